@@ -1,0 +1,1 @@
+//! A chart specification and its rows, drawn as SVG.

@@ -1,0 +1,1 @@
+//! The tools and prompt that make the agent a finance agent.

@@ -1,0 +1,1 @@
+//! Money, accounts, transactions, change sets, undo and the query sandbox.

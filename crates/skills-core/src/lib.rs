@@ -1,0 +1,1 @@
+//! Parse, validate, hash, pack and unpack Agent Skills.

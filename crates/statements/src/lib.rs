@@ -1,0 +1,1 @@
+//! The bytes of a bank file, read into rows and problems.
