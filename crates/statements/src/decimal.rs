@@ -1,0 +1,130 @@
+//! Exact decimal numbers.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, Neg, Sub};
+use std::str::FromStr;
+
+const PLACES: u32 = 9;
+const ONE: i128 = 10_i128.pow(PLACES);
+/// Small enough that the sum of any file's amounts cannot overflow.
+const MAX_WHOLE_DIGITS: usize = 15;
+
+/// An exact number with up to 15 whole digits and 9 decimal places.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Decimal(i128);
+
+/// The text is not a plain number such as `-1234.56`.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("not a number such as -1234.56")]
+pub struct NotADecimal;
+
+impl Decimal {
+    pub const ZERO: Self = Self(0);
+
+    /// The number in a currency's minor units, or `None` if that would round or overflow.
+    pub fn to_minor(self, exponent: u32) -> Option<i64> {
+        let unit = 10_i128.pow(PLACES.checked_sub(exponent)?);
+        if self.0 % unit == 0 { i64::try_from(self.0 / unit).ok() } else { None }
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.0 < 0
+    }
+
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    pub(crate) fn negated_if(self, negate: bool) -> Self {
+        if negate { -self } else { self }
+    }
+
+    /// Joins the digits on each side of a decimal mark, passing over group marks. Digits past the
+    /// ninth place are the noise of a program that printed a float, and are rounded away.
+    pub(crate) fn from_digits(whole: &str, fraction: &str) -> Option<Self> {
+        let mut units = 0_i64;
+        for digit in whole.bytes().filter(u8::is_ascii_digit) {
+            units = units * 10 + i64::from(digit - b'0');
+            if units >= 10_i64.pow(MAX_WHOLE_DIGITS as u32) {
+                return None;
+            }
+        }
+        let mut digits =
+            fraction.bytes().filter(u8::is_ascii_digit).map(|digit| i64::from(digit - b'0'));
+        let parts = (0..PLACES).fold(0, |parts, _| parts * 10 + digits.next().unwrap_or(0));
+        let rounding = i64::from(digits.next() >= Some(5));
+        Some(Self(i128::from(units) * ONE + i128::from(parts + rounding)))
+    }
+}
+
+impl FromStr for Decimal {
+    type Err = NotADecimal;
+
+    fn from_str(text: &str) -> Result<Self, NotADecimal> {
+        let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        if whole.len() + fraction.len() == 0
+            || !whole.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit())
+        {
+            return Err(NotADecimal);
+        }
+        Ok(Self::from_digits(whole, fraction).ok_or(NotADecimal)?.negated_if(text.starts_with('-')))
+    }
+}
+
+/// Writes the shortest exact form, such as `-1234.5`.
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.is_negative() { "-" } else { "" };
+        write!(f, "{sign}{}", self.0.abs() / ONE)?;
+        match self.0.abs() % ONE {
+            0 => Ok(()),
+            parts => write!(f, ".{}", format!("{parts:09}").trim_end_matches('0')),
+        }
+    }
+}
+
+impl fmt::Debug for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Add for Decimal {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Decimal {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl Neg for Decimal {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Sum for Decimal {
+    fn sum<I: Iterator<Item = Self>>(numbers: I) -> Self {
+        numbers.fold(Self::ZERO, Add::add)
+    }
+}
