@@ -32,7 +32,7 @@ impl User {
     }
 
     pub fn today(&self) -> Date {
-        Timestamp::now().to_zoned(self.zone()).date()
+        Timestamp::now().to_zoned_datetime(self.zone()).date()
     }
 }
 
