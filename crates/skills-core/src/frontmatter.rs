@@ -26,7 +26,11 @@ pub(crate) fn split<'a>(text: &'a str, report: &mut Report) -> Option<Document<'
         return None;
     };
     if !text.starts_with(FENCE) {
-        report.tolerate(1, "There is blank space before the frontmatter.", "Start with `---`.");
+        report.tolerate(
+            1,
+            "The frontmatter does not start the file.",
+            "Remove what comes before `---`.",
+        );
     }
     let Some(close) = (open + 1..lines.len()).find(|&index| lines[index].trim_end() == FENCE)
     else {
@@ -84,7 +88,9 @@ fn misread_prose(entry: &str, broken: bool) -> Option<(&str, &str)> {
     }
     let misread = match yaml::parse(entry) {
         Ok(node) if is_description => {
-            node.get(key).and_then(Node::text).is_none() || loses_hashtag(value)
+            node.get(key).and_then(Node::text).is_none()
+                || loses_hashtag(value)
+                || loses_first_word(value)
         }
         Ok(_) => false,
         Err(error) => error.budget_breach().is_none(),
@@ -96,4 +102,9 @@ fn misread_prose(entry: &str, broken: bool) -> Option<(&str, &str)> {
 fn loses_hashtag(value: &str) -> bool {
     let first_hash = value.split_whitespace().find(|word| word.starts_with('#'));
     !value.trim_start().starts_with(['"', '\'']) && first_hash.is_some_and(|word| word.len() > 1)
+}
+
+/// YAML drops `!important` from the start of a value, as a tag.
+fn loses_first_word(value: &str) -> bool {
+    value.trim_start().strip_prefix('!').is_some_and(|rest| !rest.starts_with('!'))
 }

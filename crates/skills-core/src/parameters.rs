@@ -29,7 +29,8 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 }
 
 fn kind_of(node: &Node) -> Option<&str> {
-    node.get("type")?.text().filter(|kind| TYPES.contains(kind))
+    let written = node.get("type")?.text()?;
+    TYPES.into_iter().find(|kind| kind.eq_ignore_ascii_case(written))
 }
 
 fn object(properties: Option<&Node>, listed: Option<&[Node]>, report: &mut Report) -> Value {

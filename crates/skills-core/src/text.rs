@@ -46,7 +46,14 @@ pub(crate) fn definition(bytes: &[u8], report: &mut Report) -> Option<String> {
     if text.is_none() {
         report.error(None, "The file is not UTF-8 text.", "Save it as plain text in UTF-8.");
     }
-    Some(text?.replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text?.replace("\r\n", "\n").replace('\r', "\n");
+    Some(unfence(&text).map_or_else(|| text.clone(), str::to_owned))
+}
+
+/// The inside of a file copied from a chat with its code fence. Line numbers stay the same.
+fn unfence(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?.trim_end_matches('`');
+    Some(&inside[inside.find('\n')?..])
 }
 
 /// At most `max_chars` characters, the last being `…` if any were dropped.
