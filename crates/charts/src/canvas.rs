@@ -7,8 +7,9 @@ use std::fmt;
 
 use crate::{CSS, Kind, NumberFormat, Size, Style, text};
 
+/// Every pair differs in simulated protanopia, deuteranopia and tritanopia, as in `chart.css`.
 pub const PALETTE: [&str; 8] =
-    ["#1f6f5c", "#e69f00", "#56b4e9", "#c8500a", "#4b3fa8", "#dd9ec0", "#8a9490", "#6e1f45"];
+    ["#1f6f5c", "#e69f00", "#56b4e9", "#c8500a", "#4b3fa8", "#dd9ec0", "#889f88", "#64214f"];
 pub const SURFACE: &str = "#ffffff";
 const FONTS: &str = "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
 

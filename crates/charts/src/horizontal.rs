@@ -1,7 +1,7 @@
 //! Bars that lie on their side, one row for each category, for labels that are long or many.
 
 use crate::{
-    Kind, NumberFormat,
+    Kind,
     canvas::{Anchor, Canvas, FONT_SIZE, GAP, Ink, LINE_HEIGHT, rect},
     data::Data,
     marks::Bars,
@@ -16,13 +16,7 @@ pub fn draw(canvas: &mut Canvas, data: &Data, kind: Kind) {
     let labels: Vec<_> = labels.collect();
     let left = canvas.left + text::widest(labels.iter().flatten(), FONT_SIZE) + GAP + 2.0;
 
-    let figures = [NumberFormat::exact, NumberFormat::short].into_iter().map(|write| {
-        let figures = bars.totals.iter().map(|total| write(canvas.format, total.value));
-        figures.collect::<Vec<_>>()
-    });
-    let figures = { figures }
-        .find(|figures| text::widest(figures, FONT_SIZE) <= canvas.width() * 0.23)
-        .unwrap_or_default();
+    let figures = bars.figures(canvas.format, canvas.width() * 0.23);
 
     // The plot takes all the width that leaves each figure room after its bar.
     let ends = bars.ends();

@@ -1,6 +1,11 @@
 //! Bars and lines in terms of values, before they are given a direction and a size.
 
-use crate::{Kind, data::Data, data::Series};
+use crate::{
+    Kind, NumberFormat,
+    canvas::FONT_SIZE,
+    data::{Data, Series},
+    text,
+};
 
 /// A line over single days breaks at a silence this many times longer than its usual one.
 const UNUSUAL_SILENCE: i64 = 8;
@@ -56,6 +61,20 @@ impl Bars {
     /// The values that the axis has to reach.
     pub fn ends(&self) -> Vec<f64> {
         self.bars.iter().map(|bar| bar.base + bar.value).collect()
+    }
+
+    /// The totals written exactly, or else briefly. Empty if even one is wider than `room`.
+    pub fn figures(&self, format: &NumberFormat, room: f64) -> Vec<String> {
+        let written = [NumberFormat::exact, NumberFormat::short].into_iter().find_map(|write| {
+            let figure = |total: &Total| {
+                // A stack on both sides of zero is longer than its sum.
+                let note = if total.low < 0.0 && total.high > 0.0 { "net " } else { "" };
+                let figure = format!("{note}{}", write(format, total.value));
+                (text::width(&figure, FONT_SIZE) <= room).then_some(figure)
+            };
+            self.totals.iter().map(figure).collect()
+        });
+        written.unwrap_or_default()
     }
 
     /// How far a lane's centre is from the centre of its group, in lanes.

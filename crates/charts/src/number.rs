@@ -57,7 +57,8 @@ impl NumberFormat {
 
     /// A tick of an axis that reaches `largest` in steps of `step`. All its ticks share one unit.
     pub(crate) fn tick(&self, value: f64, step: f64, largest: f64) -> String {
-        let suits = |(unit, _): &(f64, &str)| largest >= unit.max(1e4) && step >= unit / 10.0;
+        let suits =
+            |(unit, _): &(f64, &str)| largest >= unit.max(1e4) && step >= (unit / 10.0).max(1e3);
         match UNITS.into_iter().find(suits) {
             _ if value == 0.0 => self.write(0.0, 0, 0, ""),
             Some((unit, name)) => self.write(value / unit, 0, 1, name),

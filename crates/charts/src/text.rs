@@ -90,6 +90,10 @@ pub fn wrap(text: &str, size: f64, room: f64) -> Vec<String> {
         return vec![text.to_owned()];
     }
     let space = text.match_indices(' ').map(|(at, _)| at).take_while(|&at| at <= end).last();
+    // The last few letters of a word look like a mistake on a line of their own.
+    if space.is_none() && text.len() - end < 6 {
+        return vec![fit(text, size, room)];
+    }
     let (first, rest) = text.split_at(space.unwrap_or(end));
     vec![first.to_owned(), fit(rest.trim_start(), size, room)]
 }

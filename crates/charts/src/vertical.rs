@@ -1,7 +1,7 @@
 //! Charts whose values run up the page: columns, lines and areas.
 
 use crate::{
-    Kind, NumberFormat,
+    Kind,
     canvas::{Anchor, Canvas, FONT_SIZE, GAP, Ink, LINE_HEIGHT, Px, rect},
     data::Data,
     marks::{Bars, stretches},
@@ -12,6 +12,8 @@ use crate::{
 
 const MAX_COLUMN_CATEGORIES: usize = 12;
 const MAX_COLUMN_WIDTH: f64 = 64.0;
+/// Enough to name every month from one January to the next.
+const MAX_TIME_TICKS: usize = 13;
 /// Thinner columns would fade from sight.
 const MIN_COLUMN_WIDTH: f64 = 0.6;
 /// With less room than this for each point, a line has no dots.
@@ -35,6 +37,13 @@ pub fn draw(canvas: &mut Canvas, data: &Data, kind: Kind) {
     match kind {
         Kind::Line | Kind::Area => plot.lines(canvas, kind == Kind::Area),
         _ => plot.columns(canvas, &bars),
+    }
+    // A lone dot has no shape to read, so it gets its figure as a column would.
+    if let (Kind::Line | Kind::Area, [only]) = (kind, bars.totals.as_slice()) {
+        for figure in bars.figures(canvas.format, plot.slot - GAP) {
+            let at = (plot.x(only.index), plot.y(only.value) - 11.0);
+            canvas.text(at, Anchor::Middle, Ink::Text, &figure);
+        }
     }
     match &data.timeline {
         Some(timeline) => plot.time_axis(canvas, timeline),
@@ -121,14 +130,8 @@ impl<'a> Plot<'a> {
             canvas.mark(&shape, "bar", Ink::Series(bar.series), &description);
         }
 
-        // Figures go on every column or on none.
         let room = if bars.lanes > 1 { lane } else { self.slot } - 2.0;
-        let figures = [NumberFormat::exact, NumberFormat::short].into_iter().find_map(|write| {
-            let figures = bars.totals.iter().map(|total| write(canvas.format, total.value));
-            let fitting = figures.map(|f| (text::width(&f, FONT_SIZE) <= room).then_some(f));
-            fitting.collect::<Option<Vec<_>>>()
-        });
-        for (total, figure) in bars.totals.iter().zip(figures.unwrap_or_default()) {
+        for (total, figure) in bars.totals.iter().zip(bars.figures(canvas.format, room)) {
             let y =
                 if total.value < 0.0 { self.y(total.low) + 9.0 } else { self.y(total.high) - 9.0 };
             canvas.text((centre(total.index, total.lane), y), Anchor::Middle, Ink::Text, &figure);
@@ -217,7 +220,7 @@ impl<'a> Plot<'a> {
             let centres = canvas.space_out(row).into_iter().collect::<Option<Vec<_>>>()?;
             Some(ticks.into_iter().zip(centres).collect::<Vec<_>>())
         };
-        let ticks = timeline.tick_choices(20).into_iter().find_map(place);
+        let ticks = timeline.tick_choices(MAX_TIME_TICKS).into_iter().find_map(place);
         let y = self.foot + LINE_HEIGHT + 1.0;
         let mut years = Vec::new();
         for (tick, centre) in ticks.unwrap_or_default() {

@@ -1,0 +1,5 @@
+mod drawing;
+mod properties;
+mod refusals;
+mod support;
+mod time;
