@@ -8,7 +8,9 @@ CREATE TABLE threads (
     lease_until BIGINT NOT NULL DEFAULT 0,
     stop_requested BIGINT NOT NULL DEFAULT 0,
     -- The answer being streamed, for other servers to follow and to outlive a crash.
-    draft TEXT NOT NULL DEFAULT ''
+    -- It counts only while draft_seq is the next place in the log.
+    draft TEXT NOT NULL DEFAULT '',
+    draft_seq BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX threads_by_user ON threads (user_id, updated_at);
 
@@ -65,6 +67,8 @@ CREATE TABLE model_choices (
 CREATE TABLE provider_keys (
     user_id BIGINT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
     provider TEXT NOT NULL,
+    -- Empty for the provider's default.
+    base_url TEXT NOT NULL,
     sealed BYTEA NOT NULL,
     PRIMARY KEY (user_id, provider)
 );

@@ -1,0 +1,175 @@
+//! What a thread's log holds. These are stored as JSON, so changing one needs a migration.
+
+use std::borrow::Cow;
+use std::iter::Sum;
+
+use jiff::civil::Date;
+use rig_core::message::{AssistantContent, AssistantMessage};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::model::without_thinking;
+
+/// The shape of rig's message JSON, which has no version of its own.
+pub(crate) const MESSAGE_FORMAT: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    User {
+        text: String,
+        today: Date,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        files: Vec<Attachment>,
+    },
+    Reply(Box<Reply>),
+    Result(ToolResult),
+    /// A card for call number `call` of the latest reply.
+    Approval {
+        id: String,
+        call: usize,
+        summary: String,
+    },
+    Artifact {
+        id: String,
+        call: usize,
+    },
+    /// With a `call`, that call's result carries the skill's instructions.
+    Skill {
+        name: String,
+        active: bool,
+        call: Option<usize>,
+    },
+    /// The model no longer sees tool results, or whole turns, before these places in the log,
+    /// unless it has a larger window.
+    Trimmed {
+        results_before: usize,
+        turns_before: usize,
+        window: usize,
+    },
+    Error {
+        message: String,
+    },
+    /// The user asked to carry on after a failure or a stop.
+    Retried,
+    Done {
+        status: Status,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Finished,
+    Waiting,
+    Stopped,
+    Failed,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Attachment {
+    pub id: String,
+    pub name: String,
+    pub media_type: String,
+    /// What the model is told about the file.
+    pub note: String,
+}
+
+/// One message from the model, whole, with the provider's signatures.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reply {
+    pub(crate) format: u32,
+    pub(crate) message: AssistantMessage,
+    /// Identifies what came before this message when it was made.
+    pub(crate) prefix: String,
+    /// Cut short by a stop, a fault or a crash.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    pub usage: Usage,
+    /// What [`crate::Host::review`] said of the text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Value>,
+}
+
+impl Reply {
+    pub(crate) fn new(message: AssistantMessage, usage: Usage) -> Self {
+        Self {
+            format: MESSAGE_FORMAT,
+            message,
+            prefix: String::new(),
+            partial: false,
+            usage,
+            review: None,
+        }
+    }
+
+    pub(crate) fn saying(text: String) -> Self {
+        Self::new(AssistantMessage::new(vec![AssistantContent::text(text)]), Usage::default())
+    }
+
+    pub fn text(&self) -> String {
+        let blocks = self.message.content.iter().filter_map(|block| match block {
+            AssistantContent::Text(text) => Some(text.text.as_str()),
+            _ => None,
+        });
+        without_thinking(&blocks.collect::<String>()).to_owned()
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
+        self.message.tool_calls().map(|call| Call {
+            id: call.id.wire(),
+            name: call.function.name.as_str(),
+            arguments: &call.function.arguments,
+            is_malformed: call.function.invalid_arguments.is_some(),
+        })
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Call<'a> {
+    pub id: Cow<'a, str>,
+    pub name: &'a str,
+    pub arguments: &'a Map<String, Value>,
+    /// The arguments were cut off or were not JSON, so `arguments` is only a guess.
+    pub is_malformed: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ToolResult {
+    /// The call's position in the latest reply. Some models reuse ids.
+    pub call: usize,
+    pub id: String,
+    pub name: String,
+    pub ok: bool,
+    pub(crate) output: Box<RawValue>,
+}
+
+impl ToolResult {
+    /// The JSON that the model was given, less any skill instructions.
+    pub fn output(&self) -> Value {
+        serde_json::from_str(self.output.get()).unwrap_or_default()
+    }
+}
+
+/// As the provider reported it. `input` includes `cached`.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input: u64,
+    pub cached: u64,
+    pub output: u64,
+    /// In US dollars: the provider's figure, or an estimate from its list prices.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
+}
+
+impl Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(each: I) -> Self {
+        each.fold(Self::default(), |total, next| Self {
+            input: total.input + next.input,
+            cached: total.cached + next.cached,
+            output: total.output + next.output,
+            cost: total.cost.into_iter().chain(next.cost).reduce(|a, b| a + b),
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! What an application gives the agent.
+
+use async_trait::async_trait;
+use serde_json::Value;
+use skills_core::{Skill, ToolDef};
+use store::User;
+
+use crate::{File, Log, Tool, ToolContext};
+
+#[async_trait]
+pub trait Host: Send + Sync + 'static {
+    /// The base system prompt. Providers cache it, so it must not vary.
+    fn prompt(&self) -> &str;
+
+    /// Tools that are always offered.
+    fn core_tools(&self) -> Vec<Tool>;
+
+    /// Tools offered only while a built-in skill that names them in `metadata.brings` is active.
+    fn hidden_tools(&self) -> Vec<Tool> {
+        Vec::new()
+    }
+
+    /// Makes a tool from a skill's `tools.yaml`. `None` leaves it out.
+    fn bundled_tool(&self, _skill: &Skill, _tool: &ToolDef) -> Option<Tool> {
+        None
+    }
+
+    /// Says what is wrong with a skill's bundled tools. It may block.
+    fn check_skill(&self, _skill: &Skill) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Lasting facts about the user, added after the prompt.
+    async fn notes(&self, _user: &User) -> Result<String, String> {
+        Ok(String::new())
+    }
+
+    /// Decides what the model is told about an attached file, or refuses it with a reason.
+    async fn attach(&self, _context: &ToolContext, _file: &File) -> Result<Attached, String> {
+        Err("Files cannot be attached here.".into())
+    }
+
+    /// Checks the text of a reply against the log. The verdict is stored with the reply.
+    fn review(&self, _log: &Log, _text: &str) -> Option<Value> {
+        None
+    }
+
+    /// Stands in for the model when the provider is `offline`.
+    async fn offline(&self, _context: &ToolContext, _log: &Log) -> OfflineStep {
+        OfflineStep::Say("No model is connected.".into())
+    }
+}
+
+#[derive(Default)]
+pub struct Attached {
+    /// Added to the user's message. Images and PDFs are also shown to the model, for one turn.
+    pub note: String,
+    /// A skill to activate for this file.
+    pub skill: Option<String>,
+}
+
+pub enum OfflineStep {
+    Say(String),
+    /// Tool names with their arguments.
+    Call(Vec<(&'static str, Value)>),
+}
