@@ -1,0 +1,154 @@
+//! Keeps each user's sandbox up to date, and all of them within a memory budget.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use sqlx::AnyConnection;
+use store::{Store, UserId};
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
+
+use super::copy::LedgerCopy;
+use super::{Sandbox, lock};
+use crate::apply::revision;
+use crate::{Catalog, ChangeSet, Rate, RateTable, Result, Revision, table};
+
+pub(crate) const MEMORY_BUDGET: usize = 256 << 20;
+/// Past this much of the change log, rebuilding is about as quick as patching.
+const MAX_PATCH_BYTES: i64 = 1 << 20;
+/// How long to let running queries finish before giving up on a patch and building a new copy.
+const PATCH_WAIT: Duration = Duration::from_millis(50);
+
+type Slot = Arc<tokio::sync::Mutex<Option<Arc<Sandbox>>>>;
+
+struct Entry {
+    slot: Slot,
+    bytes: usize,
+    used_at: Instant,
+}
+
+pub(crate) struct Sandboxes {
+    budget: usize,
+    entries: Mutex<HashMap<UserId, Entry>>,
+}
+
+impl Sandboxes {
+    pub fn new(budget: usize) -> Self {
+        Self { budget, entries: Mutex::default() }
+    }
+
+    pub(super) async fn current(
+        self: &Arc<Self>,
+        store: &Store,
+        user: UserId,
+    ) -> Result<Arc<Sandbox>> {
+        let wanted = revision(&mut *store.reader().acquire().await?, user).await?;
+        let mut slot = self.slot(user).lock_owned().await;
+        if let Some(sandbox) = slot.as_ref().filter(|sandbox| sandbox.revision == wanted) {
+            return Ok(sandbox.clone());
+        }
+        // A task of its own, so that the work is kept even if the caller goes away.
+        let (sandboxes, store) = (self.clone(), store.clone());
+        let refresh = tokio::spawn(async move {
+            let sandbox = match patched(slot.take(), &store, user).await? {
+                Some(sandbox) => sandbox,
+                None => build(&store, user).await?,
+            };
+            let bytes =
+                lock(&sandbox.copy).bytes()? + sandbox.rates.rates().count() * size_of::<Rate>();
+            sandboxes.account_for(user, bytes);
+            Ok(slot.insert(Arc::new(sandbox)).clone())
+        });
+        refresh.await?
+    }
+
+    fn slot(&self, user: UserId) -> Slot {
+        let used_at = Instant::now();
+        let mut entries = lock(&self.entries);
+        let entry = entries.entry(user).or_insert_with(|| Entry {
+            slot: Slot::default(),
+            bytes: 0,
+            used_at,
+        });
+        entry.used_at = used_at;
+        entry.slot.clone()
+    }
+
+    /// Evicts the least recently used of the others until all fit.
+    fn account_for(&self, user: UserId, bytes: usize) {
+        let mut entries = lock(&self.entries);
+        entries.entry(user).and_modify(|entry| entry.bytes = bytes);
+        while entries.values().map(|entry| entry.bytes).sum::<usize>() > self.budget {
+            let others = entries.iter().filter(|(other, _)| **other != user);
+            let Some((&oldest, _)) = others.min_by_key(|(_, entry)| entry.used_at) else { break };
+            entries.remove(&oldest);
+        }
+    }
+}
+
+async fn build(store: &Store, user: UserId) -> Result<Sandbox> {
+    let mut tx = store.snapshot().await?;
+    let revision = revision(&mut tx, user).await?;
+    let catalog = Catalog::load(&mut tx, user).await?;
+    let rates = table::all::<Rate>(&mut tx, user).await?;
+    let transactions = table::all(&mut tx, user).await?;
+    tx.commit().await?;
+    let build = move || {
+        let rates = RateTable::new(rates);
+        let copy = Mutex::new(LedgerCopy::build(&catalog, &rates, transactions)?);
+        Ok(Sandbox { revision, catalog, rates, copy, turn: Arc::new(Semaphore::new(1)) })
+    };
+    spawn_blocking(build).await?
+}
+
+/// `None` when it must be rebuilt instead.
+async fn patched(
+    old: Option<Arc<Sandbox>>,
+    store: &Store,
+    user: UserId,
+) -> Result<Option<Sandbox>> {
+    let Some(old) = old else { return Ok(None) };
+    let deadline = Instant::now() + PATCH_WAIT;
+    while Arc::strong_count(&old) > 1 && Instant::now() < deadline {
+        tokio::time::sleep(Duration::from_millis(1)).await;
+    }
+    let Some(mut sandbox) = Arc::into_inner(old) else { return Ok(None) };
+    let log = log_since(&mut *store.snapshot().await?, user, sandbox.revision).await?;
+    let Some((revision, bodies)) = log else { return Ok(None) };
+    let patch = move || {
+        for body in bodies {
+            let changes = ChangeSet::from_bytes(&body)?;
+            sandbox.catalog.advance(&changes);
+            if !lock(&sandbox.copy).patch(&sandbox.catalog, &sandbox.rates, &changes)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Sandbox { revision, ..sandbox }))
+    };
+    spawn_blocking(patch).await?
+}
+
+/// The current revision and the changes that lead to it, if they are small and all there.
+async fn log_since(
+    connection: &mut AnyConnection,
+    user: UserId,
+    since: Revision,
+) -> Result<Option<(Revision, Vec<Vec<u8>>)>> {
+    let now = revision(connection, user).await?;
+    let (count, bytes): (i64, i64) = sqlx::query_as(
+        "SELECT COUNT(*), CAST(COALESCE(SUM(length(body)), 0) AS BIGINT) \
+         FROM changes WHERE user_id = $1 AND revision > $2",
+    )
+    .bind(user.0)
+    .bind(since.number)
+    .fetch_one(&mut *connection)
+    .await?;
+    if now.epoch != since.epoch || count != now.number - since.number || bytes > MAX_PATCH_BYTES {
+        return Ok(None);
+    }
+    let bodies = sqlx::query_scalar(
+        "SELECT body FROM changes WHERE user_id = $1 AND revision > $2 ORDER BY revision",
+    );
+    Ok(Some((now, bodies.bind(user.0).bind(since.number).fetch_all(connection).await?)))
+}
