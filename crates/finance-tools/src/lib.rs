@@ -1,1 +1,3 @@
 //! The tools and prompt that make the agent a finance agent.
+
+pub mod figures;
