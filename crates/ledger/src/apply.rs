@@ -50,6 +50,7 @@ pub async fn apply(tx: &mut Tx, user: UserId, changes: &ChangeSet, door: Door) -
     let outcome = async {
         let revision = next_revision(&mut savepoint, user).await?;
         write(&mut savepoint, user, changes).await?;
+        check_written(&mut savepoint, user, changes).await?;
         log(&mut savepoint, user, revision, changes, door, None).await
     }
     .await;
@@ -131,12 +132,23 @@ pub(crate) async fn log(
     Ok(Applied { id, summary })
 }
 
+/// Replaces each `before` with its `after`. [`check_written`] must follow.
 pub(crate) async fn write(
     connection: &mut AnyConnection,
     user: UserId,
     changes: &ChangeSet,
 ) -> Result<()> {
     for_each_kind!(edits in &changes => write_rows(connection, user, edits).await?);
+    Ok(())
+}
+
+/// Checks what must hold between rows.
+pub(crate) async fn check_written(
+    connection: &mut AnyConnection,
+    user: UserId,
+    changes: &ChangeSet,
+) -> Result<()> {
+    for_each_kind!(edits in &changes => check_unique(connection, user, edits).await?);
     check_references(connection, user, changes).await?;
     if !changes.memories.is_empty()
         && table::all::<Memory>(connection, user).await?.len() > MAX_MEMORIES
@@ -172,10 +184,18 @@ async fn write_rows<R: Checked>(
     match table::insert(connection, user, &rows).await {
         Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
             let reason = format!("this would add the same {} twice", R::NOUNS.0);
-            return Err(Error::Stale { reason, row: None });
+            Err(Error::Stale { reason, row: None })
         }
-        inserted => inserted?,
+        inserted => Ok(inserted?),
     }
+}
+
+async fn check_unique<R: Checked>(
+    connection: &mut AnyConnection,
+    user: UserId,
+    edits: &[Edit<R>],
+) -> Result<()> {
+    let rows = afters(edits);
     let keys: HashMap<String, i64> =
         rows.iter().filter_map(|row| Some((row.unique_key()?, row.id()))).collect();
     if !keys.is_empty() {

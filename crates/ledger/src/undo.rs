@@ -6,7 +6,9 @@ use sqlx::AnyConnection;
 use store::UserId;
 
 use crate::activity::{self, IS_UNDONE};
-use crate::apply::{Reversal, accounts_in_use, categories_in_use, log, next_revision, write};
+use crate::apply::{
+    Reversal, accounts_in_use, categories_in_use, check_written, log, next_revision, write,
+};
 use crate::change::deleted_ids;
 use crate::{
     Activity, Applied, ChangeSet, Door, Edit, Error, HomeCurrency, Import, Ledger, Result, Row,
@@ -120,7 +122,7 @@ async fn write_inverse(
         table::delete::<HomeCurrency>(connection, user, &[edit.id()]).await?;
         inverse.home_currencies = home;
     }
-    Ok(())
+    check_written(connection, user, inverse).await
 }
 
 fn take_deletes<R: Row>(edits: &mut Vec<Edit<R>>) -> Vec<Edit<R>> {

@@ -3,6 +3,7 @@
 //! Each step sees the steps before it. After an error, drop the draft.
 
 mod names;
+mod sample;
 mod settings;
 mod transactions;
 

@@ -127,6 +127,8 @@ impl Draft {
     /// The first cash account in `currency`, else any cash account, else [`DEFAULT_ACCOUNT`].
     pub fn default_account(&mut self, currency: Currency) -> Result<i64> {
         let cash = self.catalog.accounts.iter().filter(|account| account.kind == AccountKind::Cash);
+        // Real spending stays out of the sample's accounts.
+        let cash = cash.filter(|account| account.name != super::sample::WALLET);
         match cash.min_by_key(|account| account.currency != currency) {
             Some(account) => Ok(account.id),
             None => {

@@ -1,0 +1,229 @@
+use std::time::Duration;
+
+use super::*;
+
+const RUNAWAY: &str =
+    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n";
+
+#[tokio::test]
+async fn the_singular_names_work_and_the_join_loses_no_spending() {
+    let books = Books::new().await;
+    for new in [spent("12.50", "Dining"), spent("-2", "Dining"), spent("5", "")] {
+        books.log(new).await;
+    }
+    let sql = "SELECT c.name AS category, SUM(t.amount_minor) / 100.0 AS total\nFROM transaction t\n\
+               JOIN category c ON c.id = t.category_id WHERE t.type = 'expense' GROUP BY c.name ORDER BY total DESC;";
+    assert_eq!(books.rows(sql).await, json!([["Dining", 10.5], ["Uncategorized", 5]]));
+    assert_eq!(
+        books.rows("SELECT 'a transaction', kind, balance FROM account").await,
+        json!([["a transaction", "cash", -15.5]])
+    );
+}
+
+#[tokio::test]
+async fn sqlites_silent_traps_are_closed() {
+    let books = Books::new().await;
+    for amount in ["0.10", "0.20", "-0.30", "1000000.10"] {
+        books
+            .log(NewTransaction { payee: Some("Café Ünal".into()), ..spent(amount, "Dining") })
+            .await;
+    }
+    books.log(spent("1", "Épicerie")).await;
+    for (sql, expected) in [
+        ("SELECT SUM(amount_minor) / 100 FROM transactions", json!(1_000_001.1)),
+        ("SELECT SUM(amount) = 0 FROM transactions WHERE amount < 1", json!(1)),
+        ("SELECT SUM(amount) - 1000001 FROM transactions", json!(0.1)),
+        ("SELECT SUM(amount) OVER (ORDER BY id) FROM transactions LIMIT 1 OFFSET 1", json!(0.3)),
+        ("SELECT SUM(amount) FILTER (WHERE amount < 1) OVER () FROM transactions", json!(0)),
+        ("SELECT COUNT(*) FROM transactions WHERE payee LIKE '%CAFÉ ü_al'", json!(4)),
+        (
+            "SELECT COUNT(*) FROM transactions WHERE payee = 'CAFÉ ÜNAL' AND category = 'dining'",
+            json!(4),
+        ),
+        (
+            "SELECT COUNT(*) FROM transactions WHERE category IN ('épicerie') AND type = 'Expense'",
+            json!(1),
+        ),
+        ("SELECT lower('É') || upper('ü')", json!("éÜ")),
+        (
+            "SELECT ('5%' LIKE '5!%' ESCAPE '!') || ('55' LIKE '5!%' ESCAPE '!') || ('aab' LIKE '%ab')",
+            json!("101"),
+        ),
+        ("SELECT SUM(value) FROM json_each('[1, 2]')", json!(3)),
+    ] {
+        assert_eq!(books.rows(sql).await[0][0], expected, "{sql}");
+    }
+    let error =
+        books.refusal("SELECT 1 FROM transactions WHERE category = \"Dining\"").await.to_string();
+    assert!(error.contains("no such column") && error.contains("amount_minor"), "{error}");
+    let result =
+        books.ledger.query(&books.user, Query::new("SELECT SUM(:n)").bind("n", 2)).await.unwrap();
+    assert_eq!((result.columns, json!(result.rows)), (vec!["SUM(:n)".into()], json!([[2]])));
+}
+
+#[tokio::test]
+async fn each_currency_keeps_its_own_decimals() {
+    for (code, amount, major, minor) in [
+        ("JPY", "1,500", json!(1500), 1500_i64),
+        ("KWD", "1.234", json!(1.234), 1234),
+        ("IDR", "25,000,000", json!(25_000_000), 2_500_000_000),
+    ] {
+        let books = Books::new().await;
+        books.log(spent_in(code, amount, "")).await;
+        assert_eq!(
+            books.rows("SELECT amount, amount_minor FROM transactions").await,
+            json!([[major, minor]])
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_missing_rate_fails_only_the_queries_that_need_it() {
+    let books = Books::new().await;
+    books.log(spent("10", "Dining")).await;
+    books.rows("SELECT 1").await;
+    let yen = books
+        .log(NewTransaction { date: Some(day("2026-04-01")), ..spent_in("JPY", "1000", "Travel") })
+        .await;
+    for sql in [
+        "SELECT SUM(amount) FROM transactions",
+        "SELECT category, SUM(amount_minor) FROM transaction WHERE type = 'expense' GROUP BY 1",
+        "SELECT COUNT(*) FROM transactions WHERE flow < -5",
+        "SELECT SUM(home_balance) FROM accounts",
+    ] {
+        assert_eq!(books.refusal(sql).await, QueryError::RateMissing { currency: "JPY".into() });
+    }
+    for filter in [
+        "rate_missing = 0",
+        "NOT rate_missing",
+        "month = '2026-03'",
+        "category = 'Dining'",
+        "original_currency <> 'JPY'",
+    ] {
+        let sql = format!(
+            "SELECT SUM(amount) FROM transactions WHERE type = 'expense' AND amount > 1 AND {filter}"
+        );
+        assert_eq!(books.rows(&sql).await, json!([[10]]), "{filter}");
+    }
+    let beside = "SELECT SUM(iif(rate_missing, 0, amount)), SUM(rate_missing * original_amount) FROM transactions GROUP BY type";
+    assert_eq!(books.rows(beside).await, json!([[10, 1000]]));
+    assert_eq!(books.ledger.overview(&books.user).await.unwrap().unconverted, [Currency::JPY]);
+
+    books
+        .change(async |d| d.set_rate(day("2026-05-01"), Currency::USD, Currency::JPY, "150").await)
+        .await;
+    books
+        .change(async |d| {
+            d.split(yen, &[part("334", "A"), part("334", "B"), part("332", "C")]).await
+        })
+        .await;
+    assert_eq!(books.rows("SELECT SUM(amount) FROM transactions").await, json!([[16.67]]));
+}
+
+#[tokio::test]
+async fn only_one_select_on_the_query_tables_runs() {
+    let books = Books::new().await;
+    books.log(spent("1", "")).await;
+    for sql in [
+        "",
+        "SELECT * FROM users",
+        "SELECT * FROM sqlite_master",
+        "SELECT amount FROM entries",
+        "SELECT * FROM pragma_database_list",
+        "ATTACH ':memory:' AS other",
+        "PRAGMA query_only = OFF",
+        "DELETE FROM transactions",
+        "WITH x AS (SELECT 1) DELETE FROM entries",
+        "SELECT 1; SELECT 2",
+        "SELECT zeroblob(1000000000)",
+        "WITH RECURSIVE s(t) AS (SELECT 'x' UNION ALL SELECT t || t FROM s) SELECT max(length(t)) FROM s",
+        "SELECT :unbound",
+    ] {
+        books.refusal(sql).await;
+    }
+    assert_eq!(
+        books.rows("/* ; */ SELECT COUNT(*), ';' FROM transactions; -- done").await,
+        json!([[1, ";"]])
+    );
+    assert_eq!(check_query("SELECT 1 FROM transactions WHERE payee = :payee").unwrap(), ["payee"]);
+    assert!(check_query("SELECT nothing_here FROM transactions").is_err());
+}
+
+#[tokio::test]
+async fn a_cut_result_says_so_and_gives_the_true_count() {
+    let books = Books::new().await;
+    let query = Query::new(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600) SELECT 'abcde' FROM n",
+    );
+    for (query, kept) in [
+        (query.clone().max_rows(200), 200),
+        (query.clone().max_bytes(100), 10),
+        (query.max_rows(600), 600),
+    ] {
+        let result = books.ledger.query(&books.user, query).await.unwrap();
+        assert_eq!(
+            (result.rows.len(), result.row_count, result.truncated),
+            (kept, 600, kept < 600)
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_runaway_query_times_out_blocks_nobody_else_and_stops_when_dropped() {
+    let books = Books::new().await;
+    let max_time = Duration::from_millis(30);
+    let timed_out =
+        books.ledger.query(&books.user, Query { max_time, ..Query::new(RUNAWAY) }).await;
+    assert!(matches!(timed_out, Err(Error::Query(QueryError::TimedOut(_)))));
+
+    let guest = books.ledger.store().add_user("guest").await.unwrap();
+    let endless = Query { max_time: Duration::from_secs(3600), ..Query::new(RUNAWAY) };
+    let other = async {
+        tokio::time::sleep(max_time).await;
+        books.ledger.query(&guest, Query::new("SELECT 1")).await.unwrap()
+    };
+    tokio::select! {
+        _ = books.ledger.query(&books.user, endless) => panic!("it has no end"),
+        _ = other => {}
+    }
+    assert_eq!(books.rows("SELECT 1").await, json!([[1]]));
+}
+
+#[tokio::test]
+async fn a_snapshot_stays_at_its_revision_and_an_evicted_ledger_comes_back() {
+    let mut books = Books::new().await;
+    books.ledger = Ledger::with_memory_budget(books.ledger.store().clone(), 1);
+    books.log(spent("1", "")).await;
+    let snapshot = books.ledger.snapshot(&books.user).await.unwrap();
+    books.log(spent("2", "")).await;
+    let sql = "SELECT SUM(amount) FROM transactions";
+    assert_eq!(books.rows(sql).await, json!([[3]]));
+    assert_eq!(json!(snapshot.query(&Query::new(sql)).unwrap().rows), json!([[1]]));
+    let guest = books.ledger.store().add_user("guest").await.unwrap();
+    books.ledger.snapshot(&guest).await.unwrap();
+    assert_eq!(books.rows(sql).await, json!([[3]]));
+}
+
+#[tokio::test]
+async fn a_new_epoch_shows_rows_that_were_replaced_behind_the_log() {
+    let books = Books::new().await;
+    books.log(spent("1", "")).await;
+    books.rows("SELECT 1").await;
+    let mut tx = books.ledger.store().begin().await.unwrap();
+    sqlx::query("UPDATE transactions SET flow = -700").execute(&mut *tx).await.unwrap();
+    start_new_epoch(&mut tx, books.user.id).await.unwrap();
+    tx.commit().await.unwrap();
+    assert_eq!(books.rows("SELECT amount FROM transactions").await, json!([[7]]));
+}
+
+#[tokio::test]
+async fn misspelt_names_get_near_matches() {
+    let books = Books::new().await;
+    books
+        .log(NewTransaction { payee: Some("Greenbasket Market".into()), ..spent("1", "Groceries") })
+        .await;
+    let sql = "SELECT 1 FROM transactions WHERE type = 'expense' AND category = 'Grocery' OR payee LIKE '%greenbaskit%' OR note = 'zebra'";
+    let matches = books.ledger.near_matches(&books.user, sql).await.unwrap();
+    let matches: Vec<_> = matches.iter().map(|near| (near.column, near.value.as_str())).collect();
+    assert_eq!(matches, [("category", "Groceries"), ("payee", "Greenbasket Market")]);
+}
