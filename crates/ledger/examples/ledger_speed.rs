@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ledger::{Currency, Door, Ledger, Money, Query, Transaction, TransactionType};
 
-const QUERIES: [&str; 8] = [
+const QUERIES: [&str; 10] = [
     "SELECT category, SUM(amount) FROM transactions WHERE type = 'expense' GROUP BY category",
     "SELECT category, SUM(amount_minor) / 100.0 FROM transactions WHERE type = 'expense' GROUP BY 1",
     "SELECT month, SUM(amount) FROM transactions WHERE type = 'expense' GROUP BY month",
@@ -12,6 +12,8 @@ const QUERIES: [&str; 8] = [
     "SELECT category, SUM(amount) FROM transactions WHERE type = 'expense' AND month = '2025-03' GROUP BY 1",
     "SELECT payee, SUM(amount) FROM transactions WHERE type = 'expense' GROUP BY 1 ORDER BY 2 DESC LIMIT 10",
     "SELECT * FROM transactions WHERE type = 'expense' ORDER BY date DESC, id DESC LIMIT 50 OFFSET 1000",
+    "SELECT * FROM transactions WHERE category = 'Category 3' ORDER BY date DESC, id DESC LIMIT 50",
+    "SELECT category, SUM(amount) FROM transactions WHERE type = 'expense' AND date >= '2026-10-01' GROUP BY 1",
     "SELECT COUNT(*) FROM transactions WHERE payee LIKE '%shop 12%'",
 ];
 

@@ -15,17 +15,23 @@ use crate::{Catalog, ChangeSet, Edit, Money, RateTable, Row, Transaction, Transa
 pub(super) const MAX_VALUE_BYTES: i32 = 256 << 10;
 const MAX_COLUMNS: i32 = 100;
 
-/// The first two make totals by category or month a scan of one index. The statistics are fixed
+/// The first three make totals by category or month a scan of one index. The statistics are fixed
 /// so that a query has the same plan in every ledger.
 const INDEXES: &str = "
     CREATE INDEX by_category ON entries (type, category, date, month, amount, amount_minor);
     CREATE INDEX by_month ON entries (type, month, amount, amount_minor, flow);
+    CREATE INDEX by_category_id ON entries (category_id, type, amount_minor);
+    CREATE UNIQUE INDEX category_names ON stored_categories (name);
     CREATE INDEX by_date ON entries (date);
+    CREATE INDEX by_type_and_date ON entries (type, date);
     CREATE INDEX unconverted ON entries (original_currency) WHERE amount IS NULL;
     ANALYZE sqlite_schema;
     INSERT INTO sqlite_stat1 VALUES
-        ('entries', 'by_category', '100000 50000 3000 4 4 1 1'),
-        ('entries', 'by_month', '100000 50000 1000 2 2 2'),
+        ('entries', 'by_category', '100000 100000 3000 4 4 1 1'),
+        ('entries', 'by_month', '100000 100000 1000 2 2 2'),
+        ('entries', 'by_category_id', '100000 3000 3000 2'),
+        ('stored_categories', 'category_names', '30 1'),
+        ('entries', 'by_type_and_date', '100000 100000 40'),
         ('entries', 'by_date', '100000 40'),
         ('entries', 'unconverted', '100 50');
     ANALYZE sqlite_schema;";
