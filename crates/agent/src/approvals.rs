@@ -165,7 +165,7 @@ impl Agent {
         let context = ToolContext {
             today: call.today,
             in_thread: thread.is_some(),
-            ..ToolContext::new(user.clone())
+            ..self.tool_context(user)
         };
         let deciding = Deciding { id, thread, call, context };
 

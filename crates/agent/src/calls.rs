@@ -120,8 +120,7 @@ impl Agent {
         name: &str,
         arguments: Map<String, Value>,
     ) -> Result<Called> {
-        let (catalog, mut context) =
-            (self.skills.sync(user.id).await, ToolContext::new(user.clone()));
+        let (catalog, mut context) = (self.skills.sync(user.id).await, self.tool_context(user));
         context.in_thread = false;
         let call = Call {
             id: store::random_id::<6>().into(),

@@ -4,7 +4,7 @@ use store::{User, UserId, now_ms};
 
 use crate::skills::Switch;
 use crate::threads::title_from;
-use crate::{Agent, Attachment, Cursor, Error, Event, Result, Status, ToolContext, ToolError};
+use crate::{Agent, Attachment, Cursor, Error, Event, Result, Status, ToolError};
 
 pub const MAX_MESSAGE_BYTES: usize = 64 << 10;
 const MAX_ATTACHMENTS: usize = 10;
@@ -86,11 +86,8 @@ impl Agent {
         let (mut files, mut skills) = (Vec::new(), Vec::new());
         for id in ids {
             let file = self.file(user.id, id).await?;
-            let attached = self
-                .host
-                .attach(&ToolContext::new(user.clone()), &file)
-                .await
-                .map_err(Error::Refused)?;
+            let attached =
+                self.host.attach(&self.tool_context(user), &file).await.map_err(Error::Refused)?;
             skills.extend(attached.skill);
             files.push(Attachment {
                 id: file.id,

@@ -58,7 +58,7 @@ impl Agent {
         user: &User,
         catalog: Option<Arc<Catalog>>,
     ) -> Result<()> {
-        let (agent, context) = (self.clone(), ToolContext::new(user.clone()));
+        let (agent, context) = (self.clone(), self.tool_context(user));
         // In a task of its own: a client that hangs up during the commit must not strand the thread.
         let started = tokio::spawn(async move {
             lease.commit(tx).await?;

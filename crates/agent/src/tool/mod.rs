@@ -22,7 +22,7 @@ pub(crate) use toolbox::{HostTools, Toolbox};
 
 const MAX_RESULT_BYTES: usize = 16 << 10;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct ToolContext {
     pub user: User,
     pub today: Date,
@@ -30,11 +30,25 @@ pub struct ToolContext {
     pub result_bytes: usize,
     /// False for a call from outside any chat.
     pub in_thread: bool,
+    /// The agent that is calling, for a tool that works on its skills or files.
+    pub agent: Option<crate::Agent>,
+}
+
+impl crate::Agent {
+    pub(crate) fn tool_context(&self, user: &User) -> ToolContext {
+        ToolContext { agent: Some(self.clone()), ..ToolContext::new(user.clone()) }
+    }
 }
 
 impl ToolContext {
     pub fn new(user: User) -> Self {
-        Self { today: user.today(), user, result_bytes: MAX_RESULT_BYTES, in_thread: true }
+        Self {
+            today: user.today(),
+            user,
+            result_bytes: MAX_RESULT_BYTES,
+            in_thread: true,
+            agent: None,
+        }
     }
 
     pub(crate) fn fit_to(&mut self, window_tokens: usize) {
