@@ -10,6 +10,7 @@ mod change;
 mod describe;
 mod draft;
 mod error;
+mod facts;
 mod locale;
 mod money;
 mod rates;
