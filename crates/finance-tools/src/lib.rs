@@ -1,3 +1,20 @@
 //! The tools and prompt that make the agent a finance agent.
+//!
+//! [`Finance`] is the agent's host. Read-only tools query the ledger's sandbox; tools that write
+//! implement `change::Change`, which puts their change set behind an approval card.
 
-pub mod figures;
+mod arguments;
+mod bundled;
+mod change;
+mod chart;
+mod edits;
+mod failure;
+mod host;
+mod log;
+mod memory;
+mod save_skill;
+mod schema;
+mod sql;
+
+pub use chart::{ChartArtifact, number_format};
+pub use host::Finance;

@@ -1,0 +1,84 @@
+//! `categorize_payees`: many payees, each to its own category, under one approval.
+
+use std::collections::{HashMap, HashSet};
+
+use agent::{Section, ToolContext};
+use ledger::text::{counted, fold, tidy};
+use ledger::{Draft, Ledger, Query};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{choose, ids_in};
+use crate::arguments::{check_count, given};
+use crate::change::{Change, Plan};
+use crate::failure::{Failure, invalid};
+
+const BACKLOG: &str = "SELECT id, payee FROM transactions \
+    WHERE category_id = 0 AND type <> 'transfer' AND payee <> ''";
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CategorizePayees {
+    payees: Vec<Assignment>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Assignment {
+    /// Exactly as in the ledger
+    payee: String,
+    category: String,
+    /// Text in the payee by which to file future imports too
+    rule: Option<String>,
+}
+
+impl Change for CategorizePayees {
+    const NAME: &str = "categorize_payees";
+    const DESCRIPTION: &str =
+        "File each payee's uncategorized transactions under a category, in one approval.";
+
+    async fn plan(
+        self,
+        mut draft: Draft,
+        ledger: &Ledger,
+        context: &ToolContext,
+    ) -> Result<Plan, Failure> {
+        check_count("payees", &self.payees)?;
+        let backlog = choose(ledger, context, Query::new(BACKLOG)).await?;
+        let mut by_payee: HashMap<String, Vec<i64>> = HashMap::new();
+        for (id, row) in ids_in(&backlog, "id")?.into_iter().zip(&backlog.rows) {
+            by_payee.entry(key(row[1].as_str().unwrap_or_default())).or_default().push(id);
+        }
+        let mut listed = HashSet::new();
+        let is_wrong = |it: &&str| !by_payee.contains_key(&key(it)) || !listed.insert(key(it));
+        let wrong: Vec<&str> = self.payees.iter().map(|it| &*it.payee).filter(is_wrong).collect();
+        if !wrong.is_empty() {
+            let message = "These payees are listed twice or have no uncategorized rows. Correct \
+                their spelling or leave them out, and call again.";
+            return Err(invalid(message).with("payees", wrong).into());
+        }
+
+        let (mut rows, mut count) = (Vec::new(), 0);
+        for Assignment { payee, category, rule } in self.payees {
+            let ids = &by_payee[&key(&payee)];
+            draft.recategorize(ids, &category).await?;
+            if let Some(pattern) = given(rule) {
+                let rules = &draft.catalog().rules;
+                let earlier = rules.iter().find(|rule| key(&rule.pattern) == key(&pattern));
+                let new_name = earlier.and_then(|rule| rule.payee.clone());
+                draft.set_rule(&pattern, Some(&category), new_name.as_deref())?;
+            }
+            count += ids.len();
+            rows.push(vec![tidy(&payee), tidy(&category), ids.len().to_string()]);
+        }
+        let title = counted(rows.len(), "payee", "payees");
+        let count = counted(count, "transaction", "transactions");
+        let changes = draft.finish_as(format!("Categorize {count} from {title}"));
+        let columns = ["Payee", "Category", "Transactions"].map(String::from).into();
+        Ok(Plan { changes, sections: vec![Section::Table { title, columns, rows }] })
+    }
+}
+
+fn key(payee: &str) -> String {
+    fold(&tidy(payee))
+}

@@ -1,0 +1,66 @@
+//! What the agent is given: the prompt, the tools and the user's lasting facts.
+
+use agent::{Host, Tool};
+use async_trait::async_trait;
+use ledger::Ledger;
+use skills_core::{Skill, ToolDef};
+use store::{Store, User};
+
+use crate::{bundled, chart, edits, log, memory, save_skill, schema, sql};
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Finance {
+    pub store: Store,
+    pub ledger: Ledger,
+}
+
+impl Finance {
+    pub fn new(store: Store, ledger: Ledger) -> Self {
+        Self { store, ledger }
+    }
+}
+
+#[async_trait]
+impl Host for Finance {
+    fn prompt(&self) -> &str {
+        include_str!("prompt.txt").trim_ascii_end()
+    }
+
+    fn core_tools(&self) -> Vec<Tool> {
+        vec![
+            Tool::read(schema::DescribeSchema(self.ledger.clone())),
+            Tool::read(sql::RunSql(self.ledger.clone())),
+            Tool::read(chart::RenderChart(self.ledger.clone())),
+            self.gated::<log::LogTransactions>(),
+            self.gated::<memory::Remember>(),
+        ]
+    }
+
+    fn hidden_tools(&self) -> Vec<Tool> {
+        vec![
+            self.gated::<edits::EditTransactions>(),
+            self.gated::<edits::SplitTransactions>(),
+            self.gated::<edits::LinkTransfers>(),
+            self.gated::<edits::DeleteTransactions>(),
+            self.gated::<edits::CategorizePayees>(),
+            self.gated::<edits::EditCategory>(),
+            self.gated::<edits::EditAccount>(),
+            self.gated::<edits::SetRate>(),
+            self.gated::<edits::SaveRule>(),
+            Tool::gated(save_skill::SaveSkill),
+        ]
+    }
+
+    fn bundled_tool(&self, skill: &Skill, tool: &ToolDef) -> Option<Tool> {
+        bundled::tool(&self.ledger, skill, tool)
+    }
+
+    fn check_skill(&self, skill: &Skill) -> Result<(), String> {
+        bundled::check(skill)
+    }
+
+    async fn notes(&self, user: &User) -> Result<String, String> {
+        memory::notes(&self.ledger, user).await
+    }
+}

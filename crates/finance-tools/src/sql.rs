@@ -1,0 +1,120 @@
+//! `run_sql`, and the shape in which any query's rows go to the model.
+
+use agent::{Output, ReadTool, ToolContext, ToolError};
+use ledger::text::clip;
+use ledger::{Ledger, Query, QueryResult, Snapshot};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::failure::tool_error;
+
+const MAX_ROWS: usize = 200;
+/// A column with no alias is named by its whole expression.
+const MAX_COLUMN_CHARS: usize = 100;
+const MAX_NEAR_MATCHES: usize = 8;
+const TRUNCATED: &str = "These are only the first rows of rowCount. Do not add them up or call \
+    them complete: aggregate in SQL, or narrow the query.";
+
+pub(crate) struct RunSql(pub Ledger);
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Arguments {
+    query: String,
+}
+
+impl ReadTool for RunSql {
+    const NAME: &str = "run_sql";
+    const DESCRIPTION: &str = "Run one SQLite SELECT; up to 200 rows return. \
+        transactions(id, date 'YYYY-MM-DD', month 'YYYY-MM', account, payee, note, category, \
+        type 'expense'|'income'|'transfer', amount, flow). amount is in the home currency, not \
+        cents, positive for spending and income; a refund is a negative expense. flow is signed, \
+        money in positive. Spending is SUM(amount) WHERE type='expense'. Match payees with LIKE. \
+        accounts(name, kind, currency, balance, home_balance).";
+    type Arguments = Arguments;
+
+    async fn run(&self, context: &ToolContext, arguments: Arguments) -> Result<Output, ToolError> {
+        rows_for_model(&self.0, context, Query::new(arguments.query)).await
+    }
+}
+
+pub(crate) async fn rows_for_model(
+    ledger: &Ledger,
+    context: &ToolContext,
+    query: Query,
+) -> Result<Output, ToolError> {
+    let max_bytes = context.result_bytes;
+    let query = query.max_rows(MAX_ROWS).max_bytes(max_bytes);
+    in_sandbox(ledger, context, move |snapshot| {
+        let result = snapshot.query(&query).map_err(tool_error)?;
+        let hint = found_nothing(&result).then(|| empty_hint(snapshot, &query)).transpose()?;
+        let columns: Vec<String> =
+            result.columns.iter().map(|name| clip(name, MAX_COLUMN_CHARS)).collect();
+        let mut fields = json!({
+            "ok": true, "columns": columns, "rows": [], "rowCount": result.row_count,
+            "truncated": false, "currency": snapshot.catalog().home(),
+        });
+        let hint_bytes = json!({ "hint": hint.as_deref().unwrap_or(TRUNCATED) }).to_string().len();
+        let room = max_bytes.saturating_sub(fields.to_string().len() + hint_bytes);
+        let rows = fitting(result.rows.into_iter().map(Value::from), room);
+        if rows.len() < result.row_count {
+            (fields["truncated"], fields["hint"]) = (true.into(), TRUNCATED.into());
+        } else if let Some(hint) = hint {
+            fields["hint"] = hint.into();
+        }
+        fields["rows"] = rows.into();
+        Ok(Output::new(fields))
+    })
+    .await
+}
+
+/// Runs `work` on the user's ledger as it is now, off the async threads.
+pub(crate) async fn in_sandbox<T: Send + 'static>(
+    ledger: &Ledger,
+    context: &ToolContext,
+    work: impl FnOnce(&Snapshot) -> Result<T, ToolError> + Send + 'static,
+) -> Result<T, ToolError> {
+    let snapshot = ledger.snapshot(&context.user).await.map_err(tool_error)?;
+    snapshot.run(work).await.map_err(tool_error)?
+}
+
+/// The first items that fit in `bytes` as a JSON list.
+pub(crate) fn fitting(items: impl IntoIterator<Item = Value>, bytes: usize) -> Vec<Value> {
+    let mut used = 0;
+    let fits = |item: &Value| {
+        used += item.to_string().len() + 1;
+        used <= bytes
+    };
+    items.into_iter().take_while(fits).collect()
+}
+
+/// No rows, or what aggregates give for no rows.
+fn found_nothing(result: &QueryResult) -> bool {
+    let is_blank = |cell: &Value| cell.is_null() || *cell == 0;
+    match result.rows.as_slice() {
+        [] => result.row_count == 0,
+        [row] => row.iter().any(is_blank) && row.iter().all(|it| is_blank(it) || it.is_string()),
+        _ => false,
+    }
+}
+
+/// Why a query may have matched nothing. Blocks.
+pub(crate) fn empty_hint(snapshot: &Snapshot, query: &Query) -> Result<String, ToolError> {
+    let Some((first, last)) = snapshot.overview().map_err(tool_error)?.dates else {
+        return Ok("The ledger has no transactions yet. The user can log or import some.".into());
+    };
+    let mut hint = format!(
+        "Nothing matched, which may be a misspelt filter rather than a true zero. \
+         The ledger runs from {first} to {last}."
+    );
+    let bound = query.parameters.values().filter_map(Value::as_str);
+    let literals: String = bound.map(|text| format!("'{}' ", text.replace('\'', "''"))).collect();
+    let near = snapshot.near_matches(&(literals + &query.sql)).map_err(tool_error)?;
+    let near = near.iter().take(MAX_NEAR_MATCHES);
+    let near: Vec<String> =
+        near.map(|it| format!("{} '{}'", it.column, it.value.replace('\'', "''"))).collect();
+    if !near.is_empty() {
+        hint += &format!(" Near matches: {}.", near.join(", "));
+    }
+    Ok(hint)
+}
