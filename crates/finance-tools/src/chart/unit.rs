@@ -16,6 +16,7 @@ const COUNT_WORDS: [&str; 8] =
 /// These may stand between a division sign and the column that it divides by.
 const WRAPPERS: [&str; 9] =
     ["(", "select", "sum", "total", "abs", "nullif", "coalesce", "ifnull", "cast"];
+const MAX_ALIASES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Unit {
@@ -40,7 +41,8 @@ impl Unit {
         };
         let columns = split_list(&y).into_iter().filter(|column| !column.is_empty());
         let units = columns.map(|column| {
-            let mut expression = expand(column, &items, &mut Vec::new());
+            let mut budget = MAX_ALIASES;
+            let mut expression = expand(column, &items, &[], &mut budget);
             // A name that no select item defines, as in `WITH t(a, b)`, may come from any of them.
             if expression == column && !column.iter().any(|token| is_money(token)) {
                 expression.extend(items.concat());
@@ -77,18 +79,22 @@ fn unit(column: &[&str], expression: &[&str], catalog: &Catalog) -> Result<Unit,
 
     let home = catalog.home();
     let is_scaled = if home.scale() == 1 { !has("/", 100) } else { has("/", home.scale()) };
+    let is_taken_for_cents =
+        !uses(&["amount_minor"]) && has("/", 100) && !expression.contains(&"*");
     if uses(&["original_flow_minor"])
+        || (uses_money && is_taken_for_cents)
         || (uses(&["amount_minor"]) && !is_scaled)
         || (is_named(&["cents"]) && has("*", 100))
     {
         let message = format!(
-            "`y` is computed in minor units, which would be drawn as the wrong sum of {home}. \
-             Use the amount column as it is, without dividing it."
+            "`y` mixes up minor units and whole {home}, so the chart would be wrong. Use the \
+             amount column, which is in whole {home}, without dividing it."
         );
         return Err(ToolError::new("minor_units", message));
     }
     let is_mixed = catalog.accounts.iter().any(|account| account.currency != home);
-    let is_count = !uses_money && (uses(&COUNT_WORDS) || is_named(&COUNT_WORDS));
+    let is_tally = expression.windows(2).any(|pair| pair == ["then", "1"]);
+    let is_count = !uses_money && (is_tally || uses(&COUNT_WORDS) || is_named(&COUNT_WORDS));
     let is_plain = is_count || uses(&FOREIGN) || (is_mixed && uses(&ACCOUNT_MONEY));
     Ok(if is_plain { Unit::Plain } else { Unit::Money })
 }
@@ -148,26 +154,28 @@ fn split_list<'a>(tokens: &'a [&'a str]) -> Vec<&'a [&'a str]> {
     items
 }
 
-/// Replaces each alias by what it stands for, once.
+/// Replaces each alias by what it stands for. `open` holds those being replaced already, and
+/// `budget` how many more may be, since aliases of aliases can double at each step.
 fn expand<'a>(
     expression: &[&'a str],
     items: &[&'a [&'a str]],
-    seen: &mut Vec<&'a str>,
+    open: &[&'a str],
+    budget: &mut usize,
 ) -> Vec<&'a str> {
-    const MAX_ALIASES: usize = 64;
     let mut expanded = Vec::new();
     for (index, &token) in expression.iter().enumerate() {
         let is_function = expression.get(index + 1) == Some(&"(");
-        let may_expand = !is_function && seen.len() < MAX_ALIASES && !seen.contains(&token);
-        let definitions = items.iter().filter_map(|item| definition(item, token));
-        let definitions: Vec<_> = definitions.take_while(|_| may_expand).collect();
+        let may_expand = !is_function && *budget > 0 && !open.contains(&token);
+        let candidates = if may_expand { items } else { &[] };
+        let definitions: Vec<_> =
+            candidates.iter().filter_map(|it| definition(it, token)).collect();
         if definitions.is_empty() {
             expanded.push(token);
             continue;
         }
-        seen.push(token);
+        *budget -= 1;
         for definition in definitions {
-            expanded.extend(expand(definition, items, seen));
+            expanded.extend(expand(definition, items, &[open, &[token]].concat(), budget));
         }
     }
     expanded

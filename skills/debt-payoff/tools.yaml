@@ -1,0 +1,22 @@
+- name: debt_accounts
+  description: The cards and loans in the ledger on which money is owed.
+  sql: >-
+    SELECT name, kind, -balance AS owed, currency FROM accounts
+    WHERE kind IN ('card', 'loan') AND balance < 0 ORDER BY owed DESC
+
+- name: compare_payoff
+  description: Months and interest to clear debts, by avalanche and by snowball.
+  parameters:
+    debts:
+      type: array
+      minItems: 1
+      maxItems: 30
+      items:
+        type: object
+        properties:
+          name: { type: string, maxLength: 60 }
+          balance: { type: number, exclusiveMinimum: 0, description: What is owed }
+          apr: { type: number, minimum: 0, maximum: 1000, description: "Percent a year, such as 19.9" }
+          minimum: { type: number, minimum: 0, description: Monthly payment }
+    extra: { type: number, minimum: 0, default: 0, description: Paid each month on top of the minimums }
+  script: scripts/payoff.js
