@@ -47,9 +47,8 @@ impl Agent {
         message.check()?;
         let text = message.text.trim().to_owned();
         let (files, mut wanted) = self.attachments(user, &message.files).await?;
-        wanted.extend(
-            text.split_whitespace().map_while(|word| word.strip_prefix('/')).map(str::to_lowercase),
-        );
+        let named = text.split_whitespace().map_while(|word| word.strip_prefix('/'));
+        wanted.extend(named.map(|name| name.trim_end_matches([',', ':', '.']).to_lowercase()));
         let catalog = self.skills.sync(user.id).await;
         let (mut tx, mut lease) = self.claim(user.id, thread).await?;
 
@@ -142,10 +141,12 @@ impl Agent {
         name: &str,
         active: bool,
     ) -> Result<()> {
-        if self.skills.sync(user).await.offered().get(name).is_none() {
+        let is_offered = self.skills.sync(user).await.offered().get(name).is_some();
+        let (tx, mut lease) = self.claim(user, thread).await?;
+        // A skill that was deleted or switched off while active can still be deactivated.
+        if !is_offered && (active || !lease.log.is_active(name)) {
             return Err(Error::NotFound("skill"));
         }
-        let (tx, mut lease) = self.claim(user, thread).await?;
         // Also recorded when it changes nothing yet, to overrule "always on".
         if !(active && lease.log.is_active(name)) {
             lease.push(Event::Skill { name: name.to_owned(), active, call: None });

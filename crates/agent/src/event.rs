@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::model::without_thinking;
+use crate::model::{answer_in, without_thinking};
 
 /// The shape of rig's message JSON, which has no version of its own.
 pub(crate) const MESSAGE_FORMAT: u32 = 1;
@@ -108,7 +108,13 @@ impl Reply {
         Self::new(AssistantMessage::new(vec![AssistantContent::text(text)]), Usage::default())
     }
 
+    /// The answer, without any thinking.
     pub fn text(&self) -> String {
+        answer_in(&self.streamed_text()).to_owned()
+    }
+
+    /// The text as followers were sent it.
+    pub(crate) fn streamed_text(&self) -> String {
         let blocks = self.message.content.iter().filter_map(|block| match block {
             AssistantContent::Text(text) => Some(text.text.as_str()),
             _ => None,

@@ -35,7 +35,7 @@ impl Cursor {
         let mut updates = Vec::new();
         for event in events {
             if let Event::Reply(reply) = &**event {
-                updates.extend(self.take_text(&reply.text()));
+                updates.extend(self.take_text(&reply.streamed_text()));
             }
             updates.push(Update::Event { place: self.place, event: event.clone() });
             *self = Self::at(self.place + 1);

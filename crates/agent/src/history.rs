@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rig_core::message::{
-    AssistantContent, AssistantMessage, Message, ToolCall, ToolResult as SentResult,
+    AssistantContent, AssistantMessage, Message, Origin, ToolCall, ToolResult as SentResult,
     ToolResultContent, UserContent,
 };
 use sha2::{Digest, Sha256};
@@ -168,10 +168,8 @@ impl<'a> Builder<'a> {
 
     fn reply(&mut self, reply: &'a Reply) {
         self.calls = reply.message.tool_calls().collect();
-        let is_signed = |block: &AssistantContent| matches!(block, AssistantContent::Reasoning(r) if r.native.is_some());
         let mut message = reply.message.clone();
-        // Providers may reject reasoning that was signed under another prefix.
-        if message.content.iter().any(is_signed) && reply.prefix != self.prefix() {
+        if has_bound_reasoning(&message) && reply.prefix != self.prefix() {
             let kept = message
                 .content
                 .iter()
@@ -182,8 +180,7 @@ impl<'a> Builder<'a> {
         for block in &mut message.content {
             match block {
                 AssistantContent::Text(text) => {
-                    let thought =
-                        text.text.len() - crate::model::without_thinking(&text.text).len();
+                    let thought = text.text.len() - crate::model::answer_in(&text.text).len();
                     // Editing a block voids its signature, so leading white space alone stays.
                     if !text.text[..thought].trim().is_empty() {
                         text.text.drain(..thought);
@@ -242,4 +239,15 @@ impl<'a> Builder<'a> {
             ));
         }
     }
+}
+
+/// Whether the provider may reject this reasoning under another prefix. Gemini and open models do
+/// the opposite: they reject a tool call that comes back without its signature or reasoning.
+fn has_bound_reasoning(message: &AssistantMessage) -> bool {
+    let binds = |origin: &Origin| {
+        ["anthropic.messages", "openai.responses"].contains(&origin.api.as_str())
+            || origin.model.contains("claude")
+    };
+    message.content.iter().any(|block| matches!(block, AssistantContent::Reasoning(_)))
+        && message.origin.as_ref().is_some_and(binds)
 }

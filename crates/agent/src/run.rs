@@ -87,7 +87,10 @@ impl Run {
         let (model, notes) =
             tokio::join!(self.agent.models.connect(user.id), self.agent.host.notes(user));
         let (model, notes) = (model?, notes.map_err(Halt::Failed)?);
-        let prompt = self.catalog.offered().prompt(self.agent.host.prompt()) + &notes;
+        let mut prompt = self.catalog.offered().prompt(self.agent.host.prompt());
+        if !notes.is_empty() {
+            prompt = format!("{prompt}\n\n{}", notes.trim());
+        }
         if let Some(model) = &model {
             self.context.fit_to(model.window);
         }

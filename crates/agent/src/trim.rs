@@ -3,8 +3,9 @@
 use crate::history::{Cut, History, Window};
 use crate::{Event, Log};
 
-/// Trimming goes well under the budget, so that the cached prefix then lasts for many turns.
-const TARGET_PERCENT: usize = 70;
+/// How much of the room for earlier turns stays in use. The rest is freed, so that the cached
+/// prefix then lasts for many turns.
+const KEPT_PERCENT: usize = 60;
 
 /// Drops old tool results, then the oldest turns, then this turn's results.
 /// `None` if even the latest message alone does not fit.
@@ -20,7 +21,9 @@ pub(crate) fn plan(log: &Log, window: &Window, budget: usize) -> Option<Event> {
         .chain(later_turns)
         .map(|turns_before| Cut { results_before, turns_before })
         .collect();
-    let enough = by_turns.partition_point(|&cut| tokens(cut) > budget * TARGET_PERCENT / 100);
+    let least = tokens(*by_turns.last()?);
+    let target = least + budget.saturating_sub(least) * KEPT_PERCENT / 100;
+    let enough = by_turns.partition_point(|&cut| tokens(cut) > target);
     let mut cut = by_turns[enough.min(by_turns.len() - 1)];
 
     let latest_reply =

@@ -8,21 +8,26 @@ use rig_core::completion::{
     CacheRetention, CompletionRequest, CompletionResponse, Media, OnUnsupported, Place,
     ReplayTarget, ToolDefinition,
 };
-use rig_core::message::{Message, StopReason, ToolName, UserContent, turn_delivered_no_answer};
+use rig_core::message::{
+    AssistantContent, Message, StopReason, ToolName, UserContent, turn_delivered_no_answer,
+};
 use rig_core::operation::Completion;
 use rig_core::providers::anthropic::AnthropicConfig;
 use rig_core::providers::gemini::GeminiConfig;
 use rig_core::providers::ollama::OllamaConfig;
 use rig_core::providers::openai::OpenAIConfig;
-use rig_core::providers::openai::wire::{Dialect, OPENROUTER, Quirks};
+use rig_core::providers::openai::wire::{Auth, Dialect, OPENROUTER, Quirks};
 use rig_core::providers::registry::ProviderId;
 use rig_core::streaming::{Item, StreamEvent};
 use rig_core::{DynModel, ProviderError};
 use rig_reqwest::ReqwestClient;
 use serde_json::{Value, json};
-use tracing::Instrument;
+use tracing::instrument::WithSubscriber;
+use tracing::{Dispatch, Instrument};
 
-use super::{Failure, FailureKind, Provider, Selection, ServerSettings, without_thinking};
+use super::{
+    Failure, FailureKind, Provider, Selection, ServerSettings, answer_in, without_thinking,
+};
 use crate::{Reply, ToolSpec, Usage};
 
 const ATTEMPTS: u32 = 4;
@@ -112,6 +117,7 @@ impl Model {
             Provider::Compatible | Provider::Offline => {
                 erased!(
                     OpenAIConfig::with_key(&COMPATIBLE, secret)
+                        .with_auth(Auth::OptionalBearer)
                         .with_base_url(url)
                         .connect(client)
                         .chat(&name)
@@ -196,6 +202,10 @@ impl Model {
         tools: &[ToolSpec],
         show: impl Fn(&str) + Sync,
     ) -> Result<Reply, Failure> {
+        // rig would leave the tools out, and the model would make its answers up.
+        if !self.wire.accepts(&self.name).tools {
+            return Err(self.without_tools());
+        }
         let request = self.request(messages, tools);
         let mut attempt = 1;
         loop {
@@ -211,8 +221,10 @@ impl Model {
                 "error.type" = tracing::field::Empty,
             );
             let mut shown = 0;
-            let streamed =
-                self.stream(request.clone(), &show, &mut shown).instrument(span.clone()).await;
+            // rig logs whole requests, and providers' errors, which can quote the key.
+            let unlogged =
+                self.stream(request.clone(), &show, &mut shown).with_subscriber(Dispatch::none());
+            let streamed = unlogged.instrument(span.clone()).await;
             let mut failure = match streamed.and_then(|response| self.accept(response)) {
                 Ok(reply) => {
                     span.record("gen_ai.usage.input_tokens", reply.usage.input);
@@ -223,6 +235,7 @@ impl Model {
                 Err(failure) => failure,
             };
             span.record("error.type", tracing::field::debug(failure.kind));
+            tracing::warn!(parent: &span, attempt, status = failure.status, "a model call failed");
             if shown > 0 {
                 failure.kind = FailureKind::Lasting;
             }
@@ -269,7 +282,10 @@ impl Model {
         show: &impl Fn(&str),
         shown: &mut usize,
     ) -> Result<CompletionResponse, Failure> {
-        let explain = |error: ProviderError| self.explain(&error);
+        let explain = |error: ProviderError| Failure {
+            status: error.report().http_status,
+            ..self.explain(&error)
+        };
         let mut stream = self.rig.stream(request).map_err(explain)?;
         let (mut text, mut bytes) = (String::new(), 0);
         while let Some(item) = tokio::time::timeout(self.patience, stream.next())
@@ -315,10 +331,17 @@ impl Model {
             _ => {}
         }
         let is_empty = turn_delivered_no_answer(&response.choice)
-            || (!has_calls && without_thinking(&response.text()).is_empty());
-        match response.message() {
-            Some(Message::Assistant(message)) if !is_empty => Ok(Reply::new(message, usage)),
-            _ => Err(self.empty()),
+            || (!has_calls && answer_in(&response.text()).is_empty());
+        let Some(Message::Assistant(mut message)) = response.message().filter(|_| !is_empty) else {
+            return Err(self.empty());
+        };
+        // A call cut off before its first argument looks like a call that takes none.
+        if matches!(response.stop(), StopReason::Length)
+            && let Some(AssistantContent::ToolCall(call)) = message.content.last_mut()
+            && call.function.arguments.is_empty()
+        {
+            call.function.invalid_arguments.get_or_insert_default();
         }
+        Ok(Reply::new(message, usage))
     }
 }

@@ -24,11 +24,13 @@ pub(crate) struct Failure {
     pub kind: FailureKind,
     /// For the user. It never holds the key.
     pub message: String,
+    /// The HTTP status, for the log.
+    pub status: Option<u16>,
 }
 
 impl Failure {
     pub fn plain(message: impl Into<String>) -> Self {
-        Self { kind: FailureKind::Lasting, message: message.into() }
+        Self { kind: FailureKind::Lasting, message: message.into(), status: None }
     }
 }
 
@@ -43,8 +45,10 @@ impl Model {
         let retry_after = report
             .provider_response_headers()
             .and_then(|headers| retry_after(headers.get("retry-after")?.to_str().ok()?));
-        let passing = |message| Failure { kind: FailureKind::Passing { retry_after }, message };
-        tracing::warn!(status, kind = report.kind.code(), "a model call failed");
+        let passing = |message: String| Failure {
+            kind: FailureKind::Passing { retry_after },
+            ..Failure::plain(message)
+        };
 
         // A transport error's text holds the URL, and Gemini's URL holds the key.
         if report.kind == ErrorKind::Http {
@@ -68,9 +72,7 @@ impl Model {
         } else if status != 429 && (status == 413 || mentions(&OVERFLOW)) {
             Failure { kind: FailureKind::TooLong, ..self.too_long() }
         } else if mentions(&NO_TOOLS) {
-            Failure::plain(format!(
-                "{model} cannot use tools, which this app needs. Choose another model in Settings."
-            ))
+            self.without_tools()
         } else if status == 404 || mentions(&["model_not_found", "not a valid model"]) {
             Failure::plain(format!(
                 "{label} has no model called {model} at {host}. Check the model and the address in Settings."
@@ -103,6 +105,13 @@ impl Model {
         Failure::plain(format!("{} could not answer: {reason}", self.provider.facts().label))
     }
 
+    pub(super) fn without_tools(&self) -> Failure {
+        Failure::plain(format!(
+            "{} cannot use tools, which this app needs. Choose another model in Settings.",
+            self.name
+        ))
+    }
+
     pub(super) fn silent(&self, waited: Duration) -> Failure {
         Failure::plain(format!(
             "{} sent nothing for {} seconds. Retry, or choose a faster model.",
@@ -127,7 +136,7 @@ impl Model {
     pub(crate) fn too_long(&self) -> Failure {
         Failure::plain(format!(
             "This message and the active skills do not fit the context window of {}. \
-             Send a shorter message, remove a skill, or choose a model with a larger window.",
+             Send a shorter message, remove a skill, or check the model and its window in Settings.",
             self.name
         ))
     }

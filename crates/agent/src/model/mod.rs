@@ -23,3 +23,9 @@ pub(crate) fn without_thinking(text: &str) -> &str {
     }
     text
 }
+
+/// Also drops thinking whose opening tag was in the chat template. Only a whole text shows that.
+pub(crate) fn answer_in(text: &str) -> &str {
+    let text = without_thinking(text);
+    text.split_once("\n</think>").map_or(text, |(_, answer)| answer.trim_start())
+}

@@ -19,10 +19,7 @@ impl Agent {
                 skill.name
             )));
         }
-        let mut bundled = self.skills.built_in.iter().flat_map(|built_in| &built_in.tools);
-        let taken = (skill.tools.iter().find(|tool| self.is_built_in_tool(&tool.name)))
-            .or_else(|| bundled.find(|tool| skill.tools.iter().any(|own| own.name == tool.name)));
-        if let Some(tool) = taken {
+        if let Some(tool) = skill.tools.iter().find(|tool| self.is_taken(&tool.name, skill)) {
             return Err(Error::Refused(format!(
                 "tools.yaml: {} is the name of a built-in tool. Choose another name.",
                 tool.name

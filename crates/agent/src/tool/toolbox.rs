@@ -67,7 +67,7 @@ impl Toolbox {
         for skill in read.iter().filter_map(|name| catalog.offered().get(name)) {
             let brought =
                 catalog.brought_by(skill).filter_map(|name| agent.tools.get(name).cloned());
-            let own = skill.tools.iter().filter(|tool| !agent.is_built_in_tool(&tool.name));
+            let own = skill.tools.iter().filter(|tool| !agent.is_taken(&tool.name, skill));
             for tool in brought.chain(own.filter_map(|tool| agent.host.bundled_tool(skill, tool))) {
                 if tools.iter().all(|offered| offered.spec.name != tool.spec.name) {
                     tools.push(tool);
@@ -148,7 +148,12 @@ impl Toolbox {
 }
 
 impl Agent {
-    pub(crate) fn is_built_in_tool(&self, name: &str) -> bool {
-        SkillTools::has(name) || self.tools.get(name).is_some()
+    /// Whether a built-in tool, or another skill that is built in, has this tool's name.
+    pub(crate) fn is_taken(&self, name: &str, by: &Skill) -> bool {
+        let mut built_in = self.skills.built_in().iter();
+        let owner = built_in.find(|skill| skill.tools.iter().any(|tool| tool.name == name));
+        SkillTools::has(name)
+            || self.tools.get(name).is_some()
+            || owner.is_some_and(|owner| owner.name != by.name)
     }
 }
