@@ -89,8 +89,12 @@ impl Agent {
     }
 
     pub async fn thread(&self, user: UserId, id: &str) -> Result<Thread> {
-        let title = self.head(user, id).await?.title;
+        let title = self.thread_title(user, id).await?;
         Ok(Thread { title, log: Log(read_events(self.store.reader(), id, 0).await?) })
+    }
+
+    pub async fn thread_title(&self, user: UserId, id: &str) -> Result<String> {
+        Ok(self.head(user, id).await?.title)
     }
 
     /// Reads the thread's row, first closing a run whose server has died.

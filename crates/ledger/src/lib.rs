@@ -16,6 +16,7 @@ mod money;
 mod rates;
 mod rows;
 mod sandbox;
+pub mod spreadsheet;
 mod table;
 pub mod text;
 mod undo;

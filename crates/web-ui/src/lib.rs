@@ -1,1 +1,70 @@
-//! Routes, pages, the JSON API and sign-in.
+//! Routes, pages, the JSON API and sign-in. Each feature exports its own router.
+
+mod api;
+mod approvals;
+mod assets;
+mod chat;
+mod error;
+mod guard;
+mod page;
+mod settings;
+mod sign_in;
+
+use agent::Agent;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::middleware::{from_fn, from_fn_with_state};
+use axum::routing::get;
+use axum::Router;
+use ledger::Ledger;
+use store::Store;
+use tower_http::CompressionLevel;
+use tower_http::compression::CompressionLayer;
+use url::Url;
+
+use error::{Error, Result};
+pub use sign_in::credentials::{self, Kind as CredentialKind};
+pub use sign_in::passwords;
+
+#[derive(Clone)]
+pub struct App(std::sync::Arc<Services>);
+
+pub struct Services {
+    pub store: Store,
+    pub ledger: Ledger,
+    pub agent: Agent,
+    /// The address that people open.
+    pub public_url: Url,
+}
+
+impl std::ops::Deref for App {
+    type Target = Services;
+
+    fn deref(&self) -> &Services {
+        &self.0
+    }
+}
+
+pub fn router(services: Services) -> Router {
+    let app = App(services.into());
+    let open = Router::new().route("/healthz", get(health)).merge(assets::routes()).merge(sign_in::routes());
+    // Whatever is added here needs a session or a token, with nothing to remember.
+    let private = Router::new()
+        .merge(api::routes())
+        .merge(approvals::routes())
+        .merge(chat::routes())
+        .merge(settings::routes())
+        .route_layer(from_fn_with_state(app.clone(), guard::require_user));
+    open.merge(private)
+        .fallback(async || Error::not_found("page"))
+        .layer(from_fn_with_state(app.clone(), guard::require_own_site))
+        .layer(from_fn(error::present))
+        .layer(from_fn(guard::add_headers))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)))
+        .with_state(app)
+}
+
+async fn health(State(app): State<App>) -> Result<(StatusCode, &'static str)> {
+    sqlx::query("SELECT 1").execute(app.store.reader()).await?;
+    Ok((StatusCode::OK, "ok\n"))
+}

@@ -1,0 +1,49 @@
+//! Uploads, and the charts that tools have drawn.
+
+use axum::body::Body;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, header};
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use charts::Size;
+use serde::Deserialize;
+use store::User;
+
+use super::threads::Created;
+use crate::chat::load_chart;
+use crate::page::download;
+use crate::{App, Result};
+
+/// Opened on its own, a file gets no script and can fetch nothing.
+const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/api/files", post(upload))
+        .route("/api/files/{id}", get(file))
+        .route("/api/artifacts/{id}", get(chart))
+}
+
+#[derive(Deserialize)]
+struct Named {
+    #[serde(default)]
+    name: String,
+}
+
+async fn upload(State(app): State<App>, Extension(user): Extension<User>, Query(file): Query<Named>, headers: HeaderMap, body: Body) -> Result<Json<Created>> {
+    let content = super::upload(&headers, body, agent::MAX_FILE_BYTES).await?;
+    Ok(Json(Created { id: app.agent.save_file(user.id, &file.name, content).await? }))
+}
+
+async fn file(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<impl IntoResponse> {
+    let file = app.agent.file(user.id, &id).await?;
+    let disposition = (!file.is_document()).then(|| download(&file.name));
+    let headers = [(header::CONTENT_TYPE, file.media_type), (header::CONTENT_SECURITY_POLICY, INERT.into())];
+    Ok((disposition, headers, file.content))
+}
+
+async fn chart(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<impl IntoResponse> {
+    let svg = load_chart(&app, user.id, &id).await?.svg(Size::Wide, true);
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml"), (header::CONTENT_SECURITY_POLICY, INERT)], svg))
+}

@@ -1,0 +1,25 @@
+// The parts of htmx that our scripts use.
+
+interface HtmxContext {
+  sourceElement: Element;
+  target: Element;
+  select?: string;
+  text: string;
+  request: { body: FormData };
+  response: { status: number; headers: Headers };
+}
+
+type HtmxEvent = CustomEvent<{ ctx: HtmxContext }>;
+
+interface GlobalEventHandlersEventMap {
+  "htmx:config:request": HtmxEvent;
+  "htmx:before:request": HtmxEvent;
+  "htmx:after:request": HtmxEvent;
+  "htmx:after:swap": HtmxEvent;
+}
+
+declare const htmx: {
+  ajax(method: string, url: string, options: Record<string, unknown>): Promise<void>;
+  process(element: Element): void;
+  swap(context: { text: string; target: Element; swap: string; sourceElement: Element }): Promise<void>;
+};

@@ -1,0 +1,106 @@
+// @ts-check
+// What every page shares: redrawing after a change, the dialog, and messages.
+
+const TOAST_MS = 7000;
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(selector, type) {
+  const element = document.querySelector(selector);
+  if (element instanceof type) return element;
+  throw new Error(`${selector} is missing`);
+}
+
+/**
+ * Shows an error in the form that caused it, or else at the top of the page.
+ * @param {string} message
+ * @param {Element | null} [form]
+ */
+export function showProblem(message, form) {
+  const note = document.createElement("p");
+  note.className = form ? "notice problem from-server" : "toast problem";
+  note.role = "alert";
+  note.textContent = message;
+  if (form) form.append(note);
+  else find("#toasts", HTMLElement).replaceChildren(note);
+  note.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Stores a file on the server and gives its id.
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+export async function upload(file) {
+  const response = await fetch(`/api/files?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.message);
+  return body.id;
+}
+
+export function redraw() {
+  return htmx.ajax("GET", location.href, { target: "#app", select: "#app", swap: "outerMorph" });
+}
+
+const dialog = document.querySelector("dialog");
+document.addEventListener("redraw", redraw);
+document.addEventListener("changed", () => {
+  dialog?.close();
+  redraw();
+});
+document.addEventListener("decided", () => document.querySelector(".chat") || redraw());
+
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  ctx.sourceElement.querySelectorAll(".from-server").forEach((note) => note.remove());
+});
+
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  const source = ctx.sourceElement;
+  if (ctx.response.status < 400) {
+    if (source instanceof HTMLFormElement && source.matches("[data-reset]")) source.reset();
+    for (const field of source.querySelectorAll("[data-secret]")) {
+      if (field instanceof HTMLInputElement) field.value = "";
+    }
+    return;
+  }
+  const isOurs = ctx.response.headers.get("content-type")?.includes("json");
+  const message = isOurs ? JSON.parse(ctx.text).message : `The server answered ${ctx.response.status}.`;
+  showProblem(message, source.closest("form.stack") ?? (dialog?.open ? dialog : null));
+  // Someone else got there first, so the page is out of date.
+  if (ctx.response.status === 409 && !dialog?.open) redraw();
+});
+
+document.addEventListener("htmx:error", () => showProblem("The server cannot be reached. Try again."));
+
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (!dialog || ctx.target !== dialog || ctx.response.status >= 300) return;
+  dialog.showModal();
+  dialog.querySelector(".marked")?.scrollIntoView({ block: "center" });
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("[data-close]")) dialog?.close();
+});
+
+const toasts = find("#toasts", HTMLElement);
+let toastTimer = 0;
+function clearToastLater() {
+  clearTimeout(toastTimer);
+  const stay = toasts.querySelector(".problem") ? 2 * TOAST_MS : TOAST_MS;
+  toastTimer = setTimeout(() => (toasts.matches(":hover, :focus-within") ? clearToastLater() : toasts.replaceChildren()), stay);
+}
+new MutationObserver(() => toasts.firstChild && clearToastLater()).observe(toasts, { childList: true });
+
+// Only the browser knows these.
+for (const field of document.querySelectorAll("[data-detect]")) {
+  if (field instanceof HTMLInputElement) {
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    field.value = field.dataset.detect === "locale" ? navigator.language.split("@")[0] : timeZone;
+  } else {
+    field.append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
+  }
+}

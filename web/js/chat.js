@@ -1,0 +1,64 @@
+// @ts-check
+// Follows the thread while a run lasts. The server draws everything.
+
+import { find } from "./app.js";
+import "./composer.js";
+
+/** @type {EventSource | undefined} */
+let stream;
+
+/**
+ * Merges each element into the one on the page that has its id, or adds it as a new turn.
+ * @param {string} html
+ */
+function merge(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  for (const element of [...template.content.children]) {
+    const target = document.getElementById(element.id);
+    if (target) {
+      htmx.swap({ text: element.outerHTML, target, swap: "outerMorph", sourceElement: document.body });
+    } else {
+      document.querySelector(".opening")?.remove();
+      find("#turns", HTMLElement).append(element);
+      htmx.process(element);
+    }
+  }
+}
+
+/** A screen reader hears the outcome once, not each word as it streams. */
+function announce() {
+  const outcome = [...document.querySelectorAll(".turn:last-child > :is(.answer, .notice, .card.pending)")].at(-1);
+  find("#announcer", HTMLElement).textContent = outcome?.ariaLabel ?? outcome?.textContent ?? "";
+}
+
+function follow() {
+  const { thread } = find("#turns", HTMLElement).dataset;
+  if (!thread) return;
+  const from = document.querySelector(".turn:last-child")?.getAttribute("data-place") ?? 0;
+  stream?.close();
+  const source = (stream = new EventSource(`/chat/${thread}/live?from=${from}`));
+  source.addEventListener("turn", ({ data }) => merge(data));
+  source.addEventListener("draft", ({ data }) => {
+    const draft = document.getElementById("draft");
+    if (draft) draft.innerHTML = data;
+  });
+  source.addEventListener("end", ({ data }) => {
+    source.close();
+    merge(data);
+    setTimeout(announce, 50);
+  });
+  // The browser reconnects by itself unless the server answered with an error.
+  source.addEventListener("error", () => {
+    if (source.readyState === EventSource.CLOSED && document.querySelector(".working")) setTimeout(follow, 3000);
+  });
+}
+
+document.addEventListener("follow", follow);
+document.addEventListener("decided", follow);
+// Another tab may have carried the chat on.
+document.addEventListener("visibilitychange", () => document.hidden || follow());
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (ctx.select === "#app" && document.querySelector(".working")) follow();
+});
+if (document.querySelector(".working")) follow();
