@@ -1,3 +1,39 @@
 //! The `bursar` command.
 
-fn main() {}
+mod commands;
+mod logging;
+mod settings;
+mod wiring;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Cli;
+use settings::Settings;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = async {
+        let settings = Settings::load()?;
+        logging::start(&settings)?;
+        cli.run(settings).await
+    };
+    outcome.await.unwrap_or_else(|error| {
+        let is_closed_pipe = error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe);
+        if !is_closed_pipe {
+            eprintln!("bursar: {}", explain(&error));
+        }
+        ExitCode::FAILURE
+    })
+}
+
+/// The error and its causes, leaving out a cause that the message already quotes.
+fn explain(error: &anyhow::Error) -> String {
+    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |text, cause| {
+        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
+    })
+}

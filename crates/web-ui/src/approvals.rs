@@ -10,7 +10,7 @@ use ledger::Door;
 use serde::Deserialize;
 use store::{User, UserId};
 
-use crate::page::{Page, announce, html, icon, toast};
+use crate::page::{Page, announce, html, toast};
 use crate::{App, Result};
 
 pub fn routes() -> Router<App> {
@@ -50,13 +50,22 @@ impl CardView {
 
     /// Why it was denied or could not be done.
     fn reason(&self) -> Option<&str> {
-        let field = if self.approval.status == ApprovalStatus::Denied { "reason" } else { "message" };
+        let field =
+            if self.approval.status == ApprovalStatus::Denied { "reason" } else { "message" };
         self.approval.receipt.as_ref().filter(|receipt| receipt["ok"] == false)?[field].as_str()
     }
 
     fn column_class(name: &str) -> &'static str {
-        let is_figure = ["amount", "total", "net", "count", "rows", "balance", "rate", "money in", "money out"].contains(&name.to_lowercase().as_str());
-        if is_figure { "number" } else if name == "Date" { "nowrap" } else { "" }
+        let is_figure =
+            ["amount", "total", "net", "count", "rows", "balance", "rate", "money in", "money out"]
+                .contains(&name.to_lowercase().as_str());
+        if is_figure {
+            "number"
+        } else if name == "Date" {
+            "nowrap"
+        } else {
+            ""
+        }
     }
 }
 
@@ -69,7 +78,8 @@ struct ApprovalsPage {
 
 async fn pending(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let pending = app.agent.pending_approvals(page.user.id).await?;
-    let cards = pending.into_iter().map(|approval| CardView { approval, change: None, is_undone: false });
+    let cards =
+        pending.into_iter().map(|approval| CardView { approval, change: None, is_undone: false });
     html(ApprovalsPage { cards: cards.collect(), page })
 }
 
@@ -100,7 +110,12 @@ impl From<Verdict> for Decision {
     }
 }
 
-async fn decide(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>, Form(verdict): Form<Verdict>) -> Result<Response> {
+async fn decide(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+    Form(verdict): Form<Verdict>,
+) -> Result<Response> {
     app.agent.decide(&user, &id, verdict.into()).await?;
     Ok(announce("decided"))
 }
@@ -112,7 +127,11 @@ struct Several {
     decision: Choice,
 }
 
-async fn decide_all(State(app): State<App>, Extension(user): Extension<User>, Form(form): Form<Several>) -> Result<Response> {
+async fn decide_all(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<Several>,
+) -> Result<Response> {
     let decision = Decision::from(Verdict { decision: form.decision, reason: None });
     for id in form.ids.split_whitespace() {
         match app.agent.decide(&user, id, decision.clone()).await {
@@ -123,6 +142,10 @@ async fn decide_all(State(app): State<App>, Extension(user): Extension<User>, Fo
     Ok(announce("decided"))
 }
 
-async fn undo(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<i64>) -> Result<Response> {
+async fn undo(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<i64>,
+) -> Result<Response> {
     Ok(toast(&app.ledger.undo(user.id, id, Door::Page).await?.summary))
 }

@@ -22,13 +22,22 @@ const FAVICON: &[u8] = include_bytes!("../../../web/favicon.svg");
 static STYLESHEET: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut files: Vec<_> = CSS.files().collect();
     files.sort_by_key(|file| file.path());
-    files.iter().map(|file| file.contents()).chain([charts::CSS.as_bytes()]).collect::<Vec<_>>().concat()
+    files
+        .iter()
+        .map(|file| file.contents())
+        .chain([charts::CSS.as_bytes()])
+        .collect::<Vec<_>>()
+        .concat()
 });
 
 /// It names the content, so browsers can keep each asset for good.
 static FOLDER: LazyLock<String> = LazyLock::new(|| {
     let mut hash = Sha256::new();
-    SCRIPTS.files().map(|file| file.contents()).chain([&STYLESHEET[..], HTMX, ICONS, FAVICON]).for_each(|part| hash.update(part));
+    SCRIPTS
+        .files()
+        .map(|file| file.contents())
+        .chain([&STYLESHEET[..], HTMX, ICONS, FAVICON])
+        .for_each(|part| hash.update(part));
     format!("/assets/{}", hex::encode(&hash.finalize()[..5]))
 });
 
@@ -46,7 +55,16 @@ async fn asset(Path((_, name)): Path<(String, String)>) -> Result<impl IntoRespo
         "icons.svg" => ("image/svg+xml", ICONS),
         "favicon.svg" => ("image/svg+xml", FAVICON),
         "htmx.min.js" => ("text/javascript", HTMX),
-        script => ("text/javascript; charset=utf-8", SCRIPTS.get_file(script).ok_or(Error::not_found("file"))?.contents()),
+        script => (
+            "text/javascript; charset=utf-8",
+            SCRIPTS.get_file(script).ok_or(Error::not_found("file"))?.contents(),
+        ),
     };
-    Ok(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "public, max-age=31536000, immutable")], content))
+    Ok((
+        [
+            (header::CONTENT_TYPE, kind),
+            (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        ],
+        content,
+    ))
 }

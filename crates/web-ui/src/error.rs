@@ -36,7 +36,10 @@ impl Error {
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         tracing::error!(%cause, "a request failed");
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "Something went wrong in the server. Its log has the cause.")
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "Something went wrong in the server. Its log has the cause.",
+        )
     }
 }
 
@@ -62,7 +65,9 @@ impl From<agent::Error> for Error {
     fn from(error: agent::Error) -> Self {
         match error {
             agent::Error::NotFound(what) => Self::not_found(what),
-            agent::Error::Busy | agent::Error::AlreadyDecided => Self::new(StatusCode::CONFLICT, error),
+            agent::Error::Busy | agent::Error::AlreadyDecided => {
+                Self::new(StatusCode::CONFLICT, error)
+            }
             agent::Error::Refused(message) => Self::refused(message),
             agent::Error::TooLarge(message) => Self::new(StatusCode::PAYLOAD_TOO_LARGE, message),
             agent::Error::Database(cause) => cause.into(),
@@ -77,7 +82,9 @@ impl From<ledger::Error> for Error {
         match error {
             Database(cause) => cause.into(),
             NoSuchChange => Self::not_found("change"),
-            Stale { .. } | Conflict(_) | AlreadyUndone | NothingToUndo => Self::new(StatusCode::CONFLICT, error),
+            Stale { .. } | Conflict(_) | AlreadyUndone | NothingToUndo => {
+                Self::new(StatusCode::CONFLICT, error)
+            }
             _ if error.is_internal() => Self::internal(error),
             _ => Self::refused(error),
         }
@@ -113,7 +120,10 @@ struct ErrorPage<'a> {
 pub async fn present(request: Request, next: Next) -> Response {
     let wants_page = crate::guard::is_navigation(request.headers());
     let response = next.run(request).await;
-    let is_plain = response.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind.as_bytes().starts_with(b"text/plain"));
+    let is_plain = response
+        .headers()
+        .get(header::CONTENT_TYPE)
+        .is_none_or(|kind| kind.as_bytes().starts_with(b"text/plain"));
     if response.status().as_u16() < 400 || !is_plain {
         return response;
     }

@@ -11,11 +11,11 @@ mod settings;
 mod sign_in;
 
 use agent::Agent;
+use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
-use axum::Router;
 use ledger::Ledger;
 use store::Store;
 use tower_http::CompressionLevel;
@@ -23,6 +23,7 @@ use tower_http::compression::CompressionLayer;
 use url::Url;
 
 use error::{Error, Result};
+use page::icon;
 pub use sign_in::credentials::{self, Kind as CredentialKind};
 pub use sign_in::passwords;
 
@@ -47,7 +48,10 @@ impl std::ops::Deref for App {
 
 pub fn router(services: Services) -> Router {
     let app = App(services.into());
-    let open = Router::new().route("/healthz", get(health)).merge(assets::routes()).merge(sign_in::routes());
+    let open = Router::new()
+        .route("/healthz", get(health))
+        .merge(assets::routes())
+        .merge(sign_in::routes());
     // Whatever is added here needs a session or a token, with nothing to remember.
     let private = Router::new()
         .merge(api::routes())

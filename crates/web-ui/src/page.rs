@@ -38,15 +38,25 @@ impl FromRequestParts<App> for Page {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let user: User = parts.extensions.get().cloned().ok_or_else(|| Error::internal("a page outside require_user"))?;
+        let user: User = parts
+            .extensions
+            .get()
+            .cloned()
+            .ok_or_else(|| Error::internal("a page outside require_user"))?;
         let pending = app.agent.pending_approval_count(user.id).await?;
-        Ok(Self { locale: Locale::new(&user.locale), path: parts.uri.path().to_owned(), pending, user })
+        Ok(Self {
+            locale: Locale::new(&user.locale),
+            path: parts.uri.path().to_owned(),
+            pending,
+            user,
+        })
     }
 }
 
 impl Page {
     pub fn is_in(&self, section: &str) -> bool {
-        self.path == section || self.path.starts_with(if section == "/" { "/chat" } else { section })
+        self.path == section
+            || self.path.starts_with(if section == "/" { "/chat" } else { section })
     }
 
     pub fn money(&self, money: impl std::borrow::Borrow<Money>) -> String {
@@ -58,7 +68,9 @@ impl Page {
         let pattern = match tag.split('-').next().unwrap_or_default() {
             "en" if matches!(tag, "en" | "en-US" | "en-CA" | "en-PH") => "%b %-d, %Y",
             "en" => "%-d %b %Y",
-            "de" | "da" | "nb" | "no" | "fi" | "pl" | "cs" | "sk" | "ro" | "ru" | "uk" | "tr" => "%d.%m.%Y",
+            "de" | "da" | "nb" | "no" | "fi" | "pl" | "cs" | "sk" | "ro" | "ru" | "uk" | "tr" => {
+                "%d.%m.%Y"
+            }
             "fr" | "es" | "it" | "pt" | "el" | "id" | "vi" | "hi" => "%d/%m/%Y",
             "nl" => "%d-%m-%Y",
             "ja" | "zh" => "%Y/%m/%d",
@@ -69,7 +81,9 @@ impl Page {
 
     /// A moment, in the user's time zone.
     pub fn time(&self, milliseconds: impl std::borrow::Borrow<i64>) -> String {
-        let moment = Timestamp::from_millisecond(*milliseconds.borrow()).unwrap_or_default().to_zoned_datetime(self.user.zone());
+        let moment = Timestamp::from_millisecond(*milliseconds.borrow())
+            .unwrap_or_default()
+            .to_zoned_datetime(self.user.zone());
         let clock = if self.user.locale == "en-US" { "%-I:%M %p" } else { "%H:%M" };
         format!("{}, {}", self.date(moment.date()), moment.strftime(clock))
     }
@@ -78,7 +92,9 @@ impl Page {
 /// One of the symbols in `web/icons.svg`.
 pub fn icon(name: &str) -> askama::filters::Safe<String> {
     let folder = crate::assets::folder();
-    askama::filters::Safe(format!(r#"<svg class="icon" aria-hidden="true"><use href="{folder}/icons.svg#{name}"/></svg>"#))
+    askama::filters::Safe(format!(
+        r#"<svg class="icon" aria-hidden="true"><use href="{folder}/icons.svg#{name}"/></svg>"#
+    ))
 }
 
 pub fn html(template: impl Template) -> Result<Html<String>> {
@@ -107,7 +123,8 @@ struct Toast<'a> {
 }
 
 fn toast_with(toast: Toast) -> Response {
-    let headers = [("hx-trigger", "changed"), ("hx-retarget", "#toasts"), ("hx-reswap", "innerHTML")];
+    let headers =
+        [("hx-trigger", "changed"), ("hx-retarget", "#toasts"), ("hx-reswap", "innerHTML")];
     (headers, html(toast)).into_response()
 }
 
@@ -133,7 +150,10 @@ pub async fn save(app: &App, user: &User, draft: Draft) -> Result<Response> {
 /// The header that saves a response as a file.
 pub fn download(name: &str) -> [(HeaderName, String); 1] {
     let encoded: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
-    [(header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{}", encoded.replace('+', "%20").replace('*', "%2A")))]
+    [(
+        header::CONTENT_DISPOSITION,
+        format!("attachment; filename*=UTF-8''{}", encoded.replace('+', "%20").replace('*', "%2A")),
+    )]
 }
 
 /// A form field that was left empty is not given.

@@ -44,7 +44,9 @@ pub fn finished() -> Response {
 pub fn follow(app: &App, user: UserId, thread: &str, span: Span) -> Response {
     let (cursor, seen, one_run) = match span {
         Span::Run(cursor) => (cursor, 0, true),
-        Span::After(id) => (Cursor { place: id / IDS_PER_PLACE, text: id % IDS_PER_PLACE }, id, false),
+        Span::After(id) => {
+            (Cursor { place: id / IDS_PER_PLACE, text: id % IDS_PER_PLACE }, id, false)
+        }
     };
     let mut batches = Box::pin(app.agent.follow(user, thread, cursor));
     event_stream(stream! {
@@ -81,21 +83,41 @@ pub fn follow(app: &App, user: UserId, thread: &str, span: Span) -> Response {
 fn describe(event: &Event) -> Vec<(&'static str, Value)> {
     let only = match event {
         Event::Reply(reply) => {
-            let calls = reply.calls().map(|call| ("tool_call", json!({ "id": call.id, "name": call.name, "arguments": call.arguments })));
-            let figures = reply.review.as_ref().and_then(|review| Vec::<Figure>::deserialize(review).ok()).unwrap_or_default();
-            let figures: Vec<Value> = figures.iter().map(|figure| json!({ "text": figure.text, "traced": figure.source.is_some() })).collect();
+            let calls = reply.calls().map(|call| {
+                (
+                    "tool_call",
+                    json!({ "id": call.id, "name": call.name, "arguments": call.arguments }),
+                )
+            });
+            let figures = reply
+                .review
+                .as_ref()
+                .and_then(|review| Vec::<Figure>::deserialize(review).ok())
+                .unwrap_or_default();
+            let figures: Vec<Value> = figures
+                .iter()
+                .map(|figure| json!({ "text": figure.text, "traced": figure.source.is_some() }))
+                .collect();
             let is_answer = reply.calls().next().is_none();
-            let figures = (is_answer || !figures.is_empty()).then(|| ("figures", json!({ "figures": figures })));
+            let figures = (is_answer || !figures.is_empty())
+                .then(|| ("figures", json!({ "figures": figures })));
             return figures.into_iter().chain(calls).collect();
         }
-        Event::User { text, files, .. } => {
-            ("user", json!({ "text": text, "files": files.iter().map(|file| &file.id).collect::<Vec<_>>() }))
+        Event::User { text, files, .. } => (
+            "user",
+            json!({ "text": text, "files": files.iter().map(|file| &file.id).collect::<Vec<_>>() }),
+        ),
+        Event::Result(result) => {
+            ("tool_result", json!({ "id": result.id, "name": result.name, "ok": result.ok }))
         }
-        Event::Result(result) => ("tool_result", json!({ "id": result.id, "name": result.name, "ok": result.ok })),
-        Event::Approval { id, summary, .. } => ("approval", json!({ "id": id, "summary": summary })),
+        Event::Approval { id, summary, .. } => {
+            ("approval", json!({ "id": id, "summary": summary }))
+        }
         Event::Artifact { id, .. } => ("artifact", json!({ "id": id })),
         Event::Skill { name, active, .. } => ("skill", json!({ "name": name, "active": active })),
-        Event::Trimmed { turns_before, .. } => ("trimmed", json!({ "message": crate::chat::trim_notice(*turns_before) })),
+        Event::Trimmed { turns_before, .. } => {
+            ("trimmed", json!({ "message": crate::chat::trim_notice(*turns_before) }))
+        }
         Event::Error { message } => ("error", json!({ "message": message })),
         Event::Done { status } => ("done", json!({ "status": status })),
         Event::Retried => return Vec::new(),

@@ -31,19 +31,34 @@ struct Named {
     name: String,
 }
 
-async fn upload(State(app): State<App>, Extension(user): Extension<User>, Query(file): Query<Named>, headers: HeaderMap, body: Body) -> Result<Json<Created>> {
+async fn upload(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Query(file): Query<Named>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Json<Created>> {
     let content = super::upload(&headers, body, agent::MAX_FILE_BYTES).await?;
     Ok(Json(Created { id: app.agent.save_file(user.id, &file.name, content).await? }))
 }
 
-async fn file(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<impl IntoResponse> {
+async fn file(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<impl IntoResponse> {
     let file = app.agent.file(user.id, &id).await?;
     let disposition = (!file.is_document()).then(|| download(&file.name));
-    let headers = [(header::CONTENT_TYPE, file.media_type), (header::CONTENT_SECURITY_POLICY, INERT.into())];
+    let headers =
+        [(header::CONTENT_TYPE, file.media_type), (header::CONTENT_SECURITY_POLICY, INERT.into())];
     Ok((disposition, headers, file.content))
 }
 
-async fn chart(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<impl IntoResponse> {
+async fn chart(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<impl IntoResponse> {
     let svg = load_chart(&app, user.id, &id).await?.svg(Size::Wide, true);
     Ok(([(header::CONTENT_TYPE, "image/svg+xml"), (header::CONTENT_SECURITY_POLICY, INERT)], svg))
 }

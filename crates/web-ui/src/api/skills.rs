@@ -14,7 +14,9 @@ use store::User;
 use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/api/skills", get(list).post(upload)).route("/api/skills/{name}", delete(remove))
+    Router::new()
+        .route("/api/skills", get(list).post(upload))
+        .route("/api/skills/{name}", delete(remove))
 }
 
 #[derive(Serialize)]
@@ -46,15 +48,28 @@ struct Saved {
     warnings: Vec<String>,
 }
 
-async fn upload(State(app): State<App>, Extension(user): Extension<User>, headers: HeaderMap, body: Body) -> Result<Json<Saved>> {
+async fn upload(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Json<Saved>> {
     let content = super::upload(&headers, body, skills_core::limits::MAX_UPLOAD_BYTES).await?;
-    let skill = Arc::new(tokio::task::spawn_blocking(move || Skill::from_upload(&content)).await?.map_err(Error::refused)?);
+    let skill = Arc::new(
+        tokio::task::spawn_blocking(move || Skill::from_upload(&content))
+            .await?
+            .map_err(Error::refused)?,
+    );
     app.agent.save_skill(user.id, skill.clone()).await?;
     let warnings = skill.warnings.iter().map(ToString::to_string).collect();
     Ok(Json(Saved { name: skill.name.clone(), hash: skill.hash.clone(), warnings }))
 }
 
-async fn remove(State(app): State<App>, Extension(user): Extension<User>, Path(name): Path<String>) -> Result<StatusCode> {
+async fn remove(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(name): Path<String>,
+) -> Result<StatusCode> {
     app.agent.skills().delete(user.id, &name).await?;
     Ok(StatusCode::NO_CONTENT)
 }

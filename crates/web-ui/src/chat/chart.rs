@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use store::{User, UserId};
 
-use crate::page::{download, html, icon};
+use crate::page::{download, html};
 use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
@@ -58,6 +58,16 @@ struct Marked {
     column: Option<usize>,
 }
 
+impl Marked {
+    fn is_row(&self, index: &usize) -> bool {
+        self.row == Some(*index)
+    }
+
+    fn is_column(&self, index: &usize) -> bool {
+        self.column == Some(*index)
+    }
+}
+
 struct Column {
     name: String,
     is_numeric: bool,
@@ -68,8 +78,11 @@ struct Column {
 impl Column {
     fn all(names: Vec<String>, rows: &[Vec<Value>]) -> Vec<Self> {
         let describe = |(index, name)| {
-            let numbers = || rows.iter().filter_map(|row: &Vec<Value>| Value::as_f64(row.get::<usize>(index)?));
-            let places = numbers().filter_map(|number| Some(number.to_string().split_once('.')?.1.len().max(2)));
+            let numbers = || {
+                rows.iter().filter_map(|row: &Vec<Value>| Value::as_f64(row.get::<usize>(index)?))
+            };
+            let places = numbers()
+                .filter_map(|number| Some(number.to_string().split_once('.')?.1.len().max(2)));
             Self { name, is_numeric: numbers().next().is_some(), places: places.max() }
         };
         names.into_iter().enumerate().map(describe).collect()
@@ -85,12 +98,27 @@ impl Column {
     }
 }
 
-async fn chart_data(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<Html<String>> {
+async fn chart_data(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<Html<String>> {
     let ChartArtifact { title, query, columns, rows, .. } = load_chart(&app, user.id, &id).await?;
-    html(Evidence { title, query, columns: Column::all(columns, &rows), rows, other: String::new(), marked: Marked::default() })
+    html(Evidence {
+        title,
+        query,
+        columns: Column::all(columns, &rows),
+        rows,
+        other: String::new(),
+        marked: Marked::default(),
+    })
 }
 
-async fn chart_csv(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<impl IntoResponse> {
+async fn chart_csv(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<impl IntoResponse> {
     let chart = load_chart(&app, user.id, &id).await?;
     let csv = ledger::spreadsheet::table_csv(&chart.columns, &chart.rows);
     Ok((download("chart.csv"), [(header::CONTENT_TYPE, "text/csv; charset=utf-8")], csv))
@@ -104,14 +132,25 @@ async fn figure_source(
 ) -> Result<Html<String>> {
     let log = app.agent.thread(user.id, &id).await?.log;
     let exchanges = log.exchanges(reply..log.events().len());
-    let exchange = exchanges.iter().find(|exchange| (exchange.reply, exchange.index) == (reply, call)).ok_or(Error::not_found("result"))?;
+    let exchange = exchanges
+        .iter()
+        .find(|exchange| (exchange.reply, exchange.index) == (reply, call))
+        .ok_or(Error::not_found("result"))?;
     let output = exchange.result.ok_or(Error::not_found("result"))?.output();
-    let table = Vec::deserialize(&output["columns"]).and_then(|columns| Ok((columns, Vec::deserialize(&output["rows"])?)));
+    let table = Vec::deserialize(&output["columns"])
+        .and_then(|columns| Ok((columns, Vec::deserialize(&output["rows"])?)));
     let other = if table.is_ok() { String::new() } else { format!("{output:#}") };
     let (columns, rows) = table.unwrap_or_default();
     let query = match exchange.call.arguments.get("query").and_then(Value::as_str) {
         Some(query) => query.to_owned(),
         None => format!("{}({})", exchange.call.name, Value::from(exchange.call.arguments.clone())),
     };
-    html(Evidence { title: "Where this figure comes from".into(), query, columns: Column::all(columns, &rows), rows, other, marked })
+    html(Evidence {
+        title: "Where this figure comes from".into(),
+        query,
+        columns: Column::all(columns, &rows),
+        rows,
+        other,
+        marked,
+    })
 }

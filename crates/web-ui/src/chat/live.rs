@@ -12,11 +12,10 @@ use futures::{Stream, StreamExt};
 use serde::Deserialize;
 use store::User;
 
+use super::markdown;
 use super::turn::Turn;
 use super::view::{ThreadList, ThreadState};
-use super::markdown;
 use crate::api::event_stream;
-use crate::page::icon;
 use crate::{App, Result};
 
 /// The whole draft is drawn each time, so it is sent no more often than an eye can tell.
@@ -29,7 +28,12 @@ pub struct From {
     from: usize,
 }
 
-pub async fn follow(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>, Query(query): Query<From>) -> Result<Response> {
+pub async fn follow(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+    Query(query): Query<From>,
+) -> Result<Response> {
     let log = app.agent.thread(user.id, &id).await?.log;
     // After an error the stream just closes, and the browser connects again.
     Ok(event_stream(frames(app, user, id, log, query.from).filter_map(async |frame| frame.ok())))
@@ -43,7 +47,13 @@ struct Rest {
     pending: i64,
 }
 
-fn frames(app: App, user: User, id: String, mut log: Log, mut from: usize) -> impl Stream<Item = Result<sse::Event>> {
+fn frames(
+    app: App,
+    user: User,
+    id: String,
+    mut log: Log,
+    mut from: usize,
+) -> impl Stream<Item = Result<sse::Event>> {
     let frame = |name, html: String| sse::Event::default().event(name).data(html.replace('\r', ""));
     try_stream! {
         let mut batches = Box::pin(app.agent.follow(user.id, &id, Cursor::at(log.events().len())));
@@ -72,8 +82,11 @@ fn frames(app: App, user: User, id: String, mut log: Log, mut from: usize) -> im
                 }
             }
         }
-        let state = ThreadState::new(&app.agent.skills().sync(user.id).await, &id, &log);
+        let catalog = app.agent.skills().sync(user.id).await;
+        let state = ThreadState::new(&catalog, &id, &log);
         let threads = ThreadList::load(&app, &user, &id, "").await?;
-        yield frame("end", Rest { state, threads, pending: app.agent.pending_approval_count(user.id).await? }.render()?);
+        let pending = app.agent.pending_approval_count(user.id).await?;
+        let rest = Rest { state, threads, pending };
+        yield frame("end", rest.render()?);
     }
 }

@@ -47,11 +47,18 @@ struct Composed {
 
 impl From<Composed> for Message {
     fn from(form: Composed) -> Self {
-        Self { text: form.text.replace("\r\n", "\n"), files: form.files.split_whitespace().map(str::to_owned).collect() }
+        Self {
+            text: form.text.replace("\r\n", "\n"),
+            files: form.files.split_whitespace().map(str::to_owned).collect(),
+        }
     }
 }
 
-async fn begin(State(app): State<App>, Extension(user): Extension<User>, Form(form): Form<Composed>) -> Result<Response> {
+async fn begin(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<Composed>,
+) -> Result<Response> {
     let id = app.agent.create_thread(user.id).await?;
     if let Err(refusal) = app.agent.send(&user, &id, form.into()).await {
         app.agent.delete_thread(user.id, &id).await?;
@@ -60,22 +67,39 @@ async fn begin(State(app): State<App>, Extension(user): Extension<User>, Form(fo
     Ok(go_to(&format!("/chat/{id}")))
 }
 
-async fn send(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>, Form(form): Form<Composed>) -> Result<Response> {
+async fn send(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+    Form(form): Form<Composed>,
+) -> Result<Response> {
     app.agent.send(&user, &id, form.into()).await?;
     Ok(follow())
 }
 
-async fn stop(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<Response> {
+async fn stop(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<Response> {
     app.agent.stop(user.id, &id).await?;
     Ok(follow())
 }
 
-async fn retry(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<Response> {
+async fn retry(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<Response> {
     app.agent.retry(&user, &id).await?;
     Ok(follow())
 }
 
-async fn deactivate(State(app): State<App>, Extension(user): Extension<User>, Path((id, name)): Path<(String, String)>) -> Result<Response> {
+async fn deactivate(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path((id, name)): Path<(String, String)>,
+) -> Result<Response> {
     app.agent.set_skill_active(user.id, &id, &name, false).await?;
     Ok(follow())
 }
@@ -85,12 +109,21 @@ struct Title {
     title: String,
 }
 
-async fn rename(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>, Form(form): Form<Title>) -> Result<Response> {
+async fn rename(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+    Form(form): Form<Title>,
+) -> Result<Response> {
     app.agent.rename_thread(user.id, &id, &form.title).await?;
     Ok(refresh())
 }
 
-async fn remove(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<Response> {
+async fn remove(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<Response> {
     app.agent.delete_thread(user.id, &id).await?;
     Ok(go_to("/"))
 }

@@ -4,8 +4,6 @@ use agent::Exchange;
 use askama::Template;
 use serde_json::Value;
 
-use crate::page::icon;
-
 const MAX_DETAIL_CHARS: usize = 4000;
 
 #[derive(Template)]
@@ -22,7 +20,11 @@ impl Activity {
                 labels.push(&step.label);
             }
         }
-        if labels.is_empty() { "Tried a step that did not work".into() } else { labels.join(" · ") }
+        if labels.is_empty() {
+            "Tried a step that did not work".into()
+        } else {
+            labels.join(" · ")
+        }
     }
 }
 
@@ -57,7 +59,8 @@ impl Step {
         };
         let output = exchange.result.map(|result| result.output()).unwrap_or_default();
         // A card says for itself how it ended.
-        let has_failed = exchange.result.is_some_and(|result| !result.ok) && exchange.approval.is_none();
+        let has_failed =
+            exchange.result.is_some_and(|result| !result.ok) && exchange.approval.is_none();
         Self {
             tool: call.name.to_owned(),
             label,

@@ -10,7 +10,6 @@ use super::chart::ChartView;
 use super::markdown;
 use super::steps::{Activity, Step};
 use crate::approvals::CardView;
-use crate::page::icon;
 use crate::{App, Result};
 
 #[derive(Template)]
@@ -46,7 +45,13 @@ pub fn trim_notice(turns_before: usize) -> &'static str {
 
 impl Turn {
     /// The turns that start at `from` or later.
-    pub async fn all(app: &App, user: UserId, thread: &str, log: &Log, from: usize) -> Result<Vec<Self>> {
+    pub async fn all(
+        app: &App,
+        user: UserId,
+        thread: &str,
+        log: &Log,
+        from: usize,
+    ) -> Result<Vec<Self>> {
         let starts: Vec<usize> = log.turns().filter(|&start| start >= from).collect();
         let ends = starts.iter().skip(1).copied().chain([log.events().len()]);
         let mut turns = Vec::new();
@@ -56,7 +61,13 @@ impl Turn {
         Ok(turns)
     }
 
-    async fn build(app: &App, user: UserId, thread: &str, log: &Log, places: std::ops::Range<usize>) -> Result<Self> {
+    async fn build(
+        app: &App,
+        user: UserId,
+        thread: &str,
+        log: &Log,
+        places: std::ops::Range<usize>,
+    ) -> Result<Self> {
         let is_last = places.end == log.events().len();
         let mut turn = Self {
             place: places.start,
@@ -71,24 +82,45 @@ impl Turn {
         let exchanges = log.exchanges(places.clone());
         for place in places {
             match &*log.events()[place] {
-                Event::User { text, files, .. } => (turn.text, turn.files) = (text.clone(), files.clone()),
+                Event::User { text, files, .. } => {
+                    (turn.text, turn.files) = (text.clone(), files.clone())
+                }
                 Event::Reply(reply) => {
                     let text = reply.text();
                     if !text.trim().is_empty() {
-                        let figures = reply.review.as_ref().and_then(|review| Vec::<Figure>::deserialize(review).ok());
-                        turn.blocks.push(Block::Answer(markdown::render(&text, &figures.unwrap_or_default(), thread)));
+                        let figures = reply
+                            .review
+                            .as_ref()
+                            .and_then(|review| Vec::<Figure>::deserialize(review).ok());
+                        turn.blocks.push(Block::Answer(markdown::render(
+                            &text,
+                            &figures.unwrap_or_default(),
+                            thread,
+                        )));
                     }
-                    exchanges.iter().filter(|exchange| exchange.reply == place).for_each(|exchange| turn.add_step(exchange));
+                    exchanges
+                        .iter()
+                        .filter(|exchange| exchange.reply == place)
+                        .for_each(|exchange| turn.add_step(exchange));
                 }
-                Event::Artifact { id, .. } => turn.blocks.push(Block::Chart(ChartView::load(app, user, id).await?)),
+                Event::Artifact { id, .. } => {
+                    turn.blocks.push(Block::Chart(ChartView::load(app, user, id).await?))
+                }
                 Event::Approval { id, .. } => {
-                    let card = CardView::new(app, user, app.agent.approval(user, id).await?).await?;
-                    turn.pending.extend((card.approval.status == ApprovalStatus::Pending).then(|| id.clone()));
+                    let card =
+                        CardView::new(app, user, app.agent.approval(user, id).await?).await?;
+                    turn.pending.extend(
+                        (card.approval.status == ApprovalStatus::Pending).then(|| id.clone()),
+                    );
                     turn.blocks.push(Block::Card(card));
                 }
-                Event::Trimmed { turns_before, .. } => turn.blocks.push(Block::Notice(trim_notice(*turns_before))),
+                Event::Trimmed { turns_before, .. } => {
+                    turn.blocks.push(Block::Notice(trim_notice(*turns_before)))
+                }
                 Event::Error { message } => turn.blocks.push(Block::Error(message.clone())),
-                Event::Done { status: Status::Stopped } => turn.blocks.push(Block::Notice("Stopped.")),
+                Event::Done { status: Status::Stopped } => {
+                    turn.blocks.push(Block::Notice("Stopped."))
+                }
                 Event::Retried => {
                     turn.blocks.pop_if(|last| matches!(last, Block::Error(_) | Block::Notice(_)));
                 }

@@ -13,16 +13,16 @@ use serde::Deserialize;
 use store::User;
 
 use super::turn::Turn;
-use crate::page::{Page, html, icon};
+use crate::page::{Page, html};
 use crate::{App, Result};
 
 const TURNS_PER_PAGE: usize = 30;
 const LISTED_THREADS: usize = 60;
 const STARTERS: [&str; 4] = [
-"Show me a chart of my spending by category.",
-"How much did I spend last month?",
-"Who are my top payees this year?",
-"Chart my spending by month.",
+    "Show me a chart of my spending by category.",
+    "How much did I spend last month?",
+    "Who are my top payees this year?",
+    "Chart my spending by month.",
 ];
 
 #[derive(Template)]
@@ -51,7 +51,12 @@ pub struct Options {
     turns: Option<usize>,
 }
 
-pub async fn show(State(app): State<App>, page: Page, id: Option<Path<String>>, Query(options): Query<Options>) -> Result<Html<String>> {
+pub async fn show(
+    State(app): State<App>,
+    page: Page,
+    id: Option<Path<String>>,
+    Query(options): Query<Options>,
+) -> Result<Html<String>> {
     let (user, id) = (&page.user, id.map(|Path(id)| id).unwrap_or_default());
     let (title, log) = match id.as_str() {
         "" => (String::new(), Log::default()),
@@ -64,7 +69,8 @@ pub async fn show(State(app): State<App>, page: Page, id: Option<Path<String>>, 
     html(ChatPage {
         title: if title.is_empty() { "New chat".into() } else { title },
         earlier: hidden.map(|_| shown * 2),
-        is_ledger_empty: turns.is_empty() && app.ledger.all::<ledger::Account>(user.id).await?.is_empty(),
+        is_ledger_empty: turns.is_empty()
+            && app.ledger.all::<ledger::Account>(user.id).await?.is_empty(),
         ask: options.ask,
         model: app.agent.models().selection(user.id).await?,
         state: ThreadState::new(&catalog, &id, &log),
@@ -87,8 +93,15 @@ pub struct ThreadState {
 
 impl ThreadState {
     pub fn new(catalog: &Catalog, id: &str, log: &Log) -> Self {
-        let active = log.active_skills().into_iter().filter(|(name, _)| catalog.offered().get(name).is_some());
-        Self { id: id.to_owned(), skills: active.map(|(name, _)| name.to_owned()).collect(), usage: log.usage() }
+        let active = log
+            .active_skills()
+            .into_iter()
+            .filter(|(name, _)| catalog.offered().get(name).is_some());
+        Self {
+            id: id.to_owned(),
+            skills: active.map(|(name, _)| name.to_owned()).collect(),
+            usage: log.usage(),
+        }
     }
 }
 
@@ -115,6 +128,10 @@ pub struct Search {
     current: String,
 }
 
-pub async fn search(State(app): State<App>, Extension(user): Extension<User>, Query(search): Query<Search>) -> Result<Html<String>> {
+pub async fn search(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Query(search): Query<Search>,
+) -> Result<Html<String>> {
     html(ThreadList::load(&app, &user, &search.current, &search.q).await?)
 }

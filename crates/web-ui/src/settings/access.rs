@@ -9,7 +9,7 @@ use serde::Deserialize;
 use store::User;
 
 use crate::credentials::{self, Kind, Listed};
-use crate::page::{Page, given, html, icon, toast};
+use crate::page::{Page, given, html, toast};
 use crate::{App, Error, Result};
 
 const MAX_NAME_CHARS: usize = 60;
@@ -60,22 +60,43 @@ struct Named {
     name: String,
 }
 
-async fn new_token(State(app): State<App>, Extension(user): Extension<User>, Form(form): Form<Named>) -> Result<Response> {
-    let name = given(&form.name).filter(|name| name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control));
-    let name = name.ok_or_else(|| Error::refused(format!("Name the token, in {MAX_NAME_CHARS} characters at most.")))?;
+async fn new_token(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<Named>,
+) -> Result<Response> {
+    let name = given(&form.name)
+        .filter(|name| name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control));
+    let name = name.ok_or_else(|| {
+        Error::refused(format!("Name the token, in {MAX_NAME_CHARS} characters at most."))
+    })?;
     let secret = credentials::issue(&app.store, user.id, Kind::ApiToken, name).await?;
-    Secret { title: "Your new token", advice: "Copy it now. It is not shown again.", secret }.shown_once()
+    Secret { title: "Your new token", advice: "Copy it now. It is not shown again.", secret }
+        .shown_once()
 }
 
 async fn invite(State(app): State<App>, Extension(user): Extension<User>) -> Result<Response> {
     if !user.is_owner() {
         return Err(Error::forbidden("Only the owner of this server can invite people."));
     }
-    let secret = format!("{}invite/{}", app.public_url, credentials::issue(&app.store, user.id, Kind::Invite, "").await?);
-    Secret { title: "Invitation link", advice: "Send it to one person. It works once, for seven days.", secret }.shown_once()
+    let secret = format!(
+        "{}invite/{}",
+        app.public_url,
+        credentials::issue(&app.store, user.id, Kind::Invite, "").await?
+    );
+    Secret {
+        title: "Invitation link",
+        advice: "Send it to one person. It works once, for seven days.",
+        secret,
+    }
+    .shown_once()
 }
 
-async fn revoke(State(app): State<App>, Extension(user): Extension<User>, Path(id): Path<String>) -> Result<Response> {
+async fn revoke(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<Response> {
     match credentials::revoke(&app.store, user.id, &id).await? {
         true => Ok(toast("Revoked.")),
         false => Err(Error::not_found("token or invitation")),

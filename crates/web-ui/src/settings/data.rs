@@ -9,7 +9,7 @@ use ledger::{Applied, Door};
 use serde::Deserialize;
 use store::User;
 
-use crate::page::{Page, changed, go_to, html, icon};
+use crate::page::{Page, changed, go_to, html};
 use crate::{App, Result, passwords};
 
 pub fn routes() -> Router<App> {
@@ -30,7 +30,10 @@ async fn show(page: Page) -> Result<Html<String>> {
 }
 
 pub async fn load_sample(app: &App, user: &User) -> Result<Applied> {
-    Ok(app.ledger.apply(user.id, &app.ledger.sample_data(user).await?, Door::Page).await?)
+    Ok(app
+        .ledger
+        .apply(user.id, &app.ledger.sample_data(user, user.today()).await?, Door::Page)
+        .await?)
 }
 
 async fn add_sample(State(app): State<App>, Extension(user): Extension<User>) -> Result<Response> {
@@ -42,7 +45,11 @@ struct Confirmed {
     password: String,
 }
 
-async fn delete_everything(State(app): State<App>, Extension(user): Extension<User>, Form(form): Form<Confirmed>) -> Result<Response> {
+async fn delete_everything(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<Confirmed>,
+) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.password).await?;
     app.store.delete_user(user.id).await?;
     Ok(go_to("/sign-in"))

@@ -18,5 +18,9 @@ pub const TABS: [(&str, &str); 4] = [
 ];
 
 pub fn routes() -> Router<App> {
-    Router::new().merge(model::routes()).merge(profile::routes()).merge(access::routes()).merge(data::routes())
+    Router::new()
+        .merge(model::routes())
+        .merge(profile::routes())
+        .merge(access::routes())
+        .merge(data::routes())
 }

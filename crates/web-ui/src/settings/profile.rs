@@ -11,7 +11,7 @@ use serde::Deserialize;
 use store::User;
 
 use crate::guard::WELCOME;
-use crate::page::{Page, given, go_to, html, icon, toast};
+use crate::page::{Page, given, go_to, html, toast};
 use crate::sign_in::start_session;
 use crate::{App, Error, Result, passwords};
 
@@ -35,7 +35,11 @@ async fn welcome(State(app): State<App>, Extension(user): Extension<User>) -> Re
         return Ok(Redirect::to("/").into_response());
     }
     let catalog = app.ledger.catalog(user.id).await?;
-    let page = WelcomePage { name: user.name, home: catalog.home(), has_accounts: !catalog.accounts.is_empty() };
+    let page = WelcomePage {
+        name: user.name,
+        home: catalog.home(),
+        has_accounts: !catalog.accounts.is_empty(),
+    };
     Ok(html(page)?.into_response())
 }
 
@@ -55,11 +59,20 @@ impl Profile {
     async fn adopt(&self, app: &App, mut user: User) -> Result<(User, Draft)> {
         let currency: Currency = self.currency.parse()?;
         if let Some(name) = given(&self.time_zone) {
-            let unknown = |_| Error::refused(format!("{name} is not a time zone. Use a name such as Europe/Lisbon."));
-            user.time_zone = TimeZone::get(name).map_err(unknown)?.iana_name().unwrap_or("UTC").to_owned();
+            let unknown = |_| {
+                Error::refused(format!(
+                    "{name} is not a time zone. Use a name such as Europe/Lisbon."
+                ))
+            };
+            user.time_zone =
+                TimeZone::get(name).map_err(unknown)?.iana_name().unwrap_or("UTC").to_owned();
         }
         if let Some(tag) = given(&self.locale) {
-            if tag.len() > 35 || !tag.split('-').all(|part| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric())) {
+            if tag.len() > 35
+                || !tag
+                    .split('-')
+                    .all(|part| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric()))
+            {
                 return Err(Error::refused("A locale looks like en-GB or de-DE."));
             }
             user.locale = tag.to_owned();
@@ -79,7 +92,11 @@ async fn apply(app: &App, user: &User, draft: Draft) -> Result<()> {
     Ok(())
 }
 
-async fn begin(State(app): State<App>, Extension(user): Extension<User>, Form(mut form): Form<Profile>) -> Result<Response> {
+async fn begin(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(mut form): Form<Profile>,
+) -> Result<Response> {
     if passwords::is_set(&app.store, user.id).await? {
         return Err(Error::forbidden("You have a password already. Change it in Settings."));
     }
@@ -94,7 +111,11 @@ async fn begin(State(app): State<App>, Extension(user): Extension<User>, Form(mu
         super::data::load_sample(&app, &user).await?;
     }
     passwords::replace(&app.store, user.id, Some(hash)).await?;
-    Ok((start_session(&app, user.id).await?, go_to(if form.start == "import" { "/import" } else { "/" })).into_response())
+    Ok((
+        start_session(&app, user.id).await?,
+        go_to(if form.start == "import" { "/import" } else { "/" }),
+    )
+        .into_response())
 }
 
 #[derive(Template)]
@@ -108,7 +129,11 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     html(ProfilePage { home: app.ledger.catalog(page.user.id).await?.home(), page })
 }
 
-async fn update(State(app): State<App>, Extension(user): Extension<User>, Form(form): Form<Profile>) -> Result<Response> {
+async fn update(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<Profile>,
+) -> Result<Response> {
     let (user, draft) = form.adopt(&app, user).await?;
     apply(&app, &user, draft).await?;
     Ok(toast("Saved."))
@@ -120,8 +145,16 @@ struct NewPassword {
     password: String,
 }
 
-async fn change_password(State(app): State<App>, Extension(user): Extension<User>, Form(form): Form<NewPassword>) -> Result<Response> {
+async fn change_password(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<NewPassword>,
+) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.current).await?;
     passwords::replace(&app.store, user.id, Some(passwords::hash(form.password).await?)).await?;
-    Ok((start_session(&app, user.id).await?, toast("Password changed. Other devices are signed out.")).into_response())
+    Ok((
+        start_session(&app, user.id).await?,
+        toast("Password changed. Other devices are signed out."),
+    )
+        .into_response())
 }

@@ -42,7 +42,11 @@ pub(crate) fn hash(secret: &str) -> String {
 /// Returns the secret, which cannot be read again.
 pub async fn issue(store: &Store, user: UserId, kind: Kind, name: &str) -> sqlx::Result<String> {
     let (secret, now, mut tx) = (random_id::<24>(), now_ms(), store.begin().await?);
-    sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND expires_at < $2").bind(user.0).bind(now).execute(&mut *tx).await?;
+    sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND expires_at < $2")
+        .bind(user.0)
+        .bind(now)
+        .execute(&mut *tx)
+        .await?;
     sqlx::query("INSERT INTO credentials (hash, id, user_id, kind, name, created_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6, $7)")
         .bind(hash(&secret))
         .bind(random_id::<8>())
@@ -66,7 +70,11 @@ pub(crate) struct Holder {
     pub has_password: bool,
 }
 
-pub(crate) async fn holder(store: &Store, kind: Kind, secret: &str) -> sqlx::Result<Option<Holder>> {
+pub(crate) async fn holder(
+    store: &Store,
+    kind: Kind,
+    secret: &str,
+) -> sqlx::Result<Option<Holder>> {
     let row: Option<(i64, String, String, String, Option<String>)> = sqlx::query_as(
         "SELECT users.id, users.name, time_zone, locale, password_hash FROM credentials JOIN users ON users.id = user_id \
          WHERE hash = $1 AND kind = $2 AND expires_at > $3",
@@ -76,13 +84,27 @@ pub(crate) async fn holder(store: &Store, kind: Kind, secret: &str) -> sqlx::Res
     .bind(now_ms())
     .fetch_optional(store.reader())
     .await?;
-    Ok(row.map(|(id, name, zone, locale, password)| Holder { user: (id, name, zone, locale).into(), has_password: password.is_some() }))
+    Ok(row.map(|(id, name, zone, locale, password)| Holder {
+        user: (id, name, zone, locale).into(),
+        has_password: password.is_some(),
+    }))
 }
 
 /// Uses a secret up. Of two callers at once, only one gets its holder.
-pub(crate) async fn consume(store: &Store, kind: Kind, secret: &str) -> sqlx::Result<Option<UserId>> {
-    let delete = sqlx::query_scalar("DELETE FROM credentials WHERE hash = $1 AND kind = $2 AND expires_at > $3 RETURNING user_id");
-    let users: Vec<i64> = delete.bind(hash(secret)).bind(kind.as_str()).bind(now_ms()).fetch_all(store.writer()).await?;
+pub(crate) async fn consume(
+    store: &Store,
+    kind: Kind,
+    secret: &str,
+) -> sqlx::Result<Option<UserId>> {
+    let delete = sqlx::query_scalar(
+        "DELETE FROM credentials WHERE hash = $1 AND kind = $2 AND expires_at > $3 RETURNING user_id",
+    );
+    let users: Vec<i64> = delete
+        .bind(hash(secret))
+        .bind(kind.as_str())
+        .bind(now_ms())
+        .fetch_all(store.writer())
+        .await?;
     Ok(users.first().copied().map(UserId))
 }
 
@@ -96,13 +118,15 @@ pub(crate) async fn list(store: &Store, user: UserId, kind: Kind) -> sqlx::Resul
     let select = sqlx::query_as(
         "SELECT id, name, created_at FROM credentials WHERE user_id = $1 AND kind = $2 AND expires_at > $3 ORDER BY created_at",
     );
-    let rows = select.bind(user.0).bind(kind.as_str()).bind(now_ms()).fetch_all(store.reader()).await?;
+    let rows =
+        select.bind(user.0).bind(kind.as_str()).bind(now_ms()).fetch_all(store.reader()).await?;
     Ok(rows.into_iter().map(|(id, name, created_at)| Listed { id, name, created_at }).collect())
 }
 
 /// Whether there was one to revoke.
 pub(crate) async fn revoke(store: &Store, user: UserId, id: &str) -> sqlx::Result<bool> {
-    let delete = sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND id = $2").bind(user.0).bind(id);
+    let delete =
+        sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND id = $2").bind(user.0).bind(id);
     Ok(delete.execute(store.writer()).await?.rows_affected() > 0)
 }
 

@@ -28,14 +28,19 @@ pub fn routes() -> Router<App> {
 
 pub fn session_secret(headers: &HeaderMap) -> Option<&str> {
     let cookies = headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok());
-    cookies.flat_map(|line| line.split(';')).find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('='))
+    cookies
+        .flat_map(|line| line.split(';'))
+        .find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('='))
 }
 
 type SetCookie = [(HeaderName, String); 1];
 
 fn set_cookie(app: &App, secret: &str, seconds: i64) -> SetCookie {
     let secure = if app.public_url.scheme() == "https" { "; Secure" } else { "" };
-    [(header::SET_COOKIE, format!("{COOKIE}={secret}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"))]
+    [(
+        header::SET_COOKIE,
+        format!("{COOKIE}={secret}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"),
+    )]
 }
 
 pub async fn start_session(app: &App, user: UserId) -> Result<SetCookie> {
@@ -62,21 +67,38 @@ struct Attempt {
     next: String,
 }
 
-async fn with_password(State(app): State<App>, Form(attempt): Form<Attempt>) -> Result<impl IntoResponse> {
+async fn with_password(
+    State(app): State<App>,
+    Form(attempt): Form<Attempt>,
+) -> Result<impl IntoResponse> {
     let user = passwords::verify(&app.store, &attempt.name, attempt.password).await?;
-    let next = app.public_url.join(&attempt.next).ok().filter(|url| url.origin() == app.public_url.origin());
-    let path = next.as_ref().map(|url| &url[url::Position::BeforePath..]).filter(|path| !path.starts_with("//"));
+    let next = app
+        .public_url
+        .join(&attempt.next)
+        .ok()
+        .filter(|url| url.origin() == app.public_url.origin());
+    let path = next
+        .as_ref()
+        .map(|url| &url[url::Position::BeforePath..])
+        .filter(|path| !path.starts_with("//"));
     Ok((start_session(&app, user.id).await?, go_to(path.unwrap_or("/"))))
 }
 
-async fn with_link(State(app): State<App>, method: Method, Path(secret): Path<String>) -> Result<impl IntoResponse> {
+async fn with_link(
+    State(app): State<App>,
+    method: Method,
+    Path(secret): Path<String>,
+) -> Result<impl IntoResponse> {
     // A HEAD, as from a link checker, must not use the link up.
     if method == Method::HEAD {
         return Err(Error::new(StatusCode::METHOD_NOT_ALLOWED, ""));
     }
     let used = "This link has been used or has expired. Sign in with your password, or run `bursar sign-in-link` for a new one.";
     let user = credentials::consume(&app.store, Kind::SignInLink, &secret).await?;
-    Ok((start_session(&app, user.ok_or(Error::new(StatusCode::UNAUTHORIZED, used))?).await?, Redirect::to("/")))
+    Ok((
+        start_session(&app, user.ok_or(Error::new(StatusCode::UNAUTHORIZED, used))?).await?,
+        Redirect::to("/"),
+    ))
 }
 
 #[derive(Template)]
@@ -86,7 +108,10 @@ struct InvitationPage {
 }
 
 fn used_invitation() -> Error {
-    Error::new(StatusCode::UNAUTHORIZED, "This invitation has been used or has expired. Ask for a new one.")
+    Error::new(
+        StatusCode::UNAUTHORIZED,
+        "This invitation has been used or has expired. Ask for a new one.",
+    )
 }
 
 /// Only looks, since chat apps open links to preview them.
@@ -100,7 +125,11 @@ struct Newcomer {
     name: String,
 }
 
-async fn accept_invitation(State(app): State<App>, Path(secret): Path<String>, Form(form): Form<Newcomer>) -> Result<impl IntoResponse> {
+async fn accept_invitation(
+    State(app): State<App>,
+    Path(secret): Path<String>,
+    Form(form): Form<Newcomer>,
+) -> Result<impl IntoResponse> {
     credentials::holder(&app.store, Kind::Invite, &secret).await?.ok_or_else(used_invitation)?;
     // The name comes first, so that a taken one does not use the invitation up.
     let user = app.store.add_user(&form.name).await?;

@@ -18,23 +18,33 @@ const ATTEMPT_WINDOW_MINUTES: i64 = 15;
 /// Each hash takes 19 MiB, so a flood of attempts must queue.
 static HASHERS: Semaphore = Semaphore::const_new(2);
 
-async fn with_argon2<T: Send + 'static>(work: impl FnOnce(Argon2) -> T + Send + 'static) -> Result<T> {
+async fn with_argon2<T: Send + 'static>(
+    work: impl FnOnce(Argon2) -> T + Send + 'static,
+) -> Result<T> {
     let turn = HASHERS.acquire().await.map_err(Error::internal)?;
     Ok(tokio::task::spawn_blocking(move || (work(Argon2::default()), turn).0).await?)
 }
 
 pub(crate) async fn hash(password: String) -> Result<String> {
     if !(MIN_CHARS..=MAX_CHARS).contains(&password.chars().count()) {
-        return Err(Error::refused(format!("A password needs {MIN_CHARS} to {MAX_CHARS} characters.")));
+        return Err(Error::refused(format!(
+            "A password needs {MIN_CHARS} to {MAX_CHARS} characters."
+        )));
     }
-    let hashed = with_argon2(move |argon2| argon2.hash_password(password.as_bytes()).map(|hash| hash.to_string()));
+    let hashed = with_argon2(move |argon2| {
+        argon2.hash_password(password.as_bytes()).map(|hash| hash.to_string())
+    });
     hashed.await?.map_err(Error::internal)
 }
 
 /// Sets the hash, or clears it, and ends the user's sessions and sign-in links.
 pub async fn replace(store: &Store, user: UserId, hash: Option<String>) -> sqlx::Result<()> {
     let mut tx = store.begin().await?;
-    sqlx::query("UPDATE users SET password_hash = $2 WHERE id = $1").bind(user.0).bind(hash).execute(&mut *tx).await?;
+    sqlx::query("UPDATE users SET password_hash = $2 WHERE id = $1")
+        .bind(user.0)
+        .bind(hash)
+        .execute(&mut *tx)
+        .await?;
     credentials::revoke_all(&mut tx, user, Kind::Session).await?;
     credentials::revoke_all(&mut tx, user, Kind::SignInLink).await?;
     tx.commit().await
@@ -45,7 +55,10 @@ pub async fn is_set(store: &Store, user: UserId) -> sqlx::Result<bool> {
 }
 
 async fn stored_hash(store: &Store, user: UserId) -> sqlx::Result<Option<String>> {
-    sqlx::query_scalar("SELECT password_hash FROM users WHERE id = $1").bind(user.0).fetch_one(store.reader()).await
+    sqlx::query_scalar("SELECT password_hash FROM users WHERE id = $1")
+        .bind(user.0)
+        .fetch_one(store.reader())
+        .await
 }
 
 /// A wrong name costs the same time and gets the same answer as a wrong password.
@@ -57,13 +70,20 @@ pub(crate) async fn verify(store: &Store, name: &str, password: String) -> Resul
         Some(user) => stored_hash(store, user.id).await?,
         None => None,
     };
-    let is_right = with_argon2(move |argon2| match stored.and_then(|stored| PasswordHash::new(&stored).ok()) {
-        Some(stored) => argon2.verify_password(password.as_bytes(), &stored).is_ok(),
-        None => (argon2.hash_password(password.as_bytes()), false).1,
+    let is_right = with_argon2(move |argon2| {
+        match stored.and_then(|stored| PasswordHash::new(&stored).ok()) {
+            Some(stored) => argon2.verify_password(password.as_bytes(), &stored).is_ok(),
+            None => (argon2.hash_password(password.as_bytes()), false).1,
+        }
     });
     let is_right = is_right.await?;
-    let user = user.filter(|_| is_right).ok_or(Error::new(StatusCode::UNAUTHORIZED, "That name or password is wrong."))?;
-    sqlx::query("DELETE FROM sign_in_attempts WHERE name_hash = $1").bind(name_hash).execute(store.writer()).await?;
+    let user = user
+        .filter(|_| is_right)
+        .ok_or(Error::new(StatusCode::UNAUTHORIZED, "That name or password is wrong."))?;
+    sqlx::query("DELETE FROM sign_in_attempts WHERE name_hash = $1")
+        .bind(name_hash)
+        .execute(store.writer())
+        .await?;
     Ok(user)
 }
 
@@ -77,7 +97,9 @@ async fn count_attempt(store: &Store, name_hash: &str) -> Result<()> {
     );
     let attempts: Vec<i64> = count.bind(name_hash).bind(now_ms()).fetch_all(store.writer()).await?;
     if attempts.iter().any(|&attempts| attempts > MAX_ATTEMPTS) {
-        let message = format!("Too many attempts. Wait {ATTEMPT_WINDOW_MINUTES} minutes, or run `bursar sign-in-link` on the server.");
+        let message = format!(
+            "Too many attempts. Wait {ATTEMPT_WINDOW_MINUTES} minutes, or run `bursar sign-in-link` on the server."
+        );
         return Err(Error::new(StatusCode::TOO_MANY_REQUESTS, message));
     }
     Ok(())

@@ -1,0 +1,79 @@
+//! Users, and the ways to become one.
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use store::{Store, User};
+use web_ui::{CredentialKind, credentials, passwords};
+
+use super::Invocation;
+use crate::Settings;
+use crate::wiring::open_store;
+
+#[derive(Args)]
+pub struct Token {
+    /// What Settings lists it as
+    #[arg(long, default_value = "Command line")]
+    name: String,
+}
+
+impl Token {
+    pub async fn run(self, invocation: &Invocation) -> Result<()> {
+        let (ledger, user) = invocation.open().await?;
+        println!(
+            "{}",
+            credentials::issue(ledger.store(), user.id, CredentialKind::ApiToken, &self.name)
+                .await?
+        );
+        Ok(())
+    }
+}
+
+#[derive(Subcommand)]
+pub enum UserCommand {
+    /// Add a user, and print their sign-in link
+    Add { name: String },
+    /// List the users
+    List,
+    /// Clear a password, sign the user out everywhere, and print a link to set a new one
+    ResetPassword { name: Option<String> },
+}
+
+impl UserCommand {
+    pub async fn run(self, mut invocation: Invocation) -> Result<()> {
+        match self {
+            Self::Add { name } => {
+                let store = open_store(&invocation.settings).await?;
+                print_link(&invocation.settings, &store, &store.add_user(&name).await?).await
+            }
+            Self::List => {
+                open_store(&invocation.settings)
+                    .await?
+                    .users()
+                    .await?
+                    .iter()
+                    .for_each(|user| println!("{}", user.name));
+                Ok(())
+            }
+            Self::ResetPassword { name } => {
+                invocation.user = name.unwrap_or(invocation.user);
+                let (ledger, user) = invocation.open().await?;
+                passwords::replace(ledger.store(), user.id, None).await?;
+                print_link(&invocation.settings, ledger.store(), &user).await
+            }
+        }
+    }
+}
+
+pub async fn print_sign_in_link(invocation: &Invocation) -> Result<()> {
+    let (ledger, user) = invocation.open().await?;
+    print_link(&invocation.settings, ledger.store(), &user).await
+}
+
+async fn print_link(settings: &Settings, store: &Store, user: &User) -> Result<()> {
+    println!(
+        "{}",
+        credentials::sign_in_link(store, user.id, &settings.public_url(settings.address()?)?)
+            .await?
+    );
+    Ok(())
+}

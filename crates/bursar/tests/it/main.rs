@@ -1,0 +1,6 @@
+//! The real binary, driven as people drive it. Only the model is scripted.
+
+mod api;
+mod browser_chat;
+mod cli;
+mod support;

@@ -1,0 +1,221 @@
+//! Headless Chromium, through `chromedriver` on the PATH.
+//!
+//! Tests that use it are ignored by default and have `browser_` in their path. With
+//! `BURSAR_TEST_SCREENSHOTS` set to a folder, [`Browser::screenshot`] writes there.
+
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use fantoccini::elements::Element;
+use fantoccini::{ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+
+use super::{PASSWORD, Server};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Browser {
+    pub client: fantoccini::Client,
+    url: String,
+    session: String,
+    driver: Child,
+}
+
+impl Browser {
+    pub async fn open(server: &Server) -> Self {
+        let mut command = Command::new("chromedriver");
+        command.arg("--port=0").stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
+        let mut driver = command.spawn().expect("chromedriver is installed");
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
+        let port = loop {
+            let line = lines.next_line().await.unwrap().expect("chromedriver starts");
+            if let Some((_, port)) = line.split_once("started successfully on port ") {
+                break port.trim_end_matches('.').to_owned();
+            }
+        };
+        let mut arguments = vec![
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--disable-dev-shm-usage",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+            "--lang=en-US",
+        ];
+        if Command::new("id").arg("-u").output().await.unwrap().stdout == b"0\n" {
+            arguments.push("--no-sandbox");
+        }
+        let capabilities = json!({ "goog:chromeOptions": { "args": arguments }, "goog:loggingPrefs": { "browser": "SEVERE" } });
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        let root = format!("http://127.0.0.1:{port}");
+        let client = builder
+            .capabilities(capabilities.as_object().unwrap().clone())
+            .connect(&root)
+            .await
+            .unwrap();
+        let session = format!("{root}/session/{}", client.session_id().await.unwrap().unwrap());
+        let browser = Self { client, url: server.url.clone(), session, driver };
+        browser.look(1280, "light").await;
+        browser
+    }
+
+    /// Opens the printed link and goes through the first visit. `start` is `empty`, `import` or `sample`.
+    pub async fn first_visit(server: &Server, start: &str) -> Self {
+        let browser = Self::open(server).await;
+        browser.client.goto(&server.link).await.unwrap();
+        browser.fill("[name=password]", PASSWORD).await;
+        browser
+            .script(&format!("document.querySelector('[name=start][value={start}]')?.click()"))
+            .await;
+        browser.screenshot("welcome").await;
+        browser.press("Get started").await;
+        browser.find("#sidebar").await;
+        browser
+    }
+
+    async fn driver_command(&self, path: &str, body: Value) -> Value {
+        let client = super::Client::new(&self.session, "accept", "application/json");
+        client.post(path, body).await.json::<Value>().await.unwrap()["value"].take()
+    }
+
+    /// Sets the window's width and the colour scheme.
+    pub async fn look(&self, width: u32, scheme: &str) {
+        let metrics =
+            json!({ "width": width, "height": 860, "deviceScaleFactor": 1, "mobile": false });
+        let media = json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] });
+        for (command, params) in
+            [("Emulation.setDeviceMetricsOverride", metrics), ("Emulation.setEmulatedMedia", media)]
+        {
+            self.driver_command("/goog/cdp/execute", json!({ "cmd": command, "params": params }))
+                .await;
+        }
+    }
+
+    /// Script errors, blocked loads and failed requests since the last call.
+    pub async fn errors(&self) -> Vec<String> {
+        let entries = self.driver_command("/se/log", json!({ "type": "browser" })).await;
+        entries.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+    }
+
+    pub async fn visit(&self, path: &str) {
+        self.client.goto(&format!("{}{path}", self.url)).await.unwrap();
+    }
+
+    pub async fn script(&self, script: &str) -> Value {
+        self.client.execute(script, Vec::new()).await.unwrap()
+    }
+
+    /// Tries again until it works, since the page may be redrawn at any moment.
+    async fn eventually<T>(&self, wanted: &str, attempt: impl AsyncFn() -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            if let Some(found) = attempt().await {
+                return found;
+            }
+            if start.elapsed() > PATIENCE {
+                self.screenshot("failure").await;
+                let page = self.script("return document.body.innerText").await;
+                panic!(
+                    "waited in vain for {wanted}\nerrors: {:?}\n{}",
+                    self.errors().await,
+                    page.as_str().unwrap()
+                );
+            }
+            tokio::time::sleep(Duration::from_millis(40)).await;
+        }
+    }
+
+    pub async fn find(&self, selector: &str) -> Element {
+        self.eventually(selector, async || self.client.find(Locator::Css(selector)).await.ok())
+            .await
+    }
+
+    pub async fn click(&self, selector: &str) {
+        self.eventually(selector, async || {
+            self.client.find(Locator::Css(selector)).await.ok()?.click().await.ok()
+        })
+        .await
+    }
+
+    /// Clicks the last button or link with this text.
+    pub async fn press(&self, label: &str) {
+        let path =
+            format!("(//button|//a|//summary)[normalize-space()=\"{label}\"][not(@disabled)]");
+        self.eventually(label, async || {
+            self.client.find_all(Locator::XPath(&path)).await.ok()?.last()?.click().await.ok()
+        })
+        .await
+    }
+
+    pub async fn fill(&self, selector: &str, text: &str) {
+        let field = self.find(selector).await;
+        field.clear().await.unwrap();
+        field.send_keys(text).await.unwrap();
+    }
+
+    /// The text of each element that matches now.
+    pub async fn texts(&self, selector: &str) -> Vec<String> {
+        let script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent.replace(/\\s+/g, ' ').trim())";
+        self.client
+            .execute(script, vec![selector.into()])
+            .await
+            .map_or_else(|_| Vec::new(), |texts| serde_json::from_value(texts).unwrap())
+    }
+
+    /// Waits until an element that matches holds this text.
+    pub async fn sees(&self, selector: &str, text: &str) {
+        let is_there = async || {
+            self.texts(selector).await.iter().any(|found| found.contains(text)).then_some(())
+        };
+        self.eventually(&format!("{text:?} in {selector}"), is_there).await
+    }
+
+    pub async fn sees_count(&self, selector: &str, count: usize) {
+        self.eventually(&format!("{count} of {selector}"), async || {
+            (self.texts(selector).await.len() == count).then_some(())
+        })
+        .await
+    }
+
+    /// Sends a chat message, without waiting for the answer.
+    pub async fn send(&self, text: &str) {
+        let turns = self.texts(".turn").await.len();
+        self.fill("#message", &format!("{text}\n")).await;
+        self.sees_count(".turn", turns + 1).await;
+    }
+
+    /// Sends a chat message and waits for the run to end or pause.
+    pub async fn say(&self, text: &str) {
+        self.send(text).await;
+        self.sees_count(".working", 0).await;
+    }
+
+    /// Writes the page in light, in dark and at phone width.
+    pub async fn screenshot(&self, name: &str) {
+        let Ok(folder) = std::env::var("BURSAR_TEST_SCREENSHOTS") else { return };
+        std::fs::create_dir_all(&folder).unwrap();
+        for (look, width, scheme) in
+            [("phone", 390, "light"), ("dark", 1280, "dark"), ("light", 1280, "light")]
+        {
+            self.look(width, scheme).await;
+            std::fs::write(
+                format!("{folder}/{name}-{look}.png"),
+                self.client.screenshot().await.unwrap(),
+            )
+            .unwrap();
+        }
+    }
+}
+
+impl Drop for Browser {
+    /// Ends the driver's process group, which holds the browser.
+    fn drop(&mut self) {
+        if let Some(id) = self.driver.id() {
+            drop(std::process::Command::new("sh").args(["-c", &format!("kill -9 -{id}")]).status());
+        }
+    }
+}
