@@ -9,6 +9,7 @@ mod change;
 mod chart;
 mod edits;
 mod failure;
+pub mod figures;
 mod host;
 mod log;
 mod memory;
@@ -16,5 +17,6 @@ mod save_skill;
 mod schema;
 mod sql;
 
+pub use bundled::check as check_skill;
 pub use chart::{ChartArtifact, number_format};
 pub use host::Finance;

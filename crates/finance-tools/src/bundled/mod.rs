@@ -75,7 +75,7 @@ impl Bundled {
 }
 
 /// Compiles each tool, and lists every problem. Blocks.
-pub(crate) fn check(skill: &Skill) -> Result<(), String> {
+pub fn check(skill: &Skill) -> Result<(), String> {
     let problem = |tool: &ToolDef| {
         let checked = Body::of(skill, tool).and_then(|body| match body {
             Body::Sql(sql) => check_sql(&sql, tool),
