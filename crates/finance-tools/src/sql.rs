@@ -13,6 +13,7 @@ const MAX_ROWS: usize = 200;
 /// A column with no alias is named by its whole expression.
 const MAX_COLUMN_CHARS: usize = 100;
 const MAX_NEAR_MATCHES: usize = 8;
+const MAX_CATEGORY_BYTES: usize = 800;
 const TRUNCATED: &str = "These are only the first rows of rowCount. Do not add them up or call \
     them complete: aggregate in SQL, or narrow the query.";
 
@@ -115,6 +116,10 @@ pub(crate) fn empty_hint(snapshot: &Snapshot, query: &Query) -> Result<String, T
         near.map(|it| format!("{} '{}'", it.column, it.value.replace('\'', "''"))).collect();
     if !near.is_empty() {
         hint += &format!(" Near matches: {}.", near.join(", "));
+    } else if query.sql.to_lowercase().contains("category") {
+        // "Food" is no misspelling of "Dining", so only the list can help.
+        let names = snapshot.catalog().categories.iter().map(|category| json!(category.name));
+        hint += &format!(" Categories include {}.", json!(fitting(names, MAX_CATEGORY_BYTES)));
     }
     Ok(hint)
 }

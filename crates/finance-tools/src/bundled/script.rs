@@ -1,7 +1,7 @@
 //! Runs a skill's JavaScript in a fresh QuickJS engine, whose only way out is `query`.
 
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use ledger::text::{clip, tidy};
@@ -21,6 +21,8 @@ const MAX_STACK_BYTES: usize = 1 << 20;
 const THREAD_STACK_BYTES: usize = 8 << 20;
 /// How long to wait for an engine that is inside a built-in function, where it cannot be stopped.
 const GRACE: Duration = Duration::from_secs(1);
+/// How many such engines may be left running before no script is started.
+const MAX_OVERRUNS: usize = 4;
 const MAX_QUERY_ROWS: usize = 20_000;
 const MAX_QUERY_BYTES: usize = 4 << 20;
 const MAX_MESSAGE_CHARS: usize = 1000;
@@ -31,10 +33,25 @@ pub(super) struct Script {
     pub source: Arc<str>,
 }
 
+/// An engine that outlived its time, and is left to end by itself.
+struct Overrun {
+    source: Arc<str>,
+    thread: JoinHandle<()>,
+}
+
+fn overruns() -> MutexGuard<'static, Vec<Overrun>> {
+    static OVERRUNS: Mutex<Vec<Overrun>> = Mutex::new(Vec::new());
+    let mut overruns = OVERRUNS.lock().unwrap_or_else(PoisonError::into_inner);
+    overruns.retain(|overrun| !overrun.thread.is_finished());
+    overruns
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ScriptError {
     #[error("The script ran for more than {MAX_TIME:?} and was stopped. Give it less work.")]
     TimedOut,
+    #[error("An earlier script ran past its time and has not ended. Try again later.")]
+    Blocked,
     #[error("The script needed more than {MAX_MEMORY_MIB} MiB and was stopped. Give it less data.")]
     OutOfMemory,
     #[error("The script returned more than {0} bytes. It must return a summary.")]
@@ -47,6 +64,7 @@ impl ScriptError {
     pub fn code(&self) -> &'static str {
         match self {
             Self::TimedOut => "script_timeout",
+            Self::Blocked => "script_blocked",
             Self::OutOfMemory => "script_out_of_memory",
             Self::TooLarge(_) => "result_too_large",
             Self::Failed(_) => "script_failed",
@@ -81,7 +99,8 @@ impl Script {
         if json.len() > max_bytes {
             return Err(ScriptError::TooLarge(max_bytes));
         }
-        serde_json::from_str(&json).map_err(ScriptError::failed)
+        let returned: Value = serde_json::from_str(&json).map_err(ScriptError::failed)?;
+        if returned["ok"] == false { Err(ScriptError::failed(returned)) } else { Ok(returned) }
     }
 
     /// Gives `work` the module's default export, on a thread whose stack size is known.
@@ -91,6 +110,11 @@ impl Script {
         + Send
         + 'static,
     ) -> Result<T, ScriptError> {
+        let source = self.source.clone();
+        let is_repeat = overruns().iter().any(|overrun| overrun.source == source);
+        if is_repeat || overruns().len() >= MAX_OVERRUNS {
+            return Err(ScriptError::Blocked);
+        }
         let run = move || {
             let runtime = Runtime::new().map_err(ScriptError::failed)?;
             let context = Context::full(&runtime).map_err(ScriptError::failed)?;
@@ -109,8 +133,12 @@ impl Script {
         let (sender, receiver) = mpsc::channel();
         let thread = thread::Builder::new().name("skill-script".into());
         let started = thread.stack_size(THREAD_STACK_BYTES).spawn(move || drop(sender.send(run())));
-        started.map_err(ScriptError::failed)?;
-        receiver.recv_timeout(MAX_TIME + GRACE).unwrap_or(Err(ScriptError::TimedOut))
+        let thread = started.map_err(ScriptError::failed)?;
+        receiver.recv_timeout(MAX_TIME + GRACE).unwrap_or_else(|_| {
+            tracing::warn!("a skill's script could not be stopped");
+            overruns().push(Overrun { source, thread });
+            Err(ScriptError::TimedOut)
+        })
     }
 
     /// The engine has no module loader, so every import fails.

@@ -1,6 +1,6 @@
 //! Editing, splitting, linking and deleting the rows that a query chooses.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use agent::ToolContext;
 use ledger::text::counted;
@@ -8,7 +8,7 @@ use ledger::{Draft, Ledger, Money, NewPart, Query, TransactionEdit};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{choose, chosen_ids, ids_in};
+use super::{MAX_CHOSEN_ROWS, choose, chosen_ids, ids_in};
 use crate::arguments::{Type, check_count, date, given, parsed};
 use crate::change::{Change, Plan};
 use crate::failure::{Failure, invalid};
@@ -111,22 +111,30 @@ impl Change for SplitTransactions {
         if !self.parts.is_empty() {
             check_count("parts", &self.parts)?;
         }
-        // All are found first, because splitting again gives a transaction's parts new ids.
-        let (mut wholes, mut covered) = (Vec::new(), HashSet::new());
-        for id in chosen_ids(ledger, context, self.query).await? {
-            if !covered.contains(&id) {
-                let row = draft.transaction(id).await?;
-                covered.extend(row.parts.iter().map(|part| part.id));
-                wholes.push((row.id, row.amount()));
-            }
-        }
-        for &(id, amount) in &wholes {
+        let ids = chosen_ids(ledger, context, self.query).await?;
+        let wholes = whole_transactions(ledger, context, ids).await?;
+        for &id in &wholes {
+            let amount = draft.transaction(id).await?.amount();
             draft.split(id, &parts_of(amount, &self.parts)?).await?;
         }
         let verb = if self.parts.is_empty() { "End the split of" } else { "Split" };
         let count = counted(wholes.len(), "transaction", "transactions");
         Ok(draft.finish_as(format!("{verb} {count}")).into())
     }
+}
+
+/// Replaces the ids of parts by those of their transactions.
+async fn whole_transactions(
+    ledger: &Ledger,
+    context: &ToolContext,
+    ids: Vec<i64>,
+) -> Result<BTreeSet<i64>, Failure> {
+    let parts =
+        Query::new("SELECT id, transaction_id FROM transactions WHERE id <> transaction_id");
+    let parts = ledger.query(&context.user, parts.max_rows(MAX_CHOSEN_ROWS)).await?;
+    let owners: HashMap<i64, i64> =
+        ids_in(&parts, "id")?.into_iter().zip(ids_in(&parts, "transaction_id")?).collect();
+    Ok(ids.iter().map(|id| *owners.get(id).unwrap_or(id)).collect())
 }
 
 fn parts_of(whole: Money, parts: &[Part]) -> Result<Vec<NewPart>, Failure> {
