@@ -8,7 +8,7 @@ use store::UserId;
 
 use crate::live::HEARTBEAT;
 use crate::log::read_events;
-use crate::{Agent, Event, Result};
+use crate::{Agent, Event, Log, Result};
 
 /// How much of a thread a follower has.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -92,7 +92,8 @@ impl Agent {
                 if !updates.is_empty() {
                     yield updates;
                 }
-                if !head.running {
+                // A run may have begun between the two reads.
+                if !head.running && Log(events).status().is_some() {
                     break;
                 }
                 if agent.runs.get(&thread).is_none() {

@@ -103,9 +103,12 @@ impl Run {
                 None => self.ask_offline().await?,
             };
             reply.review = self.agent.host.review(&self.lease.log, &reply.text());
-            let is_answer = reply.calls().next().is_none();
+            let (is_answer, is_cut_off) = (reply.calls().next().is_none(), reply.partial);
             self.lease.push(Event::Reply(Box::new(reply)));
-            if is_answer {
+            if is_cut_off {
+                self.save().await?;
+                return Err(Failure::cut_off().into());
+            } else if is_answer {
                 self.lease.push(Event::Done { status: Status::Finished });
             }
             self.save().await?;

@@ -180,8 +180,9 @@ impl Model {
                         || self.ollama_has_vision().await.unwrap_or(true))
             }
             UserContent::Document(pdf) => {
+                // rig's list leaves PDFs out for some models that read them as page images.
                 self.wire.encodes(&self.name, Media::Document(pdf))
-                    && self.listed.is_none_or(|spec| spec.input.pdf)
+                    && self.listed.is_none_or(|spec| spec.input.pdf || spec.input.image)
             }
             _ => false,
         }
@@ -196,16 +197,13 @@ impl Model {
     }
 
     /// `show` gets the text as it arrives. Once it has had any, a failure is not retried.
+    /// An answer that reached the limit on tokens comes back as partial, since it was paid for.
     pub async fn reply(
         &self,
         messages: Vec<Message>,
         tools: &[ToolSpec],
         show: impl Fn(&str) + Sync,
     ) -> Result<Reply, Failure> {
-        // rig would leave the tools out, and the model would make its answers up.
-        if !self.wire.accepts(&self.name).tools {
-            return Err(self.without_tools());
-        }
         let request = self.request(messages, tools);
         let mut attempt = 1;
         loop {
@@ -309,7 +307,7 @@ impl Model {
                 _ => {}
             }
             if bytes > MAX_REPLY_BYTES {
-                return Err(self.cut_off());
+                return Err(Failure::cut_off());
             }
         }
         stream.finish().await.map_err(explain)
@@ -327,7 +325,9 @@ impl Model {
             StopReason::Error(reason) | StopReason::Aborted(reason) => {
                 return Err(self.refused(&reason));
             }
-            StopReason::Length if !has_calls => return Err(self.cut_off()),
+            StopReason::Length if !has_calls => {
+                return Ok(Reply { partial: true, usage, ..Reply::saying(response.text()) });
+            }
             _ => {}
         }
         let is_empty = turn_delivered_no_answer(&response.choice)

@@ -32,6 +32,12 @@ impl Failure {
     pub fn plain(message: impl Into<String>) -> Self {
         Self { kind: FailureKind::Lasting, message: message.into(), status: None }
     }
+
+    pub fn cut_off() -> Self {
+        Self::plain(
+            "The answer reached the model's length limit and was cut off. Ask for less at once.",
+        )
+    }
 }
 
 impl Model {
@@ -50,8 +56,13 @@ impl Model {
             ..Failure::plain(message)
         };
 
-        // A transport error's text holds the URL, and Gemini's URL holds the key.
-        if report.kind == ErrorKind::Http {
+        let is_transport = report.kind == ErrorKind::Http;
+        if (300..400).contains(&status) || (is_transport && mentions(&["invalid content type"])) {
+            Failure::plain(format!(
+                "{host} did not answer as a model server does. Check the address in Settings."
+            ))
+        } else if is_transport {
+            // A transport error's text holds the URL, and Gemini's URL holds the key.
             passing(format!(
                 "{label} could not be reached at {host}, or the connection broke. Check that it is running, then retry."
             ))
@@ -72,7 +83,9 @@ impl Model {
         } else if status != 429 && (status == 413 || mentions(&OVERFLOW)) {
             Failure { kind: FailureKind::TooLong, ..self.too_long() }
         } else if mentions(&NO_TOOLS) {
-            self.without_tools()
+            Failure::plain(format!(
+                "{model} cannot use tools, which this app needs. Choose another model in Settings."
+            ))
         } else if status == 404 || mentions(&["model_not_found", "not a valid model"]) {
             Failure::plain(format!(
                 "{label} has no model called {model} at {host}. Check the model and the address in Settings."
@@ -87,12 +100,11 @@ impl Model {
             passing(format!("{label} is overloaded or having trouble. Retry in a moment."))
         } else {
             let json: Value = serde_json::from_str(body).unwrap_or_default();
-            self.refused(
-                [&json["error"]["message"], &json["error"], &json["message"]]
-                    .iter()
-                    .find_map(|v| v.as_str())
-                    .unwrap_or(body),
-            )
+            let reasons = [&json["error"]["message"], &json["error"], &json["message"]];
+            match reasons.iter().find_map(|reason| reason.as_str()).unwrap_or(body).trim() {
+                "" => self.refused(&format!("HTTP status {status}")),
+                reason => self.refused(reason),
+            }
         }
     }
 
@@ -103,13 +115,6 @@ impl Model {
             .map_or_else(|| reason.to_owned(), |key| reason.replace(key, "[key]"));
         let reason: String = reason.chars().take(MAX_QUOTED_CHARS).collect();
         Failure::plain(format!("{} could not answer: {reason}", self.provider.facts().label))
-    }
-
-    pub(super) fn without_tools(&self) -> Failure {
-        Failure::plain(format!(
-            "{} cannot use tools, which this app needs. Choose another model in Settings.",
-            self.name
-        ))
     }
 
     pub(super) fn silent(&self, waited: Duration) -> Failure {
@@ -125,12 +130,6 @@ impl Model {
             "{} gave an empty reply. Retry, or choose another model in Settings.",
             self.name
         ))
-    }
-
-    pub(super) fn cut_off(&self) -> Failure {
-        Failure::plain(
-            "The answer reached the model's length limit and was cut off. Ask for less at once.",
-        )
     }
 
     pub(crate) fn too_long(&self) -> Failure {

@@ -33,7 +33,7 @@ fn simplify(schema: &mut Schema) {
 }
 
 /// Mends small models' habits: a number or a list sent as a string, one item for a list,
-/// a number for a string, a null for nothing, and a choice in another case.
+/// a number for a string, 3.0 for 3, a blank for nothing, and a choice in another case.
 pub(super) fn tidy(value: Value, schema: &Value) -> Value {
     let wanted = schema["type"].as_str().unwrap_or_default();
     match (value, wanted) {
@@ -52,18 +52,31 @@ pub(super) fn tidy(value: Value, schema: &Value) -> Value {
             }
         }
         (Value::Number(number), "string") => Value::String(number.to_string()),
+        (Value::Number(number), "integer") => match number.as_f64() {
+            Some(float) if number.is_f64() && float == float as i64 as f64 => (float as i64).into(),
+            _ => Value::Number(number),
+        },
         (Value::Array(items), "array") => {
             items.into_iter().map(|item| tidy(item, &schema["items"])).collect()
         }
         (item, "array") => vec![tidy(item, &schema["items"])].into(),
         (Value::Object(fields), "object") => {
-            let given = fields.into_iter().filter(|(_, value)| !value.is_null());
+            let given = fields
+                .into_iter()
+                .filter(|(name, value)| !is_nothing(value, &schema["properties"][name]));
             given
                 .map(|(name, value)| (name.clone(), tidy(value, &schema["properties"][name])))
                 .collect()
         }
         (other, _) => other,
     }
+}
+
+/// Where free text is wanted, a blank or "None" may be meant as written.
+fn is_nothing(value: &Value, schema: &Value) -> bool {
+    let is_blank = |text: &str| ["", "null", "None"].contains(&text.trim());
+    let takes_text = schema["type"].as_str().is_none_or(|wanted| wanted == "string");
+    value.is_null() || (!takes_text && value.as_str().is_some_and(is_blank))
 }
 
 pub(crate) fn parse<Arguments: DeserializeOwned>(arguments: Value) -> Result<Arguments, ToolError> {
