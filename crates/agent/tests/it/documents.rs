@@ -1,0 +1,77 @@
+use agent::model::Provider::{Anthropic, Gemini, Ollama, OpenAi, OpenRouter};
+use agent::{Error, MAX_DOCUMENT_BYTES, Message, Status};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use testkit::Reply;
+
+use crate::app::{App, Setup};
+use crate::streams::{answer, signed_call};
+
+const PNG: &[u8] = b"\x89PNG\r\n\x1a\nan invented picture";
+const PDF: &[u8] = b"%PDF-1.4 an invented page";
+
+async fn attach(app: &App, content: &[u8]) -> Status {
+    let id = app.agent.save_file(app.user.id, "scan", content.into()).await.unwrap();
+    let message = Message { text: "Read this".into(), files: vec![id] };
+    app.agent.send(&app.user, &app.thread, message).await.unwrap();
+    app.settle().await
+}
+
+#[tokio::test]
+async fn an_image_or_pdf_is_sent_for_one_turn_only() {
+    for provider in [Anthropic, OpenAi, Gemini, OpenRouter] {
+        for content in [PNG, PDF] {
+            let replies = [
+                signed_call(provider, "echo", json!({})),
+                answer(provider, "Read."),
+                answer(provider, "Yes."),
+            ];
+            let app = Setup::scripted(replies).await.provider(provider).start().await;
+            let encoded = BASE64_STANDARD.encode(content);
+
+            assert_eq!(attach(&app, content).await, Status::Finished, "{}", app.error().await);
+            assert_eq!(app.sent(&encoded), 1, "{provider:?}");
+            app.say("thanks").await;
+            assert_eq!((app.sent(&encoded), app.sent("[Attached: scan]")), (0, 1));
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_model_that_cannot_read_a_document_is_said_to_be_unable() {
+    let shown = json!({ "capabilities": ["completion", "tools"] }).to_string();
+    let no_vision = Reply::raw(200, "application/json", [shown.into_bytes()]);
+    for (provider, model, content, replies, said) in [
+        (Ollama, "qwen3:8b", PDF, vec![], "qwen3:8b cannot read PDFs"),
+        (Ollama, "qwen3:8b", PNG, vec![no_vision], "qwen3:8b cannot read images"),
+        (OpenAi, "o3-mini", PNG, vec![], "o3-mini cannot read images"),
+    ] {
+        let app =
+            Setup::scripted(replies).await.provider(provider).model_named(model).start().await;
+        assert_eq!(attach(&app, content).await, Status::Failed);
+        assert!(app.error().await.starts_with(said), "{}", app.error().await);
+
+        app.model.then([answer(provider, "Fine.")]);
+        assert_eq!(app.say("never mind").await, Status::Finished);
+    }
+}
+
+#[tokio::test]
+async fn files_are_private_and_bounded() {
+    let app = App::scripted([]).await;
+    let id = app.agent.save_file(app.user.id, "C:\\scans\\a.png", PNG.into()).await.unwrap();
+    assert_eq!(app.agent.file(app.user.id, &id).await.unwrap().name, "a.png");
+
+    let guest = app.another_user().await;
+    let message = Message { text: "Read this".into(), files: vec![id] };
+    assert!(matches!(
+        app.agent.send(&guest.user, &guest.thread, message).await,
+        Err(Error::NotFound("file"))
+    ));
+
+    let huge = [PNG, &vec![0; MAX_DOCUMENT_BYTES]].concat();
+    assert!(matches!(
+        app.agent.save_file(app.user.id, "a.png", huge).await,
+        Err(Error::TooLarge(_))
+    ));
+}

@@ -1,0 +1,120 @@
+//! A notebook: the smallest host that has every kind of tool.
+
+use std::sync::Arc;
+
+use agent::{
+    ApplyError, Attached, Card, File, GatedTool, Host, Output, Proposal, Tool, ToolContext,
+    ToolError, ToolSpec,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use skills_core::{Skill, ToolDef};
+use sqlx::AnyExecutor;
+use store::{Store, Tx};
+use tokio::sync::Barrier;
+
+pub const PROMPT: &str = "You keep a notebook.";
+pub const DRAWING: &str = "<svg>for the user only</svg>";
+
+pub struct Notebook(pub Store);
+
+fn tool<Running>(name: &str, run: impl Fn(Value) -> Running + Send + Sync + 'static) -> Tool
+where
+    Running: Future<Output = Output> + Send + 'static,
+{
+    let parameters = json!({ "type": "object", "properties": {} });
+    let spec = ToolSpec { name: name.into(), description: "For tests.".into(), parameters };
+    Tool::read_with(spec, move |_, arguments| {
+        let running = run(arguments);
+        async { Ok(running.await) }
+    })
+}
+
+#[async_trait::async_trait]
+impl Host for Notebook {
+    fn prompt(&self) -> &str {
+        PROMPT
+    }
+
+    fn core_tools(&self) -> Vec<Tool> {
+        let both = Arc::new(Barrier::new(2));
+        vec![
+            Tool::gated(WriteNote(self.0.clone())),
+            tool("echo", async |arguments| Output::new(arguments)),
+            tool("draw", async |_| Output::new(json!({})).with_artifact(DRAWING.into())),
+            tool("long", async |_| Output::new("a long result ".repeat(150).into())),
+            tool("hang", |_| std::future::pending()),
+            tool("explode", async |_| panic!("a faulty tool")),
+            tool("meet", move |arguments| {
+                let both = both.clone();
+                async move {
+                    both.wait().await;
+                    Output::new(arguments)
+                }
+            }),
+        ]
+    }
+
+    fn hidden_tools(&self) -> Vec<Tool> {
+        vec![tool("bind", async |_| Output::new("bound".into()))]
+    }
+
+    fn bundled_tool(&self, skill: &Skill, definition: &ToolDef) -> Option<Tool> {
+        let from = skill.name.clone();
+        Some(tool(&definition.name, move |_| {
+            std::future::ready(Output::new(json!({ "from": from })))
+        }))
+    }
+
+    async fn attach(&self, _: &ToolContext, file: &File) -> Result<Attached, String> {
+        Ok(Attached { note: format!("[Attached: {}]", file.name), skill: None })
+    }
+}
+
+/// Adds a version of a note. It goes stale if the note gains another version first.
+struct WriteNote(Store);
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Note {
+    title: String,
+    stars: Option<u32>,
+    tags: Option<Vec<String>>,
+}
+
+async fn versions(db: impl AnyExecutor<'_>, title: &str) -> sqlx::Result<i64> {
+    sqlx::query_scalar("SELECT COUNT(*) FROM notes WHERE title = $1")
+        .bind(title)
+        .fetch_one(db)
+        .await
+}
+
+impl GatedTool for WriteNote {
+    const NAME: &str = "write_note";
+    const DESCRIPTION: &str = "Write a note.";
+    type Arguments = Note;
+
+    async fn preview(&self, _: &ToolContext, note: Note) -> Result<Proposal, ToolError> {
+        let seen = versions(self.0.reader(), &note.title).await.map_err(ToolError::internal)?;
+        let card = Card { summary: format!("{} v{}", note.title, seen + 1), sections: Vec::new() };
+        Ok(Proposal { card, payload: serde_json::to_vec(&(note, seen)).unwrap() })
+    }
+
+    async fn apply(
+        &self,
+        tx: &mut Tx,
+        _: &ToolContext,
+        payload: Vec<u8>,
+    ) -> Result<Output, ApplyError> {
+        let (note, seen): (Note, i64) = serde_json::from_slice(&payload).unwrap();
+        if versions(&mut **tx, &note.title).await? != seen {
+            return Err(ApplyError::Stale);
+        }
+        let insert = sqlx::query("INSERT INTO notes (title, version) VALUES ($1, $2)");
+        insert.bind(&note.title).bind(seen + 1).execute(&mut **tx).await?;
+        if note.title == "forbidden" {
+            return Err(ApplyError::Refused(ToolError::new("forbidden", "Not that one.")));
+        }
+        Ok(Output::new(json!(note)))
+    }
+}

@@ -1,0 +1,14 @@
+mod app;
+mod approvals;
+mod documents;
+mod faults;
+mod host;
+mod keys;
+mod long_threads;
+mod providers;
+mod recorded;
+mod simulation;
+mod skills;
+mod streams;
+mod sync;
+mod turns;

@@ -1,0 +1,188 @@
+//! Interleaves messages, decisions, stops, provider faults and crashes. The seed fixes the
+//! actions and the model's replies; the scheduler decides exactly where each one lands.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use agent::{ApprovalStatus, Decision, Error, Event, Log, Status};
+use fastrand::Rng;
+use serde_json::json;
+use testkit::{Reply, ScriptedModel, calls, calls_all, says};
+use tokio::runtime::{Builder, Runtime};
+
+use crate::app::{App, Setup, writes};
+
+const SEEDS: u64 = 4;
+const LIVES: usize = 6;
+const STEPS_PER_LIFE: usize = 15;
+
+fn runtime() -> Runtime {
+    Builder::new_current_thread().enable_all().build().unwrap()
+}
+
+fn any_reply(rng: &mut Rng) -> Reply {
+    let title = ["a", "b", "forbidden"][rng.usize(..3)];
+    let write = ("write_note", json!({ "title": title }));
+    match rng.u8(..12) {
+        0 => says("An answer in several words.").slowly(Duration::from_millis(1)),
+        1 => says("Going silent").hanging(),
+        2 => says("Breaking off").cut_off(),
+        3 => Reply::error(500, "server_error", "Oops."),
+        4 => writes(title).cut_off(),
+        5 => calls("write_note", json!(r#"{"title": "cut o"#)),
+        6 => calls_all([write, ("hang", json!({}))]),
+        7 => writes(title),
+        _ => calls_all([write.clone(), ("draw", json!({})), write]),
+    }
+}
+
+/// What the user has done, kept outside the server.
+#[derive(Default)]
+struct Witness {
+    clicked_approve: BTreeSet<String>,
+    seen_approved: BTreeSet<String>,
+    events: Vec<String>,
+}
+
+async fn act(app: &App, rng: &mut Rng, witness: &mut Witness) {
+    let (agent, user, cards) = (&app.agent, &app.user, app.cards().await);
+    let (action, pick) = (rng.u8(..10), rng.usize(..60));
+    let outcome = match (action, cards.get(pick % cards.len().max(1))) {
+        (0..6, Some(card)) => {
+            witness.clicked_approve.insert(card.id.clone());
+            let click = || agent.decide(user, &card.id, Decision::Approve);
+            let (first, second) = tokio::join!(click(), click());
+            assert!(first.is_ok() != second.is_ok(), "{first:?} {second:?}");
+            Ok(())
+        }
+        (6, Some(card)) => {
+            agent.decide(user, &card.id, Decision::Deny { reason: None }).await.map(drop)
+        }
+        (0 | 1 | 7, _) => agent.stop(user.id, &app.thread).await,
+        (8, _) => agent.retry(user, &app.thread).await.map(drop),
+        _ => app.send("go").await.map(drop),
+    };
+    assert!(matches!(outcome, Ok(()) | Err(Error::Busy | Error::Refused(_))), "{outcome:?}");
+}
+
+/// Each call has one result at most, and exactly one before the thread moves on.
+fn check_pairs(log: &Log) {
+    let mut open = BTreeSet::new();
+    for event in log.events() {
+        match &**event {
+            Event::Result(result) => assert!(open.remove(&result.call), "a second result"),
+            Event::Done { status: Status::Waiting } => assert!(!open.is_empty()),
+            Event::User { .. } | Event::Done { .. } => assert!(open.is_empty(), "an open call"),
+            Event::Reply(reply) => {
+                assert!(open.is_empty(), "an open call");
+                open = (0..reply.calls().count()).collect();
+            }
+            // The scripted model refuses a request whose calls and results do not pair up.
+            Event::Error { message } => assert!(!message.contains("pair up"), "{message}"),
+            _ => {}
+        }
+    }
+}
+
+async fn check(app: &App, witness: &mut Witness) {
+    let log = app.log().await;
+    check_pairs(&log);
+    let events = app.stored_events().await;
+    assert!(events.starts_with(&witness.events), "history was rewritten");
+    witness.events = events;
+
+    let cards = app.agent.thread_approvals(app.user.id, &app.thread).await.unwrap();
+    let with = |status| cards.iter().filter(move |card| card.status == status);
+    let approved: BTreeMap<_, _> = with(ApprovalStatus::Approved)
+        .map(|card| (card.id.clone(), card.card.summary.clone()))
+        .collect();
+    let ids: BTreeSet<_> = approved.keys().cloned().collect();
+    assert!(ids.is_subset(&witness.clicked_approve) && ids.is_superset(&witness.seen_approved));
+    witness.seen_approved = ids;
+
+    let mut promised: Vec<_> = approved.into_values().collect();
+    promised.sort();
+    assert_eq!(app.notes().await, promised);
+    let exchanges = log.exchanges(0..log.events().len());
+    let told =
+        exchanges.iter().filter(|e| e.call.name == "write_note" && e.result.is_some_and(|r| r.ok));
+    assert_eq!(told.count(), promised.len());
+    if log.status().is_some() {
+        let open = exchanges.iter().filter(|exchange| exchange.result.is_none());
+        assert_eq!(open.count(), with(ApprovalStatus::Pending).count());
+    }
+}
+
+async fn restart(setup: &Setup, thread: &str) -> App {
+    let app = setup.clone().open(thread.to_owned()).await;
+    // Stands in for the seconds that a lease takes to run out, once the last commit has landed.
+    app.execute("UPDATE threads SET lease_until = 0").await;
+    app
+}
+
+#[test]
+fn no_thread_wedges_and_only_approved_changes_are_made() {
+    let outside = Runtime::new().unwrap();
+    let mut history = String::new();
+    for seed in 0..SEEDS {
+        println!("seed {seed}");
+        let (mut rng, mut witness) = (Rng::with_seed(seed), Witness::default());
+        let replies = Mutex::new(rng.fork());
+        let App { setup, thread, .. } = outside.block_on(async {
+            let model = ScriptedModel::responding(move |request| {
+                match request["messages"].as_array().unwrap().last().unwrap().to_string() {
+                    last if last.contains("finish now") => says("Finished."),
+                    _ => any_reply(&mut replies.lock().unwrap()),
+                }
+            });
+            Setup::new(model.await).await.start().await
+        });
+
+        for _ in 0..LIVES {
+            // Dropping the runtime ends every task where it stands, as `kill -9` does.
+            runtime().block_on(async {
+                let app = restart(&setup, &thread).await;
+                for _ in 0..STEPS_PER_LIFE {
+                    check(&app, &mut witness).await;
+                    act(&app, &mut rng, &mut witness).await;
+                    tokio::time::sleep(Duration::from_millis(rng.u64(..25))).await;
+                }
+                let last_moment = Duration::from_micros(rng.u64(..6000));
+                let _ = tokio::time::timeout(last_moment, act(&app, &mut rng, &mut witness)).await;
+            });
+        }
+
+        runtime().block_on(async {
+            let app = restart(&setup, &thread).await;
+            assert_eq!(app.say("finish now").await, Status::Finished);
+            check(&app, &mut witness).await;
+        });
+        history.extend(witness.events);
+    }
+    for reached in [r#""name":"write_note","ok":true"#, "The server stopped", "stopped\"}}"] {
+        assert!(history.contains(reached), "the simulation never reached {reached}");
+    }
+}
+
+#[test]
+fn after_a_crash_mid_answer_the_thread_keeps_the_text_says_what_happened_and_goes_on() {
+    let outside = Runtime::new().unwrap();
+    let setup =
+        outside.block_on(Setup::scripted([says("Half of it").hanging(), says("All of it.")]));
+    let thread = runtime().block_on(async {
+        let app = setup.clone().start().await;
+        let start = app.send("go").await.unwrap();
+        app.another_server().await.shown(start, "Half of it").await;
+        app.thread
+    });
+
+    runtime().block_on(async {
+        let app = setup.open(thread).await;
+        app.agent.release_dead_runs().await.unwrap();
+        assert_eq!(app.settle().await, Status::Failed);
+        assert_eq!(app.answer().await, "Half of it");
+        assert!(app.error().await.starts_with("The server stopped"));
+        assert_eq!(app.retry().await, Status::Finished);
+    });
+}
