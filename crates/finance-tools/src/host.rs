@@ -1,12 +1,13 @@
 //! What the agent is given: the prompt, the tools and the user's lasting facts.
 
-use agent::{Host, Tool};
+use agent::{Host, Log, OfflineStep, Tool, ToolContext};
 use async_trait::async_trait;
 use ledger::Ledger;
+use serde_json::Value;
 use skills_core::{Skill, ToolDef};
 use store::{Store, User};
 
-use crate::{bundled, chart, edits, log, memory, save_skill, schema, sql};
+use crate::{bundled, chart, edits, figures, log, memory, offline, save_skill, schema, sql};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -62,5 +63,13 @@ impl Host for Finance {
 
     async fn notes(&self, user: &User) -> Result<String, String> {
         memory::notes(&self.ledger, user).await
+    }
+
+    fn review(&self, log: &Log, text: &str) -> Option<Value> {
+        figures::review(log, text)
+    }
+
+    async fn offline(&self, context: &ToolContext, log: &Log) -> OfflineStep {
+        offline::step(&self.ledger, context, log).await
     }
 }

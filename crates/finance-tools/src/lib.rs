@@ -13,6 +13,7 @@ pub mod figures;
 mod host;
 mod log;
 mod memory;
+mod offline;
 mod save_skill;
 mod schema;
 mod sql;

@@ -1,6 +1,17 @@
 //! Traces each money amount in a reply to a tool result or to the user's own words.
 
+mod amounts;
+pub(crate) mod currencies;
+mod evidence;
+mod markdown;
+pub(crate) mod names;
+mod numeral;
+mod search;
+mod sql;
+
+use agent::Log;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// An amount in a reply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,4 +46,23 @@ pub enum Source {
     Difference {
         of: [String; 2],
     },
+}
+
+/// The amounts in a reply that follows `log`, in order.
+pub fn trace(log: &Log, text: &str) -> Vec<Figure> {
+    let amounts = markdown::amounts_in(text);
+    let sources = search::sources(log, text, &amounts);
+    let figure = |(amount, source): (amounts::Amount, _)| Figure {
+        text: text[amount.range.clone()].to_owned(),
+        start: amount.range.start,
+        end: amount.range.end,
+        source,
+    };
+    amounts.into_iter().zip(sources).map(figure).collect()
+}
+
+/// [`trace`], as it is stored with the reply.
+pub fn review(log: &Log, text: &str) -> Option<Value> {
+    let figures = Some(trace(log, text)).filter(|figures| !figures.is_empty())?;
+    serde_json::to_value(figures).ok()
 }

@@ -1,0 +1,51 @@
+//! Digits with their grouping and decimal marks, in any locale's spelling.
+
+pub(super) const SPACES: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\u{2009}'];
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Numeral {
+    pub value: f64,
+    pub decimals: usize,
+    pub is_grouped: bool,
+    /// `1.234` and `1,234` are read as thousands, but could have three decimals.
+    pub is_ambiguous: bool,
+}
+
+/// The length of the numeral that starts `text`.
+pub(super) fn length(text: &str, may_group_by_space: bool) -> usize {
+    let digits = |from: usize| text[from..].bytes().take_while(u8::is_ascii_digit).count();
+    let mut end = digits(0);
+    let mut spaces_group = may_group_by_space && end <= 3;
+    while let Some(mark) = text[end..].chars().next() {
+        let next = end + mark.len_utf8();
+        match digits(next) {
+            1.. if ".,'’".contains(mark) => spaces_group = false,
+            3 if spaces_group && SPACES.contains(&mark) => {}
+            _ => break,
+        }
+        end = next + digits(next);
+    }
+    end
+}
+
+/// `None` for what only looks like a number, such as `1.2.3` or `31.12.2026`.
+pub(super) fn read(text: &str) -> Option<Numeral> {
+    let (mut whole, mut fraction, mut is_ambiguous) = (text, "", false);
+    if let Some(at) = text.rfind(['.', ',']) {
+        let (left, right) = (&text[..at], &text[at + 1..]);
+        is_ambiguous = right.len() == 3 && left.len() <= 3 && !left.starts_with('0');
+        if !is_ambiguous && !left.contains(&text[at..=at]) {
+            (whole, fraction) = (left, right);
+        }
+    }
+    let groups: Vec<&str> = whole.split(|c: char| !c.is_ascii_digit()).collect();
+    if let [first, middle @ .., last] = &groups[..] {
+        // Groups of two are Indian.
+        let is_regular = middle.iter().all(|group| (2..=3).contains(&group.len()));
+        if first.len() > 3 || last.len() != 3 || !is_regular {
+            return None;
+        }
+    }
+    let value = format!("{}.{fraction}", groups.concat()).parse().ok()?;
+    Some(Numeral { value, decimals: fraction.len(), is_grouped: groups.len() > 1, is_ambiguous })
+}
