@@ -121,8 +121,9 @@ impl<'a> Reader<'a> {
         {
             return once(&mut self.entry.amount, amount);
         }
-        let is_indefinite = self.words.take("a|an|some");
-        if (is_indefinite || self.words.take("my|the")) && preposition == "-" {
+        let is_name = preposition == "at" && is_capitalised(self.words);
+        let is_indefinite = !is_name && self.words.take("a|an|some");
+        if !is_name && (is_indefinite || self.words.take("my|the")) && preposition == "-" {
             return Some(());
         }
         if preposition == "as"
@@ -184,10 +185,10 @@ impl<'a> Reader<'a> {
         let is_plain = |at: usize| {
             let word = ahead(at).peek();
             let is_allowed = |c: char| c.is_alphabetic() || "-'&.".contains(c);
-            !is_in(NOT_IN_LABELS, word)
+            let is_reserved = is_in(NOT_IN_LABELS, word) || Currencies::of_word(word).is_some();
+            (!is_reserved || is_payee && is_capitalised(ahead(at)))
                 && period(&mut ahead(at), self.today).is_none()
-                && Currencies::of_word(word).is_none()
-                && (word.chars().all(is_allowed) || is_payee && is_name(word))
+                && (word.chars().all(is_allowed) || is_payee && has_letters(word))
         };
         let is_label = (1..=MAX_LABEL_WORDS).contains(&length) && (0..length).all(is_plain);
         let label = as_typed(self.words.skip(length));
@@ -195,8 +196,14 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// "Five Guys" and "Dollar Tree" are names, whatever their words mean.
+fn is_capitalised(words: Cursor) -> bool {
+    let mut letters = words.0.first().map_or("", |word| word.typed).chars();
+    letters.next().is_some_and(char::is_uppercase) && letters.next().is_some_and(char::is_lowercase)
+}
+
 /// Not a time such as "5pm" or "12:30".
-fn is_name(word: &str) -> bool {
+fn has_letters(word: &str) -> bool {
     word.chars().filter(|c| c.is_alphabetic()).count() > 2
 }
 

@@ -56,15 +56,16 @@ async fn read(ledger: &Ledger, context: &ToolContext, log: &Log) -> ledger::Resu
     {
         return Ok(step);
     }
-    if let Some(question) = question::read(words.all(), &snapshot, *today).await? {
-        return report::step(question, &snapshot, &locale, log, &results).await;
-    }
+    // Before questions: in "I spent 2000 on rent", 2000 is not a year.
     let entry = entry::read(words.all(), snapshot.catalog(), &locale, *today);
-    Ok(match entry.filter(|_| !text.contains('?') || words.is_request) {
-        Some(step) => step,
-        None if words.all().is_greeting() => OfflineStep::Say(ABILITIES.into()),
-        None => declined(),
-    })
+    if let Some(step) = entry.filter(|_| !text.contains('?') || words.is_request) {
+        return Ok(step);
+    }
+    match question::read(words.all(), &snapshot, *today).await? {
+        Some(question) => report::step(question, &snapshot, &locale, log, &results).await,
+        None if words.all().is_greeting() => Ok(OfflineStep::Say(ABILITIES.into())),
+        None => Ok(declined()),
+    }
 }
 
 fn declined() -> OfflineStep {
