@@ -48,6 +48,10 @@ impl Decimal {
         if negate { -self } else { self }
     }
 
+    pub(crate) fn thousands(self) -> Self {
+        Self(self.0 * 1000)
+    }
+
     /// Joins the digits on each side of a decimal mark, passing over group marks. Digits past the
     /// ninth place are the noise of a program that printed a float, and are rounded away.
     pub(crate) fn from_digits(whole: &str, fraction: &str) -> Option<Self> {

@@ -31,6 +31,10 @@ pub enum ReadError {
          Nothing was imported. Download the transactions as CSV, Excel, OFX, QIF, CAMT or MT940."
     )]
     NotAStatement,
+    #[error(
+        "The statement holds no booked transactions. Nothing was imported. Download another period."
+    )]
+    NoTransactions,
     #[error("The file is damaged: {0}. Nothing was imported. Download the statement again.")]
     Damaged(String),
     /// A transaction that cannot be read. Leaving it out would make the totals wrong.
@@ -38,6 +42,16 @@ pub enum ReadError {
         "Line {line}: {problem}. Nothing was imported. Correct or remove that line and try again."
     )]
     BadLine { line: u32, problem: String },
+}
+
+impl ReadError {
+    pub(crate) fn at(line: u32, problem: String) -> Self {
+        Self::BadLine { line, problem }
+    }
+
+    pub(crate) fn cut_short() -> Self {
+        Self::Damaged("it ends in the middle of a statement".to_owned())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,51 +1,88 @@
 //! The bytes of a bank file, read into rows and problems.
 
+mod camt;
+mod currency;
+mod date;
 mod decimal;
 mod ecb;
 mod error;
+mod findings;
+mod mt940;
+mod number;
+mod ofx;
 mod options;
+mod payee;
+mod qif;
 mod statement;
+mod table;
+mod tags;
+mod text;
+mod words;
 
 pub use decimal::{Decimal, NotADecimal};
 pub use ecb::{EcbRate, is_ecb_rates, read_ecb_rates};
 pub use error::{Need, Question, ReadError};
 pub use options::{Columns, DateOrder, Options, PositiveIs, Role};
+pub use payee::clean_payee;
 pub use statement::{
     AccountKind, AccountStatement, Format, Row, Skipped, Split, Statement, TableView, Transfer,
 };
 
-/// The largest file that is read, and the most that a spreadsheet may unpack to.
+/// The largest file that is read.
 pub const MAX_BYTES: usize = 64 << 20;
 /// The most transactions in one file.
 pub const MAX_ROWS: usize = 250_000;
 
-/// Reads a `Date,Description,Amount` CSV with ISO dates.
+/// The most that a spreadsheet may unpack to.
+pub const MAX_UNPACKED_BYTES: usize = 256 << 20;
+
+/// How much of a file's start is searched for signs of its format.
+const HEAD_BYTES: usize = 16 << 10;
+
+/// Reads a bank file, recognising its format by its content.
 pub fn read(bytes: &[u8], options: &Options) -> Result<Statement, ReadError> {
-    let mut account = AccountStatement {
-        currency: options.currency.clone(),
-        kind: options.account_kind,
-        ..Default::default()
-    };
-    for (record, line) in csv::Reader::from_reader(bytes).records().zip(2..) {
-        let record = record.map_err(|error| ReadError::Damaged(error.to_string()))?;
-        let cell = |column| record.get(column).unwrap_or("");
-        let (Ok(date), Ok(amount)) = (cell(0).parse(), cell(2).parse()) else {
-            return Err(ReadError::NotAStatement);
-        };
-        account.rows.push(Row { line, date, amount, payee: cell(1).to_owned(), ..Row::default() });
+    if bytes.len() > MAX_BYTES {
+        return Err(ReadError::TooLarge);
     }
-    let (skipped, warnings) = Default::default();
-    Ok(Statement {
-        format: Format::Csv,
-        layout: "csv".into(),
-        accounts: vec![account],
-        skipped,
-        warnings,
-        table: None,
-    })
+    match bytes {
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            table::read(&table::workbook::sheets(bytes)?, Format::Spreadsheet, options)
+        }
+        [b'%', b'P', b'D', b'F', ..] => Err(ReadError::Unsupported("a PDF")),
+        [0x89, b'P', b'N', b'G', ..]
+        | [0xff, 0xd8, 0xff, ..]
+        | [b'G', b'I', b'F', b'8', ..]
+        | [b'I', b'I', b'*', 0, ..]
+        | [_, _, _, _, b'f', b't', b'y', b'p', ..]
+        | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+            Err(ReadError::Unsupported("an image"))
+        }
+        [0x1f, 0x8b, ..] | [b'R', b'a', b'r', b'!', ..] | [b'7', b'z', 0xbc, ..] => {
+            Err(ReadError::Unsupported("an archive"))
+        }
+        _ => read_text(&text::decode(bytes), options),
+    }
 }
 
-/// The bank's text as a name.
-pub fn clean_payee(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+fn read_text(text: &str, options: &Options) -> Result<Statement, ReadError> {
+    let start = text.trim_start_matches(text::is_blank);
+    let head = &start[..start.floor_char_boundary(HEAD_BYTES)];
+    let has_tag = |names: &[&str]| tags::tags(head).any(|tag| names.contains(&tag.name.as_str()));
+    if head.is_empty() {
+        Err(ReadError::Empty)
+    } else if head.matches('\0').count() * 4 > head.len() {
+        Err(ReadError::Unsupported("binary data, or UTF-16 text without a byte-order mark"))
+    } else if has_tag(&["OFX", "OFC", "STMTTRN"]) {
+        ofx::read(text, options)
+    } else if has_tag(&["BKTOCSTMRSTMT", "BKTOCSTMRACCTRPT", "BKTOCSTMRDBTCDTNTFCTN"]) {
+        camt::read(text, options)
+    } else if mt940::is_mt940(head) {
+        mt940::read(text, options)
+    } else if qif::is_qif(head) {
+        qif::read(text, options)
+    } else if head.starts_with('<') && has_tag(&["HTML", "TABLE", "WORKBOOK", "STYLE"]) {
+        table::read(&table::markup::sheets(text)?, Format::Spreadsheet, options)
+    } else {
+        table::read(&[table::delimited::grid(text)?], Format::Csv, options)
+    }
 }

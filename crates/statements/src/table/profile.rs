@@ -1,0 +1,132 @@
+//! What each column's header says and what its cells hold.
+
+use std::collections::HashMap;
+
+use super::grid::Record;
+use crate::currency::Currency;
+use crate::date::WrittenDate;
+use crate::number::Number;
+use crate::words::*;
+
+/// A column with more different values than this holds free text, not codes.
+const MAX_CODES: usize = 30;
+const LONGEST_CODE: usize = 40;
+
+/// Counts of cells, by what they hold.
+#[derive(Default)]
+pub struct Profile {
+    pub at: usize,
+    pub sense: Sense,
+    pub currency: Option<Currency>,
+    pub rows: usize,
+    pub filled: usize,
+    pub distinct: usize,
+    pub dates: usize,
+    pub numbers: usize,
+    pub money: usize,
+    pub nonzero: usize,
+    pub negatives: usize,
+    pub currencies: usize,
+    /// Cells with more letters than digits.
+    pub texts: usize,
+    pub letters: usize,
+    pub ins: usize,
+    pub outs: usize,
+    pub statuses: usize,
+}
+
+/// Whether a cell stands for "nothing here".
+pub fn is_nothing(cell: &str) -> bool {
+    cell.len() <= 8
+        && cell.chars().all(|c| matches!(c, '-' | '–' | '—' | '.' | ' ' | '/' | '$' | '£' | '€'))
+}
+
+impl Profile {
+    pub fn new(at: usize, name: &str, records: &[Record<'_>]) -> Self {
+        let currency = Currency::mentioned(name).or_else(|| Currency::named(name));
+        let mut sense = HEADERS.sense(name);
+        // "In (EUR)" means what "In" does, and a bare "EUR" heads the amounts.
+        if currency.is_some() {
+            sense = sense | HEADERS.sense(name.split('(').next().unwrap_or(name));
+            sense = if sense.is_empty() { VALUE } else { sense };
+        }
+        let mut profile = Self { at, sense, currency, rows: records.len(), ..Self::default() };
+        let mut counts = HashMap::<&str, usize>::new();
+        for cell in records
+            .iter()
+            .map(|record| record.cell(at))
+            .filter(|cell| !is_nothing(cell) || *cell == "-")
+        {
+            *counts.entry(cell).or_default() += 1;
+        }
+        // A dash is a direction beside a plus, and otherwise an empty cell.
+        if !counts.contains_key("+") && !sense.all(IN | OUT) {
+            counts.remove("-");
+        }
+        profile.distinct = counts.len();
+        counts.into_iter().for_each(|(cell, count)| profile.count(cell, count));
+        profile
+    }
+
+    fn count(&mut self, cell: &str, count: usize) {
+        let times = |holds: bool| if holds { count } else { 0 };
+        let date = if self.sense.any(DATE) {
+            WrittenDate::parse_expected(cell)
+        } else {
+            WrittenDate::parse(cell)
+        };
+        self.filled += count;
+        self.dates += times(date.is_some());
+        if let Some(number) = Number::parse(cell) {
+            self.numbers += count;
+            self.money += times(number.looks_like_money);
+            self.nonzero += times(!number.ungrouped().is_zero());
+            self.negatives += times(number.ungrouped().is_negative());
+        } else if date.is_none() {
+            let letters = cell.chars().filter(|c| c.is_alphabetic()).count();
+            self.texts += times(letters > cell.bytes().filter(u8::is_ascii_digit).count());
+            self.letters += letters * count;
+            if self.distinct <= MAX_CODES && cell.len() <= LONGEST_CODE {
+                let sense = code_sense(cell);
+                self.currencies += times(Currency::named(cell).is_some());
+                self.ins += times(sense.flow() == Some(Flow::In));
+                self.outs += times(sense.flow() == Some(Flow::Out));
+                self.statuses += times(sense.any(PENDING | FAILED | BOOKED));
+            }
+        }
+    }
+
+    /// Whether `count` is most of the filled cells.
+    pub fn mostly(&self, count: usize) -> bool {
+        count * 2 > self.filled
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.filled * 10 >= self.rows * 9
+    }
+
+    pub fn is_dates(&self) -> bool {
+        self.dates > 0 && self.dates * 2 >= self.filled
+    }
+
+    /// Numbers, or nothing at all.
+    pub fn may_be_money(&self) -> bool {
+        self.numbers * 2 >= self.filled
+            && !self.sense.any(DATE)
+            && (!self.is_dates() || self.sense.any(AMOUNT | IN | OUT | BALANCE))
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.letters > 0 && !self.mostly(self.numbers + self.dates + self.currencies)
+    }
+}
+
+/// What a cell in a direction, type or status column means.
+pub fn code_sense(cell: &str) -> Sense {
+    match cell {
+        "+" => IN,
+        "-" | "−" => OUT,
+        "/" => NEITHER,
+        _ => VALUES.sense(cell),
+    }
+}
