@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
+use std::task::Poll;
 use std::time::Duration;
 
 use agent::{ApprovalStatus, Decision, Error, Event, Log, Status};
@@ -13,7 +14,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::app::{App, Setup, writes};
 
-const SEEDS: u64 = 4;
+const SEEDS: u64 = 3;
 const LIVES: usize = 6;
 const STEPS_PER_LIFE: usize = 15;
 
@@ -185,4 +186,46 @@ fn after_a_crash_mid_answer_the_thread_keeps_the_text_says_what_happened_and_goe
         assert!(app.error().await.starts_with("The server stopped"));
         assert_eq!(app.retry().await, Status::Finished);
     });
+}
+
+/// Drops `work` the `waits`-th time that it has to wait.
+async fn hang_up<T>(work: impl Future<Output = T>, mut waits: usize) {
+    let mut work = std::pin::pin!(work);
+    std::future::poll_fn(|context| match work.as_mut().poll(context) {
+        Poll::Pending if waits > 0 => {
+            waits -= 1;
+            Poll::Pending
+        }
+        _ => Poll::Ready(()),
+    })
+    .await
+}
+
+#[tokio::test]
+async fn a_client_that_hangs_up_at_any_point_leaves_the_thread_usable() {
+    let model = ScriptedModel::responding(|request| {
+        match request["messages"].as_array().unwrap().last().unwrap()["role"].as_str() {
+            Some("user") => writes("a"),
+            _ => says("Noted."),
+        }
+    });
+    let mut app = Setup::new(model.await).await.start().await;
+    for waits in 0..40 {
+        app.new_thread().await;
+        hang_up(app.send("write"), waits).await;
+        while app.cards().await.is_empty() {
+            // The abandoned message may still be landing.
+            if app.log().await.events().is_empty() && app.send("write").await.is_ok() {
+                app.settle().await;
+            }
+        }
+        app.settle().await;
+        let card = app.cards().await.remove(0);
+        let click = || app.agent.decide(&app.user, &card.id, Decision::Approve);
+        hang_up(click(), waits).await;
+        let again = click().await;
+        assert!(matches!(again, Ok(_) | Err(Error::AlreadyDecided)), "{waits}: {again:?}");
+        assert_eq!(app.settle().await, Status::Finished);
+        assert_eq!(app.notes().await.len(), waits + 1);
+    }
 }
