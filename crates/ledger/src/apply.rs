@@ -7,6 +7,7 @@ use store::{Tx, UserId};
 
 use crate::change::{afters, deleted_ids, for_each_kind};
 use crate::error::invalid;
+use crate::reuse::reusing_existing;
 use crate::rows::*;
 use crate::table::{self, id_list, words};
 use crate::text::{MAX_NOTE_CHARS, clip, tidy};
@@ -49,6 +50,7 @@ pub async fn apply(tx: &mut Tx, user: UserId, changes: &ChangeSet, door: Door) -
     let mut savepoint = Connection::begin(&mut **tx).await?;
     let outcome = async {
         let revision = next_revision(&mut savepoint, user).await?;
+        let changes = &*reusing_existing(&mut savepoint, user, changes).await?;
         write(&mut savepoint, user, changes).await?;
         check_written(&mut savepoint, user, changes).await?;
         log(&mut savepoint, user, revision, changes, door, None).await

@@ -14,6 +14,7 @@ mod facts;
 mod locale;
 mod money;
 mod rates;
+mod reuse;
 mod rows;
 mod sandbox;
 pub mod spreadsheet;
