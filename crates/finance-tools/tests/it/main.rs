@@ -1,0 +1,7 @@
+mod bundled;
+mod changes;
+mod charts;
+mod edits;
+mod queries;
+mod skills;
+mod support;
