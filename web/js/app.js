@@ -31,15 +31,44 @@ export function showProblem(message, form) {
 }
 
 /**
+ * Sends a file to the API, and throws the server's message if it is refused.
+ * @param {string} url
+ * @param {File} file
+ * @returns {Promise<Record<string, string>>}
+ */
+export async function post(url, file) {
+  const response = await fetch(url, { method: "POST", body: file });
+  const body = await response.json().catch(() => ({ message: `The server answered ${response.status}.` }));
+  if (!response.ok) throw new Error(body.message);
+  return body;
+}
+
+/**
  * Stores a file on the server and gives its id.
  * @param {File} file
- * @returns {Promise<string>}
  */
 export async function upload(file) {
-  const response = await fetch(`/api/files?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.message);
-  return body.id;
+  return (await post(`/api/files?name=${encodeURIComponent(file.name)}`, file)).id;
+}
+
+/**
+ * Hands over the files that are chosen in `picker` or dropped anywhere on the page.
+ * @param {HTMLInputElement} picker
+ * @param {(files: File[]) => void} take
+ */
+export function onDrop(picker, take) {
+  picker.addEventListener("change", () => {
+    take([...(picker.files ?? [])]);
+    picker.value = "";
+  });
+  for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    document.addEventListener(name, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", name === "dragover");
+      if (name === "drop") take([...event.dataTransfer.files]);
+    });
+  }
 }
 
 export function redraw() {

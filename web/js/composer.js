@@ -1,7 +1,7 @@
 // @ts-check
 // The message box: sending, attaching files, and completing /skill names.
 
-import { find, showProblem, upload } from "./app.js";
+import { find, onDrop, showProblem, upload } from "./app.js";
 
 const form = find("#composer", HTMLFormElement);
 const box = find("#message", HTMLTextAreaElement);
@@ -65,22 +65,11 @@ function attach(files) {
 }
 
 find("#attach", HTMLElement).addEventListener("click", () => picker.click());
-picker.addEventListener("change", () => {
-  attach([...(picker.files ?? [])]);
-  picker.value = "";
-});
+onDrop(picker, attach);
 box.addEventListener("paste", ({ clipboardData }) => {
   // Text copied from a spreadsheet comes with a picture of itself.
   if (clipboardData && !clipboardData.types.includes("text/plain")) attach(clipboardData.files);
 });
-for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-  document.addEventListener(name, (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    form.classList.toggle("dropping", name === "dragover");
-    if (name === "drop") attach(event.dataTransfer.files);
-  });
-}
 
 /** @param {HTMLElement | undefined} option */
 function highlight(option) {

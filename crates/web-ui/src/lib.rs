@@ -9,6 +9,7 @@ mod guard;
 mod page;
 mod settings;
 mod sign_in;
+mod skills;
 
 use agent::Agent;
 use axum::Router;
@@ -58,6 +59,7 @@ pub fn router(services: Services) -> Router {
         .merge(approvals::routes())
         .merge(chat::routes())
         .merge(settings::routes())
+        .merge(skills::routes())
         .route_layer(from_fn_with_state(app.clone(), guard::require_user));
     open.merge(private)
         .fallback(async || Error::not_found("page"))

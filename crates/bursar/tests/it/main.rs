@@ -3,4 +3,5 @@
 mod api;
 mod browser_chat;
 mod cli;
+mod skills;
 mod support;

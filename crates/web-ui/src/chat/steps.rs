@@ -49,7 +49,6 @@ impl Step {
             "describe_finance_schema" => "Looked over your ledger".into(),
             "run_sql" => "Queried your ledger".into(),
             "render_chart" => "Drew a chart".into(),
-            _ if exchange.approval.is_some() => "Prepared a change".into(),
             other => format!("Used {}", other.replace('_', " ")),
         };
         let detail = match argument("query") {
@@ -58,9 +57,7 @@ impl Step {
             None => serde_json::to_string(call.arguments).unwrap_or_default(),
         };
         let output = exchange.result.map(|result| result.output()).unwrap_or_default();
-        // A card says for itself how it ended.
-        let has_failed =
-            exchange.result.is_some_and(|result| !result.ok) && exchange.approval.is_none();
+        let has_failed = exchange.result.is_some_and(|result| !result.ok);
         Self {
             tool: call.name.to_owned(),
             label,

@@ -100,7 +100,8 @@ impl Turn {
                     }
                     exchanges
                         .iter()
-                        .filter(|exchange| exchange.reply == place)
+                        // A card speaks for its own call.
+                        .filter(|exchange| exchange.reply == place && exchange.approval.is_none())
                         .for_each(|exchange| turn.add_step(exchange));
                 }
                 Event::Artifact { id, .. } => {
