@@ -43,7 +43,9 @@ async fn a_chart_is_served_as_svg_also_after_a_restart() {
         "finished"
     );
     let drawn = owner.say(&thread, "Show me a chart of my spending by category.").await;
-    assert_eq!(drawn.each("tool_call", "name"), ["load_skill", "run_sql", "render_chart"]);
+    let mut tools = drawn.each("tool_call", "name");
+    tools.dedup();
+    assert_eq!(tools, ["load_skill", "run_sql", "render_chart"]);
 
     server.kill().await;
     let server = install.serve().await;

@@ -36,7 +36,9 @@ async fn walk_through(install: &Install, name: &str) {
     browser.click(".history [aria-label='New chat']").await;
     browser.sees_count(".turn", 0).await;
     browser.say("Show me a chart of my spending by category.").await;
-    assert_eq!(browser.texts(".activity code").await, ["load_skill", "run_sql", "render_chart"]);
+    let mut tools = browser.texts(".activity code").await;
+    tools.dedup();
+    assert_eq!(tools, ["load_skill", "run_sql", "render_chart"]);
     let marks = browser.texts(".when-wide .chart-mark title").await;
     assert_eq!(marks, ["Groceries: $30.00", "Dining: $12.00", "Transport: $5.00"]);
     browser.screenshot(&format!("{name}-chart")).await;

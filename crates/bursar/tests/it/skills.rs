@@ -179,10 +179,9 @@ async fn the_editor_refuses_to_overwrite_a_newer_version_or_another_skill() {
 async fn the_skill_in_the_manual_works() {
     let manual = include_str!("../../../../docs/skills.md");
     let block = |language: &str| {
-        let blocks = manual
-            .split(&format!("```{language}\n"))
-            .skip(1)
-            .map(|rest| rest.split("```\n").next().unwrap().to_owned());
+        let fence = format!("```{language}\n");
+        let blocks =
+            manual.split(&fence).skip(1).map(|rest| rest.split("```\n").next().unwrap().to_owned());
         blocks.collect::<String>().into_bytes()
     };
     let files = [("SKILL.md", "markdown"), ("tools.yaml", "yaml"), ("scripts/yearly.js", "js")];
