@@ -2,6 +2,8 @@ mod bundled;
 mod changes;
 mod charts;
 mod edits;
+mod figures;
+mod offline;
 mod queries;
 mod skills;
 mod support;

@@ -1,0 +1,109 @@
+//! The `offline` provider, through the real agent, tools and gate.
+
+mod logging;
+mod questions;
+
+use agent::model::{Choice, Provider};
+use agent::{Cursor, Decision, Event, Log};
+use finance_tools::figures::Figure;
+use futures::TryStreamExt;
+use serde_json::json;
+
+use crate::support::{App, assert_has};
+
+async fn offline(app: App) -> App {
+    let choice =
+        Choice { provider: Provider::Offline, model: None, base_url: None, context_tokens: None };
+    app.agent.models().choose(&app.user, choice, None).await.unwrap();
+    app
+}
+
+async fn ask(app: &App, text: &str) -> Log {
+    app.chat(&app.thread().await, text).await
+}
+
+/// The last reply, whose every amount must be traced. Empty while a card waits.
+#[track_caller]
+fn answer(log: &Log) -> String {
+    let reply = log.events().iter().rev().find_map(|event| match &**event {
+        Event::Reply(reply) => Some(reply),
+        _ => None,
+    });
+    let (text, review) = (reply.unwrap().text(), reply.unwrap().review.clone());
+    let figures: Vec<Figure> = serde_json::from_value(review.unwrap_or(json!([]))).unwrap();
+    assert!(figures.iter().all(|figure| figure.source.is_some()), "{figures:?} in {text}");
+    text
+}
+
+/// Each step's tools in the latest turn.
+fn steps(log: &Log) -> Vec<Vec<&str>> {
+    let exchanges = log.turn_exchanges();
+    let batches = exchanges.chunk_by(|a, b| a.reply == b.reply);
+    batches.map(|batch| batch.iter().map(|exchange| exchange.call.name).collect()).collect()
+}
+
+/// Decides the waiting card, and gives what is said next.
+async fn decide(app: &App, decision: Decision) -> String {
+    let card = &app.pending().await[0];
+    let (thread, cursor) = app.agent.decide(&app.user, &card.id, decision).await.unwrap().unwrap();
+    answer(&follow(app, &thread, cursor).await)
+}
+
+async fn follow(app: &App, thread: &str, cursor: Cursor) -> Log {
+    app.agent.follow(app.user.id, thread, cursor).try_collect::<Vec<_>>().await.unwrap();
+    app.agent.thread(app.user.id, thread).await.unwrap().log
+}
+
+#[tokio::test]
+async fn a_message_with_any_part_not_understood_does_nothing() {
+    let app = offline(App::with_sample_data().await).await;
+    let long = "spending ".repeat(7000);
+    let mut acted = Vec::new();
+    for text in include_str!("declined.txt").lines().chain([long.as_str()]) {
+        let log = ask(&app, text).await;
+        if !steps(&log).is_empty() || !answer(&log).contains("[Settings](/settings)") {
+            acted.push(text);
+        }
+    }
+    assert_eq!(acted, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_greeting_is_told_what_works() {
+    let app = offline(App::new().await).await;
+    for text in ["Hi!", "help", "What can you do?"] {
+        assert!(answer(&ask(&app, text).await).starts_with("No AI model is connected"), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn the_walkthrough_works_from_an_empty_ledger() {
+    let app = offline(App::new().await).await;
+    let chart = "Show me a chart of my spending by category.";
+    assert_has(answer(&ask(&app, chart).await), "no transactions yet");
+    for (text, receipt) in [
+        ("Log a $12 lunch under Dining", "Done: Log $12.00 under Dining."),
+        ("log a $30 grocery purchase under Groceries", "Done: Log $30.00 under Groceries."),
+        ("I spent $5 on a bus ride under Transport", "Done: Log $5.00 under Transport."),
+    ] {
+        ask(&app, text).await;
+        assert_eq!(decide(&app, Decision::Approve).await, receipt);
+    }
+
+    let thread = app.thread().await;
+    let log = app.chat(&thread, chart).await;
+    let batch = vec!["run_sql", "run_sql", "render_chart"];
+    assert_eq!(steps(&log), [vec!["load_skill"], batch.clone()]);
+    assert!(log.turn_exchanges()[3].artifact.is_some());
+    assert_eq!(
+        answer(&log),
+        "Spending by category, over all time: **$47.00** in 3 transactions.\n\n\
+         | Top category | Total |\n|---|--:|\n\
+         | Groceries | $30.00 |\n| Dining | $12.00 |\n| Transport | $5.00 |"
+    );
+    assert_eq!(steps(&app.chat(&thread, chart).await), [batch]);
+
+    let log = ask(&app, "What's my Dining total?").await;
+    assert_eq!(steps(&log), [["run_sql"]]);
+    assert_eq!(answer(&log), "Spending on Dining, over all time: **$12.00** in 1 transaction.");
+}
