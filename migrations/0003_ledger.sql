@@ -116,17 +116,10 @@ CREATE TABLE imports (
     id BIGINT NOT NULL,
     file_name TEXT NOT NULL,
     sha256 TEXT NOT NULL,
-    -- Both are transaction ids, eight bytes each, little-endian.
-    contained BYTEA NOT NULL,
+    -- The file's lines and the user's answers about it, in postcard.
+    contents BYTEA NOT NULL,
+    -- Ids, eight bytes each, little-endian.
     inherited BYTEA NOT NULL,
-    PRIMARY KEY (user_id, id)
-);
-
-CREATE TABLE import_answers (
-    user_id BIGINT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
-    id BIGINT NOT NULL,
-    layout TEXT NOT NULL,
-    answer TEXT NOT NULL,
     PRIMARY KEY (user_id, id)
 );
 

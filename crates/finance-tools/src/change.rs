@@ -84,7 +84,7 @@ impl<C: Change> GatedTool for Gated<C> {
     }
 }
 
-fn apply_error(error: ledger::Error) -> ApplyError {
+pub(crate) fn apply_error(error: ledger::Error) -> ApplyError {
     match error {
         ledger::Error::Stale { .. } => ApplyError::Stale,
         ledger::Error::Database(error) => ApplyError::Database(error),

@@ -1,13 +1,15 @@
 //! What the agent is given: the prompt, the tools and the user's lasting facts.
 
-use agent::{Host, Log, OfflineStep, Tool, ToolContext};
+use agent::{Attached, File, Host, Log, OfflineStep, Tool, ToolContext};
 use async_trait::async_trait;
 use ledger::Ledger;
 use serde_json::Value;
 use skills_core::{Skill, ToolDef};
 use store::{Store, User};
 
-use crate::{bundled, chart, edits, figures, log, memory, offline, save_skill, schema, sql};
+use crate::{
+    bundled, chart, edits, figures, import, log, memory, offline, save_skill, schema, sql,
+};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -49,6 +51,7 @@ impl Host for Finance {
             self.gated::<edits::EditAccount>(),
             self.gated::<edits::SetRate>(),
             self.gated::<edits::SaveRule>(),
+            Tool::gated(import::ImportStatement(self.ledger.clone())),
             Tool::gated(save_skill::SaveSkill),
         ]
     }
@@ -59,6 +62,10 @@ impl Host for Finance {
 
     fn check_skill(&self, skill: &Skill) -> Result<(), String> {
         bundled::check(skill)
+    }
+
+    async fn attach(&self, context: &ToolContext, file: &File) -> Result<Attached, String> {
+        import::attach(&self.ledger, context, file).await
     }
 
     async fn notes(&self, user: &User) -> Result<String, String> {

@@ -45,7 +45,6 @@ pub struct ChangeSet {
     pub budgets: Vec<Edit<Budget>>,
     pub memories: Vec<Edit<Memory>>,
     pub imports: Vec<Edit<Import>>,
-    pub import_answers: Vec<Edit<ImportAnswer>>,
     pub dismissals: Vec<Edit<Dismissal>>,
 }
 
@@ -59,7 +58,7 @@ macro_rules! for_each_kind {
     };
     (@all $edits:ident, $borrow:tt, $changes:expr, $body:expr) => {
         for_each_kind!(@list $edits, $borrow, $changes, $body, transactions accounts categories rules
-            rates budgets memories home_currencies imports import_answers dismissals)
+            rates budgets memories home_currencies imports dismissals)
     };
     (@list $edits:ident, $borrow:tt, $changes:expr, $body:expr, $($field:ident)*) => {{
         $(for_each_kind!(@one $edits, $borrow, $changes, $body, $field);)*

@@ -183,7 +183,6 @@ trait Shown: Row {
 }
 
 impl Shown for Import {}
-impl Shown for ImportAnswer {}
 impl Shown for Dismissal {}
 
 impl Shown for Transaction {

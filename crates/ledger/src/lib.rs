@@ -11,6 +11,7 @@ mod describe;
 mod draft;
 mod error;
 mod facts;
+pub mod import;
 mod locale;
 mod money;
 mod rates;

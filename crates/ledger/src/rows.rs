@@ -140,17 +140,9 @@ row!(Memory in memories, ("memory", "memories"), {
 row!(Import in imports, ("import", "imports"), {
     file_name: String,
     sha256: String,
-    /// Every transaction the file contained, whether or not this import added it.
-    contained: Vec<i64>,
-    /// Rows that an undone import left for this one's sake. Starts empty; undo maintains it.
+    contents: crate::import::Contents,
+    /// Ids of rows that an undone import left for this one's sake. Starts empty; undo maintains it.
     inherited: Vec<i64>,
-});
-
-row!(
-    /// What the user answered about a file layout, so that it is asked once.
-    ImportAnswer in import_answers, ("import setting", "import settings"), {
-    layout: String,
-    answer: String,
 });
 
 row!(
@@ -345,17 +337,6 @@ impl Checked for Memory {
 impl Checked for Import {
     fn check(&self) -> Result<()> {
         check_length("A file's name", &self.file_name, MAX_LABEL_CHARS)
-    }
-}
-
-impl Checked for ImportAnswer {
-    fn check(&self) -> Result<()> {
-        check_required("A layout", &self.layout, MAX_NOTE_CHARS)?;
-        check_length("An answer", &self.answer, MAX_NOTE_CHARS)
-    }
-
-    fn unique_key(&self) -> Option<String> {
-        Some(self.layout.clone())
     }
 }
 

@@ -1,7 +1,5 @@
 //! Undo: applying a change's inverse, less whatever later changes still need.
 
-use std::collections::HashSet;
-
 use sqlx::AnyConnection;
 use store::UserId;
 
@@ -11,8 +9,8 @@ use crate::apply::{
 };
 use crate::change::deleted_ids;
 use crate::{
-    Activity, Applied, ChangeSet, Door, Edit, Error, HomeCurrency, Import, Ledger, Result, Row,
-    Transaction, table,
+    Activity, Applied, ChangeSet, Door, Edit, Error, HomeCurrency, Ledger, Result, Row, import,
+    table,
 };
 
 const UNDID: &str = "Undid: ";
@@ -94,10 +92,7 @@ async fn write_inverse(
     user: UserId,
     inverse: &mut ChangeSet,
 ) -> Result<()> {
-    if inverse.imports.iter().any(|edit| edit.after.is_none()) {
-        share_with_other_imports(connection, user, inverse).await?;
-        unlink_survivors(connection, user, inverse).await?;
-    }
+    let handover = import::undo::prepare(connection, user, inverse).await?;
     // What the change created goes last, and only if nothing else has come to use it.
     let mut created = ChangeSet {
         accounts: take_deletes(&mut inverse.accounts),
@@ -122,66 +117,15 @@ async fn write_inverse(
         table::delete::<HomeCurrency>(connection, user, &[edit.id()]).await?;
         inverse.home_currencies = home;
     }
+    if let Some(handover) = handover {
+        let mut rest = handover.settle(connection, user, inverse).await?;
+        write(connection, user, &rest).await?;
+        inverse.accounts.append(&mut rest.accounts);
+        inverse.imports.append(&mut rest.imports);
+    }
     check_written(connection, user, inverse).await
 }
 
 fn take_deletes<R: Row>(edits: &mut Vec<Edit<R>>) -> Vec<Edit<R>> {
     edits.extract_if(.., |edit| edit.after.is_none()).collect()
-}
-
-/// A row goes with the last import that contains it. Until then another import inherits it.
-async fn share_with_other_imports(
-    connection: &mut AnyConnection,
-    user: UserId,
-    inverse: &mut ChangeSet,
-) -> Result<()> {
-    let undone_ids = deleted_ids(&inverse.imports);
-    let imports = table::all::<Import>(connection, user).await?;
-    let (undone, others): (Vec<_>, Vec<_>) =
-        imports.into_iter().partition(|import| undone_ids.contains(&import.id));
-    let mut inherited: HashSet<i64> =
-        undone.iter().flat_map(|import| &import.inherited).copied().collect();
-    let mut leaving: HashSet<i64> = deleted_ids(&inverse.transactions).into_iter().collect();
-    leaving.extend(&inherited);
-
-    inverse.imports = undone.into_iter().map(|import| Edit::new(Some(import), None)).collect();
-    for other in others {
-        let mut heir = other.clone();
-        heir.inherited.extend(other.contained.iter().filter(|id| leaving.remove(id)));
-        if heir != other {
-            inverse.imports.push(Edit::new(Some(other), Some(heir)));
-        }
-    }
-    inherited.retain(|id| leaving.contains(id));
-    inverse.transactions.retain(|edit| match edit.after {
-        None => leaving.contains(&edit.id()),
-        Some(_) => !inherited.contains(&edit.id()),
-    });
-    let inherited: Vec<i64> = inherited.into_iter().collect();
-    let rows = table::by_ids::<Transaction>(connection, user, &inherited).await?;
-    inverse.transactions.extend(rows.into_iter().map(|row| Edit::new(Some(row), None)));
-    Ok(())
-}
-
-/// A transfer that stays must not point at a side that goes.
-async fn unlink_survivors(
-    connection: &mut AnyConnection,
-    user: UserId,
-    inverse: &mut ChangeSet,
-) -> Result<()> {
-    let edits = &mut inverse.transactions;
-    let touched: HashSet<i64> = edits.iter().map(Edit::id).collect();
-    let deleted: HashSet<i64> = deleted_ids(edits).into_iter().collect();
-    let survivors: Vec<i64> = edits
-        .iter()
-        .filter(|edit| edit.after.is_none())
-        .filter_map(|edit| edit.row().counterpart_id.filter(|id| !touched.contains(id)))
-        .collect();
-    for row in table::by_ids::<Transaction>(connection, user, &survivors).await? {
-        edits.push(Edit::new(Some(row.clone()), Some(row)));
-    }
-    for row in edits.iter_mut().filter_map(|edit| edit.after.as_mut()) {
-        row.counterpart_id.take_if(|id| deleted.contains(id));
-    }
-    Ok(())
 }

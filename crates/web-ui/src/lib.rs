@@ -6,6 +6,7 @@ mod assets;
 mod chat;
 mod error;
 mod guard;
+mod import;
 mod page;
 mod settings;
 mod sign_in;
@@ -58,6 +59,7 @@ pub fn router(services: Services) -> Router {
         .merge(api::routes())
         .merge(approvals::routes())
         .merge(chat::routes())
+        .merge(import::routes())
         .merge(settings::routes())
         .merge(skills::routes())
         .route_layer(from_fn_with_state(app.clone(), guard::require_user));

@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output; progress and logs to standard error.
 
+mod import;
 mod serve;
 mod skills;
 mod sql;
@@ -43,6 +44,8 @@ enum Command {
     User(users::UserCommand),
     /// Load a fictional two-year ledger, as one undoable change
     SampleData,
+    /// Import a bank statement, as one undoable change
+    Import(import::Import),
     /// Run a read-only query on the ledger
     Sql(sql::Sql),
     /// Undo the latest change; run it again to go further back
@@ -90,6 +93,7 @@ impl Cli {
                 let changes = ledger.sample_data(&user, user.today()).await?;
                 println!("{}", ledger.apply(user.id, &changes, Door::Cli).await?.summary);
             }
+            Command::Import(import) => return import.run(&invocation).await,
             Command::Sql(sql) => sql.run(&invocation).await?,
             Command::Undo => {
                 let (ledger, user) = invocation.open().await?;

@@ -3,5 +3,6 @@
 mod api;
 mod browser_chat;
 mod cli;
+mod import;
 mod skills;
 mod support;

@@ -14,6 +14,7 @@ use store::{Store, User, UserId};
 
 pub use names::{AccountEdit, DEFAULT_ACCOUNT};
 pub use transactions::{NewPart, NewTransaction, TransactionEdit};
+pub(crate) use transactions::{guess_kind, implied_rate};
 
 use crate::catalog::Listed;
 use crate::change::for_each_kind;
@@ -74,7 +75,7 @@ impl Draft {
 
     /// Notes that a row goes from `before` to `after`. If this draft has touched the row already,
     /// its first `before` stands.
-    fn record<R: Checked>(&mut self, before: Option<R>, after: Option<R>) -> Result<()> {
+    pub(crate) fn record<R: Checked>(&mut self, before: Option<R>, after: Option<R>) -> Result<()> {
         after.as_ref().map_or(Ok(()), R::check)?;
         let Some(id) = after.as_ref().or(before.as_ref()).map(R::id) else { return Ok(()) };
         let edits = R::edits_mut(&mut self.changes);
@@ -93,7 +94,7 @@ impl Draft {
         self.record(before, Some(row)).map(|()| id)
     }
 
-    fn remove<R: Listed>(&mut self, id: i64) -> Result<()> {
+    pub(crate) fn remove<R: Listed>(&mut self, id: i64) -> Result<()> {
         let before = self.catalog.put::<R>(id, None).ok_or_else(|| no_such::<R>(id))?;
         self.record(Some(before), None)
     }
@@ -119,7 +120,11 @@ impl Draft {
 
     /// The rows for which `keep` holds, as this draft has left them. Only stored rows that meet
     /// the SQL `condition` are looked at.
-    async fn find<R: Row>(&self, condition: &str, keep: impl Fn(&R) -> bool) -> Result<Vec<R>> {
+    pub(crate) async fn find<R: Row>(
+        &self,
+        condition: &str,
+        keep: impl Fn(&R) -> bool,
+    ) -> Result<Vec<R>> {
         let mut connection = self.store.reader().acquire().await?;
         let mut rows = table::select::<R>(&mut connection, self.user, condition).await?;
         rows.retain(|row| keep(row) && !self.positions.contains_key(&(R::TABLE, row.id())));

@@ -1,4 +1,4 @@
-//! The home currency, rates, rules, budgets, memories and the records an import keeps.
+//! The home currency, rates, rules, budgets, memories and dismissed suggestions.
 
 use jiff::civil::Date;
 use store::ordered_id;
@@ -7,7 +7,7 @@ use super::names::filled;
 use super::{Draft, no_such};
 use crate::error::invalid;
 use crate::rows::*;
-use crate::text::{MAX_LABEL_CHARS, clip, same_name, tidy};
+use crate::text::{same_name, tidy};
 use crate::{Currency, Money, Result};
 
 impl Draft {
@@ -123,30 +123,6 @@ impl Draft {
 
     pub fn forget(&mut self, id: i64) -> Result<()> {
         self.remove::<Memory>(id)
-    }
-
-    /// `contained` lists every transaction in the file, duplicates of stored rows included.
-    pub fn record_import(
-        &mut self,
-        file_name: &str,
-        sha256: &str,
-        contained: Vec<i64>,
-    ) -> Result<()> {
-        let file_name = clip(&tidy(file_name), MAX_LABEL_CHARS);
-        let import = Import {
-            id: ordered_id(),
-            file_name,
-            sha256: sha256.into(),
-            contained,
-            inherited: Vec::new(),
-        };
-        self.record(None, Some(import))
-    }
-
-    pub async fn set_import_answer(&mut self, layout: &str, answer: &str) -> Result<()> {
-        let before = self.find("1 = 1", |old: &ImportAnswer| old.layout == layout).await?.pop();
-        let id = before.as_ref().map_or_else(ordered_id, |old| old.id);
-        self.record(before, Some(ImportAnswer { id, layout: layout.into(), answer: answer.into() }))
     }
 
     pub fn dismiss(&mut self, suggestion: &str) -> Result<()> {

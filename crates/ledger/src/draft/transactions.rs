@@ -364,7 +364,7 @@ fn check_linkable(a: &Transaction, b: &Transaction) -> Result<()> {
 }
 
 /// Dated at the earlier side, so that both sides convert by it.
-fn implied_rate(a: &Transaction, b: &Transaction) -> Option<Rate> {
+pub(crate) fn implied_rate(a: &Transaction, b: &Transaction) -> Option<Rate> {
     let (dearer, cheaper) = match a.money().to_major().abs() < b.money().to_major().abs() {
         true => (a, b),
         false => (b, a),
@@ -381,7 +381,7 @@ fn implied_rate(a: &Transaction, b: &Transaction) -> Option<Rate> {
 }
 
 /// For an account that is created by being named.
-fn guess_kind(name: &str) -> AccountKind {
+pub(crate) fn guess_kind(name: &str) -> AccountKind {
     let name = name.to_lowercase();
     let has =
         |words: &[&str]| name.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word));

@@ -30,11 +30,11 @@ fn format_one_still_opens() {
         \x01\x00\x01\x02\x0a2026-03-10\x03EUR\x03USD\x16\x01\x02\
         \x01\x00\x01\x02\x04\x0a2026-03-01\x0a\x03EUR\x01\
         \x01\x00\x01\x02\x01m\
-        \x01\x00\x01\x02\x01f\x01h\x01\x06\x00\
-        \x01\x00\x01\x02\x01l\x01a\
+        \x01\x00\x01\x02\x01f\x01h\x01l\x01\x01\x01\x00\x00\x01\x01\x02\
+            \x01\x02\x00\x01\x04\x01\x06\x02\x13\x05\x00\x01\x00\x00\
         \x01\x00\x01\x02\x01s";
     let changes = ChangeSet::from_bytes(bytes).unwrap();
-    assert_eq!(changes.len(), 11);
+    assert_eq!(changes.len(), 10);
     assert_eq!(changes.transactions[0].row().money(), Money::new(-10, Currency::EUR));
     assert_eq!(changes.accounts[0].row().kind, AccountKind::Card);
     assert_eq!(changes.rates[0].row().value.to_string(), "1.1");
@@ -71,56 +71,6 @@ async fn a_preview_goes_stale_when_what_it_assumed_changes() {
         assert!(matches!(books.apply(&changes).await, Err(Error::Stale { .. })), "{changes:?}");
     }
     assert_eq!(books.state().await, state);
-}
-
-#[tokio::test]
-async fn of_two_previews_of_one_file_only_one_lands() {
-    let books = Books::new().await;
-    books.change(async |d| d.default_account(Currency::USD).map(drop)).await;
-    let (first, second) = (import(&books, &[1, 2]).await, import(&books, &[2, 3]).await);
-    let (first, second) = tokio::join!(books.apply(&first), books.apply(&second));
-    assert!(first.is_ok() != second.is_ok());
-    assert_eq!(books.rows("SELECT COUNT(*) FROM transactions").await, json!([[2]]));
-}
-
-/// Line `n` is an expense of `n` dollars.
-async fn import(books: &Books, lines: &[i64]) -> ChangeSet {
-    let stored = books.state().await.1;
-    let mut draft = books.draft().await;
-    let account = draft.default_account(Currency::USD).unwrap();
-    let mut contained = Vec::new();
-    for &line in lines {
-        let flow = Money::new(-100 * line, Currency::USD);
-        let new = Transaction::new(account, day("2026-03-10"), flow, TransactionType::Expense);
-        contained.push(match stored.iter().find(|row| row.import_key == Some(line)) {
-            Some(row) => row.id,
-            None => draft.insert(Transaction { import_key: Some(line), ..new }).unwrap(),
-        });
-    }
-    draft.record_import("bank.csv", "hash", contained).unwrap();
-    draft.finish()
-}
-
-#[tokio::test]
-async fn a_row_goes_with_the_last_import_that_contained_it() {
-    for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
-        let books = Books::new().await;
-        let mut files = Vec::new();
-        for lines in [[1, 2, 3], [2, 3, 4], [3, 4, 5]] {
-            files.push(Some((books.apply(&import(&books, &lines).await).await.unwrap().id, lines)));
-        }
-        for index in order {
-            books.undo(files[index].take().unwrap().0).await.unwrap();
-            let left =
-                (1..=5).filter(|line| files.iter().flatten().any(|file| file.1.contains(line)));
-            let expected: Vec<_> = left.map(|line| [line]).collect();
-            assert_eq!(
-                books.rows("SELECT amount FROM transactions ORDER BY 1").await,
-                json!(expected),
-                "{order:?}"
-            );
-        }
-    }
 }
 
 #[tokio::test]

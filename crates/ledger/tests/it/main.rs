@@ -1,5 +1,6 @@
 mod changes;
 mod drafts;
+mod import;
 mod money;
 mod properties;
 mod queries;

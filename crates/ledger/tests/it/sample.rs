@@ -48,7 +48,7 @@ async fn drafts_and_queries_can_run_in_spawned_tasks() {
         draft.recategorize(&[id], "B").await?;
         draft.unlink(id).await.unwrap_err();
         draft.delete_category(draft.existing_category("A")?).await?;
-        draft.set_import_answer("layout", "dmy").await?;
+        draft.dismiss("suggestion")?;
         draft.delete_account(draft.existing_account("Cash")?, true).await?;
         ledger.apply(user.id, &draft.finish(), Door::Api).await?;
         ledger.query(&user, Query::new("SELECT 1 FROM transactions")).await

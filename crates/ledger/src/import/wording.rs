@@ -1,0 +1,156 @@
+//! What a row's words suggest. The lists are in `wording.txt`.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::Transaction;
+use crate::text::fold;
+
+/// Only the start of a long text is read.
+const MAX_WORDS: usize = 40;
+/// The starter categories of money that is earned, which lead the list.
+const EARNED_CATEGORIES: usize = 2;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wording {
+    pub refund: bool,
+    /// Salary, interest and the like: never a refund, and no transfer.
+    pub earned: bool,
+    /// Money was moved, though perhaps to someone else.
+    pub transfer: bool,
+    /// Money was moved between the user's own accounts.
+    pub own: bool,
+    pub payment: bool,
+    /// Says nothing of who was paid.
+    generic: bool,
+    /// A place in [`Lists::categories`]. The earliest wins.
+    starter: Option<u8>,
+}
+
+#[derive(Default)]
+struct Lists {
+    /// By first word: the words that must follow, and what they mean.
+    phrases: HashMap<&'static str, Vec<(Vec<&'static str>, Wording)>>,
+    /// Words of scripts that put no space between them.
+    unspaced: Vec<(&'static str, Wording)>,
+    categories: Vec<Vec<&'static str>>,
+}
+
+static LISTS: LazyLock<Lists> = LazyLock::new(|| {
+    let mut lists = Lists::default();
+    for (name, phrases) in include_str!("wording.txt").lines().filter_map(|l| l.split_once(": ")) {
+        let starter = name.strip_prefix('@').map(|names| {
+            lists.categories.push(names.split('|').collect());
+            lists.categories.len() - 1
+        });
+        let meaning = Wording {
+            refund: name == "refund",
+            earned: name == "earned" || starter.is_some_and(|at| at < EARNED_CATEGORIES),
+            transfer: name == "transfer" || name == "own",
+            own: name == "own",
+            payment: name == "payment",
+            generic: name == "generic",
+            starter: starter.map(|at| at as u8),
+        };
+        for phrase in phrases.split(' ') {
+            let mut words: Vec<_> = phrase.split('_').collect();
+            match phrase.contains(is_unspaced) {
+                true => lists.unspaced.push((phrase, meaning)),
+                false => lists.phrases.entry(words.remove(0)).or_default().push((words, meaning)),
+            }
+        }
+    }
+    lists
+});
+
+fn is_unspaced(c: char) -> bool {
+    c >= '\u{2e80}'
+}
+
+/// The runs of letters in folded text.
+pub(super) fn words(folded: &str) -> impl Iterator<Item = &str> {
+    folded.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).take(MAX_WORDS)
+}
+
+impl Wording {
+    pub fn of(text: &str) -> Self {
+        let text = fold(text);
+        let words: Vec<&str> = words(&text).collect();
+        let mut found = Self::default();
+        for (at, word) in words.iter().enumerate() {
+            let phrases = LISTS.phrases.get(word).into_iter().flatten();
+            for (_, meaning) in phrases.filter(|(rest, _)| words[at + 1..].starts_with(rest)) {
+                found = found.and(*meaning);
+            }
+        }
+        if text.contains(is_unspaced) {
+            let contained = LISTS.unspaced.iter().filter(|(word, _)| text.contains(word));
+            found = contained.fold(found, |found, (_, meaning)| found.and(*meaning));
+        }
+        found
+    }
+
+    /// The note only adds to what the payee says: "dinner" in a note does not outvote a shop's name.
+    pub fn of_row(row: &Transaction) -> Self {
+        let payee = Self::of(text_of(row));
+        let both = payee.and(Self::of(&row.note));
+        Self { starter: payee.starter.or(both.starter), ..both }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            refund: self.refund | other.refund,
+            earned: self.earned | other.earned,
+            transfer: self.transfer | other.transfer,
+            own: self.own | other.own,
+            payment: self.payment | other.payment,
+            generic: self.generic | other.generic,
+            starter: self.starter.into_iter().chain(other.starter).min(),
+        }
+    }
+
+    /// The names of the starter category, the usual one first. Earnings are not filed under a
+    /// shop, nor a payment under salary; interest goes both ways.
+    pub fn starter_names(self, flow: i64) -> &'static [&'static str] {
+        match self.starter.map(usize::from) {
+            Some(at) if (flow > 0 && at < EARNED_CATEGORIES) || (flow < 0 && at > 0) => {
+                &LISTS.categories[at]
+            }
+            _ => &[],
+        }
+    }
+
+    /// Reads as a purchase or as earnings, and not as money moved.
+    pub fn is_ordinary(self) -> bool {
+        !self.transfer && (self.starter.is_some() || self.earned || self.refund)
+    }
+}
+
+/// The bank's text, or what the user typed.
+pub(super) fn text_of(row: &Transaction) -> &str {
+    if row.bank_text.is_empty() { &row.payee } else { &row.bank_text }
+}
+
+/// The words of folded text that may name a payee.
+fn naming_words(folded: &str) -> impl Iterator<Item = &str> {
+    words(folded).filter(|word| {
+        let mut meanings = LISTS.phrases.get(word).into_iter().flatten();
+        !meanings.any(|(rest, is)| rest.is_empty() && (is.refund || is.generic || is.payment))
+    })
+}
+
+/// The same for "Amazon.com" and "AMAZON REFUND".
+pub(super) fn payee_key(payee: &str) -> String {
+    naming_words(&fold(payee)).collect()
+}
+
+/// Whether two rows share a word that may name their payee, perhaps cut short or run together.
+pub(super) fn are_alike(a: &Transaction, b: &Transaction) -> bool {
+    let [a, b] = [a, b].map(|row| fold(&format!("{} {} {}", row.payee, row.bank_text, row.note)));
+    let others: Vec<&str> = naming_words(&b).collect();
+    let begins = |long: &str, short: &str| short.len() >= 4 && long.starts_with(short);
+    a == b
+        || naming_words(&a).filter(|word| word.len() >= 3).any(|word| {
+            others.iter().any(|other| word == *other || begins(word, other) || begins(other, word))
+        })
+}

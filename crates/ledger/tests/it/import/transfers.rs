@@ -1,0 +1,83 @@
+use super::*;
+
+#[tokio::test]
+async fn a_card_payment_is_a_transfer_alone_and_linked_in_either_order() {
+    let checking = csv(&["2026-01-20,BANKCO EPAY 8812,-80.00", "2026-01-21,Dogear Books,-9.00"]);
+    let card = csv(&["2026-01-05,Ninepin Lanes,-80.00", "2026-01-22,PAYMENT THANK YOU,80.00"]);
+    let (a, b) = (Books::new().await, Books::new().await);
+    a.import("Visa", &card).await;
+    assert_eq!(a.totals().await, json!([80.0, 0.0]));
+    assert_eq!(a.import("Main", &checking).await.transfers, 1);
+    assert_eq!(a.totals().await, json!([89.0, 0.0]));
+    b.import("Main", &checking).await;
+    b.import("Visa", &card).await;
+    assert_eq!(a.contents().await, b.contents().await);
+}
+
+#[tokio::test]
+async fn weaker_pairs_are_only_suggested_and_a_coincidence_not_at_all() {
+    let books = Books::new().await;
+    let out = [
+        "2026-01-05,Online transfer,-100.00",
+        "2026-01-06,Online transfer,-100.00",
+        "2026-01-15,Ref 5531,-70.00",
+        "2026-01-25,Alder Court rent,-900.00",
+    ];
+    books.import("Main", &csv(&out)).await;
+    let inflows =
+        ["2026-01-06,Transfer,100.00", "2026-01-16,Ref 9920,70.00", "2026-01-25,Payroll,900.00"];
+    let report = books.import("Joint", &csv(&inflows)).await;
+    let offers: Vec<_> = report.offers.iter().map(|o| (o.row.flow.minor, o.taken)).collect();
+    assert_eq!(offers, [(10000, false), (7000, false)]);
+
+    let pairs = books.ledger.suggestions(books.user.id).await.unwrap().transfers;
+    assert_eq!(Vec::from_iter(pairs.iter().map(|pair| pair.first.flow)), [-7000, -10000]);
+    books.change(async |d| d.link(pairs[0].first.id, pairs[0].second.id).await).await;
+    assert_eq!(books.ledger.suggestions(books.user.id).await.unwrap().transfers.len(), 1);
+}
+
+#[tokio::test]
+async fn the_users_own_name_on_both_sides_is_a_transfer_and_no_refund() {
+    let books = Books::new().await;
+    books.import("Main", &csv(&["2026-01-05,Account Holder,-100.00"])).await;
+    let report = books.import("Savings", &csv(&["2026-01-06,Account Holder,100.00"])).await;
+    assert_eq!((report.transfers, report.refunds), (1, 0));
+}
+
+#[tokio::test]
+async fn a_transfer_between_currencies_implies_a_rate_only_when_the_rows_are_tied() {
+    let books = Books::new().await;
+    let out = ["2026-01-05,Converted to EUR,-110.00", "2026-02-05,Transfer to landlord,-50.00"];
+    books.import("Main", &csv(&out)).await;
+    let inflows = [
+        "2026-01-06,Transfer in,100.00",
+        "2026-01-09,Saffron Porch,-10.00",
+        "2026-02-05,Transfer from a tenant,900.00",
+    ];
+    let euros = Options { currency: Some(Currency::EUR), ..into("Abroad") };
+    assert_eq!(books.import_with(&csv(&inflows), &euros).await.transfers, 1);
+    assert_eq!(books.totals().await, json!([61.0, 990.0]));
+}
+
+#[tokio::test]
+async fn undoing_the_earlier_side_of_a_link_leaves_the_other_as_it_would_be_alone() {
+    let (books, alone) = (Books::new().await, Books::new().await);
+    let saved = csv(&["2026-01-06,Deposit,100.00"]);
+    let first = books.import("Main", &csv(&["2026-01-05,Standing order,-100.00"])).await;
+    assert_eq!(books.import("Savings", &saved).await.transfers, 1);
+    books.undo(first.change.unwrap()).await.unwrap();
+    alone.import("Savings", &saved).await;
+    assert_eq!(books.contents().await, alone.contents().await);
+}
+
+#[tokio::test]
+async fn the_ecbs_rates_come_through_the_same_door() {
+    let books = Books::new().await;
+    books.import("Main", &csv(&["2026-01-09,Kiosk,-1.00"])).await;
+    let yen = Options { currency: Some(Currency::JPY), ..into("Tokyo") };
+    books.import_with(&csv(&["2026-01-09,Noodle Lantern,-1600"]), &yen).await;
+    let rates = "Date,USD,JPY,CYP,\n2026-01-08,1.10,160.00,N/A,\n";
+    assert_eq!(books.import_with(rates, &Options::default()).await.rates, 2);
+    assert_eq!(books.totals().await, json!([12.0, 0.0]));
+    assert_eq!(books.import_with(rates, &Options::default()).await.change, None);
+}

@@ -1,0 +1,138 @@
+//! The Import page and `POST /api/imports`.
+//!
+//! The server keeps nothing between a preview and its approval but the uploaded file. The form
+//! carries the options and the preview's fingerprint, and the import is applied only if it still
+//! comes out the same.
+
+mod form;
+mod view;
+
+use askama::Template;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Html;
+use axum::routing::{get, post};
+use axum::{Extension, Form, Json, Router};
+use finance_tools::open_statement;
+use ledger::import::{Columns, DateOrder, Options, Outcome, PositiveIs};
+use ledger::{AccountKind, Currency, Door};
+use serde::Deserialize;
+use store::User;
+
+use crate::page::{Page, html};
+use crate::{App, Result};
+use form::{Action, Submitted};
+use view::FileView;
+
+const CHANGED_MEANWHILE: &str =
+    "The ledger changed after the preview, so nothing was imported. This is the new preview.";
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/import", get(page).post(submit)).route("/api/imports", post(api))
+}
+
+#[derive(Template)]
+#[template(path = "import/page.html")]
+struct ImportPage {
+    page: Page,
+}
+
+async fn page(page: Page) -> Result<Html<String>> {
+    html(ImportPage { page })
+}
+
+async fn submit(
+    State(app): State<App>,
+    page: Page,
+    Form(fields): Form<Vec<(String, String)>>,
+) -> Result<Html<String>> {
+    let Submitted { file, options, action } = Submitted::read(&fields)?;
+    let (ledger, user) = (&app.ledger, &page.user);
+    let mut notice = None;
+    if let Action::Undo(change) = action {
+        ledger.undo(user.id, change, Door::Page).await?;
+        notice = Some("The import was undone.");
+    }
+    let upload = open_statement(&app.store, user.id, &file).await?;
+    let mut outcome = ledger.preview_import(user, &upload, &options).await;
+    if let (Action::Apply(shown), Ok(Outcome::Ready(preview))) = (&action, &mut outcome) {
+        notice = Some(CHANGED_MEANWHILE);
+        if !preview.changes.is_empty() && preview.fingerprint() == *shown {
+            match ledger.apply_import(user.id, preview, Door::Import).await {
+                Err(ledger::Error::Stale { .. }) => {
+                    outcome = ledger.preview_import(user, &upload, &options).await;
+                }
+                applied => (preview.report.change, notice) = (Some(applied?.id), None),
+            }
+        }
+    }
+    let (outcome, problem) = match outcome {
+        Ok(outcome) => (Some(outcome), None),
+        Err(error) if error.is_internal() => return Err(error.into()),
+        Err(error) => (None, Some(error.to_string())),
+    };
+    let mut table = outcome.as_ref().and_then(Outcome::table).cloned();
+    if table.is_none() && options.columns.is_some() {
+        // The columns that were chosen cannot be read, and must stay there to be put right.
+        let unaided = Options { columns: None, ..options.clone() };
+        let unaided = ledger.preview_import(user, &upload, &unaided).await.ok();
+        table = unaided.as_ref().and_then(Outcome::table).cloned();
+    }
+    let accounts = ledger.catalog(user.id).await?.accounts;
+    html(FileView {
+        file,
+        name: upload.name,
+        options,
+        outcome,
+        problem,
+        notice,
+        table,
+        accounts,
+        page,
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Request {
+    file: String,
+    account: Option<String>,
+    kind: Option<AccountKind>,
+    currency: Option<Currency>,
+    date_order: Option<DateOrder>,
+    positive_is: Option<PositiveIs>,
+    columns: Option<Columns>,
+    #[serde(default)]
+    merge: bool,
+    #[serde(default)]
+    restore_deleted: bool,
+    #[serde(default)]
+    choices: std::collections::BTreeMap<String, bool>,
+    #[serde(default)]
+    dry_run: bool,
+}
+
+async fn api(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Json(request): Json<Request>,
+) -> Result<(StatusCode, Json<Outcome>)> {
+    let upload = open_statement(&app.store, user.id, &request.file).await?;
+    let options = Options {
+        account: request.account,
+        kind: request.kind,
+        currency: request.currency,
+        date_order: request.date_order,
+        positive_is: request.positive_is,
+        columns: request.columns,
+        merge: request.merge,
+        restore_deleted: request.restore_deleted,
+        choices: request.choices,
+    };
+    let outcome = match request.dry_run {
+        true => app.ledger.preview_import(&user, &upload, &options).await?,
+        false => app.ledger.import(&user, &upload, &options, Door::Api).await?,
+    };
+    let is_question = matches!(outcome, Outcome::Needs(_));
+    Ok((if is_question { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK }, Json(outcome)))
+}
