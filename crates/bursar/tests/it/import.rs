@@ -256,6 +256,7 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     for (column, role) in [(2, "ignore"), (5, "payee")] {
         press(&format!(".reading th:nth-child({column}) option[value={role}]")).await;
     }
+    browser.sees_count("[aria-busy=true]", 0).await;
     browser.sees(".samples", "Northgate Kiosk").await;
     browser.fill("[name=account]", "Pocket\t").await;
     browser.sees("footer", "into Pocket").await;
