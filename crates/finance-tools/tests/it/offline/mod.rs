@@ -1,5 +1,6 @@
 //! The `offline` provider, through the real agent, tools and gate.
 
+mod imports;
 mod logging;
 mod questions;
 
