@@ -1,6 +1,6 @@
 //! Currencies as files name them.
 
-use crate::text::is_blank;
+use crate::text::{is_blank, plain_digits};
 
 /// Codes no longer in ISO 4217 that old statements still hold.
 const WITHDRAWN: &str =
@@ -23,6 +23,7 @@ impl Currency {
         if text.len() > 16 {
             return None;
         }
+        let text = plain_digits(text.trim_matches(|c| c == '.' || is_blank(c)));
         if let Ok(mut code) = <[u8; 3]>::try_from(text.as_bytes())
             && code.iter().all(u8::is_ascii_alphabetic)
         {
@@ -33,7 +34,7 @@ impl Currency {
                 return Some(Self(code));
             }
         }
-        Some(Self(match text.trim_matches(|c| c == '.' || is_blank(c)).to_lowercase().as_str() {
+        Some(Self(match text.to_lowercase().as_str() {
             "€" | "euro" | "euros" | "欧元" => "EUR",
             "£" | "￡" | "英镑" => "GBP",
             // The same byte in other code pages. When it is the only one past ASCII, nothing tells them apart.

@@ -56,6 +56,7 @@ impl WrittenDate {
                     Self::certain(date(1899, 12, 30).checked_add(Span::new().days(number)).ok())
                 }
                 (6, 0..) => from_parts([0, 2, 4].map(|at| Part::of(&whole[at..at + 2])), false),
+                (8, 0..) => compact(whole),
                 (10, 1_000_000_000..4_000_000_000) => Self::certain(in_utc(number)),
                 (13, 1_000_000_000_000..4_000_000_000_000) => Self::certain(in_utc(number / 1000)),
                 _ => None,

@@ -51,7 +51,7 @@ impl Number {
         {
             start -= 1;
         }
-        let (value, shape) = digits(&text[start..end])?;
+        let (value, shape) = digits(&text[start..end]).or_else(|| scientific(&text[start..end]))?;
         let looks_like_money = shape != Shape::Whole || end - start < text.len();
         let mut number =
             Self { value, shape, tag: None, has_plus: false, currency: None, looks_like_money };
@@ -131,6 +131,20 @@ fn digits(text: &str) -> Option<(Decimal, Shape)> {
         Decimal::from_digits(whole, fraction)?,
         if unclear { Shape::Unclear(mark) } else { Shape::Proves(mark) },
     ))
+}
+
+/// Reads 1.25E+03, as a spreadsheet may save a number.
+fn scientific(text: &str) -> Option<(Decimal, Shape)> {
+    let (mantissa, exponent) =
+        text.split_once(['e', 'E']).filter(|(_, exponent)| exponent.starts_with(['+', '-']))?;
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    let padding = "0".repeat(i8::MAX as usize);
+    let digits = format!("{padding}{whole}{fraction}{padding}");
+    let point =
+        (padding.len() + whole.len()).checked_add_signed(exponent.parse::<i8>().ok()?.into())?;
+    let (whole, fraction) =
+        digits.bytes().all(|b| b.is_ascii_digit()).then(|| digits.split_at(point))?;
+    Some((Decimal::from_digits(whole, fraction)?, Shape::Whole))
 }
 
 /// Whether this is plain digits, or digits in groups of three (or in India, two and then three).

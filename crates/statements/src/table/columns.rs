@@ -24,7 +24,7 @@ pub fn detect<'a>(profiles: &'a [Profile], records: &[Record<'_>]) -> Casting<'a
         Casting { profiles, roles: vec![Role::Ignore; profiles.len()], is_doubtful: false };
     casting.date();
     casting.named_money(records);
-    if !casting.has_money() {
+    if !casting.has_money() && !profiles.iter().any(|column| column.sense.any(AMOUNT)) {
         unnamed::cast_money(&mut casting, records);
     }
     casting.currency();
@@ -117,12 +117,19 @@ impl<'a> Casting<'a> {
         let side = |flow| {
             self.best(|column| {
                 Some((
+                    !column.sense.any(REPAYMENT),
                     column.filled > 0,
                     rank(column).filter(|_| column.sense.flow() == Some(flow))?,
                 ))
             })
         };
         let (out, into) = (side(Flow::Out), side(Flow::In));
+        // "Payments" are money out beside receipts, but money in beside charges.
+        let is_repayments = |column: &Profile| {
+            column.sense.any(REPAYMENT) && out.is_some_and(|out| out.at != column.at)
+        };
+        let into =
+            into.or_else(|| self.best(|column| rank(column).filter(|_| is_repayments(column))));
         let pair = out.zip(into);
         let amount_rank = |column: &Profile| {
             let is_side =
@@ -131,7 +138,7 @@ impl<'a> Casting<'a> {
                 column.sense.any(AMOUNT | VALUE | TOTAL | BILLED) || column.sense.all(IN | OUT);
             Some((
                 column.nonzero * 2 >= column.rows,
-                rank(column).filter(|_| is_named && !is_side && column.numbers > 0)?,
+                rank(column).filter(|_| is_named && !is_side && column.has_digits > 0)?,
             ))
         };
         let amount = self.best(amount_rank);
@@ -161,8 +168,8 @@ impl<'a> Casting<'a> {
                     _ => false,
                 }
             };
-            self.is_doubtful = self.free().any(is_rival) && self.with(Role::Balance).is_none()
-                || !amount.is_full() && self.free().any(is_rival);
+            self.is_doubtful = (self.with(Role::Balance).is_none() || !amount.is_full())
+                && self.free().any(is_rival);
         }
     }
 
@@ -225,11 +232,7 @@ impl<'a> Casting<'a> {
                 is_complete
                     && (column.ins > 0 && column.outs > 0
                         || column.letters > column.filled && column.distinct == 1)
-                    || known > 0
-                        && column.letters == column.filled
-                        && column.distinct <= 2
-                        && is_complete
-                        && amount.negatives == 0
+                    || is_complete && column.letters == column.filled && amount.negatives == 0
             };
             (is_named && column.filled > 0 || fits).then_some((is_named && known > 0, known))
         });

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::grid::Record;
 use super::layout::Layout;
-use super::profile::{code_sense, is_nothing};
+use super::profile::{code_sense, is_nothing, is_null};
 use super::sections::is_pending_title;
 use crate::currency::Currency;
 use crate::date::{DateCell, WrittenDate};
@@ -73,7 +73,8 @@ impl<'a, 'l> Sorter<'a, 'l> {
     fn amounts(&self, record: Record<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
         let cells = [Role::Amount, Role::MoneyOut, Role::MoneyIn]
             .map(|role| self.layout.cell(record, role));
-        cells.into_iter().filter(|cell| !is_nothing(cell))
+        let is_pair = !self.layout.has(Role::Amount);
+        cells.into_iter().filter(move |cell| !(is_nothing(cell) || is_pair && is_null(cell)))
     }
 
     pub fn take(
@@ -85,7 +86,8 @@ impl<'a, 'l> Sorter<'a, 'l> {
         let (line, text) = (record.line, self.layout.cell(record, Role::Date));
         let written = WrittenDate::parse_expected(text);
         let has_amount =
-            self.amounts(record).any(|cell| written.is_some() || Number::parse(cell).is_some());
+            self.amounts(record).any(|cell| written.is_some() || Number::parse(cell).is_some())
+                || written.is_some() && self.is_only_fee(record);
         let reason = if let Some(summary) = self.summary(record, written.is_some()) {
             let stated = self
                 .amounts(record)
@@ -98,9 +100,7 @@ impl<'a, 'l> Sorter<'a, 'l> {
             );
             Summary::REASON
         } else if !has_amount && written.is_some() {
-            if !self.layout.cell(record, Role::Payee).is_empty()
-                && self.layout.cell(record, Role::Balance).is_empty()
-            {
+            if !self.layout.cell(record, Role::Payee).is_empty() {
                 findings.warn(format!("Line {line} has a date but no amount, and was left out."));
             }
             "no amount"
@@ -122,7 +122,8 @@ impl<'a, 'l> Sorter<'a, 'l> {
         } else if is_nothing(text) {
             self.undated.push((self.entries.len(), section, record));
             return Ok(());
-        } else if text.starts_with(char::is_numeric) && text.contains(['/', '-', '.'])
+        } else if text.starts_with(char::is_numeric)
+            && Number::parse(text).is_none_or(|number| !number.looks_like_money)
             || !self.layout.cell(record, Role::Payee).is_empty()
         {
             return Err(ReadError::at(
@@ -134,6 +135,12 @@ impl<'a, 'l> Sorter<'a, 'l> {
         };
         findings.skip(line, reason);
         Ok(())
+    }
+
+    /// Beside money in and money out, a fee column can be the only one that a row fills.
+    fn is_only_fee(&self, record: Record<'a>) -> bool {
+        let fee = self.layout.fees().and_then(|column| Number::parse(record.cell(column.at)));
+        self.layout.has(Role::MoneyOut) && fee.is_some_and(|fee| !fee.ungrouped().is_zero())
     }
 
     fn summary(&self, record: Record<'a>, is_dated: bool) -> Option<Summary> {

@@ -6,6 +6,7 @@ use crate::Role;
 use crate::currency::Currency;
 use crate::date::WrittenDate;
 use crate::number::{Number, Shape};
+use crate::words::FEE;
 
 pub struct Layout<'a> {
     pub profiles: &'a [Profile],
@@ -28,6 +29,14 @@ impl<'a> Layout<'a> {
 
     pub fn has(&self, role: Role) -> bool {
         self.profile(role).is_some()
+    }
+
+    /// The column of fees, whether or not the amounts include them.
+    pub fn fees(&self) -> Option<&'a Profile> {
+        let is_fees = |column: &&Profile| {
+            self.roles[column.at] == Role::Ignore && column.sense.any(FEE) && column.may_be_money()
+        };
+        self.profile(Role::Fee).or_else(|| self.profiles.iter().find(is_fees))
     }
 
     /// The filled cells that have this role.

@@ -40,6 +40,8 @@ struct Table<'a> {
     records: Vec<Record<'a>>,
     /// A row with more cells has a separator inside one of them.
     width: usize,
+    /// No other table in the file has rows.
+    is_alone: bool,
 }
 
 pub fn read(grids: &[Grid], format: Format, options: &Options) -> Result<Statement, ReadError> {
@@ -63,6 +65,9 @@ pub fn read(grids: &[Grid], format: Format, options: &Options) -> Result<Stateme
     let mut tables: Vec<Table<'_>> =
         by_header.into_iter().map(|sections| Table::new(sections, format)).collect();
     tables.sort_by_key(|table| Reverse((table.records.len(), table.names_text())));
+    if let [main, others @ ..] = &mut tables[..] {
+        main.is_alone = others.iter().all(|table| table.records.is_empty());
+    }
     let Some((main, others)) = tables.split_first().filter(|_| tables.len() <= MAX_TABLES) else {
         return Err(if grids.iter().all(|grid| grid.len() == 0) {
             ReadError::Empty
@@ -124,7 +129,7 @@ impl<'a> Table<'a> {
                 .filter(|record| record.cell(record.len() - 1).is_empty())
                 .map_or(0, |record| record.len())
         };
-        Self { width: width.max(names.len()), sections, records }
+        Self { width: width.max(names.len()), sections, records, is_alone: false }
     }
 
     fn names(&self) -> &[String] {

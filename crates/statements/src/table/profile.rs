@@ -22,6 +22,7 @@ pub struct Profile {
     pub filled: usize,
     pub distinct: usize,
     pub dates: usize,
+    pub has_digits: usize,
     pub numbers: usize,
     pub money: usize,
     pub nonzero: usize,
@@ -41,6 +42,11 @@ pub fn is_nothing(cell: &str) -> bool {
         && cell.chars().all(|c| matches!(c, '-' | '–' | '—' | '.' | ' ' | '/' | '$' | '£' | '€'))
 }
 
+/// Whether a cell is what programs write in the unused one of two amount columns.
+pub fn is_null(cell: &str) -> bool {
+    ["n/a", "na", "nan", "null", "none", "nil"].iter().any(|null| null.eq_ignore_ascii_case(cell))
+}
+
 impl Profile {
     pub fn new(at: usize, name: &str, records: &[Record<'_>]) -> Self {
         let currency = Currency::mentioned(name).or_else(|| Currency::named(name));
@@ -55,7 +61,7 @@ impl Profile {
         for cell in records
             .iter()
             .map(|record| record.cell(at))
-            .filter(|cell| !is_nothing(cell) || *cell == "-")
+            .filter(|cell| !is_nothing(cell) && !is_null(cell) || *cell == "-")
         {
             *counts.entry(cell).or_default() += 1;
         }
@@ -76,6 +82,7 @@ impl Profile {
             WrittenDate::parse(cell)
         };
         self.filled += count;
+        self.has_digits += times(cell.contains(char::is_numeric));
         self.dates += times(date.is_some());
         if let Some(number) = Number::parse(cell) {
             self.numbers += count;
@@ -109,9 +116,12 @@ impl Profile {
         self.dates > 0 && self.dates * 2 >= self.filled
     }
 
-    /// Numbers, or nothing at all.
+    /// Numbers, nothing at all, or what is meant as amounts and is better refused than passed over.
     pub fn may_be_money(&self) -> bool {
-        self.numbers * 2 >= self.filled
+        let is_named = self.sense.any(AMOUNT | IN | OUT)
+            && !self.sense.any(TYPE)
+            && self.has_digits == self.filled;
+        (is_named || self.numbers * 2 >= self.filled)
             && !self.sense.any(DATE)
             && (!self.is_dates() || self.sense.any(AMOUNT | IN | OUT | BALANCE))
     }

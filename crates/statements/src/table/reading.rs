@@ -88,6 +88,7 @@ pub fn read(
         options,
         opening,
         titled_as_card,
+        is_alone: table.is_alone,
     };
     let (order, amounts) = match (order, signs.amounts(&balances)) {
         (Ok(order), Ok(amounts)) => (order, amounts),
@@ -119,12 +120,8 @@ fn charge_fees(
 ) -> Option<usize> {
     let layout = settled.layout;
     let amount = layout.profile(Role::Amount).map(|column| column.sense).unwrap_or_default();
-    let mut unused =
-        layout.profiles.iter().filter(|column| layout.roles[column.at] == Role::Ignore);
-    let detected = unused.find(|column| {
-        column.sense.any(FEE) && column.may_be_money() && !is_chosen && !amount.any(NET)
-    });
-    let column = layout.profile(Role::Fee).or(detected)?;
+    let column =
+        layout.fees().filter(|_| layout.has(Role::Fee) || !is_chosen && !amount.any(NET))?;
     let fees = sizes(
         settled.entries.iter().map(|entry| Number::parse(entry.record.cell(column.at))),
         mark,
@@ -171,7 +168,7 @@ fn sheet_account(table: &Table<'_>, section: &Section<'_>) -> Option<String> {
         month(word).is_some()
             || word.parse::<u32>().is_ok_and(|n| n < 100 || (1990..2100).contains(&n))
     });
-    let is_alone =
+    let is_only_sheet =
         table.sections[0].grid.name == table.sections[table.sections.len() - 1].grid.name;
-    (!is_period && !is_alone).then(|| tidy(name))
+    (!is_period && !is_only_sheet).then(|| tidy(name))
 }

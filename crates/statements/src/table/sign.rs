@@ -19,6 +19,8 @@ pub struct Signs<'a> {
     pub options: &'a Options,
     pub opening: Option<Decimal>,
     pub titled_as_card: bool,
+    /// The file has no other table that the user's answer could be about.
+    pub is_alone: bool,
 }
 
 /// How often the rows' words agree and disagree with their signs.
@@ -222,8 +224,9 @@ impl Signs<'_> {
         values: Vec<Decimal>,
         balances: &[Option<Decimal>],
     ) -> Result<Vec<Decimal>, Question> {
-        if let Some(told) = self.options.positive_is {
-            return Ok(flipped(values, told == PositiveIs::Spending));
+        let told = self.options.positive_is.map(|told| told == PositiveIs::Spending);
+        if let Some(flip) = told.filter(|_| self.is_alone) {
+            return Ok(flipped(values, flip));
         }
         let (positives, negatives) = count_signs(&values);
         let Votes { agree, disagree, negative_repayments } = self.votes(&values);
@@ -264,7 +267,7 @@ impl Signs<'_> {
             (is_plain && (rises || is_bank && negatives > 0)).then_some(false)
         };
         let examples = (0..values.len()).filter(|&at| values[at].is_positive() || positives == 0);
-        match positive_is_spending {
+        match positive_is_spending.or(told) {
             Some(flip) => Ok(flipped(values, flip)),
             None => Err(self.question(examples, &values)),
         }

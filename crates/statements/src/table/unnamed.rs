@@ -106,7 +106,12 @@ pub fn cast_money(casting: &mut Casting<'_>, records: &[Record<'_>]) {
                     other.negatives == 0
                         || other.negatives == other.filled && choice.0.negatives < choice.0.filled
                 });
-            casting.is_doubtful = !others.is_empty() && pairs != 1 && !is_signed_alone;
+            // After a partly filled money column, a full one may well be the balance.
+            let follows_gaps = pairs == 0
+                && choice.0.negatives * 2 <= choice.0.filled
+                && money[0].at < choice.0.at;
+            casting.is_doubtful =
+                follows_gaps || !others.is_empty() && pairs != 1 && !is_signed_alone;
             (*choice, None)
         }
     };

@@ -11,7 +11,7 @@ use super::{NAMES, Sense, month};
 use crate::currency::Currency;
 use crate::text::fold;
 
-const LONGEST_PHRASE: usize = 4;
+const LONGEST_PHRASE: usize = 5;
 /// Longer text is prose, not a header or a label.
 const LONGEST_TEXT: usize = 160;
 /// Hebrew, Arabic and the scripts of Asia start here.

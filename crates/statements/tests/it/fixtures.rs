@@ -1,0 +1,91 @@
+use statements::{AccountKind, Decimal, Row, Transfer};
+
+use crate::{expectations, fixture, read, summary};
+
+fn rows(name: &str) -> Vec<Row> {
+    read(fixture(name)).unwrap().accounts.into_iter().flat_map(|account| account.rows).collect()
+}
+
+fn payees(name: &str) -> Vec<String> {
+    rows(name).into_iter().map(|row| row.payee).collect()
+}
+
+#[test]
+fn every_fixture_gives_its_rows_dates_and_totals_unaided() {
+    let wrong = expectations().filter_map(|(name, expected)| {
+        let got = read(fixture(name))
+            .map_or_else(|error| error.to_string(), |statement| summary(&statement));
+        (got != expected).then(|| format!("{name}: {got}, not {expected}"))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn lines_left_out_are_listed_with_reasons() {
+    let skipped = |name| {
+        read(fixture(name))
+            .unwrap()
+            .skipped
+            .into_iter()
+            .map(|s| format!("{} {}", s.line, s.reason))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(skipped("fees-and-status.csv"), ["4 declined or cancelled", "6 pending"]);
+    assert_eq!(
+        skipped("title-rows.csv")[3..],
+        ["4 a title or note", "9 a balance or total, not a transaction"]
+    );
+    assert_eq!(skipped("camt053.xml"), ["8 pending"]);
+}
+
+#[test]
+fn payees_keep_the_banks_text() {
+    assert_eq!(payees("thousands-point.csv")[1], "Café Morgenrot");
+    assert_eq!(payees("unquoted-commas.csv")[1], "Birch, Oak and Co");
+    assert_eq!(payees("html.xls"), ["Café Sol", "Nómina"]);
+    assert_eq!(payees("card.qfx"), ["Salt & Pine <3", "Foreign fee", "Salt & Pine"]);
+    assert_eq!(payees("camt053.xml"), ["Batch", "Gym & Pool"]);
+    assert_eq!(payees("new-year.sta"), ["Wohnbau Eichgrund", "Duin Energie", "Returned"]);
+}
+
+#[test]
+fn accounts_are_kept_apart_and_named() {
+    let accounts = |name| read(fixture(name)).unwrap().accounts;
+    let labels =
+        |name| accounts(name).into_iter().map(|a| a.name.or(a.number).unwrap()).collect::<Vec<_>>();
+    assert_eq!(labels("sections.csv"), ["DE00 1111 2222", "DE00 3333 4444"]);
+    assert_eq!(labels("sheets.xlsx"), ["Everyday", "Holiday"]);
+    assert_eq!(labels("accounts.qif"), ["Everyday", "Wallet"]);
+    assert_eq!(accounts("accounts.qif")[0].opening_balance, "2000".parse().ok());
+    assert_eq!(accounts("card.qfx")[0].kind, Some(AccountKind::Card));
+}
+
+#[test]
+fn splits_and_transfers_are_read() {
+    let parts =
+        |row: &Row| row.splits.iter().map(|split| split.amount.to_string()).collect::<Vec<_>>();
+    let quicken = rows("accounts.qif");
+    assert_eq!(parts(&quicken[0]), ["-100", "-30"]);
+    assert_eq!(quicken[1].transfer, Some(Transfer { account: Some("Nest egg".into()) }));
+    assert_eq!(quicken[2].category.as_deref(), Some("Gifts"));
+    assert_eq!(parts(&rows("camt053.xml")[0]), ["-10", "-20"]);
+}
+
+#[test]
+fn a_balance_that_does_not_reconcile_is_reported() {
+    for (name, right, wrong) in
+        [("trailing-minus.csv", "1,449.50", "1,400.00"), ("new-year.sta", "EUR300", "EUR301")]
+    {
+        let text = String::from_utf8(fixture(name)).unwrap();
+        assert_eq!(read(&text).unwrap().warnings, [""; 0]);
+        assert!(
+            read(text.replace(right, wrong)).unwrap().warnings[0].contains("does not reconcile")
+        );
+    }
+}
+
+#[test]
+fn minor_units_never_round() {
+    let amount: Decimal = "-12.345".parse().unwrap();
+    assert_eq!([0, 2, 3].map(|exponent| amount.to_minor(exponent)), [None, None, Some(-12345)]);
+}
