@@ -88,7 +88,7 @@ impl Part {
         match (self.digits, self.value) {
             (2, year @ 0..CENTURY_PIVOT) => Some(2000 + year),
             // Old programs wrote the years since 1900, so 099 and then 100.
-            (2, year) | (3, year @ 70..200) => Some(1900 + year),
+            (2, year @ 0..100) | (3, year @ 70..200) => Some(1900 + year),
             (4, year @ 1900..2200) => Some(year),
             (4, year @ 2500..2700) => Some(year - BUDDHIST_ERA),
             _ => None,

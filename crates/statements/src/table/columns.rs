@@ -192,10 +192,10 @@ impl<'a> Casting<'a> {
         let profiles = self.profiles;
         self.cast_best(Role::Currency, |column| {
             let is_billed = column.sense.any(BILLED | ACCOUNT);
-            let is_theirs = profiles
-                .iter()
-                .filter(is_rival)
-                .any(|rival| rival.at.abs_diff(column.at) == 1 && column.at.abs_diff(money.at) > 1);
+            let is_theirs = profiles.iter().filter(is_rival).any(|rival| {
+                rival.at + 1 == column.at
+                    || rival.at == column.at + 1 && column.at.abs_diff(money.at) > 1
+            });
             let is_named = column.sense.any(CURRENCY)
                 || column.sense.is_empty() && column.currencies == column.filled;
             let is_ours =

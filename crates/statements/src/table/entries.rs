@@ -100,6 +100,10 @@ impl<'a, 'l> Sorter<'a, 'l> {
             );
             Summary::REASON
         } else if !has_amount && written.is_some() {
+            // A balance alone on the first row is the one brought forward, whatever it is called.
+            let balance = Number::parse(self.layout.cell(record, Role::Balance))
+                .filter(|_| self.entries.is_empty());
+            self.openings.extend(balance.map(|number| (0, number)));
             if !self.layout.cell(record, Role::Payee).is_empty() {
                 findings.warn(format!("Line {line} has a date but no amount, and was left out."));
             }
