@@ -16,7 +16,9 @@ pub struct Settings(HashMap<String, String>);
 impl Settings {
     pub fn load() -> Result<Self> {
         let mut values = match std::fs::read(".env") {
-            Ok(bytes) => parse_dotenv(&encoding_rs::UTF_8.decode(&bytes).0)?,
+            Ok(bytes) => parse_dotenv(
+                &encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"),
+            )?,
             // A folder of that name is usually a Python virtual environment.
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory) => {
                 HashMap::new()

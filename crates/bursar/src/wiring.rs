@@ -89,6 +89,7 @@ fn secret_key(settings: &Settings) -> Result<SecretKey> {
             return Err(failed.error).with_context(|| format!("cannot write {}", path.display()));
         }
     }
+    store::keep_private(&path);
     let text = std::fs::read_to_string(&path)
         .with_context(|| format!("cannot read {}", path.display()))?;
     text.parse().map_err(|problem| anyhow!("{}: {problem}", path.display()))

@@ -1,8 +1,11 @@
-//! The database pool, migrations and transactions, on SQLite or PostgreSQL.
+//! The database pool, migrations, transactions and backups, on SQLite or PostgreSQL.
 //!
 //! Queries are written once, with `$1` placeholders, in SQL that both accept.
 
+mod backup;
 mod bulk;
+mod copy;
+mod files;
 mod ids;
 mod migrate;
 mod users;
@@ -13,7 +16,9 @@ use std::time::Duration;
 use sqlx::any::AnyPoolOptions;
 use sqlx::{Any, AnyPool, Executor};
 
+pub use backup::Backup;
 pub use bulk::{Cell, insert_rows};
+pub use files::keep_private;
 pub use ids::{now_ms, ordered_id, ordered_ids, random_id};
 pub use users::{OWNER, User, UserId};
 
@@ -23,7 +28,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 16;
 /// How long to wait for PostgreSQL before reporting an outage.
-const POSTGRES_WAIT: Duration = Duration::from_secs(10);
+const POSTGRES_WAIT: Duration = Duration::from_secs(5);
+/// A server that loses power mid-write must not hold its row locks against the others for long.
+const POSTGRES_WRITER_SETUP: &str = "SET idle_in_transaction_session_timeout = '60s'";
 /// SQLite's one writer may be busy with a large import.
 const SQLITE_WAIT: Duration = Duration::from_secs(120);
 
@@ -31,7 +38,7 @@ const SQLITE_WAIT: Duration = Duration::from_secs(120);
 pub enum Error {
     #[error("database error: {0}")]
     Database(#[from] sqlx::Error),
-    #[error("cannot use the database file {path}: {source}")]
+    #[error("cannot use {path}: {source}")]
     File { path: PathBuf, source: std::io::Error },
     #[error("DATABASE_URL must start with postgres://. Leave it unset to use SQLite.")]
     UnsupportedUrl,
@@ -40,10 +47,23 @@ pub enum Error {
          It was not touched. Upgrade Bursar to open it."
     )]
     TooNew { found: i64, known: i64 },
+    #[error("PostgreSQL does not answer. Check that it is running, and its host and port.")]
+    Unreachable,
+    #[error(
+        "This file is not a whole Bursar backup: it is damaged, cut short or of another kind. \
+         Use a file that `bursar backup` wrote."
+    )]
+    NotABackup,
     #[error("A user name is 1 to 64 letters, digits, dots, hyphens, underscores or @.")]
     BadUserName,
     #[error("There is already a user called {0}.")]
     UserExists(String),
+}
+
+impl Error {
+    fn file(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        move |source| Self::File { path: path.to_owned(), source }
+    }
 }
 
 #[derive(Clone)]
@@ -58,9 +78,8 @@ impl Store {
     /// Opens or creates the file, readable only by its owner, and migrates it.
     pub async fn sqlite(path: &Path) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        let file_error = |source| Error::File { path: path.to_owned(), source };
-        let file = std::path::absolute(path).map_err(file_error)?;
-        create_private(&file).map_err(file_error)?;
+        let file = std::path::absolute(path).map_err(Error::file(path))?;
+        files::create_private(&file).map_err(Error::file(path))?;
         let file_url = url::Url::from_file_path(&file).expect("the path is absolute");
         let url = format!("sqlite://{}", file_url.path());
         let pool = |size| {
@@ -89,13 +108,21 @@ impl Store {
         }
         sqlx::any::install_default_drivers();
         // Apart, so that writers waiting on a row lock never keep a reader waiting.
-        let pool = || {
-            AnyPoolOptions::new()
-                .max_connections(POSTGRES_CONNECTIONS)
-                .acquire_timeout(POSTGRES_WAIT)
-                .connect_lazy(url)
+        let pool = AnyPoolOptions::new()
+            .max_connections(POSTGRES_CONNECTIONS)
+            .acquire_timeout(POSTGRES_WAIT);
+        let writers = pool.clone().after_connect(|connection, _| {
+            Box::pin(async move { connection.execute(POSTGRES_WRITER_SETUP).await.map(drop) })
+        });
+        let store = Self {
+            readers: pool.connect_lazy(url)?,
+            writers: writers.connect_lazy(url)?,
+            file: None,
         };
-        Self { readers: pool()?, writers: pool()?, file: None }.migrated().await
+        match store.migrated().await {
+            Err(Error::Database(sqlx::Error::PoolTimedOut)) => Err(Error::Unreachable),
+            opened => opened,
+        }
     }
 
     /// Whether other servers may be using this database.
@@ -131,14 +158,6 @@ impl Store {
     }
 }
 
-/// SQLite gives its WAL and shared-memory files the mode of the database file.
-fn create_private(path: &Path) -> std::io::Result<()> {
-    let mut options = std::fs::OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    // Never open an existing database: closing it would drop this process's SQLite locks.
-    match options.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error),
-        _ => Ok(()),
-    }
+fn has_code(error: &sqlx::Error, code: &str) -> bool {
+    error.as_database_error().and_then(|error| error.code()).is_some_and(|found| found == code)
 }

@@ -1,6 +1,7 @@
 //! The people whom every other row belongs to.
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use sqlx::Executor;
 
 use crate::{Error, Result, Store, now_ms, ordered_id};
 
@@ -107,10 +108,14 @@ impl Store {
 
     /// Deletes the user and everything they stored.
     pub async fn delete_user(&self, user: UserId) -> sqlx::Result<()> {
-        sqlx::query("DELETE FROM users WHERE id = $1")
-            .bind(user.0)
-            .execute(self.writer())
-            .await
-            .map(drop)
+        sqlx::query("DELETE FROM users WHERE id = $1").bind(user.0).execute(self.writer()).await?;
+        // Deleted rows stay readable in SQLite's free pages and its log until both are rewritten.
+        if !self.is_shared()
+            && let Err(error) =
+                self.writer().execute("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)").await
+        {
+            tracing::warn!(%error, "deleted a user, but could not clear the file's free pages");
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! What every request must pass. Localhost is not trusted.
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use url::{Host, Url};
@@ -11,6 +11,8 @@ use crate::sign_in::session_secret;
 use crate::{App, Error, Result};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+/// What axum allows a form.
+const MAX_FORM_BYTES: usize = 2 << 20;
 pub const WELCOME: &str = "/welcome";
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
@@ -28,6 +30,8 @@ pub async fn add_headers(request: Request, next: Next) -> Response {
         (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
+        // Another port of this host counts as the same site, so its pages would get the cookie.
+        (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -57,8 +61,10 @@ pub async fn require_own_site(
     }
     let is_same_origin = match text(headers, "origin") {
         Some(origin) => {
-            origin.strip_prefix("http://") == Some(host)
-                || origin == app.public_url.origin().ascii_serialization()
+            let public = app.public_url.origin().ascii_serialization();
+            // Anyone on the network can forge a page at the plain address of an HTTPS site.
+            let is_plain_twin = public.strip_prefix("https://") == Some(host);
+            origin == public || (origin.strip_prefix("http://") == Some(host) && !is_plain_twin)
         }
         None => text(headers, "sec-fetch-site").is_none_or(|site| site == "same-origin"),
     };
@@ -67,7 +73,28 @@ pub async fn require_own_site(
             "This request came from another site, so it was refused. If it did not, set BURSAR_PUBLIC_URL to the address that you open.",
         ));
     }
+    refuse_nul(request.uri().path_and_query().map_or("", |target| target.as_str()).as_bytes())?;
     Ok(next.run(request).await)
+}
+
+/// Nobody types one, and PostgreSQL fails on it.
+fn refuse_nul(encoded: &[u8]) -> Result<()> {
+    if encoded.contains(&0) || encoded.windows(3).any(|escape| escape == b"%00") {
+        let message = "An address or a form cannot hold a NUL character. Nothing was changed.";
+        return Err(Error::new(StatusCode::BAD_REQUEST, message));
+    }
+    Ok(())
+}
+
+async fn with_checked_form(request: Request) -> Result<Request> {
+    let kind = text(request.headers(), "content-type").unwrap_or_default();
+    if !kind.starts_with("application/x-www-form-urlencoded") {
+        return Ok(request);
+    }
+    let (parts, body) = request.into_parts();
+    let form = crate::api::upload(&parts.headers, body, MAX_FORM_BYTES).await?;
+    refuse_nul(&form)?;
+    Ok(Request::from_parts(parts, form.into()))
 }
 
 /// Puts the [`store::User`] into the request. A token opens only the API; a session opens everything.
@@ -77,24 +104,29 @@ pub async fn require_user(
     next: Next,
 ) -> Result<Response> {
     let (headers, path) = (request.headers(), request.uri().path());
-    let is_api = path.starts_with("/api/");
+    let is_api = path.starts_with("/api/") || path == "/mcp";
     let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
-    let presented = match bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-        Some((_, token)) => is_api.then_some((Kind::ApiToken, token.trim())),
-        None => session_secret(headers).map(|secret| (Kind::Session, secret)),
-    };
-    let holder = match presented {
-        Some((kind, secret)) => {
-            credentials::holder(&app.store, kind, secret).await?.map(|holder| (kind, holder))
+    let token = bearer.filter(|(scheme, _)| is_api && scheme.eq_ignore_ascii_case("bearer"));
+    // Both are tried, since a proxy that signs people in may add a bearer token of its own.
+    let presented = [
+        token.map(|(_, token)| (Kind::ApiToken, token.trim())),
+        session_secret(headers).map(|secret| (Kind::Session, secret)),
+    ];
+    let mut holder = None;
+    for (kind, secret) in presented.into_iter().flatten() {
+        if let Some(found) = credentials::holder(&app.store, kind, secret).await? {
+            holder = Some((kind, found));
+            break;
         }
-        None => None,
-    };
+    }
     match holder {
         Some((Kind::Session, holder)) if !holder.has_password && !is_api && path != WELCOME => {
             Ok(send_to(WELCOME, headers))
         }
         Some((_, holder)) => {
             request.extensions_mut().insert(holder.user);
+            // curl calls any upload a form, so what the API is sent is left alone.
+            let request = if is_api { request } else { with_checked_form(request).await? };
             Ok(next.run(request).await)
         }
         None if is_api => {

@@ -27,7 +27,7 @@ use url::Url;
 use error::{Error, Result};
 use page::icon;
 pub use sign_in::credentials::{self, Kind as CredentialKind};
-pub use sign_in::passwords;
+pub use sign_in::{departures, passwords};
 
 #[derive(Clone)]
 pub struct App(std::sync::Arc<Services>);

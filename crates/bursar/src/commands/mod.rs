@@ -1,5 +1,7 @@
 //! The command line. Results go to standard output; progress and logs to standard error.
 
+mod backup;
+mod health;
 mod import;
 mod serve;
 mod skills;
@@ -53,6 +55,12 @@ enum Command {
     /// Work with folders of skills
     #[command(subcommand)]
     Skills(skills::SkillsCommand),
+    /// Write every user's data to one file
+    Backup { file: std::path::PathBuf },
+    /// Replace every user's data with a backup's, after saving it; `-` reads standard input
+    Restore { file: std::path::PathBuf },
+    /// Exit 0 if the server at BURSAR_ADDR can reach its database
+    Health,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -100,6 +108,9 @@ impl Cli {
                 println!("{}", ledger.undo_latest(user.id, Door::Cli).await?.summary);
             }
             Command::Skills(command) => return command.run(&invocation.settings),
+            Command::Backup { file } => backup::back_up(&invocation.settings, &file).await?,
+            Command::Restore { file } => backup::restore(&invocation.settings, &file).await?,
+            Command::Health => health::run(&invocation.settings)?,
             Command::Completions { shell } => clap_complete::generate(
                 shell,
                 &mut Self::command(),

@@ -7,7 +7,7 @@ use axum::serve::ListenerExt;
 use ledger::Ledger;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
-use web_ui::{Services, credentials, passwords};
+use web_ui::{Services, credentials, departures, passwords};
 
 use crate::Settings;
 use crate::wiring::{build_agent, open_store};
@@ -41,6 +41,7 @@ pub async fn run(settings: &Settings) -> Result<()> {
         ),
     }
 
+    tokio::spawn(departures::watch(ledger.clone(), agent.clone()));
     let router =
         web_ui::router(Services { store: store.clone(), ledger, agent: agent.clone(), public_url });
     // Without this, each small streamed event could wait for the one before it to be acknowledged.

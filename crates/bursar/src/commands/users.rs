@@ -1,6 +1,6 @@
 //! Users, and the ways to become one.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use store::{Store, User};
 use web_ui::{CredentialKind, credentials, passwords};
@@ -36,6 +36,13 @@ pub enum UserCommand {
     List,
     /// Clear a password, sign the user out everywhere, and print a link to set a new one
     ResetPassword { name: Option<String> },
+    /// Delete a user and all their data, for good
+    Remove {
+        name: String,
+        /// Confirm that this cannot be undone
+        #[arg(long, required = true)]
+        yes: bool,
+    },
 }
 
 impl UserCommand {
@@ -52,6 +59,14 @@ impl UserCommand {
                     .await?
                     .iter()
                     .for_each(|user| println!("{}", user.name));
+                Ok(())
+            }
+            Self::Remove { name, .. } => {
+                let store = open_store(&invocation.settings).await?;
+                let user = store.user_named(&name).await?;
+                let user = user.with_context(|| format!("there is no user called {name}"))?;
+                store.delete_user(user.id).await?;
+                println!("Deleted {} and all their data", user.name);
                 Ok(())
             }
             Self::ResetPassword { name } => {

@@ -1,3 +1,4 @@
+use sqlx::{ConnectOptions, Executor, sqlite::SqliteConnectOptions};
 use store::{Cell, Error, Store, insert_rows};
 use testkit::TestDatabase;
 
@@ -46,4 +47,24 @@ async fn a_database_from_a_newer_version_is_refused_untouched() {
 
     assert!(matches!(Store::sqlite(&path).await, Err(Error::TooNew { found: 999, .. })));
     assert!(!before.is_empty() && std::fs::read(&path).unwrap() == before);
+}
+
+#[tokio::test]
+async fn an_older_database_is_copied_before_it_is_migrated() {
+    let folder = tempfile::tempdir().unwrap();
+    let connect = async |name: &str| {
+        let options = SqliteConnectOptions::new().filename(folder.path().join(name));
+        options.create_if_missing(true).connect().await.unwrap()
+    };
+    let mut old = connect("bursar.db").await;
+    old.execute(include_str!("../../../../migrations/0001_users.sql")).await.unwrap();
+    let rows = "CREATE TABLE migrations (version BIGINT PRIMARY KEY); INSERT INTO migrations VALUES (1); \
+                INSERT INTO users (id, name, created_at) VALUES (7, 'owner', 0)";
+    old.execute(rows).await.unwrap();
+
+    let store = Store::sqlite(&folder.path().join("bursar.db")).await.unwrap();
+    assert_eq!(store.owner().await.unwrap().id.0, 7);
+    store.reader().execute("SELECT * FROM transactions").await.unwrap();
+    let copied = sqlx::query_as("SELECT MAX(version), id FROM migrations, users");
+    assert_eq!(copied.fetch_one(&mut connect("bursar.format-1.db").await).await.ok(), Some((1, 7)));
 }

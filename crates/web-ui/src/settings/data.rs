@@ -10,7 +10,7 @@ use serde::Deserialize;
 use store::User;
 
 use crate::page::{Page, changed, go_to, html};
-use crate::{App, Result, passwords};
+use crate::{App, Result, departures, passwords};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -52,5 +52,6 @@ async fn delete_everything(
 ) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.password).await?;
     app.store.delete_user(user.id).await?;
+    departures::forget(&app.ledger, &app.agent, &user).await;
     Ok(go_to("/sign-in"))
 }

@@ -134,3 +134,9 @@ pub(crate) async fn revoke_all(tx: &mut store::Tx, user: UserId, kind: Kind) -> 
     let delete = sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND kind = $2");
     delete.bind(user.0).bind(kind.as_str()).execute(&mut **tx).await.map(drop)
 }
+
+/// For a restore, which would otherwise bring back one-time links that have since been used.
+pub async fn revoke_links(tx: &mut store::Tx, user: UserId) -> sqlx::Result<()> {
+    revoke_all(tx, user, Kind::SignInLink).await?;
+    revoke_all(tx, user, Kind::Invite).await
+}

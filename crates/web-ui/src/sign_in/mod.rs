@@ -1,6 +1,7 @@
 //! The ways in: a password, a one-time link, an invitation.
 
 pub mod credentials;
+pub mod departures;
 pub mod passwords;
 
 use askama::Template;

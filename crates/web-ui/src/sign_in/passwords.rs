@@ -37,14 +37,13 @@ pub(crate) async fn hash(password: String) -> Result<String> {
     hashed.await?.map_err(Error::internal)
 }
 
-/// Sets the hash, or clears it, and ends the user's sessions and sign-in links.
+/// Sets the hash, or clears it, ends the user's sessions and sign-in links, and lifts a lockout.
 pub async fn replace(store: &Store, user: UserId, hash: Option<String>) -> sqlx::Result<()> {
     let mut tx = store.begin().await?;
-    sqlx::query("UPDATE users SET password_hash = $2 WHERE id = $1")
-        .bind(user.0)
-        .bind(hash)
-        .execute(&mut *tx)
-        .await?;
+    let update =
+        sqlx::query_scalar("UPDATE users SET password_hash = $2 WHERE id = $1 RETURNING name");
+    let name: String = update.bind(user.0).bind(hash).fetch_one(&mut *tx).await?;
+    forget_attempts(&mut *tx, &name).await?;
     credentials::revoke_all(&mut tx, user, Kind::Session).await?;
     credentials::revoke_all(&mut tx, user, Kind::SignInLink).await?;
     tx.commit().await
@@ -63,8 +62,7 @@ async fn stored_hash(store: &Store, user: UserId) -> sqlx::Result<Option<String>
 
 /// A wrong name costs the same time and gets the same answer as a wrong password.
 pub(crate) async fn verify(store: &Store, name: &str, password: String) -> Result<User> {
-    let name_hash = credentials::hash(&name.trim().to_lowercase());
-    count_attempt(store, &name_hash).await?;
+    count_attempt(store, name).await?;
     let user = if name.contains('\0') { None } else { store.user_named(name).await? };
     let stored = match &user {
         Some(user) => stored_hash(store, user.id).await?,
@@ -80,22 +78,30 @@ pub(crate) async fn verify(store: &Store, name: &str, password: String) -> Resul
     let user = user
         .filter(|_| is_right)
         .ok_or(Error::new(StatusCode::UNAUTHORIZED, "That name or password is wrong."))?;
-    sqlx::query("DELETE FROM sign_in_attempts WHERE name_hash = $1")
-        .bind(name_hash)
-        .execute(store.writer())
-        .await?;
+    forget_attempts(store.writer(), name).await?;
     Ok(user)
 }
 
+/// Hashed, since people sometimes type a password into the name field.
+fn name_hash(name: &str) -> String {
+    credentials::hash(&name.trim().to_lowercase())
+}
+
+async fn forget_attempts(db: impl sqlx::AnyExecutor<'_>, name: &str) -> sqlx::Result<()> {
+    let delete = sqlx::query("DELETE FROM sign_in_attempts WHERE name_hash = $1");
+    delete.bind(name_hash(name)).execute(db).await.map(drop)
+}
+
 /// Counted before the password is checked, so that guesses made at once all count.
-async fn count_attempt(store: &Store, name_hash: &str) -> Result<()> {
+async fn count_attempt(store: &Store, name: &str) -> Result<()> {
     let forget = sqlx::query("DELETE FROM sign_in_attempts WHERE since < $1");
     forget.bind(now_ms() - ATTEMPT_WINDOW_MINUTES * 60_000).execute(store.writer()).await?;
     let count = sqlx::query_scalar(
         "INSERT INTO sign_in_attempts (name_hash, attempts, since) VALUES ($1, 1, $2) \
          ON CONFLICT (name_hash) DO UPDATE SET attempts = sign_in_attempts.attempts + 1 RETURNING attempts",
     );
-    let attempts: Vec<i64> = count.bind(name_hash).bind(now_ms()).fetch_all(store.writer()).await?;
+    let attempts: Vec<i64> =
+        count.bind(name_hash(name)).bind(now_ms()).fetch_all(store.writer()).await?;
     if attempts.iter().any(|&attempts| attempts > MAX_ATTEMPTS) {
         let message = format!(
             "Too many attempts. Wait {ATTEMPT_WINDOW_MINUTES} minutes, or run `bursar sign-in-link` on the server."

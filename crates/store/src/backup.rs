@@ -1,0 +1,113 @@
+//! A backup is an SQLite database followed by its SHA-256, whichever database it came from.
+//! So an old backup is brought up to date by the ordinary migrations.
+
+use std::fs::OpenOptions;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+use sqlx::{AssertSqlSafe, Executor};
+
+use crate::copy::{Table, copy_rows};
+use crate::files::Scratch;
+use crate::{Error, Result, Store, Tx, has_code};
+
+const CHECKSUM_BYTES: u64 = 32;
+const LOCK_NOT_AVAILABLE: &str = "55P03";
+const LOCK_ATTEMPTS: u32 = 240;
+
+/// A backup that was found whole, and migrated to today's format in a scratch file.
+pub struct Backup {
+    store: Store,
+    _scratch: Scratch,
+}
+
+impl Backup {
+    /// The scratch file is made beside `near`.
+    pub async fn read(source: impl Read, near: &Path) -> Result<Self> {
+        let scratch = Scratch::beside(near)?;
+        if !unseal(source, &scratch.file).map_err(Error::file(&scratch.file))? {
+            return Err(Error::NotABackup);
+        }
+        Ok(Self { store: Store::sqlite(&scratch.file).await?, _scratch: scratch })
+    }
+
+    /// What the backup holds.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+}
+
+impl Store {
+    /// Writes every user's data, as it is at one moment, to a file that only its owner can read.
+    pub async fn back_up(&self, path: &Path) -> Result<()> {
+        let scratch = Scratch::beside(path)?;
+        self.copy_to(&scratch.file).await?;
+        seal(&scratch.file).and_then(|()| scratch.move_to(path)).map_err(Error::file(path))
+    }
+
+    /// Backs the present data up to `saved`, then replaces it in a transaction that the caller
+    /// commits. Other writers wait from before the one until after the other, so nothing is lost
+    /// between them.
+    pub async fn begin_restore(&self, backup: &Backup, saved: &Path) -> Result<Tx> {
+        let tables = backup.store.tables().await?;
+        let mut tx = self.begin_alone(&tables).await?;
+        self.back_up(saved).await?;
+        for table in tables.iter().rev() {
+            tx.execute(AssertSqlSafe(format!("DELETE FROM {}", table.name))).await?;
+        }
+        copy_rows(&tables, &mut *backup.store.snapshot().await?, &mut tx).await?;
+        Ok(tx)
+    }
+
+    /// A transaction during which others can read these tables but not write to them.
+    async fn begin_alone(&self, tables: &[Table]) -> sqlx::Result<Tx> {
+        if !self.is_shared() {
+            return self.begin().await;
+        }
+        let names: Vec<&str> = tables.iter().map(|table| table.name.as_str()).collect();
+        // It gives way before PostgreSQL would end a deadlock by failing someone's request.
+        let lock = format!(
+            "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL lock_timeout = '500ms'; \
+             LOCK TABLE {} IN SHARE ROW EXCLUSIVE MODE; SET LOCAL lock_timeout = 0",
+            names.join(", ")
+        );
+        let mut attempts = 1..LOCK_ATTEMPTS;
+        loop {
+            let mut tx = self.begin().await?;
+            match tx.execute(AssertSqlSafe(lock.as_str())).await {
+                Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) && attempts.next().is_some() => {
+                    tx.rollback().await?
+                }
+                outcome => return outcome.map(|_| tx),
+            }
+        }
+    }
+}
+
+fn checksum(content: impl Read) -> io::Result<Vec<u8>> {
+    let (mut content, mut hasher) = (BufReader::with_capacity(1 << 16, content), Sha256::new());
+    while let chunk @ [_, ..] = content.fill_buf()? {
+        let length = chunk.len();
+        hasher.update(chunk);
+        content.consume(length);
+    }
+    Ok(hasher.finalize().to_vec())
+}
+
+fn seal(path: &Path) -> io::Result<()> {
+    let mut file = OpenOptions::new().read(true).append(true).open(path)?;
+    let sum = checksum(&file)?;
+    file.write_all(&sum)
+}
+
+/// Copies `source` to `path` without its checksum, and says whether that was right.
+fn unseal(mut source: impl Read, path: &Path) -> io::Result<bool> {
+    let mut file = OpenOptions::new().read(true).write(true).open(path)?;
+    let length = io::copy(&mut source, &mut file)?.saturating_sub(CHECKSUM_BYTES);
+    file.rewind()?;
+    let (found, mut stated) = (checksum((&file).take(length))?, Vec::new());
+    file.read_to_end(&mut stated)?;
+    file.set_len(length)?;
+    Ok(length > 0 && found == stated)
+}
