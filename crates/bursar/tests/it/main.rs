@@ -3,6 +3,7 @@
 mod api;
 mod browser_chat;
 mod cli;
+mod hosting;
 mod import;
 mod skills;
 mod support;

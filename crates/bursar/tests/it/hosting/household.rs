@@ -1,0 +1,150 @@
+//! A server whose users own one of everything, and ways to look at all that is stored.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use reqwest::Response;
+use serde_json::{Value, json};
+use sqlx::{AssertSqlSafe, Row, any::AnyRow};
+use store::Store;
+use testkit::{Reply, ScriptedModel, TestDatabase, calls, says};
+
+use crate::support::{Client, Install, Server};
+
+pub const AMOUNT: &str = "4817.23";
+pub const BY_PAYEE: &str = "SELECT payee, SUM(amount) AS total FROM transactions GROUP BY payee";
+
+pub struct Household {
+    pub model: ScriptedModel,
+    pub install: Install,
+    pub server: Server,
+}
+
+/// One user's clients, and the ids of what they own.
+pub struct Member {
+    pub api: Client,
+    pub pages: Client,
+    pub thread: String,
+    /// Still pending.
+    pub approval: String,
+    pub chart: String,
+    pub file: String,
+    pub skill: String,
+}
+
+impl Household {
+    pub async fn new() -> Self {
+        Self::on(Install::new().await).await
+    }
+
+    pub async fn on(install: Install) -> Self {
+        let model = ScriptedModel::start([]).await;
+        let install = install.with_model(&model);
+        Self { server: install.serve().await, model, install }
+    }
+
+    /// Every text that this user stores holds `mark`.
+    pub async fn member(&self, name: &str, mark: &str) -> Member {
+        let api = self.install.client(&self.server, name).await;
+        let pages = self.install.session(&self.server, name).await;
+        let key = format!("sk-{mark}");
+        let chosen = pages.form("/settings", &[("provider", "compatible"), ("key", &key)]).await;
+        assert_eq!(chosen.status(), 200);
+
+        let skill = format!("{mark}-style");
+        assert_eq!(api.upload("/api/skills", skill_text(&skill, mark)).await.status(), 200);
+        let content = [mark.as_bytes(), &[0, 255, 1]].concat();
+        let file = api.upload(&format!("/api/files?name={mark}.bin"), content).await;
+        let file = file.json::<Value>().await.unwrap()["id"].as_str().unwrap().to_owned();
+
+        self.model.then([
+            calls("run_sql", json!({ "query": BY_PAYEE })),
+            logs(mark),
+            calls("load_skill", json!({ "name": "expense-reporter" })),
+            draws(mark),
+            says(&format!("You paid {mark} ${AMOUNT}.")),
+            logs(&format!("{mark} again")),
+        ]);
+        let thread = api.new_thread().await;
+        let asked = api.say(&thread, &format!("I paid {mark} {AMOUNT}")).await;
+        let chart = api.approve(asked.approval()).await.each("artifact", "id")[0].to_owned();
+        let approval = api.say(&thread, "Once more").await.approval().to_owned();
+        Member { api, pages, thread, approval, chart, file, skill }
+    }
+}
+
+pub fn skill_text(name: &str, text: &str) -> String {
+    let description = json!(format!("Use for {text}."));
+    format!("---\nname: {name}\ndescription: {description}\n---\nMention {text}.\n")
+}
+
+pub fn logs(text: &str) -> Reply {
+    let row = json!({ "amount": AMOUNT, "type": "expense", "payee": text, "note": text, "category": text, "account": text });
+    calls("log_transactions", json!({ "transactions": [row] }))
+}
+
+pub fn draws(title: &str) -> Reply {
+    let chart = json!({ "query": BY_PAYEE, "chartType": "bar", "x": "payee", "y": "total", "title": title });
+    calls("render_chart", chart)
+}
+
+pub fn anonymous(server: &Server) -> Client {
+    Client::new(&server.url, "accept", "*/*")
+}
+
+/// Reads a stream as far as `text`, and returns what it read.
+pub async fn read_until(stream: &mut Response, text: &str) -> String {
+    let mut seen = String::new();
+    while !seen.contains(text) {
+        let chunk = tokio::time::timeout(Duration::from_secs(30), stream.chunk()).await;
+        let chunk = chunk.ok().and_then(|chunk| chunk.ok()?);
+        seen += &String::from_utf8_lossy(&chunk.unwrap_or_else(|| panic!("no {text} in {seen}")));
+    }
+    seen
+}
+
+pub async fn eventually(wanted: &str, is_true: impl AsyncFn() -> bool) {
+    let start = Instant::now();
+    while !is_true().await {
+        assert!(start.elapsed() < Duration::from_secs(60), "waited in vain for {wanted}");
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+}
+
+/// What a command that must fail says.
+pub async fn refusal(install: &Install, arguments: &[&str]) -> String {
+    let output = install.try_run(arguments).await;
+    assert_eq!(output.status.code(), Some(1), "{arguments:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+pub async fn strings(store: &Store, query: &str) -> Vec<String> {
+    sqlx::query_scalar(AssertSqlSafe(query)).fetch_all(store.reader()).await.unwrap()
+}
+
+/// Every row of every table, as text that is the same on either database.
+pub async fn dump(install: &Install) -> BTreeMap<String, Vec<String>> {
+    let blank = TestDatabase::sqlite();
+    let tables = "SELECT name FROM sqlite_master WHERE type = 'table'";
+    let (store, mut dump) = (install.database.open().await, BTreeMap::new());
+    for table in strings(&blank.open().await, tables).await {
+        let select = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}")));
+        let mut rows: Vec<String> =
+            select.fetch_all(store.reader()).await.unwrap().iter().map(show).collect();
+        rows.sort();
+        dump.insert(table, rows);
+    }
+    store.close().await;
+    dump
+}
+
+fn show(row: &AnyRow) -> String {
+    let cell = |index: usize| {
+        let number = row.try_get::<i64, _>(index).map(|number| number.to_string());
+        let text = number.or_else(|_| row.try_get::<String, _>(index));
+        let bytes =
+            |_| row.try_get::<Vec<u8>, _>(index).map(|bytes| bytes.escape_ascii().to_string());
+        text.or_else(bytes).unwrap_or_else(|_| "NULL".into())
+    };
+    (0..row.len()).map(cell).collect::<Vec<_>>().join(" | ")
+}

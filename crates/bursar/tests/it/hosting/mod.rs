@@ -1,0 +1,11 @@
+//! What makes Bursar safe to host: sign-in, privacy, several servers and backups.
+
+mod backups;
+mod browser_hostile_text;
+mod crashes;
+mod household;
+mod privacy;
+mod router_walk;
+mod servers;
+mod settings;
+mod sign_in;

@@ -1,0 +1,241 @@
+//! Walks every route. They are found in the sources, so a new one cannot be forgotten.
+
+use std::path::Path;
+
+use reqwest::{Method, RequestBuilder};
+use serde_json::json;
+
+use super::household::{Household, Member, anonymous, dump, strings};
+use crate::support::Client;
+
+const MARK: &str = "quillfeather";
+
+/// The only routes that need no credentials.
+const OPEN: [&str; 6] = [
+    "/assets/{version}/{name}",
+    "/healthz",
+    "/invite/{secret}",
+    "/sign-in",
+    "/sign-in/{secret}",
+    "/sign-out",
+];
+
+/// A value for a path parameter, by the segment before it.
+enum Parameter {
+    /// It names something of the owner's.
+    Owned(String),
+    /// It means the same for every user.
+    Common(&'static str),
+}
+
+async fn parameter(house: &Household, owner: &Member, route: &str, after: &str) -> Parameter {
+    let newest_id = async |table: &str| {
+        let store = house.install.database.open().await;
+        let user = store.owner().await.unwrap().id.0;
+        let query = format!("SELECT CAST(MAX(id) AS TEXT) FROM {table} AND user_id = {user}");
+        strings(&store, &query).await.remove(0)
+    };
+    Parameter::Owned(match after {
+        "threads" | "chat" => owner.thread.clone(),
+        "approvals" => owner.approval.clone(),
+        "artifacts" | "charts" => owner.chart.clone(),
+        "files" => owner.file.clone(),
+        "skills" => owner.skill.clone(),
+        "changes" | "activity" => newest_id("changes WHERE TRUE").await,
+        "credentials" => newest_id("credentials WHERE kind = 'api-token'").await,
+        "transactions" | "accounts" | "categories" => {
+            newest_id(&format!("{after} WHERE TRUE")).await
+        }
+        "sources" => return Parameter::Common("1"),
+        "{reply}" => return Parameter::Common("0"),
+        "keys" => return Parameter::Common("openai"),
+        "assets" | "{version}" | "sign-in" | "invite" => return Parameter::Common("unknown"),
+        _ => panic!(
+            "{route} has a new kind of path parameter. In `parameter` in {}, add an arm for \
+             {after:?} that gives the id of one of the owner's, or a value common to all users.",
+            file!()
+        ),
+    })
+}
+
+/// Fields that get a request past its handler's parsing. A new form may need one more.
+fn fields(text: &str) -> Vec<(&str, &str)> {
+    let texts = ["text", "title", "name", "reason", "files", "ids", "query", "payee", "note"];
+    let choices = [("decision", "deny"), ("switch", "off")];
+    texts.map(|name| (name, text)).into_iter().chain(choices).collect()
+}
+
+struct Route {
+    method: Method,
+    pattern: String,
+    path: String,
+    is_owned: bool,
+}
+
+impl Route {
+    fn request(&self, client: &Client, text: &str) -> RequestBuilder {
+        let request = client.request(self.method.clone(), &self.path);
+        let fields = fields(text).into_iter().filter(|field| self.is_about(field.0));
+        if self.method == Method::GET {
+            request
+        } else if self.path.starts_with("/api/") {
+            request.json(&json!(fields.collect::<std::collections::HashMap<_, _>>()))
+        } else {
+            let body =
+                url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+            request.header("content-type", "application/x-www-form-urlencoded").body(body)
+        }
+    }
+
+    /// An unknown id in the body would hide the answer to the id in the path.
+    fn is_about(&self, field: &str) -> bool {
+        !(self.is_owned && ["files", "ids"].contains(&field))
+    }
+
+    async fn status(&self, client: &Client) -> u16 {
+        self.request(client, "Words").send().await.unwrap().status().as_u16()
+    }
+}
+
+impl std::fmt::Display for Route {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {}", self.method, self.pattern)
+    }
+}
+
+fn sources(path: &Path) -> String {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => std::fs::read_to_string(path).unwrap(),
+    }
+}
+
+fn patterns() -> Vec<String> {
+    let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web-ui/src"));
+    for call in [".nest(", ".nest_service(", ".route_service(", ".fallback_service("] {
+        assert!(!code.contains(call), "this test cannot see routes added with {call}; use .route(");
+    }
+    let pattern = |call: &str| {
+        let argument = call.split(',').next().unwrap().trim();
+        let constant = format!("const {}: &str =", argument.rsplit("::").next().unwrap());
+        let literal = argument.starts_with('"').then_some(argument);
+        let text = literal.or_else(|| Some(code.split_once(&constant)?.1));
+        let text =
+            text.unwrap_or_else(|| panic!("give .route( a literal or a constant, not {argument}"));
+        text.split('"').nth(1).unwrap().to_owned()
+    };
+    code.split(".route(")
+        .skip(1)
+        .map(pattern)
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect()
+}
+
+async fn routes(house: &Household, owner: &Member) -> Vec<Route> {
+    let mut routes = Vec::new();
+    for pattern in patterns() {
+        let (mut path, mut is_owned, mut after) = (String::new(), false, "");
+        for segment in pattern.split('/').skip(1) {
+            path.push('/');
+            if segment.starts_with('{') {
+                match parameter(house, owner, &pattern, after).await {
+                    Parameter::Owned(id) => (path, is_owned) = (path + &id, true),
+                    Parameter::Common(value) => path += value,
+                }
+            } else {
+                path += segment;
+            }
+            after = segment;
+        }
+        // The router itself says which methods the path has.
+        let refused = owner.pages.request(Method::OPTIONS, &path).send().await.unwrap();
+        assert_eq!(refused.status(), 405, "{pattern} is not in the router");
+        let methods = refused.headers()["allow"].to_str().unwrap().split(',');
+        routes.extend(methods.filter(|method| *method != "HEAD").map(|method| Route {
+            method: method.parse().unwrap(),
+            pattern: pattern.clone(),
+            path: path.clone(),
+            is_owned,
+        }));
+    }
+    assert!(routes.len() > 50, "found only {} routes", routes.len());
+    routes
+}
+
+#[tokio::test]
+async fn no_route_serves_a_stranger_another_site_or_another_user() {
+    let house = Household::new().await;
+    let owner = house.member("owner", MARK).await;
+    let guest = house.member("guest", "thistledown").await;
+    let routes = routes(&house, &owner).await;
+    let before = dump(&house.install).await;
+
+    let strangers = [
+        anonymous(&house.server),
+        Client::new(&house.server.url, "authorization", "Bearer unknown"),
+        Client::new(&house.server.url, "cookie", "bursar_session=unknown"),
+    ];
+    for route in &routes {
+        for stranger in strangers.iter().filter(|_| !OPEN.contains(&route.pattern.as_str())) {
+            let response = route.request(stranger, "Words").send().await.unwrap();
+            let location = response.headers().get("location").map(|to| to.to_str().unwrap());
+            let is_sent_away = location.is_some_and(|to| to.starts_with("/sign-in"));
+            assert!(response.status() == 401 || is_sent_away, "{route} served a stranger");
+        }
+
+        let mut foreign = vec![("host", "bank.example"), ("host", "localhost.bank.example")];
+        if route.method != Method::GET {
+            let origins = ["https://bank.example", "http://127.0.0.1:1", "null"];
+            foreign.extend(origins.map(|origin| ("origin", origin)));
+            foreign.extend(["cross-site", "same-site"].map(|site| ("sec-fetch-site", site)));
+        }
+        for (header, value) in foreign {
+            let response = route.request(&owner.pages, "Words").header(header, value).send().await;
+            assert_eq!(response.unwrap().status(), 403, "{route} with {header}: {value}");
+        }
+
+        if route.is_owned {
+            let advice = "if it is 400 or 422, add the form's fields to `fields`";
+            assert_eq!(route.status(&guest.pages).await, 404, "{route} as another user; {advice}");
+        } else if route.method == Method::GET {
+            let page = route.request(&guest.pages, "").send().await.unwrap();
+            assert!(!page.status().is_server_error(), "{route}");
+            assert!(!page.text().await.unwrap().contains(MARK), "{route} shows the owner's data");
+        }
+    }
+    assert_eq!(dump(&house.install).await, before, "a refused request changed something");
+
+    // The ids were real: for their owner, the same requests find something.
+    house.install.run(&["backup", "walk.bursar"]).await;
+    for route in routes.iter().filter(|route| route.is_owned) {
+        owner
+            .api
+            .request(Method::PUT, &format!("/api/threads/{}/skills/{}", owner.thread, owner.skill))
+            .send()
+            .await
+            .unwrap();
+        let status = route.status(&owner.pages).await;
+        assert!(status != 404 && status < 500, "{route} gave its owner {status}");
+        if route.method != Method::GET {
+            house.install.run(&["restore", "walk.bursar"]).await;
+        }
+    }
+}
+
+/// PostgreSQL cannot store one, and its complaint must not pass for an outage.
+#[tokio::test]
+async fn a_nul_character_in_an_address_or_a_field_is_no_server_error() {
+    let house = Household::new().await;
+    let owner = house.member("owner", MARK).await;
+    let mut failed = Vec::new();
+    for route in routes(&house, &owner).await.iter().filter(|route| route.pattern != "/sign-out") {
+        let address = owner.pages.request(route.method.clone(), &format!("{}?q=%00", route.path));
+        assert_eq!(address.send().await.unwrap().status(), 400, "{route}");
+        if route.method != Method::DELETE {
+            let response = route.request(&owner.pages, "a\0b").send().await.unwrap();
+            failed.extend(response.status().is_server_error().then(|| route.to_string()));
+        }
+    }
+    assert_eq!(failed, [""; 0]);
+}
