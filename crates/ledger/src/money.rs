@@ -14,35 +14,63 @@ pub const MAX_MINOR: i64 = 9_999_999_999_999;
 
 /// An ISO 4217 currency.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Currency(iso_currency::Currency);
+pub struct Currency(Code);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Code {
+    Listed(iso_currency::Currency),
+    /// A place in [`BEFORE_THE_EURO`].
+    Withdrawn(u8),
+}
+
+/// Old statements are in these, which `iso_currency` lacks: code, number and decimals.
+#[rustfmt::skip]
+const BEFORE_THE_EURO: [(&str, u16, u16); 19] = [
+    ("ATS", 40, 2), ("BEF", 56, 2), ("CYP", 196, 2), ("DEM", 276, 2), ("EEK", 233, 2),
+    ("ESP", 724, 0), ("FIM", 246, 2), ("FRF", 250, 2), ("GRD", 300, 2), ("IEP", 372, 2),
+    ("ITL", 380, 0), ("LTL", 440, 2), ("LUF", 442, 2), ("LVL", 428, 2), ("MTL", 470, 2),
+    ("NLG", 528, 2), ("PTE", 620, 2), ("SIT", 705, 2), ("SKK", 703, 2),
+];
 
 impl Currency {
-    pub const EUR: Self = Self(iso_currency::Currency::EUR);
-    pub const JPY: Self = Self(iso_currency::Currency::JPY);
-    pub const USD: Self = Self(iso_currency::Currency::USD);
+    pub const EUR: Self = Self(Code::Listed(iso_currency::Currency::EUR));
+    pub const JPY: Self = Self(Code::Listed(iso_currency::Currency::JPY));
+    pub const USD: Self = Self(Code::Listed(iso_currency::Currency::USD));
 
     /// The currencies in use today, by code.
     pub fn all() -> Vec<Self> {
         let mut all: Vec<Self> = (1..1000)
             .filter_map(iso_currency::Currency::from_numeric)
             .filter(|c| c.exponent().is_some() && !c.is_fund() && c.is_superseded().is_none())
-            .map(Self)
+            .map(|listed| Self(Code::Listed(listed)))
             .collect();
         all.sort_by_key(|currency| currency.code());
         all
     }
 
+    fn listed(&self) -> Option<&iso_currency::Currency> {
+        if let Code::Listed(listed) = &self.0 { Some(listed) } else { None }
+    }
+
+    /// Its code, number and decimals.
+    fn facts(self) -> (&'static str, u16, u16) {
+        match self.0 {
+            Code::Listed(iso) => (iso.code(), iso.numeric(), iso.exponent().unwrap_or(0)),
+            Code::Withdrawn(at) => BEFORE_THE_EURO[usize::from(at)],
+        }
+    }
+
     pub fn code(self) -> &'static str {
-        self.0.code()
+        self.facts().0
     }
 
     pub fn name(&self) -> &str {
-        self.0.name()
+        self.listed().map_or(self.code(), |iso| iso.name())
     }
 
     /// How many decimals it has: 2 for USD, 0 for JPY, 3 for KWD.
     pub fn exponent(self) -> u32 {
-        self.0.exponent().unwrap_or(0).into()
+        self.facts().2.into()
     }
 
     /// Minor units in one major unit.
@@ -51,16 +79,18 @@ impl Currency {
     }
 
     pub(crate) fn number(self) -> i64 {
-        self.0.numeric().into()
+        self.facts().1.into()
     }
 
     /// The symbol used where it is the local currency. Many share `$`.
     pub(crate) fn local_symbol(self) -> String {
-        self.0.symbol().symbol
+        self.listed().map_or_else(|| self.code().into(), |iso| iso.symbol().symbol)
     }
 
     pub(crate) fn is_used_in(self, region: &str) -> bool {
-        region.parse().is_ok_and(|country| self.0.used_by().contains(&country))
+        region
+            .parse()
+            .is_ok_and(|country| self.listed().is_some_and(|iso| iso.used_by().contains(&country)))
     }
 
     fn is_written(self, mark: &str) -> bool {
@@ -78,9 +108,15 @@ impl FromStr for Currency {
     type Err = Error;
 
     fn from_str(code: &str) -> Result<Self> {
-        let find = iso_currency::Currency::from_code;
+        let find = |code: &str| match iso_currency::Currency::from_code(code) {
+            Some(listed) => listed.exponent().map(|_| Code::Listed(listed)),
+            None => BEFORE_THE_EURO
+                .iter()
+                .position(|old| old.0 == code)
+                .map(|at| Code::Withdrawn(at as u8)),
+        };
         let found = find(code).or_else(|| find(&code.trim().to_ascii_uppercase()));
-        found.filter(|currency| currency.exponent().is_some()).map(Self).ok_or_else(|| {
+        found.map(Self).ok_or_else(|| {
             invalid!("{:?} is not a currency. Use a three-letter code such as USD.", clip(code, 20))
         })
     }

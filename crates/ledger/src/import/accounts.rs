@@ -1,11 +1,11 @@
 //! Choosing the account for each part of a file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use statements::AccountStatement;
 
-use super::duplicates::text_digest;
-use super::record::{self, Answers, Source};
+use super::pairing::NEAR_DAYS;
+use super::record::{self, Answers, Day, Source};
 use super::{Options, wording};
 use crate::draft::guess_kind;
 use crate::error::invalid;
@@ -14,6 +14,8 @@ use crate::{Account, AccountKind, Catalog, Currency, Draft, Import, Result};
 
 /// The most accounts, counting each currency apart, that one file may hold.
 const MAX_ACCOUNTS: usize = 100;
+/// An account with this many rows that a file of the same days lacks is not the file's.
+const ROWS_TO_RULE_OUT: usize = 3;
 /// Words of a file's name that say nothing of its account.
 const PLAIN_WORDS: &str = "account accounts activity all bank copy data download downloaded export \
     exported file final first from history latest month new next of old overlap part report second \
@@ -47,13 +49,14 @@ impl<'a> Recognizer<'a> {
         }
     }
 
-    /// The latest answers for this layout and account.
+    /// The answers given for this very file, else the latest for its layout and account.
     pub fn remembered(&self, layout: &str, account: Option<&Account>) -> Answers {
         let is_same = |(import, source): &(&Import, &Source)| {
             import.contents.layout == layout
                 && Some(source.account_id) == account.map(|account| account.id)
         };
-        let found = record::sources(self.imports).rfind(is_same);
+        let earlier = record::sources(self.imports).filter(is_same);
+        let found = earlier.max_by_key(|(import, _)| import.sha256 == self.sha256);
         found.map(|(import, _)| import.contents.answers.clone()).unwrap_or_default()
     }
 
@@ -89,18 +92,24 @@ impl<'a> Recognizer<'a> {
         let own_name = part.and_then(|part| part.name.as_deref());
         let found = by_number
             .or_else(|| self.catalog.account_named(own_name?).filter(fits))
-            .or_else(|| earlier().find(|(import, ..)| import.sha256 == self.sha256).map(|f| f.2))
-            .or_else(|| {
-                let rows = &part?.rows;
-                let mut earlier = earlier().peekable();
-                earlier.peek()?;
-                let lines = rows.iter().map(|row| (record::day(row.date), text_digest(row)));
-                let lines: HashSet<_> = lines.collect();
-                earlier.find(|(_, source, _)| overlaps(source, &lines)).map(|found| found.2)
-            });
-        if found.is_some() || !is_whole_file {
+            .or_else(|| earlier().find(|(import, ..)| import.sha256 == self.sha256).map(|f| f.2));
+        if found.is_some() || accounts().next().is_none() {
             return found;
         }
+        let payments = part.map(Payments::new).unwrap_or_default();
+        let mut ruled_out = HashSet::new();
+        for (_, source, account) in earlier() {
+            match payments.repeat(source) {
+                Some(true) => return Some(account),
+                Some(false) => drop(ruled_out.insert(account.id)),
+                None => {}
+            }
+        }
+        if !is_whole_file {
+            return None;
+        }
+        let accounts = || accounts().filter(|account| !ruled_out.contains(&account.id));
+        let earlier = || earlier().filter(|found| !ruled_out.contains(&found.2.id));
         let stem = telling_words(self.file_name);
         let alike = || earlier().filter(|(import, ..)| import.contents.layout == layout);
         let is_in_stem = |account: &&Account| {
@@ -274,12 +283,39 @@ pub(super) fn to_file_kind(kind: AccountKind) -> statements::AccountKind {
     }
 }
 
-/// Whether the file repeats what `source` holds for the days they share, in two rows or more.
-fn overlaps(source: &Source, lines: &HashSet<(record::Day, u32)>) -> bool {
-    let Some((first, last)) = record::span(lines.iter().map(|line| line.0)) else { return false };
-    let shared = source.lines.iter().filter(|line| (first..=last).contains(&line.day));
-    let repeated = shared.clone().filter(|line| lines.contains(&(line.day, line.text))).count();
-    repeated >= 2 && repeated * 4 >= shared.count() * 3
+/// A file's amounts and days, to compare with what an account already holds.
+#[derive(Default)]
+struct Payments {
+    all: BTreeSet<(i64, Day)>,
+    period: (Day, Day),
+}
+
+impl Payments {
+    fn new(part: &AccountStatement) -> Self {
+        let exponent = currency_of(part).map_or(0, Currency::exponent);
+        let rows = part.rows.iter();
+        let all: BTreeSet<_> = rows
+            .filter_map(|row| Some((row.amount.to_minor(exponent)?, record::day(row.date))))
+            .collect();
+        Self { period: record::span(all.iter().map(|one| one.1)).unwrap_or_default(), all }
+    }
+
+    /// Whether they repeat what `source` holds for their days. `None` if that is too little to tell.
+    fn repeat(&self, source: &Source) -> Option<bool> {
+        let shared =
+            source.lines.iter().filter(|line| (self.period.0..=self.period.1).contains(&line.day));
+        let repeated = shared.clone().filter(|line| {
+            let near = (line.flow, line.day - NEAR_DAYS)..=(line.flow, line.day + NEAR_DAYS);
+            self.all.range(near).next().is_some()
+        });
+        let repeated: Vec<i64> = repeated.map(|line| line.flow).collect();
+        let shared = shared.count();
+        if repeated.iter().any(|flow| *flow != repeated[0]) && repeated.len() * 4 >= shared * 3 {
+            Some(true)
+        } else {
+            (shared >= ROWS_TO_RULE_OUT && repeated.len() * 4 < shared).then_some(false)
+        }
+    }
 }
 
 fn bare(number: &str) -> String {

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::pairing::{self, Entry, NEAR_DAYS, Pair};
 use super::record::{self, Day, Line};
 use super::stored::Stored;
-use super::wording::are_alike;
+use super::wording::{Names, are_alike};
 use crate::text::fold_char;
 use crate::{Import, Transaction};
 
@@ -39,6 +39,8 @@ struct Matcher<'a> {
     rows: &'a [Transaction],
     stored: &'a Stored,
     earlier: Vec<Earlier>,
+    names: Names,
+    earlier_names: Names,
     period: (Day, Day),
     claimed: HashSet<i64>,
     repeats: Vec<Option<Line>>,
@@ -75,9 +77,14 @@ pub(super) fn find(
         earlier.extend(ours.map(|&line| Earlier { line, is_same_layout }));
     }
     let (claimed, repeats) = (HashSet::new(), vec![None; lines.len()]);
-    let mut matcher = Matcher { lines, rows, stored, earlier, period, claimed, repeats };
+    let (names, earlier_names) = (Names::new(rows.len()), Names::new(earlier.len()));
+    let mut matcher =
+        Matcher { lines, rows, stored, earlier, names, earlier_names, period, claimed, repeats };
 
     matcher.claim_identical();
+    if matcher.earlier.is_empty() || matcher.claimed.len() == lines.len() {
+        return Found { repeats: matcher.repeats, doubts: Vec::new() };
+    }
     let has_identical = !matcher.claimed.is_empty();
     matcher.claim_by_bank_id();
     matcher.claim_dated_differently();
@@ -117,10 +124,9 @@ impl Matcher<'_> {
     fn are_alike(&self, at: usize, earlier: usize) -> bool {
         let line = &self.earlier[earlier].line;
         self.lines[at].text == line.text
-            || self
-                .stored
-                .row(line.transaction_id)
-                .is_some_and(|row| are_alike(&self.rows[at], row))
+            || self.stored.row(line.transaction_id).is_some_and(|row| {
+                are_alike(self.names.of(at, &self.rows[at]), self.earlier_names.of(earlier, row))
+            })
     }
 
     fn is_in_period(&self, day: Day) -> bool {

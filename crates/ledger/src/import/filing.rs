@@ -12,6 +12,9 @@ use super::wording::Wording;
 use crate::text::{MAX_LABEL_CHARS, MAX_NAME_CHARS, clip, fold, same_name, tidy};
 use crate::{AccountKind, Catalog, Draft, Result, Rule, Transaction, TransactionType};
 
+/// How many of the latest rows are searched for payees that the user renamed or made transfers.
+const LEARN_FROM: usize = 20_000;
+
 /// A payee has been filed under a category, most recently on a date.
 pub(super) struct Habit {
     payee: String,
@@ -80,7 +83,8 @@ impl Filer {
         let rules = Rules::new(catalog);
         let mut transfers = HashSet::new();
         let mut renamed = Vec::new();
-        for row in stored.rows.iter().filter(|row| !row.bank_text.is_empty()) {
+        for row in stored.rows.iter().rev().filter(|row| !row.bank_text.is_empty()).take(LEARN_FROM)
+        {
             let was = stored.imported_as.get(&row.id);
             if row.kind == TransactionType::Transfer {
                 if row.counterpart_id.is_none() && was.is_some_and(|was| *was != row.kind) {

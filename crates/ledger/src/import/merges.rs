@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::pairing::{self, NEAR_DAYS};
 use super::record::day;
-use super::wording::are_alike;
+use super::wording::{Names, are_alike};
 use crate::{AccountKind, Catalog, Transaction, TransactionType};
 
 pub(super) struct Match {
@@ -22,6 +22,7 @@ pub(super) fn find(
 ) -> Vec<Match> {
     let mut matches = Vec::new();
     let (mut used_logged, mut used_bank) = (HashSet::new(), HashSet::new());
+    let (logged_names, bank_names) = (Names::new(logged.len()), Names::new(bank.len()));
     for must_be_alike in [true, false] {
         let entries = |rows: &[(usize, &Transaction)], used: &HashSet<usize>| -> Vec<_> {
             let free = rows.iter().enumerate().filter(|(at, _)| !used.contains(at));
@@ -34,7 +35,8 @@ pub(super) fn find(
                 catalog.account(logged.account_id).map(|a| a.kind) == Some(AccountKind::Cash);
             let is_transfer = logged.kind == TransactionType::Transfer;
             (logged.account_id == bank.account_id || (is_cash && !is_transfer))
-                && (!must_be_alike || are_alike(bank, logged))
+                && (!must_be_alike
+                    || are_alike(bank_names.of(bank_at, bank), logged_names.of(logged_at, logged)))
         };
         let (left, right) = (entries(bank, &used_bank), entries(logged, &used_logged));
         for pair in pairing::nearest(left, right, NEAR_DAYS, allows) {

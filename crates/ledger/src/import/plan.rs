@@ -19,6 +19,7 @@ use super::{
     duplicates, merges, refunds, transfers,
 };
 use crate::draft::implied_rate;
+use crate::error::invalid;
 use crate::text::{MAX_LABEL_CHARS, clip, counted, tidy};
 use crate::{Account, Draft, Import, Ledger, Money, Rate, Result, Transaction, TransactionType};
 
@@ -191,6 +192,7 @@ impl Planner {
         let layout = &self.file.import.contents.layout;
         let found =
             duplicates::find(&lines, &rows, layout, &self.file.imports, &self.stored, is_ours);
+        self.refuse_second_reading(&account, &found.repeats)?;
         let doubts: HashMap<usize, Line> = found.doubts.into_iter().collect();
         let mut keys = convert::Keys::new(&self.stored.rows);
         let mut unresolved = Vec::new();
@@ -230,6 +232,23 @@ impl Planner {
         let source =
             Source { account_id: account.id, number, opening: None, lines, doubts: unresolved };
         self.file.import.contents.sources.push(source);
+        Ok(())
+    }
+
+    /// The same file with another sign or date order would add each of its rows a second time.
+    fn refuse_second_reading(&self, account: &Account, repeats: &[Option<Line>]) -> Result<()> {
+        let repeated = repeats.iter().flatten().count();
+        let is_read_otherwise = record::sources(&self.file.imports).any(|(import, source)| {
+            (&import.sha256, source.account_id) == (&self.file.import.sha256, account.id)
+                && repeated < source.lines.len().min(repeats.len())
+        });
+        if is_read_otherwise {
+            return Err(invalid!(
+                "This file is already in {}, with its dates or amounts read another way. Nothing \
+                 was imported. Undo that import first.",
+                account.name
+            ));
+        }
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use statements::{Need, ReadError, Statement};
 use super::accounts::{self, Recognizer};
 use super::record::Answers;
 use super::{Options, Question, Upload};
+use crate::draft::guess_kind;
 use crate::{Account, AccountKind, Currency, Result};
 
 pub(super) struct Read {
@@ -28,7 +29,7 @@ pub(super) fn read(
         currency: (options.currency.or(account.map(|account| account.currency)))
             .unwrap_or(recognizer.catalog.home()),
         kind: (account.map(|account| account.kind).or(options.kind))
-            .or(options.account.as_deref().map(crate::draft::guess_kind))
+            .or_else(|| Some(guess_kind(options.account.as_deref().unwrap_or(&upload.name))))
             .filter(|kind| *kind == AccountKind::Card),
     };
     let attempt = |answers: &Answers, hints: Hints| {

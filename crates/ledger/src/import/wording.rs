@@ -1,6 +1,7 @@
 //! What a row's words suggest. The lists are in `wording.txt`.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use crate::Transaction;
@@ -144,13 +145,29 @@ pub(super) fn payee_key(payee: &str) -> String {
     naming_words(&fold(payee)).collect()
 }
 
-/// Whether two rows share a word that may name their payee, perhaps cut short or run together.
-pub(super) fn are_alike(a: &Transaction, b: &Transaction) -> bool {
-    let [a, b] = [a, b].map(|row| fold(&format!("{} {} {}", row.payee, row.bank_text, row.note)));
-    let others: Vec<&str> = naming_words(&b).collect();
+/// The words that may name the payee of each of some rows, found when first needed.
+pub(super) struct Names(Vec<OnceCell<String>>);
+
+impl Names {
+    pub fn new(rows: usize) -> Self {
+        Self(vec![OnceCell::new(); rows])
+    }
+
+    pub fn of(&self, at: usize, row: &Transaction) -> &str {
+        self.0[at].get_or_init(|| {
+            let text = fold(&format!("{} {} {}", row.payee, row.bank_text, row.note));
+            let words: BTreeSet<&str> = naming_words(&text).filter(|word| word.len() > 1).collect();
+            Vec::from_iter(words).join(" ")
+        })
+    }
+}
+
+/// Whether two [`Names`] share a word, perhaps cut short or run together with the next.
+pub(super) fn are_alike(a: &str, b: &str) -> bool {
     let begins = |long: &str, short: &str| short.len() >= 4 && long.starts_with(short);
-    a == b
-        || naming_words(&a).filter(|word| word.len() >= 3).any(|word| {
-            others.iter().any(|other| word == *other || begins(word, other) || begins(other, word))
+    let mut words = a.split(' ').filter(|word| word.len() >= 3);
+    (a == b && !a.is_empty())
+        || words.any(|word| {
+            b.split(' ').any(|other| word == other || begins(word, other) || begins(other, word))
         })
 }

@@ -84,7 +84,7 @@ impl FileView {
     fn account_placeholder(&self) -> &str {
         match self.preview().map(|preview| preview.report.accounts.as_slice()) {
             Some([account]) => &account.name,
-            _ => "Recognised from the file",
+            _ => "Automatic",
         }
     }
 

@@ -110,3 +110,28 @@ async fn corrected_columns_and_a_corrected_sign_are_remembered() {
     let rows = books.rows("SELECT payee, flow FROM transactions").await;
     assert_eq!(rows, json!([["Kiosk", 1], ["Kiosk", 1]]));
 }
+
+#[tokio::test]
+async fn the_rows_themselves_tell_one_account_from_another() {
+    let books = Books::new().await;
+    let first = ["2026-01-02,Kiosk,-1.00", "2026-01-09,Florist,-2.00", "2026-01-20,Bakery,-3.00"];
+    assert_eq!(account_of(&books, "export.csv", &csv(&first)).await, "Checking");
+    let booked_later =
+        ["2026-01-03,POS 1,-1.00,a", "2026-01-10,POS 2,-2.00,b", "2026-01-21,POS 3,-3.00,c"];
+    assert_eq!(account_of(&books, "download.ofx", &ofx("55501", &booked_later)).await, "Checking");
+    let same_days = csv(&["2026-01-01,Dogear Books,-7.00", "2026-01-31,Ninepin Lanes,-8.00"]);
+    assert_eq!(account_of(&books, "export (1).csv", &same_days).await, "Checking 2");
+    assert_eq!(books.totals().await, json!([21.0, 0.0]));
+}
+
+#[tokio::test]
+async fn a_file_cannot_be_added_again_by_answering_differently() {
+    let books = Books::new().await;
+    let file = csv(&["02/03/2026,Kiosk,-1.00"]);
+    let order = |order| Options { date_order: Some(order), ..into("Main") };
+    books.import_with(&file, &order(DateOrder::Dmy)).await;
+    let refusal = books.try_import("a.csv", &file, &order(DateOrder::Mdy)).await.err().unwrap();
+    assert!(refusal.to_string().ends_with("Undo that import first."));
+    books.import_with(&csv(&["04/05/2026,Kiosk,-1.00"]), &order(DateOrder::Mdy)).await;
+    assert_eq!(books.import("Main", &file).await.duplicates, 1);
+}

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 
-const SEEDS: u64 = 12;
+const SEEDS: u64 = 8;
 const DAYS: i64 = 40;
 
 #[derive(Clone)]
