@@ -9,6 +9,7 @@ use axum::{Extension, Form, Router};
 use ledger::Door;
 use serde::Deserialize;
 use store::{User, UserId};
+use utoipa::ToSchema;
 
 use crate::page::{Page, announce, html, toast};
 use crate::{App, Result};
@@ -88,13 +89,14 @@ async fn one(State(app): State<App>, page: Page, Path(id): Path<String>) -> Resu
     html(ApprovalsPage { cards: vec![CardView::new(&app, page.user.id, approval).await?], page })
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 pub struct Verdict {
     decision: Choice,
+    /// Passed to the model with a denial.
     reason: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Choice {
     Approve,

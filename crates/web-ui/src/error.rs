@@ -6,7 +6,8 @@ use axum::extract::Request;
 use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
-use serde_json::json;
+
+use crate::api::Problem;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -137,6 +138,6 @@ pub async fn present(request: Request, next: Next) -> Response {
     parts.headers.remove(header::CONTENT_LENGTH);
     match wants_page {
         true => (parts, Html(ErrorPage { message: &message }.to_string())).into_response(),
-        false => (parts, Json(json!({ "message": message }))).into_response(),
+        false => (parts, Json(Problem { message: message.into() })).into_response(),
     }
 }

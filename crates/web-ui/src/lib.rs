@@ -7,6 +7,7 @@ mod chat;
 mod error;
 mod guard;
 mod import;
+mod mcp;
 mod page;
 mod settings;
 mod sign_in;
@@ -25,6 +26,7 @@ use tower_http::compression::CompressionLayer;
 use url::Url;
 
 use error::{Error, Result};
+pub use mcp::McpServer;
 use page::icon;
 pub use sign_in::credentials::{self, Kind as CredentialKind};
 pub use sign_in::{departures, passwords};
@@ -60,6 +62,7 @@ pub fn router(services: Services) -> Router {
         .merge(approvals::routes())
         .merge(chat::routes())
         .merge(import::routes())
+        .merge(mcp::routes())
         .merge(settings::routes())
         .merge(skills::routes())
         .route_layer(from_fn_with_state(app.clone(), guard::require_user));

@@ -14,9 +14,10 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use ledger::{Door, Ledger};
 use store::{OWNER, User};
+use web_ui::McpServer;
 
 use crate::Settings;
-use crate::wiring::open_store;
+use crate::wiring::{build_agent, open_store};
 
 /// A self-hosted personal-finance agent. With no command, it serves the web app.
 #[derive(Parser)]
@@ -61,6 +62,8 @@ enum Command {
     Restore { file: std::path::PathBuf },
     /// Exit 0 if the server at BURSAR_ADDR can reach its database
     Health,
+    /// Serve MCP on standard input and output
+    Mcp,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -111,6 +114,15 @@ impl Cli {
             Command::Backup { file } => backup::back_up(&invocation.settings, &file).await?,
             Command::Restore { file } => backup::restore(&invocation.settings, &file).await?,
             Command::Health => health::run(&invocation.settings)?,
+            Command::Mcp => {
+                let (ledger, user) = invocation.open().await?;
+                let settings = &invocation.settings;
+                let public_url = settings.public_url(settings.address()?)?;
+                McpServer::new(build_agent(settings, &ledger)?, user, public_url)
+                    .await
+                    .over_stdio()
+                    .await?;
+            }
             Command::Completions { shell } => clap_complete::generate(
                 shell,
                 &mut Self::command(),

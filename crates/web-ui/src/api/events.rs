@@ -19,6 +19,11 @@ use crate::{App, Error};
 const IDS_PER_PLACE: usize = 1_000_000;
 const AFTER_TEXT: usize = 900_000;
 
+/// Server-sent events, each with a name and JSON data. The last of a run is `done`.
+#[derive(utoipa::IntoResponses)]
+#[response(status = 200, content_type = "text/event-stream")]
+pub struct Events(#[to_schema] pub String);
+
 pub enum Span {
     /// One run, or as far as its next pause.
     Run(Cursor),

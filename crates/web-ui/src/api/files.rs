@@ -9,7 +9,9 @@ use axum::{Extension, Json, Router};
 use charts::Size;
 use serde::Deserialize;
 use store::User;
+use utoipa::{IntoParams, OpenApi};
 
+use super::openapi::Bytes;
 use super::threads::Created;
 use crate::chat::load_chart;
 use crate::page::download;
@@ -20,18 +22,29 @@ const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancest
 
 pub fn routes() -> Router<App> {
     Router::new()
-        .route("/api/files", post(upload))
+        .route("/api/files", post(upload_file))
         .route("/api/files/{id}", get(file))
         .route("/api/artifacts/{id}", get(chart))
 }
 
-#[derive(Deserialize)]
+#[derive(OpenApi)]
+#[openapi(paths(upload_file, file, chart))]
+pub struct Docs;
+
+#[derive(Deserialize, IntoParams)]
 struct Named {
     #[serde(default)]
     name: String,
 }
 
-async fn upload(
+/// Upload a statement, image or PDF
+#[utoipa::path(
+    post, path = "/api/files", tag = "files",
+    params(Named),
+    request_body(content = Bytes, content_type = "application/octet-stream"),
+    responses((status = 200, description = "The same content always gets the same id", body = Created))
+)]
+async fn upload_file(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Query(file): Query<Named>,
@@ -42,6 +55,11 @@ async fn upload(
     Ok(Json(Created { id: app.agent.save_file(user.id, &file.name, content).await? }))
 }
 
+/// Download an uploaded file
+#[utoipa::path(
+    get, path = "/api/files/{id}", tag = "files",
+    responses((status = 200, description = "The file", body = Bytes, content_type = "*/*"))
+)]
 async fn file(
     State(app): State<App>,
     Extension(user): Extension<User>,
@@ -54,6 +72,11 @@ async fn file(
     Ok((disposition, headers, file.content))
 }
 
+/// Download a chart
+#[utoipa::path(
+    get, path = "/api/artifacts/{id}", tag = "chat",
+    responses((status = 200, description = "The chart", body = String, content_type = "image/svg+xml"))
+)]
 async fn chart(
     State(app): State<App>,
     Extension(user): Extension<User>,

@@ -2,6 +2,8 @@
 
 mod events;
 mod files;
+mod ledger;
+mod openapi;
 mod skills;
 mod threads;
 
@@ -12,9 +14,15 @@ use futures::StreamExt;
 
 use crate::{App, Error, Result};
 pub use events::event_stream;
+pub use openapi::Problem;
 
 pub fn routes() -> Router<App> {
-    Router::new().merge(threads::routes()).merge(files::routes()).merge(skills::routes())
+    Router::new()
+        .merge(threads::routes())
+        .merge(files::routes())
+        .merge(skills::routes())
+        .merge(ledger::routes())
+        .merge(openapi::routes())
 }
 
 /// Reads an upload. One that declares too great a length is refused unread.

@@ -10,25 +10,41 @@ use axum::{Extension, Json, Router};
 use serde::Serialize;
 use skills_core::Skill;
 use store::User;
+use utoipa::{OpenApi, ToSchema};
 
+use super::openapi::Bytes;
 use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
     Router::new()
-        .route("/api/skills", get(list).post(upload))
-        .route("/api/skills/{name}", delete(remove))
+        .route("/api/skills", get(list_skills).post(upload_skill))
+        .route("/api/skills/{name}", delete(delete_skill))
 }
 
-#[derive(Serialize)]
+#[derive(OpenApi)]
+#[openapi(paths(list_skills, upload_skill, delete_skill))]
+pub struct Docs;
+
+#[derive(Serialize, ToSchema)]
 struct Listed {
     name: String,
     description: String,
+    /// `built-in` or `user`.
     source: &'static str,
     hash: String,
+    /// `on-demand`, `always-on` or `off`.
     switch: &'static str,
 }
 
-async fn list(State(app): State<App>, Extension(user): Extension<User>) -> Json<Vec<Listed>> {
+/// List the built-in skills and your own
+#[utoipa::path(
+    get, path = "/api/skills", tag = "skills",
+    responses((status = 200, description = "In name order", body = [Listed]))
+)]
+async fn list_skills(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+) -> Json<Vec<Listed>> {
     let catalog = app.agent.skills().sync(user.id).await;
     let all = app.agent.skills().built_in().with(catalog.own().cloned());
     let listed = all.iter().map(|skill| Listed {
@@ -41,14 +57,20 @@ async fn list(State(app): State<App>, Extension(user): Extension<User>) -> Json<
     Json(listed.collect())
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct Saved {
     name: String,
     hash: String,
     warnings: Vec<String>,
 }
 
-async fn upload(
+/// Add or replace a skill, from a zip or a lone SKILL.md
+#[utoipa::path(
+    post, path = "/api/skills", tag = "skills",
+    request_body(content = Bytes, content_type = "application/octet-stream"),
+    responses((status = 200, description = "It works from the next message", body = Saved))
+)]
+async fn upload_skill(
     State(app): State<App>,
     Extension(user): Extension<User>,
     headers: HeaderMap,
@@ -65,7 +87,12 @@ async fn upload(
     Ok(Json(Saved { name: skill.name.clone(), hash: skill.hash.clone(), warnings }))
 }
 
-async fn remove(
+/// Delete one of your skills
+#[utoipa::path(
+    delete, path = "/api/skills/{name}", tag = "skills",
+    responses((status = 204, description = "Done"))
+)]
+async fn delete_skill(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Path(name): Path<String>,

@@ -12,11 +12,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use store::{User, UserId};
 
-use crate::page::{download, html};
+use crate::page::{Page, download, html};
 use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
     Router::new()
+        .route("/charts/{id}", get(chart_page))
         .route("/charts/{id}/data", get(chart_data))
         .route("/charts/{id}/data.csv", get(chart_csv))
         .route("/chat/{id}/sources/{reply}/{call}", get(figure_source))
@@ -37,6 +38,22 @@ impl ChartView {
     pub async fn load(app: &App, user: UserId, id: &str) -> Result<Self> {
         Ok(Self { id: id.to_owned(), chart: load_chart(app, user, id).await? })
     }
+}
+
+/// For a chart drawn outside a chat.
+#[derive(Template)]
+#[template(path = "chat/chart_page.html")]
+struct ChartPage {
+    page: Page,
+    view: ChartView,
+}
+
+async fn chart_page(
+    State(app): State<App>,
+    page: Page,
+    Path(id): Path<String>,
+) -> Result<Html<String>> {
+    html(ChartPage { view: ChartView::load(&app, page.user.id, &id).await?, page })
 }
 
 /// A query and what it returned, in a dialog.

@@ -80,8 +80,11 @@ impl Turn {
             can_retry: is_last && matches!(log.status(), Some(Status::Failed | Status::Stopped)),
         };
         let exchanges = log.exchanges(places.clone());
+        // A retry takes the place of whatever the failed attempt left after this many blocks.
+        let mut settled = 0;
         for place in places {
-            match &*log.events()[place] {
+            let event = &*log.events()[place];
+            match event {
                 Event::User { text, files, .. } => {
                     (turn.text, turn.files) = (text.clone(), files.clone())
                 }
@@ -122,10 +125,14 @@ impl Turn {
                 Event::Done { status: Status::Stopped } => {
                     turn.blocks.push(Block::Notice("Stopped."))
                 }
-                Event::Retried => {
-                    turn.blocks.pop_if(|last| matches!(last, Block::Error(_) | Block::Notice(_)));
-                }
+                Event::Retried => turn.blocks.truncate(settled),
                 Event::Result(_) | Event::Skill { .. } | Event::Done { .. } => {}
+            }
+            let is_partial = matches!(event, Event::Reply(reply) if reply.partial);
+            if !is_partial
+                && !matches!(event, Event::Error { .. } | Event::Done { .. } | Event::Result(_))
+            {
+                settled = turn.blocks.len();
             }
         }
         Ok(turn)
