@@ -55,7 +55,8 @@ pub fn router(services: Services) -> Router {
     let open = Router::new()
         .route("/healthz", get(health))
         .merge(assets::routes())
-        .merge(sign_in::routes());
+        .merge(sign_in::routes())
+        .merge(mcp::routes());
     // Whatever is added here needs a session or a token, with nothing to remember.
     let private = Router::new()
         .merge(api::routes())

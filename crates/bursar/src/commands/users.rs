@@ -14,16 +14,16 @@ pub struct Token {
     /// What Settings lists it as
     #[arg(long, default_value = "Command line")]
     name: String,
+    /// Make it for MCP alone: it can read and propose, but not approve, import or undo
+    #[arg(long)]
+    mcp: bool,
 }
 
 impl Token {
     pub async fn run(self, invocation: &Invocation) -> Result<()> {
         let (ledger, user) = invocation.open().await?;
-        println!(
-            "{}",
-            credentials::issue(ledger.store(), user.id, CredentialKind::ApiToken, &self.name)
-                .await?
-        );
+        let kind = if self.mcp { CredentialKind::McpToken } else { CredentialKind::ApiToken };
+        println!("{}", credentials::issue(ledger.store(), user.id, kind, &self.name).await?);
         Ok(())
     }
 }

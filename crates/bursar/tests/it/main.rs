@@ -1,9 +1,11 @@
 //! The real binary, driven as people drive it. Only the model is scripted.
 
 mod api;
+mod api_docs;
 mod browser_chat;
 mod cli;
 mod hosting;
 mod import;
+mod mcp;
 mod skills;
 mod support;

@@ -1,5 +1,6 @@
 //! A thread's updates as server-sent events.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 
 use agent::{Cursor, Event, Update};
@@ -11,6 +12,8 @@ use futures::{Stream, StreamExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use store::UserId;
+use utoipa::IntoResponses;
+use utoipa::openapi::{self, Content, RefOr, ResponseBuilder};
 
 use crate::{App, Error};
 
@@ -19,10 +22,19 @@ use crate::{App, Error};
 const IDS_PER_PLACE: usize = 1_000_000;
 const AFTER_TEXT: usize = 900_000;
 
-/// Server-sent events, each with a name and JSON data. The last of a run is `done`.
-#[derive(utoipa::IntoResponses)]
-#[response(status = 200, content_type = "text/event-stream")]
-pub struct Events(#[to_schema] pub String);
+/// Describes a stream in the OpenAPI document.
+pub struct Events;
+
+impl IntoResponses for Events {
+    fn responses() -> BTreeMap<String, RefOr<openapi::Response>> {
+        let response = ResponseBuilder::new()
+            .description(
+                "Server-sent events, each with a name and JSON data. A run ends with `done`.",
+            )
+            .content("text/event-stream", Content::default());
+        BTreeMap::from([("200".into(), response.build().into())])
+    }
+}
 
 pub enum Span {
     /// One run, or as far as its next pause.

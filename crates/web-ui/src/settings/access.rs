@@ -26,15 +26,21 @@ pub fn routes() -> Router<App> {
 #[template(path = "settings/access.html")]
 struct AccessPage {
     page: Page,
-    tokens: Vec<Listed>,
+    /// Each with what it opens.
+    tokens: Vec<(Listed, &'static str)>,
     invitations: Vec<Listed>,
     /// Listed only to the owner.
     people: Vec<User>,
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
+    let mut tokens = Vec::new();
+    for (kind, scope) in [(Kind::ApiToken, "API"), (Kind::McpToken, "MCP")] {
+        let listed = credentials::list(&app.store, page.user.id, kind).await?;
+        tokens.extend(listed.into_iter().map(|token| (token, scope)));
+    }
     html(AccessPage {
-        tokens: credentials::list(&app.store, page.user.id, Kind::ApiToken).await?,
+        tokens,
         invitations: credentials::list(&app.store, page.user.id, Kind::Invite).await?,
         people: if page.user.is_owner() { app.store.users().await? } else { Vec::new() },
         page,
@@ -56,21 +62,24 @@ impl Secret {
 }
 
 #[derive(Deserialize)]
-struct Named {
+struct NewToken {
     name: String,
+    #[serde(default)]
+    mcp: bool,
 }
 
 async fn new_token(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Form(form): Form<Named>,
+    Form(form): Form<NewToken>,
 ) -> Result<Response> {
     let name = given(&form.name)
         .filter(|name| name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control));
     let name = name.ok_or_else(|| {
         Error::refused(format!("Name the token, in {MAX_NAME_CHARS} characters at most."))
     })?;
-    let secret = credentials::issue(&app.store, user.id, Kind::ApiToken, name).await?;
+    let kind = if form.mcp { Kind::McpToken } else { Kind::ApiToken };
+    let secret = credentials::issue(&app.store, user.id, kind, name).await?;
     Secret { title: "Your new token", advice: "Copy it now. It is not shown again.", secret }
         .shown_once()
 }

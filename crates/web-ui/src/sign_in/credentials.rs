@@ -10,6 +10,8 @@ const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 pub enum Kind {
     Session,
     ApiToken,
+    /// Opens `/mcp` alone, so it cannot approve, import or undo.
+    McpToken,
     SignInLink,
     /// Held by the owner until someone uses it.
     Invite,
@@ -20,6 +22,7 @@ impl Kind {
         match self {
             Self::Session => "session",
             Self::ApiToken => "api-token",
+            Self::McpToken => "mcp-token",
             Self::SignInLink => "sign-in-link",
             Self::Invite => "invite",
         }
@@ -28,7 +31,7 @@ impl Kind {
     pub(crate) fn lifetime_ms(self) -> i64 {
         match self {
             Self::Session => 30 * DAY_MS,
-            Self::ApiToken => i64::MAX,
+            Self::ApiToken | Self::McpToken => i64::MAX,
             Self::SignInLink => DAY_MS,
             Self::Invite => 7 * DAY_MS,
         }
