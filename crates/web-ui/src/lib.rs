@@ -63,7 +63,6 @@ pub fn router(services: Services) -> Router {
         .merge(approvals::routes())
         .merge(chat::routes())
         .merge(import::routes())
-        .merge(mcp::routes())
         .merge(settings::routes())
         .merge(skills::routes())
         .route_layer(from_fn_with_state(app.clone(), guard::require_user));

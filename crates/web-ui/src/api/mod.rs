@@ -2,6 +2,7 @@
 
 mod events;
 mod files;
+mod imports;
 mod ledger;
 mod openapi;
 mod skills;
@@ -21,6 +22,7 @@ pub fn routes() -> Router<App> {
         .merge(threads::routes())
         .merge(files::routes())
         .merge(skills::routes())
+        .merge(imports::routes())
         .merge(ledger::routes())
         .merge(openapi::routes())
 }

@@ -7,7 +7,7 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
 use utoipa::{OpenApi, ToSchema};
 
-use super::{files, ledger, skills, threads};
+use super::{files, imports, ledger, skills, threads};
 use crate::App;
 
 const REFUSALS: [(&str, &str); 2] = [
@@ -49,6 +49,7 @@ async fn document() -> Json<openapi::OpenApi> {
     let parts = [
         threads::Docs::openapi(),
         files::Docs::openapi(),
+        imports::Docs::openapi(),
         skills::Docs::openapi(),
         ledger::Docs::openapi(),
     ];

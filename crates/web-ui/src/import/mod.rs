@@ -1,4 +1,4 @@
-//! The Import page and `POST /api/imports`.
+//! The Import page.
 //!
 //! The server keeps nothing between a preview and its approval but the uploaded file. The form
 //! carries the options and the preview's fingerprint, and the import is applied only if it still
@@ -9,15 +9,12 @@ mod view;
 
 use askama::Template;
 use axum::extract::State;
-use axum::http::StatusCode;
 use axum::response::Html;
-use axum::routing::{get, post};
-use axum::{Extension, Form, Json, Router};
+use axum::routing::get;
+use axum::{Form, Router};
 use finance_tools::open_statement;
-use ledger::import::{Columns, DateOrder, Options, Outcome, PositiveIs};
-use ledger::{AccountKind, Currency, Door};
-use serde::Deserialize;
-use store::User;
+use ledger::Door;
+use ledger::import::{Options, Outcome};
 
 use crate::page::{Page, html};
 use crate::{App, Result};
@@ -28,7 +25,7 @@ const CHANGED_MEANWHILE: &str =
     "The ledger changed after the preview, so nothing was imported. This is the new preview.";
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/import", get(page).post(submit)).route("/api/imports", post(api))
+    Router::new().route("/import", get(page).post(submit))
 }
 
 #[derive(Template)]
@@ -90,49 +87,4 @@ async fn submit(
         accounts,
         page,
     })
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Request {
-    file: String,
-    account: Option<String>,
-    kind: Option<AccountKind>,
-    currency: Option<Currency>,
-    date_order: Option<DateOrder>,
-    positive_is: Option<PositiveIs>,
-    columns: Option<Columns>,
-    #[serde(default)]
-    merge: bool,
-    #[serde(default)]
-    restore_deleted: bool,
-    #[serde(default)]
-    choices: std::collections::BTreeMap<String, bool>,
-    #[serde(default)]
-    dry_run: bool,
-}
-
-async fn api(
-    State(app): State<App>,
-    Extension(user): Extension<User>,
-    Json(request): Json<Request>,
-) -> Result<(StatusCode, Json<Outcome>)> {
-    let upload = open_statement(&app.store, user.id, &request.file).await?;
-    let options = Options {
-        account: request.account,
-        kind: request.kind,
-        currency: request.currency,
-        date_order: request.date_order,
-        positive_is: request.positive_is,
-        columns: request.columns,
-        merge: request.merge,
-        restore_deleted: request.restore_deleted,
-        choices: request.choices,
-    };
-    let outcome = match request.dry_run {
-        true => app.ledger.preview_import(&user, &upload, &options).await?,
-        false => app.ledger.import(&user, &upload, &options, Door::Api).await?,
-    };
-    let is_question = matches!(outcome, Outcome::Needs(_));
-    Ok((if is_question { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK }, Json(outcome)))
 }
