@@ -155,3 +155,17 @@ fn send_to(path: &str, headers: &HeaderMap) -> Response {
         false => Redirect::to(path).into_response(),
     }
 }
+
+pub fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = text(headers, "authorization")?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+}
+
+/// The refusal of a missing or wrong token, naming the command that makes one.
+pub fn needs_token(command: &str) -> Response {
+    let message = format!(
+        "Send a valid token as `Authorization: Bearer TOKEN`. Make one in Settings or with `{command}`."
+    );
+    let refusal = Error::new(StatusCode::UNAUTHORIZED, message);
+    ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response()
+}

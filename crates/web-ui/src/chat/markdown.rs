@@ -35,6 +35,8 @@ pub fn render(markdown: &str, figures: &[Figure], thread: &str) -> String {
         else {
             continue;
         };
+        // It escaped the figure's `$`, and would now show.
+        let before = before.strip_suffix('\\').unwrap_or(before);
         // The number finds the figure again even if the parser drops or reorders others.
         marked +=
             &format!("{}{FIGURE_START}{}{FIGURE_END}", before.replace(is_mark, ""), kept.len());
