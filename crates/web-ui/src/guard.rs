@@ -104,12 +104,10 @@ pub async fn require_user(
     next: Next,
 ) -> Result<Response> {
     let (headers, path) = (request.headers(), request.uri().path());
-    let is_api = path.starts_with("/api/") || path == "/mcp";
-    let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
-    let token = bearer.filter(|(scheme, _)| is_api && scheme.eq_ignore_ascii_case("bearer"));
+    let is_api = path.starts_with("/api/");
     // Both are tried, since a proxy that signs people in may add a bearer token of its own.
     let presented = [
-        token.map(|(_, token)| (Kind::ApiToken, token.trim())),
+        bearer_token(headers).filter(|_| is_api).map(|token| (Kind::ApiToken, token)),
         session_secret(headers).map(|secret| (Kind::Session, secret)),
     ];
     let mut holder = None;
@@ -129,14 +127,7 @@ pub async fn require_user(
             let request = if is_api { request } else { with_checked_form(request).await? };
             Ok(next.run(request).await)
         }
-        None if is_api => {
-            let message = "Send a valid token as `Authorization: Bearer TOKEN`. Make one in Settings or with `bursar token`.";
-            Ok((
-                [(header::WWW_AUTHENTICATE, "Bearer")],
-                Error::new(StatusCode::UNAUTHORIZED, message),
-            )
-                .into_response())
-        }
+        None if is_api => Ok(needs_token("bursar token")),
         None if request.method().is_safe() && path != "/" => {
             let next: String =
                 url::form_urlencoded::byte_serialize(request.uri().to_string().as_bytes())

@@ -38,7 +38,7 @@ struct Import {
     date_order: Option<DateOrder>,
     #[schema(value_type = Option<String>, pattern = "^(spending|income)$")]
     positive_is: Option<PositiveIs>,
-    /// The role of each column, in order.
+    /// The role of each column, in order. A wrong one is refused with the list of roles.
     #[schema(value_type = Option<Vec<String>>, example = json!(["date", "payee", "amount"]))]
     columns: Option<Columns>,
     #[serde(default)]
