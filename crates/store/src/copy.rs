@@ -75,15 +75,17 @@ pub(crate) async fn copy_rows(
     for table in tables {
         let columns: Vec<&str> = table.columns.iter().map(|(name, _)| name.as_str()).collect();
         let select = format!("SELECT {} FROM {}", columns.join(", "), table.name);
-        let mut rows = sqlx::query(AssertSqlSafe(select)).fetch(&mut *from);
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        while let Some(row) = rows.try_next().await? {
-            let cells = table.cells(&row, allows_nul)?;
-            bytes += cells.iter().map(size).sum::<usize>();
-            batch.push(cells);
-            if bytes >= BATCH_BYTES {
-                insert_rows(to, &table.name, &columns, std::mem::take(&mut batch)).await?;
-                bytes = 0;
+        for part in table.parts(from).await? {
+            let mut rows = sqlx::query(AssertSqlSafe(format!("{select} {part}"))).fetch(&mut *from);
+            while let Some(row) = rows.try_next().await? {
+                let cells = table.cells(&row, allows_nul)?;
+                bytes += cells.iter().map(size).sum::<usize>();
+                batch.push(cells);
+                if bytes >= BATCH_BYTES {
+                    insert_rows(to, &table.name, &columns, std::mem::take(&mut batch)).await?;
+                    bytes = 0;
+                }
             }
         }
         insert_rows(to, &table.name, &columns, batch).await?;
@@ -92,6 +94,17 @@ pub(crate) async fn copy_rows(
 }
 
 impl Table {
+    /// Conditions that together select every row. sqlx reads fifty SQLite rows ahead, which is too
+    /// many where each can hold a whole file.
+    async fn parts(&self, from: &mut AnyConnection) -> sqlx::Result<Vec<String>> {
+        if from.backend_name() != "SQLite" || self.columns.iter().all(|(_, kind)| kind != "BYTEA") {
+            return Ok(vec![String::new()]);
+        }
+        let each_row =
+            format!("SELECT 'WHERE rowid = ' || rowid FROM {} ORDER BY rowid", self.name);
+        sqlx::query_scalar(AssertSqlSafe(each_row)).fetch_all(from).await
+    }
+
     fn cells(&self, row: &AnyRow, allows_nul: bool) -> sqlx::Result<Vec<Cell<'static>>> {
         let storable = |text: String| if allows_nul { text } else { text.replace('\0', " ") };
         let cells = self.columns.iter().enumerate().map(|(index, (_, kind))| {

@@ -29,6 +29,11 @@ pub async fn back_up(settings: &Settings, file: &Path) -> Result<()> {
 }
 
 pub async fn restore(settings: &Settings, file: &Path) -> Result<()> {
+    ensure!(
+        !file.is_dir(),
+        "{} is a folder; name a file that `bursar backup` wrote",
+        file.display()
+    );
     let source: Box<dyn Read> = match file == "-" {
         true => Box::new(std::io::stdin()),
         false => {

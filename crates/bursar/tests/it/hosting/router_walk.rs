@@ -1,7 +1,9 @@
 //! Walks every route. They are found in the sources, so a new one cannot be forgotten.
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use ledger::{Currency, Door, Ledger};
 use reqwest::{Method, RequestBuilder};
 use serde_json::json;
 
@@ -29,10 +31,11 @@ enum Parameter {
 }
 
 async fn parameter(house: &Household, owner: &Member, route: &str, after: &str) -> Parameter {
-    let newest_id = async |table: &str| {
+    let newest_id = async |table: &str, condition: &str| {
         let store = house.install.database.open().await;
         let user = store.owner().await.unwrap().id.0;
-        let query = format!("SELECT CAST(MAX(id) AS TEXT) FROM {table} AND user_id = {user}");
+        let query =
+            format!("SELECT CAST(MAX(id) AS TEXT) FROM {table} WHERE user_id = {user} {condition}");
         strings(&store, &query).await.remove(0)
     };
     Parameter::Owned(match after {
@@ -41,11 +44,12 @@ async fn parameter(house: &Household, owner: &Member, route: &str, after: &str) 
         "artifacts" | "charts" => owner.chart.clone(),
         "files" => owner.file.clone(),
         "skills" => owner.skill.clone(),
-        "changes" | "activity" => newest_id("changes WHERE TRUE").await,
-        "credentials" => newest_id("credentials WHERE kind = 'api-token'").await,
-        "transactions" | "accounts" | "categories" => {
-            newest_id(&format!("{after} WHERE TRUE")).await
-        }
+        "changes" | "activity" => newest_id("changes", "").await,
+        "credentials" => newest_id("credentials", "AND kind = 'api-token'").await,
+        "accounts" | "categories" | "rates" | "rules" => newest_id(after, "").await,
+        "transactions" | "link" | "merge" => newest_id("transactions", "").await,
+        "memory" => newest_id("memories", "").await,
+        "export" => return Parameter::Common("csv"),
         "sources" => return Parameter::Common("1"),
         "{reply}" => return Parameter::Common("0"),
         "keys" => return Parameter::Common("openai"),
@@ -79,7 +83,7 @@ impl Route {
         if self.method == Method::GET {
             request
         } else if self.path.starts_with("/api/") {
-            request.json(&json!(fields.collect::<std::collections::HashMap<_, _>>()))
+            request.json(&json!(fields.collect::<HashMap<_, _>>()))
         } else {
             let body =
                 url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
@@ -103,36 +107,52 @@ impl std::fmt::Display for Route {
     }
 }
 
-fn sources(path: &Path) -> String {
+fn sources(path: &Path) -> Vec<String> {
     match std::fs::read_dir(path) {
-        Ok(entries) => entries.map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) => std::fs::read_to_string(path).unwrap(),
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => vec![std::fs::read_to_string(path).unwrap()],
     }
 }
 
-fn patterns() -> Vec<String> {
-    let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web-ui/src"));
-    for call in [".nest(", ".nest_service(", ".route_service(", ".fallback_service("] {
-        assert!(!code.contains(call), "this test cannot see routes added with {call}; use .route(");
+fn patterns() -> BTreeSet<String> {
+    let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web-ui/src"));
+    let mut patterns = BTreeSet::new();
+    for code in &files {
+        for call in [".nest(", ".nest_service(", ".route_service(", ".fallback_service("] {
+            assert!(
+                !code.contains(call),
+                "this test cannot see routes added with {call}; use .route("
+            );
+        }
+        for call in code.split(".route(").skip(1) {
+            let argument = call.split(',').next().unwrap().trim();
+            let constant = format!("const {}: &str =", argument.rsplit("::").next().unwrap());
+            let anywhere: Vec<_> =
+                files.iter().filter_map(|file| file.split_once(&constant)).collect();
+            let text = match (code.split_once(&constant), &anywhere[..]) {
+                _ if argument.starts_with('"') => argument,
+                (Some((_, value)), _) | (None, &[(_, value)]) => value,
+                _ => panic!("give .route( a literal or a constant of its own file, not {argument}"),
+            };
+            patterns.insert(text.split('"').nth(1).unwrap().to_owned());
+        }
     }
-    let pattern = |call: &str| {
-        let argument = call.split(',').next().unwrap().trim();
-        let constant = format!("const {}: &str =", argument.rsplit("::").next().unwrap());
-        let literal = argument.starts_with('"').then_some(argument);
-        let text = literal.or_else(|| Some(code.split_once(&constant)?.1));
-        let text =
-            text.unwrap_or_else(|| panic!("give .route( a literal or a constant, not {argument}"));
-        text.split('"').nth(1).unwrap().to_owned()
-    };
-    code.split(".route(")
-        .skip(1)
-        .map(pattern)
-        .collect::<std::collections::BTreeSet<_>>()
-        .into_iter()
-        .collect()
+    patterns
+}
+
+/// Adds the kinds of row that a [`Member`] lacks.
+async fn add_lists(house: &Household) {
+    let ledger = Ledger::new(house.install.database.open().await);
+    let owner = ledger.store().owner().await.unwrap();
+    let mut draft = ledger.draft(&owner).await.unwrap();
+    draft.remember(MARK).unwrap();
+    draft.set_rule(MARK, Some(MARK), None).unwrap();
+    draft.set_rate(owner.today(), Currency::EUR, Currency::USD, "1.1").await.unwrap();
+    ledger.apply(owner.id, &draft.finish(), Door::Cli).await.unwrap();
 }
 
 async fn routes(house: &Household, owner: &Member) -> Vec<Route> {
+    add_lists(house).await;
     let mut routes = Vec::new();
     for pattern in patterns() {
         let (mut path, mut is_owned, mut after) = (String::new(), false, "");
@@ -176,6 +196,7 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
         Client::new(&house.server.url, "authorization", "Bearer unknown"),
         Client::new(&house.server.url, "cookie", "bursar_session=unknown"),
     ];
+    let mut found = Vec::new();
     for route in &routes {
         for stranger in strangers.iter().filter(|_| !OPEN.contains(&route.pattern.as_str())) {
             let response = route.request(stranger, "Words").send().await.unwrap();
@@ -196,8 +217,8 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
         }
 
         if route.is_owned {
-            let advice = "if it is 400 or 422, add the form's fields to `fields`";
-            assert_eq!(route.status(&guest.pages).await, 404, "{route} as another user; {advice}");
+            let status = route.status(&guest.pages).await;
+            found.extend((status != 404).then(|| format!("{route}: {status}")));
         } else if route.method == Method::GET {
             let page = route.request(&guest.pages, "").send().await.unwrap();
             assert!(!page.status().is_server_error(), "{route}");
@@ -205,6 +226,8 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
         }
     }
     assert_eq!(dump(&house.install).await, before, "a refused request changed something");
+    let advice = "another user's id must give 404; if a form was not understood, add to `fields`";
+    assert_eq!(found, [""; 0], "{advice}");
 
     // The ids were real: for their owner, the same requests find something.
     house.install.run(&["backup", "walk.bursar"]).await;
