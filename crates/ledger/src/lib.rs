@@ -12,6 +12,7 @@ mod draft;
 mod error;
 mod facts;
 pub mod import;
+pub mod insights;
 mod locale;
 mod money;
 mod rates;
@@ -32,7 +33,9 @@ pub use apply::{Applied, Door, Revision, apply, start_new_epoch};
 pub use catalog::{Catalog, UNCATEGORIZED};
 pub use change::{ChangeSet, Edit};
 pub use describe::{Count, Description, Table, Total};
-pub use draft::{AccountEdit, DEFAULT_ACCOUNT, Draft, NewPart, NewTransaction, TransactionEdit};
+pub use draft::{
+    AccountEdit, BudgetEdit, DEFAULT_ACCOUNT, Draft, NewPart, NewTransaction, TransactionEdit,
+};
 pub use error::{Error, Result};
 pub use locale::{Locale, MoneyStyle};
 pub use money::{Currency, MAX_MINOR, Money};

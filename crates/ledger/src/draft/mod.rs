@@ -2,6 +2,7 @@
 //!
 //! Each step sees the steps before it. After an error, drop the draft.
 
+mod budgets;
 mod names;
 mod sample;
 mod settings;
@@ -12,6 +13,7 @@ use std::collections::HashMap;
 use jiff::civil::Date;
 use store::{Store, User, UserId};
 
+pub use budgets::BudgetEdit;
 pub use names::{AccountEdit, DEFAULT_ACCOUNT};
 pub use transactions::{NewPart, NewTransaction, TransactionEdit};
 pub(crate) use transactions::{guess_kind, implied_rate};

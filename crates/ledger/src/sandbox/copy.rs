@@ -9,6 +9,7 @@ use rusqlite::{Connection, Statement, params};
 
 use super::functions;
 use super::tables::{self, ENTRIES};
+use crate::insights::Kept;
 use crate::{Catalog, ChangeSet, Edit, Money, RateTable, Row, Transaction, TransactionType};
 
 /// The longest text or blob that a query may make.
@@ -41,6 +42,7 @@ pub(super) struct LedgerCopy {
     pub transaction_count: usize,
     /// The derived tables that are filled, and for which day.
     pub filled: HashMap<&'static str, Date>,
+    pub kept: Kept,
     names_are_ascii: bool,
     has_unconverted: bool,
 }
@@ -62,6 +64,7 @@ impl LedgerCopy {
             connection,
             transaction_count,
             filled: HashMap::new(),
+            kept: Kept::default(),
             names_are_ascii,
             has_unconverted: false,
         };
@@ -102,6 +105,9 @@ impl LedgerCopy {
             return Ok(false);
         }
         self.filled.clear();
+        if !changes.transactions.is_empty() || !changes.accounts.is_empty() {
+            self.kept = Kept::default();
+        }
         self.writing(|copy| {
             for before in changes.transactions.iter().filter_map(|edit| edit.before.as_ref()) {
                 for id in before.parts.iter().map(|part| part.id).chain([before.id]) {

@@ -5,7 +5,7 @@ mod copy;
 mod functions;
 mod hints;
 mod query;
-mod tables;
+pub(crate) mod tables;
 mod tokens;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,6 +22,7 @@ pub use tables::{TableInfo, query_tables};
 
 use crate::{Catalog, Ledger, RateTable, Result, Revision};
 use copy::LedgerCopy;
+use tables::Source;
 
 /// One user's copy, at one revision for as long as it is shared.
 struct Sandbox {
@@ -111,6 +112,16 @@ impl Snapshot {
     /// Blocks: call it inside [`run`](Self::run) or on a thread of your own.
     pub fn query(&self, query: &Query) -> Result<QueryResult> {
         query::run(self, query)
+    }
+
+    /// Reads the stored tables directly, with none of a query's guards. Blocks.
+    pub(crate) fn read<T>(&self, work: impl FnOnce(&Source) -> rusqlite::Result<T>) -> Result<T> {
+        Ok(work(&self.source(&self.copy()))?)
+    }
+
+    fn source<'a>(&'a self, copy: &'a LedgerCopy) -> Source<'a> {
+        let (catalog, rates, today) = (self.catalog(), self.rates(), self.today);
+        Source { connection: &copy.connection, kept: &copy.kept, catalog, rates, today }
     }
 
     fn copy(&self) -> MutexGuard<'_, LedgerCopy> {

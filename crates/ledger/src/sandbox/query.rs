@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 
 use super::copy::{LedgerCopy, MAX_VALUE_BYTES};
 use super::functions::{EXACT, NO_RATE};
-use super::tables::{self, DERIVED, Source};
+use super::tables::{self, DERIVED};
 use super::tokens::{Kind, tokens};
 use super::{Snapshot, lock};
 use crate::text::clip;
@@ -141,10 +141,9 @@ pub(super) fn run(snapshot: &Snapshot, query: &Query) -> Result<QueryResult> {
             due
         };
         copy.writing(|copy| {
-            let (catalog, rates, today) = (snapshot.catalog(), snapshot.rates(), snapshot.today);
             for derived in due {
-                derived.fill(&Source { connection: &copy.connection, catalog, rates, today })?;
-                copy.filled.insert(derived.table.stored, today);
+                derived.fill(&snapshot.source(copy))?;
+                copy.filled.insert(derived.table.stored, snapshot.today);
             }
             Ok(())
         })?;

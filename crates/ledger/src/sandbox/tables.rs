@@ -2,13 +2,12 @@
 //!
 //! To add one, list it in [`DERIVED`] with a function that computes its rows.
 
-use std::collections::HashMap;
-
 use jiff::civil::Date;
 use rusqlite::Connection;
 use rusqlite::types::Value;
 
-use crate::{Catalog, Currency, Money, RateTable, UNCATEGORIZED};
+use crate::insights::{Kept, tables as insights};
+use crate::{Catalog, LAST_DATE, Money, RateTable, UNCATEGORIZED};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Type {
@@ -45,6 +44,7 @@ pub(crate) struct QueryTable {
 pub(crate) struct Source<'a> {
     /// Its `entries` table is `transactions` with NULL where a rate is missing.
     pub connection: &'a Connection,
+    pub kept: &'a Kept,
     pub catalog: &'a Catalog,
     pub rates: &'a RateTable,
     pub today: Date,
@@ -163,6 +163,12 @@ pub(crate) const DERIVED: &[Derived] = &[
         },
         rows: rules,
     },
+    insights::BUDGETS,
+    insights::TYPICAL_SPENDING,
+    insights::RECURRING,
+    insights::FORECAST,
+    insights::FINDINGS,
+    insights::NET_WORTH,
 ];
 
 /// A query table, for describing the schema.
@@ -268,42 +274,19 @@ fn categories(source: &Source) -> Rows {
 
 fn accounts(source: &Source) -> Rows {
     let Source { catalog, rates, today, .. } = *source;
-    // An error is the currency that has no rate.
-    let mut balances: HashMap<i64, Result<i64, Currency>> =
-        catalog.accounts.iter().map(|account| (account.id, Ok(account.opening_balance))).collect();
-    let mut statement = source
-        .connection
-        .prepare("SELECT account_id, original_flow_minor, original_currency, date FROM entries")?;
-    let mut entries = statement.raw_query();
-    while let Some(entry) = entries.next()? {
-        let Some(account) = catalog.account(entry.get(0)?) else { continue };
-        let Some(balance @ Ok(_)) = balances.get_mut(&account.id) else { continue };
-        let (minor, code) = (entry.get::<_, f64>(1)? as i64, entry.get_ref(2)?.as_str()?);
-        let flow = match code == account.currency.code() {
-            true => Ok(minor),
-            false => {
-                let (currency, date) = (parsed(entry, 2)?, parsed(entry, 3)?);
-                let converted = rates.convert(Money::new(minor, currency), account.currency, date);
-                converted.map(|money| money.minor).ok_or(currency)
-            }
-        };
-        *balance = balance.and_then(|sum| Ok(sum.saturating_add(flow?)));
-    }
+    let balances = source.balances()?;
     let row = |account: &crate::Account| {
-        let balance = balances[&account.id].map(|minor| Money::new(minor, account.currency));
-        let home_balance = balance.and_then(|balance| match balance.minor {
-            0 => Ok(balance),
-            _ => rates.convert(balance, catalog.home(), today).ok_or(account.currency),
-        });
+        let balance = balances.on(account, LAST_DATE);
+        let home_balance = balance.converted(catalog.home(), rates, today);
         vec![
             account.id.into(),
             text(&account.name),
             text(account.kind),
             text(account.currency),
             Money::new(account.opening_balance, account.currency).to_major().into(),
-            balance.ok().map(Money::to_major).into(),
-            home_balance.ok().map(Money::to_major).into(),
-            home_balance.err().map_or(Value::Null, text),
+            insights::amount(&balance),
+            balance.exact().map_or(Value::Null, |_| insights::amount(&home_balance)),
+            insights::missing_currency(&[&balance, &home_balance]),
         ]
     };
     Ok(catalog.accounts.iter().map(row).collect())

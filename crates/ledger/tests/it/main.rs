@@ -1,9 +1,11 @@
 mod changes;
 mod drafts;
 mod import;
+mod insights;
 mod money;
 mod properties;
 mod queries;
+mod recurring;
 mod sample;
 
 use ledger::*;
