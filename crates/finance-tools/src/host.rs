@@ -52,6 +52,7 @@ impl Host for Finance {
             self.gated::<edits::SetRate>(),
             self.gated::<edits::SaveRule>(),
             Tool::gated(import::ImportStatement(self.ledger.clone())),
+            self.gated::<crate::budgets::SetBudgets>(),
             Tool::gated(save_skill::SaveSkill),
         ]
     }

@@ -4,6 +4,7 @@
 //! implement `change::Change`, which puts their change set behind an approval card.
 
 mod arguments;
+mod budgets;
 mod bundled;
 mod change;
 mod chart;
