@@ -7,6 +7,7 @@ mod chat;
 mod error;
 mod guard;
 mod import;
+mod insights;
 mod mcp;
 mod page;
 mod settings;
@@ -63,6 +64,7 @@ pub fn router(services: Services) -> Router {
         .merge(approvals::routes())
         .merge(chat::routes())
         .merge(import::routes())
+        .merge(insights::routes())
         .merge(settings::routes())
         .merge(skills::routes())
         .route_layer(from_fn_with_state(app.clone(), guard::require_user));

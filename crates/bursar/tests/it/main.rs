@@ -7,5 +7,6 @@ mod cli;
 mod hosting;
 mod import;
 mod mcp;
+mod planning;
 mod skills;
 mod support;
