@@ -1,6 +1,7 @@
 //! The `bursar` command.
 
 mod commands;
+mod eval;
 mod logging;
 mod settings;
 mod wiring;

@@ -116,10 +116,10 @@ impl SkillTools {
 }
 
 fn file_list(skill: &Skill) -> Vec<&str> {
-    // These two are for the server, and would only tempt a model to spend a call on them.
+    // These are for the server, and would only tempt a model to spend a call on them.
     skill
         .bundled_files()
-        .filter(|path| !["tools.yaml", "evals.yaml"].contains(path))
+        .filter(|path| !["tools.yaml", "evals.yaml"].contains(path) && !path.starts_with("evals/"))
         .take(MAX_LISTED_FILES)
         .collect()
 }

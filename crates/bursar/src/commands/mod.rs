@@ -64,6 +64,8 @@ enum Command {
     Health,
     /// Serve MCP on standard input and output
     Mcp,
+    /// Run test cases against the configured model, on throwaway ledgers
+    Eval(crate::eval::Eval),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -123,6 +125,7 @@ impl Cli {
                     .over_stdio()
                     .await?;
             }
+            Command::Eval(eval) => return eval.run(&invocation.settings).await,
             Command::Completions { shell } => clap_complete::generate(
                 shell,
                 &mut Self::command(),

@@ -4,6 +4,7 @@ mod api;
 mod api_docs;
 mod browser_chat;
 mod cli;
+mod evals;
 mod hosting;
 mod import;
 mod mcp;
