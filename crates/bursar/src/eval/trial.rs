@@ -27,7 +27,7 @@ const MAX_TRACE_CHARS: usize = 600;
 pub enum Outcome {
     Passed,
     Failed,
-    /// The provider failed, so nothing was graded.
+    /// The provider or the app failed, so nothing was graded.
     Error,
 }
 
@@ -108,7 +108,11 @@ impl<'a> Trial<'a> {
             checks.push((check, self.rows(check).await?));
         }
         let revision = self.ledger.revision(self.user.id).await?;
-        let log = self.converse().await?;
+        let mut log = Log::default();
+        // Such as an attachment that the app refuses. The other runs go on.
+        if let Err(error) = self.converse(&mut log).await {
+            log.push(Event::Error { message: error.to_string() }.into());
+        }
         let is_changed = self.ledger.revision(self.user.id).await? != revision;
 
         let events = || log.events().iter().map(Arc::as_ref);
@@ -150,7 +154,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Plays the user's part, until the messages run out or a run does not finish.
-    async fn converse(&self) -> Result<Log> {
+    async fn converse(&self, log: &mut Log) -> Result<()> {
         let Self { agent, user, case, .. } = self;
         let thread = agent.create_thread(user.id).await?;
         let mut files = Vec::new();
@@ -158,23 +162,22 @@ impl<'a> Trial<'a> {
             files.push(agent.save_file(user.id, name, content.clone()).await?);
         }
         let mut denial = case.deny.clone().map(|reason| Decision::Deny { reason: Some(reason) });
-        let mut log = Log::default();
         for text in &case.messages {
             let message = Message { text: text.clone(), files: std::mem::take(&mut files) };
             agent.send(user, &thread, message).await?;
-            self.catch_up(&thread, &mut log).await?;
+            self.catch_up(&thread, log).await?;
             for _ in 0..MAX_CARDS {
                 let Some(card) = agent.pending_approvals(user.id).await?.into_iter().next() else {
                     break;
                 };
                 agent.decide(user, &card.id, denial.take().unwrap_or(Decision::Approve)).await?;
-                self.catch_up(&thread, &mut log).await?;
+                self.catch_up(&thread, log).await?;
             }
             if log.status() != Some(Status::Finished) {
                 break;
             }
         }
-        Ok(log)
+        Ok(())
     }
 
     /// Adds to `log` until the run ends or waits.
