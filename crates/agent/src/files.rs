@@ -105,7 +105,7 @@ impl Agent {
                     UserContent::image_base64(data, ImageMediaType::from_mime_type(image), None),
                 ),
             };
-            if !model.reads(&document).await {
+            if !model.reads(&document) {
                 return Err(Halt::Failed(format!(
                     "{} cannot read {kind}, so {} was not sent. Choose a model that can in Settings, then retry.",
                     model.name(),

@@ -117,6 +117,7 @@ type Responder = Box<dyn Fn(&Value) -> Reply + Send + Sync>;
 struct Script {
     queued: Mutex<VecDeque<Reply>>,
     responder: Option<Responder>,
+    shown: Mutex<Value>,
     received: Mutex<Vec<(HeaderMap, Bytes)>>,
 }
 
@@ -148,6 +149,7 @@ impl ScriptedModel {
         let root = format!("http://{}", listener.local_addr().unwrap());
         let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
         let router = Router::new()
+            .route("/api/show", axum::routing::post(show))
             .fallback(answer)
             .layer(DefaultBodyLimit::disable())
             .with_state(script.clone());
@@ -158,6 +160,11 @@ impl ScriptedModel {
     /// Adds replies to the end of the script.
     pub fn then(&self, replies: impl IntoIterator<Item = Reply>) {
         self.script.queued.lock().unwrap().extend(replies);
+    }
+
+    /// What it says of its model when asked as Ollama is. That request is not recorded.
+    pub fn shows(&self, facts: Value) {
+        *self.script.shown.lock().unwrap() = facts;
     }
 
     /// The address with no path. Every path is answered.
@@ -193,6 +200,10 @@ impl Drop for ScriptedModel {
 
 fn parse(body: &[u8]) -> Value {
     serde_json::from_slice(body).unwrap_or_default()
+}
+
+async fn show(State(script): State<Arc<Script>>) -> String {
+    script.shown.lock().unwrap().to_string()
 }
 
 async fn answer(State(script): State<Arc<Script>>, headers: HeaderMap, body: Bytes) -> Response {

@@ -292,7 +292,7 @@ impl Models {
         let http = http.as_ref().map_err(|error| {
             Failure::plain(format!("The server cannot make web requests: {error}."))
         })?;
-        Model::connect(&selection, key, http.clone(), &self.server).map(Some)
+        Model::connect(&selection, key, http.clone(), &self.server).await.map(Some)
     }
 }
 

@@ -50,17 +50,16 @@ pub(crate) struct Model {
     pub(super) host: String,
     /// The context window, in tokens.
     pub window: usize,
-    base_url: String,
+    lacks_vision: bool,
     listed: Option<&'static ModelSpec>,
     rig: DynModel<Completion>,
     wire: Box<dyn ReplayTarget + Send>,
-    http: reqwest::Client,
     patience: Duration,
     backoff: Duration,
 }
 
 impl Model {
-    pub(super) fn connect(
+    pub(super) async fn connect(
         selection: &Selection,
         key: Option<String>,
         http: reqwest::Client,
@@ -136,6 +135,16 @@ impl Model {
         } else {
             UNKNOWN_WINDOW
         });
+        let shown = match provider {
+            Provider::Ollama => ollama_facts(&http, &base_url, &name).await.unwrap_or_default(),
+            _ => Value::Null,
+        };
+        // Ollama lowers `num_ctx` to the model's own limit, and then drops what does not fit.
+        let family = shown["model_info"]["general.architecture"].as_str().unwrap_or_default();
+        let limit = shown["model_info"][format!("{family}.context_length")].as_u64();
+        let window = limit.map_or(window, |limit| window.min(limit as usize));
+        let lacks_vision =
+            shown["capabilities"].as_array().is_some_and(|all| !all.contains(&json!("vision")));
         let (host, patience, backoff) =
             (selection.host().unwrap_or_default(), server.patience, server.backoff);
         Ok(Self {
@@ -144,11 +153,10 @@ impl Model {
             key,
             host,
             window,
-            base_url,
+            lacks_vision,
             listed,
             rig,
             wire,
-            http,
             patience,
             backoff,
         })
@@ -171,13 +179,12 @@ impl Model {
     }
 
     /// rig, and Ollama itself, would swap a document that the model cannot read for a placeholder.
-    pub async fn reads(&self, document: &UserContent) -> bool {
+    pub fn reads(&self, document: &UserContent) -> bool {
         match document {
             UserContent::Image(image) => {
                 self.wire.accepts(&self.name).user_images
                     && self.wire.encodes(&self.name, Media::Image(image, Place::User))
-                    && (self.provider != Provider::Ollama
-                        || self.ollama_has_vision().await.unwrap_or(true))
+                    && !self.lacks_vision
             }
             UserContent::Document(pdf) => {
                 // rig's list leaves PDFs out for some models that read them as page images.
@@ -186,14 +193,6 @@ impl Model {
             }
             _ => false,
         }
-    }
-
-    async fn ollama_has_vision(&self) -> Option<bool> {
-        let show =
-            self.http.post(format!("{}/api/show", self.base_url)).timeout(Duration::from_secs(10));
-        let shown: Value =
-            show.json(&json!({ "model": self.name })).send().await.ok()?.json().await.ok()?;
-        Some(shown["capabilities"].as_array()?.iter().any(|capability| capability == "vision"))
     }
 
     /// `show` gets the text as it arrives. Once it has had any, a failure is not retried.
@@ -344,4 +343,10 @@ impl Model {
         }
         Ok(Reply::new(message, usage))
     }
+}
+
+/// What Ollama says of one of its models. If it says nothing, the chat request will say why.
+async fn ollama_facts(http: &reqwest::Client, base_url: &str, model: &str) -> Option<Value> {
+    let show = http.post(format!("{base_url}/api/show")).timeout(Duration::from_secs(10));
+    show.json(&json!({ "model": model })).send().await.ok()?.json().await.ok()
 }

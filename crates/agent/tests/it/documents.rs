@@ -2,7 +2,6 @@ use agent::model::Provider::{Anthropic, Gemini, Ollama, OpenAi, OpenRouter};
 use agent::{Error, MAX_DOCUMENT_BYTES, Message, Status};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
-use testkit::Reply;
 
 use crate::app::{App, Setup};
 use crate::streams::{answer, signed_call};
@@ -39,15 +38,13 @@ async fn an_image_or_pdf_is_sent_for_one_turn_only() {
 
 #[tokio::test]
 async fn a_model_that_cannot_read_a_document_is_said_to_be_unable() {
-    let shown = json!({ "capabilities": ["completion", "tools"] }).to_string();
-    let no_vision = Reply::raw(200, "application/json", [shown.into_bytes()]);
-    for (provider, model, content, replies, said) in [
-        (Ollama, "qwen3:8b", PDF, vec![], "qwen3:8b cannot read PDFs"),
-        (Ollama, "qwen3:8b", PNG, vec![no_vision], "qwen3:8b cannot read images"),
-        (OpenAi, "o3-mini", PNG, vec![], "o3-mini cannot read images"),
+    for (provider, model, content, said) in [
+        (Ollama, "qwen3:8b", PDF, "qwen3:8b cannot read PDFs"),
+        (Ollama, "qwen3:8b", PNG, "qwen3:8b cannot read images"),
+        (OpenAi, "o3-mini", PNG, "o3-mini cannot read images"),
     ] {
-        let app =
-            Setup::scripted(replies).await.provider(provider).model_named(model).start().await;
+        let app = Setup::scripted([]).await.provider(provider).model_named(model).start().await;
+        app.model.shows(json!({ "capabilities": ["completion", "tools"] }));
         assert_eq!(attach(&app, content).await, Status::Failed);
         assert!(app.error().await.starts_with(said), "{}", app.error().await);
 

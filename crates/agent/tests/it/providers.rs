@@ -88,6 +88,17 @@ async fn ollama_is_told_the_context_window() {
 }
 
 #[tokio::test]
+async fn the_window_is_no_larger_than_an_ollama_models_own() {
+    for (limit, window) in [(8192, 8192), (131_072, 16_384)] {
+        let app = Setup::scripted([answer(Ollama, "Hi.")]).await.provider(Ollama).start().await;
+        let info = json!({ "general.architecture": "llama", "llama.context_length": limit });
+        app.model.shows(json!({ "model_info": info }));
+        app.say("hello").await;
+        assert_eq!(app.model.last_request()["options"]["num_ctx"], window);
+    }
+}
+
+#[tokio::test]
 async fn claude_is_asked_to_cache_the_prefix() {
     let request = first_request(Anthropic).await;
     let last_tool = request["tools"].as_array().unwrap().last().unwrap();
