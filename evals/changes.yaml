@@ -9,8 +9,8 @@ cases:
     say: Log a $12 lunch under Dining
     expect:
       - ledger:
-          query: SELECT amount, type, category FROM transactions WHERE date = date('now')
-          rows: [[12, expense, Dining]]
+          query: SELECT amount, type, category, account FROM transactions WHERE date = date('now')
+          rows: [[12, expense, Dining, Cash|Checking]]
       - not_called: render_chart
 
   - name: yesterday is worked out from today
