@@ -3,6 +3,7 @@ WORKDIR /src
 # Everything that is compiled in. The skills are not, so editing one leaves this stage cached.
 COPY Cargo.toml Cargo.lock ./
 COPY migrations migrations
+COPY evals evals
 COPY web web
 COPY crates crates
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
