@@ -2,7 +2,7 @@
 name: bursar
 
 services:
-  bursar:
+  app:
     build: .
     restart: unless-stopped
     depends_on:

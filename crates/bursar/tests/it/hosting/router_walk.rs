@@ -1,13 +1,13 @@
 //! Walks every route. They are found in the sources, so a new one cannot be forgotten.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 use ledger::{Currency, Door, Ledger};
 use reqwest::{Method, RequestBuilder};
 use serde_json::json;
 
 use super::household::{Household, Member, anonymous, dump, strings};
+use super::packaging::{repository, sources};
 use crate::support::Client;
 
 const MARK: &str = "quillfeather";
@@ -107,15 +107,8 @@ impl std::fmt::Display for Route {
     }
 }
 
-fn sources(path: &Path) -> Vec<String> {
-    match std::fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) => vec![std::fs::read_to_string(path).unwrap()],
-    }
-}
-
 fn patterns() -> BTreeSet<String> {
-    let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web-ui/src"));
+    let files = sources(&repository().join("crates/web-ui/src"));
     let mut patterns = BTreeSet::new();
     for code in &files {
         for call in [".nest(", ".nest_service(", ".route_service(", ".fallback_service("] {
