@@ -11,7 +11,7 @@ services:
     ports:
       - "127.0.0.1:${BURSAR_PORT:-3100}:3100"
     environment:
-      DATABASE_URL: postgres://bursar@localhost/bursar?host=/var/run/postgresql
+      DATABASE_URL: postgres://bursar@localhost/bursar?host=/run/postgresql
       BURSAR_PUBLIC_URL: ${BURSAR_PUBLIC_URL:-http://localhost:${BURSAR_PORT:-3100}}
       BURSAR_SECRET_KEY: ${BURSAR_SECRET_KEY:-}
       BURSAR_PROVIDER: ${BURSAR_PROVIDER:-}
@@ -30,7 +30,7 @@ services:
     volumes:
       # Holds the secret key, which must outlive the image.
       - data:/data
-      - postgres-socket:/var/run/postgresql
+      - postgres-socket:/run/postgresql
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 
@@ -44,7 +44,7 @@ services:
       POSTGRES_HOST_AUTH_METHOD: trust
     volumes:
       - postgres:/var/lib/postgresql/data
-      - postgres-socket:/var/run/postgresql
+      - postgres-socket:/run/postgresql
     healthcheck:
       # Over TCP, because the socket also answers while the first start is still setting up.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=bursar]
