@@ -160,6 +160,7 @@ async fn a_budget_that_cannot_be_read_is_refused_and_saves_nothing() {
     for (month, category, amount) in [
         ("2026-13", "Food", "5"),
         ("2026-03", "Food", "-5"),
+        ("2026-03", "Food", "0"),
         ("2026-03", "Food", "lots"),
         ("2026-03", "Food", ""),
         ("2026-03", " ", "5"),
@@ -173,6 +174,29 @@ async fn a_budget_that_cannot_be_read_is_refused_and_saves_nothing() {
         client.page(&format!("{path}?month=1900-01")).await;
         client.page(&format!("{path}?month=2199-12")).await;
     }
+}
+
+#[tokio::test]
+async fn suggestions_fill_only_the_gaps_and_a_removed_budget_keeps_its_past() {
+    let install = Install::new().await;
+    install.run(&["sample-data"]).await;
+    let server = install.serve().await;
+    let client = install.session(&server, "owner").await;
+    let before = install.rows("SELECT month, amount FROM budgets WHERE category = 'Dining'").await;
+    let (latest, past) = before.as_array().unwrap().split_last().unwrap();
+    let month = latest[0].as_str().unwrap();
+
+    client.form("/budgets/suggested", &[("month", month)]).await;
+    let set = format!(
+        "SELECT amount FROM budgets WHERE month = '{month}' \
+         AND category IN ('Dining', 'Rent', 'Uncategorized') ORDER BY category"
+    );
+    assert_eq!(install.rows(&set).await, json!([[latest[1]], [1700]]));
+
+    let fields = [("month", month), ("category", "Dining"), ("amount", "5"), ("remove", "yes")];
+    client.form("/budgets", &fields).await;
+    let after = install.rows("SELECT month, amount FROM budgets WHERE category = 'Dining'").await;
+    assert_eq!(after, json!(past));
 }
 
 #[tokio::test]

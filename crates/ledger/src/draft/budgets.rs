@@ -3,6 +3,7 @@
 use store::ordered_id;
 
 use super::Draft;
+use crate::error::invalid;
 use crate::insights::Month;
 use crate::{Budget, Money, Result};
 
@@ -28,6 +29,13 @@ impl Draft {
             own.max_by_key(|it| it.from_month).cloned()
         };
         let (now, next) = (in_force(month), in_force(month.plus(1)));
+        if amount.minor == 0 && now.as_ref().is_none_or(|it| it.amount == 0) {
+            return Err(invalid!(
+                "{} has no budget in {} to remove. To set one, give an amount above 0.",
+                self.catalog.category_name(category_id),
+                month.name()
+            ));
+        }
         let rollover = edit.rollover.unwrap_or(now.is_some_and(|it| it.rollover));
         self.set_budget(category, month.first(), &amount.decimal(), rollover)?;
 
@@ -40,8 +48,13 @@ impl Draft {
         }
 
         let name = self.catalog.category_name(category_id);
-        let when =
-            format!("{} {}", if edit.only_this_month { "for" } else { "from" }, month.name());
+        let own = self.catalog.budgets.iter().filter(|it| Some(it.category_id) == category_id);
+        let until = own.map(|it| Month::of(it.from_month)).filter(|it| *it > month).min();
+        let when = match until.map(|until| until.plus(-1)) {
+            None => format!("from {}", month.name()),
+            Some(last) if last == month => format!("for {}", month.name()),
+            Some(last) => format!("from {} to {}", month.name(), last.name()),
+        };
         Ok(match amount.minor {
             0 => format!("Remove the {name} budget {when}"),
             _ => format!("Budget {} for {name} {when}", self.locale.money(amount)),

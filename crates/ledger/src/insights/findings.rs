@@ -17,6 +17,8 @@ const DOUBLE_DAYS: i64 = 30;
 const DOUBLE_GAP_DAYS: f64 = 2.0;
 /// A price paid more often than this in twice [`DOUBLE_DAYS`] is a habit, like a fare.
 const MAX_REPEATS: usize = 3;
+/// With more visits than this in that time, only the same price on the same day counts.
+const MAX_VISITS: usize = 6;
 /// Unusual spending is this many times the typical month, and above every recent month.
 const UNUSUAL_FACTOR: f64 = 1.5;
 /// Its excess must also be this share of all spending in the month before.
@@ -110,13 +112,14 @@ impl Source<'_> {
             let price = |it: &Charge| (it.account_id, it.flow.currency, it.flow.minor.abs());
             charges.retain(|it| it.kind == TransactionType::Expense);
             charges.sort_by_key(price);
+            let gap = if charges.len() > MAX_VISITS { 0.0 } else { DOUBLE_GAP_DAYS };
             for same in charges.chunk_by(|a, b| price(a) == price(b)) {
                 let is_refunded = same.iter().any(|it| it.flow.minor >= 0);
                 if is_refunded || same.len() > MAX_REPEATS {
                     continue;
                 }
                 let is_double = |pair: &&[Charge]| {
-                    pair[1].day - pair[0].day <= DOUBLE_GAP_DAYS
+                    pair[1].day - pair[0].day <= gap
                         && days_between(pair[1].date, self.today) <= DOUBLE_DAYS
                         && !pair.iter().all(|it| scheduled.contains(&it.id))
                 };
