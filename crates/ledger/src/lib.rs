@@ -10,6 +10,7 @@ mod change;
 mod describe;
 mod draft;
 mod error;
+pub mod export;
 mod facts;
 pub mod import;
 pub mod insights;
@@ -41,6 +42,7 @@ pub use locale::{Locale, MoneyStyle};
 pub use money::{Currency, MAX_MINOR, Money};
 pub use rates::{RateTable, RateValue};
 pub use rows::*;
+pub use sandbox::listing;
 pub use sandbox::{
     MAX_QUERY_TIME, NearMatch, Overview, Query, QueryError, QueryResult, Snapshot, TableInfo,
     check_query, query_tables,

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; progress and logs to standard error.
 
 mod backup;
+mod export;
 mod health;
 mod import;
 mod serve;
@@ -53,6 +54,8 @@ enum Command {
     Sql(sql::Sql),
     /// Undo the latest change; run it again to go further back
     Undo,
+    /// Write the ledger as CSV, JSON or an hledger journal
+    Export(export::Export),
     /// Work with folders of skills
     #[command(subcommand)]
     Skills(skills::SkillsCommand),
@@ -112,6 +115,7 @@ impl Cli {
                 let (ledger, user) = invocation.open().await?;
                 println!("{}", ledger.undo_latest(user.id, Door::Cli).await?.summary);
             }
+            Command::Export(export) => export.run(&invocation).await?,
             Command::Skills(command) => return command.run(&invocation.settings),
             Command::Backup { file } => backup::back_up(&invocation.settings, &file).await?,
             Command::Restore { file } => backup::restore(&invocation.settings, &file).await?,

@@ -4,7 +4,9 @@ mod cache;
 mod copy;
 mod functions;
 mod hints;
+pub mod listing;
 mod query;
+mod search;
 pub(crate) mod tables;
 mod tokens;
 
