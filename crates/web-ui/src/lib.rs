@@ -1,18 +1,22 @@
 //! Routes, pages, the JSON API and sign-in. Each feature exports its own router.
 
+mod activity;
 mod api;
 mod approvals;
 mod assets;
 mod chat;
 mod error;
+mod fields;
 mod guard;
 mod import;
 mod insights;
 mod mcp;
 mod page;
+mod pager;
 mod settings;
 mod sign_in;
 mod skills;
+mod transactions;
 
 use agent::Agent;
 use axum::Router;
@@ -60,12 +64,14 @@ pub fn router(services: Services) -> Router {
         .merge(mcp::routes());
     // Whatever is added here needs a session or a token, with nothing to remember.
     let private = Router::new()
+        .merge(activity::routes())
         .merge(api::routes())
         .merge(approvals::routes())
         .merge(chat::routes())
         .merge(import::routes())
         .merge(insights::routes())
         .merge(settings::routes())
+        .merge(transactions::routes())
         .merge(skills::routes())
         .route_layer(from_fn_with_state(app.clone(), guard::require_user));
     open.merge(private)

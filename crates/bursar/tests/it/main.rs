@@ -3,11 +3,14 @@
 mod api;
 mod api_docs;
 mod browser_chat;
+mod browser_transactions;
 mod cli;
 mod evals;
+mod export;
 mod hosting;
 mod import;
 mod mcp;
 mod planning;
 mod skills;
 mod support;
+mod transactions;

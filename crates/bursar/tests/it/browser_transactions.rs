@@ -1,0 +1,111 @@
+//! Transactions, Activity and the ledger's settings in a real browser.
+
+use serde_json::json;
+
+use crate::support::{Browser, Install};
+
+const PAGES: [&str; 9] = [
+    "transactions",
+    "transactions/review",
+    "activity",
+    "settings/accounts",
+    "settings/categories",
+    "settings/rules",
+    "settings/rates",
+    "settings/memory",
+    "settings/data",
+];
+const STATEMENT: &str = "Date,Description,Amount\n2026-03-14,QUILLON 4471,-9.00\n\
+    2026-03-15,QUILLON 9920,-11.00\n2026-03-16,TARN SUPPLY,-84.20\n2026-03-17,PAYROLL,2000.00\n";
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn transactions_are_searched_edited_split_categorized_and_undone() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    install.write("bank.csv", STATEMENT);
+    install.run(&["import", "bank.csv", "--account", "Main"]).await;
+    browser.visit("/transactions").await;
+
+    browser.fill("#search", "84.2").await;
+    browser.sees("#totals", "1 transaction Spent $84.20").await;
+    assert_eq!(browser.client.current_url().await.unwrap().query(), Some("q=84.2"));
+
+    browser.click("[data-field=amount]").await;
+    browser.fill(".editor [name=note]", "paint and seeds").await;
+    browser.screenshot("editor").await;
+    browser.press("Save").await;
+    browser.sees(".ledger .hint", "paint and seeds").await;
+    browser.sees_count(".editor", 0).await;
+    assert_eq!(browser.script("return document.activeElement.className").await, "plain");
+
+    browser.click(".ledger .plain").await;
+    browser.press("Split").await;
+    browser.press("Add a part").await;
+    browser.fill(".split li:nth-child(1) [name=category]", "Home").await;
+    browser.fill(".split li:nth-child(1) [name=amount]", "60").await;
+    browser.fill(".split li:nth-child(3) [name=category]", "Garden").await;
+    browser.screenshot("split").await;
+    browser.press("Save the split").await;
+    browser.sees(".part", "Garden $24.20").await;
+
+    browser.fill("#search", "quillon").await;
+    browser.sees("#totals", "2 transactions").await;
+    browser.sees_count("#filters.htmx-request", 0).await;
+    browser.click("#tick-all").await;
+    browser.fill("#bulk [name=category]", "Sport").await;
+    browser.click("#bulk [name=always]").await;
+    browser.screenshot("bulk").await;
+    browser.press("Categorize").await;
+    browser.sees("[data-field=category]", "Sport").await;
+    browser.sees_count(":checked[name=row]", 0).await;
+    assert_eq!(
+        install.rows("SELECT pattern, category FROM rules").await,
+        json!([["Quillon", "Sport"]])
+    );
+
+    browser.press("Add").await;
+    browser.sees("dialog[open] h2", "Add a transaction").await;
+    browser.fill("dialog [name=amount]", "3").await;
+    browser.fill("dialog [name=payee]", "Quillon shop").await;
+    browser.screenshot("add").await;
+    browser.press("Add transaction").await;
+    browser.sees("#totals", "3 transactions Spent $23.00").await;
+    assert_eq!(browser.errors().await, [""; 0]);
+
+    browser.visit("/activity").await;
+    browser.click(".changes tr:nth-child(2) .plain").await;
+    browser.sees("dialog td", "Uncategorized → Sport").await;
+    browser.screenshot("change").await;
+    browser.click("dialog [data-close]").await;
+    browser.click(".changes tr:nth-child(4) .quiet").await;
+    browser.sees(".toast.problem", "Undo the later change “Split $84.20").await;
+    browser.click(".changes tr:nth-child(2) .quiet").await;
+    browser.sees(".changes .undone", "Categorize 2 transactions as Sport").await;
+    browser.screenshot("undone").await;
+    let left = "SELECT category FROM rules UNION SELECT category FROM transactions WHERE category = 'Sport'";
+    assert_eq!(install.rows(left).await, json!([]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn the_ledgers_pages_fit_a_phone_with_and_without_data() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    for state in ["empty", "sample"] {
+        if state == "sample" {
+            install.run(&["sample-data"]).await;
+        }
+        for page in PAGES {
+            browser.visit(&format!("/{page}")).await;
+            browser.screenshot(&format!("{state}-{}", page.replace('/', "-"))).await;
+            browser.look(390, "light").await;
+            let overflow =
+                "const page = document.documentElement; return page.scrollWidth - page.clientWidth";
+            assert_eq!(browser.script(overflow).await, 0, "{page}");
+        }
+    }
+    assert_eq!(browser.errors().await, [""; 0]);
+}

@@ -1,0 +1,107 @@
+//! The Activity page: every change, its rows, and Undo.
+
+use askama::Template;
+use axum::Router;
+use axum::extract::{Path, Query, State};
+use axum::response::Html;
+use axum::routing::get;
+use jiff::civil::Date;
+use ledger::{Activity, Description, Door};
+use serde::Deserialize;
+
+use crate::page::{Page, html};
+use crate::pager::{Pager, Wanted};
+use crate::{App, Result};
+
+const CHANGES_PER_PAGE: usize = 50;
+/// As many as a description lists.
+const ROWS_PER_PAGE: usize = 25;
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/activity", get(show)).route("/activity/{id}", get(details))
+}
+
+#[derive(Deserialize)]
+struct Place {
+    before: Option<i64>,
+}
+
+#[derive(Template)]
+#[template(path = "activity/page.html")]
+struct ActivityPage {
+    page: Page,
+    changes: Vec<Activity>,
+    is_newest: bool,
+    /// The revision that the next page starts before.
+    older: Option<i64>,
+}
+
+async fn show(
+    State(app): State<App>,
+    page: Page,
+    Query(Place { before }): Query<Place>,
+) -> Result<Html<String>> {
+    let mut changes = app.ledger.activity(page.user.id, before, CHANGES_PER_PAGE + 1).await?;
+    let older = changes.get(CHANGES_PER_PAGE).map(|next| next.revision + 1);
+    changes.truncate(CHANGES_PER_PAGE);
+    html(ActivityPage { page, changes, is_newest: before.is_none(), older })
+}
+
+impl ActivityPage {
+    fn door(change: &Activity) -> &'static str {
+        match change.door {
+            Door::Chat => "Chat",
+            Door::Page => "Page",
+            Door::Import => "Import",
+            Door::Cli => "Command line",
+            Door::Mcp => "MCP",
+            Door::Api => "API",
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "activity/details.html")]
+struct Details {
+    page: Page,
+    id: i64,
+    /// Of one page of its transactions, and of all else that it did.
+    description: Description,
+    has_transactions: bool,
+    pager: Pager,
+}
+
+async fn details(
+    State(app): State<App>,
+    page: Page,
+    Path(id): Path<i64>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Html<String>> {
+    let mut changes = app.ledger.change(page.user.id, id).await?;
+    let has_transactions = changes.transactions.iter().any(|edit| edit.after.is_some());
+    let (address, count) = (format!("/activity/{id}"), changes.transactions.len());
+    let pager = Pager::new(&page, &address, wanted.page, ROWS_PER_PAGE, count).in_dialog();
+    let totals = app.ledger.describe(&page.user, &changes).await?.totals;
+    changes.transactions.truncate(pager.skipped + ROWS_PER_PAGE);
+    changes.transactions.drain(..pager.skipped);
+    let description = Description { totals, ..app.ledger.describe(&page.user, &changes).await? };
+    html(Details { page, id, description, has_transactions, pager })
+}
+
+impl Details {
+    fn cell(&self, column: &str, text: &str) -> String {
+        let local = |day: &str| day.parse::<Date>().map_or(day.into(), |day| self.page.date(day));
+        match column {
+            "Date" => text.split(" → ").map(local).collect::<Vec<_>>().join(" → "),
+            _ => text.into(),
+        }
+    }
+
+    fn class(column: &str) -> &'static str {
+        match column {
+            "Amount" | "Opening balance" => "number",
+            "Date" => "nowrap",
+            _ => "",
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The facts that the assistant remembers.
+
+use askama::Template;
+use axum::extract::{Path, State};
+use axum::response::{Html, Response};
+use axum::routing::{get, post};
+use axum::{Form, Router};
+use ledger::text::MAX_MEMORY_CHARS;
+use ledger::{MAX_MEMORIES, Memory};
+
+use crate::fields::{Fields, save_as};
+use crate::page::{Page, html, save};
+use crate::{App, Error, Result};
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/settings/memory", get(show).post(add))
+        .route("/settings/memory/{id}", post(edit).delete(forget))
+}
+
+#[derive(Template)]
+#[template(path = "settings/memory.html")]
+struct MemoryPage {
+    page: Page,
+    memories: Vec<Memory>,
+}
+
+fn fields_of(memory: &Memory) -> Fields {
+    Fields::of([("fact", &memory.fact)])
+}
+
+async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
+    html(MemoryPage { memories: app.ledger.all(page.user.id).await?, page })
+}
+
+async fn add(State(app): State<App>, page: Page, Form(form): Form<Fields>) -> Result<Response> {
+    let mut draft = app.ledger.draft(&page.user).await?;
+    draft.remember(form.get("fact"))?;
+    save_as(&app, &page.user, draft, format!("Remember “{}”", form.get("fact").trim())).await
+}
+
+async fn edit(
+    State(app): State<App>,
+    page: Page,
+    Path(id): Path<i64>,
+    Form(form): Form<Fields>,
+) -> Result<Response> {
+    let mut draft = app.ledger.draft(&page.user).await?;
+    let memory = draft.catalog().memories.iter().find(|memory| memory.id == id);
+    let now = fields_of(memory.ok_or_else(|| Error::not_found("memory"))?);
+    if let Some(fact) = form.edits(&now)?.get("fact") {
+        draft.edit_memory(id, fact)?;
+    }
+    save(&app, &page.user, draft).await
+}
+
+async fn forget(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Response> {
+    let mut draft = app.ledger.draft(&page.user).await?;
+    draft.forget(id)?;
+    save(&app, &page.user, draft).await
+}
