@@ -141,7 +141,7 @@ async fn ledger(seed: u64, size: usize) -> Column {
         timed(async { body(api.post("/api/undo", json!({})).await).await }).await.0,
     );
     add("First `GET /overview` after a write", timed(browser.page("/overview")).await.0);
-    add("Export CSV from Settings", timed(browser.page("/export/csv")).await.0);
+    add("Export CSV from Settings", timed(browser.page("/settings/export/csv")).await.0);
 
     let skill = |version| {
         format!(

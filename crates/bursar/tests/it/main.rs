@@ -4,6 +4,7 @@ mod api;
 mod api_docs;
 mod browser_chat;
 mod browser_transactions;
+mod browser_everyday;
 mod cli;
 mod evals;
 mod export;
