@@ -109,12 +109,18 @@ async fn ledger(seed: u64, size: usize) -> Column {
         "First query after start-up, which builds the sandbox",
         timed(query(model::BY_CATEGORY)).await.0,
     );
+    let month = jiff::Timestamp::now().strftime("%Y-01").to_string();
     for category in ["Groceries", "Dining", "Transport"] {
         body(
             browser
                 .form(
                     "/budgets",
-                    &[("category", category), ("amount", "400"), ("rollover", "true")],
+                    &[
+                        ("month", &month),
+                        ("category", category),
+                        ("amount", "400"),
+                        ("rollover", "on"),
+                    ],
                 )
                 .await,
         )
