@@ -3,8 +3,8 @@
 mod api;
 mod api_docs;
 mod browser_chat;
-mod browser_transactions;
 mod browser_everyday;
+mod browser_transactions;
 mod cli;
 mod evals;
 mod export;
