@@ -24,7 +24,7 @@ impl Currency {
             return None;
         }
         let text = plain_digits(text.trim_matches(|c| c == '.' || is_blank(c)));
-        if let Ok(mut code) = <[u8; 3]>::try_from(text.as_bytes())
+        if let Ok(mut code) = <[u8; 3]>::try_from(text.trim_end_matches('$').as_bytes())
             && code.iter().all(u8::is_ascii_alphabetic)
         {
             code.make_ascii_uppercase();
@@ -35,7 +35,7 @@ impl Currency {
             }
         }
         Some(Self(match text.to_lowercase().as_str() {
-            "€" | "euro" | "euros" | "欧元" => "EUR",
+            "€" | "euro" | "euros" | "euroa" | "eurot" | "евро" | "欧元" => "EUR",
             "£" | "￡" | "英镑" => "GBP",
             // The same byte in other code pages. When it is the only one past ASCII, nothing tells them apart.
             "ł" | "ŗ" | "ј" | "｣" | "â£" => "GBP",
@@ -103,7 +103,9 @@ impl Currency {
                 || shouted
                 || ["eur", "usd", "gbp", "chf"].contains(&&*word.to_lowercase())
         };
+        // Chinese joins the currency to its word for "amount".
         let mut found = words
+            .map(|word| word.trim_end_matches("金额").trim_end_matches("金額"))
             .filter(|word| is_code(word) && !matches!(*word, "р" | "FT" | "RM"))
             .filter_map(Self::named);
         // The yuan's sign is shared, but this spelling of "amount" is the mainland's.

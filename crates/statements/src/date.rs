@@ -13,6 +13,9 @@ const CENTURY_PIVOT: u32 = 70;
 const BUDDHIST_ERA: u32 = 543;
 /// With fewer different days, a file can be in order by chance.
 const DAYS_TO_TRUST_ORDER: usize = 4;
+const LEAP_YEAR: u32 = 2000;
+/// How many days before and after the dates in its titles a statement's rows may lie.
+const AROUND_PERIOD: [i32; 2] = [100, 31];
 const ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
 
 /// The day that some text means in each order. Any time and zone are dropped, never applied.
@@ -21,6 +24,20 @@ pub struct WrittenDate {
     readings: [Option<Date>; 3],
     /// As in 01.02.2026, which nobody writes month first.
     dotted: bool,
+}
+
+/// The first and the last of some dates, in each order that can read them all.
+#[derive(Default)]
+pub struct Period([Option<(Date, Date)>; 3]);
+
+impl Period {
+    pub fn of(dates: &[WrittenDate]) -> Self {
+        Self(ORDERS.map(|order| {
+            let days: Vec<Date> =
+                dates.iter().map(|date| date.read(order)).collect::<Option<_>>()?;
+            Some((*days.iter().min()?, *days.iter().max()?))
+        }))
+    }
 }
 
 /// A run of digits.
@@ -62,6 +79,56 @@ impl WrittenDate {
                 _ => None,
             }
         })
+    }
+
+    /// A day and a month with no year, read as if in a year that has every day.
+    pub fn in_leap_year(text: &str) -> Option<Self> {
+        let text = text.trim_end_matches('.');
+        let mark = text.trim_start_matches(|c: char| c.is_ascii_digit()).chars().next()?;
+        Self::parse(&match mark {
+            '月' | '월' => format!("{LEAP_YEAR}年{text}"),
+            '/' | '-' | '.' if !text.contains(char::is_alphabetic) => {
+                format!("{text}{mark}{LEAP_YEAR}")
+            }
+            _ => format!("{text} {LEAP_YEAR}"),
+        })
+    }
+
+    /// A day and a month with no year, in the one year that puts it in or near `period`.
+    pub fn in_period(text: &str, period: &Period) -> Option<Self> {
+        let mut written = Self::in_leap_year(text)?;
+        for (reading, span) in written.readings.iter_mut().zip(period.0) {
+            *reading = reading.zip(span).and_then(|(day, (first, last))| {
+                [[0, 0], AROUND_PERIOD].into_iter().find_map(|slack| {
+                    let [before, after] = slack.map(|days| Span::new().days(days));
+                    let near = first.saturating_sub(before)..=last.saturating_add(after);
+                    let mut days = (near.start().year()..=near.end().year())
+                        .filter_map(|year| day.with().year(year).build().ok())
+                        .filter(|day| near.contains(day));
+                    days.next().filter(|_| days.next().is_none())
+                })
+            });
+        }
+        written.readings.iter().any(Option::is_some).then_some(written)
+    }
+
+    /// The dates in a title. A month with its year stands for its first and its 28th day.
+    pub fn all_in(text: &str) -> Vec<Self> {
+        let mut dates: Vec<Self> = text.split(' ').filter_map(Self::parse).collect();
+        let folded = fold(text);
+        let words: Vec<&str> = folded.split(' ').collect();
+        for (at, word) in words.iter().enumerate().filter(|(_, word)| word.len() == 4) {
+            let named = words[at.saturating_sub(2)..at].iter().find_map(|word| month(word));
+            let numbered = match words[at + 1..] {
+                ["年", number, ..] => number.parse().ok(),
+                _ => None,
+            };
+            if let (Some(year), Some(month)) = (full_year(word), named.or(numbered)) {
+                let day = |day| Self::certain(civil(year, month.unsigned_abs().into(), day));
+                dates.extend([1, 28].into_iter().filter_map(day));
+            }
+        }
+        dates
     }
 
     fn certain(day: Option<Date>) -> Option<Self> {

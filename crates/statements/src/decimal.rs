@@ -48,6 +48,12 @@ impl Decimal {
         if negate { -self } else { self }
     }
 
+    /// To two decimals, with halves away from zero.
+    pub(crate) fn to_cents(self) -> Self {
+        let cent = ONE / 100;
+        Self((self.0 + self.0.signum() * cent / 2) / cent * cent)
+    }
+
     pub(crate) fn thousands(self) -> Self {
         Self(self.0 * 1000)
     }

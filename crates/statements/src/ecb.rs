@@ -6,7 +6,7 @@ use crate::date::{DateCell, WrittenDate, settle_order};
 use crate::number::Number;
 use crate::table::delimited;
 use crate::text::{decode, is_blank, lines, quote};
-use crate::{Decimal, MAX_BYTES, ReadError};
+use crate::{Decimal, ReadError, archive};
 
 const HEAD_BYTES: usize = 1024;
 
@@ -20,6 +20,7 @@ pub struct EcbRate {
 
 /// Whether the file starts as the ECB's do: `Date`, then only currency codes, `USD` among them.
 pub fn is_ecb_rates(bytes: &[u8]) -> bool {
+    let Ok(bytes) = archive::unpacked(bytes, HEAD_BYTES) else { return false };
     let head = decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
     let Some((_, header)) = lines(head.trim_start_matches(is_blank)).next() else { return false };
     let cells: Vec<&str> =
@@ -33,9 +34,8 @@ pub fn is_ecb_rates(bytes: &[u8]) -> bool {
 
 /// Every rate in the file, in the file's order. Days on which a currency has no rate are left out.
 pub fn read_ecb_rates(bytes: &[u8]) -> Result<Vec<EcbRate>, ReadError> {
-    if bytes.len() > MAX_BYTES {
-        return Err(ReadError::TooLarge);
-    } else if !is_ecb_rates(bytes) {
+    let bytes = &*archive::contents(bytes)?;
+    if !is_ecb_rates(bytes) {
         return Err(ReadError::Damaged(
             "it does not start with the ECB's header of Date and currency codes".to_owned(),
         ));

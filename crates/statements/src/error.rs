@@ -37,6 +37,11 @@ pub enum ReadError {
     NoTransactions,
     #[error("The file is damaged: {0}. Nothing was imported. Download the statement again.")]
     Damaged(String),
+    #[error(
+        "Line {line}: {date} has no year, and no title in the file settles it. Nothing was imported. \
+         Add the years, or a first line with the period, such as \"2026-01-01 to 2026-03-31\"."
+    )]
+    NoYear { line: u32, date: String },
     /// A transaction that cannot be read. Leaving it out would make the totals wrong.
     #[error(
         "Line {line}: {problem}. Nothing was imported. Correct or remove that line and try again."

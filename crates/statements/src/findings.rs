@@ -76,6 +76,7 @@ impl<'a> Findings<'a> {
         part.currency = part
             .currency
             .or_else(|| self.options.currency.as_ref().map(|code| code.to_uppercase()));
+        self.round_fractions(&mut part);
         let key = (part.name.clone(), part.number.clone(), part.currency.clone());
         let (at, earliest, latest) =
             self.known.entry(key).or_insert((self.accounts.len(), first, last));
@@ -87,6 +88,23 @@ impl<'a> Findings<'a> {
             (account.closing_balance, *latest) = (part.closing_balance, last);
         }
         account.rows.append(&mut part.rows);
+    }
+
+    /// Brokers and spreadsheets keep fractions of a cent. No currency has four decimals, so these
+    /// cannot mean that the currency is mistaken.
+    fn round_fractions(&mut self, part: &mut AccountStatement) {
+        let currency = part.currency.as_deref().and_then(Currency::named);
+        if currency.is_some_and(Currency::has_three_decimals)
+            || part.rows.iter().all(|row| row.amount.to_minor(3).is_some())
+        {
+            return;
+        }
+        let rows =
+            part.rows.iter_mut().filter(|row| row.splits.is_empty()).map(|row| &mut row.amount);
+        for amount in rows.chain(&mut part.opening_balance).chain(&mut part.closing_balance) {
+            *amount = amount.to_cents();
+        }
+        self.warn("Amounts with more than two decimals were rounded.".to_owned());
     }
 
     /// Adds a statement whose rows may be in other currencies than its own.

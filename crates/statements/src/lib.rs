@@ -1,5 +1,6 @@
 //! The bytes of a bank file, read into rows and problems.
 
+mod archive;
 mod camt;
 mod currency;
 mod date;
@@ -41,9 +42,7 @@ const HEAD_BYTES: usize = 16 << 10;
 
 /// Reads a bank file, recognising its format by its content.
 pub fn read(bytes: &[u8], options: &Options) -> Result<Statement, ReadError> {
-    if bytes.len() > MAX_BYTES {
-        return Err(ReadError::TooLarge);
-    }
+    let bytes = &*archive::contents(bytes)?;
     match bytes {
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             table::read(&table::workbook::sheets(bytes)?, Format::Spreadsheet, options)
@@ -83,6 +82,10 @@ fn read_text(text: &str, options: &Options) -> Result<Statement, ReadError> {
     } else if head.starts_with('<') && has_tag(&["HTML", "TABLE", "WORKBOOK", "STYLE"]) {
         table::read(&table::markup::sheets(text)?, Format::Spreadsheet, options)
     } else {
-        table::read(&[table::delimited::grid(text)?], Format::Csv, options)
+        table::read(
+            &[table::two_sided::flatten(table::delimited::grid(text)?)?],
+            Format::Csv,
+            options,
+        )
     }
 }

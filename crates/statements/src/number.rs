@@ -209,7 +209,7 @@ impl MarkEvidence {
             return Ok(mark.other());
         }
         let problem = format!(
-            "the amount could be {value} or {}, and no other amount shows which (giving the file's currency would settle it)",
+            "the amount could be {value} or {}, and no other amount shows which (write it without the point, or choose the currency it is in)",
             value.thousands()
         );
         Err(ReadError::at(line, problem))

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::text::{fold, tidy};
 use crate::words::month;
 
@@ -13,7 +15,8 @@ const LEADS: &str = "pos,pos debit,pos purchase,pos withdrawal,point of sale,pur
     contactless,ach,ach debit,ach credit,direct debit,direct debit to,direct debit payment to,dd,standing order,\
     standing order to,sepa,sepa dd,lastschrift,kartenzahlung,dauerauftrag,cb,carte,achat,achat cb,paiement cb,\
     paiement par carte,facture carte du,prlv,prelevement,vir,compra,compra en,compra tarjeta,compra com cartao,\
-    pagamento pos,bea,betaalpas,kortkop,varekjop,pirkinys,apple pay,google pay,aplpay";
+    pagamento pos,bea,betaalpas,kortkop,varekjop,pirkinys,apple pay,google pay,aplpay,\
+    direct deposit,electronic deposit,buchungstext,merchant payment to,funds received from,pay bill to,giro,wdl,pago en,карта,оплата,покупка";
 const LONGEST_LEAD: usize = 4;
 /// Payment processors, which put their own mark before a `*` and the merchant after it.
 const PROCESSORS: [&str; 16] = [
@@ -21,7 +24,11 @@ const PROCESSORS: [&str; 16] = [
     "pag", "vipps", "ccv",
 ];
 /// Words that start a reference, when one follows.
-const REFERENCES: [&str; 14] = [
+const REFERENCES: [&str; 18] = [
+    "for",
+    "by",
+    "of",
+    "to",
     "ref",
     "reference",
     "card",
@@ -37,14 +44,23 @@ const REFERENCES: [&str; 14] = [
     "store",
     "des",
 ];
+/// Labels that put the other party's name inside a longer narrative.
+const NAME_LABELS: [&str; 6] =
+    ["name", "naam", "empfanger", "auftraggeber", "beneficiary", "payee"];
+/// Payment systems whose narratives are fields with `-` or `/` between them.
+const PACKED: [&str; 4] = ["UPI", "NEFT", "IMPS", "RTGS"];
 const ACRONYMS: [&str; 12] =
     ["ATM", "UK", "US", "USA", "AG", "SA", "AB", "AS", "EU", "IRS", "UPS", "IBM"];
 
 /// The bank's text without card, processor, date and reference noise, and not in all capitals.
 pub fn clean_payee(text: &str) -> String {
-    let line = tidy(text);
-    let all: Vec<&str> = line.split([' ', '\\']).filter(|word| !word.is_empty()).collect();
-    let mut words = &all[..];
+    let line = tidy(&text.nfkc().collect::<String>());
+    let all: Vec<&str> = packed_name(&line)
+        .unwrap_or(&line)
+        .split([' ', '\\'])
+        .filter(|word| !word.is_empty())
+        .collect();
+    let mut words = labelled_name(&all).unwrap_or(&all);
     while let Some(rest) = lead_length(words)
         .and_then(|length| words.get(length..))
         .filter(|rest| rest.iter().any(|word| is_name(word)))
@@ -78,6 +94,23 @@ pub fn clean_payee(text: &str) -> String {
     let name = name.join(" ");
     let name = name.trim_end_matches([',', ';', ':', '-', '/', ' ']);
     readable(if name.is_empty() { &line } else { name })
+}
+
+/// The first field that is a name, in `UPI/DR/4123/NAME/name@bank`.
+fn packed_name(line: &str) -> Option<&str> {
+    let mut fields = line.split(['-', '/']).map(str::trim);
+    fields.next().filter(|first| first.split(' ').any(|word| PACKED.contains(&word)))?;
+    fields.find(|field| field.len() > 2 && !field.contains(|c: char| c == '@' || c.is_numeric()))
+}
+
+/// The words from a label such as `Name:` to the next label.
+fn labelled_name<'a>(words: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    let is_name_label = |word: &&str| {
+        let label = word.strip_suffix(':').and_then(|word| word.rsplit('/').next());
+        label.is_some_and(|label| NAME_LABELS.contains(&fold(label).as_str()))
+    };
+    let rest = &words[words.iter().position(is_name_label)? + 1..];
+    rest.split(|word| word.ends_with(':')).next().filter(|name| !name.is_empty())
 }
 
 /// How many words at the start say how or when, not who.
@@ -115,7 +148,8 @@ fn is_noise(word: &str) -> bool {
 }
 
 fn readable(name: &str) -> String {
-    if name.chars().any(char::is_lowercase) {
+    // Beside a script without capitals, Latin capitals are initials.
+    if name.chars().any(|c| c.is_alphabetic() && !c.is_uppercase()) {
         return name.to_owned();
     }
     let word = |word: &str| {

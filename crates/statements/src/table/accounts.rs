@@ -26,7 +26,7 @@ pub struct Settled<'a> {
     pub openings: HashMap<usize, Decimal>,
 }
 
-impl Settled<'_> {
+impl<'a> Settled<'a> {
     /// The entries of each account and currency.
     fn groups(&self) -> Vec<(AccountStatement, Vec<usize>)> {
         // A sign that only some amounts carry is the currency of them all.
@@ -97,16 +97,23 @@ impl Settled<'_> {
             .iter()
             .filter(|column| column.sense.any(TYPE | CATEGORY) && column.is_text());
         let types: Vec<usize> = types.map(|column| column.at).collect();
-        let mut transfers = HashMap::new();
+        let (mut senses, holder) = (HashMap::new(), self.holder());
         for (mut account, group) in self.groups() {
+            // To a bank, "transfer" is any payment to anyone. Only an app that lists the user's
+            // accounts, and keeps no running balance as a bank does, means their own.
+            let is_app = account.name.is_some() && !self.layout.has(Role::Balance);
             account.rows.reserve_exact(group.len());
             for &at in &group {
-                let mut kinds = types.iter().map(|&column| self.entries[at].record.cell(column));
-                let is_transfer = kinds.any(|kind| {
-                    *transfers.entry(kind).or_insert_with(|| code_sense(kind).any(TRANSFER))
+                let entry = &self.entries[at];
+                let kinds = types.iter().map(|&column| entry.record.cell(column));
+                let sense = kinds.fold(entry.code, |all, kind| {
+                    all | *senses.entry(kind).or_insert_with(|| code_sense(kind))
                 });
-                // To a bank, "transfer" is any payment to anyone. Only an app that lists the user's accounts means their own.
-                account.rows.push(self.row(at, is_transfer && account.name.is_some()));
+                account.rows.push(self.row(
+                    at,
+                    holder,
+                    sense.any(EXCHANGE) || is_app && sense.any(TRANSFER),
+                ));
             }
             let fit = balance::fit(&self.steps(&group, &self.amounts));
             if let Some(step) = fit.first_break {
@@ -127,13 +134,35 @@ impl Settled<'_> {
         }
     }
 
-    fn row(&self, at: usize, is_transfer: bool) -> Row {
+    /// The one name on either side of every row that names both a payer and a payee.
+    fn holder(&self) -> Option<&str> {
+        let sides = |entry: &Entry<'a>| {
+            [Role::Payer, Role::Payee].map(|role| self.layout.cell(entry.record, role))
+        };
+        let rows = || self.entries.iter().map(sides).filter(|names| !names.contains(&""));
+        let mut names =
+            rows().next()?.into_iter().filter(|name| rows().all(|names| names.contains(name)));
+        names.next().filter(|_| names.next().is_none())
+    }
+
+    fn row(&self, at: usize, holder: Option<&str>, is_transfer: bool) -> Row {
         let (entry, amount, layout) = (&self.entries[at], self.amounts[at], self.layout);
         let record = entry.record;
         let payer = layout.cells(record, Role::Payer).filter(|_| amount.is_positive());
         let party = payer.chain(layout.cells(record, Role::Payee)).next();
+        // A request for money has its two sides the other way round.
+        let mut sides = layout.cells(record, Role::Payer).chain(layout.cells(record, Role::Payee));
+        let party = match holder {
+            Some(holder) if party == Some(holder) => sides.find(|&name| name != holder).or(party),
+            _ => party,
+        };
+        let kind = || {
+            let mut columns = layout.profiles.iter();
+            let column = columns.find(|column| column.sense == TYPE && column.is_text())?;
+            Some(record.cell(column.at))
+        };
         let mut notes = layout.cells(record, Role::Note);
-        let text = party.or_else(|| notes.next()).unwrap_or_default();
+        let text = party.or_else(|| notes.next()).or_else(kind).unwrap_or_default();
         let (mut payee, mut note) = (tidy(text), String::new());
         notes.filter(|&other| other != text).for_each(|other| append(&mut note, other));
         // The first line is often only the kind of payment, with the merchant on the second.

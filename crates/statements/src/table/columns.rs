@@ -130,6 +130,17 @@ impl<'a> Casting<'a> {
         };
         let into =
             into.or_else(|| self.best(|column| rank(column).filter(|_| is_repayments(column))));
+        // A column with an unknown name that takes turns with one side is the other side.
+        let partner = |side: &Profile| {
+            self.free().find(|column| {
+                column.at.abs_diff(side.at) == 1
+                    && column.sense.is_empty()
+                    && column.nonzero > 0
+                    && column.may_be_money()
+                    && column.fills_gaps_of(side, records) == column.nonzero
+            })
+        };
+        let (out, into) = (out.or_else(|| partner(into?)), into.or_else(|| partner(out?)));
         let pair = out.zip(into);
         let amount_rank = |column: &Profile| {
             let is_side =
@@ -141,7 +152,7 @@ impl<'a> Casting<'a> {
                 rank(column).filter(|_| is_named && !is_side && column.has_digits > 0)?,
             ))
         };
-        let amount = self.best(amount_rank);
+        let amount = self.best(|column| Some((amount_rank(column)?, column.nonzero)));
         let covers = |(out, into): (&Profile, &Profile)| {
             amount.is_none_or(|amount| (out.nonzero + into.nonzero) * 10 >= amount.nonzero * 9)
         };
@@ -152,24 +163,30 @@ impl<'a> Casting<'a> {
             let only_out =
                 amount.sense.flow() == Some(Flow::Out) && amount.negatives * 2 < amount.numbers;
             self.cast(if only_out { Role::MoneyOut } else { Role::Amount }, Some(amount));
+            // Some files have a column of amounts for each currency.
+            self.cast_all(Role::Amount, |other| {
+                !only_out
+                    && other.sense == amount.sense
+                    && other.currency.zip(amount.currency).is_some_and(|(a, b)| a != b)
+                    && other.nonzero > 0
+                    && other.fills_gaps_of(amount, records) == other.nonzero
+            });
             // A rival that is named as well, or that is filled where this one is not, may be the real amount.
+            let is_proven = self.with(Role::Balance).is_some() && amount.is_full();
             let is_rival = |other: &Profile| {
-                let mut cells =
-                    records.iter().map(|record| (record.cell(amount.at), record.cell(other.at)));
-                match amount_rank(other) {
-                    rank if rank == amount_rank(amount) && amount.sense != AMOUNT => {
-                        cells.any(|(ours, theirs)| {
-                            ours.trim_start_matches('-') != theirs.trim_start_matches('-')
-                        })
-                    }
-                    Some(_) if other.currency.is_some() => {
-                        cells.any(|(ours, theirs)| ours.is_empty() && !theirs.is_empty())
-                    }
-                    _ => false,
-                }
+                let differs = |record: &Record<'_>| {
+                    let size = |at| record.cell(at).trim_start_matches('-');
+                    size(amount.at) != size(other.at)
+                };
+                let Some(rank) = amount_rank(other) else { return false };
+                let is_equal = Some(rank) == amount_rank(amount) && amount.sense != AMOUNT;
+                is_equal && !is_proven && records.iter().any(differs)
+                    || !other.sense.any(FOREIGN | GROSS)
+                        && !amount.sense.any(NET)
+                        && other.fills_gaps_of(amount, records) > 0
             };
-            self.is_doubtful = (self.with(Role::Balance).is_none() || !amount.is_full())
-                && self.free().any(is_rival);
+            let has_rival = self.free().any(is_rival);
+            self.is_doubtful = has_rival;
         }
     }
 
@@ -197,7 +214,8 @@ impl<'a> Casting<'a> {
                     || rival.at == column.at + 1 && column.at.abs_diff(money.at) > 1
             });
             let is_named = column.sense.any(CURRENCY)
-                || column.sense.is_empty() && column.currencies == column.filled;
+                || (column.sense.is_empty() || column.sense.any(VALUE))
+                    && column.currencies == column.filled;
             let is_ours =
                 is_billed || !is_theirs && (!column.sense.any(FOREIGN) || money.sense.any(FOREIGN));
             let fits = is_named
@@ -211,7 +229,8 @@ impl<'a> Casting<'a> {
 
     fn codes(&mut self) {
         self.cast_best(Role::Status, |column| {
-            let is_named = column.sense.any(STATUS) && column.statuses > 0;
+            let is_named =
+                column.sense.any(PENDING) || column.sense.any(STATUS) && column.statuses > 0;
             (is_named
                 || column.mostly(column.statuses)
                     && column.is_full()
@@ -261,7 +280,14 @@ impl<'a> Casting<'a> {
                 && (!column.sense.any(ACCOUNT)
                     || column.sense.any(OTHER) && column.sense.any(PAYEE))
         };
-        self.cast_all(Role::Payee, |column| column.sense.any(PAYEE) && is_party(column));
+        // A bare "Name" ahead of the other party's is the holder's own.
+        let theirs = self.profiles.iter().position(|column| column.sense == PAYEE | OTHER);
+        let is_own = |column: &Profile| {
+            column.sense == PAYEE && column.distinct == 1 && theirs > Some(column.at)
+        };
+        self.cast_all(Role::Payee, |column| {
+            column.sense.any(PAYEE) && is_party(column) && !is_own(column)
+        });
         self.cast_best(Role::Payer, |column| {
             (column.sense.any(PAYER) && is_party(column)).then_some(())
         });
@@ -280,12 +306,13 @@ impl<'a> Casting<'a> {
         }
         if self.with(Role::Payee).is_none() {
             self.cast_best(Role::Payee, |column| {
-                (column.is_text() && column.texts > 0).then_some((
-                    is_prose(column),
-                    column.mostly(column.texts),
-                    column.distinct,
-                    column.letters,
-                ))
+                (column.is_text() && (column.texts > 0 || column.letters > 4 * column.filled))
+                    .then_some((
+                        is_prose(column),
+                        column.mostly(column.texts),
+                        column.distinct,
+                        column.letters,
+                    ))
             });
         }
         let is_nameless = self.profiles.iter().all(|column| column.sense.is_empty());

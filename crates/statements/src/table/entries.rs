@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::grid::Record;
 use super::layout::Layout;
 use super::profile::{code_sense, is_nothing, is_null};
-use super::sections::is_pending_title;
+use super::sections::{Titles, is_pending_title};
 use crate::currency::Currency;
-use crate::date::{DateCell, WrittenDate};
+use crate::date::{DateCell, Period, WrittenDate};
 use crate::findings::Findings;
 use crate::number::{MarkEvidence, Number};
 use crate::text::quote;
@@ -39,6 +39,8 @@ pub struct Sorter<'a, 'l> {
     /// The sum of the amounts as written, by which to know a total.
     sum: Decimal,
     in_pending: bool,
+    /// What the titles cover, for dates that have no year.
+    period: Period,
     last_line: u32,
 }
 
@@ -54,12 +56,16 @@ impl<'a, 'l> Sorter<'a, 'l> {
             codes,
             sum: Decimal::ZERO,
             in_pending: false,
+            period: Period::default(),
             last_line: 0,
         }
     }
 
-    pub fn start_section(&mut self, is_pending: bool) {
-        self.in_pending = is_pending;
+    pub fn start_section(&mut self, titles: &Titles) {
+        self.in_pending = titles.is_pending;
+        if !titles.dates.is_empty() {
+            self.period = Period::of(&titles.dates);
+        }
     }
 
     fn code(&mut self, cell: &'a str) -> Sense {
@@ -84,7 +90,8 @@ impl<'a, 'l> Sorter<'a, 'l> {
         findings: &mut Findings<'_>,
     ) -> Result<(), ReadError> {
         let (line, text) = (record.line, self.layout.cell(record, Role::Date));
-        let written = WrittenDate::parse_expected(text);
+        let written = WrittenDate::parse_expected(text)
+            .or_else(|| WrittenDate::in_period(text, &self.period));
         let has_amount =
             self.amounts(record).any(|cell| written.is_some() || Number::parse(cell).is_some())
                 || written.is_some() && self.is_only_fee(record);
@@ -130,10 +137,10 @@ impl<'a, 'l> Sorter<'a, 'l> {
             && Number::parse(text).is_none_or(|number| !number.looks_like_money)
             || !self.layout.cell(record, Role::Payee).is_empty()
         {
-            return Err(ReadError::at(
-                line,
-                format!("{} is not a date with a day, a month and a year", quote(text)),
-            ));
+            return Err(match WrittenDate::in_leap_year(text) {
+                Some(_) => ReadError::NoYear { line, date: quote(text) },
+                None => ReadError::at(line, format!("{} is not a date", quote(text))),
+            });
         } else {
             "not a transaction"
         };
@@ -160,9 +167,8 @@ impl<'a, 'l> Sorter<'a, 'l> {
             .cells(record, Role::Payee)
             .chain(self.layout.cells(record, Role::Note))
             .next();
-        let label =
-            label.or_else(|| record.filled().find(|cell| cell.starts_with(char::is_alphabetic)))?;
-        Summary::of(label).filter(|&summary| {
+        let mut words = record.filled().filter(|cell| cell.starts_with(char::is_alphabetic));
+        label.map_or_else(|| words.find_map(Summary::of), Summary::of).filter(|&summary| {
             let sizes = || {
                 self.amounts(record)
                     .filter_map(Number::parse)
@@ -207,6 +213,9 @@ impl<'a, 'l> Sorter<'a, 'l> {
         let says_pending = payee.get(..8).is_some_and(|start| {
             ["pending:", "pending "].iter().any(|word| word.eq_ignore_ascii_case(start))
         });
+        let is_flagged = layout.profile(Role::Status).is_some_and(|column| {
+            column.sense.any(PENDING) && self.code(record.cell(column.at)).any(YES)
+        });
         let awaits_date = !is_dated
             && !status.any(BOOKED)
             && (self.code(date).any(PENDING)
@@ -219,6 +228,7 @@ impl<'a, 'l> Sorter<'a, 'l> {
             || status.any(PENDING)
             || direction == PENDING
             || says_pending
+            || is_flagged
             || awaits_date
         {
             Some("pending")
@@ -236,7 +246,7 @@ impl<'a, 'l> Sorter<'a, 'l> {
     ) -> Result<Entry<'a>, ReadError> {
         findings.count_row()?;
         let named = self.layout.cell(record, Role::Currency);
-        let mut currency = Currency::named(named);
+        let mut currency = Currency::named(named).or(self.layout.column_currency(record));
         if currency.is_none() && !is_nothing(named) && !Currency::is_shared_sign(named) {
             return Err(ReadError::at(
                 record.line,

@@ -51,6 +51,13 @@ impl<'a> Layout<'a> {
         self.cells(record, role).next().unwrap_or_default()
     }
 
+    /// The currency of the column that holds this row's amount, where there are several.
+    pub fn column_currency(&self, record: Record<'_>) -> Option<Currency> {
+        let columns = &self.columns[Role::Amount as usize];
+        let at = columns.iter().find(|&&at| columns.len() > 1 && !record.cell(at).is_empty())?;
+        self.profiles[*at].currency
+    }
+
     /// The currency that the header of a money column names.
     pub fn currency(&self) -> Option<Currency> {
         [Role::Amount, Role::MoneyOut, Role::MoneyIn, Role::Balance]
@@ -120,7 +127,7 @@ impl<'a> Layout<'a> {
     fn fits(&self, cells: &[String]) -> bool {
         self.roles.iter().zip(cells).all(|(&role, cell)| match role {
             Role::Date => WrittenDate::parse_expected(cell).is_some(),
-            Role::Amount => Number::parse(cell).is_some(),
+            Role::Amount if self.columns[role as usize].len() == 1 => Number::parse(cell).is_some(),
             Role::Currency => Currency::named(cell).is_some(),
             _ => !is_money(role) || is_nothing(cell) || Number::parse(cell).is_some(),
         })

@@ -13,6 +13,7 @@ mod profile;
 mod reading;
 mod sections;
 mod sign;
+pub mod two_sided;
 mod unnamed;
 pub mod workbook;
 
@@ -169,8 +170,9 @@ impl<'a> Table<'a> {
             sample =
                 sample.iter().copied().step_by(sample.len().div_ceil(ROWS_TO_PROFILE)).collect();
         }
-        let profiles: Vec<Profile> =
+        let mut profiles: Vec<Profile> =
             header.iter().enumerate().map(|(at, name)| Profile::new(at, name, &sample)).collect();
+        profile::mark_foreign(&mut profiles);
         let detected = columns::detect(&profiles, &sample);
         let is_doubtful = chosen.is_none() && detected.is_doubtful;
         let layout =

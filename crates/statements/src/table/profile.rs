@@ -11,6 +11,7 @@ use crate::words::*;
 /// A column with more different values than this holds free text, not codes.
 const MAX_CODES: usize = 30;
 const LONGEST_CODE: usize = 40;
+const SHORTEST_SERIAL: usize = 9;
 
 /// Counts of cells, by what they hold.
 #[derive(Default)]
@@ -25,6 +26,8 @@ pub struct Profile {
     pub has_digits: usize,
     pub numbers: usize,
     pub money: usize,
+    /// Runs of digits too long to be likely amounts.
+    serials: usize,
     pub nonzero: usize,
     pub negatives: usize,
     pub currencies: usize,
@@ -47,15 +50,24 @@ pub fn is_null(cell: &str) -> bool {
     ["n/a", "na", "nan", "null", "none", "nil"].iter().any(|null| null.eq_ignore_ascii_case(cell))
 }
 
+/// What a header says, and the currency that it names.
+pub fn header_meaning(name: &str) -> (Sense, Option<Currency>) {
+    let currency = Currency::mentioned(name).or_else(|| Currency::named(name));
+    let mut sense = HEADERS.sense(name);
+    // "In (EUR)" means what "In" does, and a bare "EUR" heads the amounts.
+    if currency.is_some() {
+        sense = sense | HEADERS.sense(name.split('(').next().unwrap_or(name));
+        sense = if sense.is_empty() { VALUE } else { sense };
+    }
+    if sense.any(CURRENCY) && sense.any(ACCOUNT | CARD) && !sense.any(OTHER) {
+        sense = sense | BILLED;
+    }
+    (sense, currency)
+}
+
 impl Profile {
     pub fn new(at: usize, name: &str, records: &[Record<'_>]) -> Self {
-        let currency = Currency::mentioned(name).or_else(|| Currency::named(name));
-        let mut sense = HEADERS.sense(name);
-        // "In (EUR)" means what "In" does, and a bare "EUR" heads the amounts.
-        if currency.is_some() {
-            sense = sense | HEADERS.sense(name.split('(').next().unwrap_or(name));
-            sense = if sense.is_empty() { VALUE } else { sense };
-        }
+        let (sense, currency) = header_meaning(name);
         let mut profile = Self { at, sense, currency, rows: records.len(), ..Self::default() };
         let mut counts = HashMap::<&str, usize>::new();
         for cell in records
@@ -77,7 +89,7 @@ impl Profile {
     fn count(&mut self, cell: &str, count: usize) {
         let times = |holds: bool| if holds { count } else { 0 };
         let date = if self.sense.any(DATE) {
-            WrittenDate::parse_expected(cell)
+            WrittenDate::parse_expected(cell).or_else(|| WrittenDate::in_leap_year(cell))
         } else {
             WrittenDate::parse(cell)
         };
@@ -87,6 +99,7 @@ impl Profile {
         if let Some(number) = Number::parse(cell) {
             self.numbers += count;
             self.money += times(number.looks_like_money);
+            self.serials += times(!number.looks_like_money && cell.len() >= SHORTEST_SERIAL);
             self.nonzero += times(!number.ungrouped().is_zero());
             self.negatives += times(number.ungrouped().is_negative());
         } else if date.is_none() {
@@ -123,7 +136,16 @@ impl Profile {
             && self.has_digits == self.filled;
         (is_named || self.numbers * 2 >= self.filled)
             && !self.sense.any(DATE)
-            && (!self.is_dates() || self.sense.any(AMOUNT | IN | OUT | BALANCE))
+            && (!self.is_dates() && !self.mostly(self.serials)
+                || self.sense.any(AMOUNT | IN | OUT | BALANCE))
+    }
+
+    /// How many rows have an amount here and none in `other`.
+    pub fn fills_gaps_of(&self, other: &Self, records: &[Record<'_>]) -> usize {
+        let has_amount = |record: &Record<'_>, at| {
+            Number::parse(record.cell(at)).is_some_and(|number| !number.ungrouped().is_zero())
+        };
+        records.iter().filter(|row| has_amount(row, self.at) && !has_amount(row, other.at)).count()
     }
 
     pub fn is_text(&self) -> bool {
@@ -138,5 +160,25 @@ pub fn code_sense(cell: &str) -> Sense {
         "-" | "−" => OUT,
         "/" => NEITHER,
         _ => VALUES.sense(cell),
+    }
+}
+
+/// Of two amounts that each have a currency beside them, the one whose currency changes is foreign.
+pub fn mark_foreign(profiles: &mut [Profile]) {
+    let is_priced = |&(amount, currency): &(usize, usize)| {
+        let (amount, currency) = (&profiles[amount], &profiles[currency]);
+        amount.sense.any(AMOUNT)
+            && !amount.sense.any(FEE | FOREIGN | BALANCE)
+            && amount.is_full()
+            && currency.is_full()
+            && currency.mostly(currency.currencies)
+    };
+    let pairs: Vec<_> = (1..profiles.len()).map(|at| (at - 1, at)).filter(is_priced).collect();
+    let (steady, changing): (Vec<_>, Vec<_>) =
+        pairs.into_iter().partition(|&(_, currency)| profiles[currency].distinct == 1);
+    if !steady.is_empty() {
+        for at in changing.into_iter().flat_map(<[usize; 2]>::from) {
+            profiles[at].sense = profiles[at].sense | FOREIGN;
+        }
     }
 }

@@ -36,7 +36,7 @@ pub fn read(
         let earlier =
             sections.last().filter(|_| !section.is_first).map(|(titles, _)| titles.clone());
         let titles = Titles::of(section, &earlier.unwrap_or_default());
-        sorter.start_section(titles.is_pending);
+        sorter.start_section(&titles);
         sorter.openings.extend(titles.opening.map(|number| (sorter.entries.len(), number)));
         for record in section.rows() {
             let record = if was_mended.next() == Some(true) {
@@ -100,11 +100,12 @@ pub fn read(
     let is_flipped = entries.iter().zip(&amounts).take(200).any(|(entry, amount)| {
         amount.is_positive() && layout.cell(entry.record, Role::Amount).starts_with('-')
     });
-    let is_card = signs.looks_like_card()
-        && (is_flipped
-            || titled_as_card
-                && shown.is_none_or(Decimal::is_positive)
-                && !layout.has(Role::Balance));
+    let is_card = signs.is_repaid(&amounts, is_flipped)
+        || signs.looks_like_card()
+            && (is_flipped
+                || titled_as_card
+                    && shown.is_none_or(Decimal::is_positive)
+                    && !layout.has(Role::Balance));
     let mut settled = Settled { layout, entries, amounts, balances, order, sections, openings };
     let fee_column = charge_fees(&mut settled, mark, is_chosen, findings);
     settled.add_to(is_card, findings);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::grid::{Grid, Record};
+use super::profile::header_meaning;
 use crate::currency::Currency;
 use crate::date::WrittenDate;
 use crate::number::Number;
@@ -65,7 +66,7 @@ fn names(grid: &Grid, rows: Range<usize>) -> Vec<String> {
 }
 
 pub fn names_date_and_money(names: &[String]) -> bool {
-    let senses: Vec<Sense> = names.iter().map(|name| HEADERS.sense(name)).collect();
+    let senses: Vec<Sense> = names.iter().map(|name| header_meaning(name).0).collect();
     senses.iter().any(|sense| sense.any(DATE))
         && senses
             .iter()
@@ -165,7 +166,7 @@ impl Titles {
             if Summary::of(label) == Some(Summary::Opening) {
                 titles.opening = record.filled().skip(1).find_map(Number::parse);
             }
-            titles.dates.extend(text.split(' ').filter_map(WrittenDate::parse));
+            titles.dates.extend(WrittenDate::all_in(&text));
         }
         let only =
             mentioned.first().copied().filter(|first| mentioned.iter().all(|other| other == first));

@@ -218,6 +218,15 @@ impl Signs<'_> {
             || (self.titled_as_card || self.has_header(CARD)) && !self.has_header(BANK | PAYER)
     }
 
+    /// Whether some money in reads as the payment of a card's bill.
+    pub fn is_repaid(&self, amounts: &[Decimal], is_flipped: bool) -> bool {
+        let proof = if is_flipped { REPAYMENT } else { BILL };
+        let ins = self.entries.iter().zip(amounts).filter(|(_, amount)| amount.is_positive());
+        self.layout.profile(Role::Account).is_none_or(|column| column.distinct == 1)
+            && !self.has_header(BANK | PAYER)
+            && ins.take(ROWS_TO_READ_WORDING).any(|(entry, _)| self.wording(entry).any(proof))
+    }
+
     /// Signed amounts: is positive money in, as on a bank account, or spending, as on many cards?
     fn oriented(
         &self,

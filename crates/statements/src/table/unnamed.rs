@@ -28,12 +28,14 @@ pub fn cast_money(casting: &mut Casting<'_>, records: &[Record<'_>]) {
                     && other.nonzero + column.nonzero == column.rows
             })
     };
-    let money: Vec<&Profile> = numeric
+    let mut money: Vec<&Profile> = numeric
         .iter()
         .copied()
         .filter(|column| !any_marked || column.money > 0 || is_beside_money(column))
         .take(MAX_CANDIDATES)
         .collect();
+    // A column that repeats another is no rival to it.
+    money.dedup_by(|a, b| records.iter().all(|record| record.cell(a.at) == record.cell(b.at)));
     let number = |record: &Record<'_>, column: &Profile| Number::parse(record.cell(column.at));
     let mut marks = MarkEvidence::default();
     for record in records.iter().take(ROWS_TO_TRY) {

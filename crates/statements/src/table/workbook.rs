@@ -1,43 +1,19 @@
 //! Excel and OpenDocument workbooks.
 
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 
 use super::grid::Grid;
+use crate::archive::{check_size, unreadable};
 use crate::{MAX_UNPACKED_BYTES, ReadError};
 
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Grid>, ReadError> {
     if bytes.starts_with(b"PK") {
-        check_archive(bytes)?;
+        check_size(bytes)?;
     }
     // calamine can panic on a damaged file.
     std::panic::catch_unwind(|| read_sheets(bytes)).unwrap_or_else(|_| Err(unreadable(())))
-}
-
-fn unreadable<E>(_: E) -> ReadError {
-    ReadError::Damaged("the workbook cannot be opened, or needs a password".to_owned())
-}
-
-/// Counts what the archive unpacks to, because the sizes it declares can lie.
-fn check_archive(bytes: &[u8]) -> Result<(), ReadError> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut room = MAX_UNPACKED_BYTES as u64;
-    if archive.decompressed_size().is_some_and(|size| size > room.into()) {
-        return Err(ReadError::TooLarge);
-    }
-    if ["xl/workbook.xml", "xl/workbook.bin", "content.xml"]
-        .iter()
-        .all(|name| archive.index_for_name(name).is_none())
-    {
-        return Err(ReadError::Unsupported("an archive or a document"));
-    }
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(unreadable)?;
-        let size = io::copy(&mut entry.take(room + 1), &mut io::sink()).map_err(unreadable)?;
-        room = room.checked_sub(size).ok_or(ReadError::TooLarge)?;
-    }
-    Ok(())
 }
 
 fn read_sheets(bytes: &[u8]) -> Result<Vec<Grid>, ReadError> {

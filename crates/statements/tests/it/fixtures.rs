@@ -1,6 +1,6 @@
 use statements::{AccountKind, Decimal, Row, Transfer};
 
-use crate::{expectations, fixture, read, summary};
+use crate::{expectations, fixture, read, summary, zipped};
 
 fn rows(name: &str) -> Vec<Row> {
     read(fixture(name)).unwrap().accounts.into_iter().flat_map(|account| account.rows).collect()
@@ -88,4 +88,35 @@ fn a_balance_that_does_not_reconcile_is_reported() {
 fn minor_units_never_round() {
     let amount: Decimal = "-12.345".parse().unwrap();
     assert_eq!([0, 2, 3].map(|exponent| amount.to_minor(exponent)), [None, None, Some(-12345)]);
+}
+
+#[test]
+fn the_payee_is_the_other_party_and_never_the_holder() {
+    assert_eq!(payees("own-name.csv"), ["Lantern Books"]);
+    assert_eq!(
+        payees("requests.csv"),
+        ["Lantern Books", "Copper Pot", "Orchard Market", "Cash out"]
+    );
+    assert_eq!(payees("source-and-target.csv")[..3], ["Lantern Books", "Holder", "Orchard Ltd"]);
+}
+
+#[test]
+fn an_exchange_is_a_transfer_but_a_bank_transfer_to_anyone_is_not() {
+    let moved = |name| rows(name).iter().map(|row| row.transfer.is_some()).collect::<Vec<_>>();
+    assert_eq!(moved("bank-transfers.csv"), [false, true]);
+    assert_eq!(moved("source-and-target.csv"), [false, true, false, true]);
+}
+
+#[test]
+fn thanks_for_a_payment_show_that_the_account_is_a_card() {
+    let kind = |name| read(fixture(name)).unwrap().accounts[0].kind;
+    assert_eq!(kind("card-repaid.csv"), Some(AccountKind::Card));
+    assert_eq!(kind("one-side-named.csv"), None);
+}
+
+#[test]
+fn a_zipped_file_is_read_as_the_file() {
+    let csv = fixture("card-repaid.csv");
+    let archive = zipped(&[("march/card.csv", &csv), ("__MACOSX/march/._card.csv", b"x")]);
+    assert_eq!(read(archive).unwrap(), read(&csv).unwrap());
 }

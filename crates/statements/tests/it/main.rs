@@ -5,6 +5,7 @@ mod questions;
 mod rates;
 mod refusals;
 
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use statements::{AccountStatement, Options, ReadError, Statement};
@@ -33,4 +34,13 @@ fn summary(statement: &Statement) -> String {
         text
     };
     statement.accounts.iter().map(account).collect::<Vec<_>>().join("; ")
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }

@@ -78,3 +78,9 @@ fn an_unsigned_row_of_unknown_direction_is_not_guessed() {
     let text = "Date,Type,Note,Amount\n2026-01-02,Expense,A,1\n2026-01-03,Income,B,2\n2026-01-04,Swap,C,3\n";
     assert_eq!(needs(text), [Need::Columns]);
 }
+
+#[test]
+fn a_second_amount_column_with_rows_of_its_own_is_not_passed_over() {
+    let text = "Date,Text,Amount A,Amount B\n2026-01-02,A,-1.00,0\n2026-01-03,B,-2.00,0\n2026-01-04,C,0,3.00\n";
+    assert_eq!(needs(text), [Need::Columns]);
+}

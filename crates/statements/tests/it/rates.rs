@@ -22,3 +22,11 @@ fn the_daily_and_the_historical_file_are_read() {
 fn a_statement_is_not_taken_for_rates() {
     assert!(!is_ecb_rates(b"Date,USD,Payee\n2026-03-02,-1.10,Bakery\n"));
 }
+
+#[test]
+fn the_download_is_read_without_unzipping_it() {
+    let zip =
+        crate::zipped(&[("eurofxref.csv", b"Date, USD, JPY, \n02 March 2026, 1.125, 160.50, \n")]);
+    assert!(is_ecb_rates(&zip));
+    assert_eq!(read_ecb_rates(&zip).unwrap()[1].per_euro.to_string(), "160.5");
+}

@@ -1,8 +1,6 @@
-use std::io::{Cursor, Write};
-
 use statements::{MAX_BYTES, MAX_ROWS, ReadError};
 
-use crate::{fixture, read};
+use crate::{fixture, read, zipped};
 
 #[test]
 fn what_is_no_statement_is_refused_for_what_it_is() {
@@ -25,10 +23,7 @@ fn a_file_past_a_limit_is_refused() {
 
 #[test]
 fn a_workbook_that_unpacks_to_too_much_is_refused() {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file("xl/workbook.xml", zip::write::SimpleFileOptions::default()).unwrap();
-    zip.write_all(b"<workbook/>").unwrap();
-    let mut bytes = zip.finish().unwrap().into_inner();
+    let mut bytes = zipped(&[("xl/workbook.xml", b"<workbook/>")]);
     let directory = bytes.windows(4).position(|signature| signature == b"PK\x01\x02").unwrap();
     bytes[directory + 24..directory + 28].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     assert_eq!(read(bytes), Err(ReadError::TooLarge));
@@ -66,4 +61,19 @@ fn an_unreadable_transaction_stops_the_import_and_names_its_line() {
 fn a_point_that_may_be_thousands_is_not_guessed() {
     let error = read("Date,Description,Amount\n2026-01-02,A,-1.250\n").unwrap_err().to_string();
     assert!(error.contains("-1.25 or -1250"), "{error}");
+}
+
+#[test]
+fn an_archive_of_several_files_is_refused_rather_than_half_read() {
+    let csv = fixture("card-repaid.csv");
+    let archive = zipped(&[("march.csv", &csv), ("april.csv", &csv)]);
+    assert!(matches!(read(archive), Err(ReadError::Unsupported(_))));
+}
+
+#[test]
+fn a_year_that_no_title_settles_is_not_guessed() {
+    for title in ["", "2024-01-01 to 2026-12-31\n"] {
+        let outcome = read(format!("{title}Date,Description,Amount\n20 Dec,A,-1.00\n"));
+        assert!(matches!(outcome, Err(ReadError::NoYear { .. })), "{outcome:?}");
+    }
 }
