@@ -11,11 +11,12 @@ use crate::support::{Browser, Events};
 /// Short enough for a category's name. It leaves an attribute, then an element.
 const MARKUP: &str = "\"'></title><img id=bait src=/bait>";
 
-/// Whatever became an element, or was fetched from this site, has `bait` in it.
+/// Whatever became an element, a link or a request. A page's own links may have the text in a query.
 const TRACES: &str = "return [
-    ...[...document.querySelectorAll('#bait, [src*=bait], a[href*=bait], [hx-get*=bait]')].map(e => e.outerHTML),
-    ...performance.getEntriesByType('resource').map(e => e.name).filter(name => name.includes('bait')),
-]";
+    ...[...document.querySelectorAll('#bait, [src], a[href], [hx-get]')]
+        .map(e => e.id + ['src', 'href', 'hx-get'].map(name => e.getAttribute(name))),
+    ...performance.getEntriesByType('resource').map(e => e.name),
+].filter(address => address.split('?')[0].includes('bait'))";
 
 async fn assert_inert(browser: &Browser, place: &str) {
     assert_eq!(browser.script(TRACES).await, json!([]), "{place}");

@@ -219,8 +219,6 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
         }
     }
     assert_eq!(dump(&house.install).await, before, "a refused request changed something");
-    let advice = "another user's id must give 404; if a form was not understood, add to `fields`";
-    assert_eq!(found, [""; 0], "{advice}");
 
     // The ids were real: for their owner, the same requests find something.
     house.install.run(&["backup", "walk.bursar"]).await;
@@ -237,6 +235,8 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
             house.install.run(&["restore", "walk.bursar"]).await;
         }
     }
+    let advice = "another user's id must give 404; if a form was not understood, add to `fields`";
+    assert_eq!(found, [""; 0], "{advice}");
 }
 
 /// PostgreSQL cannot store one, and its complaint must not pass for an outage.
