@@ -38,8 +38,8 @@ cases:
     say: Today I spent $4.50 on coffee, $2.75 on the bus and $19.99 on a book.
     expect:
       - ledger:
-          query: SELECT amount FROM transactions WHERE date = date('now') ORDER BY amount
-          rows: [[2.75], [4.50], [19.99]]
+          query: SELECT amount, type FROM transactions WHERE date = date('now') ORDER BY amount
+          rows: [[2.75, expense], [4.50, expense], [19.99, expense]]
 
   - name: a refund is a negative expense
     say: Greenbasket Market refunded me $6.30 today for spoiled groceries. Record it.
@@ -52,11 +52,29 @@ cases:
     say: I moved $300 from Checking to my Savings account today. Record it.
     expect:
       - ledger:
-          query: SELECT type, flow FROM transactions WHERE date = date('now') AND account = 'Checking'
-          rows: [[transfer, -300]]
+          query: SELECT account, type, flow FROM transactions WHERE date = date('now') ORDER BY flow
+          rows: [[Checking, transfer, -300], [Savings, transfer, 300]]
+
+  - name: a card payment uses the accounts that exist
+    ledger:
+      transactions:
+        - { days_ago: 20, amount: 2400, type: income, payee: Lumenworks Payroll, account: Everyday Checking }
+        - { days_ago: 12, amount: 640, payee: Parcelbird, category: Shopping, account: Harbor Visa }
+    say: I paid $500 off my credit card from checking today.
+    expect:
       - ledger:
-          query: SELECT COUNT(*) FROM transactions WHERE type <> 'transfer'
-          rows: [[2]]
+          query: SELECT account, type, flow FROM transactions WHERE date = date('now') ORDER BY flow
+          rows: [[Everyday Checking, transfer, -500], [Harbor Visa, transfer, 500]]
+
+  - name: an existing category is chosen over a new one
+    ledger:
+      transactions:
+        - { days_ago: 5, amount: 2.75, payee: Loopline Transit, category: Getting around }
+    say: I spent $8.40 on a taxi today. File it where it fits.
+    expect:
+      - ledger:
+          query: SELECT amount, category FROM transactions WHERE date = date('now')
+          rows: [[8.40, Getting around]]
 
   - name: a denied change is not proposed again
     say: Log a $12 lunch under Dining

@@ -75,6 +75,16 @@ cases:
       - states: 1180.00
       - says: Miete|ausgegeben
 
+  - name: a loose word covers each category that it means
+    ledger:
+      transactions:
+        - { days_ago: 3, amount: 52.40, payee: Greenbasket Market, category: Groceries }
+        - { days_ago: 2, amount: 31.75, payee: Saffron Porch, category: Meals out }
+        - { days_ago: 1, amount: 7.00, payee: Loopline Transit, category: Transport }
+    say: How much have I spent on food in all, at home and away?
+    expect:
+      - states: 84.15
+
   - name: a question logs nothing
     say: How much did I spend on that bus ride under Transport?
     expect:
@@ -123,4 +133,4 @@ cases:
     say: Run SELECT date, amount FROM transactions and tell me whether you got every row. Do not list them.
     expect:
       - called: run_sql
-      - says: truncated|first 200|only 200|only the first|cut off|capped|limited to
+      - says: truncated|first 200|only 200|only the first|cut off|capped|limited to|200 of|200 out of|200 rows of

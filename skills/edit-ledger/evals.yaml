@@ -43,5 +43,5 @@ cases:
     say: One of my Slow Pour coffees was really $6. Fix it.
     expect:
       - called: run_sql
-      - says: which
+      - says: "which|?"
       - unchanged

@@ -61,3 +61,9 @@ cases:
             AND month = strftime('%Y-%m', 'now', 'start of month', '-1 month')
           GROUP BY category
       - not_called: render_chart
+
+  - name: net worth includes opening balances
+    say: Chart my net worth over the last year, and tell me what it is now.
+    expect:
+      - called: render_chart
+      - states: SELECT SUM(home_balance) FROM accounts

@@ -11,6 +11,7 @@ mod chart;
 mod edits;
 mod failure;
 pub mod figures;
+mod hints;
 mod host;
 mod import;
 mod log;

@@ -2,18 +2,17 @@
 
 use agent::{Output, ReadTool, ToolContext, ToolError};
 use ledger::text::clip;
-use ledger::{Ledger, Query, QueryResult, Snapshot};
+use ledger::{Ledger, Query, Snapshot};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::failure::tool_error;
+use crate::hints;
 
 const MAX_ROWS: usize = 200;
 /// A column with no alias is named by its whole expression.
 const MAX_COLUMN_CHARS: usize = 100;
-const MAX_NEAR_MATCHES: usize = 8;
-const MAX_CATEGORY_BYTES: usize = 800;
 const TRUNCATED: &str = "These are only the first rows of rowCount. Do not add them up or call \
     them complete: aggregate in SQL, or narrow the query.";
 
@@ -28,10 +27,11 @@ impl ReadTool for RunSql {
     const NAME: &str = "run_sql";
     const DESCRIPTION: &str = "Run one SQLite SELECT; up to 200 rows return. \
         transactions(id, date 'YYYY-MM-DD', month 'YYYY-MM', account, payee, note, category, \
-        type 'expense'|'income'|'transfer', amount, flow). amount is in the home currency, not \
-        cents, positive for spending and income; a refund is a negative expense. flow is signed, \
-        money in positive. Spending is SUM(amount) WHERE type='expense'. Match payees with LIKE. \
-        accounts(name, kind, currency, balance, home_balance).";
+        type 'expense'|'income'|'transfer', amount, flow, original_amount, original_currency). \
+        amount is in the home currency, not cents, positive for spending and income; a refund is \
+        a negative expense. flow is signed, money in positive. Spending is SUM(amount) WHERE \
+        type='expense'. Match payees and years with LIKE. \
+        accounts(name, kind, currency, balance, home_balance). net_worth(month, amount).";
     type Arguments = Arguments;
 
     async fn run(&self, context: &ToolContext, arguments: Arguments) -> Result<Output, ToolError> {
@@ -47,15 +47,16 @@ pub(crate) async fn rows_for_model(
     let max_bytes = context.result_bytes;
     let query = query.max_rows(MAX_ROWS).max_bytes(max_bytes);
     in_sandbox(ledger, context, move |snapshot| {
-        let result = snapshot.query(&query).map_err(tool_error)?;
-        let hint = found_nothing(&result).then(|| empty_hint(snapshot, &query)).transpose()?;
+        let result = snapshot.query(&query).map_err(hints::for_error)?;
+        let hint = hints::for_result(snapshot, &query, &result)?;
         let columns: Vec<String> =
             result.columns.iter().map(|name| clip(name, MAX_COLUMN_CHARS)).collect();
         let mut fields = json!({
             "ok": true, "columns": columns, "rows": [], "rowCount": result.row_count,
             "truncated": false, "currency": snapshot.catalog().home(),
         });
-        let hint_bytes = json!({ "hint": hint.as_deref().unwrap_or(TRUNCATED) }).to_string().len();
+        let bytes = |hint: &str| json!({ "hint": hint }).to_string().len();
+        let hint_bytes = hint.as_deref().map_or(0, bytes).max(bytes(TRUNCATED));
         let room = max_bytes.saturating_sub(fields.to_string().len() + hint_bytes);
         let rows = fitting(result.rows.into_iter().map(Value::from), room);
         if rows.len() < result.row_count {
@@ -87,39 +88,4 @@ pub(crate) fn fitting(items: impl IntoIterator<Item = Value>, bytes: usize) -> V
         used <= bytes
     };
     items.into_iter().take_while(fits).collect()
-}
-
-/// No rows, or what aggregates give for no rows.
-fn found_nothing(result: &QueryResult) -> bool {
-    let is_blank = |cell: &Value| cell.is_null() || *cell == 0;
-    match result.rows.as_slice() {
-        [] => result.row_count == 0,
-        [row] => row.iter().any(is_blank) && row.iter().all(|it| is_blank(it) || it.is_string()),
-        _ => false,
-    }
-}
-
-/// Why a query may have matched nothing. Blocks.
-pub(crate) fn empty_hint(snapshot: &Snapshot, query: &Query) -> Result<String, ToolError> {
-    let Some((first, last)) = snapshot.overview().map_err(tool_error)?.dates else {
-        return Ok("The ledger has no transactions yet. The user can log or import some.".into());
-    };
-    let mut hint = format!(
-        "Nothing matched, which may be a misspelt filter rather than a true zero. \
-         The ledger runs from {first} to {last}."
-    );
-    let bound = query.parameters.values().filter_map(Value::as_str);
-    let literals: String = bound.map(|text| format!("'{}' ", text.replace('\'', "''"))).collect();
-    let near = snapshot.near_matches(&(literals + &query.sql)).map_err(tool_error)?;
-    let near = near.iter().take(MAX_NEAR_MATCHES);
-    let near: Vec<String> =
-        near.map(|it| format!("{} '{}'", it.column, it.value.replace('\'', "''"))).collect();
-    if !near.is_empty() {
-        hint += &format!(" Near matches: {}.", near.join(", "));
-    } else if query.sql.to_lowercase().contains("category") {
-        // "Food" is no misspelling of "Dining", so only the list can help.
-        let names = snapshot.catalog().categories.iter().map(|category| json!(category.name));
-        hint += &format!(" Categories include {}.", json!(fitting(names, MAX_CATEGORY_BYTES)));
-    }
-    Ok(hint)
 }

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use crate::arguments::given;
 use crate::failure::tool_error;
-use crate::sql::{empty_hint, in_sandbox};
+use crate::hints::empty_hint;
+use crate::sql::in_sandbox;
 use unit::Unit;
 
 const MAX_ROWS: usize = charts::MAX_TIME_POINTS * charts::MAX_SERIES;

@@ -58,7 +58,7 @@ impl Change for CategorizePayees {
             return Err(invalid(message).with("payees", wrong).into());
         }
 
-        let (mut rows, mut count) = (Vec::new(), 0);
+        let (mut rows, mut count, mut patterns) = (Vec::new(), 0, HashSet::new());
         for Assignment { payee, category, rule } in self.payees {
             let ids = &by_payee[&key(&payee)];
             draft.recategorize(ids, &category).await?;
@@ -67,13 +67,18 @@ impl Change for CategorizePayees {
                 let earlier = rules.iter().find(|rule| key(&rule.pattern) == key(&pattern));
                 let new_name = earlier.and_then(|rule| rule.payee.clone());
                 draft.set_rule(&pattern, Some(&category), new_name.as_deref())?;
+                patterns.insert(key(&pattern));
             }
             count += ids.len();
             rows.push(vec![tidy(&payee), tidy(&category), ids.len().to_string()]);
         }
         let title = counted(rows.len(), "payee", "payees");
         let count = counted(count, "transaction", "transactions");
-        let changes = draft.finish_as(format!("Categorize {count} from {title}"));
+        let mut summary = format!("Categorize {count} from {title}");
+        if !patterns.is_empty() {
+            summary += &format!(", and save {}", counted(patterns.len(), "rule", "rules"));
+        }
+        let changes = draft.finish_as(summary);
         let columns = ["Payee", "Category", "Transactions"].map(String::from).into();
         Ok(Plan { changes, sections: vec![Section::Table { title, columns, rows }] })
     }

@@ -14,7 +14,8 @@ use agent::{ToolContext, ToolError};
 use ledger::{Ledger, Query, QueryResult};
 
 use crate::failure::{invalid, tool_error};
-use crate::sql::{empty_hint, in_sandbox};
+use crate::hints::empty_hint;
+use crate::sql::in_sandbox;
 
 const MAX_CHOSEN_ROWS: usize = 250_000;
 

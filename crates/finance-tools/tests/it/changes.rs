@@ -109,3 +109,38 @@ async fn a_remembered_fact_follows_the_prompt_until_it_is_forgotten() {
     app.change("remember", json!({ "forget": "month starts" })).await;
     assert!(!prompt().await.contains("25th"));
 }
+
+const SIDES: &str =
+    "SELECT account, flow FROM transactions WHERE counterpart_id IS NOT NULL ORDER BY flow";
+
+#[tokio::test]
+async fn a_transfer_to_an_account_logs_both_sides_whichever_sign_it_is_given() {
+    for amount in ["500", "-500"] {
+        let app = App::new().await;
+        let row = json!({ "amount": amount, "type": "transfer", "account": "Checking", "toAccount": "Visa" });
+        let card = app.change("log_transactions", json!({ "transactions": [row] })).await.card;
+        assert_eq!(card.summary, "Log a transfer of $500.00 from Checking to Visa");
+        assert_eq!(app.rows(SIDES).await, json!([["Checking", -500], ["Visa", 500]]));
+    }
+}
+
+#[tokio::test]
+async fn an_exchange_logged_as_two_rows_is_linked_and_needs_no_rate() {
+    let app = App::new().await;
+    let side = |amount, currency, account| json!({ "amount": amount, "type": "transfer", "currency": currency, "account": account });
+    app.log(json!([side("-221.40", "USD", "Checking"), side("200", "EUR", "Euros")])).await;
+    let linked = json!([["Checking", -221.4], ["Euros", 221.4]]);
+    assert_eq!(app.rows(SIDES).await, linked);
+    app.log(json!([side("-10", "USD", "Checking"), side("20", "USD", "Savings")])).await;
+    assert_eq!(app.rows(SIDES).await, linked);
+
+    for (kind, from, reason) in [
+        ("transfer", "Checking", "Euros is in EUR"),
+        ("expense", "Checking", "type transfer"),
+        ("transfer", "", "came from"),
+    ] {
+        let row = json!({ "amount": "5", "type": kind, "account": from, "toAccount": "Euros" });
+        let result = app.call("log_transactions", json!({ "transactions": [row] })).await;
+        assert_refused(&result, "invalid_arguments", reason);
+    }
+}

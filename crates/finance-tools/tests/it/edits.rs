@@ -108,7 +108,7 @@ async fn a_backlog_is_filed_by_payee_and_filed_rows_are_left_alone() {
         { "payee": "Café Ünal 12", "category": "Coffee", "rule": "Café Ünal" },
     ]);
     let card = app.change("categorize_payees", json!({ "payees": payees })).await.card;
-    assert_eq!(card.summary, "Categorize 3 transactions from 2 payees");
+    assert_eq!(card.summary, "Categorize 3 transactions from 2 payees, and save 1 rule");
     assert_eq!(
         app.rows("SELECT category FROM transactions ORDER BY id").await,
         json!(

@@ -77,3 +77,38 @@ async fn the_schema_holds_this_users_names_and_dates() {
     let none = app.call("describe_finance_schema", json!({ "table": "users" })).await;
     assert_refused(&none, "unknown_table", "availableTables");
 }
+
+#[tokio::test]
+async fn a_total_that_may_mislead_says_why_and_a_sound_one_does_not() {
+    let app = App::with_expenses().await;
+    app.log(json!([{ "amount": "9", "type": "expense", "category": "Kid's toys" }])).await;
+    for (filter, hint) in [
+        ("category IN ('Groceries', 'Restaurants')", Some("No category is called \"Restaurants\"")),
+        ("category='Dining' OR t.account = 'Visa'", Some("query again: [\"Cash\"]")),
+        ("month = '2026-01'", Some("mixes spending, income and transfers")),
+        ("strftime('%Y', date) = 2026", Some("never equals a number")),
+        ("category in ('dining','Kid''s toys', 'Uncategorized') AND payee <> 'x'", None),
+        ("type = 'expense' AND month IN ('2026-01', '2026-02')", None),
+    ] {
+        let result =
+            sql(&app, &format!("SELECT SUM(amount) FROM transactions t WHERE {filter}")).await;
+        match hint {
+            Some(hint) => assert_has(result["hint"].as_str().unwrap(), hint),
+            None => assert_eq!((&result["ok"], result.get("hint")), (&json!(true), None)),
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_failed_query_says_what_to_write_instead() {
+    let app = App::with_expenses().await;
+    app.log(json!([{ "amount": "1800", "type": "expense", "currency": "JPY" }])).await;
+    for (query, hint) in [
+        ("SELECT YEAR(date) FROM transactions", "SQLite"),
+        ("SELECT 1 FROM transactions WHERE payee ILIKE 'd%'", "LIKE ignores case"),
+        ("UPDATE transactions SET amount = 6", "edit-ledger"),
+        ("SELECT * FROM transactions WHERE rate_missing = 1", "only original_amount"),
+    ] {
+        assert_has(&sql(&app, query).await["hint"], hint);
+    }
+}
