@@ -13,8 +13,18 @@ use clap::Parser;
 use commands::Cli;
 use settings::Settings;
 
+fn main() -> ExitCode {
+    // A skill's script runs in a child process, which must not load the settings.
+    if std::env::args_os().nth(1).is_some_and(|first| first == finance_tools::SCRIPT_ENGINE_COMMAND)
+    {
+        return finance_tools::run_script_engine()
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    run()
+}
+
 #[tokio::main]
-async fn main() -> ExitCode {
+async fn run() -> ExitCode {
     let cli = Cli::parse();
     let outcome = async {
         let settings = Settings::load()?;

@@ -1,5 +1,7 @@
 //! What the agent is given: the prompt, the tools and the user's lasting facts.
 
+use std::path::PathBuf;
+
 use agent::{Attached, File, Host, Log, OfflineStep, Tool, ToolContext};
 use async_trait::async_trait;
 use ledger::Ledger;
@@ -16,11 +18,13 @@ use crate::{
 pub struct Finance {
     pub store: Store,
     pub ledger: Ledger,
+    /// The program that is started to run a skill's script: by default, the running one.
+    pub script_engine: PathBuf,
 }
 
 impl Finance {
     pub fn new(store: Store, ledger: Ledger) -> Self {
-        Self { store, ledger }
+        Self { store, ledger, script_engine: bundled::this_program() }
     }
 }
 
@@ -58,11 +62,11 @@ impl Host for Finance {
     }
 
     fn bundled_tool(&self, skill: &Skill, tool: &ToolDef) -> Option<Tool> {
-        bundled::tool(&self.ledger, skill, tool)
+        bundled::tool(self, skill, tool)
     }
 
     fn check_skill(&self, skill: &Skill) -> Result<(), String> {
-        bundled::check(skill)
+        bundled::check_with(&self.script_engine, skill)
     }
 
     async fn attach(&self, context: &ToolContext, file: &File) -> Result<Attached, String> {

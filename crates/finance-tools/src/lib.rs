@@ -21,7 +21,7 @@ mod save_skill;
 mod schema;
 mod sql;
 
-pub use bundled::check as check_skill;
+pub use bundled::{SCRIPT_ENGINE_COMMAND, check as check_skill, run_script_engine};
 pub use chart::{ChartArtifact, number_format};
 pub use host::Finance;
 pub use import::open_statement;

@@ -1,22 +1,23 @@
 //! The tools that a skill defines in `tools.yaml`. All of them only read.
 
+mod engine;
 mod script;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use agent::{Output, Tool, ToolContext, ToolError, ToolSpec};
-use ledger::{Ledger, Query};
+use ledger::Query;
 use serde_json::Value;
 use skills_core::{Skill, TOOLS_FILE, ToolDef, ToolKind};
-use tokio::sync::Semaphore;
 
+use crate::Finance;
 use crate::failure::{invalid, tool_error};
 use crate::sql::rows_for_model;
+pub use engine::run_script_engine;
+pub use script::SCRIPT_ENGINE_COMMAND;
 use script::Script;
-
-/// With each script's own limit, this bounds the memory of all of them.
-const MAX_SCRIPTS_AT_ONCE: usize = 4;
-static SCRIPT_TURNS: Semaphore = Semaphore::const_new(MAX_SCRIPTS_AT_ONCE);
+pub(crate) use script::this_program;
 
 enum Body {
     Sql(String),
@@ -36,14 +37,14 @@ impl Body {
 }
 
 struct Bundled {
-    ledger: Ledger,
+    finance: Finance,
     definition: ToolDef,
     body: Body,
 }
 
-pub(crate) fn tool(ledger: &Ledger, skill: &Skill, tool: &ToolDef) -> Option<Tool> {
+pub(crate) fn tool(finance: &Finance, skill: &Skill, tool: &ToolDef) -> Option<Tool> {
     let body = Body::of(skill, tool).ok()?;
-    let bundled = Arc::new(Bundled { ledger: ledger.clone(), definition: tool.clone(), body });
+    let bundled = Arc::new(Bundled { finance: finance.clone(), definition: tool.clone(), body });
     let (name, description) = (tool.name.clone(), tool.description.clone());
     let spec = ToolSpec { name, description, parameters: tool.schema() };
     Some(Tool::read_with(spec, move |context, arguments| bundled.clone().run(context, arguments)))
@@ -55,31 +56,32 @@ impl Bundled {
         context: ToolContext,
         arguments: Value,
     ) -> Result<Output, ToolError> {
+        let Finance { ledger, script_engine, .. } = &self.finance;
         let parameters = self.definition.bind(&arguments).map_err(invalid)?;
         let script = match &self.body {
-            Body::Script(script) => script.clone(),
+            Body::Script(script) => script,
             Body::Sql(sql) => {
                 let query = Query { parameters, ..Query::new(sql) };
-                return rows_for_model(&self.ledger, &context, query).await;
+                return rows_for_model(ledger, &context, query).await;
             }
         };
-        let turn = SCRIPT_TURNS.acquire().await;
-        let snapshot = self.ledger.snapshot(&context.user).await.map_err(tool_error)?;
-        let running = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            script.call(parameters.into(), snapshot, context.result_bytes)
-        });
-        let returned = running.await.map_err(ToolError::internal)?;
+        let snapshot = ledger.snapshot(&context.user).await.map_err(tool_error)?;
+        let returned =
+            script.call(script_engine, parameters.into(), snapshot, context.result_bytes).await;
         returned.map(Output::new).map_err(|error| ToolError::new(error.code(), error))
     }
 }
 
 /// Compiles each tool, and lists every problem. Blocks.
 pub fn check(skill: &Skill) -> Result<(), String> {
+    check_with(&this_program(), skill)
+}
+
+pub(crate) fn check_with(script_engine: &Path, skill: &Skill) -> Result<(), String> {
     let problem = |tool: &ToolDef| {
         let checked = Body::of(skill, tool).and_then(|body| match body {
             Body::Sql(sql) => check_sql(&sql, tool),
-            Body::Script(script) => script.check().map_err(|error| error.to_string()),
+            Body::Script(script) => script.check(script_engine).map_err(|error| error.to_string()),
         });
         checked.err().map(|problem| format!("{TOOLS_FILE}:{}: {}: {problem}", tool.line, tool.name))
     };

@@ -105,18 +105,13 @@ async fn a_script_is_stopped_after_its_time_however_it_spends_it() {
     for body in [
         "for (;;) try { for (;;) {} } catch {}",
         "for (;;) await 0",
+        "new Array(2 ** 32 - 1).reverse()",
+        "'a'.repeat(8e6).indexOf('a'.repeat(4e6) + 'b')",
         "/(a+)+$/.test('a'.repeat(60) + 'b')",
         "query('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n')",
     ] {
         assert_refused(&script(&app, body).await, "script_timeout", "1s");
     }
-}
-
-#[tokio::test]
-async fn a_script_stuck_inside_a_built_in_function_is_given_up_and_not_started_again() {
-    let app = App::new().await;
-    assert_eq!(script(&app, "new Array(2 ** 32 - 1).reverse()").await["error"], "script_timeout");
-    assert_eq!(app.call("mine", json!({})).await["error"], "script_blocked");
     assert_eq!(script(&app, "return 1").await["result"], 1);
 }
 

@@ -42,7 +42,8 @@ impl App {
     async fn open(database: TestDatabase, model: ScriptedModel) -> Self {
         let store = database.open().await;
         let ledger = Ledger::new(store.clone());
-        let finance = Finance::new(store.clone(), ledger.clone());
+        let script_engine = env!("CARGO_BIN_EXE_script-engine").into();
+        let finance = Finance { script_engine, ..Finance::new(store.clone(), ledger.clone()) };
         let choice = Choice {
             provider: Provider::Compatible,
             model: Some("scripted".into()),

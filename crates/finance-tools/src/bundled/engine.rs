@@ -1,0 +1,104 @@
+//! The child process of [`script`](super::script): a QuickJS engine whose only way out is `query`.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver};
+
+use rquickjs::function::Opt;
+use rquickjs::promise::MaybePromise;
+use rquickjs::{
+    CatchResultExt, CaughtError, Coerced, Context, Ctx, Exception, Function, Module, Object,
+    Runtime,
+};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::script::{Job, MAX_MEMORY_MIB, Message, Rows, Script, ScriptError};
+
+const MAX_STACK_BYTES: usize = 1 << 20;
+/// Leaves room beyond the script's stack for the engine's own frames.
+const THREAD_STACK_BYTES: usize = 8 << 20;
+
+/// Runs the script sent on standard input. Returns when that closes, as it does when the server
+/// dies; the caller must then exit, which ends the script wherever it is.
+pub fn run_script_engine() -> io::Result<()> {
+    let (lines, received) = mpsc::channel();
+    let thread = std::thread::Builder::new().stack_size(THREAD_STACK_BYTES);
+    thread.spawn(move || say(&Message::Done(run(received))))?;
+    io::stdin().lines().try_for_each(|line| lines.send(line?).map_err(io::Error::other))
+}
+
+fn say(message: &Message) {
+    println!("{}", json!(message));
+}
+
+fn hear<T: DeserializeOwned>(lines: &Receiver<String>) -> Result<T, String> {
+    let line = lines.recv().map_err(|error| error.to_string())?;
+    serde_json::from_str(&line).map_err(|error| error.to_string())
+}
+
+fn run(lines: Receiver<String>) -> Result<String, ScriptError> {
+    let (script, arguments): Job = hear(&lines).map_err(ScriptError::failed)?;
+    let runtime = Runtime::new().map_err(ScriptError::failed)?;
+    let context = Context::full(&runtime).map_err(ScriptError::failed)?;
+    runtime.set_memory_limit(MAX_MEMORY_MIB << 20);
+    runtime.set_max_stack_size(MAX_STACK_BYTES);
+    context.with(|ctx| {
+        let outcome = load(&ctx, script).and_then(|main| {
+            let Some(arguments) = arguments else { return Ok(String::new()) };
+            let host = Object::new(ctx.clone())?;
+            host.set("query", query_function(&ctx, lines)?)?;
+            let returned: MaybePromise =
+                main.call((ctx.json_parse(arguments.to_string())?, host))?;
+            to_json(&ctx, returned.finish()?)
+        });
+        outcome.catch(&ctx).map_err(explain)
+    })
+}
+
+/// The module's default export. The engine has no module loader, so every import fails.
+fn load<'js>(ctx: &Ctx<'js>, script: Script) -> rquickjs::Result<Function<'js>> {
+    let (module, loaded) = Module::declare(ctx.clone(), script.path, script.source)?.eval()?;
+    loaded.finish::<()>()?;
+    module.get("default").map_err(|_| {
+        Exception::throw_message(ctx, "It must `export default function (args, { query })`.")
+    })
+}
+
+fn explain(error: CaughtError) -> ScriptError {
+    match error {
+        CaughtError::Exception(thrown) if thrown.message().as_deref() == Some("out of memory") => {
+            ScriptError::OutOfMemory
+        }
+        // The engine throws null when it has no memory left even for an error.
+        CaughtError::Value(thrown) if thrown.is_null() => ScriptError::OutOfMemory,
+        CaughtError::Exception(thrown) => {
+            let stack = thrown.stack().unwrap_or_default();
+            let place = stack.lines().find(|line| !line.contains("(native)")).unwrap_or_default();
+            ScriptError::failed(format!("{} {place}", thrown.message().unwrap_or_default()))
+        }
+        CaughtError::Value(thrown) => {
+            ScriptError::failed(thrown.get::<Coerced<String>>().map(|it| it.0).unwrap_or_default())
+        }
+        CaughtError::Error(rquickjs::Error::WouldBlock) => {
+            ScriptError::failed("It awaits a promise that nothing resolves.")
+        }
+        CaughtError::Error(error) => ScriptError::failed(error),
+    }
+}
+
+fn to_json<'js>(ctx: &Ctx<'js>, value: rquickjs::Value<'js>) -> rquickjs::Result<String> {
+    ctx.json_stringify(value)?.map_or(Ok("null".into()), |json| json.to_string())
+}
+
+/// `query(sql, params)`, which the server answers.
+fn query_function<'js>(ctx: &Ctx<'js>, lines: Receiver<String>) -> rquickjs::Result<Function<'js>> {
+    let query = move |ctx: Ctx<'js>, sql: String, Opt(parameters): Opt<rquickjs::Value<'js>>| {
+        let parameters = parameters.map_or(Ok("null".into()), |it| to_json(&ctx, it))?;
+        say(&Message::Query { sql, parameters });
+        match hear::<Rows>(&lines).flatten() {
+            Ok(json) => ctx.json_parse(json),
+            Err(message) => Err(Exception::throw_message(&ctx, &message)),
+        }
+    };
+    Function::new(ctx.clone(), query)
+}
