@@ -7,14 +7,14 @@ use jiff::civil::Date;
 use ledger::TransactionType;
 use ledger::text::clip;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::failure::{invalid, tool_error};
 
 /// The most items in a list that one call sends.
 pub(crate) const MAX_ITEMS: usize = 200;
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Type {
     Expense,

@@ -92,7 +92,7 @@ pub(crate) fn apply_error(error: ledger::Error) -> ApplyError {
     }
 }
 
-fn card(description: Description, mut sections: Vec<Section>) -> Card {
+pub(crate) fn card(description: Description, mut sections: Vec<Section>) -> Card {
     for ledger::Table { title, columns, rows, omitted } in description.tables {
         sections.push(Section::Table { title, columns, rows });
         if omitted > 0 {
@@ -112,7 +112,7 @@ fn card(description: Description, mut sections: Vec<Section>) -> Card {
     Card { summary: description.summary, sections }
 }
 
-fn receipt(applied: Applied, changes: &ChangeSet) -> Output {
+pub(crate) fn receipt(applied: Applied, changes: &ChangeSet) -> Output {
     let mut fields = json!({ "changeId": applied.id, "summary": applied.summary });
     let added = changes.transactions.iter().filter(|edit| edit.before.is_none());
     if (1..=MAX_RECEIPT_ROWS).contains(&added.clone().count()) {

@@ -10,7 +10,7 @@ use skills_core::{Skill, ToolDef};
 use store::{Store, User};
 
 use crate::{
-    bundled, chart, edits, figures, import, log, memory, offline, save_skill, schema, sql,
+    bundled, chart, edits, figures, import, log, memory, offline, receipts, save_skill, schema, sql,
 };
 
 /// Cheap to clone.
@@ -57,6 +57,7 @@ impl Host for Finance {
             self.gated::<edits::SaveRule>(),
             Tool::gated(import::ImportStatement(self.ledger.clone())),
             self.gated::<crate::budgets::SetBudgets>(),
+            Tool::gated(receipts::LogDocument(self.ledger.clone())),
             Tool::gated(save_skill::SaveSkill),
         ]
     }

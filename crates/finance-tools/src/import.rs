@@ -5,7 +5,7 @@ use agent::{
 };
 use ledger::import::{Brief, DateOrder, Options, Outcome, PositiveIs, Preview, Report, Upload};
 use ledger::text::{clip, counted, tidy};
-use ledger::{Door, Ledger, Locale};
+use ledger::{Applied, Door, Ledger, Locale};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -14,6 +14,7 @@ use store::{Store, Tx, UserId};
 use crate::arguments::{given, parsed};
 use crate::change::apply_error;
 use crate::failure::{invalid, tool_error};
+use crate::receipts;
 
 /// How long an uploaded statement is kept after it was last previewed.
 const KEEP_STATEMENTS_DAYS: i64 = 7;
@@ -61,15 +62,14 @@ pub(crate) async fn attach(
     file: &File,
 ) -> Result<Attached, String> {
     let File { id, name, .. } = file;
-    if file.is_document() {
-        let note = format!("Attached image or PDF {name:?}, file id {id}.");
-        return Ok(Attached { note, skill: Some("receipts".into()) });
-    }
     let unavailable = |cause: &dyn std::fmt::Display| {
         tracing::error!(%cause, "an attached file could not be read");
         format!("{name} could not be read just now. Nothing was sent. Try again.")
     };
     let user = &context.user;
+    if file.is_document() {
+        return receipts::attach(ledger, user.id, file).await.map_err(|error| unavailable(&error));
+    }
     forget_old_statements(ledger.store(), user.id, id)
         .await
         .map_err(|error| unavailable(&error))?;
@@ -96,6 +96,19 @@ fn for_model(report: &Report, locale: &Locale) -> String {
         text += &format!("\nSample row: {:?}", clip(&row.in_words(locale), MAX_SAMPLE_CHARS));
     }
     text
+}
+
+pub(crate) async fn attached_file(
+    ledger: &Ledger,
+    user: UserId,
+    id: &str,
+) -> Result<File, ToolError> {
+    match File::load(ledger.store(), user, id).await {
+        Err(agent::Error::NotFound(_)) => {
+            Err(invalid("There is no such file. Ask the user to attach it again."))
+        }
+        loaded => loaded.map_err(ToolError::internal),
+    }
 }
 
 pub(crate) struct ImportStatement(pub Ledger);
@@ -151,12 +164,7 @@ impl ImportStatement {
         file: &str,
         options: &Options,
     ) -> Result<Box<Preview>, ToolError> {
-        let file = match File::load(self.0.store(), context.user.id, file).await {
-            Err(agent::Error::NotFound(_)) => {
-                return Err(invalid("There is no such file. Ask the user to attach it again."));
-            }
-            loaded => loaded.map_err(ToolError::internal)?,
-        };
+        let file = attached_file(&self.0, context.user.id, file).await?;
         let upload = Upload::new(file.name, file.content);
         match self.0.preview_import(&context.user, &upload, options).await.map_err(tool_error)? {
             Outcome::Ready(preview) => Ok(preview),
@@ -215,21 +223,24 @@ impl GatedTool for ImportStatement {
         }
         let door = if context.in_thread { Door::Chat } else { Door::Mcp };
         let applied = preview.apply(tx, context.user.id, door).await.map_err(apply_error)?;
-        let report = &preview.report;
-        Ok(Output::new(json!({
-            "changeId": applied.id,
-            "summary": applied.summary,
-            "added": report.added,
-            "duplicates": report.duplicates,
-            "merged": report.merged,
-            "transfersLinked": report.transfers,
-            "linesLeftOut": report.skipped.len(),
-            "warnings": report.warnings,
-        })))
+        Ok(receipt(applied, &preview.report))
     }
 }
 
-fn card(report: &Report, locale: &Locale) -> Card {
+pub(crate) fn receipt(applied: Applied, report: &Report) -> Output {
+    Output::new(json!({
+        "changeId": applied.id,
+        "summary": applied.summary,
+        "added": report.added,
+        "duplicates": report.duplicates,
+        "merged": report.merged,
+        "transfersLinked": report.transfers,
+        "linesLeftOut": report.skipped.len(),
+        "warnings": report.warnings,
+    }))
+}
+
+pub(crate) fn card(report: &Report, locale: &Locale) -> Card {
     let facts = report.facts(locale).into_iter().map(|(label, value)| format!("{label}: {value}"));
     let mut sections = vec![Section::Note(facts.collect::<Vec<_>>().join(" · "))];
     sections.extend(report.accounts.iter().map(|account| Section::Note(account.in_words(locale))));

@@ -17,6 +17,7 @@ mod import;
 mod log;
 mod memory;
 mod offline;
+mod receipts;
 mod save_skill;
 mod schema;
 mod sql;

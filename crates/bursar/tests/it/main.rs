@@ -12,6 +12,7 @@ mod hosting;
 mod import;
 mod mcp;
 mod planning;
+mod receipts;
 mod scripts;
 mod skills;
 mod support;

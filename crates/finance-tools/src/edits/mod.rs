@@ -7,7 +7,7 @@ mod transactions;
 pub(crate) use categorize::CategorizePayees;
 pub(crate) use lists::{EditAccount, EditCategory, SaveRule, SetRate};
 pub(crate) use transactions::{
-    DeleteTransactions, EditTransactions, LinkTransfers, SplitTransactions,
+    DeleteTransactions, EditTransactions, LinkTransfers, Part, SplitTransactions, parts_of,
 };
 
 use agent::{ToolContext, ToolError};

@@ -6,7 +6,7 @@ use agent::ToolContext;
 use ledger::text::counted;
 use ledger::{Draft, Ledger, Money, NewPart, Query, TransactionEdit};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{MAX_CHOSEN_ROWS, choose, chosen_ids, ids_in};
 use crate::arguments::{Type, check_count, date, given, parsed};
@@ -88,9 +88,9 @@ pub(crate) struct SplitTransactions {
     parts: Vec<Part>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Part {
+pub(crate) struct Part {
     /// Leave it out of one part, which takes the rest
     amount: Option<String>,
     category: String,
@@ -137,7 +137,7 @@ async fn whole_transactions(
     Ok(ids.iter().map(|id| *owners.get(id).unwrap_or(id)).collect())
 }
 
-fn parts_of(whole: Money, parts: &[Part]) -> Result<Vec<NewPart>, Failure> {
+pub(crate) fn parts_of(whole: Money, parts: &[Part]) -> Result<Vec<NewPart>, Failure> {
     let amounts: Vec<Option<String>> = parts.iter().map(|it| given(it.amount.clone())).collect();
     let mut rest = whole;
     for amount in amounts.iter().flatten() {

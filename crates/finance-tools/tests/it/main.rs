@@ -5,5 +5,6 @@ mod edits;
 mod figures;
 mod offline;
 mod queries;
+mod receipts;
 mod skills;
 mod support;

@@ -141,7 +141,7 @@ impl App {
         self.agent.thread(self.user.id, thread).await.unwrap().log
     }
 
-    async fn follow(&self, thread: &str, cursor: Cursor) {
+    pub async fn follow(&self, thread: &str, cursor: Cursor) {
         self.agent.follow(self.user.id, thread, cursor).try_collect::<Vec<_>>().await.unwrap();
     }
 }

@@ -1,0 +1,156 @@
+//! A receipt becomes a new transaction, or joins the one that already records its payment.
+
+use agent::{Card, Section, ToolContext, ToolError};
+use ledger::text::counted;
+use ledger::{Draft, Ledger, NewTransaction, Transaction};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Uses, Work};
+use crate::arguments::{Type, check_count, date, parsed};
+use crate::change;
+use crate::edits::{Part, parts_of};
+use crate::failure::Failure;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Receipt {
+    /// The total paid, like 12.50. Negative for a refund
+    amount: String,
+    payee: String,
+    /// YYYY-MM-DD
+    date: Option<String>,
+    category: Option<String>,
+    note: Option<String>,
+    /// An expense unless given
+    #[serde(rename = "type")]
+    kind: Option<Type>,
+    /// Splits the total between categories
+    #[serde(default)]
+    parts: Vec<Part>,
+}
+
+impl Receipt {
+    fn read(&self, call: &Document) -> Result<NewTransaction, ToolError> {
+        Ok(NewTransaction {
+            amount: self.amount.clone(),
+            kind: self.kind.map(Into::into),
+            payee: Some(self.payee.clone()),
+            note: self.note.clone(),
+            category: self.category.clone().filter(|_| self.parts.is_empty()),
+            account: call.account.clone(),
+            date: date(self.date.clone())?,
+            currency: parsed(call.currency.clone())?,
+            file_id: Some(call.file.clone()),
+        })
+    }
+}
+
+pub(super) async fn plan(
+    ledger: &Ledger,
+    context: &ToolContext,
+    call: &Document,
+) -> Result<(Card, Work), Failure> {
+    check_count("receipts", &call.receipts)?;
+    let mut draft = ledger.draft(&context.user).await?;
+    let mut matcher = Matcher { ledger, context, claimed: Vec::new(), notes: Vec::new() };
+    let mut logged = Vec::new();
+    for receipt in &call.receipts {
+        let new = receipt.read(call)?;
+        let same = if call.merge == Some(false) { None } else { matcher.claim(&new).await? };
+        let id = match same {
+            Some(same) => {
+                let account = Some(draft.catalog().account_name(same.account_id).to_owned());
+                let id = draft.log(&NewTransaction { account, ..new })?;
+                draft.merge(id, same.id).await?
+            }
+            None => draft.log(&new)?,
+        };
+        let row = draft.transaction(id).await?;
+        if !receipt.parts.is_empty() {
+            draft.split(id, &parts_of(row.amount(), &receipt.parts)?).await?;
+        }
+        logged.push(row);
+    }
+    let summary = match (logged.as_slice(), matcher.claimed.len()) {
+        ([row], merged) => {
+            let verb = if merged == 0 { "Log" } else { "Merge" };
+            let amount = draft.locale().money(row.amount());
+            format!("{verb} the receipt for {amount} from {}", row.payee)
+        }
+        (_, 0) => format!("Log {} receipts", logged.len()),
+        (_, merged) => {
+            let rows = counted(merged, "row", "rows");
+            format!("Log {} receipts, merging with {rows} in the ledger", logged.len())
+        }
+    };
+    let changes = draft.finish_as(summary);
+    let description = ledger.describe(&context.user, &changes).await?;
+    let notes = matcher.notes.into_iter().map(Section::Note).collect();
+    Ok((change::card(description, notes), Work::Receipts(changes)))
+}
+
+struct Matcher<'a> {
+    ledger: &'a Ledger,
+    context: &'a ToolContext,
+    /// The rows that this file's receipts have joined.
+    claimed: Vec<i64>,
+    notes: Vec<String>,
+}
+
+impl Matcher<'_> {
+    /// The bank's row for this payment, else one that the user typed in for the same day.
+    async fn claim(&mut self, new: &NewTransaction) -> Result<Option<Transaction>, Failure> {
+        let mut trial = self.ledger.draft(&self.context.user).await?;
+        let id = trial.log(new)?;
+        while let Some((bank, is_likely)) = trial.bank_row_for(id).await? {
+            if self.is_free(&bank).await? {
+                return Ok(Some(self.offer(&trial, bank, is_likely)));
+            }
+            // The trial is never saved; this only uncovers the next candidate.
+            trial.delete(&[bank.id]).await?;
+        }
+        let receipt = trial.transaction(id).await?;
+        let (user, day) = (self.context.user.id, receipt.date);
+        let mut twins = self.ledger.transactions_between(user, day, day).await?;
+        twins.retain(|row| row.money() == receipt.money() && !self.claimed.contains(&row.id));
+        for twin in &twins {
+            if twin.import_key.is_none() && self.is_free(twin).await? {
+                let is_likely = twin.payee.eq_ignore_ascii_case(&receipt.payee);
+                return Ok(Some(self.offer(&trial, twin.clone(), is_likely)));
+            }
+        }
+        self.notes.extend(twins.first().map(|twin| {
+            let twin = in_words(&trial, twin);
+            format!("The ledger already has {twin}. Deny this if it is the same payment.")
+        }));
+        Ok(None)
+    }
+
+    /// A row holds one file. A receipt may take the place of a statement, never of another receipt.
+    async fn is_free(&self, row: &Transaction) -> Result<bool, ToolError> {
+        let is_open = row.counterpart_id.is_none() && !self.claimed.contains(&row.id);
+        let Some(file) = &row.file_id else { return Ok(is_open) };
+        let uses = Uses::of(self.ledger.store().reader(), self.context.user.id, file).await;
+        Ok(is_open && uses.map_err(ToolError::internal)?.imports > 0)
+    }
+
+    fn offer(&mut self, draft: &Draft, row: Transaction, is_likely: bool) -> Transaction {
+        let verb = if is_likely { "matches" } else { "may be the same payment as" };
+        self.notes.push(format!(
+            "This {verb} {}. Approving merges the two, so it counts once. To keep both, deny and \
+             say so.",
+            in_words(draft, &row)
+        ));
+        self.claimed.push(row.id);
+        row
+    }
+}
+
+fn in_words(draft: &Draft, row: &Transaction) -> String {
+    let amount = draft.locale().money(row.amount());
+    let mut names = [&row.bank_text, &row.payee, &row.note].into_iter();
+    let name = names.find(|name| !name.is_empty()).map(|name| format!(" ({name})"));
+    let account = draft.catalog().account_name(row.account_id);
+    format!("{amount} on {} in {account}{}", row.date, name.unwrap_or_default())
+}
