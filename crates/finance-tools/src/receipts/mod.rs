@@ -89,7 +89,7 @@ pub(crate) struct Document {
 }
 
 enum Work {
-    Receipts(ChangeSet),
+    Receipts(Box<ChangeSet>),
     Statement(Box<Preview>),
 }
 

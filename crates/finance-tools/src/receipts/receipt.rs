@@ -87,7 +87,7 @@ pub(super) async fn plan(
     let changes = draft.finish_as(summary);
     let description = ledger.describe(&context.user, &changes).await?;
     let notes = matcher.notes.into_iter().map(Section::Note).collect();
-    Ok((change::card(description, notes), Work::Receipts(changes)))
+    Ok((change::card(description, notes), Work::Receipts(Box::new(changes))))
 }
 
 struct Matcher<'a> {
