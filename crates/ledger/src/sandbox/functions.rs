@@ -6,13 +6,22 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Error, Result};
 
-use crate::text::{compare_folded, fold_char};
+use super::search::plain_char;
+use crate::text::compare_folded;
 
 /// Starts the message with which `no_rate` fails a query; the currency follows.
 pub(super) const NO_RATE: &str = "no rate for ";
-/// Added to `sum` in a query to call [`ExactSum`] instead.
-pub(super) const EXACT: &str = "_as_decimal";
+/// The functions that [`dialect`](super::dialect) writes into queries.
+pub(super) const EXACT_SUM: &str = "exact_sum";
+pub(super) const IN_UNITS: &str = "in_units";
+pub(super) const DENOISED: &str = "denoised";
+/// No currency has more than four decimals.
+pub(super) const UNITS: f64 = 10_000.0;
 const MAX_PATTERN_CHARS: usize = 500;
+const MAX_DECIMALS: i32 = 30;
+
+type OfOne = fn(f64) -> f64;
+type OfTwo = fn(f64, f64) -> f64;
 
 pub(super) fn register(connection: &Connection) -> Result<()> {
     let impure = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_INNOCUOUS;
@@ -26,7 +35,34 @@ pub(super) fn register(connection: &Connection) -> Result<()> {
     })?;
     connection.create_scalar_function("like", 2, pure, like)?;
     connection.create_scalar_function("like", 3, pure, like)?;
-    connection.create_aggregate_function(format!("sum{EXACT}").as_str(), 1, pure, ExactSum)?;
+    connection.create_aggregate_function(EXACT_SUM, 1, pure, ExactSum)?;
+    connection.create_scalar_function(IN_UNITS, 1, pure, |call| Ok(in_units(call.get_raw(0))))?;
+    connection.create_scalar_function(DENOISED, 1, pure, |call| {
+        Ok(match call.get(0)? {
+            Value::Real(real) => Value::Real(denoised(real)),
+            other => other,
+        })
+    })?;
+    let of_one: [(&str, OfOne); 7] = [
+        ("round", |real| round(real, 0.0)),
+        ("ceil", |real| denoised(real).ceil()),
+        ("ceiling", |real| denoised(real).ceil()),
+        ("floor", |real| denoised(real).floor()),
+        ("sqrt", f64::sqrt),
+        ("ln", f64::ln),
+        ("exp", f64::exp),
+    ];
+    for (name, function) in of_one {
+        connection.create_scalar_function(name, 1, pure, move |call| {
+            Ok(number(call.get_raw(0)).map(function))
+        })?;
+    }
+    let of_two: [(&str, OfTwo); 3] = [("round", round), ("pow", f64::powf), ("power", f64::powf)];
+    for (name, function) in of_two {
+        connection.create_scalar_function(name, 2, pure, move |call| {
+            Ok(number(call.get_raw(0)).zip(number(call.get_raw(1))).map(|(a, b)| function(a, b)))
+        })?;
+    }
     connection.create_scalar_function("no_rate", 1, impure, |call| -> Result<f64> {
         Err(failure(format!("{NO_RATE}{}", text(call.get_raw(0)).unwrap_or_default())))
     })
@@ -62,10 +98,10 @@ fn like(call: &mut Context) -> Result<Option<bool>> {
         let mut chars = pattern.chars();
         while let Some(c) = chars.next() {
             pieces.push(match c {
-                _ if Some(c) == escape => Piece::Char(fold_char(chars.next().unwrap_or(c))),
+                _ if Some(c) == escape => Piece::Char(plain_char(chars.next().unwrap_or(c))),
                 '%' => Piece::AnyRun,
                 '_' => Piece::AnyOne,
-                _ => Piece::Char(fold_char(c)),
+                _ => Piece::Char(plain_char(c)),
             });
         }
         match pieces.len() > MAX_PATTERN_CHARS {
@@ -94,7 +130,7 @@ fn matches(pieces: &[Piece], subject: &str) -> bool {
         match (pieces.get(at), rest.next()) {
             (piece, None) => return piece.is_none(),
             (Some(Piece::AnyOne), _) => at += 1,
-            (Some(Piece::Char(wanted)), Some(c)) if *wanted == fold_char(c) => at += 1,
+            (Some(Piece::Char(wanted)), Some(c)) if *wanted == plain_char(c) => at += 1,
             _ => {
                 let Some((after_run, from)) = &mut retry else { return false };
                 from.next();
@@ -104,8 +140,50 @@ fn matches(pieces: &[Piece], subject: &str) -> bool {
     }
 }
 
-/// No currency has more than four decimals.
-const UNITS: f64 = 10_000.0;
+fn number(value: ValueRef<'_>) -> Option<f64> {
+    match value {
+        ValueRef::Integer(integer) => Some(integer as f64),
+        ValueRef::Real(real) => Some(real),
+        other => text(other).map(|text| text.trim().parse().unwrap_or(0.0)),
+    }
+}
+
+/// `None` for a value with more decimals than an amount has.
+fn whole_units(real: f64) -> Option<i64> {
+    let units = (real * UNITS + 0.5_f64.copysign(real)) as i64;
+    (units as f64 / UNITS == real).then_some(units)
+}
+
+fn in_units(value: ValueRef<'_>) -> Value {
+    if let ValueRef::Integer(integer) = value
+        && let Some(units) = integer.checked_mul(UNITS as i64)
+    {
+        return units.into();
+    }
+    number(value).map(|real| whole_units(real).map_or(real * UNITS, |units| units as f64)).into()
+}
+
+/// Arithmetic on amounts leaves noise in the last digits, and in earlier ones when large sums cancel.
+pub(super) fn denoised(real: f64) -> f64 {
+    let amount = (real * 1000.0).round() / 1000.0;
+    if real.fract() == 0.0 || amount == real || (real.abs() > 1e-9 && to_digits(real, 12) == real) {
+        return real;
+    }
+    let noise = (real.abs() * 1e-5).clamp(1e-9, 1e-6);
+    if (real - amount).abs() < noise { amount } else { to_digits(real, 15) }
+}
+
+fn to_digits(real: f64, digits: usize) -> f64 {
+    format!("{real:.*e}", digits - 1).parse().unwrap_or(real)
+}
+
+/// Rounds the decimal that `real` stands for: half of 8.35 is 4.18, though the float is just below.
+fn round(real: f64, decimals: f64) -> f64 {
+    let decimals = (decimals as i32).clamp(-MAX_DECIMALS, MAX_DECIMALS);
+    let shift = |real: f64, by: i32| format!("{real}e{by}").parse().unwrap_or(real);
+    // Adding zero turns -0 into 0.
+    shift(shift(denoised(real), decimals).round(), -decimals) + 0.0
+}
 
 /// Adds amounts as integers, so that 0.1 + 0.2 - 0.3 is 0.
 struct ExactSum;
@@ -127,20 +205,17 @@ impl Aggregate<Sum, Value> for ExactSum {
     fn step(&self, call: &mut Context, sum: &mut Sum) -> Result<()> {
         let real = match call.get_raw(0) {
             ValueRef::Null => return Ok(()),
-            ValueRef::Real(real) => real,
             ValueRef::Integer(integer) => {
                 sum.has_integers = true;
                 sum.units += i128::from(integer) * UNITS as i128;
                 return Ok(());
             }
-            other => text(other).and_then(|text| text.trim().parse().ok()).unwrap_or(0.0),
+            other => number(other).unwrap_or(0.0),
         };
         sum.has_reals = true;
-        let units = (real * UNITS + 0.5_f64.copysign(real)) as i64;
-        if units as f64 / UNITS == real {
-            sum.units += i128::from(units);
-        } else {
-            sum.inexact += real;
+        match whole_units(real) {
+            Some(units) => sum.units += i128::from(units),
+            None => sum.inexact += real,
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod copy;
+mod dialect;
 mod functions;
 mod hints;
 pub mod listing;

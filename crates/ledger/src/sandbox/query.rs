@@ -12,10 +12,10 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::copy::{LedgerCopy, MAX_VALUE_BYTES};
-use super::functions::{EXACT, NO_RATE};
+use super::functions::{NO_RATE, denoised};
 use super::tables::{self, DERIVED};
 use super::tokens::{Kind, tokens};
-use super::{Snapshot, lock};
+use super::{Snapshot, dialect, lock};
 use crate::text::clip;
 use crate::{Catalog, RateTable, Result};
 
@@ -108,6 +108,7 @@ pub fn check_query(sql: &str) -> Result<Vec<String>> {
     let deadline = Instant::now() + MAX_QUERY_TIME;
     let guard = Guard::install(&mut copy.connection, move || Instant::now() > deadline)?;
     let statement = guard.connection.prepare(&text).map_err(|error| explain(error, sql))?;
+    dialect::corrected(&text, crate::LAST_DATE)?;
     Ok(parameter_names(&statement))
 }
 
@@ -135,8 +136,14 @@ pub(super) fn run(snapshot: &Snapshot, query: &Query) -> Result<QueryResult> {
             let due: Vec<_> =
                 DERIVED.iter().filter(|derived| is_due(derived.table.stored)).collect();
             if due.is_empty() {
+                // Errors and the columns' names come from the query as it was written.
+                let columns = statement.column_names().map(String::from).collect();
+                let corrected = dialect::corrected(&text, snapshot.today)?;
+                if corrected != text {
+                    statement = guard.connection.prepare(&corrected).map_err(failure)?;
+                }
                 bind(&mut statement, query)?;
-                return Ok(fetch(&mut statement, query).map_err(failure)?);
+                return Ok(fetch(&mut statement, columns, query).map_err(failure)?);
             }
             due
         };
@@ -153,7 +160,7 @@ pub(super) fn run(snapshot: &Snapshot, query: &Query) -> Result<QueryResult> {
 const ONLY_SELECT: &str =
     "Only one SELECT statement can run here, and only on the ledger's tables. Nothing was changed.";
 
-/// Refuses all but one query, quotes `transaction`, which is a keyword, and makes sums exact.
+/// Refuses all but one query.
 fn statement_text(sql: &str) -> Result<String, QueryError> {
     if sql.len() > MAX_SQL_BYTES {
         return Err(QueryError::Refused(format!(
@@ -170,36 +177,7 @@ fn statement_text(sql: &str) -> Result<String, QueryError> {
     {
         return Err(QueryError::Refused(ONLY_SELECT.into()));
     }
-    let (mut text, mut end) = (String::new(), 0);
-    for (_, token) in tokens(sql) {
-        end += token.len();
-        match token.eq_ignore_ascii_case("transaction") {
-            true => text += "\"transaction\"",
-            false => text += token,
-        }
-        if token.eq_ignore_ascii_case("sum") && is_aggregate_call(&sql[end..]) {
-            text += EXACT;
-        }
-    }
-    Ok(text)
-}
-
-/// Whether what follows a function's name is its arguments, and no window. Window functions keep
-/// SQLite's own compensated sum.
-fn is_aggregate_call(sql: &str) -> bool {
-    let mut rest = tokens(sql).filter(|(kind, _)| *kind != Kind::Blank).map(|(_, token)| token);
-    while rest.next() == Some("(") {
-        let mut depth = 1;
-        rest.find(|token| {
-            depth += i32::from(*token == "(") - i32::from(*token == ")");
-            depth == 0
-        });
-        let next = rest.next().unwrap_or_default();
-        if !next.eq_ignore_ascii_case("filter") {
-            return !next.eq_ignore_ascii_case("over");
-        }
-    }
-    false
+    Ok(dialect::quoted(sql))
 }
 
 /// While it lives, the connection allows only reading the query tables.
@@ -285,8 +263,11 @@ fn bind(statement: &mut Statement, query: &Query) -> Result<(), QueryError> {
     Ok(())
 }
 
-fn fetch(statement: &mut Statement, query: &Query) -> rusqlite::Result<QueryResult> {
-    let columns = statement.column_names().map(|name| name.replace(EXACT, "")).collect();
+fn fetch(
+    statement: &mut Statement,
+    columns: Vec<String>,
+    query: &Query,
+) -> rusqlite::Result<QueryResult> {
     let mut result = QueryResult { columns, ..QueryResult::default() };
     let mut bytes = 0;
     let mut rows = statement.raw_query();
@@ -325,17 +306,6 @@ fn to_json(value: ValueRef) -> Value {
     }
 }
 
-/// Arithmetic on amounts leaves noise in the last digits, and in earlier ones when large sums cancel.
-fn denoised(real: f64) -> f64 {
-    let to_digits = |digits: usize| format!("{real:.*e}", digits - 1).parse().unwrap_or(real);
-    let amount = (real * 1000.0).round() / 1000.0;
-    if real.fract() == 0.0 || amount == real || (real.abs() > 1e-9 && to_digits(12) == real) {
-        return real;
-    }
-    let noise = (real.abs() * 1e-5).clamp(1e-9, 1e-6);
-    if (real - amount).abs() < noise { amount } else { to_digits(15) }
-}
-
 fn explain(error: rusqlite::Error, sql: &str) -> QueryError {
     let message = match (error.sqlite_error_code(), error) {
         (Some(ErrorCode::TooBig), _) => {
@@ -355,10 +325,7 @@ fn explain(error: rusqlite::Error, sql: &str) -> QueryError {
     };
     match message.strip_prefix(NO_RATE) {
         Some(currency) => QueryError::RateMissing { currency: clip(currency, 3) },
-        None => QueryError::Failed {
-            message: clip(&message.replace(EXACT, ""), 300),
-            schema: schema_for(sql),
-        },
+        None => QueryError::Failed { message: clip(&message, 300), schema: schema_for(sql) },
     }
 }
 

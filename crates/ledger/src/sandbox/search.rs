@@ -25,10 +25,16 @@ fn push_plain(out: &mut String, text: &str) {
         return out[start..].make_ascii_lowercase();
     }
     let letters = text.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
-    out.extend(letters.map(|c| match c {
+    out.extend(letters.map(plain_char));
+}
+
+/// Without letter case or accent.
+pub(super) fn plain_char(c: char) -> char {
+    match c {
+        _ if c.is_ascii() => c.to_ascii_lowercase(),
         '’' => '\'',
-        _ => PLAIN.get(c as usize).copied().unwrap_or(c),
-    }));
+        _ => PLAIN.get(c as usize).copied().unwrap_or_else(|| fold_char(c)),
+    }
 }
 
 struct Word {

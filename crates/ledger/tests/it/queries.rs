@@ -50,6 +50,21 @@ async fn sqlites_silent_traps_are_closed() {
             json!("101"),
         ),
         ("SELECT SUM(value) FROM json_each('[1, 2]')", json!(3)),
+        ("SELECT COUNT(*) FROM transactions WHERE payee LIKE '%cafe unal%'", json!(4)),
+        ("SELECT 'Joe’s' LIKE 'joe''s'", json!(1)),
+        ("SELECT ROUND(8.35 / 2, 2) || ' ' || ROUND(-1.005, 2)", json!("4.18 -1.01")),
+        ("SELECT ROUND(1250, -2) + ROUND(0.5)", json!(1301)),
+        ("SELECT ROUND(NULL, 2)", json!(null)),
+        ("SELECT CAST(1.15 * 100 AS INTEGER) + floor(1.15 * 100)", json!(230)),
+        ("SELECT ceil(1.1 * 100) + sqrt(pow(3, 2))", json!(113)),
+        ("SELECT CAST(0.1 + 0.2 AS TEXT)", json!("0.3")),
+        ("SELECT CAST(date AS DATE) FROM transactions", json!("2026-03-10")),
+        (
+            "SELECT TOTAL(amount) = 0 AND AVG(amount) = 0 FROM transactions WHERE amount < 1",
+            json!(1),
+        ),
+        ("SELECT AVG(DISTINCT value) FROM json_each('[1, 1, 2]')", json!(1.5)),
+        ("WITH total(n) AS (SELECT 2) SELECT SUM(n) FROM total", json!(2)),
     ] {
         assert_eq!(books.rows(sql).await[0][0], expected, "{sql}");
     }
@@ -226,4 +241,48 @@ async fn misspelt_names_get_near_matches() {
     let matches = books.ledger.near_matches(&books.user, sql).await.unwrap();
     let matches: Vec<_> = matches.iter().map(|near| (near.column, near.value.as_str())).collect();
     assert_eq!(matches, [("category", "Groceries"), ("payee", "Greenbasket Market")]);
+}
+
+#[tokio::test]
+async fn a_running_total_is_exact_however_large_the_amounts_that_cancel() {
+    let books = Books::new().await;
+    for amount in ["100000000.10", "0.20", "-100000000.30", "0.10"] {
+        books.log(spent(amount, "")).await;
+    }
+    let sql = "SELECT SUM(amount) OVER w, SUM(SUM(amount)) OVER (ORDER BY id) = 0, \
+               SUM(amount) OVER (ORDER BY id ROWS 1 PRECEDING), SUM(1) OVER w / 2 \
+               FROM transactions GROUP BY id WINDOW w AS (ORDER BY id)";
+    let result = books.ledger.query(&books.user, Query::new(sql)).await.unwrap();
+    let expected = json!([
+        [100_000_000.1, 0, 100_000_000.1, 0],
+        [100_000_000.3, 0, 100_000_000.3, 1],
+        [0, 1, -100_000_000.1, 1],
+        [0.1, 0, -100_000_000.2, 2],
+    ]);
+    assert_eq!((result.columns[0].as_str(), json!(result.rows)), ("SUM(amount) OVER w", expected));
+}
+
+#[tokio::test]
+async fn now_is_the_users_today_and_a_month_back_is_last_month() {
+    let books = Books::new().await;
+    let snapshot = books.ledger.snapshot(&books.user).await.unwrap().as_of(day("2024-03-31"));
+    for (value, expected) in [
+        ("date('now')", "2024-03-31"),
+        ("DATE('NOW', 'localtime')", "2024-03-31"),
+        ("date()", "2024-03-31"),
+        ("CURRENT_DATE", "2024-03-31"),
+        ("strftime('%Y-%m')", "2024-03"),
+        ("strftime('%Y-%m', 'now', '-1 month')", "2024-02"),
+        ("date(current_date, '-' || 1 || ' months', '-1 year')", "2023-02-28"),
+        ("date('now', '-1 month', 'start of month')", "2024-02-01"),
+        ("date('now', 'start of month', '+1 month', '-1 day')", "2024-03-31"),
+        ("date('now', '-1 month', 'ceiling')", "2024-03-02"),
+        ("upper('now')", "NOW"),
+    ] {
+        let rows = snapshot.query(&Query::new(format!("SELECT {value}"))).unwrap().rows;
+        assert_eq!(rows[0][0], expected, "{value}");
+    }
+    for sql in ["SELECT current_date - 30", "SELECT date('now') - date FROM transactions"] {
+        assert!(books.refusal(sql).await.to_string().contains("'-30 days'"), "{sql}");
+    }
 }
