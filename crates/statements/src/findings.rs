@@ -5,9 +5,11 @@ use std::collections::HashMap;
 use jiff::civil::Date;
 
 use crate::currency::Currency;
+use crate::date::WrittenDate;
 use crate::words::Summary;
 use crate::{
-    AccountStatement, Format, MAX_ROWS, Options, ReadError, Row, Skipped, Statement, TableView,
+    AccountStatement, DateOrder, Format, MAX_ROWS, Options, ReadError, Row, Skipped, Statement,
+    TableView,
 };
 
 const MAX_WARNINGS: usize = 20;
@@ -22,12 +24,13 @@ pub struct Findings<'a> {
     rows: usize,
     skipped: Vec<Skipped>,
     warnings: Vec<String>,
+    date_order: Option<DateOrder>,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(options: &'a Options) -> Self {
         let (accounts, known, skipped, warnings) = Default::default();
-        Self { options, accounts, known, rows: 0, skipped, warnings }
+        Self { options, accounts, known, rows: 0, skipped, warnings, date_order: None }
     }
 
     pub fn skip(&mut self, line: u32, reason: &str) {
@@ -38,6 +41,16 @@ impl<'a> Findings<'a> {
         if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Keeps `order` if one of the dates proves it.
+    pub fn prove_order(&mut self, order: DateOrder, mut dates: impl Iterator<Item = WrittenDate>) {
+        let other = match order {
+            DateOrder::Dmy => DateOrder::Mdy,
+            DateOrder::Mdy => DateOrder::Dmy,
+            DateOrder::Ymd => return,
+        };
+        self.date_order = dates.any(|date| date.read(other).is_none()).then_some(order);
     }
 
     /// Counts a transaction as it is met, so that too long a file is refused early.
@@ -141,6 +154,7 @@ impl<'a> Findings<'a> {
             accounts: self.accounts,
             skipped: self.skipped,
             warnings: self.warnings,
+            date_order: self.date_order,
             table,
         })
     }

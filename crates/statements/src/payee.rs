@@ -9,7 +9,8 @@ use crate::text::{fold, tidy};
 use crate::words::month;
 
 /// How banks say by what means a payment was made, before they say to whom.
-const LEADS: &str = "pos,pos debit,pos purchase,pos withdrawal,point of sale,purchase,purchase authorized on,debit,\
+const LEADS: &str = "pos,pos debit,pos purchase,pos withdrawal,point of sale,purchase,purchase authorized on,\
+    purchase return authorized on,debit,\
     debit purchase,debit card,debit card purchase,card purchase,card payment,card payment to,checkcard,check card,chkcard,\
     recurring,recurring payment,recurring payment authorized on,visa,visa debit,visa purchase,mastercard,maestro,eftpos,\
     contactless,ach,ach debit,ach credit,direct debit,direct debit to,direct debit payment to,dd,standing order,\

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::{Columns, Decimal};
+use crate::{Columns, DateOrder, Decimal};
 
 /// Everything read from one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub struct Statement {
     /// Lines that are not booked transactions. Empty lines and a table's first header are not listed.
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    /// Day-first or month-first, when a date rules the other out.
+    pub date_order: Option<DateOrder>,
     /// Present when the file is a table.
     pub table: Option<TableView>,
 }
@@ -81,6 +83,8 @@ pub struct Row {
     pub bank_id: Option<String>,
     /// Present when the file says the money moved between the user's own accounts.
     pub transfer: Option<Transfer>,
+    /// Present when a finance app has filed the row as income or as an expense, whatever its sign.
+    pub is_income: Option<bool>,
     /// Empty, or two or more parts that sum to `amount`.
     pub splits: Vec<Split>,
 }

@@ -93,10 +93,6 @@ impl Draft {
         self.put(Budget { id, category_id, from_month, amount, currency, rollover })
     }
 
-    pub fn delete_budget(&mut self, id: i64) -> Result<()> {
-        self.remove::<Budget>(id)
-    }
-
     pub fn remember(&mut self, fact: &str) -> Result<i64> {
         let fact = tidy(fact);
         if let Some(known) =

@@ -385,15 +385,15 @@ pub(crate) fn guess_kind(name: &str) -> AccountKind {
     let name = name.to_lowercase();
     let has =
         |words: &[&str]| name.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word));
+    // Banks have "credit" in their names, and cards have "cash".
+    let is_bank = has(&["union", "agricole", "mutuel", "suisse"]);
+    let is_card = has(&["card", "creditcard", "kreditkarte", "visa", "mastercard", "amex"])
+        || (has(&["credit"]) && !is_bank);
     match () {
-        () if has(&["cash", "wallet"]) => AccountKind::Cash,
-        () if has(&["savings", "saving"]) => AccountKind::Savings,
+        () if has(&["savings", "saving", "isa"]) => AccountKind::Savings,
         () if has(&["loan", "mortgage"]) => AccountKind::Loan,
-        () if has(&["card", "credit", "visa", "mastercard", "amex"])
-            && !has(&["debit", "union"]) =>
-        {
-            AccountKind::Card
-        }
+        () if is_card && !has(&["debit", "checking"]) => AccountKind::Card,
+        () if has(&["cash", "wallet"]) => AccountKind::Cash,
         () => AccountKind::Checking,
     }
 }

@@ -19,6 +19,7 @@ const KEY_BITS: u32 = 45;
 /// What the file says about filing a row.
 pub(super) struct Extra {
     pub is_transfer: bool,
+    pub is_income: Option<bool>,
     /// The row's category, or one for each of its parts.
     pub categories: Vec<Option<String>>,
 }
@@ -116,7 +117,8 @@ fn convert(row: statements::Row, account: &Account) -> Result<(Transaction, Line
         true => row.category.map(Some).into_iter().collect(),
         false => splits.into_iter().map(|split| split.category).collect(),
     };
-    Ok((transaction, line, Extra { is_transfer: row.transfer.is_some(), categories }))
+    let extra = Extra { is_transfer: row.transfer.is_some(), is_income: row.is_income, categories };
+    Ok((transaction, line, extra))
 }
 
 /// Hands out import keys. Two previews of one file get the same keys, so only one can land.

@@ -76,6 +76,8 @@ pub(super) struct Filer {
     own_names: HashSet<String>,
     categories: HashMap<String, Option<i64>>,
     starters: HashMap<&'static str, Option<i64>>,
+    /// New rows that the file or their category shows to be income, and so no refund.
+    pub earnings: HashSet<i64>,
 }
 
 impl Filer {
@@ -121,6 +123,7 @@ impl Filer {
             own_names,
             categories: HashMap::new(),
             starters: HashMap::new(),
+            earnings: HashSet::new(),
         }
     }
 
@@ -145,14 +148,14 @@ impl Filer {
         let in_file = in_file.next().flatten().unwrap_or_default();
         let (wording, payee) = (Wording::of_row(row), fold(&row.payee));
         let starter = wording.starter_names(row.flow);
-        let is_repayment = row.flow > 0
-            && !wording.is_ordinary()
-            && match account {
-                AccountKind::Card => {
-                    wording.payment || wording.transfer || Wording::of(in_file).payment
-                }
-                kind => kind == AccountKind::Loan,
-            };
+        let is_repayment = match account {
+            AccountKind::Card => {
+                wording.repays_card(row.flow)
+                    || (row.flow > 0 && !wording.is_ordinary() && Wording::of(in_file).payment)
+            }
+            AccountKind::Loan => row.flow > 0 && !wording.is_ordinary(),
+            _ => row.flow < 0 && wording.pays_card() && by_rule.is_none(),
+        };
         let is_own = (wording.own && starter.is_empty() && by_rule.is_none())
             || Wording::of(in_file).own
             || self.transfers.contains(&(payee.clone(), row.flow.signum()));
@@ -165,6 +168,15 @@ impl Filer {
             None => self.starter(draft, starter)?,
             chosen => chosen,
         };
+        if let Some(is_income) = extra.is_income {
+            row.kind = if is_income { TransactionType::Income } else { TransactionType::Expense };
+        }
+        if row.kind == TransactionType::Income
+            && (extra.is_income.is_some()
+                || Wording::of(draft.catalog().category_name(row.category_id)).earned)
+        {
+            self.earnings.insert(row.id);
+        }
         Ok(())
     }
 

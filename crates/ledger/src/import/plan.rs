@@ -14,6 +14,7 @@ use super::reading::{self, Read};
 use super::record::{self, Contents, Day, Line, Source};
 use super::report::SAMPLES;
 use super::stored::Stored;
+use super::wording::{Wording, brand_key, payee_key};
 use super::{
     AccountReport, Brief, Offer, OfferKind, Options, Question, Report, Upload, balance, convert,
     duplicates, merges, refunds, transfers,
@@ -21,7 +22,9 @@ use super::{
 use crate::draft::implied_rate;
 use crate::error::invalid;
 use crate::text::{MAX_LABEL_CHARS, clip, counted, tidy};
-use crate::{Account, Draft, Import, Ledger, Money, Rate, Result, Transaction, TransactionType};
+use crate::{
+    Account, AccountKind, Draft, Import, Ledger, Money, Rate, Result, Transaction, TransactionType,
+};
 
 pub(super) async fn statement(
     ledger: &Ledger,
@@ -117,7 +120,11 @@ impl Planner {
         let mut rates = Vec::new();
         if let Some(filer) = &filer {
             self.merge();
-            self.find_refunds(filer);
+            self.find_refunds(filer, payee_key, |_, _| true);
+            // A shop may word a refund unlike the purchase, so less is asked of a likely one.
+            self.find_refunds(filer, brand_key, |row, account| {
+                account == Some(AccountKind::Card) || Wording::of_row(row).refund
+            });
             for (row, &(part, line)) in self.fresh.iter().zip(&self.origins) {
                 self.file.import.contents.sources[part].lines[line].kind = row.kind;
             }
@@ -289,17 +296,28 @@ impl Planner {
     }
 
     /// Income that was imported earlier becomes a refund when this file brings its purchase.
-    fn find_refunds(&mut self, filer: &Filer) {
+    fn find_refunds(
+        &mut self,
+        filer: &Filer,
+        key: fn(&str) -> String,
+        admits: fn(&Transaction, Option<AccountKind>) -> bool,
+    ) {
         let rows: Vec<&Transaction> = self.places().map(|at| self.row(at)).collect();
         let first_date = record::date(self.period.0);
         let may_become = |at: usize| {
             let imported_as = self.stored.imported_as.get(&rows[at].id);
-            self.is_fresh(at)
-                || (imported_as == Some(&TransactionType::Income) && rows[at].date >= first_date)
+            let is_open = match self.is_fresh(at) {
+                true => !filer.earnings.contains(&rows[at].id),
+                false => {
+                    imported_as == Some(&TransactionType::Income) && rows[at].date >= first_date
+                }
+            };
+            let account = self.draft.catalog().account(rows[at].account_id);
+            is_open && admits(rows[at], account.map(|account| account.kind))
         };
         let payee = |at: usize| match self.is_fresh(at) || rows[at].bank_text.is_empty() {
-            true => rows[at].payee.clone(),
-            false => filer.rules.apply(&rows[at].bank_text).0,
+            true => key(&rows[at].payee),
+            false => key(&filer.rules.apply(&rows[at].bank_text).0),
         };
         for refund in refunds::find(&rows, may_become, payee) {
             let is_untouched = self.row(refund.at).category_id.is_none();

@@ -98,7 +98,8 @@ pub(super) fn read(
     match outcome {
         Ok(statement) => {
             // What this file did not need is kept for the next one.
-            answers.date_order = answers.date_order.or(remembered.date_order);
+            answers.date_order =
+                statement.date_order.or(answers.date_order).or(remembered.date_order);
             if answers.positive_is.is_none() {
                 answers.positive_is = remembered.positive_is;
                 answers.overrules_sign = remembered.overrules_sign;

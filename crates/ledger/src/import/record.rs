@@ -21,7 +21,7 @@ pub struct Contents {
     pub(super) sources: Vec<Source>,
 }
 
-/// What the user said about the file. Undoing the import forgets it.
+/// What the user said about the file, or its dates proved. Undoing the import forgets it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Answers {
     pub date_order: Option<DateOrder>,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::pairing::NEAR_DAYS;
 use super::record::{Day, day};
-use super::wording::{Wording, payee_key};
+use super::wording::Wording;
 use crate::{Currency, Transaction, TransactionType};
 
 pub(super) const REFUND_DAYS: Day = 120;
@@ -26,13 +26,13 @@ struct Spending {
     total: i64,
 }
 
-/// The rows for which `may_become` holds that are refunds. `payee` gives a row's clean name.
+/// The rows for which `may_become` holds that are refunds. `payee` is the same for one payee's rows.
 pub(super) fn find(
     rows: &[&Transaction],
     may_become: impl Fn(usize) -> bool,
     payee: impl Fn(usize) -> String,
 ) -> Vec<Refund> {
-    let key = |at: usize| (payee_key(&payee(at)), rows[at].currency);
+    let key = |at: usize| (payee(at), rows[at].currency);
     let is_candidate = |at: usize| {
         let row = rows[at];
         row.kind == TransactionType::Income
@@ -42,8 +42,8 @@ pub(super) fn find(
     };
     let mut payees: HashMap<(String, Currency), Vec<usize>> = HashMap::new();
     for at in (0..rows.len()).filter(|at| is_candidate(*at)) {
-        let (key, wording) = (key(at), Wording::of_row(rows[at]));
-        if !key.0.is_empty() && !wording.earned && (wording.refund || !wording.transfer) {
+        let key = key(at);
+        if !key.0.is_empty() && Wording::of_row(rows[at]).may_be_refund() {
             payees.entry(key).or_default().push(at);
         }
     }

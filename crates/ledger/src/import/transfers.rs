@@ -8,7 +8,7 @@ use store::UserId;
 
 use super::pairing::{self, NEAR_DAYS};
 use super::record::day;
-use super::wording::{Wording, text_of, words};
+use super::wording::{Names, Wording, text_of, words};
 use crate::text::fold;
 use crate::{
     AccountKind, Catalog, Currency, Rate, RateTable, Result, Transaction, TransactionType, table,
@@ -27,6 +27,7 @@ pub(super) struct Match {
 struct Finder<'a> {
     rows: &'a [&'a Transaction],
     wordings: Vec<OnceCell<Wording>>,
+    names: Names,
     catalog: &'a Catalog,
     rates: &'a RateTable,
 }
@@ -47,7 +48,8 @@ pub(super) fn find(rows: &[&Transaction], catalog: &Catalog, rates: &RateTable) 
     if rows.iter().all(|row| row.account_id == rows[0].account_id) {
         return Vec::new();
     }
-    let finder = Finder { rows, wordings: vec![OnceCell::new(); rows.len()], catalog, rates };
+    let (wordings, names) = (vec![OnceCell::new(); rows.len()], Names::new(rows.len()));
+    let finder = Finder { rows, wordings, names, catalog, rates };
     let is_free = |row: &Transaction| {
         let is_refund = row.kind == TransactionType::Expense && row.flow > 0;
         row.counterpart_id.is_none() && row.parts.is_empty() && !is_refund
@@ -103,13 +105,31 @@ impl Finder<'_> {
         !self.is_moved(at) && self.wording(at).is_ordinary()
     }
 
-    /// Whether one row's text holds the name of the other's account, or its currency.
+    /// The words of a row that may name who was paid.
+    fn names(&self, at: usize) -> impl Iterator<Item = &str> {
+        self.names.of(at, self.rows[at]).split(' ').filter(|word| word.len() > 2)
+    }
+
+    /// Whether each row names somebody else, and nothing in their words speaks of a transfer.
+    fn are_strangers(&self, from: usize, to: usize) -> bool {
+        let is_party =
+            |at| !self.is_moved(at) && !self.wording(at).account && self.names(at).next().is_some();
+        let is_within = |a, b| self.names(a).all(|word| self.names(b).any(|other| word == other));
+        is_party(from) && is_party(to) && !is_within(from, to) && !is_within(to, from)
+    }
+
+    /// Whether one row's text holds the name of the other's account, or its currency. A barber
+    /// on Main Street does not refer to an account called Main.
     fn mentions(&self, at: usize, other: usize) -> bool {
         let (row, other) = (self.rows[at], self.rows[other]);
+        let is_about = |name: &str| {
+            self.is_moved(at) || self.names(at).all(|own| words(name).any(|word| word == own))
+        };
         let text = fold(&format!("{} {}", text_of(row), row.note));
         let has = |name: &str| {
             let name = fold(name);
             words(&name).next().is_some()
+                && is_about(&name)
                 && words(&name).all(|w| words(&text).any(|word| word == w))
         };
         has(self.catalog.account_name(other.account_id))
@@ -126,6 +146,7 @@ impl Finder<'_> {
         self.are_tied(from, to)
             || ((self.is_moved(from) || self.is_moved(to) || is_paid_into)
                 && !is_purchase
+                && !self.are_strangers(from, to)
                 && !(is_filed(from) && self.rows[to].kind != TransactionType::Transfer))
     }
 

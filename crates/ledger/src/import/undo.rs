@@ -8,6 +8,7 @@ use store::UserId;
 
 use super::balance::{Balance, sources_of};
 use crate::change::deleted_ids;
+use crate::draft::implied_rate;
 use crate::{
     Account, Category, ChangeSet, Edit, HomeCurrency, Import, Rate, RateSource, Result, Row,
     Transaction, table,
@@ -56,6 +57,7 @@ pub(crate) async fn prepare(
     created.extend(delete_owned::<Rate>(connection, user, inverse, &owned).await?);
     let is_ours = |edit: &Edit<Rate>| !keeps_links && edit.row().source == RateSource::Transfer;
     inverse.rates.retain(|edit| edit.after.is_some() || is_ours(edit));
+    drop_implied_rates(connection, user, inverse).await?;
     Ok(Some(Handover { undone, others, passed, created, shifts }))
 }
 
@@ -129,6 +131,36 @@ async fn unlink_survivors(
         let alone = Transaction { kind, counterpart_id: None, ..row.clone() };
         edits.push(Edit::new(Some(row), Some(alone)));
     }
+    Ok(())
+}
+
+/// A link's rate goes with the link, whichever import made it.
+async fn drop_implied_rates(
+    connection: &mut AnyConnection,
+    user: UserId,
+    inverse: &mut ChangeSet,
+) -> Result<()> {
+    let unlinked = inverse.transactions.iter().filter_map(|edit| {
+        let is_linked = edit.after.as_ref().is_some_and(|row| row.counterpart_id.is_some());
+        edit.before.as_deref().filter(|row| row.counterpart_id.is_some() && !is_linked)
+    });
+    let sides: HashMap<i64, &Transaction> = unlinked.map(|row| (row.id, row)).collect();
+    let implied =
+        sides.values().filter_map(|row| implied_rate(row, sides.get(&row.counterpart_id?)?));
+    let mut implied: HashMap<i64, Rate> = implied.map(|rate| (rate.id, rate)).collect();
+    let replaced = inverse.rates.iter().filter(|edit| edit.after.is_some()).map(Edit::id);
+    let ids: Vec<i64> = implied.keys().copied().chain(replaced).collect();
+    let stored = table::by_ids::<Rate>(connection, user, &ids).await?;
+    let stored: HashMap<i64, Rate> = stored.into_iter().map(|rate| (rate.id, rate)).collect();
+    for edit in &mut inverse.rates {
+        implied.remove(&edit.id());
+        // The rate that a link replaced comes back, also if the link has gone before.
+        if edit.after.is_some() && !stored.contains_key(&edit.id()) {
+            edit.before.take_if(|rate| rate.source == RateSource::Transfer);
+        }
+    }
+    let gone = implied.into_values().filter(|rate| stored.get(&rate.id) == Some(rate));
+    inverse.rates.extend(gone.map(|rate| Edit::new(Some(rate), None)));
     Ok(())
 }
 

@@ -11,17 +11,25 @@ use crate::text::fold;
 const MAX_WORDS: usize = 40;
 /// The starter categories of money that is earned, which lead the list.
 const EARNED_CATEGORIES: usize = 2;
+/// Those and fees: what a bank itself pays or charges.
+const BANK_CATEGORIES: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Wording {
     pub refund: bool,
-    /// Salary, interest and the like: never a refund, and no transfer.
+    /// Salary, interest, rewards and the like: no transfer.
     pub earned: bool,
     /// Money was moved, though perhaps to someone else.
     pub transfer: bool,
     /// Money was moved between the user's own accounts.
     pub own: bool,
     pub payment: bool,
+    /// A card's bill, as the account that pays it words it.
+    bill: bool,
+    /// A card's bill, as the card words it.
+    repaid: bool,
+    /// Names a kind of account.
+    pub account: bool,
     /// Says nothing of who was paid.
     generic: bool,
     /// A place in [`Lists::categories`]. The earliest wins.
@@ -49,7 +57,10 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
             earned: name == "earned" || starter.is_some_and(|at| at < EARNED_CATEGORIES),
             transfer: name == "transfer" || name == "own",
             own: name == "own",
-            payment: name == "payment",
+            payment: name == "payment" || name == "repaid",
+            bill: name == "bill",
+            repaid: name == "repaid",
+            account: name == "account",
             generic: name == "generic",
             starter: starter.map(|at| at as u8),
         };
@@ -105,6 +116,9 @@ impl Wording {
             transfer: self.transfer | other.transfer,
             own: self.own | other.own,
             payment: self.payment | other.payment,
+            bill: self.bill | other.bill,
+            repaid: self.repaid | other.repaid,
+            account: self.account | other.account,
             generic: self.generic | other.generic,
             starter: self.starter.into_iter().chain(other.starter).min(),
         }
@@ -118,6 +132,32 @@ impl Wording {
                 &LISTS.categories[at]
             }
             _ => &[],
+        }
+    }
+
+    fn is_among(self, categories: usize) -> bool {
+        self.starter.is_some_and(|at| usize::from(at) < categories)
+    }
+
+    /// Salary and interest never are. "Bonus" may be a shop's name, so there the word refund wins.
+    pub fn may_be_refund(self) -> bool {
+        !self.is_among(EARNED_CATEGORIES) && (self.refund || !(self.earned || self.transfer))
+    }
+
+    /// Whether money out pays a card's bill. A shop's name is no objection: shops issue cards.
+    pub fn pays_card(self) -> bool {
+        self.bill && !self.is_among(BANK_CATEGORIES)
+    }
+
+    /// Whether a row on a card is a payment received, or one that bounced.
+    pub fn repays_card(self, flow: i64) -> bool {
+        if self.earned || self.is_among(BANK_CATEGORIES) {
+            return false;
+        }
+        match flow > 0 {
+            true if self.is_ordinary() => self.repaid && !self.refund,
+            true => self.payment || self.transfer || self.bill,
+            false => self.payment && self.refund,
         }
     }
 
@@ -143,6 +183,14 @@ fn naming_words(folded: &str) -> impl Iterator<Item = &str> {
 /// The same for "Amazon.com" and "AMAZON REFUND".
 pub(super) fn payee_key(payee: &str) -> String {
     naming_words(&fold(payee)).collect()
+}
+
+/// The same for "AMZN Mktp US" and "Amazon Digital Refund".
+pub(super) fn brand_key(payee: &str) -> String {
+    match naming_words(&fold(payee)).find(|word| word.len() > 2).unwrap_or_default() {
+        "amzn" => "amazon".into(),
+        word => word.into(),
+    }
 }
 
 /// The words that may name the payee of each of some rows, found when first needed.

@@ -109,11 +109,14 @@ impl<'a> Settled<'a> {
                 let sense = kinds.fold(entry.code, |all, kind| {
                     all | *senses.entry(kind).or_insert_with(|| code_sense(kind))
                 });
-                account.rows.push(self.row(
-                    at,
-                    holder,
-                    sense.any(EXCHANGE) || is_app && sense.any(TRANSFER),
-                ));
+                let is_transfer = sense.any(EXCHANGE) || is_app && sense.any(TRANSFER);
+                let says = |word: &str| {
+                    types.iter().any(|&column| entry.record.cell(column).eq_ignore_ascii_case(word))
+                };
+                let is_filed = is_app && self.layout.has(Role::Category);
+                let is_income =
+                    (is_filed && says("income") != says("expense")).then(|| says("income"));
+                account.rows.push(Row { is_income, ..self.row(at, holder, is_transfer) });
             }
             let fit = balance::fit(&self.steps(&group, &self.amounts));
             if let Some(step) = fit.first_break {
@@ -181,7 +184,7 @@ impl<'a> Settled<'a> {
             bank_id: filled(layout.cell(record, Role::BankId)),
             transfer: (is_transfer || other_account.is_some())
                 .then(|| Transfer { account: other_account.map(tidy) }),
-            splits: Vec::new(),
+            ..Row::default()
         }
     }
 }

@@ -94,6 +94,7 @@ pub fn read(
         (Ok(order), Ok(amounts)) => (order, amounts),
         (order, amounts) => return Ok(Err(order.err().into_iter().chain(amounts.err()).collect())),
     };
+    findings.prove_order(order, entries.iter().map(|entry| entry.date.written));
     // A debit card's statement has card columns too, so only spending shown as positive proves a credit card.
     let shown =
         Number::parse(layout.cell(first.record, Role::Amount)).map(|number| number.value(mark));

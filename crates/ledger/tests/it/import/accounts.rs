@@ -135,3 +135,26 @@ async fn a_file_cannot_be_added_again_by_answering_differently() {
     books.import_with(&csv(&["04/05/2026,Kiosk,-1.00"]), &order(DateOrder::Mdy)).await;
     assert_eq!(books.import("Main", &file).await.duplicates, 1);
 }
+
+#[tokio::test]
+async fn a_date_order_that_one_month_proved_settles_the_next() {
+    let books = Books::new().await;
+    books.import("Main", &csv(&["25/01/2026,Kiosk,-1.00"])).await;
+    let next = books.import("Main", &csv(&["03/02/2026,Kiosk,-2.00"])).await;
+    assert_eq!(next.first_date, Some(day("2026-02-03")));
+}
+
+#[tokio::test]
+async fn a_card_with_cash_in_its_name_is_a_card_and_a_bank_with_credit_is_not() {
+    let books = Books::new().await;
+    for (name, kind) in [
+        ("Double Cash Card", AccountKind::Card),
+        ("Credit Union Visa", AccountKind::Card),
+        ("Credit Agricole", AccountKind::Checking),
+        ("Amex Checking", AccountKind::Checking),
+        ("Cash ISA", AccountKind::Savings),
+    ] {
+        let report = books.import(name, &csv(&["2026-01-05,Kiosk,-1.00"])).await;
+        assert_eq!(report.accounts[0].kind, kind, "{name}");
+    }
+}

@@ -112,3 +112,39 @@ async fn an_amount_that_the_currency_cannot_hold_is_refused_with_its_line() {
     assert!(error.starts_with("Line 3: -12.5 is no amount in JPY"), "{error}");
     assert!(books.contents().await.is_empty());
 }
+
+#[tokio::test]
+async fn a_refund_worded_unlike_its_purchase_is_found_but_pay_from_a_shop_stays_income() {
+    let books = Books::new().await;
+    let file = "Date,Description,Amount,Category\n\
+        2026-01-02,AMZN Mktp US*2K4LM1AB2,-80.00,\n\
+        2026-01-03,Bonus Supermarket,-40.00,\n\
+        2026-01-04,PURCHASE AUTHORIZED ON 01/03 DOGEAR BOOKS S123456789,-70.00,\n\
+        2026-01-05,EVERYTHING BARN,-900.00,\n\
+        2026-01-10,Amazon.com Refund,1.00,\n\
+        2026-01-11,Bonus Supermarket refund,2.00,\n\
+        2026-01-12,PURCHASE RETURN AUTHORIZED ON 01/11 DOGEAR BOOKS S987654321,4.00,\n\
+        2026-01-13,DIRECT DEPOSIT EVERYTHING BARN,100.00,\n\
+        2026-01-14,EVERYTHING BARN,200.00,Paycheck\n\
+        2026-01-15,Dogear Tutoring,8.00,\n";
+    books.import("Main", file).await;
+    assert_eq!(books.totals().await, json!([1083.0, 308.0]));
+}
+
+#[tokio::test]
+async fn an_apps_own_income_and_expense_stand_whatever_the_sign() {
+    let books = Books::new().await;
+    let file = "Date,Account,Payee,Category,Type,Amount,Currency,Note\n\
+        2026-01-01,Main,Ninepin Lanes,Fun,expense,-50.00,USD,\n\
+        2026-01-02,Main,Parcelbird,Post,expense,5.00,USD,\n\
+        2026-01-03,Main,Ninepin Lanes,Prizes,income,20.00,USD,\n\
+        2026-01-04,Main,Kiosk,Fun,expense,-1.00,USD,\n";
+    books.import_with(file, &Options::default()).await;
+    let expected = json!([
+        ["expense", "Fun", 50],
+        ["expense", "Post", -5],
+        ["income", "Prizes", 20],
+        ["expense", "Fun", 1],
+    ]);
+    assert_eq!(books.rows(FILED).await, expected);
+}

@@ -81,3 +81,63 @@ async fn the_ecbs_rates_come_through_the_same_door() {
     assert_eq!(books.totals().await, json!([12.0, 0.0]));
     assert_eq!(books.import_with(rates, &Options::default()).await.change, None);
 }
+
+#[tokio::test]
+async fn a_card_bill_is_no_spending_or_income_however_either_bank_words_it() {
+    let books = Books::new().await;
+    let checking = [
+        "2026-01-03,AMEX EPAYMENT ACH PMT M1234,-101.00",
+        "2026-01-04,Payment to Chase card ending in 1234,-102.00",
+        "2026-01-05,CAPITAL ONE CRCARDPMT,-103.00",
+        "2026-01-06,AMAZON STORE CARD PAYMENT,-104.00",
+        "2026-01-07,COSTCO CITI AUTOPAY,-105.00",
+        "2026-01-08,Online Transfer to SAV ...5678,-106.00",
+        "2026-01-09,CARD PAYMENT TO DISCOVER CARS,-1.00",
+        "2026-01-10,NETFLIX AUTOPAY,-2.00",
+        "2026-01-11,STORE CARD LATE FEE,-4.00",
+    ];
+    books.import("Main", &csv(&checking)).await;
+    let card = [
+        "2026-01-07,TARGET PAYMENT THANKS,105.00",
+        "2026-01-12,DIRECTPAY FULL BALANCE,202.00",
+        "2026-01-13,RETURNED PAYMENT,-202.00",
+        "2026-01-14,BALANCE TRANSFER,-500.00",
+        "2026-01-15,RETURNED PAYMENT FEE,-8.00",
+        "2026-01-16,BALANCE TRANSFER FEE,-16.00",
+        "2026-01-17,THANKYOU REWARDS,25.00",
+    ];
+    assert_eq!(books.import("Visa", &csv(&card)).await.transfers, 1);
+    assert_eq!(books.totals().await, json!([31.0, 25.0]));
+}
+
+#[tokio::test]
+async fn equal_amounts_with_two_other_parties_are_not_linked() {
+    let books = Books::new().await;
+    let out = [
+        "2026-01-05,Ninepin Lanes,-50.00",
+        "2026-01-12,Main Street Barber,-30.00",
+        "2026-01-19,VISA PURCHASE Dogear Books,-44.00",
+        "2026-01-26,Harbor savings,-70.00",
+    ];
+    books.import("Main", &csv(&out)).await;
+    let saved = ["2026-01-06,Gift from Grandma,50.00", "2026-01-26,Quayside Bank,70.00"];
+    assert_eq!(books.import("Savings", &csv(&saved)).await.transfers, 1);
+    let card = ["2026-01-13,Parcelbird Main Depot,30.00", "2026-01-20,Thread & Thimble,44.00"];
+    assert_eq!(books.import("Visa", &csv(&card)).await.transfers, 0);
+    assert_eq!(books.totals().await, json!([124.0, 124.0]));
+}
+
+#[tokio::test]
+async fn the_rate_that_a_link_implied_goes_with_either_side() {
+    const RATES: &str = "SELECT rate, source FROM rates WHERE quote = 'USD'";
+    let books = Books::new().await;
+    books.import_with("Date,USD,JPY,\n2026-01-05,1.12,160.00,\n", &Options::default()).await;
+    let first = books.import("Main", &csv(&["2026-01-05,Converted to EUR,-110.00"])).await;
+    let euros = Options { currency: Some(Currency::EUR), ..into("Abroad") };
+    let second = books.import_with(&csv(&["2026-01-06,Transfer in,100.00"]), &euros).await;
+    assert_eq!(books.rows(RATES).await, json!([[1.1, "transfer"]]));
+    books.undo(first.change.unwrap()).await.unwrap();
+    assert_eq!(books.rows(RATES).await, json!([]));
+    books.undo(second.change.unwrap()).await.unwrap();
+    assert_eq!(books.rows(RATES).await, json!([[1.12, "ecb"]]));
+}
