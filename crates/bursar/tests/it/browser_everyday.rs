@@ -139,7 +139,7 @@ async fn every_page_is_accessible_and_fits_a_phone_with_and_without_data() {
     browser.say("Show me a chart of my spending by category last year.").await;
     found.extend(faults(&browser, "sample-chart").await);
     browser.say("Log a $12 lunch under Dining").await;
-    browser.click(".activity summary").await;
+    browser.script("document.querySelector('.activity').open = true").await;
     found.extend(faults(&browser, "sample-card").await);
     assert_eq!(found, [""; 0]);
     assert_eq!(browser.errors().await, [""; 0]);

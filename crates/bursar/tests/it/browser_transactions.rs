@@ -4,17 +4,6 @@ use serde_json::json;
 
 use crate::support::{Browser, Install};
 
-const PAGES: [&str; 9] = [
-    "transactions",
-    "transactions/review",
-    "activity",
-    "settings/accounts",
-    "settings/categories",
-    "settings/rules",
-    "settings/rates",
-    "settings/memory",
-    "settings/data",
-];
 const STATEMENT: &str = "Date,Description,Amount\n2026-03-14,QUILLON 4471,-9.00\n\
     2026-03-15,QUILLON 9920,-11.00\n2026-03-16,TARN SUPPLY,-84.20\n2026-03-17,PAYROLL,2000.00\n";
 
@@ -86,26 +75,4 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     browser.screenshot("undone").await;
     let left = "SELECT category FROM rules UNION SELECT category FROM transactions WHERE category = 'Sport'";
     assert_eq!(install.rows(left).await, json!([]));
-}
-
-#[tokio::test]
-#[ignore = "needs Chromium"]
-async fn the_ledgers_pages_fit_a_phone_with_and_without_data() {
-    let install = Install::new().await;
-    let server = install.serve().await;
-    let browser = Browser::first_visit(&server, "empty").await;
-    for state in ["empty", "sample"] {
-        if state == "sample" {
-            install.run(&["sample-data"]).await;
-        }
-        for page in PAGES {
-            browser.visit(&format!("/{page}")).await;
-            browser.screenshot(&format!("{state}-{}", page.replace('/', "-"))).await;
-            browser.look(390, "light").await;
-            let overflow =
-                "const page = document.documentElement; return page.scrollWidth - page.clientWidth";
-            assert_eq!(browser.script(overflow).await, 0, "{page}");
-        }
-    }
-    assert_eq!(browser.errors().await, [""; 0]);
 }
