@@ -46,6 +46,10 @@ impl Error {
 
 impl From<sqlx::Error> for Error {
     fn from(cause: sqlx::Error) -> Self {
+        // PostgreSQL's code for text that it cannot store.
+        if cause.as_database_error().and_then(|error| error.code()).as_deref() == Some("22021") {
+            return Self::refused("Text cannot hold a NUL character.");
+        }
         tracing::error!(%cause, "a request could not use the database");
         let message = "The database cannot be reached or written to just now. Nothing was changed. Try again shortly.";
         Self::new(StatusCode::SERVICE_UNAVAILABLE, message)

@@ -13,6 +13,7 @@ mod insights;
 mod mcp;
 mod page;
 mod pager;
+mod rows;
 mod settings;
 mod sign_in;
 mod skills;

@@ -11,6 +11,7 @@ use store::User;
 
 use crate::fields::{Fields, amount_or_zero, changed_meanwhile, save_as};
 use crate::page::{Page, html};
+use crate::rows::stored;
 use crate::{App, Error, Result};
 
 /// `balance` fails a query only when a row's currency, not the account's own, lacks a rate.
@@ -176,6 +177,7 @@ async fn merge(
     Path(id): Path<i64>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
+    stored::<Account>(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
     let into = draft.existing_account(form.get("into"))?;
     let [from, to] = [id, into].map(|id| draft.catalog().account_name(id));
@@ -189,6 +191,7 @@ async fn delete(
     Extension(user): Extension<User>,
     Path(id): Path<i64>,
 ) -> Result<Response> {
+    stored::<Account>(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
     let name = draft.catalog().account_name(id);
     let summary = format!("Delete the account {name} and its transactions");

@@ -10,6 +10,7 @@ use ledger::{MAX_MEMORIES, Memory};
 
 use crate::fields::{Fields, save_as};
 use crate::page::{Page, html, save};
+use crate::rows::stored;
 use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
@@ -55,6 +56,7 @@ async fn edit(
 }
 
 async fn forget(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Response> {
+    stored::<Memory>(&app, page.user.id, id).await?;
     let mut draft = app.ledger.draft(&page.user).await?;
     draft.forget(id)?;
     save(&app, &page.user, draft).await

@@ -13,6 +13,7 @@ use store::User;
 use crate::fields::{Fields, date, save_as};
 use crate::page::{Page, html, save};
 use crate::pager::{Pager, Wanted};
+use crate::rows::stored;
 use crate::{App, Error, Result};
 
 const PATH: &str = "/settings/rates";
@@ -101,6 +102,7 @@ async fn add(
 }
 
 async fn remove(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Response> {
+    stored::<Rate>(&app, page.user.id, id).await?;
     let mut draft = app.ledger.draft(&page.user).await?;
     draft.delete_rates(&[id]).await?;
     save(&app, &page.user, draft).await

@@ -170,7 +170,7 @@ struct Editor {
 }
 
 async fn editor(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
-    let row = stored(&app, page.user.id, id).await?;
+    let row: Transaction = stored(&app, page.user.id, id).await?;
     let catalog = app.ledger.catalog(page.user.id).await?;
     html(Editor { fields: fields_of(&row, &catalog, &page.locale), row, catalog })
 }

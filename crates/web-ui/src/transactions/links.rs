@@ -34,7 +34,7 @@ struct Candidates {
 }
 
 async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
-    let row = stored(&app, page.user.id, id).await?;
+    let row: Transaction = stored(&app, page.user.id, id).await?;
     let [first, last] = [-NEAR_DAYS, NEAR_DAYS].map(|days| row.date.saturating_add(days.days()));
     let mut candidates = app.ledger.transactions_between(page.user.id, first, last).await?;
     candidates.retain(|other| {
@@ -69,7 +69,8 @@ async fn link(
 
 pub async fn link_pair(app: &App, user: &User, a: i64, b: i64) -> Result<Response> {
     let mut draft = app.ledger.draft(user).await?;
-    let mut sides = [draft.transaction(a).await?, draft.transaction(b).await?];
+    let mut sides: [Transaction; 2] =
+        [stored(app, user.id, a).await?, stored(app, user.id, b).await?];
     sides.sort_by_key(|row| row.flow);
     let [from, to] = sides.each_ref().map(|row| draft.catalog().account_name(row.account_id));
     let amount = draft.locale().money(-sides[0].money());

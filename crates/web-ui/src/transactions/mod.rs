@@ -15,14 +15,14 @@ use axum::routing::get;
 use ledger::listing::{LINES_PER_PAGE, Line, Listing, Sum};
 use ledger::text::{fold, same_name};
 use ledger::{Catalog, Locale, Money, Part, Transaction, TransactionType, UNCATEGORIZED};
-use store::UserId;
 
 use address::Address;
 pub use address::filtered;
 
 use crate::page::{Page, html};
 use crate::pager::Pager;
-use crate::{App, Error, Result};
+use crate::rows::stored;
+use crate::{App, Result};
 
 const PATH: &str = "/transactions";
 
@@ -169,9 +169,4 @@ fn named(row: &Transaction, locale: &Locale) -> String {
         (false, _) => "to",
     };
     if row.payee.is_empty() { amount } else { format!("{amount} {preposition} {}", row.payee) }
-}
-
-async fn stored(app: &App, user: UserId, id: i64) -> Result<Transaction> {
-    let row = app.ledger.by_ids(user, &[id]).await?.pop();
-    row.ok_or_else(|| Error::not_found("transaction. It may have been deleted"))
 }

@@ -85,6 +85,9 @@ async fn merge(State(app): State<App>, page: Page, Path(pair): Path<[i64; 2]>) -
 }
 
 pub async fn merge_pair(app: &App, user: &User, [a, b]: [i64; 2]) -> Result<Response> {
+    for id in [a, b] {
+        super::stored::<Transaction>(app, user.id, id).await?;
+    }
     let mut draft = app.ledger.draft(user).await?;
     let id = draft.merge(a, b).await?;
     let kept = draft.transaction(id).await?;

@@ -37,7 +37,7 @@ fn direction(row: &Transaction) -> i64 {
 }
 
 async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
-    let row = stored(&app, page.user.id, id).await?;
+    let row: Transaction = stored(&app, page.user.id, id).await?;
     let catalog: Catalog = app.ledger.catalog(page.user.id).await?;
     let fields = |amount: &str, category: Option<i64>, kind: TransactionType, note: &str| {
         let category = category.map_or("", |id| catalog.category_name(Some(id)));
@@ -67,7 +67,7 @@ async fn split(
     Form(form): Form<Vec<(String, String)>>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let row = stored(&app, user.id, id).await?;
+    let row: Transaction = stored(&app, user.id, id).await?;
     if values(&form, "was").next() != Some(&state(&row)) {
         return Err(changed_meanwhile("transaction"));
     }
@@ -143,7 +143,7 @@ async fn end(
     Path(id): Path<i64>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let row = stored(&app, user.id, id).await?;
+    let row: Transaction = stored(&app, user.id, id).await?;
     let summary = format!("End the split of {}", named(&row, draft.locale()));
     draft.split(id, &[]).await?;
     save_as(&app, &user, draft, summary).await
