@@ -22,6 +22,6 @@
     SELECT account, currency,
       (SELECT balance FROM days WHERE account = d.account ORDER BY date LIMIT 1) AS tonight,
       MIN(balance) AS lowest, date AS lowest_on,
-      (SELECT balance FROM days WHERE account = d.account ORDER BY date DESC LIMIT 1) AS in_90_days,
+      (SELECT balance FROM days WHERE account = d.account ORDER BY date DESC LIMIT 1) AS final_balance,
       missing_currency
     FROM days d GROUP BY account
