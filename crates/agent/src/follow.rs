@@ -1,6 +1,7 @@
 //! Streams a thread from any point: stored events, then a run in this process or on another server.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_stream::try_stream;
 use futures::Stream;
@@ -9,6 +10,10 @@ use store::UserId;
 use crate::live::HEARTBEAT;
 use crate::log::read_events;
 use crate::{Agent, Event, Log, Result};
+
+/// After the first words, text is gathered for this long. One write for each token costs more
+/// than all the rest of a turn.
+const TEXT_PAUSE: Duration = Duration::from_millis(25);
 
 /// How much of a thread a follower has.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -70,8 +75,9 @@ impl Agent {
         try_stream! {
             loop {
                 if let Some(live) = agent.runs.get(&thread).filter(|live| live.user == user) {
-                    let mut progress = live.progress.subscribe();
+                    let (mut progress, mut stored) = (live.progress.subscribe(), live.stored.subscribe());
                     loop {
+                        stored.mark_unchanged();
                         let (updates, ended) = {
                             let now = progress.borrow_and_update();
                             let unseen = now.events.get(cursor.place..);
@@ -79,6 +85,9 @@ impl Agent {
                         };
                         if !updates.is_empty() {
                             yield updates;
+                        }
+                        if cursor.text > 0 && !ended {
+                            let _ = tokio::time::timeout(TEXT_PAUSE, stored.changed()).await;
                         }
                         if ended || progress.changed().await.is_err() {
                             break;

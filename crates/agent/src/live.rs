@@ -21,6 +21,8 @@ pub(crate) struct LiveRun {
     pub stop: CancellationToken,
     /// Followers read what they lack from here, so a slow one costs no memory and holds nobody up.
     pub progress: watch::Sender<Progress>,
+    /// Signals the part of `progress` that should not wait: events were stored.
+    pub stored: watch::Sender<()>,
 }
 
 pub(crate) struct Progress {
@@ -69,6 +71,7 @@ impl LiveRuns {
             user: lease.user,
             stop: CancellationToken::new(),
             progress,
+            stored: watch::Sender::new(()),
         });
         self.lock().insert(lease.thread.clone(), live.clone());
         live

@@ -215,6 +215,7 @@ impl Run {
             progress.events.extend_from_slice(&self.lease.log.0[progress.events.len()..]);
             progress.draft.clear();
         });
+        self.live.stored.send_replace(());
         Ok(())
     }
 

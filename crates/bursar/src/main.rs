@@ -22,6 +22,9 @@ fn main() -> ExitCode {
     }
     run()
 }
+/// Parsing a model's stream and moving rows are mostly allocation, SQLite's included.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main]
 async fn run() -> ExitCode {

@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use futures::TryStreamExt;
+use futures::stream::BoxStream;
+use futures::{StreamExt, TryStreamExt};
 use jiff::civil::Date;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Row as _};
@@ -189,19 +190,23 @@ pub(crate) async fn select<R: Row>(
     user: UserId,
     condition: &str,
 ) -> Result<Vec<R>> {
+    stream(connection, user, condition).try_collect().await
+}
+
+/// [`select`], one row at a time.
+pub(crate) fn stream<'a, R: Row>(
+    connection: &'a mut AnyConnection,
+    user: UserId,
+    condition: &str,
+) -> BoxStream<'a, Result<R>> {
     let (columns, table) = (R::COLUMNS.join(", "), R::TABLE);
     let sql =
         format!("SELECT {columns} FROM {table} WHERE user_id = $1 AND ({condition}) ORDER BY id");
     let query = sqlx::query(AssertSqlSafe(sql)).persistent(condition == EVERY_ROW).bind(user.0);
-    let mut stream = query.fetch(connection);
-    let mut rows = Vec::new();
-    while let Some(row) = stream.try_next().await? {
-        rows.push(R::read(&row)?);
-    }
-    Ok(rows)
+    query.fetch(connection).map(|row| Ok(R::read(&row?)?)).boxed()
 }
 
-const EVERY_ROW: &str = "1 = 1";
+pub(crate) const EVERY_ROW: &str = "1 = 1";
 
 pub(crate) async fn all<R: Row>(connection: &mut AnyConnection, user: UserId) -> Result<Vec<R>> {
     select(connection, user, EVERY_ROW).await

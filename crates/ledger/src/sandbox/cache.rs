@@ -4,21 +4,23 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use futures::TryStreamExt;
 use sqlx::AnyConnection;
 use store::{Store, UserId};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, mpsc};
 use tokio::task::spawn_blocking;
 
 use super::copy::LedgerCopy;
 use super::{Sandbox, lock};
 use crate::apply::revision;
-use crate::{Catalog, ChangeSet, Rate, RateTable, Result, Revision, table};
+use crate::{Catalog, ChangeSet, Rate, RateTable, Result, Revision, Transaction, table};
 
 pub(crate) const MEMORY_BUDGET: usize = 256 << 20;
 /// Past this much of the change log, rebuilding is about as quick as patching.
 const MAX_PATCH_BYTES: i64 = 1 << 20;
 /// How long to let running queries finish before giving up on a patch and building a new copy.
 const PATCH_WAIT: Duration = Duration::from_millis(50);
+const ROWS_PER_BATCH: usize = 1000;
 
 type Slot = Arc<tokio::sync::Mutex<Option<Arc<Sandbox>>>>;
 
@@ -92,14 +94,23 @@ async fn build(store: &Store, user: UserId) -> Result<Sandbox> {
     let revision = revision(&mut tx, user).await?;
     let catalog = Catalog::load(&mut tx, user).await?;
     let rates = table::all::<Rate>(&mut tx, user).await?;
-    let transactions = table::all(&mut tx, user).await?;
-    tx.commit().await?;
-    let build = move || {
+    // The copy is written while the store is still being read, so the rows are never all held.
+    let (sender, mut batches) = mpsc::channel::<Vec<Transaction>>(4);
+    let building = spawn_blocking(move || {
         let rates = RateTable::new(rates);
+        let transactions = std::iter::from_fn(|| batches.blocking_recv()).flatten();
         let copy = Mutex::new(LedgerCopy::build(&catalog, &rates, transactions)?);
         Ok(Sandbox { revision, catalog, rates, copy, turn: Arc::new(Semaphore::new(1)) })
-    };
-    spawn_blocking(build).await?
+    });
+    let mut rows = table::stream(&mut tx, user, table::EVERY_ROW).try_chunks(ROWS_PER_BATCH);
+    while let Some(batch) = rows.try_next().await.map_err(|failed| failed.1)? {
+        if sender.send(batch).await.is_err() {
+            break;
+        }
+    }
+    drop((sender, rows));
+    tx.commit().await?;
+    building.await?
 }
 
 /// `None` when it must be rebuilt instead.

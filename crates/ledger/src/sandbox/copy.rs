@@ -51,7 +51,7 @@ impl LedgerCopy {
     pub fn build(
         catalog: &Catalog,
         rates: &RateTable,
-        transactions: Vec<Transaction>,
+        transactions: impl IntoIterator<Item = Transaction>,
     ) -> rusqlite::Result<Self> {
         let connection = Connection::open_in_memory()?;
         connection.execute_batch("PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF")?;
@@ -59,10 +59,9 @@ impl LedgerCopy {
         functions::register(&connection)?;
         let names_are_ascii = names_are_ascii(catalog);
         connection.execute_batch(&tables::schema(names_are_ascii))?;
-        let transaction_count = transactions.len();
         let mut copy = Self {
             connection,
-            transaction_count,
+            transaction_count: 0,
             filled: HashMap::new(),
             kept: Kept::default(),
             names_are_ascii,
@@ -70,11 +69,17 @@ impl LedgerCopy {
         };
         copy.connection.execute_batch("BEGIN")?;
         let mut insert = copy.insert_statement()?;
+        let mut count = 0;
         for transaction in transactions {
             insert_entries(&mut insert, catalog, rates, &transaction)?;
+            count += 1;
         }
         drop(insert);
+        copy.transaction_count = count;
+        // Sorting for the indexes may use more threads; a query may not.
+        copy.connection.set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 2)?;
         copy.connection.execute_batch(INDEXES)?;
+        copy.connection.set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 0)?;
         copy.connection.execute_batch("COMMIT")?;
         copy.guard_unconverted()?;
         copy.connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;

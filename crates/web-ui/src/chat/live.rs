@@ -1,7 +1,5 @@
 //! Keeps an open chat page up to date, by sending it HTML while a run lasts.
 
-use std::time::Duration;
-
 use agent::{Cursor, Log, Update};
 use askama::Template;
 use async_stream::try_stream;
@@ -17,9 +15,6 @@ use super::turn::Turn;
 use super::view::{ThreadList, ThreadState};
 use crate::api::event_stream;
 use crate::{App, Result};
-
-/// The whole draft is drawn each time, so it is sent no more often than an eye can tell.
-const FRAME: Duration = Duration::from_millis(40);
 
 #[derive(Deserialize)]
 pub struct From {
@@ -67,7 +62,6 @@ fn frames(
             }
             if !draft.is_empty() {
                 yield frame("draft", markdown::render(&draft, &[], &id));
-                tokio::time::sleep(FRAME).await;
             }
             let Some(batch) = batches.next().await else { break };
             has_news = false;
