@@ -13,6 +13,10 @@ use clap::Parser;
 use commands::Cli;
 use settings::Settings;
 
+/// Parsing a model's stream and moving rows are mostly allocation, SQLite's included.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // A skill's script runs in a child process, which must not load the settings.
     if std::env::args_os().nth(1).is_some_and(|first| first == finance_tools::SCRIPT_ENGINE_COMMAND)
@@ -22,9 +26,6 @@ fn main() -> ExitCode {
     }
     run()
 }
-/// Parsing a model's stream and moving rows are mostly allocation, SQLite's included.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main]
 async fn run() -> ExitCode {
