@@ -21,6 +21,8 @@ pub enum Error {
     /// A later change stands in the way of an undo.
     #[error("{0}")]
     Conflict(String),
+    #[error("There is no {noun} with the id {id}. It may have been deleted; look it up again.")]
+    NoSuchRow { noun: &'static str, id: i64 },
     #[error("There is no such change.")]
     NoSuchChange,
     #[error("That change has already been undone.")]

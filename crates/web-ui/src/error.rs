@@ -86,6 +86,7 @@ impl From<ledger::Error> for Error {
         use ledger::Error::*;
         match error {
             Database(cause) => cause.into(),
+            NoSuchRow { .. } => Self::new(StatusCode::NOT_FOUND, error),
             NoSuchChange => Self::not_found("change"),
             Stale { .. } | Conflict(_) | AlreadyUndone | NothingToUndo => {
                 Self::new(StatusCode::CONFLICT, error)

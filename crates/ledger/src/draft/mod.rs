@@ -20,7 +20,6 @@ pub(crate) use transactions::{guess_kind, implied_rate};
 
 use crate::catalog::Listed;
 use crate::change::for_each_kind;
-use crate::error::invalid;
 use crate::rows::Checked;
 use crate::{Catalog, ChangeSet, Edit, Ledger, Locale, Result, Row, table};
 
@@ -137,8 +136,5 @@ impl Draft {
 }
 
 fn no_such<R: Row>(id: i64) -> crate::Error {
-    invalid!(
-        "There is no {} with the id {id}. It may have been deleted; look it up again.",
-        R::NOUNS.0
-    )
+    crate::Error::NoSuchRow { noun: R::NOUNS.0, id }
 }

@@ -59,7 +59,7 @@ async fn change_at_random(books: &Books, random: &mut Rng) {
         let changes = draft.finish();
         match outcome {
             Ok(()) if !changes.is_empty() => return drop(books.apply(&changes).await.unwrap()),
-            Ok(()) | Err(Error::Invalid(_)) => {}
+            Ok(()) | Err(Error::Invalid(_) | Error::NoSuchRow { .. }) => {}
             Err(error) => panic!("{error}"),
         }
     }
