@@ -42,7 +42,9 @@ impl App {
     async fn open(database: TestDatabase, model: ScriptedModel) -> Self {
         let store = database.open().await;
         let ledger = Ledger::new(store.clone());
-        let script_engine = env!("CARGO_BIN_EXE_script-engine").into();
+        // `cargo test` builds the example, unless it is told to build only tests.
+        let script_engine =
+            std::env::current_exe().unwrap().with_file_name("../examples/script_engine");
         let finance = Finance { script_engine, ..Finance::new(store.clone(), ledger.clone()) };
         let choice = Choice {
             provider: Provider::Compatible,
