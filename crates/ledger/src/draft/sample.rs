@@ -60,11 +60,12 @@ const ONE_OFFS: &[(i64, &str, &str, i64)] = &[
     (0, "Kettle & Crumb", "Coffee", 450),
 ];
 
+/// Dining is close to what a month of it costs, so it is sometimes overspent. The others have room.
 const BUDGETS: &[(&str, i64, bool)] = &[
-    ("Groceries", 56_000, false),
-    ("Dining", 30_000, false),
-    ("Shopping", 25_000, true),
-    ("Coffee", 7000, false),
+    ("Groceries", 85_000, false),
+    ("Dining", 35_000, false),
+    ("Shopping", 45_000, true),
+    ("Coffee", 10_000, false),
 ];
 
 impl Ledger {
