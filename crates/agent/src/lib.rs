@@ -96,6 +96,11 @@ impl Agent {
         &self.models
     }
 
+    /// One of the host's own tools, core or hidden.
+    pub fn host_tool(&self, name: &str) -> Option<&ToolSpec> {
+        self.tools.get(name).map(Tool::spec)
+    }
+
     pub fn skills(&self) -> &skills::Skills {
         &self.skills
     }

@@ -4,6 +4,7 @@ mod editor;
 
 use std::sync::Arc;
 
+use agent::ToolSpec;
 use agent::skills::{Catalog, Switch};
 use askama::Template;
 use axum::extract::{Path, Query, State};
@@ -37,11 +38,15 @@ struct Entry {
     is_own: bool,
     /// It is the user's own, and a built-in skill has since taken its name.
     is_shadowed: bool,
+    /// Bursar's own tools that come with it. Only a built-in skill can bring any.
+    brought: Vec<ToolSpec>,
 }
 
 impl Entry {
-    fn new(catalog: &Catalog, skill: Arc<Skill>, is_own: bool) -> Self {
+    fn new(app: &App, catalog: &Catalog, skill: Arc<Skill>, is_own: bool) -> Self {
+        let brought = skill.brings().filter(|_| !is_own);
         Self {
+            brought: brought.filter_map(|name| app.agent.host_tool(name).cloned()).collect(),
             switch: catalog.switch(&skill.name),
             is_shadowed: is_own && catalog.is_built_in(&skill.name),
             is_own,
@@ -54,25 +59,20 @@ impl Entry {
     }
 
     fn loaded_tokens(&self) -> usize {
-        let tools = self
-            .skill
-            .tools
-            .iter()
-            .map(|tool| estimate_tokens(&format!("{} {}", tool.description, tool.schema())));
+        let own = self.skill.tools.iter().map(|tool| (&tool.description, tool.schema()));
+        let brought = self.brought.iter().map(|tool| (&tool.description, tool.parameters.clone()));
+        let tools =
+            own.chain(brought).map(|(text, schema)| estimate_tokens(&format!("{text} {schema}")));
         estimate_tokens(&self.skill.body) + tools.sum::<usize>()
     }
 
-    /// Only a built-in skill can bring or govern Bursar's own tools.
-    fn brought(&self) -> Vec<&str> {
-        self.skill.brings().filter(|_| !self.is_own).collect()
-    }
-
+    /// Only a built-in skill can govern Bursar's own tools.
     fn governed(&self) -> Vec<&str> {
         self.skill.governs().filter(|_| !self.is_own).collect()
     }
 
     fn tool_count(&self) -> usize {
-        self.skill.tools.len() + self.brought().len()
+        self.skill.tools.len() + self.brought.len()
     }
 }
 
@@ -86,13 +86,13 @@ struct ListPage {
 
 async fn list(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let catalog = app.agent.skills().sync(page.user.id).await;
-    let own = catalog.own().map(|skill| Entry::new(&catalog, skill.clone(), true)).collect();
+    let own = catalog.own().map(|skill| Entry::new(&app, &catalog, skill.clone(), true)).collect();
     let built_in = app
         .agent
         .skills()
         .built_in()
         .iter()
-        .map(|skill| Entry::new(&catalog, skill.clone(), false))
+        .map(|skill| Entry::new(&app, &catalog, skill.clone(), false))
         .collect();
     html(ListPage { page, own, built_in })
 }
@@ -119,7 +119,8 @@ async fn show(
 ) -> Result<Html<String>> {
     let (skills, user) = (app.agent.skills(), page.user.id);
     let catalog = skills.sync(user).await;
-    let entry = Entry::new(&catalog, skills.whole(user, &name).await?, !catalog.is_built_in(&name));
+    let entry =
+        Entry::new(&app, &catalog, skills.whole(user, &name).await?, !catalog.is_built_in(&name));
     let editor =
         editor::Editor::open(&entry.skill, given(&opened.file).unwrap_or(SKILL_FILE), entry.is_own);
     html(SkillPage { page, entry, editor })
