@@ -114,7 +114,11 @@ fn groups<R: Row>(edits: &[Edit<R>]) -> impl Iterator<Item = (String, Vec<&Edit<
             let is_member =
                 |edit: &&Edit<R>| (edit.before.is_some(), edit.after.is_some()) == (before, after);
             let group: Vec<_> = edits.iter().filter(is_member).collect();
-            let title = format!("{verb} {}", counted(group.len(), R::NOUNS.0, R::NOUNS.1));
+            let title = match (R::TABLE == HomeCurrency::TABLE, after) {
+                (true, true) => "Set the home currency".into(),
+                (true, false) => "Clear the home currency".into(),
+                _ => format!("{verb} {}", counted(group.len(), R::NOUNS.0, R::NOUNS.1)),
+            };
             (!group.is_empty()).then_some((title, group))
         },
     )

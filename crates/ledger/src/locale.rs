@@ -64,6 +64,13 @@ impl Locale {
         Self { group_mark, decimal_mark, groups_in_lakhs: region == "IN", position, region }
     }
 
+    /// The money of its region, if that is known.
+    pub fn currency(&self) -> Option<Currency> {
+        let is_local = |currency: &Currency| currency.is_used_in(&self.region);
+        // Where the US dollar circulates beside a local currency, prices are mostly in dollars.
+        [Currency::USD].into_iter().chain(Currency::all()).find(is_local)
+    }
+
     pub fn money_style(&self, currency: Currency) -> MoneyStyle {
         let symbol = self.symbol(currency);
         let (prefix, suffix) = match self.position {
@@ -150,7 +157,18 @@ fn main_region(language: &str) -> String {
         "zh" => "CN",
         "hi" => "IN",
         "ca" => "ES",
-        other => other,
+        "ja" => "JP",
+        "ko" => "KR",
+        "el" => "GR",
+        "he" => "IL",
+        "vi" => "VN",
+        "et" => "EE",
+        "sl" => "SI",
+        "sr" => "RS",
+        "no" | "de" | "fr" | "es" | "it" | "nl" | "pl" | "fi" | "ro" | "ru" | "hu" | "hr"
+        | "bg" | "sk" | "lt" | "lv" | "is" | "id" | "tr" | "th" => language,
+        // Other codes name an unrelated country: `ar` is Arabic, and `AR` Argentina.
+        _ => "",
     };
     region.to_ascii_uppercase()
 }

@@ -113,7 +113,14 @@ impl Cli {
             Command::Sql(sql) => sql.run(&invocation).await?,
             Command::Undo => {
                 let (ledger, user) = invocation.open().await?;
+                let home = ledger.catalog(user.id).await?.home();
                 println!("{}", ledger.undo_latest(user.id, Door::Cli).await?.summary);
+                let now = ledger.catalog(user.id).await?.home();
+                if now != home {
+                    println!(
+                        "Totals are now in {now}, not {home}. Settings > Profile changes that."
+                    );
+                }
             }
             Command::Export(export) => export.run(&invocation).await?,
             Command::Skills(command) => return command.run(&invocation.settings),

@@ -152,6 +152,9 @@ impl Report {
     /// A sentence for the approval card and the activity list.
     pub fn summary(&self) -> String {
         let file = &self.file_name;
+        if self.is_nothing_new() {
+            return format!("Record {file}, which has nothing new");
+        }
         if self.accounts.is_empty() {
             return format!("Import {} from {file}", counted(self.rates, "rate", "rates"));
         }

@@ -17,7 +17,7 @@ async fn the_card_shows_the_rows_and_what_is_created_for_them() {
     let titles: Vec<_> = card.tables.iter().map(|table| table.title.as_str()).collect();
     assert_eq!(
         titles,
-        ["Add 2 transactions", "Add 1 account", "Add 1 category", "Add 1 home currency"]
+        ["Add 2 transactions", "Add 1 account", "Add 1 category", "Set the home currency"]
     );
     assert_eq!(
         card.tables[0].rows[0],

@@ -2,11 +2,12 @@
 
 use askama::Template;
 use axum::extract::State;
+use axum::http::{HeaderMap, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form, Router};
 use jiff::tz::TimeZone;
-use ledger::{Currency, Door, Draft};
+use ledger::{Currency, Door, Draft, Locale};
 use serde::Deserialize;
 use store::User;
 
@@ -30,14 +31,24 @@ struct WelcomePage {
     has_accounts: bool,
 }
 
-async fn welcome(State(app): State<App>, Extension(user): Extension<User>) -> Result<Response> {
+/// The money of the region in the browser's first language.
+fn local_currency(headers: &HeaderMap) -> Option<Currency> {
+    let languages = headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?;
+    Locale::new(languages.split([',', ';']).next()?.trim()).currency()
+}
+
+async fn welcome(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    headers: HeaderMap,
+) -> Result<Response> {
     if passwords::is_set(&app.store, user.id).await? {
         return Ok(Redirect::to("/").into_response());
     }
     let catalog = app.ledger.catalog(user.id).await?;
     let page = WelcomePage {
         name: user.name,
-        home: catalog.home(),
+        home: catalog.chosen_home().or_else(|| local_currency(&headers)).unwrap_or(catalog.home()),
         has_accounts: !catalog.accounts.is_empty(),
     };
     Ok(html(page)?.into_response())
@@ -85,7 +96,8 @@ impl Profile {
 }
 
 async fn apply(app: &App, user: &User, draft: Draft) -> Result<()> {
-    let changes = draft.finish();
+    let summary = format!("Set the home currency to {}", draft.catalog().home());
+    let changes = draft.finish_as(summary);
     if !changes.is_empty() {
         app.ledger.apply(user.id, &changes, Door::Page).await?;
     }
