@@ -115,6 +115,9 @@ document.addEventListener("keydown", (event) => {
     const next = key === "ArrowDown" ? row.nextElementSibling : row.previousElementSibling;
     focus(next?.querySelector(target.matches("input") ? "input" : "button"));
     event.preventDefault();
+  } else if (key === "ArrowDown" && target.id === "search") {
+    focus(document.querySelector(".ledger .plain"));
+    event.preventDefault();
   } else if (key === "/" && !target.matches("input:not([type=checkbox]), select")) {
     focus(document.querySelector("#search"));
     event.preventDefault();

@@ -5,7 +5,6 @@ use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::response::Html;
 use axum::routing::get;
-use jiff::civil::Date;
 use ledger::{Activity, Description, Door};
 use serde::Deserialize;
 
@@ -89,14 +88,6 @@ async fn details(
 }
 
 impl Details {
-    fn cell(&self, column: &str, text: &str) -> String {
-        let local = |day: &str| day.parse::<Date>().map_or(day.into(), |day| self.page.date(day));
-        match column {
-            "Date" => text.split(" → ").map(local).collect::<Vec<_>>().join(" → "),
-            _ => text.into(),
-        }
-    }
-
     fn class(column: &str) -> &'static str {
         match column {
             "Amount" | "Opening balance" => "number",

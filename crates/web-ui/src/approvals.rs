@@ -8,7 +8,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Form, Router};
 use ledger::Door;
 use serde::Deserialize;
-use store::{User, UserId};
+use store::User;
 use utoipa::ToSchema;
 
 use crate::page::{Page, announce, html, toast};
@@ -28,13 +28,14 @@ pub struct CardView {
     /// The ledger change that approving it made.
     change: Option<i64>,
     is_undone: bool,
+    locale: String,
 }
 
 impl CardView {
-    pub async fn new(app: &App, user: UserId, approval: Approval) -> Result<Self> {
+    pub async fn new(app: &App, user: &User, approval: Approval) -> Result<Self> {
         let change = approval.receipt.as_ref().and_then(|receipt| receipt["changeId"].as_i64());
-        let is_undone = !app.ledger.undone(user, change.as_slice()).await?.is_empty();
-        Ok(Self { approval, change, is_undone })
+        let is_undone = !app.ledger.undone(user.id, change.as_slice()).await?.is_empty();
+        Ok(Self { approval, change, is_undone, locale: user.locale.clone() })
     }
 
     fn outcome(&self) -> &'static str {
@@ -57,9 +58,19 @@ impl CardView {
     }
 
     fn column_class(name: &str) -> &'static str {
-        let is_figure =
-            ["amount", "total", "net", "count", "rows", "balance", "rate", "money in", "money out"]
-                .contains(&name.to_lowercase().as_str());
+        let is_figure = [
+            "amount",
+            "total",
+            "net",
+            "count",
+            "rows",
+            "balance",
+            "opening balance",
+            "rate",
+            "money in",
+            "money out",
+        ]
+        .contains(&name.to_lowercase().as_str());
         if is_figure {
             "number"
         } else if name == "Date" {
@@ -79,14 +90,18 @@ struct ApprovalsPage {
 
 async fn pending(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let pending = app.agent.pending_approvals(page.user.id).await?;
-    let cards =
-        pending.into_iter().map(|approval| CardView { approval, change: None, is_undone: false });
+    let cards = pending.into_iter().map(|approval| CardView {
+        approval,
+        change: None,
+        is_undone: false,
+        locale: page.user.locale.clone(),
+    });
     html(ApprovalsPage { cards: cards.collect(), page })
 }
 
 async fn one(State(app): State<App>, page: Page, Path(id): Path<String>) -> Result<Html<String>> {
     let approval = app.agent.approval(page.user.id, &id).await?;
-    html(ApprovalsPage { cards: vec![CardView::new(&app, page.user.id, approval).await?], page })
+    html(ApprovalsPage { cards: vec![CardView::new(&app, &page.user, approval).await?], page })
 }
 
 #[derive(Deserialize, ToSchema)]

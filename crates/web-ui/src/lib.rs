@@ -5,6 +5,7 @@ mod api;
 mod approvals;
 mod assets;
 mod chat;
+mod dates;
 mod error;
 mod fields;
 mod guard;

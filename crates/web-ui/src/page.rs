@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use ledger::{Applied, Door, Draft, Locale, Money};
 use store::User;
 
-use crate::{App, Error, Result};
+use crate::{App, Error, Result, dates};
 
 /// Each page's address, icon and name.
 pub const SECTIONS: [(&str, &str, &str); 9] = [
@@ -64,19 +64,11 @@ impl Page {
     }
 
     pub fn date(&self, date: impl std::borrow::Borrow<Date>) -> String {
-        let tag = self.user.locale.as_str();
-        let pattern = match tag.split('-').next().unwrap_or_default() {
-            "en" if matches!(tag, "en" | "en-US" | "en-CA" | "en-PH") => "%b %-d, %Y",
-            "en" => "%-d %b %Y",
-            "de" | "da" | "nb" | "no" | "fi" | "pl" | "cs" | "sk" | "ro" | "ru" | "uk" | "tr" => {
-                "%d.%m.%Y"
-            }
-            "fr" | "es" | "it" | "pt" | "el" | "id" | "vi" | "hi" => "%d/%m/%Y",
-            "nl" => "%d-%m-%Y",
-            "ja" | "zh" => "%Y/%m/%d",
-            _ => "%Y-%m-%d",
-        };
-        date.borrow().strftime(pattern).to_string()
+        dates::written(*date.borrow(), &self.user.locale)
+    }
+
+    pub fn dates_in(&self, text: &str) -> String {
+        dates::in_text(text, &self.user.locale)
     }
 
     /// A moment, in the user's time zone.

@@ -8,6 +8,7 @@ mod browser_transactions;
 mod cli;
 mod evals;
 mod export;
+mod first_visit;
 mod hosting;
 mod import;
 mod mcp;

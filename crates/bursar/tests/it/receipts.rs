@@ -52,7 +52,7 @@ async fn browser_merges_a_photographed_receipt_with_its_bank_row_once() {
 
     send_receipt().await;
     assert!(has_image());
-    browser.sees(".card.pending", "This matches $30.40 on 2026-01-13 in Checking").await;
+    browser.sees(".card.pending", "This matches $30.40 on Jan 13, 2026 in Checking").await;
     let width = "const image = document.querySelector('.card .document img'); \
         return image.decode().then(() => image.naturalWidth)";
     assert_eq!(browser.script(width).await, 360);

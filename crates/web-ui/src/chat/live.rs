@@ -55,7 +55,7 @@ fn frames(
         let (mut draft, mut has_news) = (String::new(), true);
         loop {
             if has_news {
-                for turn in Turn::all(&app, user.id, &id, &log, from).await? {
+                for turn in Turn::all(&app, &user, &id, &log, from).await? {
                     yield frame("turn", turn.render()?);
                 }
                 from = log.turn_start();

@@ -4,7 +4,7 @@ use agent::{ApprovalStatus, Attachment, Event, Exchange, Log, Status};
 use askama::Template;
 use finance_tools::figures::Figure;
 use serde::Deserialize;
-use store::UserId;
+use store::User;
 
 use super::chart::ChartView;
 use super::markdown;
@@ -47,7 +47,7 @@ impl Turn {
     /// The turns that start at `from` or later.
     pub async fn all(
         app: &App,
-        user: UserId,
+        user: &User,
         thread: &str,
         log: &Log,
         from: usize,
@@ -63,7 +63,7 @@ impl Turn {
 
     async fn build(
         app: &App,
-        user: UserId,
+        user: &User,
         thread: &str,
         log: &Log,
         places: std::ops::Range<usize>,
@@ -108,11 +108,11 @@ impl Turn {
                         .for_each(|exchange| turn.add_step(exchange));
                 }
                 Event::Artifact { id, .. } => {
-                    turn.blocks.push(Block::Chart(ChartView::load(app, user, id).await?))
+                    turn.blocks.push(Block::Chart(ChartView::load(app, user.id, id).await?))
                 }
                 Event::Approval { id, .. } => {
                     let card =
-                        CardView::new(app, user, app.agent.approval(user, id).await?).await?;
+                        CardView::new(app, user, app.agent.approval(user.id, id).await?).await?;
                     turn.pending.extend(
                         (card.approval.status == ApprovalStatus::Pending).then(|| id.clone()),
                     );

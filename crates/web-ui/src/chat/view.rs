@@ -64,7 +64,7 @@ pub async fn show(
     };
     let shown = options.turns.unwrap_or(TURNS_PER_PAGE).max(1);
     let hidden = log.turns().nth_back(shown);
-    let turns = Turn::all(&app, user.id, &id, &log, hidden.map_or(0, |place| place + 1)).await?;
+    let turns = Turn::all(&app, user, &id, &log, hidden.map_or(0, |place| place + 1)).await?;
     let catalog = app.agent.skills().sync(user.id).await;
     html(ChatPage {
         title: if title.is_empty() { "New chat".into() } else { title },

@@ -7,11 +7,12 @@ use axum::routing::{get, post};
 use axum::{Form, Router};
 use ledger::insights::{BudgetLine, BudgetMonth, History, Month, Pace, Unbudgeted};
 use ledger::text::counted;
-use ledger::{BudgetEdit, Door, Draft, Money, Snapshot};
+use ledger::{BudgetEdit, Money, Snapshot};
 use serde::Deserialize;
 
 use super::{Bar, MonthField, Months};
-use crate::page::{Page, changed, given, html, toast};
+use crate::fields::save_as;
+use crate::page::{Page, given, html};
 use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
@@ -24,6 +25,7 @@ pub fn routes() -> Router<App> {
 #[derive(Template)]
 #[template(path = "insights/budgets.html")]
 struct BudgetsPage {
+    has_model: bool,
     page: Page,
     months: Months,
     budgets: BudgetMonth,
@@ -39,7 +41,13 @@ async fn show(
     Query(field): Query<MonthField>,
 ) -> Result<Html<String>> {
     let months = Months::new(&field.month, &page)?;
-    html(BudgetsPage { budgets: budget_month(&app, &page, months.shown).await?, months, page })
+    let has_model = super::has_model(&app, &page).await?;
+    html(BudgetsPage {
+        has_model,
+        budgets: budget_month(&app, &page, months.shown).await?,
+        months,
+        page,
+    })
 }
 
 impl BudgetsPage {
@@ -136,7 +144,7 @@ async fn set(State(app): State<App>, page: Page, Form(form): Form<Fields>) -> Re
         rollover: Some(form.rollover.is_some()),
         only_this_month: form.only_this_month.is_some(),
     })?;
-    save_as(&app, &page, draft, summary).await
+    save_as(&app, &page.user, draft, summary).await
 }
 
 async fn use_suggestions(
@@ -153,12 +161,5 @@ async fn use_suggestions(
         }
     }
     let budgets = counted(count, "suggested budget", "suggested budgets");
-    save_as(&app, &page, draft, format!("Set {budgets} from {}", month.name())).await
-}
-
-async fn save_as(app: &App, page: &Page, draft: Draft, summary: String) -> Result<Response> {
-    match draft.finish_as(summary) {
-        changes if changes.is_empty() => Ok(toast("The budgets are already like that.")),
-        changes => Ok(changed(&app.ledger.apply(page.user.id, &changes, Door::Page).await?)),
-    }
+    save_as(&app, &page.user, draft, format!("Set {budgets} from {}", month.name())).await
 }

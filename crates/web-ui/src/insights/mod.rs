@@ -4,6 +4,7 @@ mod budgets;
 mod overview;
 mod recurring;
 
+use agent::model::Provider;
 use askama::Template;
 use axum::Router;
 use charts::{Chart, Kind, Size, Spec, Style};
@@ -18,6 +19,11 @@ use crate::{App, Result};
 
 pub fn routes() -> Router<App> {
     overview::routes().merge(budgets::routes()).merge(recurring::routes())
+}
+
+/// Without one, a page offers only the questions that the offline provider can answer.
+async fn has_model(app: &App, page: &Page) -> Result<bool> {
+    Ok(app.agent.models().selection(page.user.id).await?.chosen.provider != Provider::Offline)
 }
 
 #[derive(Deserialize)]

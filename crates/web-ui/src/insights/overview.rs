@@ -28,6 +28,7 @@ pub fn routes() -> Router<App> {
 #[derive(Template)]
 #[template(path = "insights/overview.html")]
 struct OverviewPage {
+    has_model: bool,
     page: Page,
     months: Months,
     report: MonthReport,
@@ -52,8 +53,10 @@ async fn show(
 ) -> Result<Html<String>> {
     let months = Months::new(&field.month, &page)?.up_to_today();
     let snapshot = app.ledger.snapshot(&page.user).await?;
+    let has_model = super::has_model(&app, &page).await?;
     let render = move |snapshot: &Snapshot| {
         html(OverviewPage {
+            has_model,
             report: snapshot.month_report(months.shown)?,
             budgets: snapshot.budget_month(months.shown)?,
             recurring: snapshot.recurring(BILL_DAYS)?,

@@ -28,6 +28,7 @@ pub fn routes() -> Router<App> {
 #[derive(Template)]
 #[template(path = "insights/recurring.html")]
 struct RecurringPage<'a> {
+    has_model: bool,
     page: Page,
     catalog: &'a Catalog,
     recurring: Recurring,
@@ -46,9 +47,17 @@ async fn show(
     Query(Chosen { account }): Query<Chosen>,
 ) -> Result<Html<String>> {
     let snapshot = app.ledger.snapshot(&page.user).await?;
+    let has_model = super::has_model(&app, &page).await?;
     let render = move |snapshot: &Snapshot| {
         let (recurring, forecasts) = (snapshot.recurring(BILL_DAYS)?, snapshot.forecasts()?);
-        html(RecurringPage { page, catalog: snapshot.catalog(), recurring, forecasts, account })
+        html(RecurringPage {
+            has_model,
+            page,
+            catalog: snapshot.catalog(),
+            recurring,
+            forecasts,
+            account,
+        })
     };
     snapshot.run(render).await?
 }

@@ -114,7 +114,7 @@ pub fn always_file(draft: &mut Draft, rows: &[Transaction], category: &str) -> R
     };
     if let Some(problem) = problem {
         return Err(Error::refused(format!(
-            "{problem} Nothing was saved. Untick “Always do this”."
+            "{problem} Nothing was saved. Untick “Always use this category”."
         )));
     }
     for pattern in patterns.values() {

@@ -1,0 +1,40 @@
+//! Dates as a locale writes them. The ledger, the API and the model keep to `YYYY-MM-DD`.
+
+use jiff::civil::Date;
+
+pub fn written(date: Date, locale: &str) -> String {
+    let pattern = match locale.split('-').next().unwrap_or_default() {
+        "en" if matches!(locale, "en" | "en-US" | "en-CA" | "en-PH") => "%b %-d, %Y",
+        "en" => "%-d %b %Y",
+        "de" | "da" | "nb" | "no" | "fi" | "pl" | "cs" | "sk" | "ro" | "ru" | "uk" | "tr" => {
+            "%d.%m.%Y"
+        }
+        "fr" | "es" | "it" | "pt" | "el" | "id" | "vi" | "hi" => "%d/%m/%Y",
+        "nl" => "%d-%m-%Y",
+        "ja" | "zh" => "%Y/%m/%d",
+        _ => "%Y-%m-%d",
+    };
+    date.strftime(pattern).to_string()
+}
+
+/// Rewrites each word of the ledger's own text that is a `YYYY-MM-DD`.
+pub fn in_text(text: &str, locale: &str) -> String {
+    let rewrite = |word: &str| {
+        let bare = word.trim_end_matches([',', '.', ':', ';']);
+        match bare.parse::<Date>() {
+            Ok(date) if date.to_string() == bare => written(date, locale) + &word[bare.len()..],
+            _ => word.to_owned(),
+        }
+    };
+    text.split(' ').map(rewrite).collect::<Vec<_>>().join(" ")
+}
+
+/// A cell of a change's table. A date that someone wrote in a payee or a note stays as written.
+pub fn in_cell(column: &str, text: &str, locale: &str) -> String {
+    match (column, text.split_once(' ')) {
+        ("Date", _) => in_text(text, locale),
+        // The other row of a pair, which starts with its date.
+        ("With", Some((date, rest))) => format!("{} {rest}", in_text(date, locale)),
+        _ => text.to_owned(),
+    }
+}
