@@ -153,6 +153,9 @@ impl Browser {
 
     pub async fn fill(&self, selector: &str, text: &str) {
         let field = self.find(selector).await;
+        // WebDriver takes what is scrolled off the top of the chat for hidden.
+        let reveal = "document.querySelector(arguments[0]).scrollIntoView({ block: 'nearest' })";
+        self.client.execute(reveal, vec![selector.into()]).await.unwrap();
         field.clear().await.unwrap();
         field.send_keys(text).await.unwrap();
     }
