@@ -13,6 +13,15 @@ use crate::{
 };
 
 const STATEMENTS: [&str; 3] = ["Stmt", "Rpt", "Ntfctn"];
+/// Where an entry's date may be, the best first.
+const DATES: [&str; 6] = [
+    "BookgDt/Dt",
+    "BookgDt/DtTm",
+    "ValDt/Dt",
+    "ValDt/DtTm",
+    "NtryDtls/TxDtls/RltdDts/TxDtTm",
+    "NtryDtls/TxDtls/RltdDts/AccptncDtTm",
+];
 const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
@@ -53,7 +62,11 @@ impl Element {
             .find(|text| !text.is_empty())
     }
 
-    /// The direction as booked. That of a reversal is already turned round.
+    fn is_reversal(&self) -> bool {
+        matches!(self.text(&["RvslInd"]), Some("true" | "1"))
+    }
+
+    /// The direction as booked. That of a reversal should already be turned round.
     fn is_debit(&self) -> Option<bool> {
         self.text(&["CdtDbtInd"]).map(|mark| mark.starts_with(['D', 'd']))
     }
@@ -71,6 +84,8 @@ struct Open {
     currency: Option<Currency>,
     balances: Vec<Element>,
     rows: Vec<(Option<Currency>, Row)>,
+    /// The places in `rows` of the entries marked as reversals.
+    reversals: Vec<usize>,
 }
 
 pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
@@ -135,11 +150,12 @@ impl Open {
                 };
             }
             "Bal" => self.balances.push(element),
-            "Ntry" => match element.text(&["Sts/Cd", "Sts"]) {
+            "Ntry" => match element.text(&["Sts/Cd", "Sts/Prtry", "Sts"]) {
                 Some("PDNG" | "FUTR") => findings.skip(element.line, "pending"),
                 Some("INFO") => findings.skip(element.line, "for information, not booked"),
                 _ => {
                     findings.count_row()?;
+                    self.reversals.extend(element.is_reversal().then_some(self.rows.len()));
                     self.rows.push((
                         element.find("Amt").and_then(|amount| amount.currency),
                         row(&element)?,
@@ -149,6 +165,22 @@ impl Open {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Some banks give a reversal the direction of the entry that it undoes. Only the balances show it.
+    fn turn_reversals(&mut self) {
+        let net: Decimal = self.rows.iter().map(|(_, row)| row.amount).sum();
+        let reversed: Decimal = self.reversals.iter().map(|&at| self.rows[at].1.amount).sum();
+        let turned =
+            self.account.opening_balance.map(|opening| opening + net - reversed - reversed);
+        if reversed.is_zero() || turned.is_none() || turned != self.account.closing_balance {
+            return;
+        }
+        for &at in &self.reversals {
+            let row = &mut self.rows[at].1;
+            row.amount = -row.amount;
+            row.splits.iter_mut().for_each(|split| split.amount = -split.amount);
+        }
     }
 
     fn close(mut self, findings: &mut Findings<'_>) {
@@ -164,6 +196,7 @@ impl Open {
         self.account.opening_balance = balance(["OPBD", "PRCD"]);
         self.account.closing_balance = balance(["CLBD", "CLSG"]);
         self.account.currency = home.map(|currency| currency.code().to_owned());
+        self.turn_reversals();
         let mut foreign = Vec::new();
         for (currency, row) in self.rows {
             match currency.filter(|&currency| Some(currency) != home) {
@@ -178,8 +211,7 @@ impl Open {
 fn row(entry: &Element) -> Result<Row, ReadError> {
     let line = entry.line;
     let amount = entry.signed(Number::required(entry.text(&["Amt"]).unwrap_or_default(), line)?);
-    let written =
-        entry.text(&["BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm"]).unwrap_or_default();
+    let written = entry.text(&DATES).unwrap_or_default();
     let date = WrittenDate::parse(written.get(..10).unwrap_or(written))
         .and_then(|date| date.only_reading());
     let date =
@@ -189,7 +221,7 @@ fn row(entry: &Element) -> Result<Row, ReadError> {
         entry.all("NtryDtls").flat_map(|details| details.all("TxDtls")).collect();
     let only = details.first().filter(|_| details.len() == 1);
     // A reversal keeps the parties of the payment that it undoes.
-    let was_paid = amount.is_negative() != matches!(entry.text(&["RvslInd"]), Some("true" | "1"));
+    let was_paid = amount.is_negative() != entry.is_reversal();
     let texts = [
         only.and_then(|detail| party(detail, was_paid)),
         only.and_then(|detail| remittance(detail)),

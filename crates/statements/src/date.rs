@@ -57,9 +57,17 @@ impl WrittenDate {
         numeric(text).or_else(|| compact(text)).or_else(|| worded(text))
     }
 
-    /// Also reads bare numbers, for a cell that is known to hold a date.
+    /// A date followed by a document number, or by "as of" and another date. A period is neither.
+    fn leading(text: &str) -> Option<Self> {
+        let (first, rest) = text.split_once(is_blank)?;
+        let is_number = rest.starts_with(|c: char| c.is_ascii_digit())
+            && !rest.split(is_blank).any(|word| numeric(word).is_some());
+        numeric(first).filter(|_| is_number || rest.starts_with("as of "))
+    }
+
+    /// Also reads bare numbers and leading dates, for a cell that is known to hold a date.
     pub fn parse_expected(text: &str) -> Option<Self> {
-        Self::parse(text).or_else(|| {
+        Self::parse(text).or_else(|| Self::leading(text)).or_else(|| {
             let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
             let number = whole
                 .parse::<i64>()
@@ -379,6 +387,19 @@ pub fn settle_order<'a>(
         narrow(&mut orders, |order| is_sorted(order) && span(order) == tightest);
     }
     Ok(if agree(&orders) { Ok(orders[0]) } else { Err(question(cells)) })
+}
+
+/// The order of the dates, for a format that has no other question to ask.
+pub fn require_order<'a>(
+    cells: impl Iterator<Item = DateCell<'a>> + Clone,
+    told: Option<DateOrder>,
+    layout: &str,
+) -> Result<DateOrder, ReadError> {
+    settle_order(cells, std::iter::empty(), told)?.map_err(|question| ReadError::Needs {
+        questions: vec![question],
+        layout: layout.to_owned(),
+        table: None,
+    })
 }
 
 /// Keeps the orders that pass, unless none does. Says whether any did.

@@ -54,6 +54,10 @@ impl Decimal {
         Self((self.0 + self.0.signum() * cent / 2) / cent * cent)
     }
 
+    pub(crate) fn hundredth(self) -> Self {
+        Self(self.0 / 100)
+    }
+
     pub(crate) fn thousands(self) -> Self {
         Self(self.0 * 1000)
     }

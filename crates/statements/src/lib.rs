@@ -73,7 +73,7 @@ fn read_text(text: &str, options: &Options) -> Result<Statement, ReadError> {
         Err(ReadError::Unsupported("binary data, or UTF-16 text without a byte-order mark"))
     } else if has_tag(&["OFX", "OFC", "STMTTRN"]) {
         ofx::read(text, options)
-    } else if has_tag(&["BKTOCSTMRSTMT", "BKTOCSTMRACCTRPT", "BKTOCSTMRDBTCDTNTFCTN"]) {
+    } else if tags::tags(head).any(|tag| tag.name.starts_with("BKTOCSTMR")) {
         camt::read(text, options)
     } else if mt940::is_mt940(head) {
         mt940::read(text, options)
@@ -82,10 +82,7 @@ fn read_text(text: &str, options: &Options) -> Result<Statement, ReadError> {
     } else if head.starts_with('<') && has_tag(&["HTML", "TABLE", "WORKBOOK", "STYLE"]) {
         table::read(&table::markup::sheets(text)?, Format::Spreadsheet, options)
     } else {
-        table::read(
-            &[table::two_sided::flatten(table::delimited::grid(text)?)?],
-            Format::Csv,
-            options,
-        )
+        let grid = table::split_dates::join(table::delimited::grid(text)?)?;
+        table::read(&[table::two_sided::flatten(grid)?], Format::Csv, options)
     }
 }

@@ -6,7 +6,7 @@ use crate::currency::Currency;
 use crate::date::{civil, full_year};
 use crate::findings::Findings;
 use crate::number::Number;
-use crate::text::{append, filled, is_blank, lines, quote, tidy};
+use crate::text::{self, append, filled, is_blank, quote, tidy};
 use crate::{AccountStatement, Decimal, Format, Options, ReadError, Row, Statement};
 
 /// A line of this many characters was cut by the format, perhaps inside a word.
@@ -21,6 +21,11 @@ struct Field<'a> {
     line: u32,
     tag: &'a str,
     lines: Vec<&'a str>,
+}
+
+/// Home-banking exports may end their lines with "@@".
+fn lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    text::lines(text).flat_map(|(line, text)| text.split("@@").map(move |part| (line, part)))
 }
 
 pub fn is_mt940(head: &str) -> bool {
@@ -65,7 +70,14 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
         match field.tag {
             "25" | "25P" => {
                 findings.add(account);
-                account = AccountStatement { number: filled(value), ..AccountStatement::default() };
+                // A report with no balances may name its currency only after the account number.
+                let suffix = value.rsplit(|c: char| !c.is_ascii_uppercase()).next();
+                let currency = suffix.filter(|code| code.len() == 3).and_then(Currency::named);
+                account = AccountStatement {
+                    number: filled(value),
+                    currency: currency.map(|currency| currency.code().to_owned()),
+                    ..AccountStatement::default()
+                };
             }
             "34F" => {
                 account.currency =
@@ -91,7 +103,14 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
                 findings.count_row()?;
                 let unreadable =
                     || ReadError::at(field.line, format!("{} is not a transaction", quote(value)));
-                let (row, booked) = row(&field).ok_or_else(unreadable)?;
+                // The line may be wrapped before its amount.
+                let rejoined = || {
+                    let (start, more) = field.lines.split_at_checked(2)?;
+                    row(field.line, &start.concat(), more)
+                };
+                let (row, booked) = row(field.line, value, &field.lines[1..])
+                    .or_else(rejoined)
+                    .ok_or_else(unreadable)?;
                 if booked {
                     account.rows.push(row)
                 } else {
@@ -145,8 +164,8 @@ fn amount(text: &str) -> Option<(Decimal, &str)> {
 }
 
 /// Reads `YYMMDD[MMDD]<mark>[funds code]<amount><type><reference>[//bank's reference]`, and says whether it is booked.
-fn row(field: &Field<'_>) -> Option<(Row, bool)> {
-    let (valued, rest) = field.lines[0].trim().split_at_checked(6)?;
+fn row(line: u32, text: &str, more: &[&str]) -> Option<(Row, bool)> {
+    let (valued, rest) = text.trim().split_at_checked(6)?;
     let (entered, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
     let rest = rest.trim_start();
     let mark =
@@ -154,10 +173,10 @@ fn row(field: &Field<'_>) -> Option<(Row, bool)> {
     let (size, rest) =
         amount(rest[mark.len()..].trim_start_matches(|c: char| c.is_ascii_alphabetic()))?;
     let row = Row {
-        line: field.line,
+        line,
         date: booking_day(valued, entered)?,
         amount: size.negated_if(matches!(mark, "D" | "RC" | "ED")),
-        note: tidy(&field.lines[1..].join(" ")),
+        note: tidy(&more.join(" ")),
         bank_id: rest.split_once("//").and_then(|(_, id)| filled(id)).filter(|id| id != "NONREF"),
         ..Row::default()
     };

@@ -70,7 +70,9 @@ impl Number {
             }
         }
         number.has_plus = before.contains('+') || after.contains('+');
-        number.value = value.negated_if(before.contains(is_sign) || after.contains('-'));
+        // Programs that put a minus before every amount write money in as "--12.00".
+        let is_negative = before.contains(is_sign) && !before.contains("--") || after.contains('-');
+        number.value = value.negated_if(is_negative);
         Some(number)
     }
 

@@ -1,15 +1,19 @@
 //! OFX and QFX, both the SGML of version 1 and the XML of version 2.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 
 use crate::currency::Currency;
-use crate::date::WrittenDate;
+use crate::date::{DateCell, WrittenDate, require_order};
 use crate::findings::Findings;
 use crate::number::{MarkEvidence, Number};
 use crate::tags::{Tag, tags};
 use crate::text::{filled, quote, tidy};
+use crate::words::Summary;
 use crate::{AccountKind, AccountStatement, Format, Options, ReadError, Row, Statement, Transfer};
 
+const LAYOUT: &str = "ofx";
 const STATEMENTS: [&str; 4] = ["STMTRS", "CCSTMTRS", "INVSTMTRS", "LOANSTMTRS"];
 const CASH_RECORDS: [&str; 6] =
     ["STMTTRN", "LOANSTMTTRN", "INCOME", "INVEXPENSE", "MARGININTEREST", "RETOFCAP"];
@@ -71,6 +75,29 @@ impl Record {
         self.get("TRNAMT").or_else(|| self.get("TOTAL"))
     }
 
+    fn date(&self) -> Result<DateCell<'_>, ReadError> {
+        let texts = || {
+            ["DTPOSTED", "DTTRADE", "DTUSER", "DTAVAIL"]
+                .into_iter()
+                .filter_map(|name| self.get(name))
+        };
+        let cell = |text| Some(DateCell { line: self.line, text, written: written(text)? });
+        texts().find_map(cell).ok_or_else(|| {
+            let text = quote(texts().next().unwrap_or_default());
+            ReadError::at(self.line, format!("{text} is not a date"))
+        })
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        ["NAME", "EXTDNAME", "MEMO"].into_iter().filter_map(|name| self.get(name))
+    }
+
+    /// The id of the other transaction that this one replaces or deletes.
+    fn corrects(&self) -> Option<&str> {
+        self.get("CORRECTACTION")?;
+        self.get("CORRECTFITID").filter(|&id| self.get("FITID") != Some(id))
+    }
+
     fn is_type(&self, types: &[&str]) -> bool {
         self.get("TRNTYPE")
             .is_some_and(|kind| types.iter().any(|wanted| wanted.eq_ignore_ascii_case(kind)))
@@ -84,7 +111,7 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
     for tag in tags(text) {
         let name = tag.name.as_str();
         if STATEMENTS.contains(&name) || name == "OFX" {
-            add_statement(&statement, &records, &mut findings)?;
+            add_statement(&statement, &records, options, &mut findings)?;
             (in_record, complete, records) = (false, tag.closes, Vec::new());
             statement = Record::starting(tag);
         } else if [&CASH_RECORDS[..], &TRADES, &CASHLESS, &[PENDING]]
@@ -114,43 +141,75 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
     if !complete {
         return Err(ReadError::cut_short());
     }
-    add_statement(&statement, &records, &mut findings)?;
-    findings.finish(Format::Ofx, "ofx".to_owned(), None)
+    add_statement(&statement, &records, options, &mut findings)?;
+    findings.finish(Format::Ofx, LAYOUT.to_owned(), None)
+}
+
+/// A transaction, before the statement's decimal mark, date order and signs are known.
+struct Booked<'a> {
+    record: &'a Record,
+    date: DateCell<'a>,
+    amount: Number,
+}
+
+fn booked<'a>(
+    records: &'a [Record],
+    findings: &mut Findings<'_>,
+) -> Result<Vec<Booked<'a>>, ReadError> {
+    let corrected: HashSet<&str> = records.iter().filter_map(Record::corrects).collect();
+    let mut booked = Vec::new();
+    for record in records {
+        let is_undone = record.get("CORRECTACTION") == Some("DELETE")
+            || record.get("CORRECTFITID").is_none()
+                && record.get("FITID").is_some_and(|id| corrected.contains(id));
+        if record.name == PENDING || record.is_type(&["HOLD"]) {
+            findings.skip(record.line, "pending");
+        } else if is_undone {
+            findings.skip(record.line, "corrected or deleted by the bank");
+        } else if CASHLESS.contains(&record.name.as_str()) {
+            findings.skip(record.line, "moves securities, not money");
+        } else if let Some(amount) = record.amount() {
+            let read = Number::required(amount, record.line)
+                .and_then(|amount| Ok(Booked { record, date: record.date()?, amount }));
+            // Balances dressed as transactions often have no proper date or amount.
+            match (read, record.texts().next().and_then(Summary::of)) {
+                (Err(_), Some(summary)) if summary != Summary::Doubtful => {
+                    findings.skip(record.line, Summary::REASON)
+                }
+                (read, _) => booked.push(read?),
+            }
+        } else {
+            findings.skip(record.line, "no amount");
+        }
+    }
+    Ok(booked)
+}
+
+/// The sign should say it all, but some banks leave it off or turn it round.
+fn signs_are_wrong(booked: &[Booked<'_>]) -> bool {
+    let positives = |types: &[&str]| {
+        let typed = booked.iter().filter(|row| row.record.is_type(types));
+        typed.filter(|row| row.amount.ungrouped().is_positive()).count()
+    };
+    let mut negatives = booked.iter().filter(|row| row.amount.ungrouped().is_negative());
+    // One positive purchase may be a refund.
+    (positives(&["DEBIT"]) > 0 || positives(&["POS", "DIRECTDEBIT"]) > 1)
+        && negatives.all(|row| row.record.is_type(&["CREDIT", "DEP", "DIRECTDEP", "PAYMENT"]))
 }
 
 fn add_statement(
     statement: &Record,
     records: &[Record],
+    options: &Options,
     findings: &mut Findings<'_>,
 ) -> Result<(), ReadError> {
-    let mut booked = Vec::new();
+    let booked = booked(records, findings)?;
     let mut marks = MarkEvidence::default();
-    for record in records {
-        if record.name == PENDING || record.is_type(&["HOLD"]) {
-            findings.skip(record.line, "pending");
-        } else if CASHLESS.contains(&record.name.as_str()) {
-            findings.skip(record.line, "moves securities, not money");
-        } else if let Some(amount) = record.amount() {
-            let amount = Number::required(amount, record.line)?;
-            marks.see(&amount, record.line);
-            booked.push((record, amount));
-        } else {
-            findings.skip(record.line, "no amount");
-        }
-    }
+    booked.iter().for_each(|row| marks.see(&row.amount, row.record.line));
     let value =
         |number: &Number| marks.proven().map_or(number.ungrouped(), |mark| number.value(mark));
-
-    // The sign should say it all, but some banks leave it off or turn it round.
-    let debits = || {
-        booked
-            .iter()
-            .filter(|(record, _)| record.is_type(&["DEBIT"]))
-            .map(|(_, amount)| value(amount))
-    };
-    let negatives = || booked.iter().filter(|(_, amount)| value(amount).is_negative());
-    let types_rule = debits().any(|amount| amount.is_positive())
-        && negatives().all(|(record, _)| record.is_type(&["CREDIT"]));
+    let order = require_order(booked.iter().map(|row| row.date), options.date_order, LAYOUT)?;
+    let types_rule = signs_are_wrong(&booked);
     if types_rule {
         findings.warn(
             "The file's debits are positive, so each row's type was used for its direction."
@@ -166,10 +225,13 @@ fn add_statement(
         ..AccountStatement::default()
     };
     let mut foreign = Vec::new();
-    for (record, amount) in &booked {
-        let mut row = row(record)?;
+    for Booked { record, date, amount } in &booked {
+        let mut row = row(record);
+        row.date = date.written.read(order).unwrap_or_default();
         row.amount = if types_rule {
-            value(amount).abs().negated_if(record.is_type(&OUTGOING_TYPES))
+            let is_repayment = record.is_type(&["PAYMENT"])
+                && (value(amount).is_negative() || account.kind == Some(AccountKind::Card));
+            value(amount).abs().negated_if(record.is_type(&OUTGOING_TYPES) && !is_repayment)
         } else {
             value(amount)
         };
@@ -213,36 +275,29 @@ fn kind(statement: &Record) -> Option<AccountKind> {
     }
 }
 
-fn row(record: &Record) -> Result<Row, ReadError> {
-    let dates = || {
-        ["DTPOSTED", "DTTRADE", "DTUSER", "DTAVAIL"].into_iter().filter_map(|name| record.get(name))
-    };
-    let not_a_date = || {
-        ReadError::at(
-            record.line,
-            format!("{} is not a date", quote(dates().next().unwrap_or_default())),
-        )
-    };
-    let mut texts = ["NAME", "EXTDNAME", "MEMO"].into_iter().filter_map(|name| record.get(name));
+fn row(record: &Record) -> Row {
+    let mut texts = record.texts();
     let payee =
         texts.next().or(record.get("INCOMETYPE")).or(record.get("TRNTYPE")).unwrap_or(&record.name);
     let other_account = record.get("ACCTID").filter(|_| record.is_type(&["XFER"]));
     let is_transfer = other_account.is_some() || TRADES.contains(&record.name.as_str());
-    Ok(Row {
+    Row {
         line: record.line,
-        date: dates().find_map(day).ok_or_else(not_a_date)?,
         payee: payee.to_owned(),
         note: texts.filter(|&text| text != payee).collect::<Vec<_>>().join(" "),
         bank_id: record.get("FITID").and_then(filled),
         transfer: is_transfer.then(|| Transfer { account: other_account.map(str::to_owned) }),
         ..Row::default()
-    })
+    }
 }
 
 fn day(text: &str) -> Option<Date> {
+    written(text)?.only_reading()
+}
+
+fn written(text: &str) -> Option<WrittenDate> {
     text.get(..8)
         .filter(|day| day.bytes().all(|b| b.is_ascii_digit()))
         .or(Some(text))
-        .and_then(WrittenDate::parse)?
-        .only_reading()
+        .and_then(WrittenDate::parse)
 }

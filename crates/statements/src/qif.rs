@@ -1,14 +1,14 @@
 //! Quicken Interchange Format: one field a line, with `^` after each record.
 
 use crate::currency::Currency;
-use crate::date::{DateCell, WrittenDate, settle_order};
+use crate::date::{DateCell, WrittenDate, require_order};
 use crate::findings::Findings;
 use crate::number::{Mark, MarkEvidence, Number};
 use crate::text::{filled, is_blank, lines, quote, tidy};
 use crate::words::Summary;
 use crate::{
-    AccountKind, AccountStatement, Decimal, Format, Options, ReadError, Row, Split, Statement,
-    Transfer,
+    AccountKind, AccountStatement, DateOrder, Decimal, Format, Options, ReadError, Row, Split,
+    Statement, Transfer,
 };
 
 const LAYOUT: &str = "qif";
@@ -29,11 +29,18 @@ struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
+    fn all(&self, code: char) -> impl Iterator<Item = &'a str> {
+        let fields = self.fields.iter();
+        fields.filter(move |field| field.0 == code && !field.1.is_empty()).map(|field| field.1)
+    }
+
     fn get(&self, code: char) -> Option<&'a str> {
-        self.fields
-            .iter()
-            .find(|&&(key, value)| key == code && !value.is_empty())
-            .map(|&(_, value)| value)
+        self.all(code).next()
+    }
+
+    /// Text that runs on to a second line can start with any code, so a readable field comes first.
+    fn readable<T>(&self, code: char, read: fn(&str) -> Option<T>) -> Option<&'a str> {
+        self.all(code).find(|value| read(value).is_some()).or_else(|| self.get(code))
     }
 }
 
@@ -46,7 +53,8 @@ struct Block<'a> {
 struct Transaction<'a> {
     record: &'a Record<'a>,
     date: DateCell<'a>,
-    amount: Number,
+    /// The total, or where there is none, the amounts of the splits.
+    amounts: Vec<Number>,
     /// For investments, whose action gives the direction.
     negated: bool,
 }
@@ -92,20 +100,20 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
 
     let all = || accounts.iter().flat_map(|(_, transactions)| transactions);
     let mut marks = MarkEvidence::default();
-    all().for_each(|transaction| marks.see(&transaction.amount, transaction.record.line));
-    let mark = marks.decimal_mark(None, options.currency.as_deref().and_then(Currency::named))?;
-    let order = settle_order(
-        all().map(|transaction| transaction.date),
-        std::iter::empty(),
-        options.date_order,
-    )?
-    .map_err(|question| ReadError::Needs {
-        questions: vec![question],
-        layout: LAYOUT.to_owned(),
-        table: None,
-    })?;
+    let mut named = None;
+    for transaction in all() {
+        for amount in &transaction.amounts {
+            marks.see(amount, transaction.record.line);
+            named = named.or(amount.currency);
+        }
+    }
+    let mark = marks.decimal_mark(named, options.currency.as_deref().and_then(Currency::named))?;
+    let told = stated_order(text).or(options.date_order);
+    let order = require_order(all().map(|transaction| transaction.date), told, LAYOUT)?;
 
     for (mut account, transactions) in accounts {
+        let sign = transactions.iter().find_map(|transaction| transaction.amounts[0].currency);
+        account.currency = sign.map(|currency| currency.code().to_owned());
         for transaction in transactions {
             let mut row = row(&transaction, mark, &mut findings);
             row.date = transaction.date.written.read(order).unwrap_or_default();
@@ -120,25 +128,37 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
     findings.finish(Format::Qif, LAYOUT.to_owned(), None)
 }
 
+fn stated_order(text: &str) -> Option<DateOrder> {
+    let mut headers =
+        lines(text).map(|(_, line)| line.trim()).take_while(|line| line.starts_with('!'));
+    headers.find_map(|line| match line.to_ascii_lowercase().as_str() {
+        "!option:mdy" => Some(DateOrder::Mdy),
+        "!option:dmy" => Some(DateOrder::Dmy),
+        _ => None,
+    })
+}
+
 fn blocks<'a>(text: &'a str, findings: &mut Findings<'_>) -> Result<Vec<Block<'a>>, ReadError> {
     let mut blocks = Vec::new();
     let mut block = Block { section: Section::Transactions(None), records: Vec::new() };
     let mut in_record = false;
     for (line, text) in lines(text) {
-        let mut letters = text.trim_matches(is_blank).chars();
+        let text = text.trim_matches(is_blank);
+        // The next record may start on the line of the `^`.
+        in_record &= !text.starts_with('^');
+        let mut letters = text.trim_start_matches('^').chars();
         let Some(code) = letters.next().map(|code| code.to_ascii_uppercase()) else { continue };
         let value = letters.as_str().trim();
-        if code == '^' {
-            in_record = false;
-        } else if code == '!' {
+        if code == '!' {
             in_record = false;
             if let Some(section) = section(value) {
                 blocks.push(std::mem::replace(&mut block, Block { section, records: Vec::new() }));
             }
         } else {
             // A second date starts a record whose `^` was left out.
-            let is_dated =
-                |record: &Record<'_>| record.fields.iter().rev().any(|field| field.0 == 'D');
+            let is_dated = |record: &Record<'_>| {
+                record.fields.iter().rev().any(|&(code, text)| code == 'D' && date(text).is_some())
+            };
             if !in_record
                 || code == 'D'
                     && date(value).is_some()
@@ -185,13 +205,15 @@ fn transaction<'a>(
     findings: &mut Findings<'_>,
 ) -> Result<Option<Transaction<'a>>, ReadError> {
     let line = record.line;
-    let amount = record.get('T').or_else(|| record.get('U'));
-    let Some(amount) =
-        amount.filter(|amount| record.get('D').is_some() || Number::parse(amount).is_some())
-    else {
+    let total = record.readable('T', Number::parse).or_else(|| record.get('U'));
+    let amounts: Vec<&str> = total.map_or_else(|| record.all('$').collect(), |total| vec![total]);
+    // Some banks put the date in the memo.
+    let in_memo = || record.get('M').filter(|memo| WrittenDate::parse(memo).is_some());
+    let dated = record.readable('D', date).or_else(in_memo);
+    if !amounts.iter().any(|amount| dated.is_some() || Number::parse(amount).is_some()) {
         findings.skip(line, "no amount");
         return Ok(None);
-    };
+    }
     let action = record
         .get('N')
         .filter(|_| section == Section::Investments)
@@ -206,13 +228,16 @@ fn transaction<'a>(
             return Ok(None);
         }
     };
-    let text = record.get('D').unwrap_or_default();
+    let text = dated.unwrap_or_default();
     let written =
         date(text).ok_or_else(|| ReadError::at(line, format!("{} is not a date", quote(text))))?;
     Ok(Some(Transaction {
         record,
         date: DateCell { line, text, written },
-        amount: Number::required(amount, line)?,
+        amounts: amounts
+            .iter()
+            .map(|amount| Number::required(amount, line))
+            .collect::<Result<_, _>>()?,
         negated,
     }))
 }
@@ -222,9 +247,10 @@ fn row(transaction: &Transaction<'_>, mark: Mark, findings: &mut Findings<'_>) -
     let mut texts = ['P', 'Y', 'M'].into_iter().filter_map(|code| record.get(code));
     let (category, transfer) = category(record.get('L').unwrap_or_default());
     let is_trade = record.get('Y').is_some() && record.get('Q').is_some();
+    let total: Decimal = transaction.amounts.iter().map(|amount| amount.value(mark)).sum();
     let mut row = Row {
         line: record.line,
-        amount: transaction.amount.value(mark).negated_if(transaction.negated),
+        amount: total.negated_if(transaction.negated),
         payee: tidy(texts.next().unwrap_or_default()),
         note: tidy(texts.next_back().unwrap_or_default()),
         category,

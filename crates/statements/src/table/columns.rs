@@ -101,9 +101,11 @@ impl<'a> Casting<'a> {
         });
         let rank = |column: &Profile| {
             let sense = column.sense;
+            // "Paid into account" holds amounts, and "Debit account" holds account numbers.
+            let is_side = sense.flow().is_some() && (column.money > 0 || column.filled == 0);
             let is_other = sense.any(BALANCE | MEASURE | FEE) && !sense.any(NET)
                 || !sense.any(AMOUNT) && sense.any(ID | NUMBER | CARD)
-                || sense.any(ACCOUNT) && !sense.any(AMOUNT | BILLED);
+                || sense.any(ACCOUNT) && !sense.any(AMOUNT | BILLED) && !is_side;
             let rank = (
                 !sense.any(FOREIGN),
                 sense.any(BILLED),
@@ -161,7 +163,7 @@ impl<'a> Casting<'a> {
             self.cast(Role::MoneyIn, into);
         } else if let Some(amount) = amount.or(into.filter(|into| into.is_full())) {
             let only_out =
-                amount.sense.flow() == Some(Flow::Out) && amount.negatives * 2 < amount.numbers;
+                amount.sense.flow() == Some(Flow::Out) && amount.negatives * 2 <= amount.numbers;
             self.cast(if only_out { Role::MoneyOut } else { Role::Amount }, Some(amount));
             // Some files have a column of amounts for each currency.
             self.cast_all(Role::Amount, |other| {
@@ -196,7 +198,8 @@ impl<'a> Casting<'a> {
         else {
             return;
         };
-        // A currency column that stands by a foreign amount describes that amount.
+        // A currency column that stands by a foreign amount describes that amount, unless
+        // another is named for it.
         let is_rival = |other: &&Profile| {
             other.at != money.at
                 && other.may_be_money()
@@ -207,11 +210,14 @@ impl<'a> Casting<'a> {
             (currency.at.abs_diff(amount.at), amount.at > currency.at)
         };
         let profiles = self.profiles;
+        let names_foreign = profiles.iter().any(|column| column.sense.all(CURRENCY | FOREIGN));
         self.cast_best(Role::Currency, |column| {
             let is_billed = column.sense.any(BILLED | ACCOUNT);
             let is_theirs = profiles.iter().filter(is_rival).any(|rival| {
-                rival.at + 1 == column.at
-                    || rival.at == column.at + 1 && column.at.abs_diff(money.at) > 1
+                let has_own = names_foreign && rival.sense.any(FOREIGN);
+                let is_beside = rival.at + 1 == column.at
+                    || rival.at == column.at + 1 && column.at.abs_diff(money.at) > 1;
+                is_beside && !has_own
             });
             let is_named = column.sense.any(CURRENCY)
                 || (column.sense.is_empty() || column.sense.any(VALUE))
@@ -229,8 +235,8 @@ impl<'a> Casting<'a> {
 
     fn codes(&mut self) {
         self.cast_best(Role::Status, |column| {
-            let is_named =
-                column.sense.any(PENDING) || column.sense.any(STATUS) && column.statuses > 0;
+            let is_named = column.sense.any(PENDING)
+                || column.sense.any(STATUS | POSTED) && column.statuses > 0;
             (is_named
                 || column.mostly(column.statuses)
                     && column.is_full()

@@ -1,4 +1,4 @@
-//! Text with a comma, semicolon, tab or bar between its cells.
+//! Text with a comma, semicolon, tab, bar or tilde between its cells.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use super::grid::{Grid, is_value};
 use crate::ReadError;
 use crate::text::{LineCounter, lines};
 
-const DELIMITERS: [u8; 4] = [b'|', b'\t', b';', b','];
+const DELIMITERS: [u8; 5] = [b'~', b'|', b'\t', b';', b','];
 const SAMPLE_BYTES: usize = 32 << 10;
 const SAMPLE_ROWS: usize = 80;
 

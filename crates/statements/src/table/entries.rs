@@ -33,6 +33,8 @@ pub struct Sorter<'a, 'l> {
     pub marks: MarkEvidence,
     /// Opening balances on rows of their own, with the index of the entry that follows each.
     pub openings: Vec<(usize, Number)>,
+    /// The dates of balance rows, which also show the order of day and month.
+    pub balance_dates: Vec<WrittenDate>,
     /// Rows with an amount but no date, each with the number of entries above it.
     undated: Vec<(usize, usize, Record<'a>)>,
     codes: HashMap<&'a str, Sense>,
@@ -52,6 +54,7 @@ impl<'a, 'l> Sorter<'a, 'l> {
             entries,
             marks,
             openings,
+            balance_dates: Vec::new(),
             undated,
             codes,
             sum: Decimal::ZERO,
@@ -105,6 +108,7 @@ impl<'a, 'l> Sorter<'a, 'l> {
                     .filter(|_| summary == Summary::Opening)
                     .map(|number| (self.entries.len(), number)),
             );
+            self.balance_dates.extend(written);
             Summary::REASON
         } else if !has_amount && written.is_some() {
             // A balance alone on the first row is the one brought forward, whatever it is called.

@@ -2,11 +2,11 @@
 
 use super::grid::{Grid, Record};
 use super::profile::{Profile, is_nothing};
-use crate::Role;
 use crate::currency::Currency;
 use crate::date::WrittenDate;
 use crate::number::{Number, Shape};
 use crate::words::FEE;
+use crate::{Decimal, Role};
 
 pub struct Layout<'a> {
     pub profiles: &'a [Profile],
@@ -37,6 +37,10 @@ impl<'a> Layout<'a> {
             self.roles[column.at] == Role::Ignore && column.sense.any(FEE) && column.may_be_money()
         };
         self.profile(Role::Fee).or_else(|| self.profiles.iter().find(is_fees))
+    }
+
+    pub fn in_units(&self, role: Role, value: Decimal) -> Decimal {
+        self.profile(role).map_or(value, |column| column.in_units(value))
     }
 
     /// The filled cells that have this role.

@@ -13,6 +13,7 @@ mod profile;
 mod reading;
 mod sections;
 mod sign;
+pub mod split_dates;
 pub mod two_sided;
 mod unnamed;
 pub mod workbook;
@@ -139,6 +140,14 @@ impl<'a> Table<'a> {
 
     fn rows(&self) -> impl Iterator<Item = Record<'a>> {
         self.sections.iter().flat_map(Section::rows)
+    }
+
+    /// With no header, a balance may be just a date, an amount and an account number.
+    fn is_stub(&self, record: Record<'_>) -> bool {
+        self.names().is_empty()
+            && record.len() * 2 <= self.width
+            && record.filled().all(|cell| cell.starts_with(|c: char| !c.is_alphabetic()))
+            && record.date_beside_number().is_some()
     }
 
     fn names_text(&self) -> bool {

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use super::grid::Record;
+use crate::Decimal;
 use crate::currency::Currency;
 use crate::date::WrittenDate;
 use crate::number::Number;
+use crate::text::fold;
 use crate::words::*;
 
 /// A column with more different values than this holds free text, not codes.
@@ -19,6 +21,8 @@ pub struct Profile {
     pub at: usize,
     pub sense: Sense,
     pub currency: Option<Currency>,
+    /// The first letters of the header's words for in and out.
+    initials: Vec<(char, Flow)>,
     pub rows: usize,
     pub filled: usize,
     pub distinct: usize,
@@ -65,10 +69,24 @@ pub fn header_meaning(name: &str) -> (Sense, Option<Currency>) {
     (sense, currency)
 }
 
+fn initials(header: &str) -> Vec<(char, Flow)> {
+    let folded = fold(header);
+    let spelled = match folded.as_str() {
+        "b a" => "borc alacak",
+        "c a" => "cargo abono",
+        words => words,
+    };
+    let initial = |word: &str| word.chars().next().zip(HEADERS.sense(word).flow());
+    spelled.split(' ').filter_map(initial).collect()
+}
+
 impl Profile {
     pub fn new(at: usize, name: &str, records: &[Record<'_>]) -> Self {
         let (sense, currency) = header_meaning(name);
         let mut profile = Self { at, sense, currency, rows: records.len(), ..Self::default() };
+        if sense.all(IN | OUT) {
+            profile.initials = initials(name);
+        }
         let mut counts = HashMap::<&str, usize>::new();
         for cell in records
             .iter()
@@ -114,6 +132,18 @@ impl Profile {
                 self.statuses += times(sense.any(PENDING | FAILED | BOOKED));
             }
         }
+    }
+
+    /// What a lone letter means under this header: "C" is money out under "Cargo/Abono".
+    pub fn flow_of_initial(&self, cell: &str) -> Option<Flow> {
+        let letter = cell.parse::<char>().ok()?.to_ascii_lowercase();
+        let mut flows = self.initials.iter().filter(|initial| initial.0 == letter);
+        flows.next().filter(|_| flows.next().is_none()).map(|initial| initial.1)
+    }
+
+    /// An amount from this column in whole units, if the header says that it counts cents.
+    pub fn in_units(&self, value: Decimal) -> Decimal {
+        if self.sense.any(CENTS) { value.hundredth() } else { value }
     }
 
     /// Whether `count` is most of the filled cells.

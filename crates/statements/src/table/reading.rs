@@ -44,7 +44,13 @@ pub fn read(
             } else {
                 record
             };
-            sorter.take(record, at, findings)?;
+            if table.is_stub(record) {
+                let line = record.line;
+                findings.warn(format!("Line {line} has no text and few cells. It was left out."));
+                findings.skip(line, Summary::REASON);
+            } else {
+                sorter.take(record, at, findings)?;
+            }
         }
         sections.push((titles, sheet_account(table, section)));
     }
@@ -56,9 +62,8 @@ pub fn read(
     let mark =
         sorter.marks.decimal_mark(named, options.currency.as_deref().and_then(Currency::named))?;
     let balance = |number: Number| {
-        number
-            .value(mark)
-            .negated_if(number.tag == Some(Flow::Out) && number.value(mark).is_positive())
+        let value = layout.in_units(Role::Balance, number.value(mark));
+        value.negated_if(number.tag == Some(Flow::Out) && value.is_positive())
     };
     let balances: Vec<_> = entries
         .iter()
@@ -75,6 +80,7 @@ pub fn read(
     });
     let other_dates =
         other_dates.chain(sections.iter().flat_map(|(titles, _)| titles.dates.iter().copied()));
+    let other_dates = other_dates.chain(sorter.balance_dates.iter().copied());
     let told = options.date_order.or_else(|| order_in_header(table.names()));
     let order = settle_order(entries.iter().map(|entry| entry.date), other_dates, told)?;
 
@@ -128,8 +134,12 @@ fn charge_fees(
         settled.entries.iter().map(|entry| Number::parse(entry.record.cell(column.at))),
         mark,
     );
-    let charged: Vec<Decimal> =
-        settled.amounts.iter().zip(fees).map(|(&amount, fee)| amount - fee).collect();
+    let charged: Vec<Decimal> = settled
+        .amounts
+        .iter()
+        .zip(fees)
+        .map(|(&amount, fee)| amount - column.in_units(fee))
+        .collect();
     if charged == settled.amounts {
         return None;
     }

@@ -40,9 +40,11 @@ impl Signs<'_> {
     /// Each entry's amount, with money in positive.
     pub fn amounts(&self, balances: &[Option<Decimal>]) -> Result<Vec<Decimal>, Question> {
         if !self.layout.has(Role::Amount) {
-            let [ins, outs] =
-                [Role::MoneyIn, Role::MoneyOut].map(|role| sizes(self.numbers(role), self.mark));
-            let values = ins.into_iter().zip(outs).map(|(into, out)| into - out).collect();
+            let [ins, outs] = [Role::MoneyIn, Role::MoneyOut].map(|role| {
+                let sizes = sizes(self.numbers(role), self.mark).into_iter();
+                sizes.map(move |size| self.layout.in_units(role, size))
+            });
+            let values = ins.zip(outs).map(|(into, out)| into - out).collect();
             let is_named = [Role::MoneyOut, Role::MoneyIn]
                 .iter()
                 .filter_map(|&role| self.layout.profile(role))
@@ -55,17 +57,19 @@ impl Signs<'_> {
         }
         let (mut values, mut flows, mut pluses) = (Vec::new(), Vec::new(), Vec::new());
         // Beside W for withdrawal, D is for deposit.
-        let direction = |entry: &Entry<'_>, letter: &str| {
-            self.layout.cell(entry.record, Role::Direction).eq_ignore_ascii_case(letter)
-        };
-        let d_is_deposit = self.entries.iter().any(|entry| direction(entry, "w"));
-        for (entry, number) in self.entries.iter().zip(self.numbers(Role::Amount)) {
-            let coded = if d_is_deposit && direction(entry, "d") {
+        let codes =
+            || self.entries.iter().map(|entry| self.layout.cell(entry.record, Role::Direction));
+        let d_is_deposit = codes().any(|code| code.eq_ignore_ascii_case("w"));
+        let column = self.layout.profile(Role::Direction);
+        let rows = self.entries.iter().zip(codes()).zip(self.numbers(Role::Amount));
+        for ((entry, code), number) in rows {
+            let coded = if d_is_deposit && code.eq_ignore_ascii_case("d") {
                 Some(Flow::In)
             } else {
-                entry.code.flow()
+                column.and_then(|column| column.flow_of_initial(code)).or(entry.code.flow())
             };
-            values.push(number.map_or(Decimal::ZERO, |number| number.value(self.mark)));
+            let value = number.map_or(Decimal::ZERO, |number| number.value(self.mark));
+            values.push(self.layout.in_units(Role::Amount, value));
             flows.push(number.and_then(|number| number.tag).or(coded));
             pluses.push(number.is_some_and(|number| number.has_plus));
         }
@@ -199,7 +203,7 @@ impl Signs<'_> {
             match if sense.any(REPAYMENT) && value.is_positive() {
                 Some(Flow::In)
             } else {
-                sense.flow()
+                sense.flow().filter(|_| !sense.any(BILL))
             } {
                 Some(flow) if (flow == Flow::Out) == value.is_negative() => votes.agree += 1,
                 Some(_) => votes.disagree += 1,
@@ -249,9 +253,11 @@ impl Signs<'_> {
                 || self.layout.has(Role::Account)
                 || told_kind.is_some_and(|kind| kind != AccountKind::Loan));
 
-        let positive_is_spending = if negatives >= positives {
+        let is_even = negatives == positives && !is_bank;
+        let positive_is_spending = if is_even && agree == 0 && disagree + negative_repayments > 1 {
+            Some(true)
+        } else if negatives >= positives {
             // Most rows of any account are spending, unless something speaks against it.
-            let is_even = negatives == positives && !is_bank;
             let against = disagree + if is_card || is_even { negative_repayments } else { 0 };
             let words_object =
                 against > 2 * agree && (against > 1 || is_card || is_even) && (is_card || !rises);

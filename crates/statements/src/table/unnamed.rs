@@ -34,7 +34,11 @@ pub fn cast_money(casting: &mut Casting<'_>, records: &[Record<'_>]) {
         .filter(|column| !any_marked || column.money > 0 || is_beside_money(column))
         .take(MAX_CANDIDATES)
         .collect();
-    // A column that repeats another is no rival to it.
+    // A column that never changes, such as a count of instalments, is no rival to one that does.
+    if !any_marked && money.iter().any(|column| column.distinct > 1 && column.is_full()) {
+        money.retain(|column| column.distinct > 1 || !column.is_full());
+    }
+    // Nor is a column that repeats another.
     money.dedup_by(|a, b| records.iter().all(|record| record.cell(a.at) == record.cell(b.at)));
     let number = |record: &Record<'_>, column: &Profile| Number::parse(record.cell(column.at));
     let mut marks = MarkEvidence::default();

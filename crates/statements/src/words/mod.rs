@@ -9,6 +9,8 @@ use std::sync::LazyLock;
 use crate::text::fold;
 use vocabulary::Vocabulary;
 
+pub static DATE_PARTS: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("date_parts.txt")));
 pub static HEADERS: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(include_str!("headers.txt")));
 pub static LABELS: LazyLock<Vocabulary> =
@@ -35,7 +37,7 @@ senses! {
     DATE POSTED VALUE DUE AMOUNT NET GROSS TOTAL OUT IN BALANCE CURRENCY FOREIGN BILLED FEE
     MEASURE PAYEE PAYER TEXT NOTE CATEGORY TYPE STATUS ACCOUNT BANK OTHER CARD HOLDER NUMBER ID
     OPENING CLOSING BILL TURNOVER NEW PENDING FILLER NEITHER FAILED BOOKED TRANSFER REPAYMENT
-    SOURCE TARGET EXCHANGE YES
+    SOURCE TARGET EXCHANGE YES CENTS YEAR MONTH DAY
 }
 
 impl Sense {
