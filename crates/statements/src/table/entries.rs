@@ -44,6 +44,8 @@ pub struct Sorter<'a, 'l> {
     /// What the titles cover, for dates that have no year.
     period: Period,
     last_line: u32,
+    /// The row above named totals, so a row of bare numbers gives their values.
+    follows_labels: bool,
 }
 
 impl<'a, 'l> Sorter<'a, 'l> {
@@ -61,6 +63,7 @@ impl<'a, 'l> Sorter<'a, 'l> {
             in_pending: false,
             period: Period::default(),
             last_line: 0,
+            follows_labels: false,
         }
     }
 
@@ -98,7 +101,13 @@ impl<'a, 'l> Sorter<'a, 'l> {
         let has_amount =
             self.amounts(record).any(|cell| written.is_some() || Number::parse(cell).is_some())
                 || written.is_some() && self.is_only_fee(record);
-        let reason = if let Some(summary) = self.summary(record, written.is_some()) {
+        let is_totals = std::mem::take(&mut self.follows_labels)
+            && WrittenDate::parse(text).is_none()
+            && record.filled().all(|cell| Number::parse(cell).is_some());
+        let reason = if is_totals {
+            Summary::REASON
+        } else if let Some(summary) = self.summary(record, written.is_some()) {
+            self.follows_labels = record.is_words() && record.filled().count() > 1;
             let stated = self
                 .amounts(record)
                 .chain([self.layout.cell(record, Role::Balance)])

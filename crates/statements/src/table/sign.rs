@@ -248,10 +248,9 @@ impl Signs<'_> {
         let (rises, falls) = (is_proven && !fit.is_inverted, is_proven && fit.is_inverted);
         let is_card = self.looks_like_card();
         let told_kind = self.options.account_kind;
-        let is_bank = !is_card
-            && (self.has_header(BANK | PAYER | BALANCE | OTHER)
-                || self.layout.has(Role::Account)
-                || told_kind.is_some_and(|kind| kind != AccountKind::Loan));
+        let is_surely_bank = self.has_header(BANK | PAYER | BALANCE | OTHER)
+            || told_kind.is_some_and(|kind| kind != AccountKind::Loan);
+        let is_bank = !is_card && (is_surely_bank || self.layout.has(Role::Account));
 
         let is_even = negatives == positives && !is_bank;
         let positive_is_spending = if is_even && agree == 0 && disagree + negative_repayments > 1 {
@@ -279,7 +278,11 @@ impl Signs<'_> {
             Some(true)
         } else {
             let is_plain = !is_card && !falls && disagree + negative_repayments <= agree;
-            (is_plain && (rises || is_bank && negatives > 0)).then_some(false)
+            // Banks number their accounts. Apps name them, and some show spending as positive.
+            let account = self.layout.profile(Role::Account);
+            let is_numbered = account.is_some_and(|column| !column.mostly(column.texts));
+            let is_likely = is_surely_bank || is_numbered || agree > 0;
+            (is_plain && (rises || is_bank && is_likely && negatives > 0)).then_some(false)
         };
         let examples = (0..values.len()).filter(|&at| values[at].is_positive() || positives == 0);
         match positive_is_spending.or(told) {

@@ -5,7 +5,7 @@ use statements::{Columns, Decimal, Options, Role};
 
 use crate::{expectations, fixture};
 
-const PIECES: [&str; 24] = [
+const PIECES: [&str; 27] = [
     "\n",
     "\r",
     ",",
@@ -25,6 +25,9 @@ const PIECES: [&str; 24] = [
     "\u{a0}",
     "/",
     ":61:",
+    "@@",
+    "~",
+    "--",
     "</",
     "=\"",
     " ",

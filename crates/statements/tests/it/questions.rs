@@ -84,3 +84,9 @@ fn a_second_amount_column_with_rows_of_its_own_is_not_passed_over() {
     let text = "Date,Text,Amount A,Amount B\n2026-01-02,A,-1.00,0\n2026-01-03,B,-2.00,0\n2026-01-04,C,0,3.00\n";
     assert_eq!(needs(text), [Need::Columns]);
 }
+
+#[test]
+fn an_account_column_does_not_prove_that_positive_is_income() {
+    let text = "Date,Account,Name,Amount\n2026-01-02,Main,A,1\n2026-01-03,Main,B,2\n2026-01-04,Main,C,-3\n";
+    assert_eq!(needs(text), [Need::Sign]);
+}
