@@ -18,7 +18,7 @@ use crate::page::download;
 use crate::{App, Result};
 
 /// Opened on its own, a file gets no script and can fetch nothing.
-const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
+const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
 
 pub fn routes() -> Router<App> {
     Router::new()
