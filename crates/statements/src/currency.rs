@@ -120,7 +120,15 @@ impl Currency {
     }
 
     pub fn has_three_decimals(self) -> bool {
+        self.has_decimals(3)
+    }
+
+    pub fn has_no_decimals(self) -> bool {
+        self.has_decimals(0)
+    }
+
+    fn has_decimals(self, count: u16) -> bool {
         iso_currency::Currency::from_code(self.0).and_then(|currency| currency.exponent())
-            == Some(3)
+            == Some(count)
     }
 }

@@ -81,6 +81,8 @@ fn read_text(text: &str, options: &Options) -> Result<Statement, ReadError> {
         qif::read(text, options)
     } else if head.starts_with('<') && has_tag(&["HTML", "TABLE", "WORKBOOK", "STYLE"]) {
         table::read(&table::markup::sheets(text)?, Format::Spreadsheet, options)
+    } else if let Some(blocks) = table::blocks::find(text) {
+        table::read(&[blocks.grid()?], Format::Csv, options)
     } else {
         let grid = table::split_dates::join(table::delimited::grid(text)?)?;
         table::read(&[table::two_sided::flatten(grid)?], Format::Csv, options)

@@ -102,6 +102,12 @@ impl Number {
         }
     }
 
+    /// The decimal mark that this shows in a currency without decimals. "500.000" may be padding.
+    pub fn mark_if_whole(&self) -> Option<Mark> {
+        let Shape::Unclear(mark) = self.shape else { return None };
+        (mark == Mark::Comma || self.value.to_minor(0).is_none()).then_some(mark.other())
+    }
+
     /// The value in a format that never groups thousands.
     pub fn ungrouped(&self) -> Decimal {
         self.value

@@ -206,8 +206,12 @@ fn add_statement(
     let booked = booked(records, findings)?;
     let mut marks = MarkEvidence::default();
     booked.iter().for_each(|row| marks.see(&row.amount, row.record.line));
-    let value =
-        |number: &Number| marks.proven().map_or(number.ungrouped(), |mark| number.value(mark));
+    let home = statement.get("CURDEF").and_then(Currency::named);
+    let mark = marks.proven().or_else(|| {
+        home.filter(|home| home.has_no_decimals())?;
+        booked.iter().find_map(|row| row.amount.mark_if_whole())
+    });
+    let value = |number: &Number| mark.map_or(number.ungrouped(), |mark| number.value(mark));
     let order = require_order(booked.iter().map(|row| row.date), options.date_order, LAYOUT)?;
     let types_rule = signs_are_wrong(&booked);
     if types_rule {
@@ -217,7 +221,6 @@ fn add_statement(
         );
     }
 
-    let home = statement.get("CURDEF").and_then(Currency::named);
     let mut account = AccountStatement {
         number: statement.get("ACCTID").map(str::to_owned),
         kind: kind(statement),

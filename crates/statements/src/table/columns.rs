@@ -246,7 +246,9 @@ impl<'a> Casting<'a> {
         let Some(amount) = self.with(Role::Amount) else { return };
         self.cast_best(Role::Direction, |column| {
             let (sense, known) = (column.sense, column.ins + column.outs);
-            let is_named = sense.all(IN | OUT) && column.numbers == 0;
+            let is_named = sense.all(IN | OUT)
+                && column.numbers == 0
+                && (!sense.any(TEXT) || column.mostly(known));
             let is_complete = known == column.filled && column.is_full();
             let fits = if sense.any(TYPE) && !sense.any(ACCOUNT | CARD) {
                 known * 2 > column.rows
@@ -288,32 +290,43 @@ impl<'a> Casting<'a> {
         };
         // A bare "Name" ahead of the other party's is the holder's own.
         let theirs = self.profiles.iter().position(|column| column.sense == PAYEE | OTHER);
+        // So is a name on every row, ahead of one that changes.
+        let changing = self.profiles.iter().rposition(|column| {
+            column.sense.any(PAYEE) && is_party(column) && column.distinct > 1 && column.is_full()
+        });
         let is_own = |column: &Profile| {
-            column.sense == PAYEE && column.distinct == 1 && theirs > Some(column.at)
+            column.distinct == 1
+                && (column.sense == PAYEE && theirs > Some(column.at)
+                    || column.is_full() && changing > Some(column.at))
         };
-        self.cast_all(Role::Payee, |column| {
-            column.sense.any(PAYEE) && is_party(column) && !is_own(column)
-        });
-        self.cast_best(Role::Payer, |column| {
-            (column.sense.any(PAYER) && is_party(column)).then_some(())
-        });
         let is_prose = |column: &Profile| {
             column.is_text() && !column.sense.any(ACCOUNT | CATEGORY | TYPE | HOLDER | CARD)
         };
+        let prose: Vec<&Profile> = self.free().filter(|column| is_prose(column)).collect();
+        let is_vague = |column: &Profile| prose.iter().any(|other| column.says_less_than(other));
+        let is_source = |column: &Profile| column.sense.all(PAYEE | SOURCE);
+        self.cast_all(Role::Payee, |column| {
+            column.sense.any(PAYEE)
+                && is_party(column)
+                && !is_own(column)
+                && !is_vague(column)
+                && !is_source(column)
+        });
+        self.cast_best(Role::Payer, |column| {
+            ((column.sense.any(PAYER) || is_source(column)) && is_party(column)).then_some(())
+        });
         if self.with(Role::Payee).is_none() {
             self.cast_best(Role::Payee, |column| {
                 let varies = column.distinct > 1 || column.rows < 3;
-                (is_prose(column) && column.sense.any(TEXT | NOTE)).then_some((
-                    varies,
-                    column.is_full(),
-                    column.sense.any(TEXT),
-                ))
+                (is_prose(column) && column.sense.any(TEXT | NOTE) && !is_vague(column))
+                    .then_some((varies, column.is_full(), column.sense.any(TEXT)))
             });
         }
         if self.with(Role::Payee).is_none() {
             self.cast_best(Role::Payee, |column| {
                 (column.is_text() && (column.texts > 0 || column.letters > 4 * column.filled))
                     .then_some((
+                        !is_vague(column),
                         is_prose(column),
                         column.mostly(column.texts),
                         column.distinct,

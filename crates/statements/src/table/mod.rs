@@ -3,6 +3,7 @@
 
 mod accounts;
 mod balance;
+pub mod blocks;
 mod columns;
 pub mod delimited;
 mod entries;

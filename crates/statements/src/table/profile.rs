@@ -12,6 +12,9 @@ use crate::words::*;
 
 /// A column with more different values than this holds free text, not codes.
 const MAX_CODES: usize = 30;
+/// A column with this few values, beside a description with several times as many, holds kinds.
+const MAX_KINDS: usize = 8;
+const TIMES_AS_VARIED: usize = 4;
 const LONGEST_CODE: usize = 40;
 const SHORTEST_SERIAL: usize = 9;
 
@@ -41,6 +44,8 @@ pub struct Profile {
     pub ins: usize,
     pub outs: usize,
     pub statuses: usize,
+    /// Cells that only give a direction or a kind of payment.
+    pub kinds: usize,
 }
 
 /// Whether a cell stands for "nothing here".
@@ -129,6 +134,10 @@ impl Profile {
                 self.currencies += times(Currency::named(cell).is_some());
                 self.ins += times(sense.flow() == Some(Flow::In));
                 self.outs += times(sense.flow() == Some(Flow::Out));
+                self.kinds += times(
+                    VALUES.covering(cell).is_some()
+                        || !sense.is_empty() && cell.bytes().all(|b| b.is_ascii_alphabetic()),
+                );
                 self.statuses += times(sense.any(PENDING | FAILED | BOOKED));
             }
         }
@@ -176,6 +185,21 @@ impl Profile {
             Number::parse(record.cell(at)).is_some_and(|number| !number.ungrouped().is_zero())
         };
         records.iter().filter(|row| has_amount(row, self.at) && !has_amount(row, other.at)).count()
+    }
+
+    /// Whether this column says how money moved, and `other` says more about with whom.
+    pub fn says_less_than(&self, other: &Self) -> bool {
+        let is_description = other.sense.any(TEXT | PAYEE);
+        if !other.mostly(other.texts) || other.mostly(other.kinds) || other.filled * 2 < self.rows {
+            false
+        } else if self.mostly(self.kinds) {
+            other.distinct > self.distinct || is_description && other.distinct == self.distinct
+        } else {
+            is_description
+                && !self.sense.any(PAYEE)
+                && (1..=MAX_KINDS).contains(&self.distinct)
+                && other.distinct >= self.distinct * TIMES_AS_VARIED
+        }
     }
 
     pub fn is_text(&self) -> bool {

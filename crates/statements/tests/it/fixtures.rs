@@ -1,4 +1,4 @@
-use statements::{AccountKind, Decimal, Row, Transfer};
+use statements::{AccountKind, Decimal, Options, PositiveIs, Row, Transfer};
 
 use crate::{expectations, fixture, read, summary, zipped};
 
@@ -46,6 +46,36 @@ fn payees_keep_the_banks_text() {
     assert_eq!(payees("card.qfx"), ["Salt & Pine <3", "Foreign fee", "Salt & Pine"]);
     assert_eq!(payees("camt053.xml"), ["Batch", "Gym & Pool"]);
     assert_eq!(payees("new-year.sta"), ["Wohnbau Eichgrund", "Duin Energie", "Returned"]);
+}
+
+#[test]
+fn the_payee_is_the_other_party_and_not_a_kind_of_payment_or_the_holder() {
+    for (header, first, second) in [
+        ("Details,Description", "DEBIT,Dogear Books", "DSLIP,Quayside"),
+        ("Details,Reference", "DEBIT,Dogear Books", "DEBIT,Quayside"),
+        ("Name,Description", "DR,Dogear Books", "CR,Quayside"),
+        ("Institution Name,Name", "Bankco,Dogear Books", "Harbor,Quayside"),
+        ("Name,Merchant", "Account Holder,Dogear Books", "Account Holder,Quayside"),
+        ("source_name,destination_name", "Everyday,Dogear Books", "Quayside,Everyday"),
+        ("Description,Memo", "Dogear Books,a gift", "Quayside,March"),
+        ("入出金内容", "Dogear Books", "Quayside"),
+    ] {
+        let text =
+            format!("Date,{header},Amount\n2026-03-02,{first},-12.00\n2026-03-03,{second},9.00\n");
+        let options = Options { positive_is: Some(PositiveIs::Income), ..Options::default() };
+        let rows = statements::read(text.as_bytes(), &options).unwrap().accounts.remove(0).rows;
+        let payees: Vec<_> = rows.into_iter().map(|row| row.payee).collect();
+        assert_eq!(payees, ["Dogear Books", "Quayside"], "{header}");
+    }
+    assert_eq!(payees("details-column.csv"), ["DOGEAR BOOKS", "CHECK 204", "QUAYSIDE PAYROLL"]);
+}
+
+#[test]
+fn a_few_unknown_words_yield_to_a_varied_description() {
+    let rows = ('A'..='H').zip(["Korttiosto", "Tilisiirto"].iter().cycle());
+    let rows = rows.map(|(shop, kind)| format!("2026-03-02,{kind},Shop {shop},-1.00\n"));
+    let text = format!("Date,Details,Description,Amount\n{}", String::from_iter(rows));
+    assert_eq!(read(text).unwrap().accounts[0].rows[1].payee, "Shop B");
 }
 
 #[test]
