@@ -309,7 +309,9 @@ impl Planner {
             let is_open = match self.is_fresh(at) {
                 true => !filer.earnings.contains(&rows[at].id),
                 false => {
-                    imported_as == Some(&TransactionType::Income) && rows[at].date >= first_date
+                    imported_as == Some(&TransactionType::Income)
+                        && rows[at].kind == TransactionType::Income
+                        && rows[at].date >= first_date
                 }
             };
             let account = self.draft.catalog().account(rows[at].account_id);

@@ -1,10 +1,11 @@
 //! Money back from a payee is a refund while it is within that payee's recent, unrefunded spending.
 
-use std::collections::{HashMap, VecDeque};
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::pairing::NEAR_DAYS;
 use super::record::{Day, day};
-use super::wording::Wording;
+use super::wording::{Wording, payee_key};
 use crate::{Currency, Transaction, TransactionType};
 
 pub(super) const REFUND_DAYS: Day = 120;
@@ -33,12 +34,23 @@ pub(super) fn find(
     payee: impl Fn(usize) -> String,
 ) -> Vec<Refund> {
     let key = |at: usize| (payee(at), rows[at].currency);
+    // What reads as a card's bill is a refund if the card has paid a shop with "payment" in its name.
+    let shop = |at: usize| (rows[at].account_id, payee_key(&rows[at].payee));
+    let says_payment = |at: usize| Wording::of(&rows[at].payee).only_says_payment();
+    let shops = LazyCell::new(|| {
+        let purchases = (0..rows.len()).filter(|&at| rows[at].kind == TransactionType::Expense);
+        purchases.filter(|&at| says_payment(at)).map(shop).collect::<HashSet<_>>()
+    });
     let is_candidate = |at: usize| {
         let row = rows[at];
-        row.kind == TransactionType::Income
-            && row.flow > 0
+        row.flow > 0
             && row.parts.is_empty()
             && may_become(at)
+            && (row.kind == TransactionType::Income
+                || (row.kind == TransactionType::Transfer
+                    && row.counterpart_id.is_none()
+                    && says_payment(at)
+                    && shops.contains(&shop(at))))
     };
     let mut payees: HashMap<(String, Currency), Vec<usize>> = HashMap::new();
     for at in (0..rows.len()).filter(|at| is_candidate(*at)) {

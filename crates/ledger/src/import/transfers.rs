@@ -136,6 +136,21 @@ impl Finder<'_> {
             || (row.currency != other.currency && has(other.currency.code()))
     }
 
+    /// Whether money went to or came from a person whom the other row does not name.
+    fn is_with_person(&self, from: usize, to: usize, into: Option<AccountKind>) -> bool {
+        let people = |at| self.names(at).filter(|&word| !Wording::of(word).person);
+        let paid = self.wording(from);
+        let pays_someone = paid.payment
+            && !paid.account
+            && into == Some(AccountKind::Savings)
+            && people(from).next().is_some();
+        let share_name = || {
+            people(from)
+                .any(|word| !Wording::of(word).transfer && people(to).any(|other| word == other))
+        };
+        (pays_someone || paid.person || self.wording(to).person) && !share_name()
+    }
+
     fn agrees(&self, from: usize, to: usize) -> bool {
         let kind = |at: usize| self.catalog.account(self.rows[at].account_id).map(|a| a.kind);
         let is_paid_into =
@@ -147,6 +162,7 @@ impl Finder<'_> {
             || ((self.is_moved(from) || self.is_moved(to) || is_paid_into)
                 && !is_purchase
                 && !self.are_strangers(from, to)
+                && !self.is_with_person(from, to, kind(to))
                 && !(is_filed(from) && self.rows[to].kind != TransactionType::Transfer))
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Wording {
     /// Money was moved between the user's own accounts.
     pub own: bool,
     pub payment: bool,
+    /// Names a service for paying other people.
+    pub person: bool,
     /// A card's bill, as the account that pays it words it.
     bill: bool,
     /// A card's bill, as the card words it.
@@ -58,6 +60,7 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
             transfer: name == "transfer" || name == "own",
             own: name == "own",
             payment: name == "payment" || name == "repaid",
+            person: name == "person",
             bill: name == "bill",
             repaid: name == "repaid",
             account: name == "account",
@@ -116,6 +119,7 @@ impl Wording {
             transfer: self.transfer | other.transfer,
             own: self.own | other.own,
             payment: self.payment | other.payment,
+            person: self.person | other.person,
             bill: self.bill | other.bill,
             repaid: self.repaid | other.repaid,
             account: self.account | other.account,
@@ -159,6 +163,11 @@ impl Wording {
             true => self.payment || self.transfer || self.bill,
             false => self.payment && self.refund,
         }
+    }
+
+    /// Whether "payment" is the only sign of a card's bill, so that it may be part of a shop's name.
+    pub fn only_says_payment(self) -> bool {
+        self.payment && !(self.repaid || self.bill || self.transfer)
     }
 
     /// Reads as a purchase or as earnings, and not as money moved.

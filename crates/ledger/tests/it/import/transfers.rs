@@ -141,3 +141,39 @@ async fn the_rate_that_a_link_implied_goes_with_either_side() {
     books.undo(second.change.unwrap()).await.unwrap();
     assert_eq!(books.rows(RATES).await, json!([[1.12, "ecb"]]));
 }
+
+#[tokio::test]
+async fn a_refund_from_a_shop_with_payment_in_its_name_is_no_card_bill() {
+    let books = Books::new().await;
+    let bought = ["2026-01-05,BRIGHT PAYMENT SYSTEMS,-60.00", "2026-01-06,THIMBLE,-90.00"];
+    books.import("Visa", &csv(&bought)).await;
+    let back = [
+        "2026-01-20,BRIGHT PAYMENT SYSTEMS,25.00",
+        "2026-01-21,THIMBLE PAYMENT,50.00",
+        "2026-01-22,ONLINE PAYMENT,40.00",
+    ];
+    assert_eq!(books.import("Visa", &csv(&back)).await.refunds, 1);
+    assert_eq!(books.totals().await, json!([125.0, 0.0]));
+}
+
+#[tokio::test]
+async fn a_payment_to_a_person_is_only_suggested_for_an_equal_deposit() {
+    let books = Books::new().await;
+    let out = [
+        "2026-01-02,ZELLE PAYMENT TO THE PLUMBER,-10.00",
+        "2026-01-09,Zelle transfer to the sitter,-20.00",
+        "2026-01-16,Payment to the gardener,-30.00",
+        "2026-01-23,ZELLE PAYMENT TO ACCOUNT HOLDER,-40.00",
+    ];
+    books.import("Main", &csv(&out)).await;
+    let saved = [
+        "2026-01-02,Deposit,10.00",
+        "2026-01-09,Transfer,20.00",
+        "2026-01-16,Deposit,30.00",
+        "2026-01-23,ZELLE FROM ACCOUNT HOLDER,40.00",
+    ];
+    let report = books.import("Savings", &csv(&saved)).await;
+    let mut offers: Vec<_> = report.offers.iter().map(|o| (o.row.flow.minor, o.taken)).collect();
+    offers.sort_unstable();
+    assert_eq!(offers, [(1000, false), (2000, false), (3000, false), (4000, true)]);
+}
