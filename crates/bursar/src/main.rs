@@ -29,6 +29,8 @@ fn main() -> ExitCode {
 
 #[tokio::main]
 async fn run() -> ExitCode {
+    // Otherwise a server that has gone quiet keeps the memory of its last import.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let cli = Cli::parse();
     let outcome = async {
         let settings = Settings::load()?;
