@@ -219,7 +219,7 @@ pub(crate) async fn by_ids<R: Row>(
 ) -> Result<Vec<R>> {
     let mut rows = Vec::new();
     for chunk in ids.chunks(IDS_PER_STATEMENT) {
-        rows.extend(select(connection, user, &format!("id IN ({})", id_list(chunk))).await?);
+        rows.extend(select(connection, user, &is_among(chunk)).await?);
     }
     Ok(rows)
 }
@@ -230,8 +230,7 @@ pub(crate) async fn delete<R: Row>(
     ids: &[i64],
 ) -> Result<()> {
     for chunk in ids.chunks(IDS_PER_STATEMENT) {
-        let sql =
-            format!("DELETE FROM {} WHERE user_id = $1 AND id IN ({})", R::TABLE, id_list(chunk));
+        let sql = format!("DELETE FROM {} WHERE user_id = $1 AND {}", R::TABLE, is_among(chunk));
         sqlx::query(AssertSqlSafe(sql))
             .persistent(false)
             .bind(user.0)
@@ -260,4 +259,11 @@ fn cells_of<'a, R: Row>(
 
 pub(crate) fn id_list(ids: &[i64]) -> String {
     ids.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+}
+
+/// The range adds nothing, but without it PostgreSQL may read all the user's rows for each chunk
+/// while its statistics are older than a large import.
+fn is_among(ids: &[i64]) -> String {
+    let (least, most) = (ids.iter().min().unwrap_or(&0), ids.iter().max().unwrap_or(&0));
+    format!("id IN ({}) AND id BETWEEN {least} AND {most}", id_list(ids))
 }

@@ -1,11 +1,12 @@
 //! `bursar serve`.
 
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use ledger::Ledger;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::oneshot;
 use web_ui::{Services, credentials, departures, passwords};
 
@@ -14,14 +15,15 @@ use crate::wiring::{build_agent, open_store};
 
 /// Within the ten seconds that Docker allows.
 const SHUTDOWN_WAIT: Duration = Duration::from_secs(5);
+/// Past the default of 128, a client in a burst waits a second for its connection.
+const BACKLOG: u32 = 2048;
 
 pub async fn run(settings: &Settings) -> Result<()> {
     let signalled = shutdown_signal()?;
     let address = settings.address()?;
     // Bound first: a second server started by mistake must not touch the first one's runs.
-    let listener = TcpListener::bind(address)
-        .await
-        .with_context(|| format!("cannot listen on {address}; set BURSAR_ADDR"))?;
+    let listener =
+        listen(address).with_context(|| format!("cannot listen on {address}; set BURSAR_ADDR"))?;
     let public_url = settings.public_url(listener.local_addr()?)?;
     let store = open_store(settings).await?;
     let ledger = Ledger::new(store.clone());
@@ -65,6 +67,14 @@ pub async fn run(settings: &Settings) -> Result<()> {
         tracing::warn!("some requests were cut off");
     }
     Ok(())
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    // On Windows this would let another program take the port over.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
 }
 
 /// Listens from now on, though it is awaited later.
