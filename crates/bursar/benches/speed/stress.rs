@@ -1,5 +1,6 @@
 //! Overload, on loopback and bounded. It panics on a lost write or a lost run.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use futures::future::join_all;
@@ -57,28 +58,30 @@ pub async fn run(seed: u64) {
 
 /// How long another user waits for a read and for a chat turn while `load` runs.
 async fn while_chatting<T>(other: &Client, load: impl Future<Output = T>) -> String {
-    let (mut reads, mut turns) = (vec![0.0], vec![0.0]);
-    let repeat = async |times: &mut Vec<f64>, is_turn: bool| loop {
-        let once = async {
-            match is_turn {
-                true => assert_eq!(
-                    other.say(&other.new_thread().await, "Hello").await.status(),
-                    "finished"
-                ),
-                false => drop(
-                    body(other.post("/api/query", json!({ "query": model::BY_CATEGORY })).await)
-                        .await,
-                ),
-            }
-        };
-        times.push(timed(once).await.0);
-        tokio::time::sleep(Duration::from_millis(20)).await;
+    let (mut reads, mut turns) = (Vec::new(), Vec::new());
+    // A request that the load holds up until its end must still be counted.
+    let is_over = Cell::new(false);
+    let repeat = async |times: &mut Vec<f64>, is_turn: bool| {
+        while !is_over.get() {
+            let once = async {
+                if is_turn {
+                    let events = other.say(&other.new_thread().await, "Hello").await;
+                    assert_eq!(events.status(), "finished");
+                } else {
+                    let query = json!({ "query": model::BY_CATEGORY });
+                    body(other.post("/api/query", query).await).await;
+                }
+            };
+            times.push(timed(once).await.0);
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
     };
-    let time = tokio::select! {
-        (time, _) = timed(load) => time,
-        () = repeat(&mut reads, false) => unreachable!(),
-        () = repeat(&mut turns, true) => unreachable!(),
+    let load = async {
+        let (time, _) = timed(load).await;
+        is_over.set(true);
+        time
     };
+    let ((), (), time) = tokio::join!(repeat(&mut reads, false), repeat(&mut turns, true), load);
     let spread = |times: Vec<f64>| {
         format!(
             "{1} ms (worst {0})",
