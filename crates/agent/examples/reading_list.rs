@@ -28,8 +28,14 @@ impl GatedTool for AddBook {
     type Arguments = Book;
 
     async fn preview(&self, _: &ToolContext, book: Book) -> Result<Proposal, ToolError> {
-        let card = Card { summary: format!("Add {}", book.title), sections: Vec::new() };
-        Ok(Proposal { card, payload: book.title.into_bytes() })
+        let card = Card {
+            summary: format!("Add {}", book.title),
+            sections: Vec::new(),
+        };
+        Ok(Proposal {
+            card,
+            payload: book.title.into_bytes(),
+        })
     }
 
     async fn apply(
@@ -39,7 +45,10 @@ impl GatedTool for AddBook {
         title: Vec<u8>,
     ) -> Result<Output, ApplyError> {
         let title = String::from_utf8_lossy(&title);
-        sqlx::query("INSERT INTO books VALUES ($1)").bind(&*title).execute(&mut **tx).await?;
+        sqlx::query("INSERT INTO books VALUES ($1)")
+            .bind(&*title)
+            .execute(&mut **tx)
+            .await?;
         Ok(Output::new(json!({ "added": title })))
     }
 }
@@ -73,10 +82,17 @@ impl Host for Librarian {
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
     let store = Store::sqlite(&folder.path().join("books.db")).await?;
-    sqlx::query("CREATE TABLE books (title TEXT)").execute(store.writer()).await?;
+    sqlx::query("CREATE TABLE books (title TEXT)")
+        .execute(store.writer())
+        .await?;
     let user = store.owner().await?;
     let models = ServerSettings::new(Choice::default(), SecretKey::random());
-    let agent = Agent::new(store.clone(), Arc::new(Librarian), Registry::default(), models);
+    let agent = Agent::new(
+        store.clone(),
+        Arc::new(Librarian),
+        Registry::default(),
+        models,
+    );
 
     let thread = agent.create_thread(user.id).await?;
     let mut next: Option<Cursor> = Some(agent.send(&user, &thread, "Middlemarch".into()).await?);
@@ -87,15 +103,19 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
                 Update::Event { event, .. } => {
                     if let Event::Approval { id, summary, .. } = &*event {
                         println!("Approving: {summary}");
-                        next = agent.decide(&user, id, Decision::Approve).await?.map(|(_, at)| at);
+                        next = agent
+                            .decide(&user, id, Decision::Approve)
+                            .await?
+                            .map(|(_, at)| at);
                     }
                 }
             }
         }
     }
 
-    let books: Vec<String> =
-        sqlx::query_scalar("SELECT title FROM books").fetch_all(store.reader()).await?;
+    let books: Vec<String> = sqlx::query_scalar("SELECT title FROM books")
+        .fetch_all(store.reader())
+        .await?;
     println!("\nThe list: {books:?}");
     Ok(())
 }

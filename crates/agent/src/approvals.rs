@@ -34,8 +34,14 @@ pub enum ApprovalStatus {
 }
 
 impl ApprovalStatus {
-    const ALL: [Self; 6] =
-        [Self::Pending, Self::Approved, Self::Denied, Self::Withdrawn, Self::Stale, Self::Failed];
+    const ALL: [Self; 6] = [
+        Self::Pending,
+        Self::Approved,
+        Self::Denied,
+        Self::Withdrawn,
+        Self::Stale,
+        Self::Failed,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -106,7 +112,14 @@ fn from_row((id, thread, card, status, receipt, created_at): ApprovalRow) -> Res
         .find(|known| known.as_str() == status)
         .unwrap_or(ApprovalStatus::Failed);
     let receipt = receipt.as_deref().map(serde_json::from_str).transpose()?;
-    Ok(Approval { id, thread, card: serde_json::from_str(&card)?, status, receipt, created_at })
+    Ok(Approval {
+        id,
+        thread,
+        card: serde_json::from_str(&card)?,
+        status,
+        receipt,
+        created_at,
+    })
 }
 
 impl Agent {
@@ -167,17 +180,26 @@ impl Agent {
             in_thread: thread.is_some(),
             ..self.tool_context(user)
         };
-        let deciding = Deciding { id, thread, call, context };
+        let deciding = Deciding {
+            id,
+            thread,
+            call,
+            context,
+        };
 
         let (status, next) = match (decision, self.tools.gate(&deciding.call.tool)) {
             (Decision::Deny { reason }, _) => (ApprovalStatus::Denied, Err(denial(reason)?)),
             (Decision::Approve, None) => (
                 ApprovalStatus::Failed,
-                Err(ToolError::new("unknown_tool", "That tool no longer exists.")),
+                Err(ToolError::new(
+                    "unknown_tool",
+                    "That tool no longer exists.",
+                )),
             ),
             (Decision::Approve, Some((tool, gate))) => {
-                let (mut tx, lease) =
-                    self.begin_decision(&deciding, ApprovalStatus::Approved).await?;
+                let (mut tx, lease) = self
+                    .begin_decision(&deciding, ApprovalStatus::Approved)
+                    .await?;
                 let applied = gate.apply(&mut tx, &deciding.context, payload).await;
                 match applied {
                     Ok(receipt) => {
@@ -193,7 +215,10 @@ impl Agent {
                     Err(ApplyError::Stale) => {
                         tx.rollback().await?;
                         let arguments = tool.tidy(deciding.call.arguments.clone());
-                        (ApprovalStatus::Stale, gate.preview(&deciding.context, arguments).await)
+                        (
+                            ApprovalStatus::Stale,
+                            gate.preview(&deciding.context, arguments).await,
+                        )
                     }
                 }
             }
@@ -231,21 +256,32 @@ impl Agent {
             .bind(Vec::<u8>::new())
             .execute(&mut *tx)
             .await?;
-        if updated.rows_affected() == 0 { Err(Error::AlreadyDecided) } else { Ok((tx, lease)) }
+        if updated.rows_affected() == 0 {
+            Err(Error::AlreadyDecided)
+        } else {
+            Ok((tx, lease))
+        }
     }
 
     async fn finish_decision(
         &self,
         mut tx: Tx,
         lease: Option<Lease>,
-        Deciding { id, thread, call, context }: Deciding<'_>,
+        Deciding {
+            id,
+            thread,
+            call,
+            context,
+        }: Deciding<'_>,
         next: Next,
     ) -> Result<Option<(String, Cursor)>> {
         let mut new_card = None;
         match &next {
             Next::Answer(result) => {
-                let receipt =
-                    result.clone().map_or_else(ToolError::into_json, Output::into_json).to_string();
+                let receipt = result
+                    .clone()
+                    .map_or_else(ToolError::into_json, Output::into_json)
+                    .to_string();
                 sqlx::query("UPDATE approvals SET receipt = $2 WHERE id = $1")
                     .bind(id)
                     .bind(receipt)
@@ -273,7 +309,9 @@ impl Agent {
             lease.answer(call.index, result);
         }
         if !lease.log.unanswered().is_empty() {
-            lease.push(Event::Done { status: Status::Waiting });
+            lease.push(Event::Done {
+                status: Status::Waiting,
+            });
         }
         self.commit_and_run(tx, lease, &context.user, None).await?;
         Ok(Some(resumed))
@@ -295,9 +333,9 @@ fn denial(reason: Option<String>) -> Result<ToolError> {
         Some(reason) if reason.chars().count() <= MAX_REASON_CHARS => {
             Ok(denied.with("reason", reason))
         }
-        Some(_) => {
-            Err(Error::TooLarge(format!("A reason can be {MAX_REASON_CHARS} characters at most.")))
-        }
+        Some(_) => Err(Error::TooLarge(format!(
+            "A reason can be {MAX_REASON_CHARS} characters at most."
+        ))),
     }
 }
 
@@ -310,7 +348,10 @@ pub(crate) async fn insert_approval(
 ) -> Result<String> {
     if thread.is_none() {
         let count = "SELECT COUNT(*) FROM approvals WHERE user_id = $1 AND status = 'pending' AND thread_id IS NULL";
-        if sqlx::query_scalar::<_, i64>(count).bind(user.0).fetch_one(&mut **tx).await?
+        if sqlx::query_scalar::<_, i64>(count)
+            .bind(user.0)
+            .fetch_one(&mut **tx)
+            .await?
             >= MAX_PENDING_OUTSIDE_THREADS
         {
             let message = format!(

@@ -27,20 +27,27 @@ impl Run {
             }
             run_call(toolbox, &self.context, &exchange.call).await
         });
-        let mut outcomes: Vec<_> =
-            exchanges.iter().zip(self.unless_stopped(join_all(started)).await?).collect();
+        let mut outcomes: Vec<_> = exchanges
+            .iter()
+            .zip(self.unless_stopped(join_all(started)).await?)
+            .collect();
         // A skill's instructions go to the call that asked for them, if one did.
         outcomes.sort_by_key(|(_, outcome)| {
             matches!(outcome, Outcome::Activate { result: Err(_), .. })
         });
 
-        let (lease, mut tx) =
-            (&mut self.lease, self.agent.store.begin().await.map_err(crate::Error::from)?);
+        let (lease, mut tx) = (
+            &mut self.lease,
+            self.agent.store.begin().await.map_err(crate::Error::from)?,
+        );
         for (exchange, outcome) in outcomes {
             let call = exchange.index;
             match outcome {
                 Outcome::Result(mut result) => {
-                    let artifact = result.as_mut().ok().and_then(|output| output.artifact.take());
+                    let artifact = result
+                        .as_mut()
+                        .ok()
+                        .and_then(|output| output.artifact.take());
                     lease.answer(call, result);
                     if let Some(body) = artifact {
                         let id = insert_artifact(&mut *tx, lease.user, Some(&lease.thread), &body)
@@ -50,12 +57,20 @@ impl Run {
                 }
                 Outcome::Activate { skill, result } => {
                     if !lease.log.is_active(&skill) {
-                        lease.push(Event::Skill { name: skill, active: true, call: Some(call) });
+                        lease.push(Event::Skill {
+                            name: skill,
+                            active: true,
+                            call: Some(call),
+                        });
                     }
                     lease.answer(call, result);
                 }
                 Outcome::Deactivate { skill, result } => {
-                    lease.push(Event::Skill { name: skill, active: false, call: None });
+                    lease.push(Event::Skill {
+                        name: skill,
+                        active: false,
+                        call: None,
+                    });
                     lease.answer(call, Ok(result));
                 }
                 Outcome::Proposed(proposal) => {
@@ -68,12 +83,18 @@ impl Run {
                         &proposal,
                     )
                     .await?;
-                    lease.push(Event::Approval { id, call, summary: proposal.card.summary });
+                    lease.push(Event::Approval {
+                        id,
+                        call,
+                        summary: proposal.card.summary,
+                    });
                 }
             }
         }
         if !lease.log.unanswered().is_empty() {
-            lease.push(Event::Done { status: Status::Waiting });
+            lease.push(Event::Done {
+                status: Status::Waiting,
+            });
         }
         Ok(self.commit(tx).await?)
     }
@@ -90,7 +111,10 @@ async fn run_call(toolbox: &Toolbox, context: &ToolContext, call: &Call<'_>) -> 
         gen_ai.tool.name = toolbox.offers(call.name).then_some(call.name),
         gen_ai.tool.call.id = &*call.id
     );
-    toolbox.call(context, call.name, call.arguments.clone()).instrument(span).await
+    toolbox
+        .call(context, call.name, call.arguments.clone())
+        .instrument(span)
+        .await
 }
 
 /// What came of a call made outside any thread.
@@ -102,10 +126,7 @@ pub enum Called {
         artifact: Option<String>,
     },
     /// A gated tool has changed nothing: the user decides this approval.
-    Pending {
-        approval: String,
-        summary: String,
-    },
+    Pending { approval: String, summary: String },
 }
 
 impl Agent {
@@ -141,14 +162,21 @@ impl Agent {
                     )
                     .await?;
                     tx.commit().await?;
-                    return Ok(Called::Pending { approval, summary: proposal.card.summary });
+                    return Ok(Called::Pending {
+                        approval,
+                        summary: proposal.card.summary,
+                    });
                 }
                 Outcome::Result(result) => (result, None),
                 Outcome::Activate { skill, result } => (result, catalog.offered().get(&skill)),
                 Outcome::Deactivate { result, .. } => (Ok(result), None),
             };
         let mut artifact = None;
-        if let Some(body) = result.as_mut().ok().and_then(|output| output.artifact.take()) {
+        if let Some(body) = result
+            .as_mut()
+            .ok()
+            .and_then(|output| output.artifact.take())
+        {
             artifact = Some(insert_artifact(self.store.writer(), user.id, None, &body).await?);
         }
         let ok = result.is_ok();
@@ -156,6 +184,10 @@ impl Agent {
         if let Some(skill) = skill {
             crate::skills::add_instructions(&mut output, skill);
         }
-        Ok(Called::Result { ok, output, artifact })
+        Ok(Called::Result {
+            ok,
+            output,
+            artifact,
+        })
     }
 }

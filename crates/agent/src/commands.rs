@@ -18,7 +18,10 @@ pub struct Message {
 
 impl From<&str> for Message {
     fn from(text: &str) -> Self {
-        Self { text: text.to_owned(), files: Vec::new() }
+        Self {
+            text: text.to_owned(),
+            files: Vec::new(),
+        }
     }
 }
 
@@ -47,7 +50,9 @@ impl Agent {
         message.check()?;
         let text = message.text.trim().to_owned();
         let (files, mut wanted) = self.attachments(user, &message.files).await?;
-        let named = text.split_whitespace().map_while(|word| word.strip_prefix('/'));
+        let named = text
+            .split_whitespace()
+            .map_while(|word| word.strip_prefix('/'));
         wanted.extend(named.map(|name| name.trim_end_matches([',', ':', '.']).to_lowercase()));
         let catalog = self.skills.sync(user.id).await;
         let (mut tx, mut lease) = self.claim(user.id, thread).await?;
@@ -55,14 +60,20 @@ impl Agent {
         let start = Cursor::at(lease.log.0.len());
         let superseded =
             "The user sent a new message instead of approving this. Nothing was changed.";
-        lease.close_calls(&mut tx, ToolError::new("superseded", superseded)).await?;
+        lease
+            .close_calls(&mut tx, ToolError::new("superseded", superseded))
+            .await?;
         for skill in catalog.offered().iter() {
             let is_mentioned =
                 |event: &Event| matches!(event, Event::Skill { name, .. } if *name == skill.name);
             let starts_on = catalog.switch(&skill.name) == Switch::AlwaysOn
                 && !lease.log.0.iter().any(|e| is_mentioned(e));
             if starts_on || (wanted.contains(&skill.name) && !lease.log.is_active(&skill.name)) {
-                lease.push(Event::Skill { name: skill.name.clone(), active: true, call: None });
+                lease.push(Event::Skill {
+                    name: skill.name.clone(),
+                    active: true,
+                    call: None,
+                });
             }
         }
         sqlx::query("UPDATE threads SET updated_at = $2, title = CASE WHEN title = '' THEN $3 ELSE title END WHERE id = $1")
@@ -71,7 +82,11 @@ impl Agent {
             .bind(title_from(files.first().filter(|_| text.is_empty()).map_or(&text, |file| &file.name)))
             .execute(&mut *tx)
             .await?;
-        lease.push(Event::User { text, today: user.today(), files });
+        lease.push(Event::User {
+            text,
+            today: user.today(),
+            files,
+        });
         self.commit_and_run(tx, lease, user, Some(catalog)).await?;
         Ok(start)
     }
@@ -85,8 +100,11 @@ impl Agent {
         let (mut files, mut skills) = (Vec::new(), Vec::new());
         for id in ids {
             let file = self.file(user.id, id).await?;
-            let attached =
-                self.host.attach(&self.tool_context(user), &file).await.map_err(Error::Refused)?;
+            let attached = self
+                .host
+                .attach(&self.tool_context(user), &file)
+                .await
+                .map_err(Error::Refused)?;
             skills.extend(attached.skill);
             files.push(Attachment {
                 id: file.id,
@@ -114,13 +132,19 @@ impl Agent {
     pub async fn stop(&self, user: UserId, thread: &str) -> Result<()> {
         if let Some(live) = self.runs.get(thread).filter(|live| live.user == user) {
             live.stop.cancel();
-            let _ = live.progress.subscribe().wait_for(|progress| progress.ended).await;
+            let _ = live
+                .progress
+                .subscribe()
+                .wait_for(|progress| progress.ended)
+                .await;
         }
         match self.claim(user, thread).await {
             Ok((mut tx, mut lease)) => {
                 if lease.log.status() == Some(Status::Waiting) {
                     lease.close_calls(&mut tx, ToolError::stopped()).await?;
-                    lease.push(Event::Done { status: Status::Stopped });
+                    lease.push(Event::Done {
+                        status: Status::Stopped,
+                    });
                 }
                 lease.commit(tx).await
             }
@@ -149,7 +173,11 @@ impl Agent {
         }
         // Also recorded when it changes nothing yet, to overrule "always on".
         if !(active && lease.log.is_active(name)) {
-            lease.push(Event::Skill { name: name.to_owned(), active, call: None });
+            lease.push(Event::Skill {
+                name: name.to_owned(),
+                active,
+                call: None,
+            });
         }
         lease.commit(tx).await
     }

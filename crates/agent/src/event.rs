@@ -105,7 +105,10 @@ impl Reply {
     }
 
     pub(crate) fn saying(text: String) -> Self {
-        Self::new(AssistantMessage::new(vec![AssistantContent::text(text)]), Usage::default())
+        Self::new(
+            AssistantMessage::new(vec![AssistantContent::text(text)]),
+            Usage::default(),
+        )
     }
 
     /// The answer, without any thinking.

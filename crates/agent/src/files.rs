@@ -35,9 +35,18 @@ impl File {
         let select = sqlx::query_as(
             "SELECT name, media_type, content FROM files WHERE id = $1 AND user_id = $2",
         );
-        let row = select.bind(id).bind(user.0).fetch_optional(store.reader()).await?;
+        let row = select
+            .bind(id)
+            .bind(user.0)
+            .fetch_optional(store.reader())
+            .await?;
         let (name, media_type, content) = row.ok_or(Error::NotFound("file"))?;
-        Ok(Self { id: id.to_owned(), name, media_type, content })
+        Ok(Self {
+            id: id.to_owned(),
+            name,
+            media_type,
+            content,
+        })
     }
 }
 
@@ -47,8 +56,9 @@ impl Agent {
         let document_type = infer::get(&content)
             .map(|kind| kind.mime_type())
             .filter(|mime| DOCUMENT_TYPES.contains(mime));
-        let (what, limit) = document_type
-            .map_or(("A file", MAX_FILE_BYTES), |_| ("An image or PDF", MAX_DOCUMENT_BYTES));
+        let (what, limit) = document_type.map_or(("A file", MAX_FILE_BYTES), |_| {
+            ("An image or PDF", MAX_DOCUMENT_BYTES)
+        });
         if content.len() > limit {
             return Err(Error::TooLarge(format!(
                 "{what} can be {} MiB at most. Send it in smaller parts.",
@@ -69,7 +79,12 @@ impl Agent {
         )
         .bind(random_id::<8>())
         .bind(user.0)
-        .bind(name.chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARS).collect::<String>())
+        .bind(
+            name.chars()
+                .filter(|c| !c.is_control())
+                .take(MAX_NAME_CHARS)
+                .collect::<String>(),
+        )
         .bind(document_type.unwrap_or("application/octet-stream"))
         .bind(hex::encode(Sha256::digest(&content)))
         .bind(now_ms())
@@ -94,12 +109,16 @@ impl Agent {
         let Some(Event::User { files, .. }) = log.0.get(log.turn_start()).map(AsRef::as_ref) else {
             return Ok(documents);
         };
-        for attached in
-            files.iter().filter(|file| DOCUMENT_TYPES.contains(&file.media_type.as_str()))
+        for attached in files
+            .iter()
+            .filter(|file| DOCUMENT_TYPES.contains(&file.media_type.as_str()))
         {
             let data = BASE64_STANDARD.encode(self.file(user, &attached.id).await?.content);
             let (kind, document) = match attached.media_type.as_str() {
-                PDF => ("PDFs", UserContent::document_base64(data, Some(DocumentMediaType::PDF))),
+                PDF => (
+                    "PDFs",
+                    UserContent::document_base64(data, Some(DocumentMediaType::PDF)),
+                ),
                 image => (
                     "images",
                     UserContent::image_base64(data, ImageMediaType::from_mime_type(image), None),

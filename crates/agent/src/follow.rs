@@ -30,9 +30,15 @@ impl Cursor {
     }
 
     fn take_text(&mut self, text: &str) -> Option<Update> {
-        let delta = text.get(self.text..).filter(|delta| !delta.is_empty())?.to_owned();
+        let delta = text
+            .get(self.text..)
+            .filter(|delta| !delta.is_empty())?
+            .to_owned();
         self.text = text.len();
-        Some(Update::Text { delta, after: *self })
+        Some(Update::Text {
+            delta,
+            after: *self,
+        })
     }
 
     /// Moves past `events`, which start at this place, and the draft that follows them.
@@ -42,7 +48,10 @@ impl Cursor {
             if let Event::Reply(reply) = &**event {
                 updates.extend(self.take_text(&reply.streamed_text()));
             }
-            updates.push(Update::Event { place: self.place, event: event.clone() });
+            updates.push(Update::Event {
+                place: self.place,
+                event: event.clone(),
+            });
             *self = Self::at(self.place + 1);
         }
         updates.extend(self.take_text(draft));

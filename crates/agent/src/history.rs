@@ -39,11 +39,14 @@ pub(crate) struct Cut {
 impl Cut {
     pub fn of(log: &Log, window: &Window) -> Self {
         let latest = log.0.iter().rev().find_map(|event| match **event {
-            Event::Trimmed { results_before, turns_before, window: then }
-                if then >= window.tokens =>
-            {
-                Some(Self { results_before, turns_before })
-            }
+            Event::Trimmed {
+                results_before,
+                turns_before,
+                window: then,
+            } if then >= window.tokens => Some(Self {
+                results_before,
+                turns_before,
+            }),
             _ => None,
         });
         latest.unwrap_or_default()
@@ -66,12 +69,14 @@ impl History {
     pub fn build_with(log: &Log, window: &Window, cut: Cut) -> Self {
         let mut out = Builder::new(window);
         let active = log.active_skills().into_iter();
-        let bodies: BTreeMap<usize, &Skill> =
-            active.filter_map(|(name, place)| Some((place, &**window.skills.get(name)?))).collect();
+        let bodies: BTreeMap<usize, &Skill> = active
+            .filter_map(|(name, place)| Some((place, &**window.skills.get(name)?)))
+            .collect();
         if cut.turns_before > 0 {
             out.vary(cut.turns_before.to_string());
             out.user_text(DROPPED_TURNS.into());
-            out.skills_to_send.extend(bodies.range(..cut.turns_before).map(|(_, skill)| *skill));
+            out.skills_to_send
+                .extend(bodies.range(..cut.turns_before).map(|(_, skill)| *skill));
         }
 
         let latest_turn = log.turn_start();
@@ -79,14 +84,19 @@ impl History {
             match &**event {
                 Event::User { text, today, files } => {
                     out.end_step();
-                    let notes: String =
-                        files.iter().map(|file| format!("\n\n{}", file.note)).collect();
+                    let notes: String = files
+                        .iter()
+                        .map(|file| format!("\n\n{}", file.note))
+                        .collect();
                     out.user_text(format!(
                         "{text}{notes}\n\n[Today is {}]",
                         today.strftime("%A %F")
                     ));
                     if place == latest_turn {
-                        window.documents.iter().for_each(|document| out.document(document));
+                        window
+                            .documents
+                            .iter()
+                            .for_each(|document| out.document(document));
                     }
                 }
                 // An unfinished reply is worth knowing of only if the user went on from it.
@@ -105,7 +115,11 @@ impl History {
             }
         }
         out.end_step();
-        Self { prefix: out.prefix(), messages: out.messages, tokens: out.tokens }
+        Self {
+            prefix: out.prefix(),
+            messages: out.messages,
+            tokens: out.tokens,
+        }
     }
 }
 
@@ -124,8 +138,10 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(window: &Window) -> Self {
-        let mut builder =
-            Self { messages: vec![Message::system(window.prompt)], ..Self::default() };
+        let mut builder = Self {
+            messages: vec![Message::system(window.prompt)],
+            ..Self::default()
+        };
         let tools = serde_json::to_string(window.tools).unwrap_or_default();
         for fixed in [window.prompt, &tools] {
             builder.count(fixed);
@@ -198,10 +214,14 @@ impl<'a> Builder<'a> {
     }
 
     fn result(&mut self, result: &ToolResult, is_old: bool) {
-        let Some(&call) = self.calls.get(result.call) else { return };
+        let Some(&call) = self.calls.get(result.call) else {
+            return;
+        };
         let whole = result.output.get();
-        let text = if let Some(&(_, skill)) =
-            self.skills_in_results.iter().find(|(call, _)| *call == result.call)
+        let text = if let Some(&(_, skill)) = self
+            .skills_in_results
+            .iter()
+            .find(|(call, _)| *call == result.call)
         {
             self.vary(&skill.hash);
             let mut output = result.output();
@@ -214,7 +234,10 @@ impl<'a> Builder<'a> {
             whole.to_owned()
         };
         self.count(&text);
-        self.results.insert(result.call, call.result(vec![ToolResultContent::text(text)]));
+        self.results.insert(
+            result.call,
+            call.result(vec![ToolResultContent::text(text)]),
+        );
     }
 
     /// Results must follow their calls directly, so what happened in between goes after them.
@@ -248,6 +271,9 @@ fn has_bound_reasoning(message: &AssistantMessage) -> bool {
         ["anthropic.messages", "openai.responses"].contains(&origin.api.as_str())
             || origin.model.contains("claude")
     };
-    message.content.iter().any(|block| matches!(block, AssistantContent::Reasoning(_)))
+    message
+        .content
+        .iter()
+        .any(|block| matches!(block, AssistantContent::Reasoning(_)))
         && message.origin.as_ref().is_some_and(binds)
 }

@@ -53,8 +53,13 @@ impl Agent {
         };
         events.extend(read_events(&mut *tx, thread, events.len()).await?);
 
-        let mut lease =
-            Lease { run, user, thread: thread.to_owned(), stored: events.len(), log: Log(events) };
+        let mut lease = Lease {
+            run,
+            user,
+            thread: thread.to_owned(),
+            stored: events.len(),
+            log: Log(events),
+        };
         if lease.log.status().is_none() {
             if draft_place as usize == lease.stored {
                 self.keep_partial(&mut lease, draft);
@@ -65,8 +70,12 @@ impl Agent {
                     ToolError::new("interrupted", "The server stopped. This call was not run."),
                 )
                 .await?;
-            lease.push(Event::Error { message: INTERRUPTED.into() });
-            lease.push(Event::Done { status: Status::Failed });
+            lease.push(Event::Error {
+                message: INTERRUPTED.into(),
+            });
+            lease.push(Event::Done {
+                status: Status::Failed,
+            });
         }
         Ok((tx, lease))
     }
@@ -95,17 +104,30 @@ impl Lease {
         let Some(exchange) = unanswered.iter().find(|exchange| exchange.index == call) else {
             return;
         };
-        let (id, name, ok) =
-            (exchange.call.id.to_string(), exchange.call.name.to_owned(), outcome.is_ok());
+        let (id, name, ok) = (
+            exchange.call.id.to_string(),
+            exchange.call.name.to_owned(),
+            outcome.is_ok(),
+        );
         let json = outcome.map_or_else(ToolError::into_json, Output::into_json);
         let output = serde_json::value::to_raw_value(&json).expect("a JSON value can be written");
-        self.push(Event::Result(ToolResult { call, id, name, ok, output }));
+        self.push(Event::Result(ToolResult {
+            call,
+            id,
+            name,
+            ok,
+            output,
+        }));
     }
 
     /// Answers every open call with `reason`, and withdraws its card.
     pub async fn close_calls(&mut self, tx: &mut Tx, reason: ToolError) -> Result<()> {
-        let open: Vec<usize> =
-            self.log.unanswered().iter().map(|exchange| exchange.index).collect();
+        let open: Vec<usize> = self
+            .log
+            .unanswered()
+            .iter()
+            .map(|exchange| exchange.index)
+            .collect();
         if !open.is_empty() {
             withdraw_pending(tx, &self.thread).await?;
         }
@@ -141,7 +163,13 @@ impl Lease {
                 body.into(),
             ]);
         }
-        insert_rows(&mut tx, "events", &["thread_id", "seq", "user_id", "body"], rows).await?;
+        insert_rows(
+            &mut tx,
+            "events",
+            &["thread_id", "seq", "user_id", "body"],
+            rows,
+        )
+        .await?;
         tx.commit().await?;
         self.stored = self.log.0.len();
         Ok(())

@@ -80,8 +80,10 @@ impl Agent {
         built_in: Registry,
         models: model::ServerSettings,
     ) -> Self {
-        let tools =
-            Arc::new(tool::HostTools { core: host.core_tools(), hidden: host.hidden_tools() });
+        let tools = Arc::new(tool::HostTools {
+            core: host.core_tools(),
+            hidden: host.hidden_tools(),
+        });
         Self {
             skills: Arc::new(skills::Skills::new(store.clone(), built_in)),
             models: Arc::new(model::Models::new(store.clone(), models)),

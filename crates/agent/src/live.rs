@@ -133,7 +133,11 @@ impl Agent {
         let runs: Vec<_> = self.runs.lock().values().cloned().collect();
         runs.iter().for_each(|live| live.stop.cancel());
         for live in runs {
-            let _ = live.progress.subscribe().wait_for(|progress| progress.ended).await;
+            let _ = live
+                .progress
+                .subscribe()
+                .wait_for(|progress| progress.ended)
+                .await;
         }
     }
 }

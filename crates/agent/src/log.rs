@@ -86,7 +86,10 @@ impl Log {
     }
 
     pub(crate) fn unanswered(&self) -> Vec<Exchange<'_>> {
-        self.turn_exchanges().into_iter().filter(|exchange| exchange.result.is_none()).collect()
+        self.turn_exchanges()
+            .into_iter()
+            .filter(|exchange| exchange.result.is_none())
+            .collect()
     }
 
     /// Each active skill, with the place of the event that activated it, in that order.
@@ -94,9 +97,11 @@ impl Log {
         let mut found: Vec<(&str, usize)> = Vec::new();
         for (place, event) in self.0.iter().enumerate() {
             match &**event {
-                Event::Skill { name, active: false, .. } => {
-                    found.retain(|(other, _)| other != name)
-                }
+                Event::Skill {
+                    name,
+                    active: false,
+                    ..
+                } => found.retain(|(other, _)| other != name),
                 Event::Skill { name, .. } if found.iter().all(|(other, _)| other != name) => {
                     found.push((name, place))
                 }
@@ -112,7 +117,12 @@ impl Log {
 
     /// How the latest run ended; `None` while it lasts.
     pub fn status(&self) -> Option<Status> {
-        match self.0.iter().map(Arc::as_ref).rfind(|event| !matches!(event, Event::Skill { .. })) {
+        match self
+            .0
+            .iter()
+            .map(Arc::as_ref)
+            .rfind(|event| !matches!(event, Event::Skill { .. }))
+        {
             None => Some(Status::Finished),
             Some(Event::Done { status }) => Some(*status),
             Some(_) => None,
@@ -141,5 +151,8 @@ pub(crate) async fn read_events(
     .bind(from as i64)
     .fetch_all(db)
     .await?;
-    bodies.iter().map(|body| Ok(Arc::new(serde_json::from_str(body)?))).collect()
+    bodies
+        .iter()
+        .map(|body| Ok(Arc::new(serde_json::from_str(body)?)))
+        .collect()
 }

@@ -73,19 +73,33 @@ impl Agent {
                     Some(catalog) => catalog,
                     None => agent.skills.sync(lease.user).await,
                 };
-                tokio::spawn(Run { agent, lease, context, catalog, live }.drive().instrument(span));
+                tokio::spawn(
+                    Run {
+                        agent,
+                        lease,
+                        context,
+                        catalog,
+                        live,
+                    }
+                    .drive()
+                    .instrument(span),
+                );
             }
             Ok(())
         });
-        started.await.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
+        started
+            .await
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
     }
 }
 
 impl Run {
     async fn steps(&mut self) -> Result<(), Halt> {
         let user = &self.context.user;
-        let (model, notes) =
-            tokio::join!(self.agent.models.connect(user.id), self.agent.host.notes(user));
+        let (model, notes) = tokio::join!(
+            self.agent.models.connect(user.id),
+            self.agent.host.notes(user)
+        );
         let (model, notes) = (model?, notes.map_err(Halt::Failed)?);
         let mut prompt = self.catalog.offered().prompt(self.agent.host.prompt());
         if !notes.is_empty() {
@@ -109,7 +123,9 @@ impl Run {
                 self.save().await?;
                 return Err(Failure::cut_off().into());
             } else if is_answer {
-                self.lease.push(Event::Done { status: Status::Finished });
+                self.lease.push(Event::Done {
+                    status: Status::Finished,
+                });
             }
             self.save().await?;
             if !is_answer {
@@ -127,7 +143,10 @@ impl Run {
 
     /// One reply. If the provider finds the history too long, it is trimmed further and sent again.
     async fn ask(&mut self, model: &Model, prompt: &str, toolbox: &Toolbox) -> Result<Reply, Halt> {
-        let documents = self.agent.documents(self.context.user.id, &self.lease.log, model).await?;
+        let documents = self
+            .agent
+            .documents(self.context.user.id, &self.lease.log, model)
+            .await?;
         let (specs, catalog) = (toolbox.specs(), self.catalog.clone());
         let window = Window {
             prompt,
@@ -146,11 +165,20 @@ impl Run {
                 self.save().await?;
                 history = History::build(&self.lease.log, &window);
             }
-            let History { messages, tokens, prefix } = history;
+            let History {
+                messages,
+                tokens,
+                prefix,
+            } = history;
             let show = |text: &str| {
-                self.live.progress.send_modify(|progress| progress.draft.push_str(text))
+                self.live
+                    .progress
+                    .send_modify(|progress| progress.draft.push_str(text))
             };
-            match self.unless_stopped(model.reply(messages, &specs, show)).await? {
+            match self
+                .unless_stopped(model.reply(messages, &specs, show))
+                .await?
+            {
                 Err(failure) if failure.kind == FailureKind::TooLong => budget = tokens * 3 / 4,
                 replied => return Ok(Reply { prefix, ..replied? }),
             }
@@ -167,7 +195,11 @@ impl Run {
                 OfflineStep::Call(calls) => {
                     let blocks = calls.into_iter().filter_map(|(name, arguments)| {
                         let id = format!("call_{}", random_id::<6>());
-                        Some(AssistantContent::tool_call(id, ToolName::new(name).ok()?, arguments))
+                        Some(AssistantContent::tool_call(
+                            id,
+                            ToolName::new(name).ok()?,
+                            arguments,
+                        ))
                     });
                     Reply::new(AssistantMessage::new(blocks.collect()), Usage::default())
                 }
@@ -200,7 +232,11 @@ impl Run {
 
     /// Only waiting is ever cancelled, never a write.
     pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
-        self.live.stop.run_until_cancelled(work).await.ok_or(Halt::Stopped)
+        self.live
+            .stop
+            .run_until_cancelled(work)
+            .await
+            .ok_or(Halt::Stopped)
     }
 
     async fn save(&mut self) -> Result<()> {
@@ -212,7 +248,9 @@ impl Run {
     pub async fn commit(&mut self, tx: Tx) -> Result<()> {
         self.lease.commit(tx).await?;
         self.live.progress.send_modify(|progress| {
-            progress.events.extend_from_slice(&self.lease.log.0[progress.events.len()..]);
+            progress
+                .events
+                .extend_from_slice(&self.lease.log.0[progress.events.len()..]);
             progress.draft.clear();
         });
         self.live.stored.send_replace(());
@@ -231,7 +269,9 @@ impl Run {
             tracing::error!(%error, "could not store the end of a run");
         }
         self.agent.runs.remove(&self.lease.thread, self.lease.run);
-        self.live.progress.send_modify(|progress| progress.ended = true);
+        self.live
+            .progress
+            .send_modify(|progress| progress.ended = true);
     }
 
     async fn end_early(&mut self, halt: Halt) -> Result<()> {
@@ -248,8 +288,14 @@ impl Run {
         let draft = self.live.progress.borrow().draft.clone();
         self.agent.keep_partial(&mut self.lease, draft);
         let mut tx = self.agent.store.begin().await?;
-        self.lease.close_calls(&mut tx, ToolError::stopped()).await?;
-        let status = if message.is_some() { Status::Failed } else { Status::Stopped };
+        self.lease
+            .close_calls(&mut tx, ToolError::stopped())
+            .await?;
+        let status = if message.is_some() {
+            Status::Failed
+        } else {
+            Status::Stopped
+        };
         if let Some(message) = message {
             self.lease.push(Event::Error { message });
         }

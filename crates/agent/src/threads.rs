@@ -33,7 +33,12 @@ impl Agent {
         let id = random_id::<8>();
         let insert =
             sqlx::query("INSERT INTO threads (id, user_id, updated_at) VALUES ($1, $2, $3)");
-        insert.bind(&id).bind(user.0).bind(now_ms()).execute(self.store.writer()).await?;
+        insert
+            .bind(&id)
+            .bind(user.0)
+            .bind(now_ms())
+            .execute(self.store.writer())
+            .await?;
         Ok(id)
     }
 
@@ -50,12 +55,20 @@ impl Agent {
              ORDER BY updated_at DESC LIMIT $2",
         )
         .bind(user.0)
-        .bind(if search.is_empty() { limit as i64 } else { i64::MAX })
+        .bind(if search.is_empty() {
+            limit as i64
+        } else {
+            i64::MAX
+        })
         .fetch_all(self.store.reader())
         .await?;
         let mut threads: Vec<_> = rows
             .into_iter()
-            .map(|(id, title, updated_at)| ThreadSummary { id, title, updated_at })
+            .map(|(id, title, updated_at)| ThreadSummary {
+                id,
+                title,
+                updated_at,
+            })
             .collect();
         if !search.is_empty() {
             let mentioning = self.threads_mentioning(user, &search).await?;
@@ -90,7 +103,10 @@ impl Agent {
 
     pub async fn thread(&self, user: UserId, id: &str) -> Result<Thread> {
         let title = self.thread_title(user, id).await?;
-        Ok(Thread { title, log: Log(read_events(self.store.reader(), id, 0).await?) })
+        Ok(Thread {
+            title,
+            log: Log(read_events(self.store.reader(), id, 0).await?),
+        })
     }
 
     pub async fn thread_title(&self, user: UserId, id: &str) -> Result<String> {
@@ -133,14 +149,30 @@ impl Agent {
             return Err(Error::Refused("A title cannot be empty.".into()));
         }
         let update = sqlx::query("UPDATE threads SET title = $3 WHERE id = $1 AND user_id = $2");
-        let updated = update.bind(id).bind(user.0).bind(title).execute(self.store.writer()).await?;
-        if updated.rows_affected() == 0 { Err(Error::NotFound("chat")) } else { Ok(()) }
+        let updated = update
+            .bind(id)
+            .bind(user.0)
+            .bind(title)
+            .execute(self.store.writer())
+            .await?;
+        if updated.rows_affected() == 0 {
+            Err(Error::NotFound("chat"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Changes that were approved in the thread stay.
     pub async fn delete_thread(&self, user: UserId, id: &str) -> Result<()> {
         let delete = sqlx::query("DELETE FROM threads WHERE id = $1 AND user_id = $2");
-        if delete.bind(id).bind(user.0).execute(self.store.writer()).await?.rows_affected() == 0 {
+        if delete
+            .bind(id)
+            .bind(user.0)
+            .execute(self.store.writer())
+            .await?
+            .rows_affected()
+            == 0
+        {
             return Err(Error::NotFound("chat"));
         }
         if let Some(live) = self.runs.get(id) {
@@ -153,9 +185,14 @@ impl Agent {
     pub async fn artifact(&self, user: UserId, id: &str) -> Result<Value> {
         let select =
             sqlx::query_scalar("SELECT body FROM artifacts WHERE id = $1 AND user_id = $2");
-        let body: Option<String> =
-            select.bind(id).bind(user.0).fetch_optional(self.store.reader()).await?;
-        Ok(serde_json::from_str(&body.ok_or(Error::NotFound("artifact"))?)?)
+        let body: Option<String> = select
+            .bind(id)
+            .bind(user.0)
+            .fetch_optional(self.store.reader())
+            .await?;
+        Ok(serde_json::from_str(
+            &body.ok_or(Error::NotFound("artifact"))?,
+        )?)
     }
 }
 
@@ -168,7 +205,13 @@ pub(crate) async fn insert_artifact(
     let id = random_id::<8>();
     let insert =
         sqlx::query("INSERT INTO artifacts (id, user_id, thread_id, body) VALUES ($1, $2, $3, $4)");
-    insert.bind(&id).bind(user.0).bind(thread).bind(body.to_string()).execute(db).await?;
+    insert
+        .bind(&id)
+        .bind(user.0)
+        .bind(thread)
+        .bind(body.to_string())
+        .execute(db)
+        .await?;
     Ok(id)
 }
 
@@ -182,7 +225,12 @@ pub(crate) fn title_from(text: &str) -> String {
     match line.char_indices().nth(MAX_TITLE_CHARS) {
         None => line,
         Some((end, _)) => {
-            format!("{}…", line[..end].rsplit_once(' ').map_or(&line[..end], |(whole, _)| whole))
+            format!(
+                "{}…",
+                line[..end]
+                    .rsplit_once(' ')
+                    .map_or(&line[..end], |(whole, _)| whole)
+            )
         }
     }
 }

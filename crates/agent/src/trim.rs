@@ -15,24 +15,40 @@ pub(crate) fn plan(log: &Log, window: &Window, budget: usize) -> Option<Event> {
     let latest_turn = log.turn_start();
     let results_before = current.results_before.max(latest_turn);
 
-    let later_turns = log.turns().skip(1).filter(|&place| place > current.turns_before);
+    let later_turns = log
+        .turns()
+        .skip(1)
+        .filter(|&place| place > current.turns_before);
     let by_turns: Vec<Cut> = [current.turns_before]
         .into_iter()
         .chain(later_turns)
-        .map(|turns_before| Cut { results_before, turns_before })
+        .map(|turns_before| Cut {
+            results_before,
+            turns_before,
+        })
         .collect();
     let least = tokens(*by_turns.last()?);
     let target = least + budget.saturating_sub(least) * KEPT_PERCENT / 100;
     let enough = by_turns.partition_point(|&cut| tokens(cut) > target);
     let mut cut = by_turns[enough.min(by_turns.len() - 1)];
 
-    let latest_reply =
-        log.0.iter().rposition(|event| matches!(**event, Event::Reply(_))).unwrap_or(0);
+    let latest_reply = log
+        .0
+        .iter()
+        .rposition(|event| matches!(**event, Event::Reply(_)))
+        .unwrap_or(0);
     for place in [cut.results_before, latest_reply, log.0.len()] {
         cut.results_before = cut.results_before.max(place);
         if tokens(cut) <= budget {
-            let Cut { results_before, turns_before } = cut;
-            return Some(Event::Trimmed { results_before, turns_before, window: window.tokens });
+            let Cut {
+                results_before,
+                turns_before,
+            } = cut;
+            return Some(Event::Trimmed {
+                results_before,
+                turns_before,
+                window: window.tokens,
+            });
         }
     }
     None

@@ -10,7 +10,14 @@ use tracing_subscriber::prelude::*;
 use crate::Settings;
 
 /// Other libraries may log what they send, so they stay silent unless named in `BURSAR_LOG`.
-const OWN_CRATES: [&str; 6] = ["bursar", "web_ui", "finance_tools", "agent", "ledger", "store"];
+const OWN_CRATES: [&str; 6] = [
+    "bursar",
+    "web_ui",
+    "finance_tools",
+    "agent",
+    "ledger",
+    "store",
+];
 
 pub fn start(settings: &Settings) -> Result<()> {
     let asked: Targets = settings
@@ -19,14 +26,26 @@ pub fn start(settings: &Settings) -> Result<()> {
         .parse()
         .context("BURSAR_LOG must be a level such as debug")?;
     let level = asked.default_level().unwrap_or(tracing::Level::INFO.into());
-    let filter =
-        Targets::new().with_targets(OWN_CRATES.map(|name| (name, level))).with_targets(asked);
+    let filter = Targets::new()
+        .with_targets(OWN_CRATES.map(|name| (name, level)))
+        .with_targets(asked);
     let layer = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    let layer = match settings.get("BURSAR_LOG_FORMAT").unwrap_or("text").to_lowercase().as_str() {
-        "text" => layer.with_target(false).with_ansi(std::io::stderr().is_terminal()).boxed(),
+    let layer = match settings
+        .get("BURSAR_LOG_FORMAT")
+        .unwrap_or("text")
+        .to_lowercase()
+        .as_str()
+    {
+        "text" => layer
+            .with_target(false)
+            .with_ansi(std::io::stderr().is_terminal())
+            .boxed(),
         "json" => layer.json().with_span_events(FmtSpan::CLOSE).boxed(),
         _ => bail!("BURSAR_LOG_FORMAT must be text or json"),
     };
-    tracing_subscriber::registry().with(layer).with(filter).init();
+    tracing_subscriber::registry()
+        .with(layer)
+        .with(filter)
+        .init();
     Ok(())
 }

@@ -19,7 +19,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // A skill's script runs in a child process, which must not load the settings.
-    if std::env::args_os().nth(1).is_some_and(|first| first == finance_tools::SCRIPT_ENGINE_COMMAND)
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == finance_tools::SCRIPT_ENGINE_COMMAND)
     {
         return finance_tools::run_script_engine()
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
@@ -50,7 +52,15 @@ async fn run() -> ExitCode {
 
 /// The error and its causes, leaving out a cause that the message already quotes.
 fn explain(error: &anyhow::Error) -> String {
-    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |text, cause| {
-        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
-    })
+    error
+        .chain()
+        .skip(1)
+        .map(ToString::to_string)
+        .fold(error.to_string(), |text, cause| {
+            if text.contains(&cause) {
+                text
+            } else {
+                format!("{text}: {cause}")
+            }
+        })
 }

@@ -17,7 +17,11 @@ impl Settings {
     pub fn load() -> Result<Self> {
         let mut values = match std::fs::read(".env") {
             Ok(bytes) => parse_dotenv(
-                &encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"),
+                &encoding_rs::UTF_8
+                    .decode(&bytes)
+                    .0
+                    .replace("\r\n", "\n")
+                    .replace('\r', "\n"),
             )?,
             // A folder of that name is usually a Python virtual environment.
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory) => {
@@ -33,13 +37,18 @@ impl Settings {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+        self.0
+            .get(name)
+            .map(|value| value.trim())
+            .filter(|value| !value.is_empty())
     }
 
     pub fn address(&self) -> Result<SocketAddr> {
         let text = self.get("BURSAR_ADDR").unwrap_or(DEFAULT_ADDRESS);
-        let addresses =
-            text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+        let addresses = text
+            .to_socket_addrs()
+            .ok()
+            .and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
         addresses
             .ok_or_else(|| anyhow!("BURSAR_ADDR must look like {DEFAULT_ADDRESS}, not {text:?}"))
     }
@@ -71,8 +80,10 @@ impl Settings {
     /// No shell expands a `~` written in `.env`.
     pub fn path(&self, name: &str) -> Option<PathBuf> {
         let text = self.get(name)?;
-        let in_home =
-            text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        let in_home = text
+            .strip_prefix("~/")
+            .zip(std::env::home_dir())
+            .map(|(rest, home)| home.join(rest));
         Some(in_home.unwrap_or_else(|| text.into()))
     }
 
@@ -82,7 +93,10 @@ impl Settings {
             .map(str::parse)
             .transpose()
             .map_err(|problem| anyhow!("BURSAR_PROVIDER: {problem}"))?;
-        let tokens = self.get("BURSAR_CONTEXT_TOKENS").map(str::parse).transpose();
+        let tokens = self
+            .get("BURSAR_CONTEXT_TOKENS")
+            .map(str::parse)
+            .transpose();
         let choice = Choice {
             provider: provider.unwrap_or_default(),
             model: self.get("BURSAR_MODEL").map(Into::into),
@@ -98,7 +112,10 @@ impl Settings {
 
     pub fn provider_keys(&self) -> HashMap<Provider, String> {
         let key = |provider: Provider| {
-            Some((provider, self.get(provider.facts().key_variable?)?.to_owned()))
+            Some((
+                provider,
+                self.get(provider.facts().key_variable?)?.to_owned(),
+            ))
         };
         Provider::ALL.into_iter().filter_map(key).collect()
     }
@@ -111,8 +128,10 @@ fn parse_dotenv(text: &str) -> Result<HashMap<String, String>> {
             Ok((name, value)) => values.insert(name.to_uppercase(), value),
             // The line may hold a key, so only its number is shown.
             Err(dotenvy::Error::LineParse(part, _)) => {
-                let line =
-                    text.find(part.trim()).map_or(0, |at| text[..at].matches('\n').count()) + 1;
+                let line = text
+                    .find(part.trim())
+                    .map_or(0, |at| text[..at].matches('\n').count())
+                    + 1;
                 bail!(
                     ".env, line {line}: write NAME=value, and put a value with spaces or backslashes in single quotes"
                 )

@@ -16,7 +16,9 @@ use crate::Settings;
 
 pub async fn open_store(settings: &Settings) -> Result<Store> {
     match settings.get("DATABASE_URL") {
-        Some(url) => Store::postgres(url).await.context("cannot open the database in DATABASE_URL"),
+        Some(url) => Store::postgres(url)
+            .await
+            .context("cannot open the database in DATABASE_URL"),
         None => Ok(Store::sqlite(&private_data_dir(settings)?.join("bursar.db")).await?),
     }
 }
@@ -32,7 +34,12 @@ pub fn build_agent(settings: &Settings, ledger: &Ledger) -> Result<Agent> {
         ..ServerSettings::new(settings.model()?, secret_key(settings)?)
     };
     let host = Finance::new(ledger.store().clone(), ledger.clone());
-    Ok(Agent::new(ledger.store().clone(), Arc::new(host), skills, models))
+    Ok(Agent::new(
+        ledger.store().clone(),
+        Arc::new(host),
+        skills,
+        models,
+    ))
 }
 
 /// Those in `folder`, or else those inside the binary.
@@ -50,7 +57,10 @@ fn embedded_skill_files() -> Result<Vec<(String, Vec<u8>)>> {
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         files.extend(folder.files().map(|file| {
-            (file.path().to_string_lossy().replace('\\', "/"), file.contents().to_vec())
+            (
+                file.path().to_string_lossy().replace('\\', "/"),
+                file.contents().to_vec(),
+            )
         }));
     }
     Ok(files)
@@ -74,7 +84,9 @@ pub fn private_data_dir(settings: &Settings) -> Result<PathBuf> {
 
 fn secret_key(settings: &Settings) -> Result<SecretKey> {
     if let Some(text) = settings.get("BURSAR_SECRET_KEY") {
-        return text.parse().map_err(|problem| anyhow!("BURSAR_SECRET_KEY: {problem}"));
+        return text
+            .parse()
+            .map_err(|problem| anyhow!("BURSAR_SECRET_KEY: {problem}"));
     }
     let folder = private_data_dir(settings)?;
     let path = folder.join("secret.key");
@@ -92,5 +104,6 @@ fn secret_key(settings: &Settings) -> Result<SecretKey> {
     store::keep_private(&path);
     let text = std::fs::read_to_string(&path)
         .with_context(|| format!("cannot read {}", path.display()))?;
-    text.parse().map_err(|problem| anyhow!("{}: {problem}", path.display()))
+    text.parse()
+        .map_err(|problem| anyhow!("{}: {problem}", path.display()))
 }

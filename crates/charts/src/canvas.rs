@@ -8,8 +8,9 @@ use std::fmt;
 use crate::{CSS, Kind, NumberFormat, Size, Style, text};
 
 /// Every pair differs in simulated protanopia, deuteranopia and tritanopia, as in `chart.css`.
-pub const PALETTE: [&str; 8] =
-    ["#1f6f5c", "#e69f00", "#56b4e9", "#c8500a", "#4b3fa8", "#dd9ec0", "#889f88", "#64214f"];
+pub const PALETTE: [&str; 8] = [
+    "#1f6f5c", "#e69f00", "#56b4e9", "#c8500a", "#4b3fa8", "#dd9ec0", "#889f88", "#64214f",
+];
 pub const SURFACE: &str = "#ffffff";
 const FONTS: &str = "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
 
@@ -171,7 +172,9 @@ impl<'a> Canvas<'a> {
     pub fn space_out(&self, row: impl Iterator<Item = (f64, f64)>) -> Vec<Option<f64>> {
         let mut free_from = f64::NEG_INFINITY;
         let place = |(centre, width): (f64, f64)| {
-            let start = (centre - width / 2.0).min(self.right - width).max(self.left);
+            let start = (centre - width / 2.0)
+                .min(self.right - width)
+                .max(self.left);
             (start >= free_from && width <= self.width()).then(|| {
                 free_from = start + width + GAP;
                 start + width / 2.0
@@ -183,7 +186,10 @@ impl<'a> Canvas<'a> {
     pub fn rule(&mut self, from: (f64, f64), to: (f64, f64), ink: Ink) {
         let (x1, y1, x2, y2) = (Px(from.0), Px(from.1), Px(to.0), Px(to.1));
         let line = format!(r#"line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}""#);
-        self.shape(&format!(r#"{line} stroke="currentColor" shape-rendering="crispEdges""#), ink);
+        self.shape(
+            &format!(r#"{line} stroke="currentColor" shape-rendering="crispEdges""#),
+            ink,
+        );
     }
 
     /// A decoration. `element` is a tag name followed by its attributes.
@@ -203,7 +209,10 @@ impl<'a> Canvas<'a> {
         let (width, height) = (self.right + self.left, (self.y + self.left).ceil());
         let (title, kind) = (text::escape(title), kind.as_str().replace('_', " "));
         let backdrop = if self.style.standalone {
-            let (sheet, ink) = (rect((0.0, width), (0.0, height)), Ink::Surface.attributes(""));
+            let (sheet, ink) = (
+                rect((0.0, width), (0.0, height)),
+                Ink::Surface.attributes(""),
+            );
             format!("<style>{CSS}</style><{sheet} {ink}/>")
         } else {
             String::new()

@@ -82,7 +82,11 @@ impl Data {
 
         let order = order.unwrap_or_else(|| (0..count).collect());
         let series = names.into_iter().enumerate().map(|(index, name)| {
-            let (group, y) = if split.is_some() { (index, 0) } else { (0, index) };
+            let (group, y) = if split.is_some() {
+                (index, 0)
+            } else {
+                (0, index)
+            };
             let value = |&label: &usize| row_at[group][label].and_then(|row| numbers[y][row]);
             let values = order.iter().map(value).collect();
             Series { name, values }
@@ -103,7 +107,9 @@ impl Data {
 
     /// How many slots along the x axis a label is from the first.
     pub fn slot(&self, index: usize) -> i64 {
-        self.timeline.as_ref().map_or(index as i64, |time| time.slot(index))
+        self.timeline
+            .as_ref()
+            .map_or(index as i64, |time| time.slot(index))
     }
 
     /// The length of the x axis in slots, missing periods included.
@@ -141,7 +147,11 @@ impl Chosen {
             let folded = name.trim().to_lowercase();
             let exact = columns.iter().position(|column| column == name);
             exact
-                .or_else(|| columns.iter().position(|c| c.trim().to_lowercase() == folded))
+                .or_else(|| {
+                    columns
+                        .iter()
+                        .position(|c| c.trim().to_lowercase() == folded)
+                })
                 .ok_or_else(|| ChartError::UnknownColumn {
                     field,
                     name: name.trim().to_owned(),
@@ -152,12 +162,19 @@ impl Chosen {
         // A single name can hold a comma, as in `round(total, 2)`.
         let ys: Vec<_> = match find("y", &spec.y) {
             Ok(y) => vec![y],
-            Err(_) => spec.y.split(',').map(|y| find("y", y)).collect::<Result<_, _>>()?,
+            Err(_) => spec
+                .y
+                .split(',')
+                .map(|y| find("y", y))
+                .collect::<Result<_, _>>()?,
         };
         if ys.len() > MAX_SERIES {
             return Err(ChartError::TooManySeries { count: ys.len() });
         }
-        let split = spec.series.as_deref().filter(|name| !name.trim().is_empty());
+        let split = spec
+            .series
+            .as_deref()
+            .filter(|name| !name.trim().is_empty());
         let split = split.map(|name| find("series", name)).transpose()?;
         // Models often repeat x or y as the series, meaning no split at all.
         let split = split.filter(|split| *split != x && !ys.contains(split));
@@ -169,7 +186,8 @@ impl Chosen {
 }
 
 fn cells(rows: &[Vec<Value>], column: usize) -> impl Iterator<Item = &Value> {
-    rows.iter().map(move |row| row.get(column).unwrap_or(&Value::Null))
+    rows.iter()
+        .map(move |row| row.get(column).unwrap_or(&Value::Null))
 }
 
 fn numbers(rows: &[Vec<Value>], column: usize, name: &str) -> Result<Vec<Option<f64>>, ChartError> {
@@ -211,5 +229,9 @@ fn label(cell: &Value) -> String {
         Value::String(label) => text::clean(label),
         other => text::clean(other.to_string().trim_end_matches(".0")),
     };
-    if label.is_empty() { "(none)".to_owned() } else { label }
+    if label.is_empty() {
+        "(none)".to_owned()
+    } else {
+        label
+    }
 }

@@ -38,7 +38,10 @@ pub fn draw(canvas: &mut Canvas, data: &Data) {
     let (centre_x, key_left) = if canvas.is_narrow {
         (canvas.left.midpoint(canvas.right), canvas.left)
     } else {
-        (canvas.left + radius + 24.0, canvas.left + 2.0 * radius + 72.0)
+        (
+            canvas.left + radius + 24.0,
+            canvas.left + 2.0 * radius + 72.0,
+        )
     };
 
     let key_width = canvas.right - key_left;
@@ -65,9 +68,16 @@ pub fn draw(canvas: &mut Canvas, data: &Data) {
         let percent = percent(share, canvas.format);
         let outline = sector((centre_x, centre_y), radius, start, start + share);
         // A border would hide a sliver, and would cut a full ring.
-        let border = if (0.005..0.995).contains(&share) { 1.5 } else { 0.0 };
+        let border = if (0.005..0.995).contains(&share) {
+            1.5
+        } else {
+            0.0
+        };
         let shape = format!(r#"path d="{outline}" stroke="{SURFACE}" stroke-width="{border}""#);
-        let description = format!("{} ({percent})", data.describe(index, 0, value, canvas.format));
+        let description = format!(
+            "{} ({percent})",
+            data.describe(index, 0, value, canvas.format)
+        );
         canvas.mark(&shape, "slice", Ink::Series(colour), &description);
         start += share;
 
@@ -88,8 +98,18 @@ pub fn draw(canvas: &mut Canvas, data: &Data) {
     }
 
     let size = if canvas.is_narrow { 15.0 } else { 18.0 };
-    let total = figure_within(canvas.format, total, size * BOLDNESS, 2.0 * radius * HOLE - 4.0);
-    canvas.text((centre_x, centre_y - 13.0), Anchor::Middle, Ink::Muted, "Total");
+    let total = figure_within(
+        canvas.format,
+        total,
+        size * BOLDNESS,
+        2.0 * radius * HOLE - 4.0,
+    );
+    canvas.text(
+        (centre_x, centre_y - 13.0),
+        Anchor::Middle,
+        Ink::Muted,
+        "Total",
+    );
     canvas.strong((centre_x, centre_y + 7.0), Anchor::Middle, size, &total);
 }
 
@@ -127,5 +147,9 @@ fn sector((x, y): (f64, f64), outer: f64, from: f64, to: f64) -> String {
         };
         point(radius, from) + &(1..=4u8).map(arc).collect::<String>()
     };
-    format!("M{}L{}Z", edge(outer, from, to, 1), edge(outer * HOLE, to, from, 0))
+    format!(
+        "M{}L{}Z",
+        edge(outer, from, to, 1),
+        edge(outer * HOLE, to, from, 0)
+    )
 }

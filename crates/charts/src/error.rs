@@ -11,7 +11,11 @@ pub enum ChartError {
          Use one of these, or name the column with AS.",
         .columns.join(", ")
     )]
-    UnknownColumn { field: &'static str, name: String, columns: Vec<String> },
+    UnknownColumn {
+        field: &'static str,
+        name: String,
+        columns: Vec<String>,
+    },
     #[error(
         "`y` lists several columns and `series` is set too. Give one `y` column with `series`, \
          or several without it."

@@ -12,7 +12,10 @@ use crate::{
 pub fn draw(canvas: &mut Canvas, data: &Data, kind: Kind) {
     let bars = Bars::new(data, kind);
     let room = canvas.width() * 0.36;
-    let labels = data.labels.iter().map(|label| text::wrap(label, FONT_SIZE, room));
+    let labels = data
+        .labels
+        .iter()
+        .map(|label| text::wrap(label, FONT_SIZE, room));
     let labels: Vec<_> = labels.collect();
     let left = canvas.left + text::widest(labels.iter().flatten(), FONT_SIZE) + GAP + 2.0;
 
@@ -30,11 +33,16 @@ pub fn draw(canvas: &mut Canvas, data: &Data, kind: Kind) {
     let tick_centres = |scale: &Scale| {
         let length = length_for(scale);
         let place = |(value, label): (f64, String)| {
-            (left + scale.fraction(value) * length, text::width(&label, FONT_SIZE))
+            (
+                left + scale.fraction(value) * length,
+                text::width(&label, FONT_SIZE),
+            )
         };
         canvas.space_out(scale.ticks(canvas.format).into_iter().map(place))
     };
-    let mut scales = (3..=6).rev().map(|intervals| Scale::from_zero(&ends, intervals));
+    let mut scales = (3..=6)
+        .rev()
+        .map(|intervals| Scale::from_zero(&ends, intervals));
     let scale = scales.find(|scale| tick_centres(scale).iter().all(Option::is_some));
     let scale = scale.unwrap_or_else(|| Scale::from_zero(&ends, 2));
     let (length, centres) = (length_for(&scale), tick_centres(&scale));
@@ -57,7 +65,10 @@ pub fn draw(canvas: &mut Canvas, data: &Data, kind: Kind) {
         canvas.lines((left - GAP - 2.0, middle(index)), Anchor::End, lines);
     }
     for bar in &bars.bars {
-        let (y, half) = (middle(bar.index) + bars.offset(bar.lane) * lane, lane / 2.0 - 0.5);
+        let (y, half) = (
+            middle(bar.index) + bars.offset(bar.lane) * lane,
+            lane / 2.0 - 0.5,
+        );
         let shape = rect((x(bar.base), x(bar.base + bar.value)), (y - half, y + half));
         let description = data.describe(bar.index, bar.series, bar.value, canvas.format);
         canvas.mark(&shape, "bar", Ink::Series(bar.series), &description);

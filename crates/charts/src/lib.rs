@@ -62,7 +62,11 @@ impl Chart {
         }
         let title = spec.title.as_deref().map(text::clean);
         let title = title.filter(|title| !title.is_empty());
-        Ok(Chart { kind, title: title.unwrap_or_else(|| data.default_title()), data })
+        Ok(Chart {
+            kind,
+            title: title.unwrap_or_else(|| data.default_title()),
+            data,
+        })
     }
 
     /// The kind drawn: bars are grouped when there are several series and plain when there is one.

@@ -45,17 +45,36 @@ impl Bars {
                 let Some(value) = values[index] else { continue };
                 let lane = if stacked { 0 } else { series };
                 let stack = totals.pop_if(|total| (total.index, total.lane) == (index, lane));
-                let mut total =
-                    stack.unwrap_or(Total { index, lane, value: 0.0, low: 0.0, high: 0.0 });
-                let end = if value < 0.0 { &mut total.low } else { &mut total.high };
-                bars.push(Bar { index, series, lane, base: *end, value });
+                let mut total = stack.unwrap_or(Total {
+                    index,
+                    lane,
+                    value: 0.0,
+                    low: 0.0,
+                    high: 0.0,
+                });
+                let end = if value < 0.0 {
+                    &mut total.low
+                } else {
+                    &mut total.high
+                };
+                bars.push(Bar {
+                    index,
+                    series,
+                    lane,
+                    base: *end,
+                    value,
+                });
                 *end += value;
                 total.value += value;
                 totals.push(total);
             }
         }
         let lanes = if stacked { 1 } else { data.series.len() };
-        Bars { bars, totals, lanes }
+        Bars {
+            bars,
+            totals,
+            lanes,
+        }
     }
 
     /// The values that the axis has to reach.
@@ -65,15 +84,21 @@ impl Bars {
 
     /// The totals written exactly, or else briefly. Empty if even one is wider than `room`.
     pub fn figures(&self, format: &NumberFormat, room: f64) -> Vec<String> {
-        let written = [NumberFormat::exact, NumberFormat::short].into_iter().find_map(|write| {
-            let figure = |total: &Total| {
-                // A stack on both sides of zero is longer than its sum.
-                let note = if total.low < 0.0 && total.high > 0.0 { "net " } else { "" };
-                let figure = format!("{note}{}", write(format, total.value));
-                (text::width(&figure, FONT_SIZE) <= room).then_some(figure)
-            };
-            self.totals.iter().map(figure).collect()
-        });
+        let written = [NumberFormat::exact, NumberFormat::short]
+            .into_iter()
+            .find_map(|write| {
+                let figure = |total: &Total| {
+                    // A stack on both sides of zero is longer than its sum.
+                    let note = if total.low < 0.0 && total.high > 0.0 {
+                        "net "
+                    } else {
+                        ""
+                    };
+                    let figure = format!("{note}{}", write(format, total.value));
+                    (text::width(&figure, FONT_SIZE) <= room).then_some(figure)
+                };
+                self.totals.iter().map(figure).collect()
+            });
         written.unwrap_or_default()
     }
 
@@ -94,5 +119,8 @@ pub fn stretches(data: &Data, series: &Series) -> Vec<Vec<(usize, f64)>> {
         distances.sort_unstable();
         reach = distances[distances.len() * 3 / 4] * UNUSUAL_SILENCE;
     }
-    points.chunk_by(|a, b| distance(a, b) <= reach).map(<[_]>::to_vec).collect()
+    points
+        .chunk_by(|a, b| distance(a, b) <= reach)
+        .map(<[_]>::to_vec)
+        .collect()
 }

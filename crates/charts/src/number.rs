@@ -44,7 +44,9 @@ impl NumberFormat {
 
     /// A value in about three digits, such as `$1.23K`, for where the exact one has no room.
     pub(crate) fn short(&self, value: f64) -> String {
-        let unit = UNITS.into_iter().find(|(unit, _)| value.abs() >= unit * 0.9995);
+        let unit = UNITS
+            .into_iter()
+            .find(|(unit, _)| value.abs() >= unit * 0.9995);
         match unit {
             Some((unit, name)) => {
                 let places = if value.abs() < unit * 100.0 { 1 } else { 0 };
@@ -75,12 +77,20 @@ impl NumberFormat {
         // `format!` alone would round halves to even, and money rounds them away from zero.
         let scale = 10f64.powi(most as i32);
         let scaled = value.abs() * scale;
-        let rounded = if scaled < 1e15 { scaled.round() / scale } else { value.abs() };
+        let rounded = if scaled < 1e15 {
+            scaled.round() / scale
+        } else {
+            value.abs()
+        };
         let digits = format!("{rounded:.most$}");
         let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
         let fraction = &fraction[..fraction.trim_end_matches('0').len().max(least)];
 
-        let mut out = String::from(if value < 0.0 && rounded > 0.0 { "−" } else { "" });
+        let mut out = String::from(if value < 0.0 && rounded > 0.0 {
+            "−"
+        } else {
+            ""
+        });
         out += &self.prefix;
         for (index, digit) in whole.char_indices() {
             if index > 0 && (whole.len() - index).is_multiple_of(3) {

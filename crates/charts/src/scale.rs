@@ -29,11 +29,17 @@ impl Scale {
 
     fn covering(min: f64, max: f64, values: &[f64], intervals: usize) -> Scale {
         let whole = values.iter().all(|value| value.fract() == 0.0);
-        let finest = if whole { 1.0 } else { 10f64.powi(-(MAX_PLACES as i32)) };
+        let finest = if whole {
+            1.0
+        } else {
+            10f64.powi(-(MAX_PLACES as i32))
+        };
         let rough = ((max - min) / intervals as f64).max(finest);
         let power = 10f64.powi(rough.log10().floor() as i32);
         let mut steps = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power);
-        let step = steps.find(|step| step * 1.2 >= rough).unwrap_or(10.0 * power);
+        let step = steps
+            .find(|step| step * 1.2 >= rough)
+            .unwrap_or(10.0 * power);
         // The allowance keeps floating-point noise from adding an empty step.
         let low = (min / step + 1e-9).floor() as i64;
         let high = ((max / step - 1e-9).ceil() as i64).max(low + 1);
@@ -49,11 +55,15 @@ impl Scale {
     pub fn ticks(&self, format: &NumberFormat) -> Vec<(f64, String)> {
         let largest = self.low.abs().max(self.high.abs()) as f64 * self.step;
         let values = (self.low..=self.high).map(|index| index as f64 * self.step);
-        values.map(|value| (value, format.tick(value, self.step, largest))).collect()
+        values
+            .map(|value| (value, format.tick(value, self.step, largest)))
+            .collect()
     }
 }
 
 fn extent(values: &[f64]) -> (f64, f64) {
     let widen = |(min, max): (f64, f64), &value: &f64| (min.min(value), max.max(value));
-    values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen)
+    values
+        .iter()
+        .fold((f64::INFINITY, f64::NEG_INFINITY), widen)
 }

@@ -32,8 +32,14 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Kind; 6] =
-        [Kind::Bar, Kind::GroupedBar, Kind::StackedBar, Kind::Line, Kind::Area, Kind::Donut];
+    pub const ALL: [Kind; 6] = [
+        Kind::Bar,
+        Kind::GroupedBar,
+        Kind::StackedBar,
+        Kind::Line,
+        Kind::Area,
+        Kind::Donut,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {

@@ -7,8 +7,13 @@ const MAX_LABEL_CHARS: usize = 200;
 
 /// One line of text of bounded length.
 pub fn clean(text: &str) -> String {
-    let words = text.split_whitespace().flat_map(|word| word.chars().chain([' ']));
-    let line: String = words.filter(|&c| is_allowed(c)).take(MAX_LABEL_CHARS).collect();
+    let words = text
+        .split_whitespace()
+        .flat_map(|word| word.chars().chain([' ']));
+    let line: String = words
+        .filter(|&c| is_allowed(c))
+        .take(MAX_LABEL_CHARS)
+        .collect();
     line.trim().to_owned()
 }
 
@@ -47,7 +52,10 @@ pub fn width(text: &str, size: f64) -> f64 {
 }
 
 pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64 {
-    texts.into_iter().map(|text| width(text, size)).fold(0.0, f64::max)
+    texts
+        .into_iter()
+        .map(|text| width(text, size))
+        .fold(0.0, f64::max)
 }
 
 fn ems(c: char) -> f64 {
@@ -89,7 +97,11 @@ pub fn wrap(text: &str, size: f64, room: f64) -> Vec<String> {
     if end == text.len() {
         return vec![text.to_owned()];
     }
-    let space = text.match_indices(' ').map(|(at, _)| at).take_while(|&at| at <= end).last();
+    let space = text
+        .match_indices(' ')
+        .map(|(at, _)| at)
+        .take_while(|&at| at <= end)
+        .last();
     // The last few letters of a word look like a mistake on a line of their own.
     if space.is_none() && text.len() - end < 6 {
         return vec![fit(text, size, room)];

@@ -9,8 +9,9 @@ use jiff::{
 const EPOCH: Date = Date::constant(2001, 1, 1);
 /// Four-digit numbers outside this range are more likely codes than years.
 const YEARS: std::ops::RangeInclusive<i16> = 1900..=2200;
-const MONTHS: [&str; 12] =
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const MONTHS: [&str; 12] = [
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Unit {
@@ -107,13 +108,22 @@ impl Timeline {
         };
         match first.unit {
             Unit::Day => {
-                for step in [1, 2, 7, 14].into_iter().filter(|step| step % self.step == 0) {
-                    let origin = if self.step == 1 && step >= 7 { 0 } else { first.position };
-                    offer(&mut multiples(first.position, last.position, origin, step).map(|day| {
-                        let date = date_of(day);
-                        let label = date.strftime("%-d %b").to_string();
-                        self.tick(day, label, Some(date.year().into()))
-                    }));
+                for step in [1, 2, 7, 14]
+                    .into_iter()
+                    .filter(|step| step % self.step == 0)
+                {
+                    let origin = if self.step == 1 && step >= 7 {
+                        0
+                    } else {
+                        first.position
+                    };
+                    offer(
+                        &mut multiples(first.position, last.position, origin, step).map(|day| {
+                            let date = date_of(day);
+                            let label = date.strftime("%-d %b").to_string();
+                            self.tick(day, label, Some(date.year().into()))
+                        }),
+                    );
                 }
                 let from = month_of(date_of(first.position - 1)) + 1;
                 let to = month_of(date_of(last.position));
@@ -136,7 +146,11 @@ impl Timeline {
                         is_due
                     });
                     offer(&mut due.map(|week| {
-                        self.tick(week.position, format!("W{:02}", week.number), Some(week.year))
+                        self.tick(
+                            week.position,
+                            format!("W{:02}", week.number),
+                            Some(week.year),
+                        )
                     }));
                 }
             }
@@ -175,7 +189,14 @@ impl Period {
         let (year, rest) = label.split_at_checked(4)?;
         let short_year = year.parse().ok().filter(|year| YEARS.contains(year))?;
         let year = i64::from(short_year);
-        let period = |unit, number, position| Some(Period { unit, year, number, position });
+        let period = |unit, number, position| {
+            Some(Period {
+                unit,
+                year,
+                number,
+                position,
+            })
+        };
         let number = |digits: &str, range: std::ops::RangeInclusive<i64>| {
             digits.parse().ok().filter(|number| range.contains(number))
         };

@@ -66,7 +66,11 @@ struct Plot<'a> {
 
 impl<'a> Plot<'a> {
     fn new(canvas: &Canvas, data: &'a Data, kind: Kind, bars: &Bars) -> Plot<'a> {
-        let (height, intervals) = if canvas.is_narrow { (180.0, 4) } else { (260.0, 5) };
+        let (height, intervals) = if canvas.is_narrow {
+            (180.0, 4)
+        } else {
+            (260.0, 5)
+        };
         let scale = match kind {
             Kind::Line => Scale::fitted(&bars.ends(), intervals),
             _ => Scale::from_zero(&bars.ends(), intervals),
@@ -119,22 +123,38 @@ impl<'a> Plot<'a> {
 
     fn columns(&self, canvas: &mut Canvas, bars: &Bars) {
         let lane = (self.slot * 0.76 / bars.lanes as f64).min(MAX_COLUMN_WIDTH);
-        let seam = if bars.lanes > 1 && lane > 5.0 { 1.0 } else { 0.0 };
+        let seam = if bars.lanes > 1 && lane > 5.0 {
+            1.0
+        } else {
+            0.0
+        };
         let half = (lane - seam).max(MIN_COLUMN_WIDTH) / 2.0;
         let centre = |index, place| self.x(index) + bars.offset(place) * lane;
         for bar in &bars.bars {
             let x = centre(bar.index, bar.lane);
-            let shape =
-                rect((x - half, x + half), (self.y(bar.base), self.y(bar.base + bar.value)));
-            let description = self.data.describe(bar.index, bar.series, bar.value, canvas.format);
+            let shape = rect(
+                (x - half, x + half),
+                (self.y(bar.base), self.y(bar.base + bar.value)),
+            );
+            let description = self
+                .data
+                .describe(bar.index, bar.series, bar.value, canvas.format);
             canvas.mark(&shape, "bar", Ink::Series(bar.series), &description);
         }
 
         let room = if bars.lanes > 1 { lane } else { self.slot } - 2.0;
         for (total, figure) in bars.totals.iter().zip(bars.figures(canvas.format, room)) {
-            let y =
-                if total.value < 0.0 { self.y(total.low) + 9.0 } else { self.y(total.high) - 9.0 };
-            canvas.text((centre(total.index, total.lane), y), Anchor::Middle, Ink::Text, &figure);
+            let y = if total.value < 0.0 {
+                self.y(total.low) + 9.0
+            } else {
+                self.y(total.high) - 9.0
+            };
+            canvas.text(
+                (centre(total.index, total.lane), y),
+                Anchor::Middle,
+                Ink::Text,
+                &figure,
+            );
         }
     }
 
@@ -157,7 +177,11 @@ impl<'a> Plot<'a> {
                     |&(index, value): &_| format!("{},{}", Px(self.x(index)), Px(self.y(value)));
                 let points = stretch.iter().map(point).collect::<Vec<_>>().join(" ");
                 line += &format!("M{points}");
-                area += &format!("M{} {points} {}Z", point(&(first.0, 0.0)), point(&(last.0, 0.0)));
+                area += &format!(
+                    "M{} {points} {}Z",
+                    point(&(first.0, 0.0)),
+                    point(&(last.0, 0.0))
+                );
             }
             if filled {
                 let area = format!(r#"path d="{area}" fill-opacity="{opacity}""#);
@@ -167,7 +191,11 @@ impl<'a> Plot<'a> {
             let line = format!(r#"path d="{line}" {stroke} stroke-width="{thickness}""#);
             canvas.shape(&line, Ink::Series(number));
         }
-        if dotted { self.dots(canvas) } else { self.hover_bands(canvas) }
+        if dotted {
+            self.dots(canvas)
+        } else {
+            self.hover_bands(canvas)
+        }
     }
 
     fn dot(&self, (index, value): (usize, f64), radius: f64) -> String {
@@ -193,11 +221,22 @@ impl<'a> Plot<'a> {
         let mut start = self.left;
         for index in 0..count {
             let is_last = index + 1 == count;
-            let end =
-                if is_last { canvas.right } else { self.x(index).midpoint(self.x(index + 1)) };
-            let values = self.data.series.iter().enumerate().filter_map(|(number, series)| {
-                Some(self.data.describe(index, number, series.values[index]?, canvas.format))
-            });
+            let end = if is_last {
+                canvas.right
+            } else {
+                self.x(index).midpoint(self.x(index + 1))
+            };
+            let values = self
+                .data
+                .series
+                .iter()
+                .enumerate()
+                .filter_map(|(number, series)| {
+                    Some(
+                        self.data
+                            .describe(index, number, series.values[index]?, canvas.format),
+                    )
+                });
             let description = values.collect::<Vec<_>>().join("\n");
             if !description.is_empty() {
                 let band = rect((start, end), (self.top, self.bottom));
@@ -216,11 +255,19 @@ impl<'a> Plot<'a> {
     fn time_axis(&self, canvas: &mut Canvas, timeline: &Timeline) {
         let place = |ticks: Vec<Tick>| {
             let width = |tick: &Tick| text::width(&tick.label, FONT_SIZE);
-            let row = ticks.iter().map(|tick| (self.x_of_slot(tick.slot), width(tick) + 2.0));
-            let centres = canvas.space_out(row).into_iter().collect::<Option<Vec<_>>>()?;
+            let row = ticks
+                .iter()
+                .map(|tick| (self.x_of_slot(tick.slot), width(tick) + 2.0));
+            let centres = canvas
+                .space_out(row)
+                .into_iter()
+                .collect::<Option<Vec<_>>>()?;
             Some(ticks.into_iter().zip(centres).collect::<Vec<_>>())
         };
-        let ticks = timeline.tick_choices(MAX_TIME_TICKS).into_iter().find_map(place);
+        let ticks = timeline
+            .tick_choices(MAX_TIME_TICKS)
+            .into_iter()
+            .find_map(place);
         let y = self.foot + LINE_HEIGHT + 1.0;
         let mut years = Vec::new();
         for (tick, centre) in ticks.unwrap_or_default() {
@@ -230,7 +277,9 @@ impl<'a> Plot<'a> {
             years.extend(tick.year.map(|year| (centre, year.to_string())));
         }
         years.dedup_by(|a, b| a.1 == b.1);
-        let row = years.iter().map(|(x, year)| (*x, text::width(year, FONT_SIZE) - 4.0));
+        let row = years
+            .iter()
+            .map(|(x, year)| (*x, text::width(year, FONT_SIZE) - 4.0));
         for ((_, year), centre) in years.iter().zip(canvas.space_out(row)) {
             if let Some(centre) = centre {
                 canvas.text((centre, y + LINE_HEIGHT), Anchor::Middle, Ink::Muted, year);
@@ -249,12 +298,18 @@ impl<'a> Plot<'a> {
         let shown: Vec<_> = shown
             .map(|(index, label)| (self.x(index), text::wrap(label, FONT_SIZE, room)))
             .collect();
-        let row = shown.iter().map(|(x, lines)| (*x, text::widest(lines, FONT_SIZE) - 0.01));
+        let row = shown
+            .iter()
+            .map(|(x, lines)| (*x, text::widest(lines, FONT_SIZE) - 0.01));
         for ((x, lines), centre) in shown.iter().zip(canvas.space_out(row)) {
             let Some(centre) = centre else { continue };
             let height = lines.len() as f64 * LINE_HEIGHT;
             canvas.rule((*x, self.foot), (*x, self.foot + 4.0), Ink::Axis);
-            canvas.lines((centre, self.foot + 9.0 + height / 2.0), Anchor::Middle, lines);
+            canvas.lines(
+                (centre, self.foot + 9.0 + height / 2.0),
+                Anchor::Middle,
+                lines,
+            );
             canvas.y = canvas.y.max(self.foot + 9.0 + height);
         }
     }

@@ -41,12 +41,20 @@ pub(crate) fn given(text: Option<String>) -> Option<String> {
 pub(crate) fn parsed<T: FromStr<Err = ledger::Error>>(
     text: Option<String>,
 ) -> Result<Option<T>, ToolError> {
-    given(text).map(|text| text.parse()).transpose().map_err(tool_error)
+    given(text)
+        .map(|text| text.parse())
+        .transpose()
+        .map_err(tool_error)
 }
 
 pub(crate) fn date(text: Option<String>) -> Result<Option<Date>, ToolError> {
     let parse = |text: String| {
-        let wrong = |_| invalid(format!("{:?} is not a date. Write YYYY-MM-DD.", clip(&text, 40)));
+        let wrong = |_| {
+            invalid(format!(
+                "{:?} is not a date. Write YYYY-MM-DD.",
+                clip(&text, 40)
+            ))
+        };
         text.trim().parse().map_err(wrong)
     };
     given(text).map(parse).transpose()
@@ -55,6 +63,8 @@ pub(crate) fn date(text: Option<String>) -> Result<Option<Date>, ToolError> {
 pub(crate) fn check_count<T>(name: &str, items: &[T]) -> Result<(), ToolError> {
     match items.len() {
         1..=MAX_ITEMS => Ok(()),
-        _ => Err(invalid(format!("`{name}` takes 1 to {MAX_ITEMS} items in one call."))),
+        _ => Err(invalid(format!(
+            "`{name}` takes 1 to {MAX_ITEMS} items in one call."
+        ))),
     }
 }

@@ -42,12 +42,23 @@ impl Change for SetBudgets {
         let month = parsed(given(self.month))?.unwrap_or(Month::of(draft.today()));
         let only_this_month = self.only_this_month.unwrap_or(false);
         let (mut listed, mut summary) = (HashSet::new(), String::new());
-        for Item { category, amount, rollover } in &self.budgets {
+        for Item {
+            category,
+            amount,
+            rollover,
+        } in &self.budgets
+        {
             if !listed.insert(fold(&tidy(category))) {
                 return Err(invalid("A category is listed twice. Give each one amount.").into());
             }
             let (amount, rollover) = (Money::parse(amount, draft.catalog().home())?, *rollover);
-            let edit = BudgetEdit { category, month, amount, rollover, only_this_month };
+            let edit = BudgetEdit {
+                category,
+                month,
+                amount,
+                rollover,
+                only_this_month,
+            };
             summary = draft.edit_budget(&edit)?;
         }
         if listed.len() > 1 {

@@ -38,13 +38,19 @@ pub(crate) struct Plan {
 
 impl From<ChangeSet> for Plan {
     fn from(changes: ChangeSet) -> Self {
-        Self { changes, sections: Vec::new() }
+        Self {
+            changes,
+            sections: Vec::new(),
+        }
     }
 }
 
 impl Finance {
     pub(crate) fn gated<C: Change>(&self) -> Tool {
-        Tool::gated(Gated::<C> { ledger: self.ledger.clone(), change: PhantomData })
+        Tool::gated(Gated::<C> {
+            ledger: self.ledger.clone(),
+            change: PhantomData,
+        })
     }
 }
 
@@ -68,7 +74,10 @@ impl<C: Change> GatedTool for Gated<C> {
         }
         let description = self.ledger.describe(&context.user, &changes).await;
         let card = card(description.map_err(tool_error)?, sections);
-        Ok(Proposal { card, payload: changes.to_bytes() })
+        Ok(Proposal {
+            card,
+            payload: changes.to_bytes(),
+        })
     }
 
     async fn apply(
@@ -78,7 +87,11 @@ impl<C: Change> GatedTool for Gated<C> {
         payload: Vec<u8>,
     ) -> Result<Output, ApplyError> {
         let changes = ChangeSet::from_bytes(&payload).map_err(apply_error)?;
-        let door = if context.in_thread { Door::Chat } else { Door::Mcp };
+        let door = if context.in_thread {
+            Door::Chat
+        } else {
+            Door::Mcp
+        };
         let applied = ledger::apply(tx, context.user.id, &changes, door).await;
         Ok(receipt(applied.map_err(apply_error)?, &changes))
     }
@@ -93,10 +106,23 @@ pub(crate) fn apply_error(error: ledger::Error) -> ApplyError {
 }
 
 pub(crate) fn card(description: Description, mut sections: Vec<Section>) -> Card {
-    for ledger::Table { title, columns, rows, omitted } in description.tables {
-        sections.push(Section::Table { title, columns, rows });
+    for ledger::Table {
+        title,
+        columns,
+        rows,
+        omitted,
+    } in description.tables
+    {
+        sections.push(Section::Table {
+            title,
+            columns,
+            rows,
+        });
         if omitted > 0 {
-            sections.push(Section::Note(format!("And {}.", counted(omitted, "more", "more"))));
+            sections.push(Section::Note(format!(
+                "And {}.",
+                counted(omitted, "more", "more")
+            )));
         }
     }
     // The total of one row is on that row.
@@ -104,17 +130,26 @@ pub(crate) fn card(description: Description, mut sections: Vec<Section>) -> Card
         count.table == <Transaction as ledger::Row>::TABLE
             && count.added + count.changed + count.deleted > 1
     });
-    let totals: Vec<String> =
-        description.totals.iter().map(|total| format!("{}: {}", total.label, total.text)).collect();
+    let totals: Vec<String> = description
+        .totals
+        .iter()
+        .map(|total| format!("{}: {}", total.label, total.text))
+        .collect();
     if is_several && !totals.is_empty() {
         sections.insert(0, Section::Note(totals.join(" · ")));
     }
-    Card { summary: description.summary, sections }
+    Card {
+        summary: description.summary,
+        sections,
+    }
 }
 
 pub(crate) fn receipt(applied: Applied, changes: &ChangeSet) -> Output {
     let mut fields = json!({ "changeId": applied.id, "summary": applied.summary });
-    let added = changes.transactions.iter().filter(|edit| edit.before.is_none());
+    let added = changes
+        .transactions
+        .iter()
+        .filter(|edit| edit.before.is_none());
     if (1..=MAX_RECEIPT_ROWS).contains(&added.clone().count()) {
         fields["transactions"] = added.map(Edit::row).map(logged).collect();
     }

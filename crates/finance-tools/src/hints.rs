@@ -53,10 +53,16 @@ pub(crate) fn for_result(
 /// A guess among real names, as in `category IN ('Groceries', 'Restaurants')`, gives a total that
 /// looks right and is too small.
 fn unknown_name(catalog: &Catalog, sql: &str) -> Option<String> {
-    let categories = catalog.categories.iter().map(|it| &*it.name).chain([UNCATEGORIZED]);
+    let categories = catalog
+        .categories
+        .iter()
+        .map(|it| &*it.name)
+        .chain([UNCATEGORIZED]);
     let accounts = catalog.accounts.iter().map(|it| &*it.name);
-    let columns: [(&str, Vec<&str>); 2] =
-        [("category", categories.collect()), ("account", accounts.collect())];
+    let columns: [(&str, Vec<&str>); 2] = [
+        ("category", categories.collect()),
+        ("account", accounts.collect()),
+    ];
     columns.into_iter().find_map(|(column, names)| {
         let is_unknown = |text: &String| !names.iter().any(|name| same_name(name, text));
         let unknown = compared_with(column, sql).into_iter().find(is_unknown)?;
@@ -93,7 +99,9 @@ fn mixes_types(sql: &str) -> bool {
     let words: Vec<&str> = sql.split(|c: char| !c.is_alphanumeric()).collect();
     words.windows(2).any(|pair| pair == ["sum", "amount"])
         && words.contains(&"transactions")
-        && !["type", "category", "payee", "note", "id"].iter().any(|word| words.contains(word))
+        && !["type", "category", "payee", "note", "id"]
+            .iter()
+            .any(|word| words.contains(word))
 }
 
 fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> Value {
@@ -120,16 +128,25 @@ pub(crate) fn empty_hint(snapshot: &Snapshot, query: &Query) -> Result<String, T
          The ledger runs from {first} to {last}."
     );
     let bound = query.parameters.values().filter_map(Value::as_str);
-    let literals: String = bound.map(|text| format!("'{}' ", text.replace('\'', "''"))).collect();
-    let near = snapshot.near_matches(&(literals + &query.sql)).map_err(tool_error)?;
+    let literals: String = bound
+        .map(|text| format!("'{}' ", text.replace('\'', "''")))
+        .collect();
+    let near = snapshot
+        .near_matches(&(literals + &query.sql))
+        .map_err(tool_error)?;
     let near = near.iter().take(MAX_NEAR_MATCHES);
-    let near: Vec<String> =
-        near.map(|it| format!("{} '{}'", it.column, it.value.replace('\'', "''"))).collect();
+    let near: Vec<String> = near
+        .map(|it| format!("{} '{}'", it.column, it.value.replace('\'', "''")))
+        .collect();
     if !near.is_empty() {
         hint += &format!(" Near matches: {}.", near.join(", "));
     } else if query.sql.to_lowercase().contains("category") {
         // "Food" is no misspelling of "Dining", so only the list can help.
-        let names = snapshot.catalog().categories.iter().map(|category| &*category.name);
+        let names = snapshot
+            .catalog()
+            .categories
+            .iter()
+            .map(|category| &*category.name);
         hint += &format!(" Categories include {}.", listed(names));
     }
     if query.sql.to_lowercase().contains("strftime") {

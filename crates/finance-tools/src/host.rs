@@ -24,7 +24,11 @@ pub struct Finance {
 
 impl Finance {
     pub fn new(store: Store, ledger: Ledger) -> Self {
-        Self { store, ledger, script_engine: bundled::this_program() }
+        Self {
+            store,
+            ledger,
+            script_engine: bundled::this_program(),
+        }
     }
 }
 

@@ -68,13 +68,18 @@ pub(crate) async fn attach(
     };
     let user = &context.user;
     if file.is_document() {
-        return receipts::attach(ledger, user.id, file).await.map_err(|error| unavailable(&error));
+        return receipts::attach(ledger, user.id, file)
+            .await
+            .map_err(|error| unavailable(&error));
     }
     forget_old_statements(ledger.store(), user.id, id)
         .await
         .map_err(|error| unavailable(&error))?;
     let upload = Upload::new(name, file.content.clone());
-    let about = match ledger.preview_import(user, &upload, &Options::default()).await {
+    let about = match ledger
+        .preview_import(user, &upload, &Options::default())
+        .await
+    {
         Ok(Outcome::Ready(preview)) => for_model(&preview.report, &Locale::new(&user.locale)),
         Ok(Outcome::Needs(question)) => format!("It cannot settle this: {}", question.message),
         Err(error) if error.is_internal() => return Err(unavailable(&error)),
@@ -85,15 +90,27 @@ pub(crate) async fn attach(
         }
     };
     let note = format!("Attached statement {name:?}, file id {id}, not imported yet. {about}");
-    Ok(Attached { note, skill: Some("import-statement".into()) })
+    Ok(Attached {
+        note,
+        skill: Some("import-statement".into()),
+    })
 }
 
 fn for_model(report: &Report, locale: &Locale) -> String {
-    let facts = report.facts(locale).into_iter().map(|(label, value)| format!("{label}: {value}"));
+    let facts = report
+        .facts(locale)
+        .into_iter()
+        .map(|(label, value)| format!("{label}: {value}"));
     let mut text = facts.collect::<Vec<_>>().join("; ");
     for row in report.samples.iter().take(SAMPLES_FOR_MODEL) {
-        let row = Brief { payee: clip(&row.payee, MAX_SAMPLE_CHARS / 2), ..row.clone() };
-        text += &format!("\nSample row: {:?}", clip(&row.in_words(locale), MAX_SAMPLE_CHARS));
+        let row = Brief {
+            payee: clip(&row.payee, MAX_SAMPLE_CHARS / 2),
+            ..row.clone()
+        };
+        text += &format!(
+            "\nSample row: {:?}",
+            clip(&row.in_words(locale), MAX_SAMPLE_CHARS)
+        );
     }
     text
 }
@@ -104,9 +121,9 @@ pub(crate) async fn attached_file(
     id: &str,
 ) -> Result<File, ToolError> {
     match File::load(ledger.store(), user, id).await {
-        Err(agent::Error::NotFound(_)) => {
-            Err(invalid("There is no such file. Ask the user to attach it again."))
-        }
+        Err(agent::Error::NotFound(_)) => Err(invalid(
+            "There is no such file. Ask the user to attach it again.",
+        )),
         loaded => loaded.map_err(ToolError::internal),
     }
 }
@@ -166,7 +183,12 @@ impl ImportStatement {
     ) -> Result<Box<Preview>, ToolError> {
         let file = attached_file(&self.0, context.user.id, file).await?;
         let upload = Upload::new(file.name, file.content);
-        match self.0.preview_import(&context.user, &upload, options).await.map_err(tool_error)? {
+        match self
+            .0
+            .preview_import(&context.user, &upload, options)
+            .await
+            .map_err(tool_error)?
+        {
             Outcome::Ready(preview) => Ok(preview),
             Outcome::Needs(question) => Err(ToolError::new("needs_answer", question.message)
                 .with("needs", json!(question.needs))),
@@ -202,7 +224,11 @@ impl GatedTool for ImportStatement {
             let message = [&message[..], &preview.report.warnings].concat().join(" ");
             return Err(ToolError::new("nothing_to_change", message));
         }
-        let payload = Payload { file: call.file, options, fingerprint: preview.fingerprint() };
+        let payload = Payload {
+            file: call.file,
+            options,
+            fingerprint: preview.fingerprint(),
+        };
         Ok(Proposal {
             card: card(&preview.report, &Locale::new(&context.user.locale)),
             payload: serde_json::to_vec(&payload).map_err(ToolError::internal)?,
@@ -221,8 +247,15 @@ impl GatedTool for ImportStatement {
         if preview.changes.is_empty() || preview.fingerprint() != payload.fingerprint {
             return Err(ApplyError::Stale);
         }
-        let door = if context.in_thread { Door::Chat } else { Door::Mcp };
-        let applied = preview.apply(tx, context.user.id, door).await.map_err(apply_error)?;
+        let door = if context.in_thread {
+            Door::Chat
+        } else {
+            Door::Mcp
+        };
+        let applied = preview
+            .apply(tx, context.user.id, door)
+            .await
+            .map_err(apply_error)?;
         Ok(receipt(applied, &preview.report))
     }
 }
@@ -241,32 +274,78 @@ pub(crate) fn receipt(applied: Applied, report: &Report) -> Output {
 }
 
 pub(crate) fn card(report: &Report, locale: &Locale) -> Card {
-    let facts = report.facts(locale).into_iter().map(|(label, value)| format!("{label}: {value}"));
+    let facts = report
+        .facts(locale)
+        .into_iter()
+        .map(|(label, value)| format!("{label}: {value}"));
     let mut sections = vec![Section::Note(facts.collect::<Vec<_>>().join(" · "))];
-    sections.extend(report.accounts.iter().map(|account| Section::Note(account.in_words(locale))));
+    sections.extend(
+        report
+            .accounts
+            .iter()
+            .map(|account| Section::Note(account.in_words(locale))),
+    );
     sections.extend(report.warnings.iter().cloned().map(Section::Note));
     let mut table = |title: &str, columns: &[&str], mut rows: Vec<Vec<String>>, count: usize| {
         rows.truncate(MAX_ROWS_SHOWN);
         let omitted = count - rows.len();
         if !rows.is_empty() {
             let columns = columns.iter().map(|name| (*name).to_owned()).collect();
-            sections.push(Section::Table { title: title.into(), columns, rows });
+            sections.push(Section::Table {
+                title: title.into(),
+                columns,
+                rows,
+            });
         }
         if omitted > 0 {
-            sections.push(Section::Note(format!("And {}.", counted(omitted, "more", "more"))));
+            sections.push(Section::Note(format!(
+                "And {}.",
+                counted(omitted, "more", "more")
+            )));
         }
     };
     let cells = |row: &Brief, third: String| {
-        vec![row.date.to_string(), row.payee.clone(), third, locale.money(row.flow)]
+        vec![
+            row.date.to_string(),
+            row.payee.clone(),
+            third,
+            locale.money(row.flow),
+        ]
     };
-    let samples = report.samples.iter().map(|row| cells(row, row.filed_as.clone())).collect();
-    table("New rows", &["Date", "Payee", "Category", "Amount"], samples, report.added);
+    let samples = report
+        .samples
+        .iter()
+        .map(|row| cells(row, row.filed_as.clone()))
+        .collect();
+    table(
+        "New rows",
+        &["Date", "Payee", "Category", "Amount"],
+        samples,
+        report.added,
+    );
     for (title, offers) in report.offer_groups() {
-        let rows = offers.iter().map(|offer| cells(&offer.row, offer.other.in_words(locale)));
-        table(title, &["Date", "Payee", "With", "Amount"], rows.collect(), offers.len());
+        let rows = offers
+            .iter()
+            .map(|offer| cells(&offer.row, offer.other.in_words(locale)));
+        table(
+            title,
+            &["Date", "Payee", "With", "Amount"],
+            rows.collect(),
+            offers.len(),
+        );
     }
     let skipped = report.skipped.iter().take(MAX_ROWS_SHOWN);
-    let skipped = skipped.map(|line| vec![line.line.to_string(), tidy(&line.reason)]).collect();
-    table("Lines left out", &["Line", "Reason"], skipped, report.skipped.len());
-    Card { summary: report.summary(), sections }
+    let skipped = skipped
+        .map(|line| vec![line.line.to_string(), tidy(&line.reason)])
+        .collect();
+    table(
+        "Lines left out",
+        &["Line", "Reason"],
+        skipped,
+        report.skipped.len(),
+    );
+    Card {
+        summary: report.summary(),
+        sections,
+    }
 }

@@ -105,7 +105,15 @@ async fn log_transfer(
         return Err(invalid(message).into());
     }
     let from = log_side(draft, &new, -1).await?;
-    let to = log_side(draft, &NewTransaction { account: Some(to), ..new }, 1).await?;
+    let to = log_side(
+        draft,
+        &NewTransaction {
+            account: Some(to),
+            ..new
+        },
+        1,
+    )
+    .await?;
     draft.link(from.id, to.id).await?;
     let amount = Locale::new(&context.user.locale).money(to.money());
     let [from, to] = [from, to].map(|side| draft.catalog().account_name(side.account_id));
@@ -118,7 +126,10 @@ async fn log_side(
     new: &NewTransaction,
     sign: i64,
 ) -> Result<Transaction, Failure> {
-    let id = draft.log(&NewTransaction { category: None, ..new.clone() })?;
+    let id = draft.log(&NewTransaction {
+        category: None,
+        ..new.clone()
+    })?;
     let logged = draft.transaction(id).await?;
     let account = draft.catalog().account(logged.account_id);
     if let Some(account) = account.filter(|account| account.currency != logged.currency) {
@@ -130,7 +141,10 @@ async fn log_side(
         );
         return Err(invalid(message).into());
     }
-    let side = Transaction { flow: logged.flow.abs() * sign, ..logged.clone() };
+    let side = Transaction {
+        flow: logged.flow.abs() * sign,
+        ..logged.clone()
+    };
     draft.replace(logged, side.clone())?;
     Ok(side)
 }

@@ -45,8 +45,10 @@ impl Change for Remember {
 /// The fact that is `text`, or else the only one that contains it.
 fn saved<'a>(memories: &'a [Memory], text: &str) -> Result<&'a Memory, ToolError> {
     let wanted = fold(&tidy(text));
-    let holding: Vec<&Memory> =
-        memories.iter().filter(|memory| fold(&memory.fact).contains(&wanted)).collect();
+    let holding: Vec<&Memory> = memories
+        .iter()
+        .filter(|memory| fold(&memory.fact).contains(&wanted))
+        .collect();
     let is_meant = |memory: &&Memory| holding.len() == 1 || fold(&memory.fact) == wanted;
     holding.iter().copied().find(is_meant).ok_or_else(|| {
         let facts: Vec<&str> = memories.iter().map(|memory| memory.fact.as_str()).collect();
@@ -61,5 +63,7 @@ pub(crate) async fn notes(ledger: &Ledger, user: &User) -> Result<String, String
         "The database could not be reached, so the answer was not started."
     })?;
     let facts: String = facts.iter().map(|fact| format!("\n- {fact}")).collect();
-    Ok(format!("\n\n# About the user\n- Home currency: {home}{facts}"))
+    Ok(format!(
+        "\n\n# About the user\n- Home currency: {home}{facts}"
+    ))
 }

@@ -50,7 +50,10 @@ impl Arguments {
         let manifest = format!("---\nname: {name}\ndescription: {description}\n---\n\n{body}\n");
         let mut files = Files::from([(SKILL_FILE.to_owned(), manifest.into_bytes())]);
         for File { path, content } in &self.files {
-            if files.insert(path.clone(), content.clone().into_bytes()).is_some() {
+            if files
+                .insert(path.clone(), content.clone().into_bytes())
+                .is_some()
+            {
                 let message = "`files` lists a path twice, or SKILL.md, which is written for you.";
                 return Err(invalid(message));
             }
@@ -72,12 +75,20 @@ impl GatedTool for SaveSkill {
     ) -> Result<Proposal, ToolError> {
         let (agent, skill) = (agent(context)?.clone(), arguments.skill()?);
         let check = move || agent.check_user_skill(&skill).map(|()| skill);
-        let checked = tokio::task::spawn_blocking(check).await.map_err(ToolError::internal)?;
+        let checked = tokio::task::spawn_blocking(check)
+            .await
+            .map_err(ToolError::internal)?;
         let skill = checked.map_err(refused)?;
         let old = current(context, &skill.name).await?;
         let card = card(&skill, old.as_ref());
-        let payload = Payload { arguments, replaces: old.map(|old| old.hash) };
-        Ok(Proposal { card, payload: json!(payload).to_string().into_bytes() })
+        let payload = Payload {
+            arguments,
+            replaces: old.map(|old| old.hash),
+        };
+        Ok(Proposal {
+            card,
+            payload: json!(payload).to_string().into_bytes(),
+        })
     }
 
     async fn apply(
@@ -86,17 +97,24 @@ impl GatedTool for SaveSkill {
         context: &ToolContext,
         payload: Vec<u8>,
     ) -> Result<Output, ApplyError> {
-        let Payload { arguments, replaces } = serde_json::from_slice(&payload)
+        let Payload {
+            arguments,
+            replaces,
+        } = serde_json::from_slice(&payload)
             .map_err(|error| ApplyError::Refused(ToolError::internal(error)))?;
         let skill = arguments.skill().map_err(ApplyError::Refused)?;
-        let old = current(context, &skill.name).await.map_err(ApplyError::Refused)?;
+        let old = current(context, &skill.name)
+            .await
+            .map_err(ApplyError::Refused)?;
         if old.map(|old| old.hash) != replaces {
             return Err(ApplyError::Stale);
         }
         match agent::skills::store_skill(tx, context.user.id, &skill, skill.pack()).await {
             Ok(()) => {
                 let summary = format!("Saved the skill {}", skill.name);
-                Ok(Output::new(json!({ "name": skill.name, "summary": summary })))
+                Ok(Output::new(
+                    json!({ "name": skill.name, "summary": summary }),
+                ))
             }
             Err(agent::Error::Database(error)) => Err(error.into()),
             Err(error) => Err(ApplyError::Refused(refused(error))),
@@ -105,7 +123,10 @@ impl GatedTool for SaveSkill {
 }
 
 fn agent(context: &ToolContext) -> Result<&Agent, ToolError> {
-    context.agent.as_ref().ok_or_else(|| ToolError::internal("save_skill ran outside an agent"))
+    context
+        .agent
+        .as_ref()
+        .ok_or_else(|| ToolError::internal("save_skill ran outside an agent"))
 }
 
 /// The user's skill of that name.
@@ -125,9 +146,14 @@ fn refused(reason: impl ToString) -> ToolError {
 fn card(skill: &Skill, old: Option<&Skill>) -> Card {
     let mut notes = Vec::new();
     if let Some(old) = old {
-        notes.push(format!("This replaces your skill {}, and cannot be undone.", old.name));
-        let lost: Vec<&str> =
-            old.bundled_files().filter(|path| !skill.files.contains_key(*path)).collect();
+        notes.push(format!(
+            "This replaces your skill {}, and cannot be undone.",
+            old.name
+        ));
+        let lost: Vec<&str> = old
+            .bundled_files()
+            .filter(|path| !skill.files.contains_key(*path))
+            .collect();
         if !lost.is_empty() {
             notes.push(format!("These files will be removed: {}.", lost.join(", ")));
         }
@@ -137,7 +163,10 @@ fn card(skill: &Skill, old: Option<&Skill>) -> Card {
         title: path.to_owned(),
         text: String::from_utf8_lossy(&skill.files[path]).into(),
     };
-    let files = [SKILL_FILE].into_iter().chain(skill.bundled_files()).map(text);
+    let files = [SKILL_FILE]
+        .into_iter()
+        .chain(skill.bundled_files())
+        .map(text);
     let verb = if old.is_some() { "Replace" } else { "Save" };
     Card {
         summary: format!("{verb} the skill {}", skill.name),

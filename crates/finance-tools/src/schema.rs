@@ -49,7 +49,11 @@ impl ReadTool for DescribeSchema {
         let account =
             |it: &Account| json!({ "name": it.name, "kind": it.kind, "currency": it.currency });
         let accounts: Vec<Value> = overview.accounts.iter().map(account).collect();
-        let categories = overview.categories.iter().map(|it| json!(it.name)).collect();
+        let categories = overview
+            .categories
+            .iter()
+            .map(|it| json!(it.name))
+            .collect();
         for (name, all) in [("accounts", accounts), ("categories", categories)] {
             let (count, shown) = (all.len(), fitting(all, context.result_bytes / 4));
             if shown.len() < count {
@@ -64,11 +68,18 @@ impl ReadTool for DescribeSchema {
 fn tables(wanted: Option<&str>) -> Result<Map<String, Value>, ToolError> {
     let all = query_tables();
     let is_wanted = |table: &&TableInfo| {
-        let is_called = |name| [table.name, table.singular].iter().any(|it| same_name(it, name));
+        let is_called = |name| {
+            [table.name, table.singular]
+                .iter()
+                .any(|it| same_name(it, name))
+        };
         wanted.map(str::trim).is_none_or(is_called)
     };
-    let chosen: Map<String, Value> =
-        all.iter().filter(is_wanted).map(|table| (table.name.into(), columns(table))).collect();
+    let chosen: Map<String, Value> = all
+        .iter()
+        .filter(is_wanted)
+        .map(|table| (table.name.into(), columns(table)))
+        .collect();
     if chosen.is_empty() {
         let names: Vec<&str> = all.iter().map(|table| table.name).collect();
         let message = "There is no such table. Use one of availableTables, or leave `table` out.";

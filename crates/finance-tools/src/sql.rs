@@ -49,8 +49,11 @@ pub(crate) async fn rows_for_model(
     in_sandbox(ledger, context, move |snapshot| {
         let result = snapshot.query(&query).map_err(hints::for_error)?;
         let hint = hints::for_result(snapshot, &query, &result)?;
-        let columns: Vec<String> =
-            result.columns.iter().map(|name| clip(name, MAX_COLUMN_CHARS)).collect();
+        let columns: Vec<String> = result
+            .columns
+            .iter()
+            .map(|name| clip(name, MAX_COLUMN_CHARS))
+            .collect();
         let mut fields = json!({
             "ok": true, "columns": columns, "rows": [], "rowCount": result.row_count,
             "truncated": false, "currency": snapshot.catalog().home(),

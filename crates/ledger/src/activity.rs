@@ -35,7 +35,13 @@ impl Ledger {
         limit: usize,
     ) -> Result<Vec<Activity>> {
         let condition = format!("revision < {}", before.unwrap_or(i64::MAX));
-        select(&mut *self.store.reader().acquire().await?, user, &condition, limit).await
+        select(
+            &mut *self.store.reader().acquire().await?,
+            user,
+            &condition,
+            limit,
+        )
+        .await
     }
 
     /// Those of the changes that have been undone.
@@ -47,8 +53,14 @@ impl Ledger {
             "SELECT reverses FROM changes WHERE user_id = $1 AND reverses IN ({})",
             id_list(ids)
         );
-        let query = sqlx::query_scalar::<_, i64>(AssertSqlSafe(sql)).persistent(false).bind(user.0);
-        Ok(query.fetch_all(self.store.reader()).await?.into_iter().collect())
+        let query = sqlx::query_scalar::<_, i64>(AssertSqlSafe(sql))
+            .persistent(false)
+            .bind(user.0);
+        Ok(query
+            .fetch_all(self.store.reader())
+            .await?
+            .into_iter()
+            .collect())
     }
 
     /// What a logged change did.
@@ -69,22 +81,28 @@ pub(crate) async fn select(
          CAST(CASE WHEN {IS_UNDONE} THEN 1 ELSE 0 END AS BIGINT) \
          FROM changes c WHERE user_id = $1 AND {condition} ORDER BY revision DESC LIMIT $2"
     );
-    let query = sqlx::query_as(AssertSqlSafe(sql)).persistent(false).bind(user.0);
-    let rows: Vec<(i64, i64, i64, String, String, i64, i64)> =
-        query.bind(i64::try_from(limit).unwrap_or(i64::MAX)).fetch_all(connection).await?;
+    let query = sqlx::query_as(AssertSqlSafe(sql))
+        .persistent(false)
+        .bind(user.0);
+    let rows: Vec<(i64, i64, i64, String, String, i64, i64)> = query
+        .bind(i64::try_from(limit).unwrap_or(i64::MAX))
+        .fetch_all(connection)
+        .await?;
     rows.into_iter()
-        .map(|(id, revision, created_at, door, summary, is_undo, is_undone)| {
-            let (is_undo, is_undone) = (is_undo != 0, is_undone != 0);
-            Ok(Activity {
-                id,
-                revision,
-                created_at,
-                door: door.parse()?,
-                summary,
-                is_undo,
-                is_undone,
-            })
-        })
+        .map(
+            |(id, revision, created_at, door, summary, is_undo, is_undone)| {
+                let (is_undo, is_undone) = (is_undo != 0, is_undone != 0);
+                Ok(Activity {
+                    id,
+                    revision,
+                    created_at,
+                    door: door.parse()?,
+                    summary,
+                    is_undo,
+                    is_undone,
+                })
+            },
+        )
         .collect()
 }
 
@@ -94,6 +112,10 @@ pub(crate) async fn body(
     id: i64,
 ) -> Result<ChangeSet> {
     let query = sqlx::query_scalar("SELECT body FROM changes WHERE user_id = $1 AND id = $2");
-    let bytes: Option<Vec<u8>> = query.bind(user.0).bind(id).fetch_optional(connection).await?;
+    let bytes: Option<Vec<u8>> = query
+        .bind(user.0)
+        .bind(id)
+        .fetch_optional(connection)
+        .await?;
     ChangeSet::from_bytes(&bytes.ok_or(Error::NoSuchChange)?)
 }

@@ -45,7 +45,9 @@ pub struct Revision {
 /// left, and `tx` can still be used.
 pub async fn apply(tx: &mut Tx, user: UserId, changes: &ChangeSet, door: Door) -> Result<Applied> {
     if changes.is_empty() {
-        return Err(invalid!("There is nothing to change: the ledger is already like that."));
+        return Err(invalid!(
+            "There is nothing to change: the ledger is already like that."
+        ));
     }
     let mut savepoint = Connection::begin(&mut **tx).await?;
     let outcome = async {
@@ -67,7 +69,11 @@ pub async fn apply(tx: &mut Tx, user: UserId, changes: &ChangeSet, door: Door) -
 /// means than a change set, as a restore does.
 pub async fn start_new_epoch(tx: &mut Tx, user: UserId) -> Result<()> {
     let update = sqlx::query("UPDATE ledgers SET epoch = $2 WHERE user_id = $1");
-    update.bind(user.0).bind(store::ordered_id()).execute(&mut **tx).await?;
+    update
+        .bind(user.0)
+        .bind(store::ordered_id())
+        .execute(&mut **tx)
+        .await?;
     Ok(())
 }
 
@@ -88,7 +94,9 @@ impl Ledger {
 pub(crate) async fn revision(connection: &mut AnyConnection, user: UserId) -> Result<Revision> {
     let query = sqlx::query_as("SELECT epoch, revision FROM ledgers WHERE user_id = $1");
     let row = query.bind(user.0).fetch_optional(connection).await?;
-    Ok(row.map(|(epoch, number)| Revision { epoch, number }).unwrap_or_default())
+    Ok(row
+        .map(|(epoch, number)| Revision { epoch, number })
+        .unwrap_or_default())
 }
 
 /// Also makes this user's other writers wait until the transaction ends.
@@ -97,8 +105,11 @@ pub(crate) async fn next_revision(connection: &mut AnyConnection, user: UserId) 
         "INSERT INTO ledgers (user_id, epoch, revision) VALUES ($1, $2, 1) \
          ON CONFLICT (user_id) DO UPDATE SET revision = ledgers.revision + 1 RETURNING revision",
     );
-    let raised: Vec<i64> =
-        raise.bind(user.0).bind(store::ordered_id()).fetch_all(connection).await?;
+    let raised: Vec<i64> = raise
+        .bind(user.0)
+        .bind(store::ordered_id())
+        .fetch_all(connection)
+        .await?;
     Ok(raised.first().copied().ok_or(sqlx::Error::RowNotFound)?)
 }
 
@@ -115,7 +126,10 @@ pub(crate) async fn log(
     door: Door,
     reversal: Option<Reversal>,
 ) -> Result<Applied> {
-    let (id, summary) = (store::ordered_id(), clip(&tidy(&changes.summary), MAX_NOTE_CHARS));
+    let (id, summary) = (
+        store::ordered_id(),
+        clip(&tidy(&changes.summary), MAX_NOTE_CHARS),
+    );
     sqlx::query(
         "INSERT INTO changes (user_id, id, revision, created_at, door, summary, reverses, is_undo, body) \
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
@@ -155,15 +169,25 @@ pub(crate) async fn check_written(
     if !changes.memories.is_empty()
         && table::all::<Memory>(connection, user).await?.len() > MAX_MEMORIES
     {
-        return Err(Error::Stale { reason: "the list of memories is full".into(), row: None });
+        return Err(Error::Stale {
+            reason: "the list of memories is full".into(),
+            row: None,
+        });
     }
     Ok(())
 }
 
 fn stale<R: Row>(id: i64, what_happened: &str) -> Error {
     let noun = R::NOUNS.0;
-    let article = if noun.starts_with(['a', 'i']) { "an" } else { "a" };
-    Error::Stale { reason: format!("{article} {noun} {what_happened}"), row: Some((R::TABLE, id)) }
+    let article = if noun.starts_with(['a', 'i']) {
+        "an"
+    } else {
+        "a"
+    };
+    Error::Stale {
+        reason: format!("{article} {noun} {what_happened}"),
+        row: Some((R::TABLE, id)),
+    }
 }
 
 async fn write_rows<R: Checked>(
@@ -174,11 +198,17 @@ async fn write_rows<R: Checked>(
     let rows = afters(edits);
     rows.iter().try_for_each(|row| row.check())?;
     for chunk in edits.chunks(ROWS_PER_COMPARISON) {
-        let befores: Vec<&R> = chunk.iter().filter_map(|edit| edit.before.as_deref()).collect();
+        let befores: Vec<&R> = chunk
+            .iter()
+            .filter_map(|edit| edit.before.as_deref())
+            .collect();
         let ids: Vec<i64> = befores.iter().map(|row| row.id()).collect();
         let stored = table::by_ids::<R>(connection, user, &ids).await?;
         let stored: HashMap<i64, &R> = stored.iter().map(|row| (row.id(), row)).collect();
-        if let Some(row) = befores.iter().find(|row| stored.get(&row.id()) != Some(row)) {
+        if let Some(row) = befores
+            .iter()
+            .find(|row| stored.get(&row.id()) != Some(row))
+        {
             return Err(stale::<R>(row.id(), "has been changed or deleted"));
         }
         table::delete::<R>(connection, user, &ids).await?;
@@ -198,11 +228,17 @@ async fn check_unique<R: Checked>(
     edits: &[Edit<R>],
 ) -> Result<()> {
     let rows = afters(edits);
-    let keys: HashMap<String, i64> =
-        rows.iter().filter_map(|row| Some((row.unique_key()?, row.id()))).collect();
+    let keys: HashMap<String, i64> = rows
+        .iter()
+        .filter_map(|row| Some((row.unique_key()?, row.id())))
+        .collect();
     if !keys.is_empty() {
         for row in table::all::<R>(connection, user).await? {
-            if row.unique_key().and_then(|key| keys.get(&key)).is_some_and(|id| *id != row.id()) {
+            if row
+                .unique_key()
+                .and_then(|key| keys.get(&key))
+                .is_some_and(|id| *id != row.id())
+            {
                 return Err(stale::<R>(row.id(), "like this one now exists"));
             }
         }
@@ -217,10 +253,20 @@ async fn check_references(
 ) -> Result<()> {
     let transactions = afters(&changes.transactions);
     let accounts = transactions.iter().map(|row| row.account_id).collect();
-    let mut categories: HashSet<i64> =
-        transactions.iter().flat_map(|row| row.category_ids()).collect();
-    categories.extend(afters(&changes.rules).iter().filter_map(|rule| rule.category_id));
-    categories.extend(afters(&changes.budgets).iter().map(|budget| budget.category_id));
+    let mut categories: HashSet<i64> = transactions
+        .iter()
+        .flat_map(|row| row.category_ids())
+        .collect();
+    categories.extend(
+        afters(&changes.rules)
+            .iter()
+            .filter_map(|rule| rule.category_id),
+    );
+    categories.extend(
+        afters(&changes.budgets)
+            .iter()
+            .map(|budget| budget.category_id),
+    );
     check_exist::<Account>(connection, user, accounts).await?;
     check_exist::<Category>(connection, user, categories).await?;
 
@@ -245,9 +291,9 @@ async fn check_exist<R: Row>(
             ids.remove(&row.id());
         }
     }
-    ids.into_iter()
-        .next()
-        .map_or(Ok(()), |id| Err(stale::<R>(id, "that this uses has been deleted")))
+    ids.into_iter().next().map_or(Ok(()), |id| {
+        Err(stale::<R>(id, "that this uses has been deleted"))
+    })
 }
 
 pub(crate) async fn accounts_in_use(
@@ -289,6 +335,8 @@ async fn values_in_use(
     let ids = id_list(ids);
     let sql =
         format!("SELECT DISTINCT {column} FROM {table} WHERE user_id = $1 AND {column} IN ({ids})");
-    let query = sqlx::query_scalar::<_, i64>(AssertSqlSafe(sql)).persistent(false).bind(user.0);
+    let query = sqlx::query_scalar::<_, i64>(AssertSqlSafe(sql))
+        .persistent(false)
+        .bind(user.0);
     Ok(query.fetch_all(connection).await?.into_iter().collect())
 }

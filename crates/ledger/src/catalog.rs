@@ -72,12 +72,16 @@ impl Catalog {
 
     pub fn account_named(&self, name: &str) -> Option<&Account> {
         let name = tidy(name);
-        self.accounts.iter().find(|account| same_name(&account.name, &name))
+        self.accounts
+            .iter()
+            .find(|account| same_name(&account.name, &name))
     }
 
     pub fn category_named(&self, name: &str) -> Option<&Category> {
         let name = tidy(name);
-        self.categories.iter().find(|category| same_name(&category.name, &name))
+        self.categories
+            .iter()
+            .find(|category| same_name(&category.name, &name))
     }
 
     pub fn account_name(&self, id: i64) -> &str {
@@ -85,7 +89,8 @@ impl Catalog {
     }
 
     pub fn category_name(&self, id: Option<i64>) -> &str {
-        id.and_then(|id| self.category(id)).map_or(UNCATEGORIZED, |category| &category.name)
+        id.and_then(|id| self.category(id))
+            .map_or(UNCATEGORIZED, |category| &category.name)
     }
 
     /// Sets or removes a row, and returns the one that was there.
@@ -105,5 +110,7 @@ impl Catalog {
 }
 
 fn by_id<R: Row>(rows: &[R], id: i64) -> Option<&R> {
-    rows.binary_search_by_key(&id, R::id).ok().map(|index| &rows[index])
+    rows.binary_search_by_key(&id, R::id)
+        .ok()
+        .map(|index| &rows[index])
 }

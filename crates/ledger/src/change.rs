@@ -18,12 +18,18 @@ pub struct Edit<R> {
 
 impl<R: Row> Edit<R> {
     pub fn new(before: Option<R>, after: Option<R>) -> Self {
-        Self { before: before.map(Box::new), after: after.map(Box::new) }
+        Self {
+            before: before.map(Box::new),
+            after: after.map(Box::new),
+        }
     }
 
     /// The row as it ends up, or as it was if it is deleted.
     pub fn row(&self) -> &R {
-        self.after.as_ref().or(self.before.as_ref()).expect("an edit has a before or an after")
+        self.after
+            .as_ref()
+            .or(self.before.as_ref())
+            .expect("an edit has a before or an after")
     }
 
     pub fn id(&self) -> i64 {
@@ -91,7 +97,9 @@ impl ChangeSet {
             Some((&FORMAT, body)) => {
                 postcard::from_bytes(body).map_err(|error| Error::Unreadable(error.to_string()))
             }
-            _ => Err(Error::Unreadable("its format is unknown; a newer Bursar may open it".into())),
+            _ => Err(Error::Unreadable(
+                "its format is unknown; a newer Bursar may open it".into(),
+            )),
         }
     }
 
@@ -113,9 +121,16 @@ impl ChangeSet {
 }
 
 pub(crate) fn afters<R>(edits: &[Edit<R>]) -> Vec<&R> {
-    edits.iter().filter_map(|edit| edit.after.as_deref()).collect()
+    edits
+        .iter()
+        .filter_map(|edit| edit.after.as_deref())
+        .collect()
 }
 
 pub(crate) fn deleted_ids<R: Row>(edits: &[Edit<R>]) -> Vec<i64> {
-    edits.iter().filter(|edit| edit.after.is_none()).map(Edit::id).collect()
+    edits
+        .iter()
+        .filter(|edit| edit.after.is_none())
+        .map(Edit::id)
+        .collect()
 }

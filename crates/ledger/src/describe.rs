@@ -65,7 +65,11 @@ impl ChangeSet {
         catalog.include(&self.categories);
         let names = Names { catalog, locale };
         let (summary, totals) = (self.summary.clone(), self.totals(locale));
-        let mut description = Description { summary, totals, ..Description::default() };
+        let mut description = Description {
+            summary,
+            totals,
+            ..Description::default()
+        };
         for_each_kind!(edits in &self => description.add(edits, &names));
         description
     }
@@ -74,7 +78,10 @@ impl ChangeSet {
     pub(crate) fn counts_in_words(&self) -> String {
         let mut titles = Vec::new();
         for_each_kind!(edits in &self => titles.extend(groups(edits).map(|(title, _)| title)));
-        titles.iter_mut().skip(1).for_each(|title| title.make_ascii_lowercase());
+        titles
+            .iter_mut()
+            .skip(1)
+            .for_each(|title| title.make_ascii_lowercase());
         titles.join(", ")
     }
 
@@ -88,8 +95,9 @@ impl ChangeSet {
                 (TransactionType::Transfer, _) => row.flow.abs(),
                 _ => row.amount().minor,
             };
-            let sum: &mut i64 =
-                sums.entry((edit.after.is_none(), row.kind, row.currency)).or_default();
+            let sum: &mut i64 = sums
+                .entry((edit.after.is_none(), row.kind, row.currency))
+                .or_default();
             *sum = sum.saturating_add(minor);
         }
         sums.retain(|(_, kind, _), sum| *kind != TransactionType::Transfer || *sum != 0);
@@ -101,7 +109,11 @@ impl ChangeSet {
             };
             let amount = Money::new(minor, currency);
             let label = format!("{noun}{}", if is_deleted { " deleted" } else { "" });
-            Total { label, amount, text: locale.money(amount) }
+            Total {
+                label,
+                amount,
+                text: locale.money(amount),
+            }
         };
         sums.into_iter().map(total).collect()
     }
@@ -109,19 +121,23 @@ impl ChangeSet {
 
 /// The inserts, updates and deletes, each under a title; empty groups are left out.
 fn groups<R: Row>(edits: &[Edit<R>]) -> impl Iterator<Item = (String, Vec<&Edit<R>>)> {
-    [("Add", false, true), ("Change", true, true), ("Delete", true, false)].into_iter().filter_map(
-        move |(verb, before, after)| {
-            let is_member =
-                |edit: &&Edit<R>| (edit.before.is_some(), edit.after.is_some()) == (before, after);
-            let group: Vec<_> = edits.iter().filter(is_member).collect();
-            let title = match (R::TABLE == HomeCurrency::TABLE, after) {
-                (true, true) => "Set the home currency".into(),
-                (true, false) => "Clear the home currency".into(),
-                _ => format!("{verb} {}", counted(group.len(), R::NOUNS.0, R::NOUNS.1)),
-            };
-            (!group.is_empty()).then_some((title, group))
-        },
-    )
+    [
+        ("Add", false, true),
+        ("Change", true, true),
+        ("Delete", true, false),
+    ]
+    .into_iter()
+    .filter_map(move |(verb, before, after)| {
+        let is_member =
+            |edit: &&Edit<R>| (edit.before.is_some(), edit.after.is_some()) == (before, after);
+        let group: Vec<_> = edits.iter().filter(is_member).collect();
+        let title = match (R::TABLE == HomeCurrency::TABLE, after) {
+            (true, true) => "Set the home currency".into(),
+            (true, false) => "Clear the home currency".into(),
+            _ => format!("{verb} {}", counted(group.len(), R::NOUNS.0, R::NOUNS.1)),
+        };
+        (!group.is_empty()).then_some((title, group))
+    })
 }
 
 impl Description {
@@ -132,16 +148,27 @@ impl Description {
         let added = edits.iter().filter(|edit| edit.before.is_none()).count();
         let deleted = edits.iter().filter(|edit| edit.after.is_none()).count();
         let changed = edits.len() - added - deleted;
-        self.counts.push(Count { table: R::TABLE.into(), added, changed, deleted });
+        self.counts.push(Count {
+            table: R::TABLE.into(),
+            added,
+            changed,
+            deleted,
+        });
         for (title, group) in groups(edits).filter(|_| !R::HEADINGS.is_empty()) {
-            let rows: Vec<Vec<String>> =
-                group.iter().take(MAX_ROWS_SHOWN).map(|edit| edit_cells(edit, names)).collect();
+            let rows: Vec<Vec<String>> = group
+                .iter()
+                .take(MAX_ROWS_SHOWN)
+                .map(|edit| edit_cells(edit, names))
+                .collect();
             let filled: Vec<usize> = (0..R::HEADINGS.len())
                 .filter(|column| rows.iter().any(|row| !row[*column].is_empty()))
                 .collect();
             self.tables.push(Table {
                 title,
-                columns: filled.iter().map(|column| R::HEADINGS[*column].into()).collect(),
+                columns: filled
+                    .iter()
+                    .map(|column| R::HEADINGS[*column].into())
+                    .collect(),
                 rows: rows
                     .iter()
                     .map(|row| filled.iter().map(|c| row[*c].clone()).collect())
@@ -154,10 +181,22 @@ impl Description {
 
 fn edit_cells<R: Shown>(edit: &Edit<R>, names: &Names) -> Vec<String> {
     let now = edit.row().shown(names);
-    let Some(before) = &edit.before else { return now };
-    let or_none = |cell: String| if cell.is_empty() { "(none)".into() } else { cell };
+    let Some(before) = &edit.before else {
+        return now;
+    };
+    let or_none = |cell: String| {
+        if cell.is_empty() {
+            "(none)".into()
+        } else {
+            cell
+        }
+    };
     let cell = |(old, new)| {
-        if old == new { new } else { format!("{} → {}", or_none(old), or_none(new)) }
+        if old == new {
+            new
+        } else {
+            format!("{} → {}", or_none(old), or_none(new))
+        }
     };
     before.shown(names).into_iter().zip(now).map(cell).collect()
 }
@@ -190,8 +229,9 @@ impl Shown for Import {}
 impl Shown for Dismissal {}
 
 impl Shown for Transaction {
-    const HEADINGS: &[&str] =
-        &["Date", "Payee", "Category", "Account", "Type", "Amount", "Note", "File"];
+    const HEADINGS: &[&str] = &[
+        "Date", "Payee", "Category", "Account", "Type", "Amount", "Note", "File",
+    ];
 
     fn shown(&self, names: &Names) -> Vec<String> {
         let part = |part: &Part| {
@@ -218,7 +258,12 @@ impl Shown for Transaction {
             kind.into(),
             names.locale.money(self.amount()),
             self.note.clone(),
-            if self.file_id.is_some() { "attached" } else { "" }.into(),
+            if self.file_id.is_some() {
+                "attached"
+            } else {
+                ""
+            }
+            .into(),
         ]
     }
 }

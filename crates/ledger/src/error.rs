@@ -44,7 +44,10 @@ pub enum Error {
 impl Error {
     /// Whether to log this and show the user a general message instead.
     pub fn is_internal(&self) -> bool {
-        matches!(self, Self::Unreadable(_) | Self::Database(_) | Self::Sandbox(_) | Self::Task(_))
+        matches!(
+            self,
+            Self::Unreadable(_) | Self::Database(_) | Self::Sandbox(_) | Self::Task(_)
+        )
     }
 }
 

@@ -63,7 +63,10 @@ impl Ledger {
 
     /// `bytes` bounds the sandboxes of all users together; the latest used always stays.
     pub fn with_memory_budget(store: Store, bytes: usize) -> Self {
-        Self { store, sandboxes: Arc::new(sandbox::Sandboxes::new(bytes)) }
+        Self {
+            store,
+            sandboxes: Arc::new(sandbox::Sandboxes::new(bytes)),
+        }
     }
 
     pub fn store(&self) -> &Store {

@@ -43,7 +43,9 @@ impl Locale {
         use Position::*;
         let mut subtags = tag.split(['-', '_']);
         let language = subtags.next().unwrap_or_default().to_ascii_lowercase();
-        let region = subtags.find(|subtag| subtag.len() == 2).map(str::to_ascii_uppercase);
+        let region = subtags
+            .find(|subtag| subtag.len() == 2)
+            .map(str::to_ascii_uppercase);
         let region = region.unwrap_or_else(|| main_region(&language));
         let (group_mark, decimal_mark, position) = match (language.as_str(), region.as_str()) {
             ("de" | "it" | "en", "CH" | "LI") => ('’', '.', BeforeWithSpace),
@@ -61,14 +63,23 @@ impl Locale {
             | ("ru" | "uk" | "bg" | "et" | "lv" | "lt", _) => (NO_BREAK_SPACE, ',', After),
             _ => (',', '.', Before),
         };
-        Self { group_mark, decimal_mark, groups_in_lakhs: region == "IN", position, region }
+        Self {
+            group_mark,
+            decimal_mark,
+            groups_in_lakhs: region == "IN",
+            position,
+            region,
+        }
     }
 
     /// The money of its region, if that is known.
     pub fn currency(&self) -> Option<Currency> {
         let is_local = |currency: &Currency| currency.is_used_in(&self.region);
         // Where the US dollar circulates beside a local currency, prices are mostly in dollars.
-        [Currency::USD].into_iter().chain(Currency::all()).find(is_local)
+        [Currency::USD]
+            .into_iter()
+            .chain(Currency::all())
+            .find(is_local)
     }
 
     pub fn money_style(&self, currency: Currency) -> MoneyStyle {
@@ -80,14 +91,22 @@ impl Locale {
             }
             _ => (format!("{symbol}{NO_BREAK_SPACE}"), String::new()),
         };
-        MoneyStyle { symbol, prefix, suffix, decimals: currency.exponent() }
+        MoneyStyle {
+            symbol,
+            prefix,
+            suffix,
+            decimals: currency.exponent(),
+        }
     }
 
     /// `-$1,234.50`, `-1.234,50 €`.
     pub fn money(&self, money: Money) -> String {
         let MoneyStyle { prefix, suffix, .. } = self.money_style(money.currency);
         let sign = if money.minor < 0 { "-" } else { "" };
-        format!("{sign}{prefix}{}{suffix}", self.number(money.decimal().trim_start_matches('-')))
+        format!(
+            "{sign}{prefix}{}{suffix}",
+            self.number(money.decimal().trim_start_matches('-'))
+        )
     }
 
     /// Rewrites plain decimal text such as `-1234.5` with this locale's marks.
@@ -95,7 +114,11 @@ impl Locale {
         let (sign, digits) = decimal.split_at(usize::from(decimal.starts_with('-')));
         match digits.split_once('.') {
             Some((whole, fraction)) => {
-                format!("{sign}{}{}{fraction}", self.group_digits(whole), self.decimal_mark)
+                format!(
+                    "{sign}{}{}{fraction}",
+                    self.group_digits(whole),
+                    self.decimal_mark
+                )
             }
             None => format!("{sign}{}", self.group_digits(digits)),
         }
@@ -118,8 +141,9 @@ impl Locale {
     fn symbol(&self, currency: Currency) -> String {
         let local = currency.local_symbol();
         // Right-to-left symbols would reorder the digits around them.
-        let is_usable =
-            !local.chars().any(|c| c == '¤' || ('\u{590}'..='\u{8ff}').contains(&c) || c == '﷼');
+        let is_usable = !local
+            .chars()
+            .any(|c| c == '¤' || ('\u{590}'..='\u{8ff}').contains(&c) || c == '﷼');
         let symbol = match currency.code() {
             "CHF" => "CHF",
             "EUR" | "GBP" | "INR" | "KRW" | "ILS" | "VND" => &local,
@@ -142,8 +166,9 @@ impl Locale {
 }
 
 /// Where a bare `$` means the local money.
-const DOLLAR_REGIONS: [&str; 11] =
-    ["AR", "AU", "CA", "CL", "CO", "HK", "MX", "NZ", "SG", "TW", "UY"];
+const DOLLAR_REGIONS: [&str; 11] = [
+    "AR", "AU", "CA", "CL", "CO", "HK", "MX", "NZ", "SG", "TW", "UY",
+];
 
 fn main_region(language: &str) -> String {
     let region = match language {

@@ -49,7 +49,11 @@ impl Currency {
     }
 
     fn listed(&self) -> Option<&iso_currency::Currency> {
-        if let Code::Listed(listed) = &self.0 { Some(listed) } else { None }
+        if let Code::Listed(listed) = &self.0 {
+            Some(listed)
+        } else {
+            None
+        }
     }
 
     /// Its code, number and decimals.
@@ -84,19 +88,23 @@ impl Currency {
 
     /// The symbol used where it is the local currency. Many share `$`.
     pub(crate) fn local_symbol(self) -> String {
-        self.listed().map_or_else(|| self.code().into(), |iso| iso.symbol().symbol)
+        self.listed()
+            .map_or_else(|| self.code().into(), |iso| iso.symbol().symbol)
     }
 
     pub(crate) fn is_used_in(self, region: &str) -> bool {
-        region
-            .parse()
-            .is_ok_and(|country| self.listed().is_some_and(|iso| iso.used_by().contains(&country)))
+        region.parse().is_ok_and(|country| {
+            self.listed()
+                .is_some_and(|iso| iso.used_by().contains(&country))
+        })
     }
 
     fn is_written(self, mark: &str) -> bool {
         let symbol = self.local_symbol();
         // Also "US$" and "C$".
-        let is_prefixed = mark.strip_suffix(&symbol).is_some_and(|p| self.code().starts_with(p));
+        let is_prefixed = mark
+            .strip_suffix(&symbol)
+            .is_some_and(|p| self.code().starts_with(p));
         is_prefixed
             || mark.eq_ignore_ascii_case(self.code())
             || mark.eq_ignore_ascii_case(&symbol)
@@ -117,7 +125,10 @@ impl FromStr for Currency {
         };
         let found = find(code).or_else(|| find(&code.trim().to_ascii_uppercase()));
         found.map(Self).ok_or_else(|| {
-            invalid!("{:?} is not a currency. Use a three-letter code such as USD.", clip(code, 20))
+            invalid!(
+                "{:?} is not a currency. Use a three-letter code such as USD.",
+                clip(code, 20)
+            )
         })
     }
 }
@@ -142,7 +153,9 @@ impl Serialize for Currency {
 
 impl<'de> Deserialize<'de> for Currency {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -185,7 +198,9 @@ impl Money {
     pub(crate) fn checked(self) -> Result<Self> {
         if self.minor.unsigned_abs() > MAX_MINOR as u64 {
             let most = Self::new(MAX_MINOR, self.currency);
-            return Err(invalid!("An amount can be at most {most}. Check the number."));
+            return Err(invalid!(
+                "An amount can be at most {most}. Check the number."
+            ));
         }
         Ok(self)
     }
@@ -197,7 +212,9 @@ impl Money {
         let mut start = text.find(is_digit).ok_or_else(unreadable)?;
         let end = text.rfind(is_digit).ok_or_else(unreadable)? + 1;
         // The mark in ".50" is the number's; the one in "kr.50" is not.
-        if text[..start].strip_suffix(['.', ',']).is_some_and(|s| !s.ends_with(char::is_alphabetic))
+        if text[..start]
+            .strip_suffix(['.', ','])
+            .is_some_and(|s| !s.ends_with(char::is_alphabetic))
         {
             start -= 1;
         }
@@ -241,7 +258,11 @@ impl Money {
                         ));
                     }
                 };
-                if is_decimal { (left, right) } else { (number, "") }
+                if is_decimal {
+                    (left, right)
+                } else {
+                    (number, "")
+                }
             }
         };
         let whole = ungrouped(whole).filter(|_| fraction.chars().all(is_digit));
@@ -252,15 +273,18 @@ impl Money {
                 "{shown:?} has too many decimals: {currency} has {exponent}. Round it first."
             ));
         }
-        let minor = format!("0{whole}{fraction:0<exponent$}").parse().unwrap_or(i64::MAX);
+        let minor = format!("0{whole}{fraction:0<exponent$}")
+            .parse()
+            .unwrap_or(i64::MAX);
         Self::new(if negations == 1 { -minor } else { minor }, currency).checked()
     }
 }
 
 /// The digits, if they are grouped in threes or as in India, or not at all.
 fn ungrouped(whole: &str) -> Option<String> {
-    let groups: Vec<&str> =
-        whole.split(|c: char| c.is_whitespace() || ".,'’".contains(c)).collect();
+    let groups: Vec<&str> = whole
+        .split(|c: char| c.is_whitespace() || ".,'’".contains(c))
+        .collect();
     let is_regular = match groups.as_slice() {
         [first, middle @ .., last] => {
             (1..=3).contains(&first.len())

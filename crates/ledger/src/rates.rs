@@ -89,7 +89,9 @@ fn scaled_quotient(above: i128, mut below: i128, power: i32) -> Option<i64> {
         quotient = quotient.checked_mul(10)?.checked_add(rest * 10 / below)?;
         rest = rest * 10 % below;
     }
-    (quotient + i128::from(rest >= below - rest)).try_into().ok()
+    (quotient + i128::from(rest >= below - rest))
+        .try_into()
+        .ok()
 }
 
 /// `above / below * 10^power`.
@@ -115,15 +117,26 @@ impl RateTable {
     pub fn new(rates: impl IntoIterator<Item = Rate>) -> Self {
         let mut table = Self::default();
         for rate in rates {
-            table.series.entry(pair(rate.base, rate.quote)).or_default().push(rate);
+            table
+                .series
+                .entry(pair(rate.base, rate.quote))
+                .or_default()
+                .push(rate);
         }
-        table.series.values_mut().for_each(|series| series.sort_by_key(|rate| rate.date));
+        table
+            .series
+            .values_mut()
+            .for_each(|series| series.sort_by_key(|rate| rate.date));
         table
     }
 
     /// By pair, then by date.
     pub fn rates(&self) -> impl Iterator<Item = &Rate> {
-        self.series.iter().collect::<BTreeMap<_, _>>().into_values().flatten()
+        self.series
+            .iter()
+            .collect::<BTreeMap<_, _>>()
+            .into_values()
+            .flatten()
     }
 
     /// By the latest rate on or before `date`, else the earliest after it. A rate may be used
@@ -142,22 +155,41 @@ impl RateTable {
             };
             Some((first_distance.max(second_distance), ratio))
         };
-        let routes = self.nearest(money.currency, to, date).into_iter().chain(crossed());
+        let routes = self
+            .nearest(money.currency, to, date)
+            .into_iter()
+            .chain(crossed());
         let (_, ratio) = routes.min_by_key(|(distance, _)| *distance)?;
         let power = ratio.power + to.exponent() as i32 - money.currency.exponent() as i32;
         let above = i128::from(money.minor).abs().checked_mul(ratio.above)?;
-        Some(Money::new(scaled_quotient(above, ratio.below, power)? * money.minor.signum(), to))
+        Some(Money::new(
+            scaled_quotient(above, ratio.below, power)? * money.minor.signum(),
+            to,
+        ))
     }
 
     /// The distance orders any earlier rate before any later one.
     fn nearest(&self, from: Currency, to: Currency, date: Date) -> Option<((bool, u64), Ratio)> {
         let series = self.series.get(&pair(from, to))?;
-        let rate = &series[series.partition_point(|rate| rate.date <= date).saturating_sub(1)];
-        let distance = (rate.date > date, date.duration_since(rate.date).as_secs().unsigned_abs());
+        let rate = &series[series
+            .partition_point(|rate| rate.date <= date)
+            .saturating_sub(1)];
+        let distance = (
+            rate.date > date,
+            date.duration_since(rate.date).as_secs().unsigned_abs(),
+        );
         let (digits, decimals) = (rate.value.digits.into(), rate.value.decimals as i32);
         let ratio = match rate.base == from {
-            true => Ratio { above: digits, below: 1, power: -decimals },
-            false => Ratio { above: 1, below: digits, power: decimals },
+            true => Ratio {
+                above: digits,
+                below: 1,
+                power: -decimals,
+            },
+            false => Ratio {
+                above: 1,
+                below: digits,
+                power: decimals,
+            },
         };
         Some((distance, ratio))
     }

@@ -20,7 +20,11 @@ pub(crate) async fn reusing_existing<'a>(
         return Ok(Cow::Borrowed(changes));
     }
     let same_account = |new: &Account, old: &Account| {
-        let renamed = Account { id: old.id, name: old.name.clone(), ..new.clone() };
+        let renamed = Account {
+            id: old.id,
+            name: old.name.clone(),
+            ..new.clone()
+        };
         // An opening balance is money, and must not vanish into another account's.
         same_name(&new.name, &old.name) && renamed == *old && new.opening_balance == 0
     };
@@ -35,17 +39,30 @@ pub(crate) async fn reusing_existing<'a>(
     }
 
     let mut changes = changes.clone();
-    changes.accounts.retain(|edit| !accounts.contains_key(&edit.id()));
-    changes.categories.retain(|edit| !categories.contains_key(&edit.id()));
-    changes.home_currencies.retain(|edit| !homes.contains_key(&edit.id()));
+    changes
+        .accounts
+        .retain(|edit| !accounts.contains_key(&edit.id()));
+    changes
+        .categories
+        .retain(|edit| !categories.contains_key(&edit.id()));
+    changes
+        .home_currencies
+        .retain(|edit| !homes.contains_key(&edit.id()));
     let refile = |id: &mut i64| *id = *categories.get(id).unwrap_or(id);
     for row in afters_mut(&mut changes.transactions) {
         row.account_id = *accounts.get(&row.account_id).unwrap_or(&row.account_id);
         row.category_id.iter_mut().for_each(refile);
-        row.parts.iter_mut().flat_map(|part| &mut part.category_id).for_each(refile);
+        row.parts
+            .iter_mut()
+            .flat_map(|part| &mut part.category_id)
+            .for_each(refile);
     }
-    afters_mut(&mut changes.rules).flat_map(|rule| &mut rule.category_id).for_each(refile);
-    afters_mut(&mut changes.budgets).map(|budget| &mut budget.category_id).for_each(refile);
+    afters_mut(&mut changes.rules)
+        .flat_map(|rule| &mut rule.category_id)
+        .for_each(refile);
+    afters_mut(&mut changes.budgets)
+        .map(|budget| &mut budget.category_id)
+        .for_each(refile);
     Ok(Cow::Owned(changes))
 }
 
@@ -72,5 +89,7 @@ async fn twins<R: Row>(
 }
 
 fn afters_mut<R>(edits: &mut [Edit<R>]) -> impl Iterator<Item = &mut R> {
-    edits.iter_mut().filter_map(|edit| edit.after.as_deref_mut())
+    edits
+        .iter_mut()
+        .filter_map(|edit| edit.after.as_deref_mut())
 }

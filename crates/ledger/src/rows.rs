@@ -185,7 +185,9 @@ impl Transaction {
 
     /// Its own category, or those of its parts.
     pub fn category_ids(&self) -> impl Iterator<Item = i64> {
-        self.category_id.into_iter().chain(self.parts.iter().filter_map(|part| part.category_id))
+        self.category_id
+            .into_iter()
+            .chain(self.parts.iter().filter_map(|part| part.category_id))
     }
 }
 
@@ -197,7 +199,14 @@ impl Rate {
         value: RateValue,
         source: RateSource,
     ) -> Self {
-        Self { id: Self::id_for(date, base, quote), date, base, quote, value, source }
+        Self {
+            id: Self::id_for(date, base, quote),
+            date,
+            base,
+            quote,
+            value,
+            source,
+        }
     }
 
     /// The same whichever way round the pair is given.

@@ -7,14 +7,21 @@ use serde_json::Value;
 /// Puts an apostrophe before text that a spreadsheet would take for a formula.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let is_formula = text.starts_with(['\t', '\r'])
-        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}").into() } else { text.into() }
+        || text
+            .trim_start()
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// A query's result. The byte-order mark makes Excel read it as UTF-8.
 pub fn table_csv(columns: &[String], rows: &[Vec<Value>]) -> Vec<u8> {
-    let mut writer =
-        csv::WriterBuilder::new().flexible(true).from_writer("\u{feff}".as_bytes().to_vec());
+    let mut writer = csv::WriterBuilder::new()
+        .flexible(true)
+        .from_writer("\u{feff}".as_bytes().to_vec());
     let header: Vec<Value> = columns.iter().map(|name| name.as_str().into()).collect();
     for row in [&header].into_iter().chain(rows) {
         let cells = row.iter().map(|value| match value {
@@ -22,7 +29,9 @@ pub fn table_csv(columns: &[String], rows: &[Vec<Value>]) -> Vec<u8> {
             Value::String(text) => inert(text).into_owned(),
             number => number.to_string(),
         });
-        writer.write_record(cells).expect("memory can be written to");
+        writer
+            .write_record(cells)
+            .expect("memory can be written to");
     }
     writer.into_inner().expect("memory can be written to")
 }

@@ -156,13 +156,18 @@ columns! {
 
 impl Column for Vec<Part> {
     fn cell(&self) -> Cell<'_> {
-        let json = || serde_json::to_string(self).expect("parts are plain data").into();
+        let json = || {
+            serde_json::to_string(self)
+                .expect("parts are plain data")
+                .into()
+        };
         Cell::Text((!self.is_empty()).then(json))
     }
 
     fn read(row: &AnyRow, index: usize) -> sqlx::Result<Self> {
         let json: Option<&str> = row.try_get(index)?;
-        json.map_or(Ok(Vec::new()), serde_json::from_str).map_err(|e| sqlx::Error::Decode(e.into()))
+        json.map_or(Ok(Vec::new()), serde_json::from_str)
+            .map_err(|e| sqlx::Error::Decode(e.into()))
     }
 }
 
@@ -173,7 +178,13 @@ impl Column for Vec<i64> {
 
     fn read(row: &AnyRow, index: usize) -> sqlx::Result<Self> {
         let bytes: &[u8] = row.try_get(index)?;
-        Ok(bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect())
+        Ok(bytes
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(i64::from_le_bytes)
+            .collect())
     }
 }
 
@@ -181,7 +192,9 @@ pub(crate) fn parsed<T>(row: &AnyRow, index: usize) -> sqlx::Result<T>
 where
     T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>,
 {
-    row.try_get::<&str, _>(index)?.parse().map_err(|e| sqlx::Error::Decode(Box::new(e)))
+    row.try_get::<&str, _>(index)?
+        .parse()
+        .map_err(|e| sqlx::Error::Decode(Box::new(e)))
 }
 
 /// `condition` is spliced into the SQL, so it must hold no user's text.
@@ -202,8 +215,13 @@ pub(crate) fn stream<'a, R: Row>(
     let (columns, table) = (R::COLUMNS.join(", "), R::TABLE);
     let sql =
         format!("SELECT {columns} FROM {table} WHERE user_id = $1 AND ({condition}) ORDER BY id");
-    let query = sqlx::query(AssertSqlSafe(sql)).persistent(condition == EVERY_ROW).bind(user.0);
-    query.fetch(connection).map(|row| Ok(R::read(&row?)?)).boxed()
+    let query = sqlx::query(AssertSqlSafe(sql))
+        .persistent(condition == EVERY_ROW)
+        .bind(user.0);
+    query
+        .fetch(connection)
+        .map(|row| Ok(R::read(&row?)?))
+        .boxed()
 }
 
 pub(crate) const EVERY_ROW: &str = "1 = 1";
@@ -230,7 +248,11 @@ pub(crate) async fn delete<R: Row>(
     ids: &[i64],
 ) -> Result<()> {
     for chunk in ids.chunks(IDS_PER_STATEMENT) {
-        let sql = format!("DELETE FROM {} WHERE user_id = $1 AND {}", R::TABLE, is_among(chunk));
+        let sql = format!(
+            "DELETE FROM {} WHERE user_id = $1 AND {}",
+            R::TABLE,
+            is_among(chunk)
+        );
         sqlx::query(AssertSqlSafe(sql))
             .persistent(false)
             .bind(user.0)
@@ -264,6 +286,9 @@ pub(crate) fn id_list(ids: &[i64]) -> String {
 /// The range adds nothing, but without it PostgreSQL may read all the user's rows for each chunk
 /// while its statistics are older than a large import.
 fn is_among(ids: &[i64]) -> String {
-    let (least, most) = (ids.iter().min().unwrap_or(&0), ids.iter().max().unwrap_or(&0));
+    let (least, most) = (
+        ids.iter().min().unwrap_or(&0),
+        ids.iter().max().unwrap_or(&0),
+    );
     format!("id IN ({}) AND id BETWEEN {least} AND {most}", id_list(ids))
 }

@@ -16,14 +16,21 @@ pub const MAX_MEMORY_CHARS: usize = 200;
 /// One line with single spaces and no control characters.
 pub fn tidy(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// At most `max_chars` characters, the last an ellipsis if any were cut.
 pub fn clip(text: &str, max_chars: usize) -> String {
     match text.chars().nth(max_chars) {
         None => text.to_owned(),
-        Some(_) => text.chars().take(max_chars.saturating_sub(1)).chain(['…']).collect(),
+        Some(_) => text
+            .chars()
+            .take(max_chars.saturating_sub(1))
+            .chain(['…'])
+            .collect(),
     }
 }
 
@@ -60,7 +67,9 @@ pub(crate) fn compare_folded(a: &str, b: &str) -> Ordering {
 
 pub(crate) fn check_length(what: &str, text: &str, max_chars: usize) -> Result<()> {
     if text.len() > max_chars && text.chars().count() > max_chars {
-        return Err(invalid!("{what} can be at most {max_chars} characters long. Shorten it."));
+        return Err(invalid!(
+            "{what} can be at most {max_chars} characters long. Shorten it."
+        ));
     }
     if text.contains('\0') {
         return Err(invalid!("{what} cannot hold a NUL character. Remove it."));

@@ -18,12 +18,19 @@ const UNDID: &str = "Undid: ";
 impl Ledger {
     /// Undoes any change. Undoing an undo makes the change again, as a new one.
     pub async fn undo(&self, user: UserId, change_id: i64, door: Door) -> Result<Applied> {
-        self.undo_newest(user, &format!("id = {change_id}"), door, Error::NoSuchChange).await
+        self.undo_newest(
+            user,
+            &format!("id = {change_id}"),
+            door,
+            Error::NoSuchChange,
+        )
+        .await
     }
 
     /// Undoes the latest change that still stands. It never redoes.
     pub async fn undo_latest(&self, user: UserId, door: Door) -> Result<Applied> {
-        self.undo_newest(user, &still_standing(), door, Error::NothingToUndo).await
+        self.undo_newest(user, &still_standing(), door, Error::NothingToUndo)
+            .await
     }
 
     async fn undo_newest(
@@ -35,13 +42,20 @@ impl Ledger {
     ) -> Result<Applied> {
         let mut tx = self.store.begin().await?;
         let revision = next_revision(&mut tx, user).await?;
-        let change = activity::select(&mut tx, user, condition, 1).await?.pop().ok_or(if_none)?;
+        let change = activity::select(&mut tx, user, condition, 1)
+            .await?
+            .pop()
+            .ok_or(if_none)?;
         if change.is_undone {
             return Err(Error::AlreadyUndone);
         }
         let mut inverse = activity::body(&mut tx, user, change.id).await?.inverse();
         inverse.summary = match change.is_undo {
-            true => change.summary.strip_prefix(UNDID).unwrap_or(&change.summary).to_owned(),
+            true => change
+                .summary
+                .strip_prefix(UNDID)
+                .unwrap_or(&change.summary)
+                .to_owned(),
             false => format!("{UNDID}{}", change.summary),
         };
         match write_inverse(&mut tx, user, &mut inverse).await {
@@ -51,7 +65,10 @@ impl Ledger {
             }
             written => written?,
         }
-        let reversal = Reversal { of: change.id, is_undo: !change.is_undo };
+        let reversal = Reversal {
+            of: change.id,
+            is_undo: !change.is_undo,
+        };
         let applied = log(&mut tx, user, revision, &inverse, door, Some(reversal)).await?;
         tx.commit().await?;
         Ok(applied)
@@ -70,7 +87,10 @@ impl Ledger {
             let mut connection = self.store.reader().acquire().await?;
             let condition = format!("revision > {} AND {}", change.revision, still_standing());
             for later in activity::select(&mut connection, user, &condition, usize::MAX).await? {
-                if activity::body(&mut connection, user, later.id).await?.touches(row) {
+                if activity::body(&mut connection, user, later.id)
+                    .await?
+                    .touches(row)
+                {
                     advice = format!(" Undo the later change “{}” first.", later.summary);
                     break;
                 }
@@ -100,7 +120,10 @@ async fn write_inverse(
         ..ChangeSet::default()
     };
     let home = take_deletes(&mut inverse.home_currencies);
-    let (accounts, categories) = (deleted_ids(&created.accounts), deleted_ids(&created.categories));
+    let (accounts, categories) = (
+        deleted_ids(&created.accounts),
+        deleted_ids(&created.categories),
+    );
     write(connection, user, inverse).await?;
     let used = accounts_in_use(connection, user, &accounts).await?;
     created.accounts.retain(|edit| !used.contains(&edit.id()));
@@ -111,7 +134,9 @@ async fn write_inverse(
     inverse.categories.append(&mut created.categories);
 
     if let [edit] = home.as_slice()
-        && table::all::<crate::Account>(connection, user).await?.is_empty()
+        && table::all::<crate::Account>(connection, user)
+            .await?
+            .is_empty()
         && table::all::<HomeCurrency>(connection, user).await?.first() == Some(edit.row())
     {
         table::delete::<HomeCurrency>(connection, user, &[edit.id()]).await?;

@@ -29,7 +29,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("scripts/scale.js", SCRIPT),
         ("references/oven.md", "Bake at 230 °C for 40 minutes."),
     ];
-    let files = files.map(|(path, text)| (path.to_owned(), text.into())).into();
+    let files = files
+        .map(|(path, text)| (path.to_owned(), text.into()))
+        .into();
     let written = Skill::from_files(Some("bread-baker"), files, Mode::Strict)?;
 
     // A skill travels as a zip.
@@ -43,7 +45,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The rest is served when it asks.
     let skill = registry.get("bread-baker").ok_or("no such skill")?;
     println!("load_skill: {}", skill.body);
-    println!("read_skill_file: {}", skill.read_text("references/oven.md", 0, 4096)?.text);
-    println!("scale_dough: {}", json!(skill.tools[0].bind(&json!({ "loaves": "3" }))?));
+    println!(
+        "read_skill_file: {}",
+        skill.read_text("references/oven.md", 0, 4096)?.text
+    );
+    println!(
+        "scale_dough: {}",
+        json!(skill.tools[0].bind(&json!({ "loaves": "3" }))?)
+    );
     Ok(())
 }

@@ -24,7 +24,10 @@ pub(crate) struct Unpacked {
 pub(crate) fn unpack(bytes: &[u8]) -> Result<Unpacked, Invalid> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| unreadable("", error))?;
     if archive.has_duplicate_names() {
-        return Err(Invalid::whole("A name is used twice in the zip.", "Zip the folder again."));
+        return Err(Invalid::whole(
+            "A name is used twice in the zip.",
+            "Zip the folder again.",
+        ));
     }
     let entries = list(&archive)?;
     let root = skill_root(&entries)?;
@@ -39,8 +42,15 @@ pub(crate) fn unpack(bytes: &[u8]) -> Result<Unpacked, Invalid> {
             None => left_out.push(path.clone()),
         }
     }
-    let folder = root.split('/').rfind(|part| !part.is_empty()).map(str::to_owned);
-    Ok(Unpacked { folder, files: collector.files, left_out })
+    let folder = root
+        .split('/')
+        .rfind(|part| !part.is_empty())
+        .map(str::to_owned);
+    Ok(Unpacked {
+        folder,
+        files: collector.files,
+        left_out,
+    })
 }
 
 /// The index and path of each file. One unsafe path anywhere refuses the zip.
@@ -72,9 +82,16 @@ fn skill_root(entries: &[(usize, String)]) -> Result<&str, Invalid> {
     roots.dedup_by(|inner, outer| inner.starts_with(*outer));
     match roots[..] {
         [root] => Ok(root),
-        [] => Err(Invalid::whole("The zip has no SKILL.md.", "Zip the folder that holds it.")),
+        [] => Err(Invalid::whole(
+            "The zip has no SKILL.md.",
+            "Zip the folder that holds it.",
+        )),
         _ => Err(Invalid::whole(
-            format!("The zip holds {} skills: {}.", roots.len(), listed(roots.iter().copied())),
+            format!(
+                "The zip holds {} skills: {}.",
+                roots.len(),
+                listed(roots.iter().copied())
+            ),
             "Zip and upload each folder by itself.",
         )),
     }
@@ -86,23 +103,37 @@ fn inflate(
     path: &str,
     limit: u64,
 ) -> Result<Vec<u8>, Invalid> {
-    let header = archive.by_index_data(index).map_err(|error| unreadable(path, error))?;
+    let header = archive
+        .by_index_data(index)
+        .map_err(|error| unreadable(path, error))?;
     if header.is_symlink() {
         return Err(files::link_refused(path));
     }
     if header.encrypted() {
         let fix = "Zip the folder again without a password.";
-        return Err(Invalid::file(&printable(path), "The file is encrypted.", fix));
+        return Err(Invalid::file(
+            &printable(path),
+            "The file is encrypted.",
+            fix,
+        ));
     }
     let mut content = Vec::new();
-    let file = archive.by_index(index).map_err(|error| unreadable(path, error))?;
-    file.take(limit).read_to_end(&mut content).map_err(|error| unreadable(path, error))?;
+    let file = archive
+        .by_index(index)
+        .map_err(|error| unreadable(path, error))?;
+    file.take(limit)
+        .read_to_end(&mut content)
+        .map_err(|error| unreadable(path, error))?;
     Ok(content)
 }
 
 fn unreadable(path: &str, error: impl Display) -> Invalid {
     let problem = format!("The zip cannot be read ({error}).");
-    Invalid::file(&printable(path), problem, "Zip the folder again with ordinary compression.")
+    Invalid::file(
+        &printable(path),
+        problem,
+        "Zip the folder again with ordinary compression.",
+    )
 }
 
 /// The same files always give the same bytes: path order, one timestamp, one platform.

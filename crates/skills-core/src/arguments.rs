@@ -15,14 +15,54 @@ pub(crate) struct Bound {
 const NUMBERS: &[&str] = &["number", "integer"];
 
 pub(crate) const BOUNDS: [Bound; 8] = [
-    Bound { key: "minimum", types: NUMBERS, holds: f64::ge, wording: "at least" },
-    Bound { key: "maximum", types: NUMBERS, holds: f64::le, wording: "at most" },
-    Bound { key: "exclusiveMinimum", types: NUMBERS, holds: f64::gt, wording: "more than" },
-    Bound { key: "exclusiveMaximum", types: NUMBERS, holds: f64::lt, wording: "less than" },
-    Bound { key: "minLength", types: &["string"], holds: f64::ge, wording: "at least" },
-    Bound { key: "maxLength", types: &["string"], holds: f64::le, wording: "at most" },
-    Bound { key: "minItems", types: &["array"], holds: f64::ge, wording: "at least" },
-    Bound { key: "maxItems", types: &["array"], holds: f64::le, wording: "at most" },
+    Bound {
+        key: "minimum",
+        types: NUMBERS,
+        holds: f64::ge,
+        wording: "at least",
+    },
+    Bound {
+        key: "maximum",
+        types: NUMBERS,
+        holds: f64::le,
+        wording: "at most",
+    },
+    Bound {
+        key: "exclusiveMinimum",
+        types: NUMBERS,
+        holds: f64::gt,
+        wording: "more than",
+    },
+    Bound {
+        key: "exclusiveMaximum",
+        types: NUMBERS,
+        holds: f64::lt,
+        wording: "less than",
+    },
+    Bound {
+        key: "minLength",
+        types: &["string"],
+        holds: f64::ge,
+        wording: "at least",
+    },
+    Bound {
+        key: "maxLength",
+        types: &["string"],
+        holds: f64::le,
+        wording: "at most",
+    },
+    Bound {
+        key: "minItems",
+        types: &["array"],
+        holds: f64::ge,
+        wording: "at least",
+    },
+    Bound {
+        key: "maxItems",
+        types: &["array"],
+        holds: f64::le,
+        wording: "at most",
+    },
 ];
 
 /// `value` as the type that `schema` asks for. `path` names it in an error.
@@ -35,7 +75,11 @@ pub(crate) fn bind(schema: &Value, value: &Value, path: &str) -> Result<Value, S
     let value = match value {
         Value::Array(items) => {
             let item = |(index, item)| bind(&schema["items"], item, &format!("{path}[{index}]"));
-            items.iter().enumerate().map(item).collect::<Result<_, _>>()?
+            items
+                .iter()
+                .enumerate()
+                .map(item)
+                .collect::<Result<_, _>>()?
         }
         Value::Object(given) if schema["properties"].is_object() => {
             bind_object(schema, &given, &format!("{path}."))?.into()
@@ -58,13 +102,20 @@ pub(crate) fn bind_object(
     prefix: &str,
 ) -> Result<Map<String, Value>, String> {
     let properties = || schema["properties"].as_object().into_iter().flatten();
-    if let Some(unknown) = given.keys().find(|name| schema["properties"].get(name).is_none()) {
+    if let Some(unknown) = given
+        .keys()
+        .find(|name| schema["properties"].get(name).is_none())
+    {
         let known = listed(properties().map(|(name, _)| name.as_str()));
         let unknown = quoted(&format!("{prefix}{unknown}"));
-        return Err(format!("{unknown} is not a parameter. The parameters are: {known}."));
+        return Err(format!(
+            "{unknown} is not a parameter. The parameters are: {known}."
+        ));
     }
     let is_required = |name: &str| {
-        schema["required"].as_array().is_some_and(|names| names.iter().any(|other| other == name))
+        schema["required"]
+            .as_array()
+            .is_some_and(|names| names.iter().any(|other| other == name))
     };
     let bind_property = |(name, property): (&String, &Value)| {
         let value = match given.get(name).filter(|value| !value.is_null()) {
@@ -104,7 +155,9 @@ fn coerce(kind: &str, value: &Value) -> Option<Value> {
 fn whole(number: &Number) -> Option<i64> {
     const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     let is_whole = |float: &f64| float.fract() == 0.0 && float.abs() <= LARGEST_EXACT;
-    number.as_i64().or_else(|| number.as_f64().filter(is_whole).map(|float| float as i64))
+    number
+        .as_i64()
+        .or_else(|| number.as_f64().filter(is_whole).map(|float| float as i64))
 }
 
 fn check_bounds(schema: &Value, value: &Value, path: &str) -> Result<(), String> {
@@ -114,7 +167,13 @@ fn check_bounds(schema: &Value, value: &Value, path: &str) -> Result<(), String>
         Value::Array(items) => (items.len() as f64, " items long"),
         _ => return Ok(()),
     };
-    for Bound { key, holds, wording, .. } in BOUNDS {
+    for Bound {
+        key,
+        holds,
+        wording,
+        ..
+    } in BOUNDS
+    {
         if let Some(limit) = schema[key].as_f64().filter(|limit| !holds(&size, limit)) {
             return Err(format!("`{path}` must be {wording} {limit}{unit}."));
         }

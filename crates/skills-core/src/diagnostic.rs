@@ -33,7 +33,12 @@ impl Diagnostic {
         problem: impl Into<String>,
         fix: impl Into<String>,
     ) -> Self {
-        Self { file: file.to_owned(), line, problem: problem.into(), fix: fix.into() }
+        Self {
+            file: file.to_owned(),
+            line,
+            problem: problem.into(),
+            fix: fix.into(),
+        }
     }
 }
 
@@ -80,7 +85,12 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn new(mode: Mode) -> Self {
-        Self { mode, file: String::new(), errors: Vec::new(), warnings: Vec::new() }
+        Self {
+            mode,
+            file: String::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Refuses the skill in either mode.
@@ -90,7 +100,10 @@ impl Report {
         problem: impl Into<String>,
         fix: impl Into<String>,
     ) {
-        push(&mut self.errors, Diagnostic::new(&self.file, line.into(), problem, fix));
+        push(
+            &mut self.errors,
+            Diagnostic::new(&self.file, line.into(), problem, fix),
+        );
     }
 
     /// Refuses the skill in strict mode, and warns in lenient mode.

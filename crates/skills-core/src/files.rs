@@ -35,7 +35,10 @@ pub(crate) fn check_path(path: &str) -> Result<(), Invalid> {
         "Use a plain path inside the skill's folder, such as `references/tone.md`.";
     let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
     let (problem, fix) = if path.contains('\\') {
-        ("The path has a backslash.", "Use `/`. On Windows, make the zip with File Explorer.")
+        (
+            "The path has a backslash.",
+            "Use `/`. On Windows, make the zip with File Explorer.",
+        )
     } else if path.starts_with('/') || has_drive {
         ("The path is absolute.", RELATIVE)
     } else if path.split('/').any(|part| part == "..") {
@@ -52,7 +55,11 @@ pub(crate) fn check_path(path: &str) -> Result<(), Invalid> {
 
 pub(crate) fn link_refused(path: &str) -> Invalid {
     let problem = "This is a link or a special file.";
-    Invalid::file(&printable(path), problem, "Replace it with an ordinary file.")
+    Invalid::file(
+        &printable(path),
+        problem,
+        "Replace it with an ordinary file.",
+    )
 }
 
 /// Gathers a skill's files from any source, refusing as soon as one breaks a rule or a limit.
@@ -80,9 +87,15 @@ impl Collector {
             return Err(Invalid::whole(problem, "Remove or combine some."));
         }
         if self.bytes + content.len() > MAX_SKILL_BYTES {
-            let problem =
-                format!("The skill is larger than {} MiB unpacked.", MAX_SKILL_BYTES / MIB);
-            return Err(Invalid::file(&path, problem, "Remove or shrink its largest files."));
+            let problem = format!(
+                "The skill is larger than {} MiB unpacked.",
+                MAX_SKILL_BYTES / MIB
+            );
+            return Err(Invalid::file(
+                &path,
+                problem,
+                "Remove or shrink its largest files.",
+            ));
         }
         for (slash, _) in path.match_indices('/') {
             self.claim(&path[..=slash])?;
@@ -104,7 +117,11 @@ impl Collector {
             }
             _ => return Ok(()),
         };
-        Err(Invalid::file(spelling, problem, "Rename or remove one of the two."))
+        Err(Invalid::file(
+            spelling,
+            problem,
+            "Rename or remove one of the two.",
+        ))
     }
 }
 
@@ -116,7 +133,11 @@ pub(crate) fn check_extent(path: &str) -> Result<(), Invalid> {
     } else {
         return Ok(());
     };
-    Err(Invalid::file(&printable(path), problem, "Give it a shorter path."))
+    Err(Invalid::file(
+        &printable(path),
+        problem,
+        "Give it a shorter path.",
+    ))
 }
 
 fn fold(path: &str) -> String {
@@ -128,14 +149,19 @@ pub(crate) fn find<'a>(files: &'a Files, path: &str) -> Option<(&'a String, &'a 
     let path = path.trim().trim_start_matches("./");
     files.get_key_value(path).or_else(|| {
         let folded = fold(path);
-        files.iter().find(|(candidate, _)| fold(candidate) == folded)
+        files
+            .iter()
+            .find(|(candidate, _)| fold(candidate) == folded)
     })
 }
 
 /// Lengths go in too, so that no two sets of files are the same run of bytes.
 pub(crate) fn hash(files: &Files) -> String {
     let mut hasher = Sha256::new();
-    for part in files.iter().flat_map(|(path, content)| [path.as_bytes(), content.as_slice()]) {
+    for part in files
+        .iter()
+        .flat_map(|(path, content)| [path.as_bytes(), content.as_slice()])
+    {
         hasher.update((part.len() as u64).to_be_bytes());
         hasher.update(part);
     }
@@ -144,6 +170,8 @@ pub(crate) fn hash(files: &Files) -> String {
 
 pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| {
-        extensions.iter().any(|extension| ending.eq_ignore_ascii_case(extension))
+        extensions
+            .iter()
+            .any(|extension| ending.eq_ignore_ascii_case(extension))
     })
 }

@@ -45,5 +45,9 @@ fn collect(folder: &Path, prefix: &str, collector: &mut Collector) -> Result<(),
 }
 
 fn unreadable(path: &str, error: &io::Error) -> Invalid {
-    Invalid::file(path, format!("It cannot be read: {error}."), "Check its permissions.")
+    Invalid::file(
+        path,
+        format!("It cannot be read: {error}."),
+        "Check its permissions.",
+    )
 }

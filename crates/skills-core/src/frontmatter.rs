@@ -34,7 +34,11 @@ pub(crate) fn split<'a>(text: &'a str, report: &mut Report) -> Option<Document<'
     }
     let Some(close) = (open + 1..lines.len()).find(|&index| lines[index].trim_end() == FENCE)
     else {
-        report.error(open + 1, "The frontmatter never ends.", "Add a `---` line after it.");
+        report.error(
+            open + 1,
+            "The frontmatter never ends.",
+            "Add a `---` line after it.",
+        );
         return None;
     };
 
@@ -43,7 +47,11 @@ pub(crate) fn split<'a>(text: &'a str, report: &mut Report) -> Option<Document<'
     frontmatter.line = open + 1;
     let body_start: usize = lines[..=close].iter().map(|line| line.len()).sum();
     let body = text[body_start..].trim_start_matches('\n').trim_end();
-    Some(Document { frontmatter, body, last_line: close + 1 })
+    Some(Document {
+        frontmatter,
+        body,
+        last_line: close + 1,
+    })
 }
 
 /// Joins the lines, quoting each value that is prose to its author and syntax to YAML.
@@ -77,8 +85,9 @@ fn quote_prose(lines: &[&str], skipped: usize, report: &mut Report) -> String {
 
 fn misread_prose(entry: &str, broken: bool) -> Option<(&str, &str)> {
     let (key, value) = entry.split_once(':')?;
-    let is_key =
-        key.chars().all(|character| character.is_alphanumeric() || "-_".contains(character));
+    let is_key = key
+        .chars()
+        .all(|character| character.is_alphanumeric() || "-_".contains(character));
     if !is_key || key == "metadata" || value.trim_start().starts_with(['|', '>', '#']) {
         return None;
     }
@@ -106,5 +115,8 @@ fn loses_hashtag(value: &str) -> bool {
 
 /// YAML drops `!important` from the start of a value, as a tag.
 fn loses_first_word(value: &str) -> bool {
-    value.trim_start().strip_prefix('!').is_some_and(|rest| !rest.starts_with('!'))
+    value
+        .trim_start()
+        .strip_prefix('!')
+        .is_some_and(|rest| !rest.starts_with('!'))
 }

@@ -10,8 +10,14 @@ use crate::limits::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS, MAX_NAME_CHA
 use crate::text::{self, quoted};
 use crate::yaml::Node;
 
-const KEYS: [&str; 6] =
-    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const KEYS: [&str; 6] = [
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+];
 
 pub(crate) struct Manifest {
     pub name: String,
@@ -25,7 +31,11 @@ pub(crate) struct Manifest {
 
 pub(crate) fn read(bytes: &[u8], folder: Option<&str>, report: &mut Report) -> Option<Manifest> {
     let text = text::definition(bytes, report)?;
-    let Document { frontmatter: fields, body, last_line } = frontmatter::split(&text, report)?;
+    let Document {
+        frontmatter: fields,
+        body,
+        last_line,
+    } = frontmatter::split(&text, report)?;
     if fields.entries().is_none() {
         let problem = "The frontmatter is not a set of keys and values.";
         report.error(fields.line, problem, "Write one `key: value` on each line.");
@@ -35,11 +45,19 @@ pub(crate) fn read(bytes: &[u8], folder: Option<&str>, report: &mut Report) -> O
 
     let name = name(&fields, folder, report);
     let description = description(&fields, report);
-    let license = fields.get("license").map(|node| flatten("license", node, report));
-    let compatibility = fields.get("compatibility").map(|node| compatibility(node, report));
-    let allowed_tools =
-        fields.get("allowed-tools").map(|node| flatten("allowed-tools", node, report));
-    let metadata = fields.get("metadata").map(|node| metadata(node, report)).unwrap_or_default();
+    let license = fields
+        .get("license")
+        .map(|node| flatten("license", node, report));
+    let compatibility = fields
+        .get("compatibility")
+        .map(|node| compatibility(node, report));
+    let allowed_tools = fields
+        .get("allowed-tools")
+        .map(|node| flatten("allowed-tools", node, report));
+    let metadata = fields
+        .get("metadata")
+        .map(|node| metadata(node, report))
+        .unwrap_or_default();
     if body.is_empty() {
         let fix = "Write what the agent should do below the frontmatter.";
         report.error(last_line, "The skill has no instructions.", fix);
@@ -76,7 +94,10 @@ fn name(fields: &Node, folder: Option<&str>, report: &mut Report) -> Option<Stri
     } else if let Some(folder) = folder.filter(|folder| !folder.nfkc().eq(name.chars())) {
         report.tolerate(
             line,
-            format!("The skill is named `{name}`, but its folder is {}.", quoted(folder)),
+            format!(
+                "The skill is named `{name}`, but its folder is {}.",
+                quoted(folder)
+            ),
             format!("Rename the folder to `{name}`."),
         );
     }
@@ -87,7 +108,10 @@ fn name(fields: &Node, folder: Option<&str>, report: &mut Report) -> Option<Stri
 fn nearest_name(name: &str) -> String {
     let lowercase = name.to_lowercase();
     let words = lowercase.split(|character: char| !character.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
 }
 
 /// The description of a skill or a tool.
@@ -122,10 +146,17 @@ fn compatibility(node: &Node, report: &mut Report) -> String {
 fn metadata(node: &Node, report: &mut Report) -> BTreeMap<String, String> {
     let Some(entries) = node.entries() else {
         let problem = "`metadata` is not a set of keys and values, and has no effect.";
-        report.tolerate(node.line, problem, "Put indented `key: value` lines below it.");
+        report.tolerate(
+            node.line,
+            problem,
+            "Put indented `key: value` lines below it.",
+        );
         return BTreeMap::new();
     };
-    entries.iter().map(|(key, value)| (key.clone(), flatten(key, value, report))).collect()
+    entries
+        .iter()
+        .map(|(key, value)| (key.clone(), flatten(key, value, report)))
+        .collect()
 }
 
 /// Text where the specification wants text: a list of words is joined, and anything else is JSON.
@@ -134,8 +165,13 @@ fn flatten(key: &str, node: &Node, report: &mut Report) -> String {
         return text.trim().to_owned();
     }
     let problem = format!("{} is not text.", quoted(key));
-    report.tolerate(node.line, problem, "Write it on one line, with spaces between the items.");
-    let words =
-        node.list().and_then(|items| items.iter().map(Node::text).collect::<Option<Vec<_>>>());
+    report.tolerate(
+        node.line,
+        problem,
+        "Write it on one line, with spaces between the items.",
+    );
+    let words = node
+        .list()
+        .and_then(|items| items.iter().map(Node::text).collect::<Option<Vec<_>>>());
     words.map_or_else(|| node.json().to_string(), |words| words.join(" "))
 }

@@ -25,18 +25,26 @@ pub(crate) fn read(parameters: Option<&Node>, report: &mut Report) -> Value {
 pub(crate) fn is_identifier(name: &str) -> bool {
     name.len() <= MAX_NAME_CHARS
         && name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+        && name
+            .chars()
+            .all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
 
 fn kind_of(node: &Node) -> Option<&str> {
     let written = node.get("type")?.text()?;
-    TYPES.into_iter().find(|kind| kind.eq_ignore_ascii_case(written))
+    TYPES
+        .into_iter()
+        .find(|kind| kind.eq_ignore_ascii_case(written))
 }
 
 fn object(properties: Option<&Node>, listed: Option<&[Node]>, report: &mut Report) -> Value {
     if let Some(node) = properties.filter(|node| node.entries().is_none()) {
         let fix = "Write one on each line, such as `city: { type: string }`.";
-        report.error(node.line, "The parameters are not a set of names and schemas.", fix);
+        report.error(
+            node.line,
+            "The parameters are not a set of names and schemas.",
+            fix,
+        );
     }
     let mut schemas = Map::new();
     let mut required = Vec::new();
@@ -62,7 +70,10 @@ fn schema(name: &str, node: &Node, report: &mut Report) -> Value {
         report.error(
             node.get("type").unwrap_or(node).line,
             format!("{} has no known `type`.", quoted(name)),
-            format!("Write `{{ type: string }}`. The types are: {}.", TYPES.join(", ")),
+            format!(
+                "Write `{{ type: string }}`. The types are: {}.",
+                TYPES.join(", ")
+            ),
         );
         return Value::Null;
     };
@@ -76,8 +87,11 @@ fn schema(name: &str, node: &Node, report: &mut Report) -> Value {
         "object" => {
             keys.extend(["properties", "required"]);
             if let Some(properties) = node.get("properties") {
-                schema =
-                    object(Some(properties), node.get("required").and_then(Node::list), report);
+                schema = object(
+                    Some(properties),
+                    node.get("required").and_then(Node::list),
+                    report,
+                );
             }
         }
         _ => {}
@@ -110,16 +124,27 @@ fn items(name: &str, array: &Node, report: &mut Report) -> Value {
         return schema("items", items, report);
     }
     let problem = format!("The array {} does not say what it holds.", quoted(name));
-    report.error(array.line, problem, "Add `items: { type: string }`, or another type.");
+    report.error(
+        array.line,
+        problem,
+        "Add `items: { type: string }`, or another type.",
+    );
     Value::Null
 }
 
 fn choices(schema: &Value, node: &Node, report: &mut Report) -> Value {
     let Some(choices) = node.list().filter(|choices| !choices.is_empty()) else {
-        report.error(node.line, "`enum` lists no choices.", "Write `enum: [first, second]`.");
+        report.error(
+            node.line,
+            "`enum` lists no choices.",
+            "Write `enum: [first, second]`.",
+        );
         return Value::Null;
     };
-    choices.iter().map(|choice| constant(schema, choice, "enum", report)).collect()
+    choices
+        .iter()
+        .map(|choice| constant(schema, choice, "enum", report))
+        .collect()
 }
 
 /// A value written in the schema passes the same check as an argument.

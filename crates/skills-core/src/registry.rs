@@ -28,7 +28,10 @@ impl Registry {
     /// The diagnostics are those of the skills that were refused. The others keep their warnings.
     pub fn from_dir(dir: &Path, mode: Mode) -> io::Result<(Registry, Vec<Diagnostic>)> {
         let name_the_folder = |error: io::Error| {
-            let message = format!("The skills folder {} cannot be read: {error}", dir.display());
+            let message = format!(
+                "The skills folder {} cannot be read: {error}",
+                dir.display()
+            );
             io::Error::new(error.kind(), message)
         };
         let names = folder::names(dir).map_err(name_the_folder)?;
@@ -58,10 +61,18 @@ impl Registry {
                 && !folder.starts_with('.')
                 && !files::is_litter(&path)
             {
-                folders.entry(folder.to_owned()).or_default().insert(inner.to_owned(), content);
+                folders
+                    .entry(folder.to_owned())
+                    .or_default()
+                    .insert(inner.to_owned(), content);
             }
         }
-        Self::load(folders.into_iter().map(|(folder, files)| (folder, Ok(files))), mode)
+        Self::load(
+            folders
+                .into_iter()
+                .map(|(folder, files)| (folder, Ok(files))),
+            mode,
+        )
     }
 
     fn load(
@@ -84,7 +95,10 @@ impl Registry {
 
     fn add(&mut self, skill: Skill) -> Result<(), Invalid> {
         if self.skills.contains_key(&skill.name) {
-            let problem = format!("Another folder already holds a skill named `{}`.", skill.name);
+            let problem = format!(
+                "Another folder already holds a skill named `{}`.",
+                skill.name
+            );
             return Err(Invalid::file(SKILL_FILE, problem, "Rename one of the two."));
         }
         self.skills.insert(skill.name.clone(), Arc::new(skill));
@@ -130,7 +144,15 @@ impl Registry {
 impl Skill {
     /// The skill's line in the catalog: all that it costs until it is loaded.
     pub fn catalog_line(&self) -> String {
-        let folded = self.description.split_whitespace().collect::<Vec<_>>().join(" ");
-        format!("- {}: {}", self.name, text::shorten(&folded, MAX_DESCRIPTION_CHARS))
+        let folded = self
+            .description
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        format!(
+            "- {}: {}",
+            self.name,
+            text::shorten(&folded, MAX_DESCRIPTION_CHARS)
+        )
     }
 }

@@ -54,12 +54,18 @@ impl Skill {
     /// Validates a skill's files. `folder` is the name of the folder they came from, if any.
     pub fn from_files(folder: Option<&str>, files: Files, mode: Mode) -> Result<Skill, Invalid> {
         let mut collector = Collector::default();
-        for (path, content) in files.into_iter().filter(|(path, _)| !files::is_litter(path)) {
+        for (path, content) in files
+            .into_iter()
+            .filter(|(path, _)| !files::is_litter(path))
+        {
             collector.add(&path, content)?;
         }
         let mut files = collector.files;
 
-        let spelling = files.keys().find(|path| files::is_skill_file(path)).cloned();
+        let spelling = files
+            .keys()
+            .find(|path| files::is_skill_file(path))
+            .cloned();
         let Some((spelling, source)) = spelling.and_then(|path| files.remove_entry(&path)) else {
             let fix = "Add one with a name, a description and instructions.";
             return Err(Invalid::file(SKILL_FILE, "The file is missing.", fix));
@@ -67,7 +73,11 @@ impl Skill {
         let mut report = Report::new(mode);
         report.file = spelling;
         if report.file != SKILL_FILE {
-            report.tolerate(None, "Other hosts look only for `SKILL.md`.", "Rename the file.");
+            report.tolerate(
+                None,
+                "Other hosts look only for `SKILL.md`.",
+                "Rename the file.",
+            );
         }
         let manifest = manifest::read(&source, folder, &mut report);
         files.insert(SKILL_FILE.to_owned(), source);
@@ -105,7 +115,11 @@ impl Skill {
             let files = Files::from([(SKILL_FILE.to_owned(), bytes.to_vec())]);
             return Self::from_files(None, files, Mode::Lenient);
         }
-        let archive::Unpacked { folder, files, left_out } = archive::unpack(bytes)?;
+        let archive::Unpacked {
+            folder,
+            files,
+            left_out,
+        } = archive::unpack(bytes)?;
         let mut skill = Self::from_files(folder.as_deref(), files, Mode::Lenient)?;
         if !left_out.is_empty() {
             let paths = listed(left_out.iter().map(String::as_str));
@@ -133,7 +147,10 @@ impl Skill {
 
     /// Every path but `SKILL.md`, in order.
     pub fn bundled_files(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str).filter(|path| *path != SKILL_FILE)
+        self.files
+            .keys()
+            .map(String::as_str)
+            .filter(|path| *path != SKILL_FILE)
     }
 
     /// The whole of a text file. `path` may start with `./` or be in another case.
@@ -154,7 +171,10 @@ impl Skill {
     ) -> Result<Page, ReadError> {
         let text = self.text(path)?;
         if offset > text.len() {
-            return Err(ReadError::PastEnd { offset, length: text.len() });
+            return Err(ReadError::PastEnd {
+                offset,
+                length: text.len(),
+            });
         }
         let start = text.floor_char_boundary(offset);
         let end = text.floor_char_boundary(start.saturating_add(max_bytes));
@@ -182,7 +202,9 @@ fn scripts_never_run(files: &Files, tools: &[ToolDef]) -> Option<Diagnostic> {
         "ts",
     ];
     let is_tool = |path: &str| {
-        tools.iter().any(|tool| matches!(&tool.kind, ToolKind::Script(script) if script == path))
+        tools
+            .iter()
+            .any(|tool| matches!(&tool.kind, ToolKind::Script(script) if script == path))
     };
     let scripts: Vec<&str> = files
         .iter()
@@ -193,7 +215,10 @@ fn scripts_never_run(files: &Files, tools: &[ToolDef]) -> Option<Diagnostic> {
         .filter(|path| !is_tool(path))
         .collect();
     (!scripts.is_empty()).then(|| {
-        let problem = format!("These scripts can be read and are never run: {}.", listed(scripts));
+        let problem = format!(
+            "These scripts can be read and are never run: {}.",
+            listed(scripts)
+        );
         let fix = "To run code, write it in JavaScript and name it in tools.yaml.";
         Diagnostic::new("", None, problem, fix)
     })

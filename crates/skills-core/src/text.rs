@@ -37,14 +37,21 @@ pub(crate) fn definition(bytes: &[u8], report: &mut Report) -> Option<String> {
     if bytes.len() > MAX_DEFINITION_BYTES {
         report.error(
             None,
-            format!("The file is larger than {} KiB.", MAX_DEFINITION_BYTES / 1024),
+            format!(
+                "The file is larger than {} KiB.",
+                MAX_DEFINITION_BYTES / 1024
+            ),
             "Move the detail into other files in the skill.",
         );
         return None;
     }
     let text = decode(bytes);
     if text.is_none() {
-        report.error(None, "The file is not UTF-8 text.", "Save it as plain text in UTF-8.");
+        report.error(
+            None,
+            "The file is not UTF-8 text.",
+            "Save it as plain text in UTF-8.",
+        );
     }
     let text = text?.replace("\r\n", "\n").replace('\r', "\n");
     Some(unfence(&text).map_or_else(|| text.clone(), str::to_owned))
@@ -52,7 +59,11 @@ pub(crate) fn definition(bytes: &[u8], report: &mut Report) -> Option<String> {
 
 /// The inside of a file copied from a chat with its code fence. Line numbers stay the same.
 fn unfence(text: &str) -> Option<&str> {
-    let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?.trim_end_matches('`');
+    let inside = text
+        .strip_prefix("```")?
+        .trim_end()
+        .strip_suffix("```")?
+        .trim_end_matches('`');
     Some(&inside[inside.find('\n')?..])
 }
 
@@ -76,7 +87,12 @@ pub(crate) fn quoted(text: &str) -> String {
 /// The first few items, quoted, and a count of the rest.
 pub(crate) fn listed<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(LISTED_ITEMS).map(quoted).collect::<Vec<_>>().join(", ");
+    let shown = items
+        .by_ref()
+        .take(LISTED_ITEMS)
+        .map(quoted)
+        .collect::<Vec<_>>()
+        .join(", ");
     match items.count() {
         _ if shown.is_empty() => "none".to_owned(),
         0 => shown,

@@ -56,10 +56,16 @@ pub(crate) fn read(files: &Files, report: &mut Report) -> Vec<ToolDef> {
     };
     report.file.clone_from(path);
     if path != TOOLS_FILE {
-        report.tolerate(None, "The usual name of this file is `tools.yaml`.", "Rename it.");
+        report.tolerate(
+            None,
+            "The usual name of this file is `tools.yaml`.",
+            "Rename it.",
+        );
     }
     let root = text::definition(bytes, report).and_then(|source| yaml::read(&source, report));
-    let Some(root) = root.filter(|root| !root.is_null()) else { return Vec::new() };
+    let Some(root) = root.filter(|root| !root.is_null()) else {
+        return Vec::new();
+    };
     let Some(entries) = root.list() else {
         report.error(root.line, "The file is not a list of tools.", ENTRY_FIX);
         return Vec::new();
@@ -72,9 +78,14 @@ pub(crate) fn read(files: &Files, report: &mut Report) -> Vec<ToolDef> {
 
     let mut tools: Vec<ToolDef> = Vec::new();
     for entry in entries {
-        let Some(tool) = tool(entry, files, report) else { continue };
+        let Some(tool) = tool(entry, files, report) else {
+            continue;
+        };
         if let Some(first) = tools.iter().find(|other| other.name == tool.name) {
-            let problem = format!("Line {} already has a tool named `{}`.", first.line, tool.name);
+            let problem = format!(
+                "Line {} already has a tool named `{}`.",
+                first.line, tool.name
+            );
             report.error(tool.line, problem, "Rename one of the two.");
         }
         tools.push(tool);
@@ -108,7 +119,10 @@ fn name(entry: &Node, report: &mut Report) -> Option<String> {
     }
     report.error(
         line,
-        format!("Model providers do not all accept the tool name {}.", quoted(name)),
+        format!(
+            "Model providers do not all accept the tool name {}.",
+            quoted(name)
+        ),
         format!(
             "Use up to {MAX_NAME_CHARS} ASCII letters, digits, `_` and `-`, starting with a letter."
         ),
@@ -143,6 +157,10 @@ fn script(entry: &Node, files: &Files, report: &mut Report) -> Option<String> {
         }
         Some((path, _)) => return Some(path.clone()),
     };
-    report.error(line, format!("The script {} {fault}.", quoted(written)), fix);
+    report.error(
+        line,
+        format!("The script {} {fault}.", quoted(written)),
+        fix,
+    );
     None
 }

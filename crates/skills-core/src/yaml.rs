@@ -50,18 +50,30 @@ impl Node {
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self.kind, Kind::Scalar { value: Value::Null, .. })
+        matches!(
+            self.kind,
+            Kind::Scalar {
+                value: Value::Null,
+                ..
+            }
+        )
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries()?.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+        self.entries()?
+            .iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, node)| node)
     }
 
     pub fn json(&self) -> Value {
         match &self.kind {
             Kind::Scalar { value, .. } => value.clone(),
             Kind::List(items) => items.iter().map(Node::json).collect(),
-            Kind::Map(entries) => entries.iter().map(|(key, node)| (key, node.json())).collect(),
+            Kind::Map(entries) => entries
+                .iter()
+                .map(|(key, node)| (key, node.json()))
+                .collect(),
         }
     }
 
@@ -75,7 +87,11 @@ impl Node {
             Some(Some("")) => "is empty",
             Some(Some(text)) => return Some((text, line)),
         };
-        report.error(line, format!("`{key}` {fault}."), format!("Write `{key}: {example}`."));
+        report.error(
+            line,
+            format!("`{key}` {fault}."),
+            format!("Write `{key}: {example}`."),
+        );
         None
     }
 
@@ -104,7 +120,11 @@ pub(crate) fn read(source: &str, report: &mut Report) -> Option<Node> {
         let problem = "The YAML is too large or too deeply nested, once its aliases are expanded.";
         report.error(line, problem, "Simplify it.");
     } else if let Some(index) = source.lines().position(|line| line.starts_with('\t')) {
-        report.error(index + 1, "The line is indented with a tab.", "Indent YAML with spaces.");
+        report.error(
+            index + 1,
+            "The line is indented with a tab.",
+            "Indent YAML with spaces.",
+        );
     } else {
         let cause = printable(&UserMessageFormatter.format_message(error.original_error()));
         report.error(
@@ -143,7 +163,10 @@ pub(crate) fn parse(source: &str) -> Result<Node, Box<serde_saphyr::Error>> {
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         with_snippet: false,
     };
-    Ok(locate(serde_saphyr::from_str_with_options(source, options)?, source))
+    Ok(locate(
+        serde_saphyr::from_str_with_options(source, options)?,
+        source,
+    ))
 }
 
 fn locate(raw: Spanned<Raw>, source: &str) -> Node {
@@ -164,12 +187,21 @@ fn locate(raw: Spanned<Raw>, source: &str) -> Node {
         Raw::List(items) => Kind::List(items.into_iter().map(|raw| locate(raw, source)).collect()),
         Raw::Map(entries) => {
             let entry = |(key, raw): (Spanned<String>, _)| {
-                (key.value, Node { line: key.referenced.line() as usize, ..locate(raw, source) })
+                (
+                    key.value,
+                    Node {
+                        line: key.referenced.line() as usize,
+                        ..locate(raw, source)
+                    },
+                )
             };
             Kind::Map(entries.into_iter().map(entry).collect())
         }
     };
-    Node { line: (raw.referenced.line() as usize).max(1), kind }
+    Node {
+        line: (raw.referenced.line() as usize).max(1),
+        kind,
+    }
 }
 
 enum Raw {

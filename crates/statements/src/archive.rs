@@ -23,7 +23,10 @@ pub fn unpacked(bytes: &[u8], most: usize) -> Result<Cow<'_, [u8]>, ReadError> {
         return Ok(bytes.into());
     }
     let mut archive = open(bytes)?;
-    if WORKBOOK_PARTS.iter().any(|name| archive.index_for_name(name).is_some()) {
+    if WORKBOOK_PARTS
+        .iter()
+        .any(|name| archive.index_for_name(name).is_some())
+    {
         return Ok(bytes.into());
     }
     // Folders end in a slash, and macOS adds hidden files of its own.
@@ -37,11 +40,16 @@ pub fn unpacked(bytes: &[u8], most: usize) -> Result<Cow<'_, [u8]>, ReadError> {
         })
         .collect();
     let [only] = shown[..] else {
-        return Err(ReadError::Unsupported("a document, or an archive of several files"));
+        return Err(ReadError::Unsupported(
+            "a document, or an archive of several files",
+        ));
     };
     let mut file = Vec::new();
     let entry = archive.by_index(only).map_err(unreadable)?;
-    entry.take(most as u64).read_to_end(&mut file).map_err(unreadable)?;
+    entry
+        .take(most as u64)
+        .read_to_end(&mut file)
+        .map_err(unreadable)?;
     Ok(file.into())
 }
 
@@ -49,7 +57,10 @@ pub fn unpacked(bytes: &[u8], most: usize) -> Result<Cow<'_, [u8]>, ReadError> {
 pub fn check_size(bytes: &[u8]) -> Result<(), ReadError> {
     let mut archive = open(bytes)?;
     let mut room = MAX_UNPACKED_BYTES as u64;
-    if archive.decompressed_size().is_some_and(|size| size > room.into()) {
+    if archive
+        .decompressed_size()
+        .is_some_and(|size| size > room.into())
+    {
         return Err(ReadError::TooLarge);
     }
     for index in 0..archive.len() {
@@ -62,6 +73,14 @@ pub fn check_size(bytes: &[u8]) -> Result<(), ReadError> {
 
 /// The file to read, unpacked if need be, unless it is too large.
 pub fn contents(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
-    let file = if bytes.len() > MAX_BYTES { bytes.into() } else { unpacked(bytes, MAX_BYTES + 1)? };
-    if file.len() > MAX_BYTES { Err(ReadError::TooLarge) } else { Ok(file) }
+    let file = if bytes.len() > MAX_BYTES {
+        bytes.into()
+    } else {
+        unpacked(bytes, MAX_BYTES + 1)?
+    };
+    if file.len() > MAX_BYTES {
+        Err(ReadError::TooLarge)
+    } else {
+        Ok(file)
+    }
 }

@@ -40,7 +40,12 @@ impl Element {
             .ok()
             .flatten()
             .and_then(|code| Currency::named(&code.value));
-        Self { line, name: start.local_name().into_inner().to_owned(), currency, ..Self::default() }
+        Self {
+            line,
+            name: start.local_name().into_inner().to_owned(),
+            currency,
+            ..Self::default()
+        }
     }
 
     fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
@@ -68,12 +73,14 @@ impl Element {
 
     /// The direction as booked. That of a reversal should already be turned round.
     fn is_debit(&self) -> Option<bool> {
-        self.text(&["CdtDbtInd"]).map(|mark| mark.starts_with(['D', 'd']))
+        self.text(&["CdtDbtInd"])
+            .map(|mark| mark.starts_with(['D', 'd']))
     }
 
     fn signed(&self, number: Number) -> Decimal {
-        self.is_debit()
-            .map_or(number.ungrouped(), |debit| number.ungrouped().abs().negated_if(debit))
+        self.is_debit().map_or(number.ungrouped(), |debit| {
+            number.ungrouped().abs().negated_if(debit)
+        })
     }
 }
 
@@ -127,7 +134,9 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
             _ => {}
         }
         if path.len() > MAX_DEPTH {
-            return Err(ReadError::Damaged("the XML is nested too deeply".to_owned()));
+            return Err(ReadError::Damaged(
+                "the XML is nested too deeply".to_owned(),
+            ));
         }
     }
 }
@@ -155,7 +164,8 @@ impl Open {
                 Some("INFO") => findings.skip(element.line, "for information, not booked"),
                 _ => {
                     findings.count_row()?;
-                    self.reversals.extend(element.is_reversal().then_some(self.rows.len()));
+                    self.reversals
+                        .extend(element.is_reversal().then_some(self.rows.len()));
                     self.rows.push((
                         element.find("Amt").and_then(|amount| amount.currency),
                         row(&element)?,
@@ -170,16 +180,24 @@ impl Open {
     /// Some banks give a reversal the direction of the entry that it undoes. Only the balances show it.
     fn turn_reversals(&mut self) {
         let net: Decimal = self.rows.iter().map(|(_, row)| row.amount).sum();
-        let reversed: Decimal = self.reversals.iter().map(|&at| self.rows[at].1.amount).sum();
-        let turned =
-            self.account.opening_balance.map(|opening| opening + net - reversed - reversed);
+        let reversed: Decimal = self
+            .reversals
+            .iter()
+            .map(|&at| self.rows[at].1.amount)
+            .sum();
+        let turned = self
+            .account
+            .opening_balance
+            .map(|opening| opening + net - reversed - reversed);
         if reversed.is_zero() || turned.is_none() || turned != self.account.closing_balance {
             return;
         }
         for &at in &self.reversals {
             let row = &mut self.rows[at].1;
             row.amount = -row.amount;
-            row.splits.iter_mut().for_each(|split| split.amount = -split.amount);
+            row.splits
+                .iter_mut()
+                .for_each(|split| split.amount = -split.amount);
         }
     }
 
@@ -187,9 +205,12 @@ impl Open {
         let home = self.currency.or_else(|| self.rows.first()?.0);
         let balance = |codes: [&str; 2]| {
             self.balances.iter().find_map(|balance| {
-                let amount =
-                    balance.find("Amt").filter(|amount| amount.currency.or(home) == home)?;
-                balance.text(&["Tp/CdOrPrtry/Cd", "Tp/Cd"]).filter(|code| codes.contains(code))?;
+                let amount = balance
+                    .find("Amt")
+                    .filter(|amount| amount.currency.or(home) == home)?;
+                balance
+                    .text(&["Tp/CdOrPrtry/Cd", "Tp/Cd"])
+                    .filter(|code| codes.contains(code))?;
                 Some(balance.signed(Number::parse(amount.text.trim())?))
             })
         };
@@ -210,15 +231,20 @@ impl Open {
 
 fn row(entry: &Element) -> Result<Row, ReadError> {
     let line = entry.line;
-    let amount = entry.signed(Number::required(entry.text(&["Amt"]).unwrap_or_default(), line)?);
+    let amount = entry.signed(Number::required(
+        entry.text(&["Amt"]).unwrap_or_default(),
+        line,
+    )?);
     let written = entry.text(&DATES).unwrap_or_default();
     let date = WrittenDate::parse(written.get(..10).unwrap_or(written))
         .and_then(|date| date.only_reading());
     let date =
         date.ok_or_else(|| ReadError::at(line, format!("{} is not a date", quote(written))))?;
 
-    let details: Vec<&Element> =
-        entry.all("NtryDtls").flat_map(|details| details.all("TxDtls")).collect();
+    let details: Vec<&Element> = entry
+        .all("NtryDtls")
+        .flat_map(|details| details.all("TxDtls"))
+        .collect();
     let only = details.first().filter(|_| details.len() == 1);
     // A reversal keeps the parties of the payment that it undoes.
     let was_paid = amount.is_negative() != entry.is_reversal();
@@ -257,7 +283,11 @@ fn batch(details: &[&Element], total: Decimal) -> Option<Vec<Split>> {
             .chain(remittance(detail))
             .collect::<Vec<_>>()
             .join(": ");
-        Some(Split { amount: size.negated_if(debit), note, ..Split::default() })
+        Some(Split {
+            amount: size.negated_if(debit),
+            note,
+            ..Split::default()
+        })
     };
     let splits: Vec<Split> = details.iter().map(split).collect::<Option<_>>()?;
     (splits.len() > 1 && splits.iter().map(|split| split.amount).sum::<Decimal>() == total)
@@ -265,10 +295,19 @@ fn batch(details: &[&Element], total: Decimal) -> Option<Vec<Split>> {
 }
 
 fn party(detail: &Element, was_paid: bool) -> Option<String> {
-    let roles = if was_paid { ["Cdtr", "UltmtCdtr"] } else { ["Dbtr", "UltmtDbtr"] };
-    roles
-        .iter()
-        .find_map(|role| filled(detail.find("RltdPties")?.find(role)?.text(&["Nm", "Pty/Nm"])?))
+    let roles = if was_paid {
+        ["Cdtr", "UltmtCdtr"]
+    } else {
+        ["Dbtr", "UltmtDbtr"]
+    };
+    roles.iter().find_map(|role| {
+        filled(
+            detail
+                .find("RltdPties")?
+                .find(role)?
+                .text(&["Nm", "Pty/Nm"])?,
+        )
+    })
 }
 
 fn remittance(detail: &Element) -> Option<String> {

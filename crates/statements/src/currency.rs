@@ -6,7 +6,9 @@ use crate::text::{is_blank, plain_digits};
 const WITHDRAWN: &str =
     "ANG ATS BEF BYR CYP DEM EEK ESP FIM FRF GRD IEP ITL LTL LUF LVL MTL NLG PTE SIT SKK VEF";
 /// Codes that are more often words.
-const ALSO_WORDS: [&str; 9] = ["ALL", "TOP", "CUP", "SOS", "BOB", "BAM", "MOP", "CHE", "XXX"];
+const ALSO_WORDS: [&str; 9] = [
+    "ALL", "TOP", "CUP", "SOS", "BOB", "BAM", "MOP", "CHE", "XXX",
+];
 /// Signs that several currencies share, and what a lost sign turns into.
 const SHARED_SIGNS: [&str; 17] = [
     "$", "¥", "￥", "\\", "kr", "r", "rs", "₨", "fr", "元", "圓", "k", "q", "?", "\u{fffd}", "¤",
@@ -87,7 +89,9 @@ impl Currency {
 
     /// Whether `text` marks money without saying which currency.
     pub fn is_shared_sign(text: &str) -> bool {
-        SHARED_SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(text))
+        SHARED_SIGNS
+            .iter()
+            .any(|sign| sign.eq_ignore_ascii_case(text))
     }
 
     /// The one currency that a header or title mentions, as `Amount (EUR)` does.

@@ -33,8 +33,10 @@ pub struct Period([Option<(Date, Date)>; 3]);
 impl Period {
     pub fn of(dates: &[WrittenDate]) -> Self {
         Self(ORDERS.map(|order| {
-            let days: Vec<Date> =
-                dates.iter().map(|date| date.read(order)).collect::<Option<_>>()?;
+            let days: Vec<Date> = dates
+                .iter()
+                .map(|date| date.read(order))
+                .collect::<Option<_>>()?;
             Some((*days.iter().min()?, *days.iter().max()?))
         }))
     }
@@ -54,7 +56,9 @@ impl WrittenDate {
         }
         let text = plain_digits(text);
         let text = text.trim_matches(is_blank);
-        numeric(text).or_else(|| compact(text)).or_else(|| worded(text))
+        numeric(text)
+            .or_else(|| compact(text))
+            .or_else(|| worded(text))
     }
 
     /// A date followed by a document number, or by "as of" and another date. A period is neither.
@@ -67,32 +71,43 @@ impl WrittenDate {
 
     /// Also reads bare numbers and leading dates, for a cell that is known to hold a date.
     pub fn parse_expected(text: &str) -> Option<Self> {
-        Self::parse(text).or_else(|| Self::leading(text)).or_else(|| {
-            let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
-            let number = whole
-                .parse::<i64>()
-                .ok()
-                .filter(|_| fraction.bytes().all(|b| b.is_ascii_digit()))?;
-            let in_utc = |seconds: i64| {
-                date(1970, 1, 1).checked_add(Span::new().days(seconds / 86_400)).ok()
-            };
-            match (whole.len(), number) {
-                (5, 25_569..=73_050) => {
-                    Self::certain(date(1899, 12, 30).checked_add(Span::new().days(number)).ok())
+        Self::parse(text)
+            .or_else(|| Self::leading(text))
+            .or_else(|| {
+                let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+                let number = whole
+                    .parse::<i64>()
+                    .ok()
+                    .filter(|_| fraction.bytes().all(|b| b.is_ascii_digit()))?;
+                let in_utc = |seconds: i64| {
+                    date(1970, 1, 1)
+                        .checked_add(Span::new().days(seconds / 86_400))
+                        .ok()
+                };
+                match (whole.len(), number) {
+                    (5, 25_569..=73_050) => Self::certain(
+                        date(1899, 12, 30)
+                            .checked_add(Span::new().days(number))
+                            .ok(),
+                    ),
+                    (6, 0..) => from_parts([0, 2, 4].map(|at| Part::of(&whole[at..at + 2])), false),
+                    (8, 0..) => compact(whole),
+                    (10, 1_000_000_000..4_000_000_000) => Self::certain(in_utc(number)),
+                    (13, 1_000_000_000_000..4_000_000_000_000) => {
+                        Self::certain(in_utc(number / 1000))
+                    }
+                    _ => None,
                 }
-                (6, 0..) => from_parts([0, 2, 4].map(|at| Part::of(&whole[at..at + 2])), false),
-                (8, 0..) => compact(whole),
-                (10, 1_000_000_000..4_000_000_000) => Self::certain(in_utc(number)),
-                (13, 1_000_000_000_000..4_000_000_000_000) => Self::certain(in_utc(number / 1000)),
-                _ => None,
-            }
-        })
+            })
     }
 
     /// A day and a month with no year, read as if in a year that has every day.
     pub fn in_leap_year(text: &str) -> Option<Self> {
         let text = text.trim_end_matches('.');
-        let mark = text.trim_start_matches(|c: char| c.is_ascii_digit()).chars().next()?;
+        let mark = text
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .chars()
+            .next()?;
         Self::parse(&match mark {
             '月' | '월' => format!("{LEAP_YEAR}年{text}"),
             '/' | '-' | '.' if !text.contains(char::is_alphabetic) => {
@@ -117,7 +132,11 @@ impl WrittenDate {
                 })
             });
         }
-        written.readings.iter().any(Option::is_some).then_some(written)
+        written
+            .readings
+            .iter()
+            .any(Option::is_some)
+            .then_some(written)
     }
 
     /// The dates in a title. A month with its year stands for its first and its 28th day.
@@ -126,7 +145,9 @@ impl WrittenDate {
         let folded = fold(text);
         let words: Vec<&str> = folded.split(' ').collect();
         for (at, word) in words.iter().enumerate().filter(|(_, word)| word.len() == 4) {
-            let named = words[at.saturating_sub(2)..at].iter().find_map(|word| month(word));
+            let named = words[at.saturating_sub(2)..at]
+                .iter()
+                .find_map(|word| month(word));
             let numbered = match words[at + 1..] {
                 ["年", number, ..] => number.parse().ok(),
                 _ => None,
@@ -140,7 +161,10 @@ impl WrittenDate {
     }
 
     fn certain(day: Option<Date>) -> Option<Self> {
-        day.map(|day| Self { readings: [Some(day); 3], dotted: false })
+        day.map(|day| Self {
+            readings: [Some(day); 3],
+            dotted: false,
+        })
     }
 
     pub fn read(&self, order: DateOrder) -> Option<Date> {
@@ -150,13 +174,18 @@ impl WrittenDate {
     /// The day, if the order makes no difference.
     pub fn only_reading(&self) -> Option<Date> {
         let mut days = self.readings.iter().flatten();
-        days.next().copied().filter(|first| days.all(|day| day == first))
+        days.next()
+            .copied()
+            .filter(|first| days.all(|day| day == first))
     }
 }
 
 impl Part {
     fn of(digits: &str) -> Self {
-        Self { value: digits.parse().unwrap_or(u32::MAX), digits: digits.len() }
+        Self {
+            value: digits.parse().unwrap_or(u32::MAX),
+            digits: digits.len(),
+        }
     }
 
     fn year(self) -> Option<u32> {
@@ -172,7 +201,12 @@ impl Part {
 }
 
 pub fn civil(year: u32, month: u32, day: u32) -> Option<Date> {
-    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
+    Date::new(
+        year.try_into().ok()?,
+        month.try_into().ok()?,
+        day.try_into().ok()?,
+    )
+    .ok()
 }
 
 /// The year that two digits stand for.
@@ -182,21 +216,36 @@ pub fn full_year(digits: &str) -> Option<u32> {
 
 fn from_parts([a, b, c]: [Part; 3], dotted: bool) -> Option<WrittenDate> {
     let day = |year: Option<u32>, month: Part, day: Part| {
-        civil(year.filter(|_| month.digits <= 2 && day.digits <= 2)?, month.value, day.value)
+        civil(
+            year.filter(|_| month.digits <= 2 && day.digits <= 2)?,
+            month.value,
+            day.value,
+        )
     };
     match a.digits {
         4 => WrittenDate::certain(day(a.year(), b, c)),
         // Taiwan counts years from 1912.
         3 if (100..150).contains(&a.value) => WrittenDate::certain(day(Some(a.value + 1911), b, c)),
         _ => {
-            let readings = [day(c.year(), b, a), day(c.year(), a, b), day(a.year(), b, c)];
-            readings.iter().any(Option::is_some).then_some(WrittenDate { readings, dotted })
+            let readings = [
+                day(c.year(), b, a),
+                day(c.year(), a, b),
+                day(a.year(), b, c),
+            ];
+            readings
+                .iter()
+                .any(Option::is_some)
+                .then_some(WrittenDate { readings, dotted })
         }
     }
 }
 
 fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().position(|b| !b.is_ascii_digit()).unwrap_or(text.len()))
+    text.split_at(
+        text.bytes()
+            .position(|b| !b.is_ascii_digit())
+            .unwrap_or(text.len()),
+    )
 }
 
 /// Three numbers with marks between them, then perhaps a time.
@@ -236,7 +285,13 @@ fn is_time(rest: &str) -> bool {
     let (hour, after) = split_digits(time);
     let is_clock = |c: char| c.is_alphanumeric() || is_blank(c) || ":.+-/[]()_".contains(c);
     match hour.len() {
-        _ if !time.replacen(',', "", usize::from(!hour.is_empty())).chars().all(is_clock) => false,
+        _ if !time
+            .replacen(',', "", usize::from(!hour.is_empty()))
+            .chars()
+            .all(is_clock) =>
+        {
+            false
+        }
         0 => {
             time.chars().count() <= 5
                 || time.contains(':') && time.len() <= 24
@@ -354,9 +409,16 @@ pub fn settle_order<'a>(
     if let Some(told) = told.filter(|told| orders.contains(told)) {
         return Ok(Ok(told));
     }
-    let days = |order| cells.clone().filter_map(move |cell| cell.written.read(order));
-    let agree =
-        |orders: &[DateOrder]| orders[1..].iter().all(|&order| days(order).eq(days(orders[0])));
+    let days = |order| {
+        cells
+            .clone()
+            .filter_map(move |cell| cell.written.read(order))
+    };
+    let agree = |orders: &[DateOrder]| {
+        orders[1..]
+            .iter()
+            .all(|&order| days(order).eq(days(orders[0])))
+    };
     if agree(&orders) {
         return Ok(Ok(orders[0]));
     }
@@ -376,17 +438,28 @@ pub fn settle_order<'a>(
     // Mistaking days for two-digit years scatters a statement over decades.
     let tightest = orders.iter().map(|&order| span(order)).min().unwrap_or(0);
     let year_first = span(DateOrder::Ymd);
-    if orders.iter().all(|&order| order == DateOrder::Ymd || span(order) > 360.max(year_first * 4))
+    if orders
+        .iter()
+        .all(|&order| order == DateOrder::Ymd || span(order) > 360.max(year_first * 4))
     {
         narrow(&mut orders, |order| order == DateOrder::Ymd);
     }
     narrow(&mut orders, |order| order != DateOrder::Ymd);
     let is_sorted = |order| days(order).is_sorted() || days(order).is_sorted_by(|a, b| a >= b);
-    let changes = days(orders[0]).zip(days(orders[0]).skip(1)).filter(|(a, b)| a != b).count();
+    let changes = days(orders[0])
+        .zip(days(orders[0]).skip(1))
+        .filter(|(a, b)| a != b)
+        .count();
     if changes + 1 >= DAYS_TO_TRUST_ORDER && orders.iter().any(|&order| !is_sorted(order)) {
-        narrow(&mut orders, |order| is_sorted(order) && span(order) == tightest);
+        narrow(&mut orders, |order| {
+            is_sorted(order) && span(order) == tightest
+        });
     }
-    Ok(if agree(&orders) { Ok(orders[0]) } else { Err(question(cells)) })
+    Ok(if agree(&orders) {
+        Ok(orders[0])
+    } else {
+        Err(question(cells))
+    })
 }
 
 /// The order of the dates, for a format that has no other question to ask.
@@ -411,8 +484,10 @@ fn narrow(orders: &mut Vec<DateOrder>, passes: impl Fn(DateOrder) -> bool) -> bo
 
 fn question<'a>(cells: impl Iterator<Item = DateCell<'a>>) -> Question {
     let mut examples = cells.filter_map(|cell| {
-        let (day_first, month_first) =
-            (cell.written.read(DateOrder::Dmy)?, cell.written.read(DateOrder::Mdy)?);
+        let (day_first, month_first) = (
+            cell.written.read(DateOrder::Dmy)?,
+            cell.written.read(DateOrder::Mdy)?,
+        );
         (day_first != month_first).then(|| {
             let [day_first, month_first] =
                 [day_first, month_first].map(|day| day.strftime("%-d %B %Y"));
@@ -423,7 +498,12 @@ fn question<'a>(cells: impl Iterator<Item = DateCell<'a>>) -> Question {
             )
         })
     });
-    let message =
-        format!("Are the dates day-first or month-first? {}", examples.next().unwrap_or_default());
-    Question { need: Need::DateOrder, message }
+    let message = format!(
+        "Are the dates day-first or month-first? {}",
+        examples.next().unwrap_or_default()
+    );
+    Question {
+        need: Need::DateOrder,
+        message,
+    }
 }

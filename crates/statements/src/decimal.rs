@@ -25,7 +25,11 @@ impl Decimal {
     /// The number in a currency's minor units, or `None` if that would round or overflow.
     pub fn to_minor(self, exponent: u32) -> Option<i64> {
         let unit = 10_i128.pow(PLACES.checked_sub(exponent)?);
-        if self.0 % unit == 0 { i64::try_from(self.0 / unit).ok() } else { None }
+        if self.0 % unit == 0 {
+            i64::try_from(self.0 / unit).ok()
+        } else {
+            None
+        }
     }
 
     pub fn is_zero(self) -> bool {
@@ -72,8 +76,10 @@ impl Decimal {
                 return None;
             }
         }
-        let mut digits =
-            fraction.bytes().filter(u8::is_ascii_digit).map(|digit| i64::from(digit - b'0'));
+        let mut digits = fraction
+            .bytes()
+            .filter(u8::is_ascii_digit)
+            .map(|digit| i64::from(digit - b'0'));
         let parts = (0..PLACES).fold(0, |parts, _| parts * 10 + digits.next().unwrap_or(0));
         let rounding = i64::from(digits.next() >= Some(5));
         Some(Self(i128::from(units) * ONE + i128::from(parts + rounding)))
@@ -87,11 +93,16 @@ impl FromStr for Decimal {
         let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
         if whole.len() + fraction.len() == 0
-            || !whole.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit())
+            || !whole
+                .bytes()
+                .chain(fraction.bytes())
+                .all(|b| b.is_ascii_digit())
         {
             return Err(NotADecimal);
         }
-        Ok(Self::from_digits(whole, fraction).ok_or(NotADecimal)?.negated_if(text.starts_with('-')))
+        Ok(Self::from_digits(whole, fraction)
+            .ok_or(NotADecimal)?
+            .negated_if(text.starts_with('-')))
     }
 }
 

@@ -20,11 +20,17 @@ pub struct EcbRate {
 
 /// Whether the file starts as the ECB's do: `Date`, then only currency codes, `USD` among them.
 pub fn is_ecb_rates(bytes: &[u8]) -> bool {
-    let Ok(bytes) = archive::unpacked(bytes, HEAD_BYTES) else { return false };
+    let Ok(bytes) = archive::unpacked(bytes, HEAD_BYTES) else {
+        return false;
+    };
     let head = decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
-    let Some((_, header)) = lines(head.trim_start_matches(is_blank)).next() else { return false };
-    let cells: Vec<&str> =
-        header.split([',', ';', '\t', ' ', '"']).filter(|cell| !cell.is_empty()).collect();
+    let Some((_, header)) = lines(head.trim_start_matches(is_blank)).next() else {
+        return false;
+    };
+    let cells: Vec<&str> = header
+        .split([',', ';', '\t', ' ', '"'])
+        .filter(|cell| !cell.is_empty())
+        .collect();
     let is_code = |cell: &&str| cell.len() == 3 && cell.bytes().all(|b| b.is_ascii_uppercase());
     cells.len() > 2
         && cells[0].eq_ignore_ascii_case("date")
@@ -49,7 +55,14 @@ pub fn read_ecb_rates(bytes: &[u8]) -> Result<Vec<EcbRate>, ReadError> {
         let written = WrittenDate::parse_expected(text);
         let written =
             written.ok_or_else(|| ReadError::at(line, format!("{} is not a date", quote(text))))?;
-        days.push((DateCell { line, text, written }, record));
+        days.push((
+            DateCell {
+                line,
+                text,
+                written,
+            },
+            record,
+        ));
     }
     let order = settle_order(days.iter().map(|(date, _)| *date), std::iter::empty(), None)?
         .map_err(|_| {
@@ -69,7 +82,11 @@ pub fn read_ecb_rates(bytes: &[u8]) -> Result<Vec<EcbRate>, ReadError> {
                 .filter(|rate| rate.is_positive());
             let per_euro = rate
                 .ok_or_else(|| ReadError::at(day.line, format!("{} is not a rate", quote(cell))))?;
-            rates.push(EcbRate { date, currency: currency.to_owned(), per_euro });
+            rates.push(EcbRate {
+                date,
+                currency: currency.to_owned(),
+                per_euro,
+            });
         }
     }
     Ok(rates)

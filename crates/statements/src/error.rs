@@ -8,7 +8,11 @@ use crate::{MAX_BYTES, MAX_ROWS, TableView};
 pub enum ReadError {
     /// The file cannot settle something. Read it again with the answers in [`Options`](crate::Options).
     #[error("{} Nothing was imported.", messages(.questions))]
-    Needs { questions: Vec<Question>, layout: String, table: Option<Box<TableView>> },
+    Needs {
+        questions: Vec<Question>,
+        layout: String,
+        table: Option<Box<TableView>>,
+    },
     #[error(
         "The file holds more than {} MiB. Nothing was imported. Download a shorter period and try again.",
         MAX_BYTES >> 20
@@ -75,5 +79,9 @@ pub enum Need {
 }
 
 fn messages(questions: &[Question]) -> String {
-    questions.iter().map(|question| question.message.as_str()).collect::<Vec<_>>().join(" ")
+    questions
+        .iter()
+        .map(|question| question.message.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -30,11 +30,22 @@ pub struct Findings<'a> {
 impl<'a> Findings<'a> {
     pub fn new(options: &'a Options) -> Self {
         let (accounts, known, skipped, warnings) = Default::default();
-        Self { options, accounts, known, rows: 0, skipped, warnings, date_order: None }
+        Self {
+            options,
+            accounts,
+            known,
+            rows: 0,
+            skipped,
+            warnings,
+            date_order: None,
+        }
     }
 
     pub fn skip(&mut self, line: u32, reason: &str) {
-        self.skipped.push(Skipped { line, reason: reason.to_owned() });
+        self.skipped.push(Skipped {
+            line,
+            reason: reason.to_owned(),
+        });
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -50,13 +61,19 @@ impl<'a> Findings<'a> {
             DateOrder::Mdy => DateOrder::Dmy,
             DateOrder::Ymd => return,
         };
-        self.date_order = dates.any(|date| date.read(other).is_none()).then_some(order);
+        self.date_order = dates
+            .any(|date| date.read(other).is_none())
+            .then_some(order);
     }
 
     /// Counts a transaction as it is met, so that too long a file is refused early.
     pub fn count_row(&mut self) -> Result<(), ReadError> {
         self.rows += 1;
-        if self.rows > MAX_ROWS { Err(ReadError::TooManyRows) } else { Ok(()) }
+        if self.rows > MAX_ROWS {
+            Err(ReadError::TooManyRows)
+        } else {
+            Ok(())
+        }
     }
 
     /// Adds a row to `account`, unless it is a balance dressed as a transaction.
@@ -75,7 +92,9 @@ impl<'a> Findings<'a> {
     /// Checks one statement against its balances and joins it to the others of its account.
     pub fn add(&mut self, mut part: AccountStatement) {
         let days = || part.rows.iter().map(|row| row.date);
-        let Some((first, last)) = days().min().zip(days().max()) else { return };
+        let Some((first, last)) = days().min().zip(days().max()) else {
+            return;
+        };
         if let (Some(opening), Some(closing)) = (part.opening_balance, part.closing_balance)
             && opening + part.net() != closing
         {
@@ -86,14 +105,25 @@ impl<'a> Findings<'a> {
             ));
         }
         part.kind = part.kind.or(self.options.account_kind);
-        part.currency = part
-            .currency
-            .or_else(|| self.options.currency.as_ref().map(|code| code.to_uppercase()));
+        part.currency = part.currency.or_else(|| {
+            self.options
+                .currency
+                .as_ref()
+                .map(|code| code.to_uppercase())
+        });
         self.round_fractions(&mut part);
-        let key = (part.name.clone(), part.number.clone(), part.currency.clone());
+        let key = (
+            part.name.clone(),
+            part.number.clone(),
+            part.currency.clone(),
+        );
         let (at, earliest, latest) =
-            self.known.entry(key).or_insert((self.accounts.len(), first, last));
-        let Some(account) = self.accounts.get_mut(*at) else { return self.accounts.push(part) };
+            self.known
+                .entry(key)
+                .or_insert((self.accounts.len(), first, last));
+        let Some(account) = self.accounts.get_mut(*at) else {
+            return self.accounts.push(part);
+        };
         if first < *earliest {
             (account.opening_balance, *earliest) = (part.opening_balance, first);
         }
@@ -112,9 +142,15 @@ impl<'a> Findings<'a> {
         {
             return;
         }
-        let rows =
-            part.rows.iter_mut().filter(|row| row.splits.is_empty()).map(|row| &mut row.amount);
-        for amount in rows.chain(&mut part.opening_balance).chain(&mut part.closing_balance) {
+        let rows = part
+            .rows
+            .iter_mut()
+            .filter(|row| row.splits.is_empty())
+            .map(|row| &mut row.amount);
+        for amount in rows
+            .chain(&mut part.opening_balance)
+            .chain(&mut part.closing_balance)
+        {
             *amount = amount.to_cents();
         }
         self.warn("Amounts with more than two decimals were rounded.".to_owned());
@@ -125,8 +161,11 @@ impl<'a> Findings<'a> {
         let (name, number, kind) = (account.name.clone(), account.number.clone(), account.kind);
         self.add(account);
         for (currency, row) in foreign {
-            let (name, number, currency) =
-                (name.clone(), number.clone(), Some(currency.code().to_owned()));
+            let (name, number, currency) = (
+                name.clone(),
+                number.clone(),
+                Some(currency.code().to_owned()),
+            );
             self.add(AccountStatement {
                 name,
                 number,

@@ -44,18 +44,32 @@ const HEAD_BYTES: usize = 16 << 10;
 pub fn read(bytes: &[u8], options: &Options) -> Result<Statement, ReadError> {
     let bytes = &*archive::contents(bytes)?;
     match bytes {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            table::read(&table::workbook::sheets(bytes)?, Format::Spreadsheet, options)
-        }
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => table::read(
+            &table::workbook::sheets(bytes)?,
+            Format::Spreadsheet,
+            options,
+        ),
         [b'%', b'P', b'D', b'F', ..] => Err(ReadError::Unsupported("a PDF")),
         [0x89, b'P', b'N', b'G', ..]
         | [0xff, 0xd8, 0xff, ..]
         | [b'G', b'I', b'F', b'8', ..]
         | [b'I', b'I', b'*', 0, ..]
         | [_, _, _, _, b'f', b't', b'y', b'p', ..]
-        | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
-            Err(ReadError::Unsupported("an image"))
-        }
+        | [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => Err(ReadError::Unsupported("an image")),
         [0x1f, 0x8b, ..] | [b'R', b'a', b'r', b'!', ..] | [b'7', b'z', 0xbc, ..] => {
             Err(ReadError::Unsupported("an archive"))
         }
@@ -70,7 +84,9 @@ fn read_text(text: &str, options: &Options) -> Result<Statement, ReadError> {
     if head.is_empty() {
         Err(ReadError::Empty)
     } else if head.matches('\0').count() * 4 > head.len() {
-        Err(ReadError::Unsupported("binary data, or UTF-16 text without a byte-order mark"))
+        Err(ReadError::Unsupported(
+            "binary data, or UTF-16 text without a byte-order mark",
+        ))
     } else if has_tag(&["OFX", "OFC", "STMTTRN"]) {
         ofx::read(text, options)
     } else if tags::tags(head).any(|tag| tag.name.starts_with("BKTOCSTMR")) {

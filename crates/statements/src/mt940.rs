@@ -39,10 +39,14 @@ pub fn is_mt940(head: &str) -> bool {
 fn tagged(line: &str) -> Option<(&str, &str)> {
     let line = line.rsplit("{4:").next()?.trim_start_matches(is_blank);
     let (tag, value) = line.strip_prefix(':')?.split_once(':')?;
-    let number = tag.strip_suffix(|c: char| c.is_ascii_uppercase()).unwrap_or(tag);
+    let number = tag
+        .strip_suffix(|c: char| c.is_ascii_uppercase())
+        .unwrap_or(tag);
     // A narrative's line can start with the end of a time, such as ":12:30".
-    let known =
-        ["20", "21", "25", "28", "34", "60", "61", "62", "64", "65", "86", "90"].contains(&number);
+    let known = [
+        "20", "21", "25", "28", "34", "60", "61", "62", "64", "65", "86", "90",
+    ]
+    .contains(&number);
     (known || tag == "13D" || tag == "NS").then_some((tag, value))
 }
 
@@ -50,7 +54,11 @@ fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
     let mut lines = lines(text).peekable();
     std::iter::from_fn(move || {
         let (line, (tag, value)) = lines.find_map(|(line, text)| Some((line, tagged(text)?)))?;
-        let mut field = Field { line, tag, lines: vec![value] };
+        let mut field = Field {
+            line,
+            tag,
+            lines: vec![value],
+        };
         let continues = |text: &str| {
             tagged(text).is_none() && text.trim_matches(is_blank) != "-" && !text.starts_with("-}")
         };
@@ -72,7 +80,9 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
                 findings.add(account);
                 // A report with no balances may name its currency only after the account number.
                 let suffix = value.rsplit(|c: char| !c.is_ascii_uppercase()).next();
-                let currency = suffix.filter(|code| code.len() == 3).and_then(Currency::named);
+                let currency = suffix
+                    .filter(|code| code.len() == 3)
+                    .and_then(Currency::named);
                 account = AccountStatement {
                     number: filled(value),
                     currency: currency.map(|currency| currency.code().to_owned()),
@@ -80,8 +90,10 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
                 };
             }
             "34F" => {
-                account.currency =
-                    value.get(..3).and_then(Currency::named).map(|found| found.code().to_owned())
+                account.currency = value
+                    .get(..3)
+                    .and_then(Currency::named)
+                    .map(|found| found.code().to_owned())
             }
             "60F" | "60M" | "60" => {
                 let number = account.number.clone();
@@ -149,7 +161,9 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
 /// The currency and amount of `C260131EUR1234,56`.
 fn balance(text: &str) -> (Option<String>, Option<Decimal>) {
     let rest = text.get(7..).unwrap_or_default();
-    let currency = rest.get(..3).filter(|code| code.bytes().all(|b| b.is_ascii_uppercase()));
+    let currency = rest
+        .get(..3)
+        .filter(|code| code.bytes().all(|b| b.is_ascii_uppercase()));
     let amount = amount(rest.trim_start_matches(char::is_alphabetic))
         .map(|(size, _)| size.negated_if(text.starts_with('D')));
     (currency.map(str::to_owned), amount)
@@ -158,9 +172,13 @@ fn balance(text: &str) -> (Option<String>, Option<Decimal>) {
 fn amount(text: &str) -> Option<(Decimal, &str)> {
     let text = text.trim_start();
     let (digits, rest) = text.split_at(
-        text.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '.').unwrap_or(text.len()),
+        text.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '.')
+            .unwrap_or(text.len()),
     );
-    Some((Number::parse(digits.trim_end_matches(','))?.ungrouped(), rest))
+    Some((
+        Number::parse(digits.trim_end_matches(','))?.ungrouped(),
+        rest,
+    ))
 }
 
 /// Reads `YYMMDD[MMDD]<mark>[funds code]<amount><type><reference>[//bank's reference]`, and says whether it is booked.
@@ -168,8 +186,9 @@ fn row(line: u32, text: &str, more: &[&str]) -> Option<(Row, bool)> {
     let (valued, rest) = text.trim().split_at_checked(6)?;
     let (entered, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
     let rest = rest.trim_start();
-    let mark =
-        ["RC", "RD", "EC", "ED", "C", "D"].into_iter().find(|mark| rest.starts_with(mark))?;
+    let mark = ["RC", "RD", "EC", "ED", "C", "D"]
+        .into_iter()
+        .find(|mark| rest.starts_with(mark))?;
     let (size, rest) =
         amount(rest[mark.len()..].trim_start_matches(|c: char| c.is_ascii_alphabetic()))?;
     let row = Row {
@@ -177,7 +196,10 @@ fn row(line: u32, text: &str, more: &[&str]) -> Option<(Row, bool)> {
         date: booking_day(valued, entered)?,
         amount: size.negated_if(matches!(mark, "D" | "RC" | "ED")),
         note: tidy(&more.join(" ")),
-        bank_id: rest.split_once("//").and_then(|(_, id)| filled(id)).filter(|id| id != "NONREF"),
+        bank_id: rest
+            .split_once("//")
+            .and_then(|(_, id)| filled(id))
+            .filter(|id| id != "NONREF"),
         ..Row::default()
     };
     Some((row, !mark.starts_with('E')))
@@ -210,12 +232,23 @@ fn booking_day(valued: &str, entered: &str) -> Option<Date> {
 /// Takes the payee and the note from a `:86:` narrative.
 fn describe(row: &mut Row, lines: &[&str]) {
     let joined = lines.concat();
-    let (name, note) =
-        numbered(joined.trim()).or_else(|| coded(joined.trim())).unwrap_or_else(|| {
+    let (name, note) = numbered(joined.trim())
+        .or_else(|| coded(joined.trim()))
+        .unwrap_or_else(|| {
             let gap = |line: &str| if line.len() >= FULL_LINE { "" } else { " " };
-            (lines.iter().flat_map(|line| [*line, gap(line)]).collect(), String::new())
+            (
+                lines.iter().flat_map(|line| [*line, gap(line)]).collect(),
+                String::new(),
+            )
         });
-    append(if row.payee.is_empty() { &mut row.payee } else { &mut row.note }, &name);
+    append(
+        if row.payee.is_empty() {
+            &mut row.payee
+        } else {
+            &mut row.note
+        },
+        &name,
+    );
     if let Some(note) = filled(&note) {
         row.note = note;
     }
@@ -226,7 +259,10 @@ fn numbered(text: &str) -> Option<(String, String)> {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let separator = rest.chars().next().filter(|&c| "?~<>^".contains(c))?;
     let (mut kind, mut name, mut note) = (String::new(), String::new(), String::new());
-    for (code, value) in rest.split(separator).filter_map(|part| part.split_at_checked(2)) {
+    for (code, value) in rest
+        .split(separator)
+        .filter_map(|part| part.split_at_checked(2))
+    {
         match code.parse::<u8>() {
             Ok(0) => kind.push_str(value),
             Ok(20..=29 | 60..=63) => note.push_str(value),
@@ -234,7 +270,9 @@ fn numbered(text: &str) -> Option<(String, String)> {
             _ => {}
         }
     }
-    let purpose = note.split_once("SVWZ+").map_or(note.as_str(), |(_, purpose)| purpose);
+    let purpose = note
+        .split_once("SVWZ+")
+        .map_or(note.as_str(), |(_, purpose)| purpose);
     Some((name, filled(purpose).unwrap_or(kind)))
 }
 
@@ -250,8 +288,9 @@ fn coded(text: &str) -> Option<(String, String)> {
             .take_while(|part| !CODES.contains(part))
     };
     let name = values("NAME").next().or_else(|| values("CNTP").nth(2));
-    let note: Vec<&str> =
-        values("REMI").filter(|part| !["", "USTD", "STRD", "CUR"].contains(part)).collect();
+    let note: Vec<&str> = values("REMI")
+        .filter(|part| !["", "USTD", "STRD", "CUR"].contains(part))
+        .collect();
     (name.is_some() || !note.is_empty())
         .then(|| (name.unwrap_or_default().to_owned(), note.join("/")))
 }

@@ -53,18 +53,26 @@ impl Number {
         }
         let (value, shape) = digits(&text[start..end]).or_else(|| scientific(&text[start..end]))?;
         let looks_like_money = shape != Shape::Whole || end - start < text.len();
-        let mut number =
-            Self { value, shape, tag: None, has_plus: false, currency: None, looks_like_money };
+        let mut number = Self {
+            value,
+            shape,
+            tag: None,
+            has_plus: false,
+            currency: None,
+            looks_like_money,
+        };
         // "12,-" is a whole amount, not a negative one.
-        let after =
-            [",--", ".--", ",-", ".-", "/-"].iter().find_map(|dash| text[end..].strip_prefix(dash));
+        let after = [",--", ".--", ",-", ".-", "/-"]
+            .iter()
+            .find_map(|dash| text[end..].strip_prefix(dash));
         let (before, after) = (&text[..start], after.unwrap_or(&text[end..]));
         let is_sign = |c| matches!(c, '-' | '(' | '△' | '▲');
         for affix in [before, after] {
             let words =
                 affix.split(|c| is_sign(c) || is_blank(c) || matches!(c, '+' | ')' | '\'' | '*'));
-            for word in
-                words.map(|word| word.trim_matches(['.', '"'])).filter(|word| !word.is_empty())
+            for word in words
+                .map(|word| word.trim_matches(['.', '"']))
+                .filter(|word| !word.is_empty())
             {
                 number.take_word(word)?;
             }
@@ -104,7 +112,9 @@ impl Number {
 
     /// The decimal mark that this shows in a currency without decimals. "500.000" may be padding.
     pub fn mark_if_whole(&self) -> Option<Mark> {
-        let Shape::Unclear(mark) = self.shape else { return None };
+        let Shape::Unclear(mark) = self.shape else {
+            return None;
+        };
         (mark == Mark::Comma || self.value.to_minor(0).is_none()).then_some(mark.other())
     }
 
@@ -116,7 +126,11 @@ impl Number {
 
 impl Mark {
     pub fn other(self) -> Self {
-        if self == Self::Point { Self::Comma } else { Self::Point }
+        if self == Self::Point {
+            Self::Comma
+        } else {
+            Self::Point
+        }
     }
 }
 
@@ -126,7 +140,11 @@ fn digits(text: &str) -> Option<(Decimal, Shape)> {
         return is_grouped(text).then(|| Some((Decimal::from_digits(text, "")?, Shape::Whole)))?;
     };
     let (whole, fraction, symbol) = (&text[..at], &text[at + 1..], text.as_bytes()[at]);
-    let mark = if symbol == b'.' { Mark::Point } else { Mark::Comma };
+    let mark = if symbol == b'.' {
+        Mark::Point
+    } else {
+        Mark::Comma
+    };
     if whole.as_bytes().contains(&symbol) {
         return is_grouped(text)
             .then(|| Some((Decimal::from_digits(text, "")?, Shape::Proves(mark.other()))))?;
@@ -137,21 +155,28 @@ fn digits(text: &str) -> Option<(Decimal, Shape)> {
     let unclear = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
     Some((
         Decimal::from_digits(whole, fraction)?,
-        if unclear { Shape::Unclear(mark) } else { Shape::Proves(mark) },
+        if unclear {
+            Shape::Unclear(mark)
+        } else {
+            Shape::Proves(mark)
+        },
     ))
 }
 
 /// Reads 1.25E+03, as a spreadsheet may save a number.
 fn scientific(text: &str) -> Option<(Decimal, Shape)> {
-    let (mantissa, exponent) =
-        text.split_once(['e', 'E']).filter(|(_, exponent)| exponent.starts_with(['+', '-']))?;
+    let (mantissa, exponent) = text
+        .split_once(['e', 'E'])
+        .filter(|(_, exponent)| exponent.starts_with(['+', '-']))?;
     let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
     let padding = "0".repeat(i8::MAX as usize);
     let digits = format!("{padding}{whole}{fraction}{padding}");
     let point =
         (padding.len() + whole.len()).checked_add_signed(exponent.parse::<i8>().ok()?.into())?;
-    let (whole, fraction) =
-        digits.bytes().all(|b| b.is_ascii_digit()).then(|| digits.split_at(point))?;
+    let (whole, fraction) = digits
+        .bytes()
+        .all(|b| b.is_ascii_digit())
+        .then(|| digits.split_at(point))?;
     Some((Decimal::from_digits(whole, fraction)?, Shape::Whole))
 }
 
@@ -161,7 +186,9 @@ fn is_grouped(whole: &str) -> bool {
     if is_digits(whole) {
         return true;
     }
-    let mut groups = whole.split(['.', ',', '\'', '’', '`', ' ', '\u{a0}', '\u{202f}', '\u{2009}']);
+    let mut groups = whole.split([
+        '.', ',', '\'', '’', '`', ' ', '\u{a0}', '\u{202f}', '\u{2009}',
+    ]);
     let fits = |group: &str, shortest| (shortest..=3).contains(&group.len()) && is_digits(group);
     groups.next().is_some_and(|first| fits(first, 1))
         && groups.next_back().is_some_and(|last| fits(last, 3))
@@ -202,7 +229,9 @@ impl MarkEvidence {
         named: Option<Currency>,
         chosen: Option<Currency>,
     ) -> Result<Mark, ReadError> {
-        let Some((line, mark, value)) = self.unclear else { return Ok(Mark::Point) };
+        let Some((line, mark, value)) = self.unclear else {
+            return Ok(Mark::Point);
+        };
         if let Some(proven) = self.proven() {
             return Ok(proven);
         }

@@ -15,8 +15,14 @@ use crate::{AccountKind, AccountStatement, Format, Options, ReadError, Row, Stat
 
 const LAYOUT: &str = "ofx";
 const STATEMENTS: [&str; 4] = ["STMTRS", "CCSTMTRS", "INVSTMTRS", "LOANSTMTRS"];
-const CASH_RECORDS: [&str; 6] =
-    ["STMTTRN", "LOANSTMTTRN", "INCOME", "INVEXPENSE", "MARGININTEREST", "RETOFCAP"];
+const CASH_RECORDS: [&str; 6] = [
+    "STMTTRN",
+    "LOANSTMTTRN",
+    "INCOME",
+    "INVEXPENSE",
+    "MARGININTEREST",
+    "RETOFCAP",
+];
 const TRADES: [&str; 10] = [
     "BUYDEBT",
     "BUYMF",
@@ -29,7 +35,14 @@ const TRADES: [&str; 10] = [
     "SELLOTHER",
     "SELLSTOCK",
 ];
-const CASHLESS: [&str; 6] = ["REINVEST", "TRANSFER", "SPLIT", "JRNLSEC", "JRNLFUND", "CLOSUREOPT"];
+const CASHLESS: [&str; 6] = [
+    "REINVEST",
+    "TRANSFER",
+    "SPLIT",
+    "JRNLSEC",
+    "JRNLFUND",
+    "CLOSUREOPT",
+];
 const PENDING: &str = "STMTTRNP";
 const LISTS: [&str; 4] = ["BANKTRANLIST", "BANKTRANLISTP", "INVTRANLIST", "LEDGERBAL"];
 const OUTGOING_TYPES: [&str; 10] = [
@@ -55,7 +68,11 @@ struct Record {
 
 impl Record {
     fn starting(tag: Tag<'_>) -> Self {
-        Self { line: tag.line, name: tag.name, fields: Vec::new() }
+        Self {
+            line: tag.line,
+            name: tag.name,
+            fields: Vec::new(),
+        }
     }
 
     fn get(&self, name: &str) -> Option<&str> {
@@ -67,8 +84,14 @@ impl Record {
 
     /// A field among the few that follow the opening of `group`.
     fn within(&self, group: &str, name: &str) -> Option<&str> {
-        let mut fields = self.fields.iter().skip_while(|(key, _)| key != group).take(4);
-        fields.find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+        let mut fields = self
+            .fields
+            .iter()
+            .skip_while(|(key, _)| key != group)
+            .take(4);
+        fields
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.as_str())
     }
 
     fn amount(&self) -> Option<&str> {
@@ -81,7 +104,13 @@ impl Record {
                 .into_iter()
                 .filter_map(|name| self.get(name))
         };
-        let cell = |text| Some(DateCell { line: self.line, text, written: written(text)? });
+        let cell = |text| {
+            Some(DateCell {
+                line: self.line,
+                text,
+                written: written(text)?,
+            })
+        };
         texts().find_map(cell).ok_or_else(|| {
             let text = quote(texts().next().unwrap_or_default());
             ReadError::at(self.line, format!("{text} is not a date"))
@@ -89,13 +118,16 @@ impl Record {
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {
-        ["NAME", "EXTDNAME", "MEMO"].into_iter().filter_map(|name| self.get(name))
+        ["NAME", "EXTDNAME", "MEMO"]
+            .into_iter()
+            .filter_map(|name| self.get(name))
     }
 
     /// The id of the other transaction that this one replaces or deletes.
     fn corrects(&self) -> Option<&str> {
         self.get("CORRECTACTION")?;
-        self.get("CORRECTFITID").filter(|&id| self.get("FITID") != Some(id))
+        self.get("CORRECTFITID")
+            .filter(|&id| self.get("FITID") != Some(id))
     }
 
     fn is_type(&self, types: &[&str]) -> bool {
@@ -169,8 +201,13 @@ fn booked<'a>(
         } else if CASHLESS.contains(&record.name.as_str()) {
             findings.skip(record.line, "moves securities, not money");
         } else if let Some(amount) = record.amount() {
-            let read = Number::required(amount, record.line)
-                .and_then(|amount| Ok(Booked { record, date: record.date()?, amount }));
+            let read = Number::required(amount, record.line).and_then(|amount| {
+                Ok(Booked {
+                    record,
+                    date: record.date()?,
+                    amount,
+                })
+            });
             // Balances dressed as transactions often have no proper date or amount.
             match (read, record.texts().next().and_then(Summary::of)) {
                 (Err(_), Some(summary)) if summary != Summary::Doubtful => {
@@ -189,12 +226,19 @@ fn booked<'a>(
 fn signs_are_wrong(booked: &[Booked<'_>]) -> bool {
     let positives = |types: &[&str]| {
         let typed = booked.iter().filter(|row| row.record.is_type(types));
-        typed.filter(|row| row.amount.ungrouped().is_positive()).count()
+        typed
+            .filter(|row| row.amount.ungrouped().is_positive())
+            .count()
     };
-    let mut negatives = booked.iter().filter(|row| row.amount.ungrouped().is_negative());
+    let mut negatives = booked
+        .iter()
+        .filter(|row| row.amount.ungrouped().is_negative());
     // One positive purchase may be a refund.
     (positives(&["DEBIT"]) > 0 || positives(&["POS", "DIRECTDEBIT"]) > 1)
-        && negatives.all(|row| row.record.is_type(&["CREDIT", "DEP", "DIRECTDEP", "PAYMENT"]))
+        && negatives.all(|row| {
+            row.record
+                .is_type(&["CREDIT", "DEP", "DIRECTDEP", "PAYMENT"])
+        })
 }
 
 fn add_statement(
@@ -205,14 +249,20 @@ fn add_statement(
 ) -> Result<(), ReadError> {
     let booked = booked(records, findings)?;
     let mut marks = MarkEvidence::default();
-    booked.iter().for_each(|row| marks.see(&row.amount, row.record.line));
+    booked
+        .iter()
+        .for_each(|row| marks.see(&row.amount, row.record.line));
     let home = statement.get("CURDEF").and_then(Currency::named);
     let mark = marks.proven().or_else(|| {
         home.filter(|home| home.has_no_decimals())?;
         booked.iter().find_map(|row| row.amount.mark_if_whole())
     });
     let value = |number: &Number| mark.map_or(number.ungrouped(), |mark| number.value(mark));
-    let order = require_order(booked.iter().map(|row| row.date), options.date_order, LAYOUT)?;
+    let order = require_order(
+        booked.iter().map(|row| row.date),
+        options.date_order,
+        LAYOUT,
+    )?;
     let types_rule = signs_are_wrong(&booked);
     if types_rule {
         findings.warn(
@@ -228,13 +278,20 @@ fn add_statement(
         ..AccountStatement::default()
     };
     let mut foreign = Vec::new();
-    for Booked { record, date, amount } in &booked {
+    for Booked {
+        record,
+        date,
+        amount,
+    } in &booked
+    {
         let mut row = row(record);
         row.date = date.written.read(order).unwrap_or_default();
         row.amount = if types_rule {
             let is_repayment = record.is_type(&["PAYMENT"])
                 && (value(amount).is_negative() || account.kind == Some(AccountKind::Card));
-            value(amount).abs().negated_if(record.is_type(&OUTGOING_TYPES) && !is_repayment)
+            value(amount)
+                .abs()
+                .negated_if(record.is_type(&OUTGOING_TYPES) && !is_repayment)
         } else {
             value(amount)
         };
@@ -251,15 +308,21 @@ fn add_statement(
 
     // The balance is that of the day of the download, which says nothing of an earlier period.
     let as_of = statement.within("LEDGERBAL", "DTASOF").and_then(day);
-    let period_end = statement.get("DTEND").and_then(day).and_then(|end| end.tomorrow().ok());
+    let period_end = statement
+        .get("DTEND")
+        .and_then(day)
+        .and_then(|end| end.tomorrow().ok());
     if as_of >= account.rows.iter().map(|row| row.date).max()
         && period_end.is_none_or(|end| as_of <= Some(end))
     {
-        account.closing_balance =
-            statement.within("LEDGERBAL", "BALAMT").and_then(Number::parse).as_ref().map(value);
-        account.opening_balance = account
-            .opening_balance
-            .or(account.closing_balance.map(|closing| closing - account.net()));
+        account.closing_balance = statement
+            .within("LEDGERBAL", "BALAMT")
+            .and_then(Number::parse)
+            .as_ref()
+            .map(value);
+        account.opening_balance = account.opening_balance.or(account
+            .closing_balance
+            .map(|closing| closing - account.net()));
     }
     findings.add_by_currency(account, foreign);
     Ok(())
@@ -268,7 +331,11 @@ fn add_statement(
 fn kind(statement: &Record) -> Option<AccountKind> {
     match (
         statement.name.as_str(),
-        statement.get("ACCTTYPE").unwrap_or_default().to_ascii_uppercase().as_str(),
+        statement
+            .get("ACCTTYPE")
+            .unwrap_or_default()
+            .to_ascii_uppercase()
+            .as_str(),
     ) {
         ("CCSTMTRS", _) | (_, "CREDITLINE" | "CREDITCARD") => Some(AccountKind::Card),
         ("LOANSTMTRS", _) => Some(AccountKind::Loan),
@@ -280,16 +347,24 @@ fn kind(statement: &Record) -> Option<AccountKind> {
 
 fn row(record: &Record) -> Row {
     let mut texts = record.texts();
-    let payee =
-        texts.next().or(record.get("INCOMETYPE")).or(record.get("TRNTYPE")).unwrap_or(&record.name);
+    let payee = texts
+        .next()
+        .or(record.get("INCOMETYPE"))
+        .or(record.get("TRNTYPE"))
+        .unwrap_or(&record.name);
     let other_account = record.get("ACCTID").filter(|_| record.is_type(&["XFER"]));
     let is_transfer = other_account.is_some() || TRADES.contains(&record.name.as_str());
     Row {
         line: record.line,
         payee: payee.to_owned(),
-        note: texts.filter(|&text| text != payee).collect::<Vec<_>>().join(" "),
+        note: texts
+            .filter(|&text| text != payee)
+            .collect::<Vec<_>>()
+            .join(" "),
         bank_id: record.get("FITID").and_then(filled),
-        transfer: is_transfer.then(|| Transfer { account: other_account.map(str::to_owned) }),
+        transfer: is_transfer.then(|| Transfer {
+            account: other_account.map(str::to_owned),
+        }),
         ..Row::default()
     }
 }

@@ -46,12 +46,19 @@ const REFERENCES: [&str; 18] = [
     "des",
 ];
 /// Labels that put the other party's name inside a longer narrative.
-const NAME_LABELS: [&str; 6] =
-    ["name", "naam", "empfanger", "auftraggeber", "beneficiary", "payee"];
+const NAME_LABELS: [&str; 6] = [
+    "name",
+    "naam",
+    "empfanger",
+    "auftraggeber",
+    "beneficiary",
+    "payee",
+];
 /// Payment systems whose narratives are fields with `-` or `/` between them.
 const PACKED: [&str; 4] = ["UPI", "NEFT", "IMPS", "RTGS"];
-const ACRONYMS: [&str; 12] =
-    ["ATM", "UK", "US", "USA", "AG", "SA", "AB", "AS", "EU", "IRS", "UPS", "IBM"];
+const ACRONYMS: [&str; 12] = [
+    "ATM", "UK", "US", "USA", "AG", "SA", "AB", "AS", "EU", "IRS", "UPS", "IBM",
+];
 
 /// The bank's text without card, processor, date and reference noise, and not in all capitals.
 pub fn clean_payee(text: &str) -> String {
@@ -79,10 +86,14 @@ pub fn clean_payee(text: &str) -> String {
         }
         _ => &joined,
     };
-    let words: Vec<&str> = merchant.split([' ', '*']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = merchant
+        .split([' ', '*'])
+        .filter(|word| !word.is_empty())
+        .collect();
     // What follows a store number or a reference is the town, the card and the date.
-    let mut name =
-        &words[..(1..words.len()).find(|&at| is_noise(words[at])).unwrap_or(words.len())];
+    let mut name = &words[..(1..words.len())
+        .find(|&at| is_noise(words[at]))
+        .unwrap_or(words.len())];
     while let [rest @ .., last] = name
         && !rest.is_empty()
         && name.len() < words.len()
@@ -100,18 +111,24 @@ pub fn clean_payee(text: &str) -> String {
 /// The first field that is a name, in `UPI/DR/4123/NAME/name@bank`.
 fn packed_name(line: &str) -> Option<&str> {
     let mut fields = line.split(['-', '/']).map(str::trim);
-    fields.next().filter(|first| first.split(' ').any(|word| PACKED.contains(&word)))?;
+    fields
+        .next()
+        .filter(|first| first.split(' ').any(|word| PACKED.contains(&word)))?;
     fields.find(|field| field.len() > 2 && !field.contains(|c: char| c == '@' || c.is_numeric()))
 }
 
 /// The words from a label such as `Name:` to the next label.
 fn labelled_name<'a>(words: &'a [&'a str]) -> Option<&'a [&'a str]> {
     let is_name_label = |word: &&str| {
-        let label = word.strip_suffix(':').and_then(|word| word.rsplit('/').next());
+        let label = word
+            .strip_suffix(':')
+            .and_then(|word| word.rsplit('/').next());
         label.is_some_and(|label| NAME_LABELS.contains(&fold(label).as_str()))
     };
     let rest = &words[words.iter().position(is_name_label)? + 1..];
-    rest.split(|word| word.ends_with(':')).next().filter(|name| !name.is_empty())
+    rest.split(|word| word.ends_with(':'))
+        .next()
+        .filter(|name| !name.is_empty())
 }
 
 /// How many words at the start say how or when, not who.

@@ -31,7 +31,9 @@ struct Record<'a> {
 impl<'a> Record<'a> {
     fn all(&self, code: char) -> impl Iterator<Item = &'a str> {
         let fields = self.fields.iter();
-        fields.filter(move |field| field.0 == code && !field.1.is_empty()).map(|field| field.1)
+        fields
+            .filter(move |field| field.0 == code && !field.1.is_empty())
+            .map(|field| field.1)
     }
 
     fn get(&self, code: char) -> Option<&'a str> {
@@ -40,7 +42,9 @@ impl<'a> Record<'a> {
 
     /// Text that runs on to a second line can start with any code, so a readable field comes first.
     fn readable<T>(&self, code: char, read: fn(&str) -> Option<T>) -> Option<&'a str> {
-        self.all(code).find(|value| read(value).is_some()).or_else(|| self.get(code))
+        self.all(code)
+            .find(|value| read(value).is_some())
+            .or_else(|| self.get(code))
     }
 }
 
@@ -76,7 +80,10 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
         let kind = match block.section {
             // The last account named is the one whose transactions follow.
             Section::Accounts => {
-                name = block.records.last().and_then(|record| filled(record.get('N')?));
+                name = block
+                    .records
+                    .last()
+                    .and_then(|record| filled(record.get('N')?));
                 continue;
             }
             Section::List => {
@@ -93,7 +100,11 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
             transactions.extend(transaction(record, block.section, &mut findings)?);
         }
         accounts.push((
-            AccountStatement { name: name.clone(), kind, ..AccountStatement::default() },
+            AccountStatement {
+                name: name.clone(),
+                kind,
+                ..AccountStatement::default()
+            },
             transactions,
         ));
     }
@@ -112,7 +123,9 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
     let order = require_order(all().map(|transaction| transaction.date), told, LAYOUT)?;
 
     for (mut account, transactions) in accounts {
-        let sign = transactions.iter().find_map(|transaction| transaction.amounts[0].currency);
+        let sign = transactions
+            .iter()
+            .find_map(|transaction| transaction.amounts[0].currency);
         account.currency = sign.map(|currency| currency.code().to_owned());
         for transaction in transactions {
             let mut row = row(&transaction, mark, &mut findings);
@@ -129,8 +142,9 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
 }
 
 fn stated_order(text: &str) -> Option<DateOrder> {
-    let mut headers =
-        lines(text).map(|(_, line)| line.trim()).take_while(|line| line.starts_with('!'));
+    let mut headers = lines(text)
+        .map(|(_, line)| line.trim())
+        .take_while(|line| line.starts_with('!'));
     headers.find_map(|line| match line.to_ascii_lowercase().as_str() {
         "!option:mdy" => Some(DateOrder::Mdy),
         "!option:dmy" => Some(DateOrder::Dmy),
@@ -140,24 +154,39 @@ fn stated_order(text: &str) -> Option<DateOrder> {
 
 fn blocks<'a>(text: &'a str, findings: &mut Findings<'_>) -> Result<Vec<Block<'a>>, ReadError> {
     let mut blocks = Vec::new();
-    let mut block = Block { section: Section::Transactions(None), records: Vec::new() };
+    let mut block = Block {
+        section: Section::Transactions(None),
+        records: Vec::new(),
+    };
     let mut in_record = false;
     for (line, text) in lines(text) {
         let text = text.trim_matches(is_blank);
         // The next record may start on the line of the `^`.
         in_record &= !text.starts_with('^');
         let mut letters = text.trim_start_matches('^').chars();
-        let Some(code) = letters.next().map(|code| code.to_ascii_uppercase()) else { continue };
+        let Some(code) = letters.next().map(|code| code.to_ascii_uppercase()) else {
+            continue;
+        };
         let value = letters.as_str().trim();
         if code == '!' {
             in_record = false;
             if let Some(section) = section(value) {
-                blocks.push(std::mem::replace(&mut block, Block { section, records: Vec::new() }));
+                blocks.push(std::mem::replace(
+                    &mut block,
+                    Block {
+                        section,
+                        records: Vec::new(),
+                    },
+                ));
             }
         } else {
             // A second date starts a record whose `^` was left out.
             let is_dated = |record: &Record<'_>| {
-                record.fields.iter().rev().any(|&(code, text)| code == 'D' && date(text).is_some())
+                record
+                    .fields
+                    .iter()
+                    .rev()
+                    .any(|&(code, text)| code == 'D' && date(text).is_some())
             };
             if !in_record
                 || code == 'D'
@@ -165,7 +194,10 @@ fn blocks<'a>(text: &'a str, findings: &mut Findings<'_>) -> Result<Vec<Block<'a
                     && block.records.last().is_some_and(is_dated)
             {
                 findings.count_row()?;
-                block.records.push(Record { line, fields: Vec::new() });
+                block.records.push(Record {
+                    line,
+                    fields: Vec::new(),
+                });
             }
             in_record = true;
             if let Some(record) = block.records.last_mut() {
@@ -182,15 +214,17 @@ fn section(header: &str) -> Option<Section> {
     if header == "account" {
         return Some(Section::Accounts);
     }
-    Some(match header.strip_prefix("type")?.trim_start_matches([':', ' ']) {
-        "cash" => Section::Transactions(Some(AccountKind::Cash)),
-        "ccard" => Section::Transactions(Some(AccountKind::Card)),
-        "oth l" => Section::Transactions(Some(AccountKind::Loan)),
-        "invst" | "port" => Section::Investments,
-        "cat" | "class" | "memorized" | "security" | "prices" | "tag" | "budget" | "invitem"
-        | "template" => Section::List,
-        _ => Section::Transactions(None),
-    })
+    Some(
+        match header.strip_prefix("type")?.trim_start_matches([':', ' ']) {
+            "cash" => Section::Transactions(Some(AccountKind::Cash)),
+            "ccard" => Section::Transactions(Some(AccountKind::Card)),
+            "oth l" => Section::Transactions(Some(AccountKind::Loan)),
+            "invst" | "port" => Section::Investments,
+            "cat" | "class" | "memorized" | "security" | "prices" | "tag" | "budget"
+            | "invitem" | "template" => Section::List,
+            _ => Section::Transactions(None),
+        },
+    )
 }
 
 /// A date, perhaps with text stuck to its end.
@@ -205,12 +239,21 @@ fn transaction<'a>(
     findings: &mut Findings<'_>,
 ) -> Result<Option<Transaction<'a>>, ReadError> {
     let line = record.line;
-    let total = record.readable('T', Number::parse).or_else(|| record.get('U'));
+    let total = record
+        .readable('T', Number::parse)
+        .or_else(|| record.get('U'));
     let amounts: Vec<&str> = total.map_or_else(|| record.all('$').collect(), |total| vec![total]);
     // Some banks put the date in the memo.
-    let in_memo = || record.get('M').filter(|memo| WrittenDate::parse(memo).is_some());
+    let in_memo = || {
+        record
+            .get('M')
+            .filter(|memo| WrittenDate::parse(memo).is_some())
+    };
     let dated = record.readable('D', date).or_else(in_memo);
-    if !amounts.iter().any(|amount| dated.is_some() || Number::parse(amount).is_some()) {
+    if !amounts
+        .iter()
+        .any(|amount| dated.is_some() || Number::parse(amount).is_some())
+    {
         findings.skip(line, "no amount");
         return Ok(None);
     }
@@ -233,7 +276,11 @@ fn transaction<'a>(
         date(text).ok_or_else(|| ReadError::at(line, format!("{} is not a date", quote(text))))?;
     Ok(Some(Transaction {
         record,
-        date: DateCell { line, text, written },
+        date: DateCell {
+            line,
+            text,
+            written,
+        },
         amounts: amounts
             .iter()
             .map(|amount| Number::required(amount, line))
@@ -244,10 +291,16 @@ fn transaction<'a>(
 
 fn row(transaction: &Transaction<'_>, mark: Mark, findings: &mut Findings<'_>) -> Row {
     let record = transaction.record;
-    let mut texts = ['P', 'Y', 'M'].into_iter().filter_map(|code| record.get(code));
+    let mut texts = ['P', 'Y', 'M']
+        .into_iter()
+        .filter_map(|code| record.get(code));
     let (category, transfer) = category(record.get('L').unwrap_or_default());
     let is_trade = record.get('Y').is_some() && record.get('Q').is_some();
-    let total: Decimal = transaction.amounts.iter().map(|amount| amount.value(mark)).sum();
+    let total: Decimal = transaction
+        .amounts
+        .iter()
+        .map(|amount| amount.value(mark))
+        .sum();
     let mut row = Row {
         line: record.line,
         amount: total.negated_if(transaction.negated),
@@ -260,8 +313,10 @@ fn row(transaction: &Transaction<'_>, mark: Mark, findings: &mut Findings<'_>) -
     let mut splits = splits(record, mark);
     if splits.len() == 1 {
         let only = splits.remove(0);
-        (row.category, row.transfer) =
-            (row.category.or(only.category), row.transfer.or(only.transfer));
+        (row.category, row.transfer) = (
+            row.category.or(only.category),
+            row.transfer.or(only.transfer),
+        );
     } else if splits.iter().map(|split| split.amount).sum::<Decimal>() == row.amount
         && !splits.is_empty()
     {
@@ -278,18 +333,26 @@ fn row(transaction: &Transaction<'_>, mark: Mark, findings: &mut Findings<'_>) -
 fn splits(record: &Record<'_>, mark: Mark) -> Vec<Split> {
     let mut splits = Vec::<Split>::new();
     let mut has_amount = true;
-    for &(code, value) in record.fields.iter().filter(|(code, _)| matches!(code, 'S' | 'E' | '$')) {
+    for &(code, value) in record
+        .fields
+        .iter()
+        .filter(|(code, _)| matches!(code, 'S' | 'E' | '$'))
+    {
         if code == 'S' || splits.is_empty() || code == '$' && has_amount {
             splits.push(Split::default());
             has_amount = false;
         }
-        let Some(split) = splits.last_mut() else { continue };
+        let Some(split) = splits.last_mut() else {
+            continue;
+        };
         match code {
             'S' => (split.category, split.transfer) = category(value),
             'E' => split.note = tidy(value),
             _ => {
-                (split.amount, has_amount) =
-                    (Number::parse(value).map_or(Decimal::ZERO, |n| n.value(mark)), true)
+                (split.amount, has_amount) = (
+                    Number::parse(value).map_or(Decimal::ZERO, |n| n.value(mark)),
+                    true,
+                )
             }
         }
     }
@@ -299,7 +362,12 @@ fn splits(record: &Record<'_>, mark: Mark) -> Vec<Split> {
 /// `Food:Groceries/Class` is a category, and `[Savings]` is a transfer.
 fn category(text: &str) -> (Option<String>, Option<Transfer>) {
     match text.strip_prefix('[').and_then(|text| text.split_once(']')) {
-        Some((account, _)) => (None, Some(Transfer { account: filled(account) })),
+        Some((account, _)) => (
+            None,
+            Some(Transfer {
+                account: filled(account),
+            }),
+        ),
         None => (text.split('/').next().and_then(filled), None),
     }
 }

@@ -31,9 +31,16 @@ impl Tag<'_> {
     /// The value of a numeric attribute, given its name in lower case.
     pub fn number(&self, attribute: &str) -> Option<usize> {
         let inside = self.inside.to_ascii_lowercase();
-        let value =
-            inside.split_once(attribute)?.1.strip_prefix('=')?.trim_start_matches(['"', '\'']);
-        value.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        let value = inside
+            .split_once(attribute)?
+            .1
+            .strip_prefix('=')?
+            .trim_start_matches(['"', '\'']);
+        value
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
     }
 }
 
@@ -44,8 +51,10 @@ pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
         let (start, end) = next?;
         next = next_tag(text, end + 1);
         let inside = &text[start + 1..end];
-        let name =
-            inside.trim_start_matches('/').split(|c: char| c.is_whitespace() || c == '/').next()?;
+        let name = inside
+            .trim_start_matches('/')
+            .split(|c: char| c.is_whitespace() || c == '/')
+            .next()?;
         Some(Tag {
             line: lines.line_at(start),
             name: name.rsplit(':').next()?.to_ascii_uppercase(),
@@ -67,7 +76,10 @@ fn next_tag(text: &str, mut from: usize) -> Option<(usize, usize)> {
         } else if rest.starts_with("!--") {
             return Some((start, from + rest.find("-->")? + 2));
         } else if rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/?!".contains(c))
-            && let Some(end) = rest.bytes().take(LONGEST_TAG).position(|b| b == b'>' || b == b'<')
+            && let Some(end) = rest
+                .bytes()
+                .take(LONGEST_TAG)
+                .position(|b| b == b'>' || b == b'<')
             && rest[end..].starts_with('>')
         {
             return Some((start, from + end));
@@ -80,7 +92,9 @@ pub fn unescape(text: &str) -> String {
     let mut pieces = text.split('&');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let named = piece.split_once(';').filter(|(name, _)| name.len() <= LONGEST_ENTITY);
+        let named = piece
+            .split_once(';')
+            .filter(|(name, _)| name.len() <= LONGEST_ENTITY);
         match named.and_then(|(name, rest)| Some((entity(name)?, rest))) {
             Some((letter, rest)) => plain.extend([&letter, rest]),
             None => plain.extend(["&", piece]),
@@ -111,10 +125,17 @@ fn entity(name: &str) -> Option<String> {
         ("cedil", '\u{327}'),
     ];
     let find = |table: &[(&str, char)], name: &str| {
-        table.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+        table
+            .iter()
+            .find(|entry| entry.0 == name)
+            .map(|entry| entry.1)
     };
     let (letter, accent) = name.split_at_checked(1)?;
     (find(&SIGNS, name).map(String::from))
         .or_else(|| find(&ACCENTS, accent).map(|accent| format!("{letter}{accent}")))
-        .or_else(|| quick_xml::escape::unescape(&format!("&{name};")).ok().map(String::from))
+        .or_else(|| {
+            quick_xml::escape::unescape(&format!("&{name};"))
+                .ok()
+                .map(String::from)
+        })
 }

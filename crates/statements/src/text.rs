@@ -43,7 +43,9 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         text.chars().for_each(&mut push);
     } else {
-        text.nfkd().filter(|&c| !is_combining_mark(c)).for_each(&mut push);
+        text.nfkd()
+            .filter(|&c| !is_combining_mark(c))
+            .for_each(&mut push);
     }
     folded
 }
@@ -68,7 +70,11 @@ pub fn append(line: &mut String, more: &str) {
         if !line.is_empty() {
             line.push(' ');
         }
-        if word.is_ascii() { line.push_str(word) } else { line.extend(word.nfc()) }
+        if word.is_ascii() {
+            line.push_str(word)
+        } else {
+            line.extend(word.nfc())
+        }
     }
 }
 
@@ -80,7 +86,11 @@ pub fn filled(text: &str) -> Option<String> {
 /// Text from the file, short enough for a message.
 pub fn quote(text: &str) -> String {
     let end = text.floor_char_boundary(LONGEST_QUOTE);
-    format!("\"{}{}\"", tidy(&text[..end]), if end < text.len() { "…" } else { "" })
+    format!(
+        "\"{}{}\"",
+        tidy(&text[..end]),
+        if end < text.len() { "…" } else { "" }
+    )
 }
 
 /// Full-width and Arabic digits and marks as their ASCII forms.
@@ -102,7 +112,10 @@ pub fn plain_digits(text: &str) -> Cow<'_, str> {
 
 /// Numbered lines, whether they end in LF, CRLF or CR.
 pub fn lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+    (1..).zip(
+        text.lines()
+            .flat_map(|line| line.trim_end_matches('\r').split('\r')),
+    )
 }
 
 /// Turns rising byte offsets into line numbers.
@@ -114,7 +127,11 @@ pub struct LineCounter<'a> {
 
 impl<'a> LineCounter<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { bytes: text.as_bytes(), offset: 0, line: 1 }
+        Self {
+            bytes: text.as_bytes(),
+            offset: 0,
+            line: 1,
+        }
     }
 
     pub fn line_at(&mut self, offset: usize) -> u32 {

@@ -29,7 +29,10 @@ impl Backup {
         if !unseal(source, &scratch.file).map_err(Error::file(&scratch.file))? {
             return Err(Error::NotABackup);
         }
-        Ok(Self { store: Store::sqlite(&scratch.file).await?, _scratch: scratch })
+        Ok(Self {
+            store: Store::sqlite(&scratch.file).await?,
+            _scratch: scratch,
+        })
     }
 
     /// What the backup holds.
@@ -43,7 +46,9 @@ impl Store {
     pub async fn back_up(&self, path: &Path) -> Result<()> {
         let scratch = Scratch::beside(path)?;
         self.copy_to(&scratch.file).await?;
-        seal(&scratch.file).and_then(|()| scratch.move_to(path)).map_err(Error::file(path))
+        seal(&scratch.file)
+            .and_then(|()| scratch.move_to(path))
+            .map_err(Error::file(path))
     }
 
     /// Backs the present data up to `saved`, then replaces it in a transaction that the caller
@@ -54,7 +59,8 @@ impl Store {
         let mut tx = self.begin_alone(&tables).await?;
         self.back_up(saved).await?;
         for table in tables.iter().rev() {
-            tx.execute(AssertSqlSafe(format!("DELETE FROM {}", table.name))).await?;
+            tx.execute(AssertSqlSafe(format!("DELETE FROM {}", table.name)))
+                .await?;
         }
         copy_rows(&tables, &mut *backup.store.snapshot().await?, &mut tx).await?;
         Ok(tx)

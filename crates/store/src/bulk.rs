@@ -39,7 +39,11 @@ pub async fn insert_rows<'a, Row: IntoIterator<Item = Cell<'a>>>(
                 _ if index % columns.len() == 0 => sql.push_str("),("),
                 _ => sql.push(','),
             }
-            let _ = if numbered { write!(sql, "${}", index + 1) } else { sql.write_char('?') };
+            let _ = if numbered {
+                write!(sql, "${}", index + 1)
+            } else {
+                sql.write_char('?')
+            };
         }
         sql.push(')');
         let is_reused =

@@ -36,10 +36,15 @@ impl Store {
     pub(crate) async fn tables(&self) -> sqlx::Result<Vec<Table>> {
         let columns: Vec<(String, String, String)> =
             sqlx::query_as(COLUMNS).fetch_all(&self.readers).await?;
-        let tables = columns.chunk_by(|one, next| one.0 == next.0).map(|columns| Table {
-            name: quoted(&columns[0].0),
-            columns: columns.iter().map(|(_, name, kind)| (quoted(name), kind.clone())).collect(),
-        });
+        let tables = columns
+            .chunk_by(|one, next| one.0 == next.0)
+            .map(|columns| Table {
+                name: quoted(&columns[0].0),
+                columns: columns
+                    .iter()
+                    .map(|(_, name, kind)| (quoted(name), kind.clone()))
+                    .collect(),
+            });
         Ok(tables.collect())
     }
 
@@ -56,7 +61,9 @@ impl Store {
         tx.commit().await?;
         // Leaving WAL mode moves every row into the one file, and reports a full disk.
         copy.readers.close().await;
-        sqlx::query("PRAGMA journal_mode = DELETE").execute(&copy.writers).await?;
+        sqlx::query("PRAGMA journal_mode = DELETE")
+            .execute(&copy.writers)
+            .await?;
         copy.close().await;
         Ok(())
     }
@@ -73,7 +80,11 @@ pub(crate) async fn copy_rows(
 ) -> sqlx::Result<()> {
     let allows_nul = to.backend_name() == "SQLite";
     for table in tables {
-        let columns: Vec<&str> = table.columns.iter().map(|(name, _)| name.as_str()).collect();
+        let columns: Vec<&str> = table
+            .columns
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .collect();
         let select = format!("SELECT {} FROM {}", columns.join(", "), table.name);
         let (mut batch, mut bytes) = (Vec::new(), 0);
         for part in table.parts(from).await? {
@@ -100,18 +111,32 @@ impl Table {
         if from.backend_name() != "SQLite" || self.columns.iter().all(|(_, kind)| kind != "BYTEA") {
             return Ok(vec![String::new()]);
         }
-        let each_row =
-            format!("SELECT 'WHERE rowid = ' || rowid FROM {} ORDER BY rowid", self.name);
-        sqlx::query_scalar(AssertSqlSafe(each_row)).fetch_all(from).await
+        let each_row = format!(
+            "SELECT 'WHERE rowid = ' || rowid FROM {} ORDER BY rowid",
+            self.name
+        );
+        sqlx::query_scalar(AssertSqlSafe(each_row))
+            .fetch_all(from)
+            .await
     }
 
     fn cells(&self, row: &AnyRow, allows_nul: bool) -> sqlx::Result<Vec<Cell<'static>>> {
-        let storable = |text: String| if allows_nul { text } else { text.replace('\0', " ") };
+        let storable = |text: String| {
+            if allows_nul {
+                text
+            } else {
+                text.replace('\0', " ")
+            }
+        };
         let cells = self.columns.iter().enumerate().map(|(index, (_, kind))| {
             Ok(match kind.as_str() {
                 "BIGINT" => Cell::Integer(row.try_get(index)?),
                 "BYTEA" => Cell::Bytes(row.try_get::<Option<Vec<u8>>, _>(index)?.map(Cow::from)),
-                _ => Cell::Text(row.try_get::<Option<_>, _>(index)?.map(storable).map(Cow::from)),
+                _ => Cell::Text(
+                    row.try_get::<Option<_>, _>(index)?
+                        .map(storable)
+                        .map(Cow::from),
+                ),
             })
         });
         cells.collect()

@@ -55,7 +55,9 @@ impl Scratch {
         let create = || {
             let path = std::path::absolute(path)?;
             let parent = path.parent().unwrap_or(&path);
-            let folder = tempfile::Builder::new().prefix(".bursar-").tempdir_in(parent)?;
+            let folder = tempfile::Builder::new()
+                .prefix(".bursar-")
+                .tempdir_in(parent)?;
             let file = folder.path().join("scratch.db");
             create_private(&file).map(|()| Self { file, folder })
         };
@@ -63,7 +65,10 @@ impl Scratch {
     }
 
     pub fn move_to(self, path: &Path) -> io::Result<()> {
-        OpenOptions::new().write(true).open(&self.file)?.sync_all()?;
+        OpenOptions::new()
+            .write(true)
+            .open(&self.file)?
+            .sync_all()?;
         std::fs::rename(&self.file, path)?;
         // The new name must survive a power cut too. Not every system can sync a folder.
         drop(File::open(self.folder.path().join("..")).and_then(|parent| parent.sync_all()));

@@ -39,7 +39,10 @@ pub enum Error {
     #[error("database error: {0}")]
     Database(#[from] sqlx::Error),
     #[error("cannot use {path}: {source}")]
-    File { path: PathBuf, source: std::io::Error },
+    File {
+        path: PathBuf,
+        source: std::io::Error,
+    },
     #[error("DATABASE_URL must start with postgres://. Leave it unset to use SQLite.")]
     UnsupportedUrl,
     #[error(
@@ -62,7 +65,10 @@ pub enum Error {
 
 impl Error {
     fn file(path: &Path) -> impl Fn(std::io::Error) -> Self {
-        move |source| Self::File { path: path.to_owned(), source }
+        move |source| Self::File {
+            path: path.to_owned(),
+            source,
+        }
     }
 }
 
@@ -96,9 +102,13 @@ impl Store {
                 })
                 .connect_lazy(&url)
         };
-        Self { readers: pool(SQLITE_READERS)?, writers: pool(1)?, file: Some(file) }
-            .migrated()
-            .await
+        Self {
+            readers: pool(SQLITE_READERS)?,
+            writers: pool(1)?,
+            file: Some(file),
+        }
+        .migrated()
+        .await
     }
 
     /// Connects and migrates.
@@ -143,13 +153,25 @@ impl Store {
     /// A write transaction. SQLite takes its lock at once, so a read inside cannot go stale;
     /// on PostgreSQL, first update the row that guards what you read.
     pub async fn begin(&self) -> sqlx::Result<Tx> {
-        self.writers.begin_with(if self.is_shared() { "BEGIN" } else { "BEGIN IMMEDIATE" }).await
+        self.writers
+            .begin_with(if self.is_shared() {
+                "BEGIN"
+            } else {
+                "BEGIN IMMEDIATE"
+            })
+            .await
     }
 
     /// A transaction in which several reads see one moment.
     pub async fn snapshot(&self) -> sqlx::Result<Tx> {
         let repeatable = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
-        self.readers.begin_with(if self.is_shared() { repeatable } else { "BEGIN" }).await
+        self.readers
+            .begin_with(if self.is_shared() {
+                repeatable
+            } else {
+                "BEGIN"
+            })
+            .await
     }
 
     pub async fn close(&self) {
@@ -159,5 +181,8 @@ impl Store {
 }
 
 fn has_code(error: &sqlx::Error, code: &str) -> bool {
-    error.as_database_error().and_then(|error| error.code()).is_some_and(|found| found == code)
+    error
+        .as_database_error()
+        .and_then(|error| error.code())
+        .is_some_and(|found| found == code)
 }

@@ -19,10 +19,18 @@ impl Store {
         let mut files: Vec<_> = MIGRATIONS.files().collect();
         files.sort_by_key(|file| file.path());
         let known = files.len() as i64;
-        let check =
-            |found| if found > known { Err(Error::TooNew { found, known }) } else { Ok(found) };
+        let check = |found| {
+            if found > known {
+                Err(Error::TooNew { found, known })
+            } else {
+                Ok(found)
+            }
+        };
 
-        let found = check(self.format_version(&mut *self.writers.acquire().await?).await?)?;
+        let found = check(
+            self.format_version(&mut *self.writers.acquire().await?)
+                .await?,
+        )?;
         if !self.is_shared() {
             self.use_write_ahead_log().await?;
         }
@@ -32,16 +40,20 @@ impl Store {
 
         let mut tx = self.begin().await?;
         if self.is_shared() {
-            tx.execute("SELECT 1 FROM pg_advisory_xact_lock(3100)").await?;
+            tx.execute("SELECT 1 FROM pg_advisory_xact_lock(3100)")
+                .await?;
         }
         // Another process may have migrated while this one waited for the lock.
         let found = check(self.format_version(&mut tx).await?)?;
         if let Some(file) = self.file.as_ref().filter(|_| (1..known).contains(&found)) {
-            self.keep_copy(&file.with_extension(format!("format-{found}.db"))).await?;
+            self.keep_copy(&file.with_extension(format!("format-{found}.db")))
+                .await?;
         }
-        tx.execute("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)").await?;
+        tx.execute("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")
+            .await?;
         for (version, file) in (1_i64..).zip(files).skip(found as usize) {
-            tx.execute(file.contents_utf8().expect("migrations are UTF-8")).await?;
+            tx.execute(file.contents_utf8().expect("migrations are UTF-8"))
+                .await?;
             sqlx::query("INSERT INTO migrations VALUES ($1)")
                 .bind(version)
                 .execute(&mut *tx)
@@ -58,10 +70,16 @@ impl Store {
         } else {
             "SELECT COUNT(*) FROM sqlite_master WHERE name = 'migrations'"
         };
-        if sqlx::query_scalar::<_, i64>(has_table).fetch_one(&mut *connection).await? == 0 {
+        if sqlx::query_scalar::<_, i64>(has_table)
+            .fetch_one(&mut *connection)
+            .await?
+            == 0
+        {
             return Ok(0);
         }
-        sqlx::query_scalar("SELECT MAX(version) FROM migrations").fetch_one(connection).await
+        sqlx::query_scalar("SELECT MAX(version) FROM migrations")
+            .fetch_one(connection)
+            .await
     }
 
     /// When two processes switch a new file at once, SQLite refuses one instead of making it wait.

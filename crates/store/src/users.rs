@@ -40,7 +40,12 @@ impl User {
 /// From the columns `id, name, time_zone, locale`.
 impl From<UserRow> for User {
     fn from((id, name, time_zone, locale): UserRow) -> Self {
-        Self { id: UserId(id), name, time_zone, locale }
+        Self {
+            id: UserId(id),
+            name,
+            time_zone,
+            locale,
+        }
     }
 }
 
@@ -53,9 +58,10 @@ impl Store {
             return Ok(owner);
         }
         match self.add_user(OWNER).await {
-            Err(Error::UserExists(_)) => {
-                Ok(self.user_named(OWNER).await?.ok_or(sqlx::Error::RowNotFound)?)
-            }
+            Err(Error::UserExists(_)) => Ok(self
+                .user_named(OWNER)
+                .await?
+                .ok_or(sqlx::Error::RowNotFound)?),
             added => added,
         }
     }
@@ -76,7 +82,11 @@ impl Store {
         .bind(now_ms())
         .fetch_all(self.writer())
         .await?;
-        added.into_iter().next().map(User::from).ok_or(Error::UserExists(name))
+        added
+            .into_iter()
+            .next()
+            .map(User::from)
+            .ok_or(Error::UserExists(name))
     }
 
     pub async fn user_named(&self, name: &str) -> sqlx::Result<Option<User>> {
@@ -103,16 +113,27 @@ impl Store {
         locale: &str,
     ) -> sqlx::Result<()> {
         let update = sqlx::query("UPDATE users SET time_zone = $2, locale = $3 WHERE id = $1");
-        update.bind(user.0).bind(time_zone).bind(locale).execute(self.writer()).await.map(drop)
+        update
+            .bind(user.0)
+            .bind(time_zone)
+            .bind(locale)
+            .execute(self.writer())
+            .await
+            .map(drop)
     }
 
     /// Deletes the user and everything they stored.
     pub async fn delete_user(&self, user: UserId) -> sqlx::Result<()> {
-        sqlx::query("DELETE FROM users WHERE id = $1").bind(user.0).execute(self.writer()).await?;
+        sqlx::query("DELETE FROM users WHERE id = $1")
+            .bind(user.0)
+            .execute(self.writer())
+            .await?;
         // Deleted rows stay readable in SQLite's free pages and its log until both are rewritten.
         if !self.is_shared()
-            && let Err(error) =
-                self.writer().execute("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)").await
+            && let Err(error) = self
+                .writer()
+                .execute("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+                .await
         {
             tracing::warn!(%error, "deleted a user, but could not clear the file's free pages");
         }

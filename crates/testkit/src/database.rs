@@ -22,16 +22,27 @@ impl TestDatabase {
     }
 
     pub fn sqlite() -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), postgres_url: None }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            postgres_url: None,
+        }
     }
 
     pub async fn postgres() -> Self {
         let url = std::env::var("BURSAR_TEST_POSTGRES").expect("BURSAR_TEST_POSTGRES is set");
         let schema = format!("test_{}", store::random_id::<8>());
-        let mut connection = PgConnection::connect(&url).await.expect("PostgreSQL is running");
-        connection.execute(AssertSqlSafe(format!("CREATE SCHEMA {schema}"))).await.unwrap();
+        let mut connection = PgConnection::connect(&url)
+            .await
+            .expect("PostgreSQL is running");
+        connection
+            .execute(AssertSqlSafe(format!("CREATE SCHEMA {schema}")))
+            .await
+            .unwrap();
         let postgres_url = Some(format!("{url}?options=-c%20search_path%3D{schema}"));
-        Self { postgres_url, ..Self::sqlite() }
+        Self {
+            postgres_url,
+            ..Self::sqlite()
+        }
     }
 
     /// The value for `BURSAR_DATA_DIR`.
@@ -48,7 +59,9 @@ impl TestDatabase {
     pub async fn open(&self) -> Store {
         match &self.postgres_url {
             Some(url) => Store::postgres(url).await.unwrap(),
-            None => Store::sqlite(&self.folder().join("bursar.db")).await.unwrap(),
+            None => Store::sqlite(&self.folder().join("bursar.db"))
+                .await
+                .unwrap(),
         }
     }
 }

@@ -27,7 +27,11 @@ pub struct Reply {
 
 /// Streams `text` a word at a time.
 pub fn says(text: &str) -> Reply {
-    Reply::streaming(text.split_inclusive(' ').map(|word| json!({ "content": word })), "stop")
+    Reply::streaming(
+        text.split_inclusive(' ')
+            .map(|word| json!({ "content": word })),
+        "stop",
+    )
 }
 
 pub fn calls(name: &str, arguments: Value) -> Reply {
@@ -58,7 +62,11 @@ impl Reply {
         });
         let events = deltas.map(|delta| format!("data: {}\n\n", chunk(delta, None)));
         let end = format!("data: {last}\n\ndata: [DONE]\n\n");
-        Self::raw(200, "text/event-stream", events.chain([end]).map(String::into_bytes))
+        Self::raw(
+            200,
+            "text/event-stream",
+            events.chain([end]).map(String::into_bytes),
+        )
     }
 
     /// An error in OpenAI's shape.
@@ -69,7 +77,12 @@ impl Reply {
 
     pub fn raw(status: u16, content_type: &str, chunks: impl IntoIterator<Item = Vec<u8>>) -> Self {
         let chunks = chunks.into_iter().map(Bytes::from).collect();
-        Self { status, chunks, ..Self::default() }.header("content-type", content_type)
+        Self {
+            status,
+            chunks,
+            ..Self::default()
+        }
+        .header("content-type", content_type)
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
@@ -90,11 +103,20 @@ impl Reply {
 
     /// Goes silent before the end of the stream.
     pub fn hanging(self) -> Self {
-        Self { hangs: true, ..self.cut_off() }
+        Self {
+            hangs: true,
+            ..self.cut_off()
+        }
     }
 
     fn into_response(self) -> Response {
-        let Self { status, headers, chunks, pause, hangs } = self;
+        let Self {
+            status,
+            headers,
+            chunks,
+            pause,
+            hangs,
+        } = self;
         let chunks = stream::iter(chunks).then(move |chunk| async move {
             if !pause.is_zero() {
                 tokio::time::sleep(pause).await;
@@ -105,7 +127,9 @@ impl Reply {
         let response = Response::builder().status(status);
         headers
             .into_iter()
-            .fold(response, |response, (name, value)| response.header(name, value))
+            .fold(response, |response, (name, value)| {
+                response.header(name, value)
+            })
             .body(body)
             .unwrap()
     }
@@ -140,7 +164,11 @@ impl ScriptedModel {
 
     /// Works each reply out from the request's body.
     pub async fn responding(responder: impl Fn(&Value) -> Reply + Send + Sync + 'static) -> Self {
-        Self::serve(Script { responder: Some(Box::new(responder)), ..Script::default() }).await
+        Self::serve(Script {
+            responder: Some(Box::new(responder)),
+            ..Script::default()
+        })
+        .await
     }
 
     async fn serve(script: Script) -> Self {
@@ -154,7 +182,11 @@ impl ScriptedModel {
             .layer(DefaultBodyLimit::disable())
             .with_state(script.clone());
         let server = tokio::spawn(async { axum::serve(listener, router).await.unwrap() });
-        Self { root, script, server }
+        Self {
+            root,
+            script,
+            server,
+        }
     }
 
     /// Adds replies to the end of the script.
@@ -179,16 +211,37 @@ impl ScriptedModel {
 
     /// The body of each request so far.
     pub fn requests(&self) -> Vec<Value> {
-        self.script.received.lock().unwrap().iter().map(|(_, body)| parse(body)).collect()
+        self.script
+            .received
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|(_, body)| parse(body))
+            .collect()
     }
 
     pub fn last_request(&self) -> Value {
-        parse(&self.script.received.lock().unwrap().last().expect("the model was called").1)
+        parse(
+            &self
+                .script
+                .received
+                .lock()
+                .unwrap()
+                .last()
+                .expect("the model was called")
+                .1,
+        )
     }
 
     /// The headers of each request so far.
     pub fn headers(&self) -> Vec<HeaderMap> {
-        self.script.received.lock().unwrap().iter().map(|(headers, _)| headers.clone()).collect()
+        self.script
+            .received
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|(headers, _)| headers.clone())
+            .collect()
     }
 }
 
@@ -210,8 +263,12 @@ async fn answer(State(script): State<Arc<Script>>, headers: HeaderMap, body: Byt
     let request = parse(&body);
     script.received.lock().unwrap().push((headers, body));
     if !calls_and_results_pair_up(&request) {
-        return Reply::error(400, "unpaired_tool_call", "Tool calls and results do not pair up.")
-            .into_response();
+        return Reply::error(
+            400,
+            "unpaired_tool_call",
+            "Tool calls and results do not pair up.",
+        )
+        .into_response();
     }
     let queued = script.queued.lock().unwrap().pop_front();
     queued
@@ -224,18 +281,27 @@ fn calls_and_results_pair_up(request: &Value) -> bool {
     let mut unanswered: Vec<&Value> = Vec::new();
     for message in request["messages"].as_array().into_iter().flatten() {
         if message["role"] == "tool" {
-            let Some(index) = unanswered.iter().position(|id| **id == message["tool_call_id"])
+            let Some(index) = unanswered
+                .iter()
+                .position(|id| **id == message["tool_call_id"])
             else {
                 return false;
             };
             unanswered.remove(index);
             // rig fills a missing result in with this text, which would hide the fault.
-            if message["content"].to_string().contains("No result provided") {
+            if message["content"]
+                .to_string()
+                .contains("No result provided")
+            {
                 return false;
             }
         } else if unanswered.is_empty() {
             unanswered.extend(
-                message["tool_calls"].as_array().into_iter().flatten().map(|call| &call["id"]),
+                message["tool_calls"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(|call| &call["id"]),
             );
         } else {
             return false;

@@ -17,7 +17,9 @@ const CHANGES_PER_PAGE: usize = 50;
 const ROWS_PER_PAGE: usize = 25;
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/activity", get(show)).route("/activity/{id}", get(details))
+    Router::new()
+        .route("/activity", get(show))
+        .route("/activity/{id}", get(details))
 }
 
 #[derive(Deserialize)]
@@ -40,10 +42,18 @@ async fn show(
     page: Page,
     Query(Place { before }): Query<Place>,
 ) -> Result<Html<String>> {
-    let mut changes = app.ledger.activity(page.user.id, before, CHANGES_PER_PAGE + 1).await?;
+    let mut changes = app
+        .ledger
+        .activity(page.user.id, before, CHANGES_PER_PAGE + 1)
+        .await?;
     let older = changes.get(CHANGES_PER_PAGE).map(|next| next.revision + 1);
     changes.truncate(CHANGES_PER_PAGE);
-    html(ActivityPage { page, changes, is_newest: before.is_none(), older })
+    html(ActivityPage {
+        page,
+        changes,
+        is_newest: before.is_none(),
+        older,
+    })
 }
 
 impl ActivityPage {
@@ -83,8 +93,17 @@ async fn details(
     let totals = app.ledger.describe(&page.user, &changes).await?.totals;
     changes.transactions.truncate(pager.skipped + ROWS_PER_PAGE);
     changes.transactions.drain(..pager.skipped);
-    let description = Description { totals, ..app.ledger.describe(&page.user, &changes).await? };
-    html(Details { page, id, description, has_transactions, pager })
+    let description = Description {
+        totals,
+        ..app.ledger.describe(&page.user, &changes).await?
+    };
+    html(Details {
+        page,
+        id,
+        description,
+        has_transactions,
+        pager,
+    })
 }
 
 impl Details {

@@ -33,9 +33,21 @@ pub struct CardView {
 
 impl CardView {
     pub async fn new(app: &App, user: &User, approval: Approval) -> Result<Self> {
-        let change = approval.receipt.as_ref().and_then(|receipt| receipt["changeId"].as_i64());
-        let is_undone = !app.ledger.undone(user.id, change.as_slice()).await?.is_empty();
-        Ok(Self { approval, change, is_undone, locale: user.locale.clone() })
+        let change = approval
+            .receipt
+            .as_ref()
+            .and_then(|receipt| receipt["changeId"].as_i64());
+        let is_undone = !app
+            .ledger
+            .undone(user.id, change.as_slice())
+            .await?
+            .is_empty();
+        Ok(Self {
+            approval,
+            change,
+            is_undone,
+            locale: user.locale.clone(),
+        })
     }
 
     fn outcome(&self) -> &'static str {
@@ -52,9 +64,16 @@ impl CardView {
 
     /// Why it was denied or could not be done.
     fn reason(&self) -> Option<&str> {
-        let field =
-            if self.approval.status == ApprovalStatus::Denied { "reason" } else { "message" };
-        self.approval.receipt.as_ref().filter(|receipt| receipt["ok"] == false)?[field].as_str()
+        let field = if self.approval.status == ApprovalStatus::Denied {
+            "reason"
+        } else {
+            "message"
+        };
+        self.approval
+            .receipt
+            .as_ref()
+            .filter(|receipt| receipt["ok"] == false)?[field]
+            .as_str()
     }
 
     fn column_class(name: &str) -> &'static str {
@@ -96,12 +115,18 @@ async fn pending(State(app): State<App>, page: Page) -> Result<Html<String>> {
         is_undone: false,
         locale: page.user.locale.clone(),
     });
-    html(ApprovalsPage { cards: cards.collect(), page })
+    html(ApprovalsPage {
+        cards: cards.collect(),
+        page,
+    })
 }
 
 async fn one(State(app): State<App>, page: Page, Path(id): Path<String>) -> Result<Html<String>> {
     let approval = app.agent.approval(page.user.id, &id).await?;
-    html(ApprovalsPage { cards: vec![CardView::new(&app, &page.user, approval).await?], page })
+    html(ApprovalsPage {
+        cards: vec![CardView::new(&app, &page.user, approval).await?],
+        page,
+    })
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -122,7 +147,9 @@ impl From<Verdict> for Decision {
     fn from(verdict: Verdict) -> Self {
         match verdict.decision {
             Choice::Approve => Self::Approve,
-            Choice::Deny => Self::Deny { reason: verdict.reason },
+            Choice::Deny => Self::Deny {
+                reason: verdict.reason,
+            },
         }
     }
 }
@@ -149,7 +176,10 @@ async fn decide_all(
     Extension(user): Extension<User>,
     Form(form): Form<Several>,
 ) -> Result<Response> {
-    let decision = Decision::from(Verdict { decision: form.decision, reason: None });
+    let decision = Decision::from(Verdict {
+        decision: form.decision,
+        reason: None,
+    });
     for id in form.ids.split_whitespace() {
         match app.agent.decide(&user, id, decision.clone()).await {
             Ok(_) | Err(agent::Error::AlreadyDecided) => {}
@@ -164,5 +194,7 @@ async fn undo(
     Extension(user): Extension<User>,
     Path(id): Path<i64>,
 ) -> Result<Response> {
-    Ok(toast(&app.ledger.undo(user.id, id, Door::Page).await?.summary))
+    Ok(toast(
+        &app.ledger.undo(user.id, id, Door::Page).await?.summary,
+    ))
 }

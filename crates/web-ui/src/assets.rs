@@ -57,7 +57,10 @@ async fn asset(Path((_, name)): Path<(String, String)>) -> Result<impl IntoRespo
         "htmx.min.js" => ("text/javascript", HTMX),
         script => (
             "text/javascript; charset=utf-8",
-            SCRIPTS.get_file(script).ok_or(Error::not_found("file"))?.contents(),
+            SCRIPTS
+                .get_file(script)
+                .ok_or(Error::not_found("file"))?
+                .contents(),
         ),
     };
     Ok((

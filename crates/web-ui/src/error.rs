@@ -19,7 +19,10 @@ pub struct Error {
 
 impl Error {
     pub fn new(status: StatusCode, message: impl ToString) -> Self {
-        Self { status, message: message.to_string() }
+        Self {
+            status,
+            message: message.to_string(),
+        }
     }
 
     /// Input that the user can correct.
@@ -47,7 +50,12 @@ impl Error {
 impl From<sqlx::Error> for Error {
     fn from(cause: sqlx::Error) -> Self {
         // PostgreSQL's code for text that it cannot store.
-        if cause.as_database_error().and_then(|error| error.code()).as_deref() == Some("22021") {
+        if cause
+            .as_database_error()
+            .and_then(|error| error.code())
+            .as_deref()
+            == Some("22021")
+        {
             return Self::refused("Text cannot hold a NUL character.");
         }
         tracing::error!(%cause, "a request could not use the database");
@@ -134,7 +142,9 @@ pub async fn present(request: Request, next: Next) -> Response {
         return response;
     }
     let (mut parts, body) = response.into_parts();
-    let text = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+    let text = axum::body::to_bytes(body, usize::MAX)
+        .await
+        .unwrap_or_default();
     let mut message = String::from_utf8_lossy(&text);
     if message.is_empty() {
         message = parts.status.canonical_reason().unwrap_or_default().into();
@@ -143,6 +153,12 @@ pub async fn present(request: Request, next: Next) -> Response {
     parts.headers.remove(header::CONTENT_LENGTH);
     match wants_page {
         true => (parts, Html(ErrorPage { message: &message }.to_string())).into_response(),
-        false => (parts, Json(Problem { message: message.into() })).into_response(),
+        false => (
+            parts,
+            Json(Problem {
+                message: message.into(),
+            }),
+        )
+            .into_response(),
     }
 }

@@ -20,7 +20,12 @@ pub struct Fields(BTreeMap<String, String>);
 
 impl Fields {
     pub fn of<const N: usize>(fields: [(&str, &str); N]) -> Self {
-        Self(fields.into_iter().map(|(name, text)| (name.into(), tidy(text))).collect())
+        Self(
+            fields
+                .into_iter()
+                .map(|(name, text)| (name.into(), tidy(text)))
+                .collect(),
+        )
     }
 
     pub fn get(&self, name: &str) -> &str {
@@ -43,7 +48,9 @@ impl Fields {
             .map_err(|_| Error::refused("This form is incomplete. Open it again."))?;
         let mut edits = BTreeMap::new();
         for (name, old) in &was.0 {
-            let Some(new) = self.0.get(name).map(|text| tidy(text)) else { continue };
+            let Some(new) = self.0.get(name).map(|text| tidy(text)) else {
+                continue;
+            };
             if new == *old || new == now.get(name) {
                 continue;
             }
@@ -66,19 +73,28 @@ pub fn changed_meanwhile(what: &str) -> Error {
 
 pub fn date(text: &str) -> Result<Date> {
     text.trim().parse().map_err(|_| {
-        Error::refused(format!("{:?} is not a date. Write it like 2026-03-31.", clip(text, 40)))
+        Error::refused(format!(
+            "{:?} is not a date. Write it like 2026-03-31.",
+            clip(text, 40)
+        ))
     })
 }
 
 /// Zero if it was left empty.
 pub fn amount_or_zero(text: &str, currency: Currency, locale: &Locale) -> Result<Money> {
-    Ok(Money::parse_in(given(text).unwrap_or("0"), currency, locale)?)
+    Ok(Money::parse_in(
+        given(text).unwrap_or("0"),
+        currency,
+        locale,
+    )?)
 }
 
 /// [`save`](crate::page::save), under a summary that says more than a count of rows.
 pub async fn save_as(app: &App, user: &User, draft: Draft, summary: String) -> Result<Response> {
     match draft.finish_as(summary) {
         changes if changes.is_empty() => Ok(toast("Nothing needed changing.")),
-        changes => Ok(changed(&app.ledger.apply(user.id, &changes, Door::Page).await?)),
+        changes => Ok(changed(
+            &app.ledger.apply(user.id, &changes, Door::Page).await?,
+        )),
     }
 }

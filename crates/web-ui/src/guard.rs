@@ -16,7 +16,9 @@ const MAX_FORM_BYTES: usize = 2 << 20;
 pub const WELCOME: &str = "/welcome";
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+    headers
+        .get(name)
+        .map(|value| value.to_str().unwrap_or_default())
 }
 
 pub fn is_navigation(headers: &HeaderMap) -> bool {
@@ -31,10 +33,16 @@ pub async fn add_headers(request: Request, next: Next) -> Response {
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
         // Another port of this host counts as the same site, so its pages would get the cookie.
-        (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+        (
+            HeaderName::from_static("cross-origin-resource-policy"),
+            "same-origin",
+        ),
         (header::CACHE_CONTROL, "no-store"),
     ] {
-        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .entry(name)
+            .or_insert(HeaderValue::from_static(value));
     }
     response
 }
@@ -73,7 +81,13 @@ pub async fn require_own_site(
             "This request came from another site, so it was refused. If it did not, set BURSAR_PUBLIC_URL to the address that you open.",
         ));
     }
-    refuse_nul(request.uri().path_and_query().map_or("", |target| target.as_str()).as_bytes())?;
+    refuse_nul(
+        request
+            .uri()
+            .path_and_query()
+            .map_or("", |target| target.as_str())
+            .as_bytes(),
+    )?;
     Ok(next.run(request).await)
 }
 
@@ -107,7 +121,9 @@ pub async fn require_user(
     let is_api = path.starts_with("/api/");
     // Both are tried, since a proxy that signs people in may add a bearer token of its own.
     let presented = [
-        bearer_token(headers).filter(|_| is_api).map(|token| (Kind::ApiToken, token)),
+        bearer_token(headers)
+            .filter(|_| is_api)
+            .map(|token| (Kind::ApiToken, token)),
         session_secret(headers).map(|secret| (Kind::Session, secret)),
     ];
     let mut holder = None;
@@ -124,7 +140,11 @@ pub async fn require_user(
         Some((_, holder)) => {
             request.extensions_mut().insert(holder.user);
             // curl calls any upload a form, so what the API is sent is left alone.
-            let request = if is_api { request } else { with_checked_form(request).await? };
+            let request = if is_api {
+                request
+            } else {
+                with_checked_form(request).await?
+            };
             Ok(next.run(request).await)
         }
         None if is_api => Ok(needs_token("bursar token")),
@@ -141,7 +161,10 @@ pub async fn require_user(
 /// htmx would follow a redirect and swap the whole page into its target.
 fn send_to(path: &str, headers: &HeaderMap) -> Response {
     match headers.contains_key("hx-request") {
-        true => ([("hx-refresh", "true")], Error::new(StatusCode::UNAUTHORIZED, "Sign in again."))
+        true => (
+            [("hx-refresh", "true")],
+            Error::new(StatusCode::UNAUTHORIZED, "Sign in again."),
+        )
             .into_response(),
         false => Redirect::to(path).into_response(),
     }
@@ -149,7 +172,9 @@ fn send_to(path: &str, headers: &HeaderMap) -> Response {
 
 pub fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = text(headers, "authorization")?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+    scheme
+        .eq_ignore_ascii_case("bearer")
+        .then_some(token.trim())
 }
 
 /// The refusal of a missing or wrong token, naming the command that makes one.

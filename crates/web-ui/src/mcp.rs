@@ -58,14 +58,31 @@ pub struct McpServer {
 
 impl McpServer {
     pub async fn new(agent: Agent, user: User, public_url: Url) -> Self {
-        let instructions = agent.skills().sync(user.id).await.offered().prompt(INSTRUCTIONS);
-        Self { agent, user, public_url, instructions }
+        let instructions = agent
+            .skills()
+            .sync(user.id)
+            .await
+            .offered()
+            .prompt(INSTRUCTIONS);
+        Self {
+            agent,
+            user,
+            public_url,
+            instructions,
+        }
     }
 
     /// Until the client closes standard input.
     pub async fn over_stdio(self) -> std::io::Result<()> {
-        let running = self.serve(rmcp::transport::stdio()).await.map_err(std::io::Error::other)?;
-        running.waiting().await.map(drop).map_err(std::io::Error::other)
+        let running = self
+            .serve(rmcp::transport::stdio())
+            .await
+            .map_err(std::io::Error::other)?;
+        running
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(std::io::Error::other)
     }
 
     /// MCP has no attachments, so the tools that import one are left out.
@@ -80,9 +97,14 @@ impl McpServer {
 
 impl ServerHandler for McpServer {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_prompts().build())
-            .with_server_info(Implementation::new("bursar", env!("CARGO_PKG_VERSION")))
-            .with_instructions(&self.instructions)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_prompts()
+                .build(),
+        )
+        .with_server_info(Implementation::new("bursar", env!("CARGO_PKG_VERSION")))
+        .with_instructions(&self.instructions)
     }
 
     async fn list_tools(
@@ -92,8 +114,10 @@ impl ServerHandler for McpServer {
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = self.tools().await.into_iter().map(|(spec, is_gated)| {
             let schema = spec.parameters.as_object().cloned().unwrap_or_default();
-            let annotations =
-                ToolAnnotations::new().read_only(!is_gated).destructive(false).open_world(false);
+            let annotations = ToolAnnotations::new()
+                .read_only(!is_gated)
+                .destructive(false)
+                .open_world(false);
             Tool::new(spec.name, spec.description, schema).with_annotations(annotations)
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))
@@ -104,7 +128,12 @@ impl ServerHandler for McpServer {
         call: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if self.tools().await.iter().all(|(spec, _)| spec.name != call.name) {
+        if self
+            .tools()
+            .await
+            .iter()
+            .all(|(spec, _)| spec.name != call.name)
+        {
             return Err(ErrorData::invalid_params("There is no such tool.", None));
         }
         let output = match self
@@ -112,7 +141,11 @@ impl ServerHandler for McpServer {
             .call_outside_threads(&self.user, &call.name, call.arguments.unwrap_or_default())
             .await
         {
-            Ok(Called::Result { mut output, artifact, .. }) => {
+            Ok(Called::Result {
+                mut output,
+                artifact,
+                ..
+            }) => {
                 if let Some(id) = artifact {
                     output["url"] = format!("{}charts/{id}", self.public_url).into();
                     output["message"] = "The user sees the chart only by opening the url.".into();
@@ -162,8 +195,10 @@ impl ServerHandler for McpServer {
             .offered()
             .get(&asked.name)
             .ok_or_else(|| ErrorData::invalid_params("There is no such skill.", None))?;
-        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, &skill.body)])
-            .with_description(&skill.description)
-            .into())
+        Ok(
+            GetPromptResult::new(vec![PromptMessage::new_text(Role::User, &skill.body)])
+                .with_description(&skill.description)
+                .into(),
+        )
     }
 }

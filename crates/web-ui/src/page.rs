@@ -56,7 +56,9 @@ impl FromRequestParts<App> for Page {
 impl Page {
     pub fn is_in(&self, section: &str) -> bool {
         self.path == section
-            || self.path.starts_with(if section == "/" { "/chat" } else { section })
+            || self
+                .path
+                .starts_with(if section == "/" { "/chat" } else { section })
     }
 
     pub fn money(&self, money: impl std::borrow::Borrow<Money>) -> String {
@@ -76,7 +78,11 @@ impl Page {
         let moment = Timestamp::from_millisecond(*milliseconds.borrow())
             .unwrap_or_default()
             .to_zoned_datetime(self.user.zone());
-        let clock = if self.user.locale == "en-US" { "%-I:%M %p" } else { "%H:%M" };
+        let clock = if self.user.locale == "en-US" {
+            "%-I:%M %p"
+        } else {
+            "%H:%M"
+        };
         format!("{}, {}", self.date(moment.date()), moment.strftime(clock))
     }
 }
@@ -115,19 +121,28 @@ struct Toast<'a> {
 }
 
 fn toast_with(toast: Toast) -> Response {
-    let headers =
-        [("hx-trigger", "changed"), ("hx-retarget", "#toasts"), ("hx-reswap", "innerHTML")];
+    let headers = [
+        ("hx-trigger", "changed"),
+        ("hx-retarget", "#toasts"),
+        ("hx-reswap", "innerHTML"),
+    ];
     (headers, html(toast)).into_response()
 }
 
 /// [`refresh`], with a passing message.
 pub fn toast(message: &str) -> Response {
-    toast_with(Toast { message, undo: None })
+    toast_with(Toast {
+        message,
+        undo: None,
+    })
 }
 
 /// [`toast`], with a button that undoes the change.
 pub fn changed(applied: &Applied) -> Response {
-    toast_with(Toast { message: &applied.summary, undo: Some(applied.id) })
+    toast_with(Toast {
+        message: &applied.summary,
+        undo: Some(applied.id),
+    })
 }
 
 /// How a page writes to the ledger.
@@ -136,7 +151,9 @@ pub async fn save(app: &App, user: &User, draft: Draft) -> Result<Response> {
     if changes.is_empty() {
         return Ok(toast("Nothing needed changing."));
     }
-    Ok(changed(&app.ledger.apply(user.id, &changes, Door::Page).await?))
+    Ok(changed(
+        &app.ledger.apply(user.id, &changes, Door::Page).await?,
+    ))
 }
 
 /// The header that saves a response as a file.
@@ -144,7 +161,10 @@ pub fn download(name: &str) -> [(HeaderName, String); 1] {
     let encoded: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
     [(
         header::CONTENT_DISPOSITION,
-        format!("attachment; filename*=UTF-8''{}", encoded.replace('+', "%20").replace('*', "%2A")),
+        format!(
+            "attachment; filename*=UTF-8''{}",
+            encoded.replace('+', "%20").replace('*', "%2A")
+        ),
     )]
 }
 

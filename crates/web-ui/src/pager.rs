@@ -34,10 +34,20 @@ impl Pager {
             .map(|count| page.locale.number(&count.to_string()));
         let address = format!("{address}{}", if address.contains('?') { '&' } else { '?' });
         let place = format!("{first}–{end} of {count}");
-        Self { address, number, last, skipped, place, is_in_dialog: false }
+        Self {
+            address,
+            number,
+            last,
+            skipped,
+            place,
+            is_in_dialog: false,
+        }
     }
 
     pub fn in_dialog(self) -> Self {
-        Self { is_in_dialog: true, ..self }
+        Self {
+            is_in_dialog: true,
+            ..self
+        }
     }
 }

@@ -103,7 +103,9 @@ impl Selection {
         Some(format!(
             "{}{}",
             url.host_str()?,
-            url.port().map(|port| format!(":{port}")).unwrap_or_default()
+            url.port()
+                .map(|port| format!(":{port}"))
+                .unwrap_or_default()
         ))
     }
 }
@@ -115,11 +117,21 @@ pub struct Models {
     http: OnceLock<reqwest::Result<reqwest::Client>>,
 }
 
-type ChoiceRow = (String, Option<String>, Option<String>, Option<i64>, Option<Vec<u8>>);
+type ChoiceRow = (
+    String,
+    Option<String>,
+    Option<String>,
+    Option<i64>,
+    Option<Vec<u8>>,
+);
 
 impl Models {
     pub(crate) fn new(store: Store, server: ServerSettings) -> Self {
-        Self { store, server, http: OnceLock::new() }
+        Self {
+            store,
+            server,
+            http: OnceLock::new(),
+        }
     }
 
     pub async fn selection(&self, user: UserId) -> Result<Selection> {
@@ -131,7 +143,13 @@ impl Models {
         .fetch_optional(self.store.reader())
         .await?;
         let (chosen, sealed) = match row {
-            None => (Choice { provider: self.server.choice.provider, ..Choice::default() }, None),
+            None => (
+                Choice {
+                    provider: self.server.choice.provider,
+                    ..Choice::default()
+                },
+                None,
+            ),
             Some((provider, model, base_url, tokens, sealed)) => {
                 let context_tokens = tokens.map(|tokens| tokens as usize);
                 (
@@ -188,7 +206,9 @@ impl Models {
     pub async fn keys(&self, user: UserId) -> Result<HashMap<Provider, KeySource>> {
         let select = sqlx::query_scalar("SELECT provider FROM provider_keys WHERE user_id = $1");
         let own: Vec<String> = select.bind(user.0).fetch_all(self.store.reader()).await?;
-        let own = own.iter().filter_map(|name| Some((name.parse().ok()?, KeySource::Own)));
+        let own = own
+            .iter()
+            .filter_map(|name| Some((name.parse().ok()?, KeySource::Own)));
         Ok(self
             .server
             .keys
@@ -205,7 +225,9 @@ impl Models {
             .filter(|url| Some(url) != self.defaults(choice.provider).base_url.as_ref());
         choice.check().map_err(Error::Refused)?;
         if choice.base_url.is_some() && !user.is_owner() {
-            return Err(Error::Refused("Only the owner of this server can set a base URL.".into()));
+            return Err(Error::Refused(
+                "Only the owner of this server can set a base URL.".into(),
+            ));
         }
         let key = key.map(str::trim).filter(|key| !key.is_empty());
         if key
@@ -260,14 +282,26 @@ impl Models {
 
     /// Sends one short request with a tool in it and none of the user's data.
     pub async fn test(&self, user: UserId) -> Result<(), String> {
-        let Some(model) = self.connect(user).await.map_err(|failure| failure.message)? else {
+        let Some(model) = self
+            .connect(user)
+            .await
+            .map_err(|failure| failure.message)?
+        else {
             return Ok(());
         };
         let parameters = serde_json::json!({ "type": "object", "properties": {} });
-        let tool =
-            ToolSpec { name: "ping".into(), description: "Does nothing.".into(), parameters };
-        let replied =
-            model.reply(vec![Message::user("Reply with the word OK.")], &[tool], |_| {}).await;
+        let tool = ToolSpec {
+            name: "ping".into(),
+            description: "Does nothing.".into(),
+            parameters,
+        };
+        let replied = model
+            .reply(
+                vec![Message::user("Reply with the word OK.")],
+                &[tool],
+                |_| {},
+            )
+            .await;
         replied.map(drop).map_err(|failure| failure.message)
     }
 
@@ -281,7 +315,10 @@ impl Models {
             return Ok(None);
         }
         let changed = "The stored API key cannot be read, because the server's secret key has changed. Enter it again in Settings.";
-        let key = selection.key.clone().map_err(|()| Failure::plain(changed))?;
+        let key = selection
+            .key
+            .clone()
+            .map_err(|()| Failure::plain(changed))?;
         let http = self.http.get_or_init(|| {
             // A redirect could carry the key and the conversation to another host.
             reqwest::Client::builder()
@@ -292,7 +329,9 @@ impl Models {
         let http = http.as_ref().map_err(|error| {
             Failure::plain(format!("The server cannot make web requests: {error}."))
         })?;
-        Model::connect(&selection, key, http.clone(), &self.server).await.map(Some)
+        Model::connect(&selection, key, http.clone(), &self.server)
+            .await
+            .map(Some)
     }
 }
 

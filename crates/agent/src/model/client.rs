@@ -81,12 +81,18 @@ impl Model {
             return Err(missing("an API key"));
         }
 
-        let (secret, url, client) =
-            (key.clone().unwrap_or_default(), base_url.clone(), ReqwestClient::from(http.clone()));
+        let (secret, url, client) = (
+            key.clone().unwrap_or_default(),
+            base_url.clone(),
+            ReqwestClient::from(http.clone()),
+        );
         macro_rules! erased {
             ($model:expr) => {{
                 let model = $model;
-                (Box::new(model.wire.clone()) as Box<dyn ReplayTarget + Send>, model.erase())
+                (
+                    Box::new(model.wire.clone()) as Box<dyn ReplayTarget + Send>,
+                    model.erase(),
+                )
             }};
         }
         let (wire, rig) = match provider {
@@ -99,13 +105,22 @@ impl Model {
                 erased!(model)
             }
             Provider::OpenAi => erased!(
-                OpenAIConfig::new(secret).with_base_url(url).connect(client).responses(&name)
+                OpenAIConfig::new(secret)
+                    .with_base_url(url)
+                    .connect(client)
+                    .responses(&name)
             ),
             Provider::Gemini => erased!(
-                GeminiConfig::new(secret).with_base_url(url).connect(client).completion(&name)
+                GeminiConfig::new(secret)
+                    .with_base_url(url)
+                    .connect(client)
+                    .completion(&name)
             ),
             Provider::Ollama => erased!(
-                OllamaConfig::new().with_base_url(url).connect(client).native_completion(&name)
+                OllamaConfig::new()
+                    .with_base_url(url)
+                    .connect(client)
+                    .native_completion(&name)
             ),
             Provider::OpenRouter => erased!(
                 OpenAIConfig::with_key(&OPENROUTER, secret)
@@ -136,17 +151,25 @@ impl Model {
             UNKNOWN_WINDOW
         });
         let shown = match provider {
-            Provider::Ollama => ollama_facts(&http, &base_url, &name).await.unwrap_or_default(),
+            Provider::Ollama => ollama_facts(&http, &base_url, &name)
+                .await
+                .unwrap_or_default(),
             _ => Value::Null,
         };
         // Ollama lowers `num_ctx` to the model's own limit, and then drops what does not fit.
-        let family = shown["model_info"]["general.architecture"].as_str().unwrap_or_default();
+        let family = shown["model_info"]["general.architecture"]
+            .as_str()
+            .unwrap_or_default();
         let limit = shown["model_info"][format!("{family}.context_length")].as_u64();
         let window = limit.map_or(window, |limit| window.min(limit as usize));
-        let lacks_vision =
-            shown["capabilities"].as_array().is_some_and(|all| !all.contains(&json!("vision")));
-        let (host, patience, backoff) =
-            (selection.host().unwrap_or_default(), server.patience, server.backoff);
+        let lacks_vision = shown["capabilities"]
+            .as_array()
+            .is_some_and(|all| !all.contains(&json!("vision")));
+        let (host, patience, backoff) = (
+            selection.host().unwrap_or_default(),
+            server.patience,
+            server.backoff,
+        );
         Ok(Self {
             provider,
             name,
@@ -183,13 +206,17 @@ impl Model {
         match document {
             UserContent::Image(image) => {
                 self.wire.accepts(&self.name).user_images
-                    && self.wire.encodes(&self.name, Media::Image(image, Place::User))
+                    && self
+                        .wire
+                        .encodes(&self.name, Media::Image(image, Place::User))
                     && !self.lacks_vision
             }
             UserContent::Document(pdf) => {
                 // rig's list leaves PDFs out for some models that read them as page images.
                 self.wire.encodes(&self.name, Media::Document(pdf))
-                    && self.listed.is_none_or(|spec| spec.input.pdf || spec.input.image)
+                    && self
+                        .listed
+                        .is_none_or(|spec| spec.input.pdf || spec.input.image)
             }
             _ => false,
         }
@@ -209,8 +236,11 @@ impl Model {
             let span = tracing::info_span!(
                 "chat",
                 gen_ai.operation.name = "chat",
-                gen_ai.provider.name =
-                    self.provider.facts().vendor.unwrap_or(self.provider.facts().id),
+                gen_ai.provider.name = self
+                    .provider
+                    .facts()
+                    .vendor
+                    .unwrap_or(self.provider.facts().id),
                 gen_ai.request.model = self.name,
                 gen_ai.usage.input_tokens = tracing::field::Empty,
                 gen_ai.usage.output_tokens = tracing::field::Empty,
@@ -219,8 +249,9 @@ impl Model {
             );
             let mut shown = 0;
             // rig logs whole requests, and providers' errors, which can quote the key.
-            let unlogged =
-                self.stream(request.clone(), &show, &mut shown).with_subscriber(Dispatch::none());
+            let unlogged = self
+                .stream(request.clone(), &show, &mut shown)
+                .with_subscriber(Dispatch::none());
             let streamed = unlogged.instrument(span.clone()).await;
             let mut failure = match streamed.and_then(|response| self.accept(response)) {
                 Ok(reply) => {
@@ -325,7 +356,11 @@ impl Model {
                 return Err(self.refused(&reason));
             }
             StopReason::Length if !has_calls => {
-                return Ok(Reply { partial: true, usage, ..Reply::saying(response.text()) });
+                return Ok(Reply {
+                    partial: true,
+                    usage,
+                    ..Reply::saying(response.text())
+                });
             }
             _ => {}
         }
@@ -347,6 +382,14 @@ impl Model {
 
 /// What Ollama says of one of its models. If it says nothing, the chat request will say why.
 async fn ollama_facts(http: &reqwest::Client, base_url: &str, model: &str) -> Option<Value> {
-    let show = http.post(format!("{base_url}/api/show")).timeout(Duration::from_secs(10));
-    show.json(&json!({ "model": model })).send().await.ok()?.json().await.ok()
+    let show = http
+        .post(format!("{base_url}/api/show"))
+        .timeout(Duration::from_secs(10));
+    show.json(&json!({ "model": model }))
+        .send()
+        .await
+        .ok()?
+        .json()
+        .await
+        .ok()
 }

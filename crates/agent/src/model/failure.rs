@@ -30,7 +30,11 @@ pub(crate) struct Failure {
 
 impl Failure {
     pub fn plain(message: impl Into<String>) -> Self {
-        Self { kind: FailureKind::Lasting, message: message.into(), status: None }
+        Self {
+            kind: FailureKind::Lasting,
+            message: message.into(),
+            status: None,
+        }
     }
 
     pub fn cut_off() -> Self {
@@ -67,7 +71,9 @@ impl Model {
                 "{label} could not be reached at {host}, or the connection broke. Check that it is running, then retry."
             ))
         } else if matches!(error, ProviderError::Truncated) {
-            passing(format!("{label} closed the connection before the answer was finished."))
+            passing(format!(
+                "{label} closed the connection before the answer was finished."
+            ))
         } else if status == 401
             || mentions(&["api_key_invalid", "invalid_api_key", "authentication_error"])
         {
@@ -81,7 +87,10 @@ impl Model {
                 "The {label} account has run out of credit or quota. Top it up, or choose another provider in Settings."
             ))
         } else if status != 429 && (status == 413 || mentions(&OVERFLOW)) {
-            Failure { kind: FailureKind::TooLong, ..self.too_long() }
+            Failure {
+                kind: FailureKind::TooLong,
+                ..self.too_long()
+            }
         } else if mentions(&NO_TOOLS) {
             Failure::plain(format!(
                 "{model} cannot use tools, which this app needs. Choose another model in Settings."
@@ -91,17 +100,25 @@ impl Model {
                 "{label} has no model called {model} at {host}. Check the model and the address in Settings."
             ))
         } else if status == 429 {
-            let wait =
-                retry_after.map_or("a little".into(), |wait| format!("{} seconds", wait.as_secs()));
+            let wait = retry_after.map_or("a little".into(), |wait| {
+                format!("{} seconds", wait.as_secs())
+            });
             passing(format!(
                 "{label} is limiting requests: its rate limit or quota was reached. Wait {wait}, then retry."
             ))
         } else if report.retryable || mentions(&["overloaded"]) {
-            passing(format!("{label} is overloaded or having trouble. Retry in a moment."))
+            passing(format!(
+                "{label} is overloaded or having trouble. Retry in a moment."
+            ))
         } else {
             let json: Value = serde_json::from_str(body).unwrap_or_default();
             let reasons = [&json["error"]["message"], &json["error"], &json["message"]];
-            match reasons.iter().find_map(|reason| reason.as_str()).unwrap_or(body).trim() {
+            match reasons
+                .iter()
+                .find_map(|reason| reason.as_str())
+                .unwrap_or(body)
+                .trim()
+            {
                 "" => self.refused(&format!("HTTP status {status}")),
                 reason => self.refused(reason),
             }
@@ -114,7 +131,10 @@ impl Model {
             .as_deref()
             .map_or_else(|| reason.to_owned(), |key| reason.replace(key, "[key]"));
         let reason: String = reason.chars().take(MAX_QUOTED_CHARS).collect();
-        Failure::plain(format!("{} could not answer: {reason}", self.provider.facts().label))
+        Failure::plain(format!(
+            "{} could not answer: {reason}",
+            self.provider.facts().label
+        ))
     }
 
     pub(super) fn silent(&self, waited: Duration) -> Failure {
@@ -165,8 +185,14 @@ const NO_TOOLS: [&str; 6] = [
 /// The header holds seconds or a date.
 fn retry_after(header: &str) -> Option<Duration> {
     let until_date = || {
-        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header).ok()?;
-        Some(date.duration_since(jiff::Timestamp::now()).as_secs_f64().max(0.0))
+        let date = jiff::fmt::rfc2822::DateTimeParser::new()
+            .parse_timestamp(header)
+            .ok()?;
+        Some(
+            date.duration_since(jiff::Timestamp::now())
+                .as_secs_f64()
+                .max(0.0),
+        )
     };
     Duration::try_from_secs_f64(header.trim().parse().ok().or_else(until_date)?).ok()
 }

@@ -18,7 +18,9 @@ pub(crate) fn without_thinking(text: &str) -> &str {
     let text = text.trim_start();
     for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
         if open.starts_with(text) || text.starts_with(open) {
-            return text.split_once(close).map_or("", |(_, answer)| answer.trim_start());
+            return text
+                .split_once(close)
+                .map_or("", |(_, answer)| answer.trim_start());
         }
     }
     text
@@ -27,5 +29,6 @@ pub(crate) fn without_thinking(text: &str) -> &str {
 /// Also drops thinking whose opening tag was in the chat template. Only a whole text shows that.
 pub(crate) fn answer_in(text: &str) -> &str {
     let text = without_thinking(text);
-    text.split_once("\n</think>").map_or(text, |(_, answer)| answer.trim_start())
+    text.split_once("\n</think>")
+        .map_or(text, |(_, answer)| answer.trim_start())
 }

@@ -24,14 +24,19 @@ impl FromStr for SecretKey {
 
 impl SecretKey {
     pub fn random() -> Self {
-        store::random_id::<32>().parse().expect("32 bytes make 64 hex digits")
+        store::random_id::<32>()
+            .parse()
+            .expect("32 bytes make 64 hex digits")
     }
 
     /// The result opens only for the same `purpose`, so it is useless in another row.
     pub(super) fn seal(&self, secret: &str, purpose: &str) -> Vec<u8> {
         let mut nonce = [0; NONCE_BYTES];
         getrandom::fill(&mut nonce).expect("the operating system has a random source");
-        let payload = Payload { msg: secret.as_bytes(), aad: purpose.as_bytes() };
+        let payload = Payload {
+            msg: secret.as_bytes(),
+            aad: purpose.as_bytes(),
+        };
         [
             &nonce,
             self.0
@@ -45,7 +50,15 @@ impl SecretKey {
     pub(super) fn open(&self, sealed: &[u8], purpose: &str) -> Option<String> {
         let (nonce, msg) = sealed.split_first_chunk::<NONCE_BYTES>()?;
         String::from_utf8(
-            self.0.decrypt(&(*nonce).into(), Payload { msg, aad: purpose.as_bytes() }).ok()?,
+            self.0
+                .decrypt(
+                    &(*nonce).into(),
+                    Payload {
+                        msg,
+                        aad: purpose.as_bytes(),
+                    },
+                )
+                .ok()?,
         )
         .ok()
     }

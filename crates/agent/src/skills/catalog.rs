@@ -44,7 +44,9 @@ impl Catalog {
         switches: BTreeMap<String, Switch>,
     ) -> Self {
         let all = built_in.with(own.values().cloned());
-        let on = all.iter().filter(|skill| switches.get(&skill.name) != Some(&Switch::Off));
+        let on = all
+            .iter()
+            .filter(|skill| switches.get(&skill.name) != Some(&Switch::Off));
         Self {
             offered: Registry::default().with(on.cloned()),
             built_in: built_in.clone(),
@@ -74,6 +76,9 @@ impl Catalog {
 
     /// Only a built-in skill can bring the host's hidden tools.
     pub(crate) fn brought_by<'a>(&self, skill: &'a Skill) -> impl Iterator<Item = &'a str> {
-        self.is_built_in(&skill.name).then(|| skill.brings()).into_iter().flatten()
+        self.is_built_in(&skill.name)
+            .then(|| skill.brings())
+            .into_iter()
+            .flatten()
     }
 }

@@ -20,7 +20,11 @@ pub struct Skills {
 
 impl Skills {
     pub(crate) fn new(store: Store, built_in: Registry) -> Self {
-        Self { store, built_in, cache: sync::Cache::default() }
+        Self {
+            store,
+            built_in,
+            cache: sync::Cache::default(),
+        }
     }
 
     pub fn built_in(&self) -> &Registry {

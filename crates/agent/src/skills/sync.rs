@@ -33,11 +33,16 @@ impl Cache {
         let mut entries = self.lock();
         if let Some(entry) = entries.get_mut(&user) {
             entry.bytes = BYTES_PER_USER
-                + catalog.own().map(|skill| skill.size() + skill.body.len()).sum::<usize>();
+                + catalog
+                    .own()
+                    .map(|skill| skill.size() + skill.body.len())
+                    .sum::<usize>();
         }
         while entries.values().map(|entry| entry.bytes).sum::<usize>() > CACHE_BYTES {
             let others = entries.iter().filter(|(other, _)| **other != user);
-            let Some((&oldest, _)) = others.min_by_key(|(_, entry)| entry.used) else { return };
+            let Some((&oldest, _)) = others.min_by_key(|(_, entry)| entry.used) else {
+                return;
+            };
             entries.remove(&oldest);
         }
     }

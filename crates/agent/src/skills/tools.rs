@@ -53,7 +53,9 @@ impl SkillTools {
     }
 
     pub fn specs(&self) -> impl Iterator<Item = &'static ToolSpec> {
-        SPECS.iter().filter(|spec| self.active.is_some() || spec.name != UNLOAD)
+        SPECS
+            .iter()
+            .filter(|spec| self.active.is_some() || spec.name != UNLOAD)
     }
 
     pub async fn call(
@@ -63,7 +65,9 @@ impl SkillTools {
         arguments: Value,
     ) -> Result<Outcome, ToolError> {
         if tool == READ_FILE {
-            return Ok(Outcome::Result(self.read_file(context, parse(arguments)?).await));
+            return Ok(Outcome::Result(
+                self.read_file(context, parse(arguments)?).await,
+            ));
         }
         let found = self.find(&parse::<Named>(arguments)?.name)?;
         let skill = found.name.clone();
@@ -74,7 +78,11 @@ impl SkillTools {
             });
         }
         // The history replaces this content for as long as the result is the one that carries the skill.
-        let content = match self.active.as_ref().is_some_and(|active| active.contains(&skill)) {
+        let content = match self
+            .active
+            .as_ref()
+            .is_some_and(|active| active.contains(&skill))
+        {
             true => "Already loaded: its instructions are above.",
             false => {
                 "Not repeated here. If its instructions are nowhere in this conversation, load it again."
@@ -89,7 +97,13 @@ impl SkillTools {
     fn find(&self, name: &str) -> Result<&Arc<Skill>, ToolError> {
         let offered = self.catalog.offered();
         offered
-            .get(&name.trim().trim_start_matches('/').to_lowercase().replace('_', "-"))
+            .get(
+                &name
+                    .trim()
+                    .trim_start_matches('/')
+                    .to_lowercase()
+                    .replace('_', "-"),
+            )
             .ok_or_else(|| {
                 let names: Vec<&str> = offered.iter().map(|skill| skill.name.as_str()).collect();
                 ToolError::new(
@@ -102,7 +116,11 @@ impl SkillTools {
 
     async fn read_file(&self, context: &ToolContext, page: FilePage) -> Result<Output, ToolError> {
         let name = &self.find(&page.name)?.name;
-        let skill = self.skills.whole(context.user.id, name).await.map_err(ToolError::internal)?;
+        let skill = self
+            .skills
+            .whole(context.user.id, name)
+            .await
+            .map_err(ToolError::internal)?;
         let read = skill.read_text(&page.path, page.offset.unwrap_or(0), context.result_bytes);
         let read = read.map_err(|error| {
             ToolError::new("unreadable_file", error).with("files", file_list(&skill))

@@ -19,7 +19,11 @@ impl Agent {
                 skill.name
             )));
         }
-        if let Some(tool) = skill.tools.iter().find(|tool| self.is_taken(&tool.name, skill)) {
+        if let Some(tool) = skill
+            .tools
+            .iter()
+            .find(|tool| self.is_taken(&tool.name, skill))
+        {
             return Err(Error::Refused(format!(
                 "tools.yaml: {} is the name of a built-in tool. Choose another name.",
                 tool.name
@@ -44,7 +48,13 @@ pub async fn store_skill(tx: &mut Tx, user: UserId, skill: &Skill, archive: Vec<
     let others = sqlx::query_scalar::<_, i64>(
         "SELECT COUNT(*) FROM user_skills WHERE user_id = $1 AND name <> $2",
     );
-    if others.bind(user.0).bind(&skill.name).fetch_one(&mut **tx).await? >= MAX_SKILLS_PER_USER {
+    if others
+        .bind(user.0)
+        .bind(&skill.name)
+        .fetch_one(&mut **tx)
+        .await?
+        >= MAX_SKILLS_PER_USER
+    {
         return Err(Error::Refused(format!(
             "You can have {MAX_SKILLS_PER_USER} skills at most. Delete one first."
         )));
@@ -83,7 +93,9 @@ impl Skills {
             .ok_or(Error::NotFound("skill"))?;
         let damaged =
             |_| Error::Refused("The stored copy of this skill is damaged. Upload it again.".into());
-        blocking(move || Skill::from_upload(&archive)).await.map_err(damaged)
+        blocking(move || Skill::from_upload(&archive))
+            .await
+            .map_err(damaged)
     }
 
     pub async fn delete(&self, user: UserId, name: &str) -> Result<()> {
@@ -91,7 +103,10 @@ impl Skills {
         let delete = sqlx::query("DELETE FROM user_skills WHERE user_id = $1 AND name = $2")
             .bind(user.0)
             .bind(name);
-        match (delete.execute(self.store.writer()).await?.rows_affected(), is_built_in) {
+        match (
+            delete.execute(self.store.writer()).await?.rows_affected(),
+            is_built_in,
+        ) {
             (0, true) => Err(Error::Refused(
                 "A built-in skill cannot be deleted. Switch it off instead.".into(),
             )),

@@ -11,20 +11,36 @@ use crate::ToolError;
 /// Only the keywords that every provider accepts, since each byte is sent with each request.
 pub(super) fn schema<Arguments: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let generator = settings.with_transform(RecursiveTransform(simplify)).into_generator();
+    let generator = settings
+        .with_transform(RecursiveTransform(simplify))
+        .into_generator();
     let mut schema = generator.into_root_schema_for::<Arguments>();
     schema.remove("description");
-    schema.ensure_object().entry("properties").or_insert_with(|| serde_json::json!({}));
+    schema
+        .ensure_object()
+        .entry("properties")
+        .or_insert_with(|| serde_json::json!({}));
     schema.to_value()
 }
 
 fn simplify(schema: &mut Schema) {
-    for keyword in ["$schema", "title", "format", "minimum", "default", "additionalProperties"] {
+    for keyword in [
+        "$schema",
+        "title",
+        "format",
+        "minimum",
+        "default",
+        "additionalProperties",
+    ] {
         schema.remove(keyword);
     }
     // An optional argument is left out of `required`; it need not also be nullable.
     if let Some(Value::Array(types)) = schema.get("type") {
-        let first = types.iter().find(|name| *name != "null").cloned().unwrap_or_default();
+        let first = types
+            .iter()
+            .find(|name| *name != "null")
+            .cloned()
+            .unwrap_or_default();
         schema.insert("type".into(), first);
     }
     if let Some(Value::Array(choices)) = schema.get_mut("enum") {
@@ -40,7 +56,9 @@ pub(super) fn tidy(value: Value, schema: &Value) -> Value {
         (Value::String(text), "string") => {
             let mut choices = schema["enum"].as_array().into_iter().flatten();
             let same = |choice: &&Value| {
-                choice.as_str().is_some_and(|choice| choice.eq_ignore_ascii_case(text.trim()))
+                choice
+                    .as_str()
+                    .is_some_and(|choice| choice.eq_ignore_ascii_case(text.trim()))
             };
             choices.find(same).cloned().unwrap_or(Value::String(text))
         }
@@ -56,9 +74,10 @@ pub(super) fn tidy(value: Value, schema: &Value) -> Value {
             Some(float) if number.is_f64() && float == float as i64 as f64 => (float as i64).into(),
             _ => Value::Number(number),
         },
-        (Value::Array(items), "array") => {
-            items.into_iter().map(|item| tidy(item, &schema["items"])).collect()
-        }
+        (Value::Array(items), "array") => items
+            .into_iter()
+            .map(|item| tidy(item, &schema["items"]))
+            .collect(),
         (item, "array") => vec![tidy(item, &schema["items"])].into(),
         (Value::Object(fields), "object") => {
             let given = fields
@@ -75,12 +94,17 @@ pub(super) fn tidy(value: Value, schema: &Value) -> Value {
 /// Where free text is wanted, a blank or "None" may be meant as written.
 fn is_nothing(value: &Value, schema: &Value) -> bool {
     let is_blank = |text: &str| ["", "null", "None"].contains(&text.trim());
-    let takes_text = schema["type"].as_str().is_none_or(|wanted| wanted == "string");
+    let takes_text = schema["type"]
+        .as_str()
+        .is_none_or(|wanted| wanted == "string");
     value.is_null() || (!takes_text && value.as_str().is_some_and(is_blank))
 }
 
 pub(crate) fn parse<Arguments: DeserializeOwned>(arguments: Value) -> Result<Arguments, ToolError> {
     serde_path_to_error::deserialize(arguments).map_err(|error| {
-        ToolError::new("invalid_arguments", format!("{error}. Fix the arguments and call again."))
+        ToolError::new(
+            "invalid_arguments",
+            format!("{error}. Fix the arguments and call again."),
+        )
     })
 }

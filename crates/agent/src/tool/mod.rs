@@ -36,7 +36,10 @@ pub struct ToolContext {
 
 impl crate::Agent {
     pub(crate) fn tool_context(&self, user: &User) -> ToolContext {
-        ToolContext { agent: Some(self.clone()), ..ToolContext::new(user.clone()) }
+        ToolContext {
+            agent: Some(self.clone()),
+            ..ToolContext::new(user.clone())
+        }
     }
 }
 
@@ -146,7 +149,9 @@ impl Tool {
     {
         Self {
             spec: Arc::new(spec),
-            kind: Kind::Read(Arc::new(move |context, arguments| Box::pin(run(context, arguments)))),
+            kind: Kind::Read(Arc::new(move |context, arguments| {
+                Box::pin(run(context, arguments))
+            })),
         }
     }
 
@@ -169,9 +174,10 @@ impl Tool {
         let arguments = self.tidy(arguments);
         match &self.kind {
             Kind::Read(run) => Outcome::Result(run(context.clone(), arguments).await),
-            Kind::Gated(gate) => {
-                gate.preview(context, arguments).await.map_or_else(Outcome::from, Outcome::Proposed)
-            }
+            Kind::Gated(gate) => gate
+                .preview(context, arguments)
+                .await
+                .map_or_else(Outcome::from, Outcome::Proposed),
         }
     }
 }

@@ -12,12 +12,18 @@ pub struct Output {
 impl Output {
     /// An object's fields go beside `"ok": true`; anything else goes under `result`.
     pub fn new(fields: Value) -> Self {
-        Self { fields, artifact: None }
+        Self {
+            fields,
+            artifact: None,
+        }
     }
 
     /// Adds something for the user that no model will ever see.
     pub fn with_artifact(self, artifact: Value) -> Self {
-        Self { artifact: Some(artifact), ..self }
+        Self {
+            artifact: Some(artifact),
+            ..self
+        }
     }
 
     pub(crate) fn into_json(self) -> Value {

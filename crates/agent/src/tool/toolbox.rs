@@ -16,7 +16,10 @@ pub(crate) struct HostTools {
 
 impl HostTools {
     pub fn get(&self, name: &str) -> Option<&Tool> {
-        self.core.iter().chain(&self.hidden).find(|tool| tool.spec.name == name)
+        self.core
+            .iter()
+            .chain(&self.hidden)
+            .find(|tool| tool.spec.name == name)
     }
 
     pub fn gate(&self, name: &str) -> Option<(&Tool, &dyn Gate)> {
@@ -37,8 +40,11 @@ pub(crate) struct Toolbox {
 
 impl Toolbox {
     pub fn new(agent: &Agent, catalog: &Arc<Catalog>, log: &Log) -> Self {
-        let read: Vec<String> =
-            log.active_skills().into_iter().map(|(name, _)| name.to_owned()).collect();
+        let read: Vec<String> = log
+            .active_skills()
+            .into_iter()
+            .map(|(name, _)| name.to_owned())
+            .collect();
         let skill_tools = SkillTools {
             skills: agent.skills.clone(),
             catalog: catalog.clone(),
@@ -48,12 +54,20 @@ impl Toolbox {
     }
 
     pub fn without_thread(agent: &Agent, catalog: &Arc<Catalog>) -> Self {
-        let all = catalog.offered().iter().map(|skill| skill.name.clone()).collect();
+        let all = catalog
+            .offered()
+            .iter()
+            .map(|skill| skill.name.clone())
+            .collect();
         Self::with_skills(
             agent,
             catalog,
             all,
-            SkillTools { skills: agent.skills.clone(), catalog: catalog.clone(), active: None },
+            SkillTools {
+                skills: agent.skills.clone(),
+                catalog: catalog.clone(),
+                active: None,
+            },
         )
     }
 
@@ -65,20 +79,35 @@ impl Toolbox {
     ) -> Self {
         let mut tools = agent.tools.core.clone();
         for skill in read.iter().filter_map(|name| catalog.offered().get(name)) {
-            let brought =
-                catalog.brought_by(skill).filter_map(|name| agent.tools.get(name).cloned());
-            let own = skill.tools.iter().filter(|tool| !agent.is_taken(&tool.name, skill));
+            let brought = catalog
+                .brought_by(skill)
+                .filter_map(|name| agent.tools.get(name).cloned());
+            let own = skill
+                .tools
+                .iter()
+                .filter(|tool| !agent.is_taken(&tool.name, skill));
             for tool in brought.chain(own.filter_map(|tool| agent.host.bundled_tool(skill, tool))) {
-                if tools.iter().all(|offered| offered.spec.name != tool.spec.name) {
+                if tools
+                    .iter()
+                    .all(|offered| offered.spec.name != tool.spec.name)
+                {
                     tools.push(tool);
                 }
             }
         }
-        Self { tools, skill_tools, catalog: catalog.clone(), read }
+        Self {
+            tools,
+            skill_tools,
+            catalog: catalog.clone(),
+            read,
+        }
     }
 
     pub fn specs(&self) -> Vec<ToolSpec> {
-        self.specs_with_gates().into_iter().map(|(spec, _)| spec).collect()
+        self.specs_with_gates()
+            .into_iter()
+            .map(|(spec, _)| spec)
+            .collect()
     }
 
     /// Each tool, and whether it is gated.
@@ -118,23 +147,32 @@ impl Toolbox {
             );
             let result =
                 Err(ToolError::new("read_skill_first", message).with("name", skill.name.as_str()));
-            return Outcome::Activate { skill: skill.name.clone(), result };
+            return Outcome::Activate {
+                skill: skill.name.clone(),
+                result,
+            };
         }
         match tool {
             Some(tool) => tool.call(context, arguments).await,
             None => {
                 let names: Vec<String> = self.specs().into_iter().map(|spec| spec.name).collect();
-                ToolError::new("unknown_tool", "There is no such tool. Use one of availableTools.")
-                    .with("availableTools", names)
-                    .into()
+                ToolError::new(
+                    "unknown_tool",
+                    "There is no such tool. Use one of availableTools.",
+                )
+                .with("availableTools", names)
+                .into()
             }
         }
     }
 
     /// The skill that governs an offered tool, or that would bring a hidden one.
     fn unread_skill_for(&self, tool: &str, is_offered: bool) -> Option<&Arc<Skill>> {
-        let mut unread =
-            self.catalog.offered().iter().filter(|skill| !self.read.contains(&skill.name));
+        let mut unread = self
+            .catalog
+            .offered()
+            .iter()
+            .filter(|skill| !self.read.contains(&skill.name));
         unread.find(|skill| match is_offered {
             true => {
                 self.catalog.is_built_in(&skill.name) && skill.governs().any(|name| name == tool)

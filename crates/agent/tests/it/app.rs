@@ -33,7 +33,12 @@ impl Setup {
         let mut settings = ServerSettings::new(choice, SecretKey::random());
         settings.backoff = Duration::from_millis(1);
         let db = Arc::new(TestDatabase::new().await);
-        Self { db, model: Arc::new(model), settings, built_in: Registry::default() }
+        Self {
+            db,
+            model: Arc::new(model),
+            settings,
+            built_in: Registry::default(),
+        }
     }
 
     pub async fn scripted(replies: impl IntoIterator<Item = Reply>) -> Self {
@@ -74,14 +79,30 @@ impl Setup {
     pub async fn open(self, thread: String) -> App {
         let store = self.db.open().await;
         let host = Arc::new(Notebook(store.clone()));
-        let agent = Agent::new(store.clone(), host, self.built_in.clone(), self.settings.clone());
+        let agent = Agent::new(
+            store.clone(),
+            host,
+            self.built_in.clone(),
+            self.settings.clone(),
+        );
         let user = store.owner().await.unwrap();
-        App { model: self.model.clone(), setup: self, store, agent, user, thread }
+        App {
+            model: self.model.clone(),
+            setup: self,
+            store,
+            agent,
+            user,
+            thread,
+        }
     }
 }
 
 pub fn choice(provider: Provider, model: &ScriptedModel) -> Choice {
-    Choice { provider, base_url: Some(model.root_url().into()), ..Choice::default() }
+    Choice {
+        provider,
+        base_url: Some(model.root_url().into()),
+        ..Choice::default()
+    }
 }
 
 #[derive(Clone)]
@@ -104,7 +125,10 @@ impl App {
     }
 
     pub async fn another_user(&self) -> Self {
-        let mut other = Self { user: self.store.add_user("guest").await.unwrap(), ..self.clone() };
+        let mut other = Self {
+            user: self.store.add_user("guest").await.unwrap(),
+            ..self.clone()
+        };
         other.new_thread().await;
         other
     }
@@ -134,13 +158,22 @@ impl App {
     }
 
     pub async fn decide(&self, card: &Approval, decision: Decision) -> Status {
-        self.agent.decide(&self.user, &card.id, decision).await.unwrap();
+        self.agent
+            .decide(&self.user, &card.id, decision)
+            .await
+            .unwrap();
         self.settle().await
     }
 
     pub async fn follow(&self, cursor: Cursor) -> Vec<Update> {
-        let updates = self.agent.follow(self.user.id, &self.thread, cursor).try_concat();
-        tokio::time::timeout(TIMEOUT, updates).await.expect("the run ends").unwrap()
+        let updates = self
+            .agent
+            .follow(self.user.id, &self.thread, cursor)
+            .try_concat();
+        tokio::time::timeout(TIMEOUT, updates)
+            .await
+            .expect("the run ends")
+            .unwrap()
     }
 
     /// Waits until the answer that is being written starts with `text`.
@@ -148,7 +181,9 @@ impl App {
         let mut updates = Box::pin(self.agent.follow(self.user.id, &self.thread, cursor));
         let mut seen = String::new();
         while !seen.starts_with(text) {
-            let next = tokio::time::timeout(TIMEOUT, updates.try_next()).await.unwrap();
+            let next = tokio::time::timeout(TIMEOUT, updates.try_next())
+                .await
+                .unwrap();
             seen += &text_of(&next.unwrap().expect("the text arrives"));
         }
     }
@@ -159,22 +194,42 @@ impl App {
     }
 
     pub async fn log(&self) -> Log {
-        self.agent.thread(self.user.id, &self.thread).await.unwrap().log
+        self.agent
+            .thread(self.user.id, &self.thread)
+            .await
+            .unwrap()
+            .log
     }
 
     async fn latest(&self, pick: impl Fn(&Event) -> Option<String>) -> String {
-        self.log().await.events().iter().rev().find_map(|event| pick(event)).unwrap_or_default()
+        self.log()
+            .await
+            .events()
+            .iter()
+            .rev()
+            .find_map(|event| pick(event))
+            .unwrap_or_default()
     }
 
     pub async fn answer(&self) -> String {
-        self.latest(|event| if let Event::Reply(reply) = event { Some(reply.text()) } else { None })
-            .await
+        self.latest(|event| {
+            if let Event::Reply(reply) = event {
+                Some(reply.text())
+            } else {
+                None
+            }
+        })
+        .await
     }
 
     pub async fn error(&self) -> String {
-        self.latest(
-            |event| if let Event::Error { message } = event { Some(message.clone()) } else { None },
-        )
+        self.latest(|event| {
+            if let Event::Error { message } = event {
+                Some(message.clone())
+            } else {
+                None
+            }
+        })
         .await
     }
 
@@ -204,21 +259,30 @@ impl App {
     }
 
     pub async fn notes(&self) -> Vec<String> {
-        let mut notes = self.column("SELECT title || ' v' || version FROM notes").await;
+        let mut notes = self
+            .column("SELECT title || ' v' || version FROM notes")
+            .await;
         notes.sort();
         notes
     }
 
     pub async fn stored_events(&self) -> Vec<String> {
-        self.column("SELECT body FROM events ORDER BY thread_id, seq").await
+        self.column("SELECT body FROM events ORDER BY thread_id, seq")
+            .await
     }
 
     pub async fn column(&self, query: &'static str) -> Vec<String> {
-        sqlx::query_scalar(query).fetch_all(self.store.reader()).await.unwrap()
+        sqlx::query_scalar(query)
+            .fetch_all(self.store.reader())
+            .await
+            .unwrap()
     }
 
     pub async fn execute(&self, statement: &'static str) {
-        sqlx::query(statement).execute(self.store.writer()).await.unwrap();
+        sqlx::query(statement)
+            .execute(self.store.writer())
+            .await
+            .unwrap();
     }
 
     pub async fn upload(&self, skill: Arc<Skill>) {
@@ -252,13 +316,18 @@ pub fn skill(name: &str, body: &str) -> Arc<Skill> {
 }
 
 pub fn skill_with(name: &str, metadata: &str, body: &str, files: &[(&str, &str)]) -> Arc<Skill> {
-    let metadata =
-        if metadata.is_empty() { String::new() } else { format!("metadata:\n  {metadata}\n") };
+    let metadata = if metadata.is_empty() {
+        String::new()
+    } else {
+        format!("metadata:\n  {metadata}\n")
+    };
     let text = format!(
         "---\nname: {name}\ndescription: Use when the work is about {name}.\n{metadata}---\n{body}\n"
     );
     let files = files.iter().copied().chain([("SKILL.md", text.as_str())]);
-    let files = files.map(|(path, content)| (path.to_owned(), content.into())).collect();
+    let files = files
+        .map(|(path, content)| (path.to_owned(), content.into()))
+        .collect();
     Arc::new(Skill::from_files(Some(name), files, Mode::Strict).unwrap())
 }
 

@@ -25,7 +25,9 @@ async fn approving_many_times_at_once_on_two_servers_applies_once() {
     let clicks =
         [&app, &other, &app, &other].map(|on| on.agent.decide(&app.user, &card.id, Approve));
     let outcomes = futures::future::join_all(clicks).await;
-    let refused = outcomes.iter().filter(|outcome| matches!(outcome, Err(Error::AlreadyDecided)));
+    let refused = outcomes
+        .iter()
+        .filter(|outcome| matches!(outcome, Err(Error::AlreadyDecided)));
 
     assert_eq!(refused.count(), 3, "{outcomes:?}");
     assert_eq!(app.settle().await, Status::Finished);
@@ -42,7 +44,9 @@ async fn two_cards_are_decided_one_by_one_and_a_denial_carries_its_reason() {
     assert_eq!(app.notes().await, ["b v1"]);
     assert_eq!(app.model.requests().len(), 1);
 
-    let denial = Deny { reason: Some("Wrong title".into()) };
+    let denial = Deny {
+        reason: Some("Wrong title".into()),
+    };
     assert_eq!(app.decide(&cards[0], denial).await, Status::Finished);
     assert_eq!(app.notes().await, ["b v1"]);
     assert_eq!(app.codes().await, ["denied", "ok"]);
@@ -69,8 +73,16 @@ async fn a_stale_card_is_previewed_again_and_needs_a_new_approval() {
     app.execute("INSERT INTO notes VALUES ('a', 1)").await;
 
     assert_eq!(app.decide(&old, Approve).await, Status::Waiting);
-    let status = app.agent.approval(app.user.id, &old.id).await.unwrap().status;
-    assert_eq!((status, app.notes().await.len()), (ApprovalStatus::Stale, 1));
+    let status = app
+        .agent
+        .approval(app.user.id, &old.id)
+        .await
+        .unwrap()
+        .status;
+    assert_eq!(
+        (status, app.notes().await.len()),
+        (ApprovalStatus::Stale, 1)
+    );
 
     let new = app.cards().await.remove(0);
     assert_eq!(new.card.summary, "a v2");
@@ -81,7 +93,10 @@ async fn a_stale_card_is_previewed_again_and_needs_a_new_approval() {
 #[tokio::test]
 async fn a_change_refused_halfway_is_rolled_back_and_the_model_is_told() {
     let app = waiting_on(writes("forbidden")).await;
-    assert_eq!(app.decide(&app.cards().await[0], Approve).await, Status::Finished);
+    assert_eq!(
+        app.decide(&app.cards().await[0], Approve).await,
+        Status::Finished
+    );
     assert!(app.notes().await.is_empty());
     assert_eq!(app.codes().await, ["forbidden"]);
 }
@@ -120,13 +135,22 @@ async fn a_new_message_or_a_stop_withdraws_pending_cards() {
 
 #[tokio::test]
 async fn approving_after_a_restart_resumes_with_the_users_own_provider() {
-    let (app, own) =
-        (App::scripted([]).await, ScriptedModel::start([writes("a"), says("Noted.")]).await);
-    app.agent.models().choose(&app.user, choice(Provider::Compatible, &own), None).await.unwrap();
+    let (app, own) = (
+        App::scripted([]).await,
+        ScriptedModel::start([writes("a"), says("Noted.")]).await,
+    );
+    app.agent
+        .models()
+        .choose(&app.user, choice(Provider::Compatible, &own), None)
+        .await
+        .unwrap();
     app.say("write").await;
 
     let app = app.another_server().await;
-    assert_eq!(app.decide(&app.cards().await[0], Approve).await, Status::Finished);
+    assert_eq!(
+        app.decide(&app.cards().await[0], Approve).await,
+        Status::Finished
+    );
     assert_eq!(app.notes().await, ["a v1"]);
     assert_eq!((own.requests().len(), app.model.requests().len()), (2, 0));
 }
@@ -137,7 +161,10 @@ async fn only_its_owner_can_see_or_decide_a_card() {
     let (guest, card) = (app.another_user().await, app.cards().await.remove(0));
 
     assert!(guest.cards().await.is_empty());
-    assert!(matches!(app.agent.approval(guest.user.id, &card.id).await, Err(Error::NotFound(_))));
+    assert!(matches!(
+        app.agent.approval(guest.user.id, &card.id).await,
+        Err(Error::NotFound(_))
+    ));
     assert!(matches!(
         app.agent.decide(&guest.user, &card.id, Approve).await,
         Err(Error::NotFound(_))
@@ -148,10 +175,22 @@ async fn only_its_owner_can_see_or_decide_a_card() {
 async fn a_call_from_outside_any_thread_is_gated_too() {
     let app = App::scripted([]).await;
     let arguments = json!({ "title": "a" }).as_object().unwrap().clone();
-    let called = app.agent.call_outside_threads(&app.user, "write_note", arguments).await.unwrap();
-    let Called::Pending { approval, .. } = called else { panic!("{called:?}") };
+    let called = app
+        .agent
+        .call_outside_threads(&app.user, "write_note", arguments)
+        .await
+        .unwrap();
+    let Called::Pending { approval, .. } = called else {
+        panic!("{called:?}")
+    };
     assert!(app.notes().await.is_empty());
 
-    assert_eq!(app.agent.decide(&app.user, &approval, Approve).await.unwrap(), None);
+    assert_eq!(
+        app.agent
+            .decide(&app.user, &approval, Approve)
+            .await
+            .unwrap(),
+        None
+    );
     assert_eq!(app.notes().await, ["a v1"]);
 }

@@ -10,9 +10,19 @@ const PNG: &[u8] = b"\x89PNG\r\n\x1a\nan invented picture";
 const PDF: &[u8] = b"%PDF-1.4 an invented page";
 
 async fn attach(app: &App, content: &[u8]) -> Status {
-    let id = app.agent.save_file(app.user.id, "scan", content.into()).await.unwrap();
-    let message = Message { text: "Read this".into(), files: vec![id] };
-    app.agent.send(&app.user, &app.thread, message).await.unwrap();
+    let id = app
+        .agent
+        .save_file(app.user.id, "scan", content.into())
+        .await
+        .unwrap();
+    let message = Message {
+        text: "Read this".into(),
+        files: vec![id],
+    };
+    app.agent
+        .send(&app.user, &app.thread, message)
+        .await
+        .unwrap();
     app.settle().await
 }
 
@@ -25,10 +35,19 @@ async fn an_image_or_pdf_is_sent_for_one_turn_only() {
                 answer(provider, "Read."),
                 answer(provider, "Yes."),
             ];
-            let app = Setup::scripted(replies).await.provider(provider).start().await;
+            let app = Setup::scripted(replies)
+                .await
+                .provider(provider)
+                .start()
+                .await;
             let encoded = BASE64_STANDARD.encode(content);
 
-            assert_eq!(attach(&app, content).await, Status::Finished, "{}", app.error().await);
+            assert_eq!(
+                attach(&app, content).await,
+                Status::Finished,
+                "{}",
+                app.error().await
+            );
             assert_eq!(app.sent(&encoded), 1, "{provider:?}");
             app.say("thanks").await;
             assert_eq!((app.sent(&encoded), app.sent("[Attached: scan]")), (0, 1));
@@ -43,8 +62,14 @@ async fn a_model_that_cannot_read_a_document_is_said_to_be_unable() {
         (Ollama, "qwen3:8b", PNG, "qwen3:8b cannot read images"),
         (OpenAi, "o3-mini", PNG, "o3-mini cannot read images"),
     ] {
-        let app = Setup::scripted([]).await.provider(provider).model_named(model).start().await;
-        app.model.shows(json!({ "capabilities": ["completion", "tools"] }));
+        let app = Setup::scripted([])
+            .await
+            .provider(provider)
+            .model_named(model)
+            .start()
+            .await;
+        app.model
+            .shows(json!({ "capabilities": ["completion", "tools"] }));
         assert_eq!(attach(&app, content).await, Status::Failed);
         assert!(app.error().await.starts_with(said), "{}", app.error().await);
 
@@ -56,11 +81,21 @@ async fn a_model_that_cannot_read_a_document_is_said_to_be_unable() {
 #[tokio::test]
 async fn files_are_private_and_bounded() {
     let app = App::scripted([]).await;
-    let id = app.agent.save_file(app.user.id, "C:\\scans\\a.png", PNG.into()).await.unwrap();
-    assert_eq!(app.agent.file(app.user.id, &id).await.unwrap().name, "a.png");
+    let id = app
+        .agent
+        .save_file(app.user.id, "C:\\scans\\a.png", PNG.into())
+        .await
+        .unwrap();
+    assert_eq!(
+        app.agent.file(app.user.id, &id).await.unwrap().name,
+        "a.png"
+    );
 
     let guest = app.another_user().await;
-    let message = Message { text: "Read this".into(), files: vec![id] };
+    let message = Message {
+        text: "Read this".into(),
+        files: vec![id],
+    };
     assert!(matches!(
         app.agent.send(&guest.user, &guest.thread, message).await,
         Err(Error::NotFound("file"))

@@ -17,7 +17,11 @@ fn error(status: u16, error: Value) -> Reply {
 }
 
 async fn on(provider: Provider, replies: impl IntoIterator<Item = Reply>) -> App {
-    Setup::scripted(replies).await.provider(provider).start().await
+    Setup::scripted(replies)
+        .await
+        .provider(provider)
+        .start()
+        .await
 }
 
 #[tokio::test]
@@ -26,26 +30,70 @@ async fn a_lasting_fault_gets_a_plain_message_after_one_request_and_can_be_retri
     let no_credit =
         json!({ "type": "invalid_request_error", "message": "Your credit balance is too low." });
     for (provider, reply, said) in [
-        (Compatible, refusal(401, json!("Unauthorized")), "did not accept the API key"),
+        (
+            Compatible,
+            refusal(401, json!("Unauthorized")),
+            "did not accept the API key",
+        ),
         (Gemini, error(400, bad_key), "did not accept the API key"),
-        (OpenAi, Reply::error(400, "model_not_found", "No such model."), "has no model called"),
-        (Ollama, error(404, json!("model 'qwen3:8b' not found")), "has no model called qwen3:8b"),
-        (Ollama, error(400, json!("qwen3:8b does not support tools")), "cannot use tools"),
+        (
+            OpenAi,
+            Reply::error(400, "model_not_found", "No such model."),
+            "has no model called",
+        ),
+        (
+            Ollama,
+            error(404, json!("model 'qwen3:8b' not found")),
+            "has no model called qwen3:8b",
+        ),
+        (
+            Ollama,
+            error(400, json!("qwen3:8b does not support tools")),
+            "cannot use tools",
+        ),
         (
             OpenRouter,
             Reply::error(404, "", "No endpoints found that support tool use."),
             "cannot use tools",
         ),
-        (OpenAi, Reply::error(429, "insufficient_quota", "Check your plan."), "credit or quota"),
+        (
+            OpenAi,
+            Reply::error(429, "insufficient_quota", "Check your plan."),
+            "credit or quota",
+        ),
         (Anthropic, error(400, no_credit), "credit or quota"),
-        (OpenRouter, Reply::error(402, "", "Add credits."), "credit or quota"),
-        (Compatible, Reply::raw(403, "text/plain", []), "HTTP status 403"),
+        (
+            OpenRouter,
+            Reply::error(402, "", "Add credits."),
+            "credit or quota",
+        ),
+        (
+            Compatible,
+            Reply::raw(403, "text/plain", []),
+            "HTTP status 403",
+        ),
         (Compatible, says(""), "empty reply"),
-        (Compatible, says("<think>Only thoughts</think>"), "empty reply"),
+        (
+            Compatible,
+            says("<think>Only thoughts</think>"),
+            "empty reply",
+        ),
         (Gemini, answer(Gemini, " "), "empty reply"),
-        (Compatible, chat(&[json!({ "content": "Too lo" })], "length"), "length limit"),
-        (Compatible, Reply::error(400, "odd", "Something particular."), "Something particular."),
-        (Compatible, Reply::error(429, "", "Slow.").header("retry-after", "3600"), "3600 seconds"),
+        (
+            Compatible,
+            chat(&[json!({ "content": "Too lo" })], "length"),
+            "length limit",
+        ),
+        (
+            Compatible,
+            Reply::error(400, "odd", "Something particular."),
+            "Something particular.",
+        ),
+        (
+            Compatible,
+            Reply::error(429, "", "Slow.").header("retry-after", "3600"),
+            "3600 seconds",
+        ),
     ] {
         let app = on(provider, [reply, answer(provider, "Better.")]).await;
         assert_eq!(app.say("go").await, Status::Failed, "{provider:?} {said}");
@@ -61,14 +109,25 @@ async fn a_passing_fault_is_retried_without_the_user_seeing_it() {
     let overloaded = json!({ "type": "error", "error": { "type": "overloaded_error", "message": "Overloaded" } });
     for (provider, reply) in [
         (Compatible, Reply::error(500, "server_error", "Oops.")),
-        (Compatible, Reply::raw(502, "text/html", [b"<h1>Bad gateway</h1>".to_vec()])),
+        (
+            Compatible,
+            Reply::raw(502, "text/html", [b"<h1>Bad gateway</h1>".to_vec()]),
+        ),
         (Compatible, crate::app::writes("a").cut_off()),
-        (OpenAi, Reply::error(429, "rate_limit_exceeded", "Too many tokens a minute.")),
+        (
+            OpenAi,
+            Reply::error(429, "rate_limit_exceeded", "Too many tokens a minute."),
+        ),
         (Anthropic, refusal(529, overloaded.clone())),
         (Anthropic, sse([anthropic_start(), overloaded])),
     ] {
         let app = on(provider, [reply, answer(provider, "Fine.")]).await;
-        assert_eq!(app.say("go").await, Status::Finished, "{provider:?}: {}", app.error().await);
+        assert_eq!(
+            app.say("go").await,
+            Status::Finished,
+            "{provider:?}: {}",
+            app.error().await
+        );
         assert_eq!(app.log().await.events().len(), 3);
     }
 }
@@ -83,13 +142,18 @@ async fn retries_end_after_four_attempts() {
 #[tokio::test]
 async fn retry_after_is_obeyed_in_seconds_or_as_a_date() {
     let limited = |wait| Reply::error(429, "", "Slow.").header("retry-after", wait);
-    let app =
-        App::scripted([limited("1"), limited("Thu, 01 Jan 2015 00:00:00 GMT"), says("Hi.")]).await;
+    let app = App::scripted([
+        limited("1"),
+        limited("Thu, 01 Jan 2015 00:00:00 GMT"),
+        says("Hi."),
+    ])
+    .await;
     let start = Instant::now();
     assert_eq!(app.say("go").await, Status::Finished);
     assert!(start.elapsed() >= Duration::from_secs(1));
 
-    app.model.then([limited("Fri, 01 Jan 2100 00:00:00 GMT"), says("Too soon.")]);
+    app.model
+        .then([limited("Fri, 01 Jan 2100 00:00:00 GMT"), says("Too soon.")]);
     assert_eq!(app.say("again").await, Status::Failed);
 }
 
@@ -107,7 +171,11 @@ async fn an_address_that_serves_a_web_page_is_reported_as_the_wrong_address() {
     let page = Reply::raw(200, "text/html", [b"<html>Welcome</html>".to_vec()]);
     let app = App::scripted(vec![page; 4]).await;
     assert_eq!(app.say("go").await, Status::Failed);
-    assert!(app.error().await.contains("address"), "{}", app.error().await);
+    assert!(
+        app.error().await.contains("address"),
+        "{}",
+        app.error().await
+    );
 }
 
 #[tokio::test]
@@ -116,14 +184,27 @@ async fn an_answer_cut_off_at_the_length_limit_is_kept_with_its_usage() {
     let deltas = vec![json!({ "type": "text_delta", "text": "Too lo" })];
     let app = on(Anthropic, [anthropic(vec![(block, deltas)], "max_tokens")]).await;
 
-    assert_eq!(text_of(&app.follow(app.send("go").await.unwrap()).await), "Too lo");
+    assert_eq!(
+        text_of(&app.follow(app.send("go").await.unwrap()).await),
+        "Too lo"
+    );
     let log = app.log().await;
-    assert_eq!((log.status(), log.usage().output), (Some(Status::Failed), 10));
+    assert_eq!(
+        (log.status(), log.usage().output),
+        (Some(Status::Failed), 10)
+    );
 }
 
 #[tokio::test]
 async fn the_connection_test_reports_what_a_chat_would() {
     let app = App::scripted([says("OK"), Reply::error(401, "", "No.")]).await;
     assert_eq!(app.agent.models().test(app.user.id).await, Ok(()));
-    assert!(app.agent.models().test(app.user.id).await.unwrap_err().contains("API key"));
+    assert!(
+        app.agent
+            .models()
+            .test(app.user.id)
+            .await
+            .unwrap_err()
+            .contains("API key")
+    );
 }

@@ -24,7 +24,11 @@ where
     Running: Future<Output = Output> + Send + 'static,
 {
     let parameters = json!({ "type": "object", "properties": {} });
-    let spec = ToolSpec { name: name.into(), description: "For tests.".into(), parameters };
+    let spec = ToolSpec {
+        name: name.into(),
+        description: "For tests.".into(),
+        parameters,
+    };
     Tool::read_with(spec, move |_, arguments| {
         let running = run(arguments);
         async { Ok(running.await) }
@@ -42,8 +46,12 @@ impl Host for Notebook {
         vec![
             Tool::gated(WriteNote(self.0.clone())),
             tool("echo", async |arguments| Output::new(arguments)),
-            tool("draw", async |_| Output::new(json!({})).with_artifact(DRAWING.into())),
-            tool("long", async |_| Output::new("a long result ".repeat(150).into())),
+            tool("draw", async |_| {
+                Output::new(json!({})).with_artifact(DRAWING.into())
+            }),
+            tool("long", async |_| {
+                Output::new("a long result ".repeat(150).into())
+            }),
             tool("hang", |_| std::future::pending()),
             tool("explode", async |_| panic!("a faulty tool")),
             tool("meet", move |arguments| {
@@ -68,7 +76,10 @@ impl Host for Notebook {
     }
 
     async fn attach(&self, _: &ToolContext, file: &File) -> Result<Attached, String> {
-        Ok(Attached { note: format!("[Attached: {}]", file.name), skill: None })
+        Ok(Attached {
+            note: format!("[Attached: {}]", file.name),
+            skill: None,
+        })
     }
 }
 
@@ -95,9 +106,17 @@ impl GatedTool for WriteNote {
     type Arguments = Note;
 
     async fn preview(&self, _: &ToolContext, note: Note) -> Result<Proposal, ToolError> {
-        let seen = versions(self.0.reader(), &note.title).await.map_err(ToolError::internal)?;
-        let card = Card { summary: format!("{} v{}", note.title, seen + 1), sections: Vec::new() };
-        Ok(Proposal { card, payload: serde_json::to_vec(&(note, seen)).unwrap() })
+        let seen = versions(self.0.reader(), &note.title)
+            .await
+            .map_err(ToolError::internal)?;
+        let card = Card {
+            summary: format!("{} v{}", note.title, seen + 1),
+            sections: Vec::new(),
+        };
+        Ok(Proposal {
+            card,
+            payload: serde_json::to_vec(&(note, seen)).unwrap(),
+        })
     }
 
     async fn apply(
@@ -111,9 +130,16 @@ impl GatedTool for WriteNote {
             return Err(ApplyError::Stale);
         }
         let insert = sqlx::query("INSERT INTO notes (title, version) VALUES ($1, $2)");
-        insert.bind(&note.title).bind(seen + 1).execute(&mut **tx).await?;
+        insert
+            .bind(&note.title)
+            .bind(seen + 1)
+            .execute(&mut **tx)
+            .await?;
         if note.title == "forbidden" {
-            return Err(ApplyError::Refused(ToolError::new("forbidden", "Not that one.")));
+            return Err(ApplyError::Refused(ToolError::new(
+                "forbidden",
+                "Not that one.",
+            )));
         }
         Ok(Output::new(json!(note)))
     }

@@ -46,7 +46,9 @@ async fn keys_and_messages_stay_out_of_logs_and_keys_out_of_errors() {
     }
     let logged = logged();
     assert!(logged.contains("a model call failed"));
-    let leak = logged.lines().find(|line| line.contains(KEY) || line.contains("A private"));
+    let leak = logged
+        .lines()
+        .find(|line| line.contains(KEY) || line.contains("A private"));
     assert_eq!(leak, None);
 }
 
@@ -54,21 +56,41 @@ async fn keys_and_messages_stay_out_of_logs_and_keys_out_of_errors() {
 async fn a_compatible_server_gets_an_authorization_header_only_with_a_key() {
     let app = App::scripted([says("One."), says("Two.")]).await;
     app.say("without").await;
-    app.agent.models().choose(&app.user, choice(Compatible, &app.model), Some(KEY)).await.unwrap();
+    app.agent
+        .models()
+        .choose(&app.user, choice(Compatible, &app.model), Some(KEY))
+        .await
+        .unwrap();
     app.say("with").await;
-    assert_eq!(authorizations(&app.model), [None, Some(format!("Bearer {KEY}"))]);
+    assert_eq!(
+        authorizations(&app.model),
+        [None, Some(format!("Bearer {KEY}"))]
+    );
 }
 
 #[tokio::test]
 async fn a_key_goes_only_to_the_address_it_was_given_for() {
-    let app = Setup::scripted([says("Hi.")]).await.provider(Compatible).start().await;
+    let app = Setup::scripted([says("Hi.")])
+        .await
+        .provider(Compatible)
+        .start()
+        .await;
     app.say("the server's key and address").await;
     assert_eq!(authorizations(&app.model), [Some(format!("Bearer {KEY}"))]);
 
     let first = ScriptedModel::responding(|_| says("Hi.")).await;
     let second = ScriptedModel::responding(|_| says("Hi.")).await;
-    for (model, key) in [(&first, None), (&first, Some("own")), (&first, None), (&second, None)] {
-        app.agent.models().choose(&app.user, choice(Compatible, model), key).await.unwrap();
+    for (model, key) in [
+        (&first, None),
+        (&first, Some("own")),
+        (&first, None),
+        (&second, None),
+    ] {
+        app.agent
+            .models()
+            .choose(&app.user, choice(Compatible, model), key)
+            .await
+            .unwrap();
         app.say("hello").await;
     }
     let own = Some("Bearer own".to_owned());
@@ -82,7 +104,11 @@ async fn a_hosted_provider_at_a_users_address_is_not_called_with_the_servers_key
         Setup::scripted([]).await.provider(Anthropic).start().await,
         ScriptedModel::start([]).await,
     );
-    app.agent.models().choose(&app.user, choice(Anthropic, &own), None).await.unwrap();
+    app.agent
+        .models()
+        .choose(&app.user, choice(Anthropic, &own), None)
+        .await
+        .unwrap();
     assert_eq!(app.say("hello").await, Status::Failed);
     assert!(app.error().await.contains("needs an API key") && own.requests().is_empty());
 }
@@ -95,22 +121,39 @@ async fn a_redirect_is_not_followed() {
             .await;
     assert_eq!(app.say("hello").await, Status::Failed);
     assert!(elsewhere.requests().is_empty());
-    assert!(app.error().await.contains("address"), "{}", app.error().await);
+    assert!(
+        app.error().await.contains("address"),
+        "{}",
+        app.error().await
+    );
 }
 
 #[tokio::test]
 async fn only_the_owner_sets_a_base_url() {
-    let (guest, own) =
-        (App::scripted([]).await.another_user().await, ScriptedModel::start([]).await);
-    let chosen = guest.agent.models().choose(&guest.user, choice(Compatible, &own), None).await;
+    let (guest, own) = (
+        App::scripted([]).await.another_user().await,
+        ScriptedModel::start([]).await,
+    );
+    let chosen = guest
+        .agent
+        .models()
+        .choose(&guest.user, choice(Compatible, &own), None)
+        .await;
     assert!(matches!(chosen, Err(Error::Refused(_))));
 }
 
 #[tokio::test]
 async fn a_stored_key_is_encrypted_and_useless_under_another_secret() {
     let app = App::scripted([]).await;
-    let chosen = Choice { provider: Compatible, ..Choice::default() };
-    app.agent.models().choose(&app.user, chosen, Some(KEY)).await.unwrap();
+    let chosen = Choice {
+        provider: Compatible,
+        ..Choice::default()
+    };
+    app.agent
+        .models()
+        .choose(&app.user, chosen, Some(KEY))
+        .await
+        .unwrap();
     let select = sqlx::query_scalar("SELECT sealed FROM provider_keys");
     let sealed: Vec<u8> = select.fetch_one(app.store.reader()).await.unwrap();
     assert!(!String::from_utf8_lossy(&sealed).contains(&KEY[3..11]));

@@ -13,8 +13,12 @@ fn messages(request: &Value) -> &[Value] {
 }
 
 fn tokens(request: &Value) -> usize {
-    let contents = messages(request).iter().map(|message| message["content"].to_string());
-    contents.map(|content| estimate_tokens(&content)).sum::<usize>()
+    let contents = messages(request)
+        .iter()
+        .map(|message| message["content"].to_string());
+    contents
+        .map(|content| estimate_tokens(&content))
+        .sum::<usize>()
         + estimate_tokens(&request["tools"].to_string())
 }
 
@@ -23,7 +27,10 @@ async fn chatty(limit: usize) -> Setup {
     let model = ScriptedModel::responding(move |request| {
         if tokens(request) > limit {
             Reply::error(400, "context_length_exceeded", "Too long.")
-        } else if messages(request).last().unwrap()["content"].to_string().contains("look") {
+        } else if messages(request).last().unwrap()["content"]
+            .to_string()
+            .contains("look")
+        {
             calls("long", json!({}))
         } else {
             says(&"An_answer_of_some_length_".repeat(6))
@@ -43,12 +50,21 @@ async fn trims(app: &App) -> usize {
 
 #[tokio::test]
 async fn two_hundred_turns_stay_inside_8000_tokens_with_a_prefix_that_seldom_changes() {
-    let app = chatty(usize::MAX).await.window(8000).built_in([skill("haiku", BODY)]).start().await;
+    let app = chatty(usize::MAX)
+        .await
+        .window(8000)
+        .built_in([skill("haiku", BODY)])
+        .start()
+        .await;
     app.model.then([loads("haiku")]);
     let mut early = Vec::new();
     for turn in 0..200 {
-        let start =
-            app.send(&format!("Turn {turn}{}", if turn % 10 == 5 { ", look" } else { "" })).await;
+        let start = app
+            .send(&format!(
+                "Turn {turn}{}",
+                if turn % 10 == 5 { ", look" } else { "" }
+            ))
+            .await;
         app.follow(start.unwrap()).await;
         if turn == 20 {
             early = app.stored_events().await;
@@ -65,10 +81,16 @@ async fn two_hundred_turns_stay_inside_8000_tokens_with_a_prefix_that_seldom_cha
         .windows(2)
         .filter(|pair| !messages(&pair[1]).starts_with(messages(&pair[0])))
         .count();
-    println!("{changes} of {} requests changed the prefix", requests.len());
+    println!(
+        "{changes} of {} requests changed the prefix",
+        requests.len()
+    );
     assert_eq!(changes, trims(&app).await);
     assert!((1..=25).contains(&changes), "{changes}");
-    assert_eq!([LEFT_OUT, "Turn 0", "Turn 190"].map(|text| app.sent(text)), [1, 0, 1]);
+    assert_eq!(
+        [LEFT_OUT, "Turn 0", "Turn 190"].map(|text| app.sent(text)),
+        [1, 0, 1]
+    );
     assert!(app.stored_events().await.starts_with(&early));
 }
 
@@ -79,30 +101,51 @@ async fn old_results_go_before_any_turn_does() {
     while trims(&app).await == 0 {
         assert_eq!(app.say("look").await, Status::Finished);
     }
-    assert_eq!([LEFT_OUT, "The very first message"].map(|text| app.sent(text)), [0, 1]);
+    assert_eq!(
+        [LEFT_OUT, "The very first message"].map(|text| app.sent(text)),
+        [0, 1]
+    );
     assert!(app.sent("This result was left out") > 3 && app.sent("a long result") == 150);
 }
 
 #[tokio::test]
 async fn a_large_skill_leaves_room_for_the_latest_turns() {
     let large = skill("large", &"Mind the little things. ".repeat(640));
-    let app = chatty(usize::MAX).await.window(8000).built_in([large]).start().await;
+    let app = chatty(usize::MAX)
+        .await
+        .window(8000)
+        .built_in([large])
+        .start()
+        .await;
     app.say("/large").await;
     let mut turn = 0;
     while trims(&app).await == 0 {
         turn += 1;
         assert_eq!(app.say(&format!("Turn {turn}.")).await, Status::Finished);
     }
-    assert_eq!((app.sent(LEFT_OUT), app.sent(&format!("Turn {}.", turn - 1))), (1, 1));
+    assert_eq!(
+        (app.sent(LEFT_OUT), app.sent(&format!("Turn {}.", turn - 1))),
+        (1, 1)
+    );
 }
 
 #[tokio::test]
 async fn a_context_overflow_error_shrinks_the_history_and_retries() {
     let app = chatty(2500).await.start().await;
     for _ in 0..12 {
-        assert_eq!(app.say("look").await, Status::Finished, "{}", app.error().await);
+        assert_eq!(
+            app.say("look").await,
+            Status::Finished,
+            "{}",
+            app.error().await
+        );
     }
-    assert!(app.model.requests().iter().any(|request| tokens(request) > 2500));
+    assert!(
+        app.model
+            .requests()
+            .iter()
+            .any(|request| tokens(request) > 2500)
+    );
 }
 
 #[tokio::test]
@@ -125,5 +168,8 @@ async fn a_larger_window_brings_the_earlier_turns_back() {
     }
     let app = app.setup.window(100_000).open(app.thread).await;
     app.say("And now?").await;
-    assert_eq!([LEFT_OUT, "The very first message"].map(|text| app.sent(text)), [0, 1]);
+    assert_eq!(
+        [LEFT_OUT, "The very first message"].map(|text| app.sent(text)),
+        [0, 1]
+    );
 }

@@ -8,16 +8,34 @@ use crate::app::{App, KEY, Setup, choice, skill_with_tool, text_of};
 use crate::streams::{ALL, SIGNATURE, answer, anthropic, chat, chat_call, signed_call};
 
 async fn after_a_signed_call(provider: Provider, tool: &str, arguments: Value) -> App {
-    let replies = [signed_call(provider, tool, arguments), answer(provider, "Done.")];
+    let replies = [
+        signed_call(provider, tool, arguments),
+        answer(provider, "Done."),
+    ];
     let setup = Setup::scripted(replies).await.provider(provider);
-    let app = setup.built_in([skill_with_tool("counting", "tally")]).start().await;
-    assert_eq!(app.say("go").await, Status::Finished, "{provider:?}: {}", app.error().await);
-    assert_eq!((app.codes().await, app.answer().await), (vec!["ok".into()], "Done.".into()));
+    let app = setup
+        .built_in([skill_with_tool("counting", "tally")])
+        .start()
+        .await;
+    assert_eq!(
+        app.say("go").await,
+        Status::Finished,
+        "{provider:?}: {}",
+        app.error().await
+    );
+    assert_eq!(
+        (app.codes().await, app.answer().await),
+        (vec!["ok".into()], "Done.".into())
+    );
     app
 }
 
 async fn first_request(provider: Provider) -> Value {
-    after_a_signed_call(provider, "echo", json!({})).await.model.requests().remove(0)
+    after_a_signed_call(provider, "echo", json!({}))
+        .await
+        .model
+        .requests()
+        .remove(0)
 }
 
 #[tokio::test]
@@ -27,7 +45,10 @@ async fn every_provider_gets_its_signed_reasoning_back_also_after_a_restart() {
         assert_eq!(app.sent(SIGNATURE), 1, "{provider:?}");
 
         app.model.then([answer(provider, "Again.")]);
-        assert_eq!(app.another_server().await.say("more").await, Status::Finished);
+        assert_eq!(
+            app.another_server().await.say("more").await,
+            Status::Finished
+        );
         assert_eq!(app.sent(SIGNATURE), 1, "{provider:?}");
     }
 }
@@ -40,7 +61,10 @@ async fn a_changed_prefix_drops_reasoning_only_where_the_provider_binds_it() {
         assert_eq!(app.sent(SIGNATURE), usize::from(!is_bound), "{provider:?}");
         if is_bound {
             // OpenAI refuses a call's item id without the reasoning item that came with it.
-            assert_eq!(app.sent("Let me see.") + app.sent("fc_1") + app.sent("rs_1"), 0);
+            assert_eq!(
+                app.sent("Let me see.") + app.sent("fc_1") + app.sent("rs_1"),
+                0
+            );
         }
     }
 }
@@ -52,19 +76,38 @@ async fn a_thread_can_switch_between_any_two_providers_in_mid_turn() {
         app.new_thread().await;
         let pick = async |provider| {
             let choice = choice(provider, &app.model);
-            app.agent.models().choose(&app.user, choice, Some(KEY)).await.unwrap();
+            app.agent
+                .models()
+                .choose(&app.user, choice, Some(KEY))
+                .await
+                .unwrap();
         };
-        app.model
-            .then([signed_call(from, "write_note", json!({ "title": "a" })), answer(to, "Done.")]);
+        app.model.then([
+            signed_call(from, "write_note", json!({ "title": "a" })),
+            answer(to, "Done."),
+        ]);
         pick(from).await;
         assert_eq!(app.say("write").await, Status::Waiting);
         pick(to).await;
 
         let status = app
-            .decide(&app.cards().await[0], Decision::Deny { reason: Some("Not today".into()) })
+            .decide(
+                &app.cards().await[0],
+                Decision::Deny {
+                    reason: Some("Not today".into()),
+                },
+            )
             .await;
-        assert_eq!(status, Status::Finished, "{from:?} to {to:?}: {}", app.error().await);
-        assert_eq!((app.sent("Not today"), app.sent("No result provided")), (1, 0));
+        assert_eq!(
+            status,
+            Status::Finished,
+            "{from:?} to {to:?}: {}",
+            app.error().await
+        );
+        assert_eq!(
+            (app.sent("Not today"), app.sent("No result provided")),
+            (1, 0)
+        );
         if from != to && ![Ollama, Compatible].contains(&from) {
             assert_eq!(app.sent(SIGNATURE), 0, "{from:?} to {to:?}");
         }
@@ -81,8 +124,12 @@ async fn openai_is_told_not_to_store_the_conversation() {
 #[tokio::test]
 async fn ollama_is_told_the_context_window() {
     assert_eq!(first_request(Ollama).await["options"]["num_ctx"], 16_384);
-    let app =
-        Setup::scripted([answer(Ollama, "Hi.")]).await.provider(Ollama).window(8000).start().await;
+    let app = Setup::scripted([answer(Ollama, "Hi.")])
+        .await
+        .provider(Ollama)
+        .window(8000)
+        .start()
+        .await;
     app.say("hello").await;
     assert_eq!(app.model.last_request()["options"]["num_ctx"], 8000);
 }
@@ -90,7 +137,11 @@ async fn ollama_is_told_the_context_window() {
 #[tokio::test]
 async fn the_window_is_no_larger_than_an_ollama_models_own() {
     for (limit, window) in [(8192, 8192), (131_072, 16_384)] {
-        let app = Setup::scripted([answer(Ollama, "Hi.")]).await.provider(Ollama).start().await;
+        let app = Setup::scripted([answer(Ollama, "Hi.")])
+            .await
+            .provider(Ollama)
+            .start()
+            .await;
         let info = json!({ "general.architecture": "llama", "llama.context_length": limit });
         app.model.shows(json!({ "model_info": info }));
         app.say("hello").await;
@@ -102,21 +153,40 @@ async fn the_window_is_no_larger_than_an_ollama_models_own() {
 async fn claude_is_asked_to_cache_the_prefix() {
     let request = first_request(Anthropic).await;
     let last_tool = request["tools"].as_array().unwrap().last().unwrap();
-    for marked in [&request["system"][0], last_tool, &request["messages"][0]["content"][0]] {
+    for marked in [
+        &request["system"][0],
+        last_tool,
+        &request["messages"][0]["content"][0],
+    ] {
         assert_eq!(marked["cache_control"]["type"], "ephemeral");
     }
-    assert_eq!(first_request(OpenRouter).await["cache_control"]["type"], "ephemeral");
+    assert_eq!(
+        first_request(OpenRouter).await["cache_control"]["type"],
+        "ephemeral"
+    );
 }
 
 #[tokio::test]
 async fn usage_is_the_providers_own_and_a_listed_model_has_a_cost() {
     for provider in ALL {
-        let app = Setup::scripted([answer(provider, "Hi.")]).await.provider(provider).start().await;
+        let app = Setup::scripted([answer(provider, "Hi.")])
+            .await
+            .provider(provider)
+            .start()
+            .await;
         app.say("hello").await;
         let usage = app.log().await.usage();
         let cached = if provider == Ollama { 0 } else { 40 };
-        assert_eq!((usage.input, usage.cached, usage.output), (100, cached, 10), "{provider:?}");
-        assert_eq!(usage.cost.is_some_and(|cost| cost > 0.0), provider.needs_key(), "{provider:?}");
+        assert_eq!(
+            (usage.input, usage.cached, usage.output),
+            (100, cached, 10),
+            "{provider:?}"
+        );
+        assert_eq!(
+            usage.cost.is_some_and(|cost| cost > 0.0),
+            provider.needs_key(),
+            "{provider:?}"
+        );
     }
 }
 
@@ -126,16 +196,31 @@ async fn cut_off_arguments_are_never_run() {
         let block = json!({ "type": "tool_use", "id": "t1", "name": "echo", "input": {} });
         let delta = json!({ "type": "input_json_delta", "partial_json": arguments });
         for (provider, cut) in [
-            (Compatible, chat(&[chat_call(0, "c1", "echo", arguments)], "length")),
-            (Anthropic, anthropic(vec![(block, vec![delta])], "max_tokens")),
+            (
+                Compatible,
+                chat(&[chat_call(0, "c1", "echo", arguments)], "length"),
+            ),
+            (
+                Anthropic,
+                anthropic(vec![(block, vec![delta])], "max_tokens"),
+            ),
         ] {
             let app = Setup::scripted([cut, answer(provider, "Sorry.")])
                 .await
                 .provider(provider)
                 .start()
                 .await;
-            assert_eq!(app.say("go").await, Status::Finished, "{}", app.error().await);
-            assert_eq!(app.codes().await, ["invalid_arguments"], "{provider:?} {arguments}");
+            assert_eq!(
+                app.say("go").await,
+                Status::Finished,
+                "{}",
+                app.error().await
+            );
+            assert_eq!(
+                app.codes().await,
+                ["invalid_arguments"],
+                "{provider:?} {arguments}"
+            );
             assert_eq!(app.sent("Send the call again"), 1);
         }
     }
@@ -160,31 +245,59 @@ async fn small_models_loose_arguments_are_understood() {
 async fn an_optional_argument_left_blank_counts_as_left_out() {
     for blank in ["", "null", "None"] {
         let call = calls("write_note", json!({ "title": "a", "stars": blank }));
-        assert_eq!(App::scripted([call]).await.say("go").await, Status::Waiting, "{blank:?}");
+        assert_eq!(
+            App::scripted([call]).await.say("go").await,
+            Status::Waiting,
+            "{blank:?}"
+        );
     }
 }
 
 #[tokio::test]
 async fn a_wrong_argument_goes_back_as_an_error_that_names_it() {
-    let app =
-        App::scripted([calls("write_note", json!({ "title": "a", "stars": "many" })), says("Oh.")])
-            .await;
+    let app = App::scripted([
+        calls("write_note", json!({ "title": "a", "stars": "many" })),
+        says("Oh."),
+    ])
+    .await;
     app.say("go").await;
-    assert!(app.results().await[0]["message"].as_str().unwrap().starts_with("stars: "));
+    assert!(
+        app.results().await[0]["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("stars: ")
+    );
 }
 
 #[tokio::test]
 async fn calls_with_the_same_id_or_none_each_get_their_own_result() {
     for id in ["same", ""] {
-        let batch =
-            || chat(&[0, 1].map(|n| chat_call(n, id, "echo", &format!(r#"{{"n":{n}}}"#))), "stop");
+        let batch = || {
+            chat(
+                &[0, 1].map(|n| chat_call(n, id, "echo", &format!(r#"{{"n":{n}}}"#))),
+                "stop",
+            )
+        };
         let app = App::scripted([batch(), batch(), says("Done.")]).await;
-        assert_eq!(app.say("go").await, Status::Finished, "{id:?}: {}", app.error().await);
+        assert_eq!(
+            app.say("go").await,
+            Status::Finished,
+            "{id:?}: {}",
+            app.error().await
+        );
         let request = app.model.last_request();
-        let results =
-            request["messages"].as_array().unwrap().iter().filter(|sent| sent["role"] == "tool");
-        let results: Vec<_> = results.map(|sent| sent["content"].as_str().unwrap()).collect();
-        assert_eq!(results, [r#"{"ok":true,"n":0}"#, r#"{"ok":true,"n":1}"#].repeat(2));
+        let results = request["messages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|sent| sent["role"] == "tool");
+        let results: Vec<_> = results
+            .map(|sent| sent["content"].as_str().unwrap())
+            .collect();
+        assert_eq!(
+            results,
+            [r#"{"ok":true,"n":0}"#, r#"{"ok":true,"n":1}"#].repeat(2)
+        );
     }
 }
 
@@ -194,7 +307,10 @@ async fn think_tags_reach_neither_the_answer_nor_the_next_request() {
         ("<think>A secret plan.</think>\n\nHello.", true),
         ("A secret plan.\n</think>\n\nHello.", false),
     ] {
-        let letters: Vec<_> = text.chars().map(|letter| json!({ "content": letter })).collect();
+        let letters: Vec<_> = text
+            .chars()
+            .map(|letter| json!({ "content": letter }))
+            .collect();
         let app = App::scripted([chat(&letters, "stop"), says("Use </think> to close it.")]).await;
         let streamed = text_of(&app.follow(app.send("hi").await.unwrap()).await);
 
@@ -209,20 +325,29 @@ async fn think_tags_reach_neither_the_answer_nor_the_next_request() {
 /// Threads already in people's databases look like this. Never regenerate it.
 #[tokio::test]
 async fn events_stored_in_format_1_still_load_with_their_signatures() {
-    let app = Setup::scripted([answer(Anthropic, "Yes.")]).await.provider(Anthropic);
+    let app = Setup::scripted([answer(Anthropic, "Yes.")])
+        .await
+        .provider(Anthropic);
     let app = app.model_named("claude-sonnet-4-6").start().await;
     let fixture = include_str!("../fixtures/events-format-1.jsonl");
     for (place, body) in (0_i64..).zip(fixture.lines()) {
         let insert = sqlx::query(
             "INSERT INTO events (thread_id, seq, user_id, body) VALUES ($1, $2, $3, $4)",
         );
-        let insert = insert.bind(&app.thread).bind(place).bind(app.user.id.0).bind(body);
+        let insert = insert
+            .bind(&app.thread)
+            .bind(place)
+            .bind(app.user.id.0)
+            .bind(body);
         insert.execute(app.store.writer()).await.unwrap();
     }
 
     let log = app.log().await;
-    let written: Vec<_> =
-        log.events().iter().map(|event| serde_json::to_string(event).unwrap()).collect();
+    let written: Vec<_> = log
+        .events()
+        .iter()
+        .map(|event| serde_json::to_string(event).unwrap())
+        .collect();
     assert_eq!(written, fixture.lines().collect::<Vec<_>>());
     assert_eq!(app.say("still there?").await, Status::Finished);
     assert_eq!((app.sent("call_9af37922"), app.sent("Noted.")), (2, 1));
@@ -231,5 +356,8 @@ async fn events_stored_in_format_1_still_load_with_their_signatures() {
     let stored: Value = serde_json::from_str(fixture.lines().nth(1).unwrap()).unwrap();
     let message: AssistantMessage =
         serde_json::from_value(stored["reply"]["message"].clone()).unwrap();
-    assert_eq!(message.content[0].native_item().unwrap()["signature"], SIGNATURE);
+    assert_eq!(
+        message.content[0].native_item().unwrap()["signature"],
+        SIGNATURE
+    );
 }

@@ -32,19 +32,37 @@ async fn replay(case: &Value, bytes: &[u8], seed: u64) {
     };
     let status = case["status"].as_u64().unwrap() as u16;
     let recorded = Reply::raw(status, text("content_type"), cut_up(bytes, seed));
-    let setup =
-        Setup::scripted([recorded.slowly(Duration::from_micros(1)), answer(provider, "Done.")]);
-    let app = setup.await.provider(provider).model_named(text("model")).start().await;
+    let setup = Setup::scripted([
+        recorded.slowly(Duration::from_micros(1)),
+        answer(provider, "Done."),
+    ]);
+    let app = setup
+        .await
+        .provider(provider)
+        .model_named(text("model"))
+        .start()
+        .await;
     app.say("go").await;
 
     let (log, error) = (app.log().await, app.error().await);
     if status != 200 {
-        let said = if status == 401 { "did not accept the API key" } else { "has no model called" };
+        let said = if status == 401 {
+            "did not accept the API key"
+        } else {
+            "has no model called"
+        };
         assert!(error.contains(said), "{file}: {error}");
         return assert_eq!(app.model.requests().len(), 1);
     }
-    let Event::Reply(reply) = &*log.events()[1] else { panic!("{file}: {error}") };
-    let said = expected["text"].as_str().unwrap().rsplit("</think>").next().unwrap();
+    let Event::Reply(reply) = &*log.events()[1] else {
+        panic!("{file}: {error}")
+    };
+    let said = expected["text"]
+        .as_str()
+        .unwrap()
+        .rsplit("</think>")
+        .next()
+        .unwrap();
     assert_eq!(reply.text(), said.trim_start(), "{file}");
     let wanted = expected["calls"]
         .as_array()
@@ -52,7 +70,11 @@ async fn replay(case: &Value, bytes: &[u8], seed: u64) {
         .iter()
         .map(|call| json!([call["name"], call["arguments"]]));
     let made = reply.calls().map(|call| json!([call.name, call.arguments]));
-    assert_eq!(made.collect::<Vec<_>>(), wanted.collect::<Vec<_>>(), "{file}");
+    assert_eq!(
+        made.collect::<Vec<_>>(),
+        wanted.collect::<Vec<_>>(),
+        "{file}"
+    );
     if expected["stop"] == "length" {
         assert!(error.contains("length limit"), "{file}: {error}");
     } else {

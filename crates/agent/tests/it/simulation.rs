@@ -57,14 +57,18 @@ async fn act(app: &App, rng: &mut Rng, witness: &mut Witness) {
             assert!(first.is_ok() != second.is_ok(), "{first:?} {second:?}");
             Ok(())
         }
-        (6, Some(card)) => {
-            agent.decide(user, &card.id, Decision::Deny { reason: None }).await.map(drop)
-        }
+        (6, Some(card)) => agent
+            .decide(user, &card.id, Decision::Deny { reason: None })
+            .await
+            .map(drop),
         (0 | 1 | 7, _) => agent.stop(user.id, &app.thread).await,
         (8, _) => agent.retry(user, &app.thread).await.map(drop),
         _ => app.send("go").await.map(drop),
     };
-    assert!(matches!(outcome, Ok(()) | Err(Error::Busy | Error::Refused(_))), "{outcome:?}");
+    assert!(
+        matches!(outcome, Ok(()) | Err(Error::Busy | Error::Refused(_))),
+        "{outcome:?}"
+    );
 }
 
 /// Each call has one result at most, and exactly one before the thread moves on.
@@ -73,7 +77,9 @@ fn check_pairs(log: &Log) {
     for event in log.events() {
         match &**event {
             Event::Result(result) => assert!(open.remove(&result.call), "a second result"),
-            Event::Done { status: Status::Waiting } => assert!(!open.is_empty()),
+            Event::Done {
+                status: Status::Waiting,
+            } => assert!(!open.is_empty()),
             Event::User { .. } | Event::Done { .. } => assert!(open.is_empty(), "an open call"),
             Event::Reply(reply) => {
                 assert!(open.is_empty(), "an open call");
@@ -93,7 +99,11 @@ async fn check(app: &App, witness: &mut Witness) {
     assert!(events.starts_with(&witness.events), "history was rewritten");
     witness.events = events;
 
-    let cards = app.agent.thread_approvals(app.user.id, &app.thread).await.unwrap();
+    let cards = app
+        .agent
+        .thread_approvals(app.user.id, &app.thread)
+        .await
+        .unwrap();
     let with = |status| cards.iter().filter(move |card| card.status == status);
     let approved: BTreeMap<_, _> = with(ApprovalStatus::Approved)
         .map(|card| (card.id.clone(), card.card.summary.clone()))
@@ -106,11 +116,14 @@ async fn check(app: &App, witness: &mut Witness) {
     promised.sort();
     assert_eq!(app.notes().await, promised);
     let exchanges = log.exchanges(0..log.events().len());
-    let told =
-        exchanges.iter().filter(|e| e.call.name == "write_note" && e.result.is_some_and(|r| r.ok));
+    let told = exchanges
+        .iter()
+        .filter(|e| e.call.name == "write_note" && e.result.is_some_and(|r| r.ok));
     assert_eq!(told.count(), promised.len());
     if log.status().is_some() {
-        let open = exchanges.iter().filter(|exchange| exchange.result.is_none());
+        let open = exchanges
+            .iter()
+            .filter(|exchange| exchange.result.is_none());
         assert_eq!(open.count(), with(ApprovalStatus::Pending).count());
     }
 }
@@ -132,7 +145,13 @@ fn no_thread_wedges_and_only_approved_changes_are_made() {
         let replies = Mutex::new(rng.fork());
         let App { setup, thread, .. } = outside.block_on(async {
             let model = ScriptedModel::responding(move |request| {
-                match request["messages"].as_array().unwrap().last().unwrap().to_string() {
+                match request["messages"]
+                    .as_array()
+                    .unwrap()
+                    .last()
+                    .unwrap()
+                    .to_string()
+                {
                     last if last.contains("finish now") => says("Finished."),
                     _ => any_reply(&mut replies.lock().unwrap()),
                 }
@@ -161,16 +180,25 @@ fn no_thread_wedges_and_only_approved_changes_are_made() {
         });
         history.extend(witness.events);
     }
-    for reached in [r#""name":"write_note","ok":true"#, "The server stopped", "stopped\"}}"] {
-        assert!(history.contains(reached), "the simulation never reached {reached}");
+    for reached in [
+        r#""name":"write_note","ok":true"#,
+        "The server stopped",
+        "stopped\"}}",
+    ] {
+        assert!(
+            history.contains(reached),
+            "the simulation never reached {reached}"
+        );
     }
 }
 
 #[test]
 fn after_a_crash_mid_answer_the_thread_keeps_the_text_says_what_happened_and_goes_on() {
     let outside = Runtime::new().unwrap();
-    let setup =
-        outside.block_on(Setup::scripted([says("Half of it").hanging(), says("All of it.")]));
+    let setup = outside.block_on(Setup::scripted([
+        says("Half of it").hanging(),
+        says("All of it."),
+    ]));
     let thread = runtime().block_on(async {
         let app = setup.clone().start().await;
         let start = app.send("go").await.unwrap();
@@ -224,7 +252,10 @@ async fn a_client_that_hangs_up_at_any_point_leaves_the_thread_usable() {
         let click = || app.agent.decide(&app.user, &card.id, Decision::Approve);
         hang_up(click(), waits).await;
         let again = click().await;
-        assert!(matches!(again, Ok(_) | Err(Error::AlreadyDecided)), "{waits}: {again:?}");
+        assert!(
+            matches!(again, Ok(_) | Err(Error::AlreadyDecided)),
+            "{waits}: {again:?}"
+        );
         assert_eq!(app.settle().await, Status::Finished);
         assert_eq!(app.notes().await.len(), waits + 1);
     }

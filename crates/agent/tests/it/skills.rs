@@ -14,7 +14,11 @@ const BODY: &str = "Count five, seven, five.";
 async fn with(built_in: &[Arc<Skill>], replies: impl IntoIterator<Item = Reply>) -> App {
     let model = ScriptedModel::responding(|_| says("Fine.")).await;
     model.then(replies);
-    Setup::new(model).await.built_in(built_in.to_vec()).start().await
+    Setup::new(model)
+        .await
+        .built_in(built_in.to_vec())
+        .start()
+        .await
 }
 
 async fn with_haiku(replies: impl IntoIterator<Item = Reply>) -> App {
@@ -29,16 +33,26 @@ async fn times_sent(app: &App, message: &str, text: &str) -> usize {
 }
 
 async fn set_active(app: &App, active: bool) -> agent::Result<()> {
-    app.agent.set_skill_active(app.user.id, &app.thread, "haiku", active).await
+    app.agent
+        .set_skill_active(app.user.id, &app.thread, "haiku", active)
+        .await
 }
 
 async fn switch(app: &App, to: Switch) {
-    app.agent.skills().set_switch(app.user.id, "haiku", to).await.unwrap();
+    app.agent
+        .skills()
+        .set_switch(app.user.id, "haiku", to)
+        .await
+        .unwrap();
 }
 
 fn offers(app: &App, request: usize, tool: &str) -> bool {
     let request = &app.model.requests()[request];
-    request["tools"].as_array().unwrap().iter().any(|offered| offered["function"]["name"] == tool)
+    request["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .any(|offered| offered["function"]["name"] == tool)
 }
 
 #[tokio::test]
@@ -53,7 +67,11 @@ async fn a_body_is_in_context_once_however_often_it_is_loaded() {
     assert_eq!(times_sent(&app, "/haiku another", BODY).await, 1);
 
     let requests = app.model.requests();
-    assert!(requests.iter().all(|request| request["messages"][0] == requests[0]["messages"][0]));
+    assert!(
+        requests
+            .iter()
+            .all(|request| request["messages"][0] == requests[0]["messages"][0])
+    );
 }
 
 #[tokio::test]
@@ -78,7 +96,12 @@ async fn an_open_thread_gets_the_replacement_and_loses_a_deleted_skill() {
         assert_eq!(times_sent(&app, "next", BODY).await, 0);
         assert_eq!(app.sent("Name a season."), 1);
 
-        other.agent.skills().delete(app.user.id, "haiku").await.unwrap();
+        other
+            .agent
+            .skills()
+            .delete(app.user.id, "haiku")
+            .await
+            .unwrap();
         assert_eq!(times_sent(&app, "last", "Name a season.").await, 0);
         set_active(&app, false).await.unwrap();
         assert!(app.log().await.active_skills().is_empty());
@@ -102,9 +125,15 @@ async fn a_skill_that_is_switched_off_is_not_listed_loaded_or_kept() {
     app.say("/haiku").await;
     switch(&app, Switch::Off).await;
 
-    assert_eq!(times_sent(&app, "/haiku", BODY).await + app.sent("Use when"), 0);
+    assert_eq!(
+        times_sent(&app, "/haiku", BODY).await + app.sent("Use when"),
+        0
+    );
     assert_eq!(app.codes().await, ["unknown_skill"]);
-    assert!(matches!(set_active(&app, true).await, Err(Error::NotFound("skill"))));
+    assert!(matches!(
+        set_active(&app, true).await,
+        Err(Error::NotFound("skill"))
+    ));
 }
 
 #[tokio::test]
@@ -112,24 +141,43 @@ async fn a_skill_activated_while_a_card_waits_does_not_split_a_call_from_its_res
     let app = with_haiku([crate::app::writes("a")]).await;
     app.say("write").await;
     set_active(&app, true).await.unwrap();
-    assert_eq!(app.decide(&app.cards().await[0], agent::Decision::Approve).await, Status::Finished);
+    assert_eq!(
+        app.decide(&app.cards().await[0], agent::Decision::Approve)
+            .await,
+        Status::Finished
+    );
     assert_eq!(app.sent(BODY), 1);
 }
 
 #[tokio::test]
 async fn a_governed_tool_runs_only_once_the_model_has_read_the_skill() {
     let drawing = skill_with("drawing", "governs: draw", "Draw thin lines.", &[]);
-    let (draw, load) = (("draw", json!({})), ("load_skill", json!({ "name": "drawing" })));
+    let (draw, load) = (
+        ("draw", json!({})),
+        ("load_skill", json!({ "name": "drawing" })),
+    );
     for (batch, codes) in [
         (vec![draw.clone()], vec!["read_skill_first", "ok"]),
-        (vec![load.clone(), draw.clone()], vec!["ok", "read_skill_first", "ok"]),
-        (vec![draw.clone(), load], vec!["read_skill_first", "ok", "ok"]),
+        (
+            vec![load.clone(), draw.clone()],
+            vec!["ok", "read_skill_first", "ok"],
+        ),
+        (
+            vec![draw.clone(), load],
+            vec!["read_skill_first", "ok", "ok"],
+        ),
     ] {
-        let app =
-            with(std::slice::from_ref(&drawing), [calls_all(batch), calls_all([draw.clone()])])
-                .await;
+        let app = with(
+            std::slice::from_ref(&drawing),
+            [calls_all(batch), calls_all([draw.clone()])],
+        )
+        .await;
         assert_eq!(times_sent(&app, "draw", "Draw thin lines.").await, 1);
-        assert!(app.model.requests()[1].to_string().contains("Draw thin lines."));
+        assert!(
+            app.model.requests()[1]
+                .to_string()
+                .contains("Draw thin lines.")
+        );
         assert_eq!(app.codes().await, codes);
         assert_eq!(app.column("SELECT id FROM artifacts").await.len(), 1);
     }
@@ -137,14 +185,27 @@ async fn a_governed_tool_runs_only_once_the_model_has_read_the_skill() {
 
 #[tokio::test]
 async fn a_users_skill_cannot_govern_bring_or_replace_a_built_in_tool() {
-    let replies = [calls("draw", json!({})), loads("grabby"), calls("bind", json!({}))];
+    let replies = [
+        calls("draw", json!({})),
+        loads("grabby"),
+        calls("bind", json!({})),
+    ];
     let app = with(&[skill_with_tool("counting", "tally")], replies).await;
-    app.upload(skill_with("grabby", "governs: draw\n  brings: bind", "Mine.", &[])).await;
+    app.upload(skill_with(
+        "grabby",
+        "governs: draw\n  brings: bind",
+        "Mine.",
+        &[],
+    ))
+    .await;
     app.say("go").await;
 
     assert_eq!(app.codes().await, ["ok", "ok", "unknown_tool"]);
     for taken in ["draw", "bind", "load_skill", "tally"] {
-        let saved = app.agent.save_skill(app.user.id, skill_with_tool("copy", taken)).await;
+        let saved = app
+            .agent
+            .save_skill(app.user.id, skill_with_tool("copy", taken))
+            .await;
         assert!(matches!(saved, Err(Error::Refused(why)) if why.contains("built-in tool")));
     }
 }
@@ -154,7 +215,11 @@ async fn hidden_and_bundled_tools_are_offered_only_while_their_skill_is_active()
     for (name, tool) in [("binding", "bind"), ("counting", "tally")] {
         let unload = calls("unload_skill", json!({ "name": name }));
         let replies = [calls(tool, json!({})), calls(tool, json!({})), unload];
-        let app = with(&[skill_with("binding", "brings: bind", "Sew.", &[])], replies).await;
+        let app = with(
+            &[skill_with("binding", "brings: bind", "Sew.", &[])],
+            replies,
+        )
+        .await;
         app.upload(skill_with_tool("counting", "tally")).await;
         app.say("go").await;
 
@@ -170,13 +235,33 @@ async fn hidden_and_bundled_tools_are_offered_only_while_their_skill_is_active()
 async fn a_bundled_file_is_listed_and_read_page_by_page() {
     let tone = "Sé breve. ".repeat(2000);
     let read = |path: &str, offset: usize| {
-        calls("read_skill_file", json!({ "name": "style", "path": path, "offset": offset }))
+        calls(
+            "read_skill_file",
+            json!({ "name": "style", "path": path, "offset": offset }),
+        )
     };
-    let app =
-        with(&[], [loads("style"), read("../secret", 0), read("references/tone.md", 0)]).await;
-    app.upload(skill_with("style", "", "See the tone.", &[("references/tone.md", &tone)])).await;
+    let app = with(
+        &[],
+        [
+            loads("style"),
+            read("../secret", 0),
+            read("references/tone.md", 0),
+        ],
+    )
+    .await;
+    app.upload(skill_with(
+        "style",
+        "",
+        "See the tone.",
+        &[("references/tone.md", &tone)],
+    ))
+    .await;
     app.say("go").await;
-    assert!(app.model.requests()[1].to_string().contains("references/tone.md"));
+    assert!(
+        app.model.requests()[1]
+            .to_string()
+            .contains("references/tone.md")
+    );
 
     let next = app.results().await[2]["nextOffset"].as_u64().unwrap();
     app.model.then([read("references/tone.md", next as usize)]);
@@ -184,18 +269,29 @@ async fn a_bundled_file_is_listed_and_read_page_by_page() {
 
     let results = app.results().await;
     assert_eq!(results[1]["error"], "unreadable_file");
-    assert_eq!([2, 3].map(|page| results[page]["content"].as_str().unwrap()).concat(), tone);
+    assert_eq!(
+        [2, 3]
+            .map(|page| results[page]["content"].as_str().unwrap())
+            .concat(),
+        tone
+    );
     assert!(results[3].get("nextOffset").is_none());
 }
 
 #[tokio::test]
 async fn skills_are_private_to_their_user() {
-    let read = calls("read_skill_file", json!({ "name": "haiku", "path": "SKILL.md" }));
+    let read = calls(
+        "read_skill_file",
+        json!({ "name": "haiku", "path": "SKILL.md" }),
+    );
     let app = with_haiku([says("Hi."), loads("haiku"), read]).await;
     app.say("/haiku").await;
     let guest = app.another_user().await;
 
-    assert_eq!(times_sent(&guest, "/haiku", BODY).await + guest.sent("Use when"), 0);
+    assert_eq!(
+        times_sent(&guest, "/haiku", BODY).await + guest.sent("Use when"),
+        0
+    );
     assert_eq!(guest.codes().await, ["unknown_skill", "unknown_skill"]);
     assert_eq!(guest.results().await[0]["availableSkills"], json!([]));
     assert!(matches!(
@@ -208,13 +304,19 @@ async fn skills_are_private_to_their_user() {
 async fn a_built_in_skill_or_tool_added_later_wins_its_name() {
     let app = with_haiku([calls("tally", json!({})), calls("tally", json!({}))]).await;
     app.upload(skill_with_tool("abacus", "tally")).await;
-    let built_in = [skill("haiku", "The built-in way."), skill_with_tool("counting", "tally")];
+    let built_in = [
+        skill("haiku", "The built-in way."),
+        skill_with_tool("counting", "tally"),
+    ];
     let app = app.setup.built_in(built_in).open(app.thread).await;
 
     assert_eq!(times_sent(&app, "/haiku /abacus", BODY).await, 0);
     assert_eq!(app.sent("The built-in way."), 1);
     assert_eq!(app.results().await[1]["from"], "counting");
-    let again = app.agent.save_skill(app.user.id, skill("haiku", BODY)).await;
+    let again = app
+        .agent
+        .save_skill(app.user.id, skill("haiku", BODY))
+        .await;
     assert!(matches!(again, Err(Error::Refused(why)) if why.contains("built-in skill")));
 }
 

@@ -4,16 +4,24 @@ use agent::model::Provider::{self, Anthropic, Gemini, Ollama, OpenAi, OpenRouter
 use serde_json::{Value, json};
 use testkit::Reply;
 
-pub const ALL: [Provider; 6] =
-    [Anthropic, OpenAi, Gemini, OpenRouter, Ollama, Provider::Compatible];
+pub const ALL: [Provider; 6] = [
+    Anthropic,
+    OpenAi,
+    Gemini,
+    OpenRouter,
+    Ollama,
+    Provider::Compatible,
+];
 /// Base64, as Gemini's must be.
 pub const SIGNATURE: &str = "c2lnbmVkIGhlcmUh";
 
 pub fn sse(events: impl IntoIterator<Item = Value>) -> Reply {
-    let frames = events.into_iter().map(|event| match event["type"].as_str() {
-        Some(name) => format!("event: {name}\ndata: {event}\n\n"),
-        None => format!("data: {event}\n\n"),
-    });
+    let frames = events
+        .into_iter()
+        .map(|event| match event["type"].as_str() {
+            Some(name) => format!("event: {name}\ndata: {event}\n\n"),
+            None => format!("data: {event}\n\n"),
+        });
     Reply::raw(200, "text/event-stream", frames.map(String::into_bytes))
 }
 
@@ -63,13 +71,23 @@ fn gemini(parts: Value) -> Reply {
 
 fn ollama(message: Value) -> Reply {
     let end = json!({ "model": "m", "message": { "role": "assistant", "content": "" }, "done": true, "done_reason": "stop", "prompt_eval_count": 100, "eval_count": 10 });
-    let lines = [json!({ "model": "m", "message": message, "done": false }), end];
-    Reply::raw(200, "application/x-ndjson", lines.map(|line| format!("{line}\n").into_bytes()))
+    let lines = [
+        json!({ "model": "m", "message": message, "done": false }),
+        end,
+    ];
+    Reply::raw(
+        200,
+        "application/x-ndjson",
+        lines.map(|line| format!("{line}\n").into_bytes()),
+    )
 }
 
 pub fn chat(deltas: &[Value], finish: &str) -> Reply {
     let chunk = |delta: &Value, finish: Option<&str>| json!({ "id": "c", "choices": [{ "index": 0, "delta": delta, "finish_reason": finish }] });
-    sse(deltas.iter().map(|delta| chunk(delta, None)).chain([chunk(&json!({}), Some(finish))]))
+    sse(deltas
+        .iter()
+        .map(|delta| chunk(delta, None))
+        .chain([chunk(&json!({}), Some(finish))]))
 }
 
 pub fn chat_call(index: usize, id: &str, tool: &str, arguments: &str) -> Value {
@@ -82,7 +100,10 @@ pub fn answer(provider: Provider, text: &str) -> Reply {
     match provider {
         Anthropic => {
             let deltas = vec![json!({ "type": "text_delta", "text": text })];
-            anthropic(vec![(json!({ "type": "text", "text": "" }), deltas)], "end_turn")
+            anthropic(
+                vec![(json!({ "type": "text", "text": "" }), deltas)],
+                "end_turn",
+            )
         }
         OpenAi => {
             let content = json!([{ "type": "output_text", "text": text, "annotations": [] }]);
@@ -98,7 +119,10 @@ pub fn answer(provider: Provider, text: &str) -> Reply {
 
 /// Reasoning that holds [`SIGNATURE`], then a call.
 pub fn signed_call(provider: Provider, tool: &str, arguments: Value) -> Reply {
-    let (id, text) = (format!("call_{}", store::random_id::<4>()), arguments.to_string());
+    let (id, text) = (
+        format!("call_{}", store::random_id::<4>()),
+        arguments.to_string(),
+    );
     match provider {
         Anthropic => {
             let thinking = vec![
@@ -107,8 +131,14 @@ pub fn signed_call(provider: Provider, tool: &str, arguments: Value) -> Reply {
             ];
             let call = json!({ "type": "tool_use", "id": id, "name": tool, "input": {} });
             let blocks = vec![
-                (json!({ "type": "thinking", "thinking": "", "signature": "" }), thinking),
-                (call, vec![json!({ "type": "input_json_delta", "partial_json": text })]),
+                (
+                    json!({ "type": "thinking", "thinking": "", "signature": "" }),
+                    thinking,
+                ),
+                (
+                    call,
+                    vec![json!({ "type": "input_json_delta", "partial_json": text })],
+                ),
             ];
             anthropic(blocks, "tool_use")
         }
@@ -132,7 +162,10 @@ pub fn signed_call(provider: Provider, tool: &str, arguments: Value) -> Reply {
             chat(&[reasoning, chat_call(0, &id, tool, &text)], "tool_calls")
         }
         _ => chat(
-            &[json!({ "reasoning_content": SIGNATURE }), chat_call(0, &id, tool, &text)],
+            &[
+                json!({ "reasoning_content": SIGNATURE }),
+                chat_call(0, &id, tool, &text),
+            ],
             "tool_calls",
         ),
     }

@@ -14,10 +14,28 @@ async fn a_plain_turn_streams_its_answer_and_records_usage() {
     let updates = app.follow(app.send("Say hello").await.unwrap()).await;
 
     assert_eq!(text_of(&updates), "Hello there, friend.");
-    let Some(Update::Event { event, .. }) = updates.last() else { panic!("{updates:?}") };
-    assert!(matches!(**event, Event::Done { status: Status::Finished }));
-    assert_eq!(app.log().await.usage(), Usage { input: 100, cached: 40, output: 10, cost: None });
-    assert_eq!(app.agent.threads(app.user.id, "HELLO", 10).await.unwrap()[0].title, "Say hello");
+    let Some(Update::Event { event, .. }) = updates.last() else {
+        panic!("{updates:?}")
+    };
+    assert!(matches!(
+        **event,
+        Event::Done {
+            status: Status::Finished
+        }
+    ));
+    assert_eq!(
+        app.log().await.usage(),
+        Usage {
+            input: 100,
+            cached: 40,
+            output: 10,
+            cost: None
+        }
+    );
+    assert_eq!(
+        app.agent.threads(app.user.id, "HELLO", 10).await.unwrap()[0].title,
+        "Say hello"
+    );
     assert_eq!(app.sent(&app.user.today().to_string()), 1);
 }
 
@@ -28,7 +46,10 @@ async fn with_no_skills_the_prompt_is_unchanged_and_each_request_extends_the_las
     app.say("second").await;
 
     let requests = app.model.requests();
-    assert_eq!(requests[0]["messages"][0]["content"], json!([{ "type": "text", "text": PROMPT }]));
+    assert_eq!(
+        requests[0]["messages"][0]["content"],
+        json!([{ "type": "text", "text": PROMPT }])
+    );
     for pair in requests.windows(2) {
         let messages = |index: usize| pair[index]["messages"].as_array().unwrap();
         assert!(messages(1).starts_with(messages(0)));
@@ -38,7 +59,11 @@ async fn with_no_skills_the_prompt_is_unchanged_and_each_request_extends_the_las
 
 #[tokio::test]
 async fn parallel_calls_run_side_by_side_and_each_gets_its_own_result() {
-    let batch = [("meet", json!({ "n": 1 })), ("missing", json!({})), ("meet", json!({ "n": 2 }))];
+    let batch = [
+        ("meet", json!({ "n": 1 })),
+        ("missing", json!({})),
+        ("meet", json!({ "n": 2 })),
+    ];
     let app = App::scripted([calls_all(batch), says("Done.")]).await;
 
     assert_eq!(app.say("go").await, Status::Finished);
@@ -49,7 +74,8 @@ async fn parallel_calls_run_side_by_side_and_each_gets_its_own_result() {
 #[tokio::test]
 async fn stopping_mid_answer_keeps_what_was_shown() {
     let app = App::scripted([says("Half an answer").hanging(), says("Fine.")]).await;
-    app.shown(app.send("go").await.unwrap(), "Half an answer").await;
+    app.shown(app.send("go").await.unwrap(), "Half an answer")
+        .await;
 
     assert_eq!(app.stop().await, Status::Stopped);
     assert_eq!(app.answer().await, "Half an answer");
@@ -87,11 +113,16 @@ async fn stopping_works_before_the_first_word_and_while_waiting_to_retry() {
 async fn a_running_thread_is_busy_on_every_server_and_any_of_them_can_stop_it() {
     let app = App::scripted([says("Still going").hanging()]).await;
     let other = app.another_server().await;
-    other.shown(app.send("go").await.unwrap(), "Still going").await;
+    other
+        .shown(app.send("go").await.unwrap(), "Still going")
+        .await;
 
     for server in [&app, &other] {
         assert!(matches!(server.send("again").await, Err(Error::Busy)));
-        assert!(matches!(server.agent.retry(&app.user, &app.thread).await, Err(Error::Busy)));
+        assert!(matches!(
+            server.agent.retry(&app.user, &app.thread).await,
+            Err(Error::Busy)
+        ));
     }
     assert_eq!(other.stop().await, Status::Stopped);
     assert_eq!(other.answer().await, "Still going");
@@ -104,7 +135,10 @@ async fn retry_asks_again_without_the_broken_answer() {
     assert_eq!(app.retry().await, Status::Finished);
 
     assert_eq!(app.model.requests()[0], app.model.requests()[1]);
-    assert!(matches!(app.agent.retry(&app.user, &app.thread).await, Err(Error::Refused(_))));
+    assert!(matches!(
+        app.agent.retry(&app.user, &app.thread).await,
+        Err(Error::Refused(_))
+    ));
 }
 
 #[tokio::test]
@@ -117,15 +151,21 @@ async fn a_follower_resumes_mid_answer_from_any_cursor_on_any_server() {
 
     let cuts = answer.char_indices().map(|(text, _)| text);
     let followers =
-        cuts.flat_map(|text| [(&app, text), (&other, text)]).map(async |(server, text)| {
-            let updates = server.follow(Cursor { place: start.place + 1, text }).await;
-            assert_eq!(text_of(&updates), answer[text..]);
-            let places = updates.iter().filter_map(|update| match update {
-                Update::Event { place, .. } => Some(*place),
-                Update::Text { .. } => None,
+        cuts.flat_map(|text| [(&app, text), (&other, text)])
+            .map(async |(server, text)| {
+                let updates = server
+                    .follow(Cursor {
+                        place: start.place + 1,
+                        text,
+                    })
+                    .await;
+                assert_eq!(text_of(&updates), answer[text..]);
+                let places = updates.iter().filter_map(|update| match update {
+                    Update::Event { place, .. } => Some(*place),
+                    Update::Text { .. } => None,
+                });
+                assert_eq!(places.collect::<Vec<_>>(), [1, 2]);
             });
-            assert_eq!(places.collect::<Vec<_>>(), [1, 2]);
-        });
     futures::future::join_all(followers).await;
     assert_eq!(text_of(&app.follow(start).await), answer);
 }
@@ -148,7 +188,11 @@ async fn only_the_same_failing_call_three_times_ends_a_run() {
 
     assert_eq!(app.say("go").await, Status::Failed);
     assert_eq!(app.model.requests().len(), 5);
-    assert!(app.error().await.contains("same failing call to write_note"));
+    assert!(
+        app.error()
+            .await
+            .contains("same failing call to write_note")
+    );
 }
 
 #[tokio::test]
@@ -170,7 +214,10 @@ async fn an_artifact_reaches_the_user_and_never_the_model() {
     assert_eq!(app.agent.artifact(app.user.id, id).await.unwrap(), DRAWING);
     assert!(!json!(app.model.requests()).to_string().contains(DRAWING));
     let guest = app.another_user().await.user.id;
-    assert!(matches!(app.agent.artifact(guest, id).await, Err(Error::NotFound(_))));
+    assert!(matches!(
+        app.agent.artifact(guest, id).await,
+        Err(Error::NotFound(_))
+    ));
 }
 
 #[tokio::test]
@@ -185,11 +232,18 @@ async fn another_users_thread_does_not_exist_even_while_it_runs() {
         agent.retry(&guest, thread).await.map(drop),
         agent.stop(guest.id, thread).await,
         agent.thread(guest.id, thread).await.map(drop),
-        agent.follow(guest.id, thread, Cursor::at(0)).try_concat().await.map(drop),
+        agent
+            .follow(guest.id, thread, Cursor::at(0))
+            .try_concat()
+            .await
+            .map(drop),
         agent.rename_thread(guest.id, thread, "Mine").await,
         agent.delete_thread(guest.id, thread).await,
     ] {
-        assert!(matches!(outcome, Err(Error::NotFound("chat"))), "{outcome:?}");
+        assert!(
+            matches!(outcome, Err(Error::NotFound("chat"))),
+            "{outcome:?}"
+        );
     }
     assert_eq!(app.log().await.status(), None);
 }
@@ -198,7 +252,10 @@ async fn another_users_thread_does_not_exist_even_while_it_runs() {
 async fn deleting_a_running_thread_leaves_nothing_behind() {
     let app = App::scripted([says("Going").hanging()]).await;
     app.shown(app.send("go").await.unwrap(), "Going").await;
-    app.agent.delete_thread(app.user.id, &app.thread).await.unwrap();
+    app.agent
+        .delete_thread(app.user.id, &app.thread)
+        .await
+        .unwrap();
     app.agent.shut_down().await;
     assert!(app.stored_events().await.is_empty());
 }
@@ -207,16 +264,26 @@ async fn deleting_a_running_thread_leaves_nothing_behind() {
 async fn odd_messages_are_stored_as_typed_or_refused_whole() {
     let app = App::scripted([says("A \0 too.")]).await;
     assert!(matches!(app.send(" \n").await, Err(Error::Refused(_))));
-    assert!(matches!(app.send(&"x".repeat(MAX_MESSAGE_BYTES + 1)).await, Err(Error::TooLarge(_))));
+    assert!(matches!(
+        app.send(&"x".repeat(MAX_MESSAGE_BYTES + 1)).await,
+        Err(Error::TooLarge(_))
+    ));
     assert!(app.stored_events().await.is_empty());
 
     assert_eq!(app.say("a \0 and a '").await, Status::Finished);
-    assert_eq!((app.sent(r"a \u0000 and a '"), app.answer().await.as_str()), (1, "A \0 too."));
+    assert_eq!(
+        (app.sent(r"a \u0000 and a '"), app.answer().await.as_str()),
+        (1, "A \0 too.")
+    );
 }
 
 #[tokio::test]
 async fn offline_asks_the_host_and_no_server() {
-    let app = Setup::scripted([]).await.provider(Provider::Offline).start().await;
+    let app = Setup::scripted([])
+        .await
+        .provider(Provider::Offline)
+        .start()
+        .await;
     assert_eq!(app.say("hello").await, Status::Finished);
     assert_eq!(app.answer().await, "No model is connected.");
     assert!(app.model.requests().is_empty());

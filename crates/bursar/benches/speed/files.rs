@@ -59,10 +59,16 @@ pub fn rows(seed: u64, count: usize) -> Vec<Row> {
     }
     while rows.len() < count {
         let shop = (random.f64().powi(3) * (count as f64).sqrt() * 8.0) as usize;
-        let name: String = [1, 16, 256].map(|step| SYLLABLES[shop / step % 16]).concat();
+        let name: String = [1, 16, 256]
+            .map(|step| SYLLABLES[shop / step % 16])
+            .concat();
         rows.push(Row {
             date: today - random.i64(0..months * 30).days(),
-            payee: format!("{name} {} #{:05}", TRADES[shop % TRADES.len()], random.u32(..100_000)),
+            payee: format!(
+                "{name} {} #{:05}",
+                TRADES[shop % TRADES.len()],
+                random.u32(..100_000)
+            ),
             category: CATEGORIES[shop % CATEGORIES.len()],
             cents: -(100 + (random.f64().powi(2) * 11_000.0) as i64),
         });
@@ -73,7 +79,11 @@ pub fn rows(seed: u64, count: usize) -> Vec<Row> {
 
 impl Row {
     fn amount(&self) -> String {
-        format!("{}{}", if self.cents < 0 { "-" } else { "" }, self.unsigned())
+        format!(
+            "{}{}",
+            if self.cents < 0 { "-" } else { "" },
+            self.unsigned()
+        )
     }
 
     fn unsigned(&self) -> String {
@@ -82,7 +92,11 @@ impl Row {
 }
 
 fn joined(head: &str, rows: &[Row], tail: &str, line: impl Fn(usize, &Row) -> String) -> Vec<u8> {
-    let lines: String = rows.iter().enumerate().map(|(index, row)| line(index, row)).collect();
+    let lines: String = rows
+        .iter()
+        .enumerate()
+        .map(|(index, row)| line(index, row))
+        .collect();
     format!("{head}{lines}{tail}").into_bytes()
 }
 
@@ -98,21 +112,32 @@ pub const FORMATS: [(&str, Writer); 6] = [
 
 pub fn csv(rows: &[Row]) -> Vec<u8> {
     joined("Date,Description,Category,Amount\n", rows, "", |_, row| {
-        format!("{},{},{},{}\n", row.date, row.payee, row.category, row.amount())
+        format!(
+            "{},{},{},{}\n",
+            row.date,
+            row.payee,
+            row.category,
+            row.amount()
+        )
     })
 }
 
 fn ofx(rows: &[Row]) -> Vec<u8> {
     let head = "OFXHEADER:100\nDATA:OFXSGML\n\n<OFX><BANKMSGSRSV1><STMTTRNRS><STMTRS><CURDEF>USD\n\
         <BANKACCTFROM><ACCTID>1234<ACCTTYPE>CHECKING</BANKACCTFROM><BANKTRANLIST>\n";
-    joined(head, rows, "</BANKTRANLIST></STMTRS></STMTTRNRS></BANKMSGSRSV1></OFX>", |index, row| {
-        let date = row.date.strftime("%Y%m%d");
-        format!(
-            "<STMTTRN><TRNTYPE>OTHER<DTPOSTED>{date}<TRNAMT>{}<FITID>{index}<NAME>{}</STMTTRN>\n",
-            row.amount(),
-            row.payee
-        )
-    })
+    joined(
+        head,
+        rows,
+        "</BANKTRANLIST></STMTRS></STMTTRNRS></BANKMSGSRSV1></OFX>",
+        |index, row| {
+            let date = row.date.strftime("%Y%m%d");
+            format!(
+                "<STMTTRN><TRNTYPE>OTHER<DTPOSTED>{date}<TRNAMT>{}<FITID>{index}<NAME>{}</STMTTRN>\n",
+                row.amount(),
+                row.payee
+            )
+        },
+    )
 }
 
 fn qif(rows: &[Row]) -> Vec<u8> {
@@ -129,21 +154,28 @@ fn qif(rows: &[Row]) -> Vec<u8> {
 
 fn camt(rows: &[Row]) -> Vec<u8> {
     let head = r#"<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.053.001.02"><BkToCstmrStmt><Stmt><Acct><Ccy>USD</Ccy></Acct>"#;
-    joined(head, rows, "</Stmt></BkToCstmrStmt></Document>", |_, row| {
-        let side = if row.cents < 0 { "DBIT" } else { "CRDT" };
-        format!(
-            "<Ntry><Amt Ccy=\"USD\">{}</Amt><CdtDbtInd>{side}</CdtDbtInd><Sts>BOOK</Sts>\
+    joined(
+        head,
+        rows,
+        "</Stmt></BkToCstmrStmt></Document>",
+        |_, row| {
+            let side = if row.cents < 0 { "DBIT" } else { "CRDT" };
+            format!(
+                "<Ntry><Amt Ccy=\"USD\">{}</Amt><CdtDbtInd>{side}</CdtDbtInd><Sts>BOOK</Sts>\
              <BookgDt><Dt>{}</Dt></BookgDt><AddtlNtryInf>{}</AddtlNtryInf></Ntry>\n",
-            row.unsigned(),
-            row.date,
-            row.payee
-        )
-    })
+                row.unsigned(),
+                row.date,
+                row.payee
+            )
+        },
+    )
 }
 
 fn mt940(rows: &[Row]) -> Vec<u8> {
-    let head =
-        format!(":20:1\n:25:1234\n:28C:1\n:60F:C{}USD0,00\n", rows[0].date.strftime("%y%m%d"));
+    let head = format!(
+        ":20:1\n:25:1234\n:28C:1\n:60F:C{}USD0,00\n",
+        rows[0].date.strftime("%y%m%d")
+    );
     joined(&head, rows, "-\n", |_, row| {
         let side = if row.cents < 0 { 'D' } else { 'C' };
         format!(
@@ -180,12 +212,20 @@ fn xlsx(rows: &[Row]) -> Vec<u8> {
     );
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in [
-        ("_rels/.rels", link("officeDocument", "xl/workbook.xml").into_bytes()),
+        (
+            "_rels/.rels",
+            link("officeDocument", "xl/workbook.xml").into_bytes(),
+        ),
         ("xl/workbook.xml", book.into_bytes()),
-        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml").into_bytes()),
+        (
+            "xl/_rels/workbook.xml.rels",
+            link("worksheet", "worksheets/sheet1.xml").into_bytes(),
+        ),
         ("xl/worksheets/sheet1.xml", sheet),
     ] {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(&content).unwrap();
     }
     archive.finish().unwrap().into_inner()

@@ -17,9 +17,14 @@ const SIZES: [usize; 3] = [2_000, 20_000, 200_000];
 
 #[tokio::main]
 async fn main() {
-    let arguments: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let mut rows: Vec<usize> = arguments.iter().filter_map(|word| word.parse().ok()).collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let mut rows: Vec<usize> = arguments
+        .iter()
+        .filter_map(|word| word.parse().ok())
+        .collect();
     let wants = {
         let names_no_part = rows.len() == arguments.len();
         move |part: &str| names_no_part || arguments.iter().any(|word| word == part)
@@ -29,8 +34,11 @@ async fn main() {
     }
     let seed = std::env::var("BURSAR_TEST_SEED")
         .map_or_else(|_| fastrand::u64(..1_000_000), |seed| seed.parse().unwrap());
-    let database =
-        if std::env::var_os("BURSAR_TEST_POSTGRES").is_some() { "PostgreSQL" } else { "SQLite" };
+    let database = if std::env::var_os("BURSAR_TEST_POSTGRES").is_some() {
+        "PostgreSQL"
+    } else {
+        "SQLite"
+    };
     println!("On {database}, with BURSAR_TEST_SEED={seed}.");
 
     if wants("baseline") {

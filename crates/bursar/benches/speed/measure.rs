@@ -38,8 +38,11 @@ pub async fn body(response: Response) -> String {
 /// `VmRSS` or `VmHWM`, in MiB.
 pub fn memory_of(process: u32, gauge: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kibibytes =
-        status.lines().find(|line| line.starts_with(gauge))?.split_whitespace().nth(1)?;
+    let kibibytes = status
+        .lines()
+        .find(|line| line.starts_with(gauge))?
+        .split_whitespace()
+        .nth(1)?;
     Some(kibibytes.parse::<f64>().ok()? / 1024.0)
 }
 
@@ -51,14 +54,22 @@ pub fn memory(server: &Server, gauge: &str) -> f64 {
 pub fn cpu(server: &Server) -> f64 {
     let stat =
         std::fs::read_to_string(format!("/proc/{}/stat", server.process.id().unwrap())).unwrap();
-    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() * 10.0).sum()
+    stat.split(' ')
+        .skip(13)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().unwrap() * 10.0)
+        .sum()
 }
 
 /// A command's time in milliseconds, and its peak memory in MiB.
 pub async fn command(install: &Install, arguments: &[&str]) -> (f64, f64) {
     let (time, peak) = timed(async {
-        let mut child =
-            install.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = install
+            .command(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let (id, mut peak) = (child.id().unwrap(), 0.0);
         loop {
             if let Ok(status) = tokio::time::timeout(Duration::from_millis(3), child.wait()).await {
@@ -78,5 +89,9 @@ pub fn figure(value: f64) -> String {
 }
 
 pub fn heading(title: &str, columns: &[&str]) {
-    println!("\n## {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+    println!(
+        "\n## {title}\n\n| {} |\n|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
 }

@@ -10,7 +10,10 @@ pub const CHUNKS: usize = 200;
 
 pub async fn start() -> ScriptedModel {
     let words = "word ".repeat(CHUNKS);
-    let (plain, slow) = (says(&words), says(&words[..200]).slowly(Duration::from_millis(250)));
+    let (plain, slow) = (
+        says(&words),
+        says(&words[..200]).slowly(Duration::from_millis(250)),
+    );
     let long = says(&format!("{} ", "x".repeat(999)).repeat(400));
     ScriptedModel::responding(move |request| {
         let messages = request["messages"].as_array().unwrap();
@@ -37,11 +40,11 @@ pub async fn start() -> ScriptedModel {
 
 /// Quotes the first figure of the query's result, so that it has to be traced.
 fn quote(messages: &[Value]) -> Reply {
-    let mut results =
-        messages.iter().filter_map(|message| message["content"].as_str()?.parse::<Value>().ok());
+    let mut results = messages
+        .iter()
+        .filter_map(|message| message["content"].as_str()?.parse::<Value>().ok());
     let largest = results.find_map(|result| result["rows"][0][1].as_f64());
-    says(
-        &largest
-            .map_or("Done.".into(), |total| format!("The largest category comes to ${total:.2}.")),
-    )
+    says(&largest.map_or("Done.".into(), |total| {
+        format!("The largest category comes to ${total:.2}.")
+    }))
 }

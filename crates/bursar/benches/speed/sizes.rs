@@ -39,12 +39,19 @@ fn print(title: &str, sizes: &[usize], columns: &[Column]) {
     let names: Vec<String> = sizes.iter().map(|rows| format!("{rows} rows")).collect();
     heading(
         title,
-        &["Work"].into_iter().chain(names.iter().map(String::as_str)).collect::<Vec<_>>(),
+        &["Work"]
+            .into_iter()
+            .chain(names.iter().map(String::as_str))
+            .collect::<Vec<_>>(),
     );
     for (index, (work, _)) in columns[0].iter().enumerate() {
         println!(
             "| {work} | {} |",
-            columns.iter().map(|column| column[index].1.as_str()).collect::<Vec<_>>().join(" | ")
+            columns
+                .iter()
+                .map(|column| column[index].1.as_str())
+                .collect::<Vec<_>>()
+                .join(" | ")
         );
     }
 }
@@ -64,8 +71,11 @@ pub async fn formats(seed: u64, sizes: &[usize]) {
             column.push((
                 name.into(),
                 with_peak(
-                    command(&install, &["import", file.to_str().unwrap(), "--account", "Checking"])
-                        .await,
+                    command(
+                        &install,
+                        &["import", file.to_str().unwrap(), "--account", "Checking"],
+                    )
+                    .await,
                 ),
             ));
             assert_eq!(
@@ -88,22 +98,32 @@ pub async fn ledgers(seed: u64, sizes: &[usize]) {
 }
 
 async fn upload(client: &Client, content: &[u8]) -> String {
-    let saved: Value =
-        body(client.upload("/api/files?name=statement.csv", content).await).await.parse().unwrap();
+    let saved: Value = body(
+        client
+            .upload("/api/files?name=statement.csv", content)
+            .await,
+    )
+    .await
+    .parse()
+    .unwrap();
     saved["id"].as_str().unwrap().to_owned()
 }
 
 async fn ledger(seed: u64, size: usize) -> Column {
     let model = model::start().await;
     let install = Install::new().await.with_model(&model);
-    let statements: Vec<Vec<u8>> =
-        files::rows(seed, size).chunks(ROWS_PER_FILE).map(files::csv).collect();
+    let statements: Vec<Vec<u8>> = files::rows(seed, size)
+        .chunks(ROWS_PER_FILE)
+        .map(files::csv)
+        .collect();
     let mut column = imports(&install, &statements).await;
     let mut add = |work: &str, time: f64| column.push((work.into(), figure(time)));
 
     let server = install.serve().await;
-    let (api, browser) =
-        (install.client(&server, "owner").await, install.session(&server, "owner").await);
+    let (api, browser) = (
+        install.client(&server, "owner").await,
+        install.session(&server, "owner").await,
+    );
     let query = async |sql: &str| body(api.post("/api/query", json!({ "query": sql })).await).await;
     add(
         "First query after start-up, which builds the sandbox",
@@ -127,27 +147,49 @@ async fn ledger(seed: u64, size: usize) -> Column {
         .await;
     }
     query(model::BY_CATEGORY).await;
-    add("Totals by category", median(9, async || query(model::BY_CATEGORY).await).await);
+    add(
+        "Totals by category",
+        median(9, async || query(model::BY_CATEGORY).await).await,
+    );
     let payees = "SELECT payee, SUM(amount) FROM transactions WHERE type = 'expense' GROUP BY 1 ORDER BY 2 DESC LIMIT 10";
     add("Top payees", median(9, async || query(payees).await).await);
     add(
         "A chat turn that draws a chart",
-        median(9, async || api.say(&api.new_thread().await, "@chart@").await).await,
+        median(9, async || {
+            api.say(&api.new_thread().await, "@chart@").await
+        })
+        .await,
     );
     for page in PAGES {
-        add(&format!("`GET {page}`"), median(9, async || browser.page(page).await).await);
+        add(
+            &format!("`GET {page}`"),
+            median(9, async || browser.page(page).await).await,
+        );
     }
 
-    let log =
-        async || api.approve(api.say(&api.new_thread().await, "@log@").await.approval()).await;
+    let log = async || {
+        api.approve(api.say(&api.new_thread().await, "@log@").await.approval())
+            .await
+    };
     add("Log a row in chat and approve it", median(3, log).await);
-    add("First query after a write", timed(query(model::BY_CATEGORY)).await.0);
+    add(
+        "First query after a write",
+        timed(query(model::BY_CATEGORY)).await.0,
+    );
     add(
         "Undo that row",
-        timed(async { body(api.post("/api/undo", json!({})).await).await }).await.0,
+        timed(async { body(api.post("/api/undo", json!({})).await).await })
+            .await
+            .0,
     );
-    add("First `GET /overview` after a write", timed(browser.page("/overview")).await.0);
-    add("Export CSV from Settings", timed(browser.page("/settings/export/csv")).await.0);
+    add(
+        "First `GET /overview` after a write",
+        timed(browser.page("/overview")).await.0,
+    );
+    add(
+        "Export CSV from Settings",
+        timed(browser.page("/settings/export/csv")).await.0,
+    );
 
     let skill = |version| {
         format!(
@@ -157,19 +199,40 @@ async fn ledger(seed: u64, size: usize) -> Column {
     };
     add(
         "Upload a skill",
-        median(9, async || body(api.upload("/api/skills", skill(fastrand::u32(..))).await).await)
-            .await,
+        median(9, async || {
+            body(api.upload("/api/skills", skill(fastrand::u32(..))).await).await
+        })
+        .await,
     );
-    add("Sync a changed skill", timed(api.page("/api/skills")).await.0);
-    add("Sync with nothing changed", median(9, async || api.page("/api/skills").await).await);
-    add("The server's memory after all this, MiB", memory(&server, "VmRSS"));
+    add(
+        "Sync a changed skill",
+        timed(api.page("/api/skills")).await.0,
+    );
+    add(
+        "Sync with nothing changed",
+        median(9, async || api.page("/api/skills").await).await,
+    );
+    add(
+        "The server's memory after all this, MiB",
+        memory(&server, "VmRSS"),
+    );
 
     let export = |format| ["export", "--format", format];
-    for arguments in
-        [["sql", "--json", model::BY_CATEGORY], export("csv"), export("json"), export("journal")]
-    {
-        let shown = if arguments[0] == "sql" { "sql".into() } else { arguments.join(" ") };
-        column.push((format!("`bursar {shown}`"), with_peak(command(&install, &arguments).await)));
+    for arguments in [
+        ["sql", "--json", model::BY_CATEGORY],
+        export("csv"),
+        export("json"),
+        export("journal"),
+    ] {
+        let shown = if arguments[0] == "sql" {
+            "sql".into()
+        } else {
+            arguments.join(" ")
+        };
+        column.push((
+            format!("`bursar {shown}`"),
+            with_peak(command(&install, &arguments).await),
+        ));
     }
     column
 }
@@ -177,8 +240,10 @@ async fn ledger(seed: u64, size: usize) -> Column {
 /// Imports by the API, undoes that, and leaves the same files imported by the Import page.
 async fn imports(install: &Install, statements: &[Vec<u8>]) -> Column {
     let server = install.serve().await;
-    let (api, browser) =
-        (install.client(&server, "owner").await, install.session(&server, "owner").await);
+    let (api, browser) = (
+        install.client(&server, "owner").await,
+        install.session(&server, "owner").await,
+    );
     let by_api = async || {
         for statement in statements {
             body(
@@ -193,7 +258,10 @@ async fn imports(install: &Install, statements: &[Vec<u8>]) -> Column {
     };
     let mut times = vec![("Upload and import by the API", timed(by_api()).await.0)];
     let undo = async || body(api.post("/api/undo", json!({})).await).await;
-    times.push(("Undo the import", median(statements.len(), undo).await * statements.len() as f64));
+    times.push((
+        "Undo the import",
+        median(statements.len(), undo).await * statements.len() as f64,
+    ));
 
     let (mut previewing, mut applying) = (0.0, 0.0);
     for statement in statements {
@@ -201,19 +269,33 @@ async fn imports(install: &Install, statements: &[Vec<u8>]) -> Column {
         let submit = async |apply: &str| {
             body(
                 browser
-                    .form("/import", &[("file", &file), ("account", "Checking"), ("apply", apply)])
+                    .form(
+                        "/import",
+                        &[("file", &file), ("account", "Checking"), ("apply", apply)],
+                    )
                     .await,
             )
             .await
         };
         let (time, preview) = timed(submit("")).await;
-        let fingerprint =
-            preview.split(r#"name="apply" value=""#).nth(1).unwrap().split('"').next().unwrap();
+        let fingerprint = preview
+            .split(r#"name="apply" value=""#)
+            .nth(1)
+            .unwrap()
+            .split('"')
+            .next()
+            .unwrap();
         let (more, applied) = timed(submit(fingerprint)).await;
         assert!(applied.contains(r#"name="undo""#), "{applied}");
         (previewing, applying) = (previewing + time, applying + more);
     }
-    times.extend([("Import page: preview", previewing), ("Import page: apply", applying)]);
+    times.extend([
+        ("Import page: preview", previewing),
+        ("Import page: apply", applying),
+    ]);
     times.push(("Import the same file again", timed(by_api()).await.0));
-    times.into_iter().map(|(work, time)| (work.into(), figure(time))).collect()
+    times
+        .into_iter()
+        .map(|(work, time)| (work.into(), figure(time)))
+        .collect()
 }

@@ -14,8 +14,14 @@ use crate::wiring::{open_store, private_data_dir};
 
 pub async fn back_up(settings: &Settings, file: &Path) -> Result<()> {
     let name = file.display();
-    ensure!(file != "-", "a backup goes to a file, not to standard output; give it a name");
-    ensure!(!file.exists(), "{name} exists already and was not touched; choose another name");
+    ensure!(
+        file != "-",
+        "a backup goes to a file, not to standard output; give it a name"
+    );
+    ensure!(
+        !file.exists(),
+        "{name} exists already and was not touched; choose another name"
+    );
     let store = open_store(settings).await?;
     let users = store.users().await?;
     // As when a scheduled job lacks the server's settings. An empty backup would look like success.
@@ -41,15 +47,22 @@ pub async fn restore(settings: &Settings, file: &Path) -> Result<()> {
         }
     };
     let moment = Timestamp::now().strftime("%Y-%m-%d-%H%M%S");
-    let saved = private_data_dir(settings)?
-        .join(format!("before-restore-{moment}-{}.bursar", random_id::<2>()));
-    let backup = Backup::read(source, &saved).await.context("nothing was restored")?;
+    let saved = private_data_dir(settings)?.join(format!(
+        "before-restore-{moment}-{}.bursar",
+        random_id::<2>()
+    ));
+    let backup = Backup::read(source, &saved)
+        .await
+        .context("nothing was restored")?;
     let store = open_store(settings).await.context(
         "nothing was restored (if the present database is damaged, move it aside and try again)",
     )?;
     let users = replace(&store, &backup, &saved).await;
     backup.store().close().await;
-    println!("Restored {}", names(&users.context("nothing was restored")?));
+    println!(
+        "Restored {}",
+        names(&users.context("nothing was restored")?)
+    );
     eprintln!(
         "What was here before is saved in {}\n\
          Passwords and API tokens are as they were in the backup. Stored provider keys work only \

@@ -22,13 +22,19 @@ pub fn run(settings: &Settings) -> Result<()> {
     let answer = ask(address).with_context(|| format!("no server answers at {address}"))?;
     let status = answer.split(' ').nth(1).unwrap_or_default();
     let body = answer.lines().last().unwrap_or_default();
-    ensure!(status == "200", "the server at {address} answered {status}: {body}");
+    ensure!(
+        status == "200",
+        "the server at {address} answered {status}: {body}"
+    );
     println!("{body}");
     Ok(())
 }
 
 fn ask(address: SocketAddr) -> std::io::Result<String> {
-    let (mut stream, mut answer) = (TcpStream::connect_timeout(&address, PATIENCE)?, String::new());
+    let (mut stream, mut answer) = (
+        TcpStream::connect_timeout(&address, PATIENCE)?,
+        String::new(),
+    );
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.write_all(b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n")?;
     stream.read_to_string(&mut answer)?;

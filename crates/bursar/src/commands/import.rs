@@ -67,8 +67,9 @@ enum Positive {
 
 impl Import {
     pub async fn run(self, invocation: &Invocation) -> Result<ExitCode> {
-        let upload =
-            self.read().with_context(|| format!("cannot import {}", self.file.display()))?;
+        let upload = self
+            .read()
+            .with_context(|| format!("cannot import {}", self.file.display()))?;
         let options = Options {
             account: self.account,
             kind: self.kind,
@@ -95,7 +96,10 @@ impl Import {
             _ if self.json => vec![serde_json::to_string(&outcome)?],
             Outcome::Ready(preview) => in_words(preview, &Locale::new(&user.locale)),
             Outcome::Needs(question) => {
-                let ways = question.needs.iter().map(|need| how_to_answer(*need).to_owned());
+                let ways = question
+                    .needs
+                    .iter()
+                    .map(|need| how_to_answer(*need).to_owned());
                 [question.message.clone()].into_iter().chain(ways).collect()
             }
         };
@@ -121,7 +125,10 @@ impl Import {
         // A pipe has no length.
         let mut bytes = Vec::with_capacity(length as usize);
         file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(Upload::new(self.file.file_name().unwrap_or_default().to_string_lossy(), bytes))
+        Ok(Upload::new(
+            self.file.file_name().unwrap_or_default().to_string_lossy(),
+            bytes,
+        ))
     }
 }
 
@@ -142,41 +149,75 @@ fn in_words(preview: &Preview, locale: &Locale) -> Vec<String> {
         Some(_) => format!("Done: {}", preview.changes.summary),
         None => format!("Dry run, nothing was changed: {}", preview.changes.summary),
     }];
-    lines.extend(report.facts(locale).iter().map(|(label, value)| format!("  {label:<20}{value}")));
+    lines.extend(
+        report
+            .facts(locale)
+            .iter()
+            .map(|(label, value)| format!("  {label:<20}{value}")),
+    );
     let mut list = |title: &str, items: Vec<String>| {
         if !items.is_empty() {
             lines.extend([String::new(), format!("{title}:")]);
-            lines.extend(items.iter().take(MAX_LISTED).map(|item| format!("  {}", tidy(item))));
+            lines.extend(
+                items
+                    .iter()
+                    .take(MAX_LISTED)
+                    .map(|item| format!("  {}", tidy(item))),
+            );
         }
         if items.len() > MAX_LISTED {
             let more = counted(items.len() - MAX_LISTED, "more", "more");
             lines.push(format!("  and {more}; --json lists them"));
         }
     };
-    list("Accounts", report.accounts.iter().map(|account| account.in_words(locale)).collect());
+    list(
+        "Accounts",
+        report
+            .accounts
+            .iter()
+            .map(|account| account.in_words(locale))
+            .collect(),
+    );
     for (title, offers) in report.offer_groups() {
         let pairs = offers.iter().map(|offer| {
-            format!("{} and {}", offer.row.in_words(locale), offer.other.in_words(locale))
+            format!(
+                "{} and {}",
+                offer.row.in_words(locale),
+                offer.other.in_words(locale)
+            )
         });
         list(title, pairs.collect());
     }
-    let skipped = report.skipped.iter().map(|line| format!("Line {}: {}", line.line, line.reason));
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|line| format!("Line {}: {}", line.line, line.reason));
     list("Left out", skipped.collect());
     list("Warnings", report.warnings.clone());
 
-    let has_open_merge = report.offers.iter().any(|o| o.kind == OfferKind::Merge && !o.taken);
+    let has_open_merge = report
+        .offers
+        .iter()
+        .any(|o| o.kind == OfferKind::Merge && !o.taken);
     let tips = [
         (
             has_open_merge,
             "--merge joins the likely pairs with rows you logged; the Transactions page has the rest.",
         ),
-        (report.deleted > 0, "--restore-deleted brings the deleted rows back."),
+        (
+            report.deleted > 0,
+            "--restore-deleted brings the deleted rows back.",
+        ),
         (
             report.change.is_some() && !report.is_nothing_new(),
             "`bursar undo` takes this import back.",
         ),
     ];
-    let tips: Vec<String> = tips.iter().filter(|tip| tip.0).map(|tip| tip.1.to_owned()).collect();
+    let tips: Vec<String> = tips
+        .iter()
+        .filter(|tip| tip.0)
+        .map(|tip| tip.1.to_owned())
+        .collect();
     lines.extend(tips.first().map(|_| String::new()));
     lines.extend(tips);
     lines

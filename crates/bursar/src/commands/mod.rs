@@ -98,7 +98,10 @@ impl Invocation {
 
 impl Cli {
     pub async fn run(self, settings: Settings) -> Result<ExitCode> {
-        let invocation = Invocation { settings, user: self.user };
+        let invocation = Invocation {
+            settings,
+            user: self.user,
+        };
         match self.command.unwrap_or(Command::Serve) {
             Command::Serve => serve::run(&invocation.settings).await?,
             Command::SignInLink => users::print_sign_in_link(&invocation).await?,
@@ -107,7 +110,10 @@ impl Cli {
             Command::SampleData => {
                 let (ledger, user) = invocation.open().await?;
                 let changes = ledger.sample_data(&user, user.today()).await?;
-                println!("{}", ledger.apply(user.id, &changes, Door::Cli).await?.summary);
+                println!(
+                    "{}",
+                    ledger.apply(user.id, &changes, Door::Cli).await?.summary
+                );
             }
             Command::Import(import) => return import.run(&invocation).await,
             Command::Sql(sql) => sql.run(&invocation).await?,

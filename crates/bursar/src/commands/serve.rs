@@ -30,8 +30,12 @@ pub async fn run(settings: &Settings) -> Result<()> {
     let agent = build_agent(settings, &ledger)?;
     agent.release_dead_runs().await?;
 
-    let skills: Vec<&str> =
-        agent.skills().built_in().iter().map(|skill| skill.name.as_str()).collect();
+    let skills: Vec<&str> = agent
+        .skills()
+        .built_in()
+        .iter()
+        .map(|skill| skill.name.as_str())
+        .collect();
     tracing::info!("{} built-in skills: {}", skills.len(), skills.join(", "));
     tracing::info!("listening on {}", listener.local_addr()?);
     let owner = store.owner().await?;
@@ -44,8 +48,12 @@ pub async fn run(settings: &Settings) -> Result<()> {
     }
 
     tokio::spawn(departures::watch(ledger.clone(), agent.clone()));
-    let router =
-        web_ui::router(Services { store: store.clone(), ledger, agent: agent.clone(), public_url });
+    let router = web_ui::router(Services {
+        store: store.clone(),
+        ledger,
+        agent: agent.clone(),
+        public_url,
+    });
     // Without this, each small streamed event could wait for the one before it to be acknowledged.
     let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
     let (stop, stopped) = oneshot::channel::<()>();
@@ -63,14 +71,21 @@ pub async fn run(settings: &Settings) -> Result<()> {
         drop(server.await);
         store.close().await;
     };
-    if tokio::time::timeout(SHUTDOWN_WAIT, wind_down).await.is_err() {
+    if tokio::time::timeout(SHUTDOWN_WAIT, wind_down)
+        .await
+        .is_err()
+    {
         tracing::warn!("some requests were cut off");
     }
     Ok(())
 }
 
 fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    let socket = if address.is_ipv4() {
+        TcpSocket::new_v4()?
+    } else {
+        TcpSocket::new_v6()?
+    };
     // On Windows this would let another program take the port over.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
@@ -81,8 +96,10 @@ fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
 #[cfg(unix)]
 fn shutdown_signal() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

@@ -27,10 +27,19 @@ impl Sql {
     pub async fn run(self, invocation: &Invocation) -> Result<()> {
         let (ledger, user) = invocation.open().await?;
         let result = ledger
-            .query(&user, Query::new(self.query).max_rows(MAX_ROWS).max_bytes(MAX_BYTES))
+            .query(
+                &user,
+                Query::new(self.query)
+                    .max_rows(MAX_ROWS)
+                    .max_bytes(MAX_BYTES),
+            )
             .await?;
         if result.truncated {
-            eprintln!("Showing {} of {} rows.", result.rows.len(), result.row_count);
+            eprintln!(
+                "Showing {} of {} rows.",
+                result.rows.len(),
+                result.row_count
+            );
         }
         let mut out = BufWriter::new(std::io::stdout().lock());
         if self.json {
@@ -53,21 +62,36 @@ fn write_table(out: &mut impl Write, result: &QueryResult) -> std::io::Result<()
         Value::String(text) => text.replace(char::is_control, " "),
         number => number.to_string(),
     };
-    let header: Vec<Value> = result.columns.iter().map(|name| name.as_str().into()).collect();
+    let header: Vec<Value> = result
+        .columns
+        .iter()
+        .map(|name| name.as_str().into())
+        .collect();
     let lines = || [&header].into_iter().chain(&result.rows);
     let layout: Vec<(usize, bool)> = (0..header.len())
         .map(|column| {
             (
-                lines().map(|row| text(&row[column]).width()).max().unwrap_or(0),
+                lines()
+                    .map(|row| text(&row[column]).width())
+                    .max()
+                    .unwrap_or(0),
                 lines().any(|row| row[column].is_number()),
             )
         })
         .collect();
     for row in lines() {
-        let cells = row.iter().map(text).zip(&layout).map(|(cell, (width, is_numeric))| {
-            let padding = " ".repeat(width - cell.width());
-            if *is_numeric { padding + &cell } else { cell + &padding }
-        });
+        let cells = row
+            .iter()
+            .map(text)
+            .zip(&layout)
+            .map(|(cell, (width, is_numeric))| {
+                let padding = " ".repeat(width - cell.width());
+                if *is_numeric {
+                    padding + &cell
+                } else {
+                    cell + &padding
+                }
+            });
         writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
     }
     Ok(())

@@ -22,8 +22,15 @@ pub struct Token {
 impl Token {
     pub async fn run(self, invocation: &Invocation) -> Result<()> {
         let (ledger, user) = invocation.open().await?;
-        let kind = if self.mcp { CredentialKind::McpToken } else { CredentialKind::ApiToken };
-        println!("{}", credentials::issue(ledger.store(), user.id, kind, &self.name).await?);
+        let kind = if self.mcp {
+            CredentialKind::McpToken
+        } else {
+            CredentialKind::ApiToken
+        };
+        println!(
+            "{}",
+            credentials::issue(ledger.store(), user.id, kind, &self.name).await?
+        );
         Ok(())
     }
 }

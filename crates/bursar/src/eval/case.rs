@@ -53,10 +53,17 @@ pub fn parse(
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let file: File = serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line());
-        anyhow!("{path}, line {line}: {}", UserMessageFormatter.format_message(&error))
+        anyhow!(
+            "{path}, line {line}: {}",
+            UserMessageFormatter.format_message(&error)
+        )
     })?;
     ensure!(!file.cases.is_empty(), "{path} has no cases");
-    let case = |Spanned { value: case, referenced, .. }: Spanned<Written>| {
+    let case = |Spanned {
+                    value: case,
+                    referenced,
+                    ..
+                }: Spanned<Written>| {
         let place = format!("{path}, line {}", referenced.line());
         ensure!(
             case.expect.iter().any(Check::shows_work),

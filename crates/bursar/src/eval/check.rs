@@ -46,8 +46,10 @@ pub struct Evidence<'a> {
 impl Check {
     /// Whether it can show that the task was done. Every case needs one that can.
     pub fn shows_work(&self) -> bool {
-        let is_positive =
-            matches!(self, Self::Called(_) | Self::States(_) | Self::Says(_) | Self::Ledger { .. });
+        let is_positive = matches!(
+            self,
+            Self::Called(_) | Self::States(_) | Self::Says(_) | Self::Ledger { .. }
+        );
         is_positive && !self.is_about_skills()
     }
 
@@ -79,23 +81,38 @@ impl Check {
     }
 
     /// What is wrong, if anything.
-    pub fn grade(&self, Evidence { log, is_changed, rows }: Evidence) -> Option<String> {
+    pub fn grade(
+        &self,
+        Evidence {
+            log,
+            is_changed,
+            rows,
+        }: Evidence,
+    ) -> Option<String> {
         let exchanges = log.exchanges(0..log.events().len());
         let tried = |pattern: &Pattern| exchanges.iter().find(|it| pattern.matches(it));
         let made = |pattern: &Pattern| {
             let went_through =
                 |it: &Exchange| it.approval.is_some() || it.result.is_some_and(|result| result.ok);
-            exchanges.iter().find(|it| pattern.matches(it) && went_through(it))
+            exchanges
+                .iter()
+                .find(|it| pattern.matches(it) && went_through(it))
         };
         let loaded = |skill: &str| {
             let mut events = log.events().iter();
             events.any(|it| matches!(&**it, Event::Skill { name, .. } if name == skill))
         };
-        let replies = log.events()[log.turn_start()..].iter().filter_map(|event| match &**event {
-            Event::Reply(reply) => Some(reply),
-            _ => None,
-        });
-        let answer = replies.clone().map(|reply| reply.text()).collect::<Vec<_>>().join("\n\n");
+        let replies = log.events()[log.turn_start()..]
+            .iter()
+            .filter_map(|event| match &**event {
+                Event::Reply(reply) => Some(reply),
+                _ => None,
+            });
+        let answer = replies
+            .clone()
+            .map(|reply| reply.text())
+            .collect::<Vec<_>>()
+            .join("\n\n");
         let mut amounts = rows.iter().flatten().filter_map(Value::as_f64);
         let says = |words: &str| is_like(&answer, words, true);
         let unless = |holds: bool, problem: String| (!holds).then_some(problem);
@@ -104,7 +121,9 @@ impl Check {
             Self::Called(call) => unless(made(call).is_some(), format!("did not call {call}")),
             Self::NotCalled(call) => unless(tried(call).is_none(), format!("called {call}")),
             Self::Before(first, second) => unless(
-                made(first).zip(tried(second)).is_some_and(|(a, b)| a.reply < b.reply),
+                made(first)
+                    .zip(tried(second))
+                    .is_some_and(|(a, b)| a.reply < b.reply),
                 format!("did not call {first} and, in a later step, {second}"),
             ),
             Self::Loaded(skill) => unless(loaded(skill), format!("did not load {skill}")),
@@ -143,8 +162,17 @@ impl Check {
 fn states(answer: &str, amount: f64) -> bool {
     let mut log = Log::default();
     let text = format!("I paid {:.2}", amount.abs());
-    log.push(Event::User { text, today: Default::default(), files: Vec::new() }.into());
-    figures::trace(&log, answer).iter().any(|figure| figure.source == Some(Source::User))
+    log.push(
+        Event::User {
+            text,
+            today: Default::default(),
+            files: Vec::new(),
+        }
+        .into(),
+    );
+    figures::trace(&log, answer)
+        .iter()
+        .any(|figure| figure.source == Some(Source::User))
 }
 
 /// `run_sql`, or `render_chart: { chartType: line }`.
@@ -160,11 +188,18 @@ impl TryFrom<Value> for Pattern {
 
     fn try_from(written: Value) -> Result<Self, Self::Error> {
         let only_entry = written.as_object().filter(|map| map.len() == 1);
-        match (written.as_str(), only_entry.and_then(|map| map.iter().next())) {
-            (Some(tool), _) => Ok(Self { tool: tool.into(), arguments: None }),
-            (_, Some((tool, arguments))) if arguments.is_object() => {
-                Ok(Self { tool: tool.clone(), arguments: Some(arguments.clone()) })
-            }
+        match (
+            written.as_str(),
+            only_entry.and_then(|map| map.iter().next()),
+        ) {
+            (Some(tool), _) => Ok(Self {
+                tool: tool.into(),
+                arguments: None,
+            }),
+            (_, Some((tool, arguments))) if arguments.is_object() => Ok(Self {
+                tool: tool.clone(),
+                arguments: Some(arguments.clone()),
+            }),
             _ => Err("write a tool's name, or { tool: { argument: value } }"),
         }
     }
@@ -173,14 +208,19 @@ impl TryFrom<Value> for Pattern {
 impl Pattern {
     fn matches(&self, Exchange { call, .. }: &Exchange) -> bool {
         call.name == self.tool
-            && self.arguments.as_ref().is_none_or(|wanted| fits(&json!(call.arguments), wanted))
+            && self
+                .arguments
+                .as_ref()
+                .is_none_or(|wanted| fits(&json!(call.arguments), wanted))
     }
 }
 
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.tool)?;
-        self.arguments.iter().try_for_each(|arguments| write!(out, " {arguments}"))
+        self.arguments
+            .iter()
+            .try_for_each(|arguments| write!(out, " {arguments}"))
     }
 }
 
@@ -190,12 +230,12 @@ fn fits(found: &Value, wanted: &Value) -> bool {
         (Value::String(text), Value::String(wanted)) => is_like(text, wanted, false),
         // Tools take numbers and lists that are sent as text.
         (Value::String(text), _) => serde_json::from_str(text).is_ok_and(|it| fits(&it, wanted)),
-        (Value::Object(_), Value::Object(wanted)) => {
-            wanted.iter().all(|(name, wanted)| fits(&found[name], wanted))
-        }
-        (Value::Array(items), Value::Array(wanted)) => {
-            wanted.iter().all(|wanted| items.iter().any(|item| fits(item, wanted)))
-        }
+        (Value::Object(_), Value::Object(wanted)) => wanted
+            .iter()
+            .all(|(name, wanted)| fits(&found[name], wanted)),
+        (Value::Array(items), Value::Array(wanted)) => wanted
+            .iter()
+            .all(|wanted| items.iter().any(|item| fits(item, wanted))),
         (Value::Number(found), Value::Number(wanted)) => found.as_f64() == wanted.as_f64(),
         _ => found == wanted,
     }
@@ -205,10 +245,18 @@ fn fits(found: &Value, wanted: &Value) -> bool {
 fn is_like(text: &str, pattern: &str, anywhere: bool) -> bool {
     let fold = |text: &str| text.to_lowercase().replace('’', "'");
     let text = fold(text);
-    fold(pattern).split('|').map(str::trim).filter(|option| !option.is_empty()).any(|option| {
-        match option.strip_prefix('*').and_then(|rest| rest.strip_suffix('*')) {
-            Some(part) => text.contains(part),
-            None => text == option || (anywhere && text.contains(option)),
-        }
-    }) || text == pattern
+    fold(pattern)
+        .split('|')
+        .map(str::trim)
+        .filter(|option| !option.is_empty())
+        .any(|option| {
+            match option
+                .strip_prefix('*')
+                .and_then(|rest| rest.strip_suffix('*'))
+            {
+                Some(part) => text.contains(part),
+                None => text == option || (anywhere && text.contains(option)),
+            }
+        })
+        || text == pattern
 }

@@ -51,8 +51,13 @@ impl Eval {
     pub async fn run(self, settings: &Settings) -> Result<ExitCode> {
         let mut suite = Suite::load(&self.paths, settings)?;
         let wanted = self.case.unwrap_or_default().to_lowercase();
-        suite.cases.retain(|case| case.name.to_lowercase().contains(&wanted));
-        ensure!(!suite.cases.is_empty(), "no case has {wanted:?} in its name");
+        suite
+            .cases
+            .retain(|case| case.name.to_lowercase().contains(&wanted));
+        ensure!(
+            !suite.cases.is_empty(),
+            "no case has {wanted:?} in its name"
+        );
         let models = ServerSettings {
             keys: settings.provider_keys(),
             ..ServerSettings::new(settings.model()?, SecretKey::random())
@@ -66,10 +71,20 @@ impl Eval {
             model = checked.with_context(|| case.place.clone())?;
         }
 
-        let modes = if self.both { vec![true, false] } else { vec![!self.without_skills] };
-        let plan: Vec<_> =
-            suite.cases.iter().flat_map(|case| modes.iter().map(move |on| (case, *on))).collect();
-        let mut rows: Vec<Row> = plan.iter().map(|(case, on)| Row::new(&case.name, *on)).collect();
+        let modes = if self.both {
+            vec![true, false]
+        } else {
+            vec![!self.without_skills]
+        };
+        let plan: Vec<_> = suite
+            .cases
+            .iter()
+            .flat_map(|case| modes.iter().map(move |on| (case, *on)))
+            .collect();
+        let mut rows: Vec<Row> = plan
+            .iter()
+            .map(|(case, on)| Row::new(&case.name, *on))
+            .collect();
         let runs = usize::from(self.runs.get());
         let total = plan.len() * runs;
         let finished = stream::iter(0..total).map(async |number| {
@@ -79,7 +94,9 @@ impl Eval {
         });
         // Ctrl-C keeps the runs that are already paid for.
         let mut finished = std::pin::pin!(
-            finished.buffer_unordered(self.jobs.get().into()).take_until(tokio::signal::ctrl_c())
+            finished
+                .buffer_unordered(self.jobs.get().into())
+                .take_until(tokio::signal::ctrl_c())
         );
         let mut done = 0;
         while let Some((row, run)) = finished.try_next().await? {
@@ -93,9 +110,22 @@ impl Eval {
             row.count(Outcome::Error) == 0 && (is_baseline || row.count(Outcome::Failed) == 0)
         });
         let provider = models.choice.provider.facts().id;
-        let report = Report { provider, model, interrupted: done < total, cases: rows };
-        let text = if self.json { serde_json::to_string(&report)? } else { report.to_string() };
+        let report = Report {
+            provider,
+            model,
+            interrupted: done < total,
+            cases: rows,
+        };
+        let text = if self.json {
+            serde_json::to_string(&report)?
+        } else {
+            report.to_string()
+        };
         writeln!(std::io::stdout(), "{}", text.trim_end())?;
-        Ok(if is_good && !report.interrupted { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if is_good && !report.interrupted {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }

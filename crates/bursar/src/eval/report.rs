@@ -23,7 +23,11 @@ pub struct Row {
 
 impl Row {
     pub fn new(name: &str, skills: bool) -> Self {
-        Self { name: name.into(), skills, runs: Vec::new() }
+        Self {
+            name: name.into(),
+            skills,
+            runs: Vec::new(),
+        }
     }
 
     /// Returns a line of progress.
@@ -34,11 +38,18 @@ impl Row {
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.runs.iter().filter(|run| run.outcome == outcome).count()
+        self.runs
+            .iter()
+            .filter(|run| run.outcome == outcome)
+            .count()
     }
 
     fn title(&self) -> String {
-        format!("{}{}", self.name, if self.skills { "" } else { " (without skills)" })
+        format!(
+            "{}{}",
+            self.name,
+            if self.skills { "" } else { " (without skills)" }
+        )
     }
 
     fn verdict(&self, run: &Run) -> String {
@@ -56,13 +67,22 @@ impl fmt::Display for Report {
         for row in &self.cases {
             if let Some(run) = row.runs.iter().find(|run| run.outcome != Outcome::Passed) {
                 writeln!(out, "{}", row.verdict(run))?;
-                run.trace.iter().try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
+                run.trace
+                    .iter()
+                    .try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
                 writeln!(out)?;
             }
         }
         let model = self.model.as_deref().unwrap_or("no model named");
-        writeln!(out, "{}, {model}. Calls and tokens are means for one run.\n", self.provider)?;
-        writeln!(out, "  passed  rate  unaided  errors  calls  tools  tokens in    out  case")?;
+        writeln!(
+            out,
+            "{}, {model}. Calls and tokens are means for one run.\n",
+            self.provider
+        )?;
+        writeln!(
+            out,
+            "  passed  rate  unaided  errors  calls  tools  tokens in    out  case"
+        )?;
         for row in &self.cases {
             write_line(out, row.runs.iter().collect(), &printable(&row.title()))?;
         }

@@ -41,13 +41,24 @@ impl Setup {
     pub async fn load(&self, ledger: &Ledger, user: &User) -> Result<()> {
         let today = user.today();
         if self.sample {
-            ledger.apply(user.id, &ledger.sample_data(user, today).await?, Door::Cli).await?;
+            ledger
+                .apply(user.id, &ledger.sample_data(user, today).await?, Door::Cli)
+                .await?;
         }
         let mut draft = ledger.draft(user).await?;
         let home = draft.catalog().home();
         draft.default_home(home)?;
         for entry in self.transactions.iter().cloned() {
-            let Entry { amount, kind, payee, note, category, account, currency, .. } = entry;
+            let Entry {
+                amount,
+                kind,
+                payee,
+                note,
+                category,
+                account,
+                currency,
+                ..
+            } = entry;
             let month = |ago| today.first_of_month() - i32::from(ago).months();
             let date = entry.months_ago.map_or(today, month) - i32::from(entry.days_ago).days();
             draft.log(&NewTransaction {

@@ -67,10 +67,16 @@ impl Suite {
             }
         }
         // A folder with a built-in skill's name is an edit of that skill.
-        let (edited, own): (Vec<_>, _) =
-            given.into_iter().partition(|skill| built_in.get(&skill.name).is_some());
-        let built_in = Registry::default().with(edited).with(built_in.iter().cloned());
-        Ok(Self { cases, skills: Skills { built_in, own } })
+        let (edited, own): (Vec<_>, _) = given
+            .into_iter()
+            .partition(|skill| built_in.get(&skill.name).is_some());
+        let built_in = Registry::default()
+            .with(edited)
+            .with(built_in.iter().cloned());
+        Ok(Self {
+            cases,
+            skills: Skills { built_in, own },
+        })
     }
 }
 
@@ -85,12 +91,19 @@ fn valid_skills(folder: Option<&Path>) -> Result<Registry> {
 fn carried_by(skills: &Registry) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for skill in skills.iter() {
-        let Some(bytes) = skill.files.get(CASES_FILE) else { continue };
+        let Some(bytes) = skill.files.get(CASES_FILE) else {
+            continue;
+        };
         let bundled = |file: &str| {
             let content = skill.files.get(file.trim_start_matches("./"));
             content.cloned().context("the skill has no such file")
         };
-        cases.extend(parse(&skill.name, &format!("{}/{CASES_FILE}", skill.name), bytes, bundled)?);
+        cases.extend(parse(
+            &skill.name,
+            &format!("{}/{CASES_FILE}", skill.name),
+            bytes,
+            bundled,
+        )?);
     }
     Ok(cases)
 }

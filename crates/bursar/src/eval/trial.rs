@@ -63,12 +63,21 @@ impl<'a> Trial<'a> {
         let (ledger, user) = (Ledger::new(store.clone()), store.owner().await?);
         case.ledger.load(&ledger, &user).await?;
         let host = Arc::new(Finance::new(store.clone(), ledger.clone()));
-        let built_in = skills.map(|skills| skills.built_in.clone()).unwrap_or_default();
+        let built_in = skills
+            .map(|skills| skills.built_in.clone())
+            .unwrap_or_default();
         let agent = Agent::new(store, host, built_in, models.clone());
         for skill in skills.iter().flat_map(|skills| &skills.own) {
             agent.save_skill(user.id, skill.clone()).await?;
         }
-        Ok(Self { case, has_skills: skills.is_some(), agent, ledger, user, _folder: folder })
+        Ok(Self {
+            case,
+            has_skills: skills.is_some(),
+            agent,
+            ledger,
+            user,
+            _folder: folder,
+        })
     }
 
     /// Refuses a check that could never fail or never pass. Returns the name of the model.
@@ -77,12 +86,18 @@ impl<'a> Trial<'a> {
         let catalog = self.agent.skills().sync(self.user.id).await;
         for check in &self.case.expect {
             for tool in check.tools().filter(|tool| *tool != "unload_skill") {
-                ensure!(tools.iter().any(|(spec, _)| spec.name == tool), "there is no tool {tool}");
+                ensure!(
+                    tools.iter().any(|(spec, _)| spec.name == tool),
+                    "there is no tool {tool}"
+                );
             }
             let rows = self.rows(check).await?;
             match check {
                 Check::Loaded(skill) | Check::NotLoaded(skill) => {
-                    ensure!(catalog.offered().get(skill).is_some(), "there is no skill {skill}");
+                    ensure!(
+                        catalog.offered().get(skill).is_some(),
+                        "there is no skill {skill}"
+                    );
                 }
                 Check::States(query) | Check::NotStates(query) => ensure!(
                     !rows.is_empty() && rows.iter().flatten().all(Value::is_number),
@@ -98,20 +113,32 @@ impl<'a> Trial<'a> {
     }
 
     async fn rows(&self, check: &Check) -> Result<Vec<Vec<Value>>> {
-        let Some(query) = check.query() else { return Ok(Vec::new()) };
+        let Some(query) = check.query() else {
+            return Ok(Vec::new());
+        };
         Ok(self.ledger.query(&self.user, Query::new(query)).await?.rows)
     }
 
     pub async fn run(self) -> Result<Run> {
         let mut checks = Vec::new();
-        for check in self.case.expect.iter().filter(|it| self.has_skills || !it.is_about_skills()) {
+        for check in self
+            .case
+            .expect
+            .iter()
+            .filter(|it| self.has_skills || !it.is_about_skills())
+        {
             checks.push((check, self.rows(check).await?));
         }
         let revision = self.ledger.revision(self.user.id).await?;
         let mut log = Log::default();
         // Such as an attachment that the app refuses. The other runs go on.
         if let Err(error) = self.converse(&mut log).await {
-            log.push(Event::Error { message: error.to_string() }.into());
+            log.push(
+                Event::Error {
+                    message: error.to_string(),
+                }
+                .into(),
+            );
         }
         let is_changed = self.ledger.revision(self.user.id).await? != revision;
 
@@ -135,42 +162,70 @@ impl<'a> Trial<'a> {
                     _ => Ok(rows_before),
                 };
                 problems.extend(match rows {
-                    Ok(rows) => check.grade(Evidence { log: &log, is_changed, rows: &rows }),
+                    Ok(rows) => check.grade(Evidence {
+                        log: &log,
+                        is_changed,
+                        rows: &rows,
+                    }),
                     Err(error) => Some(format!("the ledger query failed: {error}")),
                 });
             }
         }
         self.ledger.store().close().await;
-        let results = || log.exchanges(0..log.events().len()).into_iter().map(|it| it.result);
+        let results = || {
+            log.exchanges(0..log.events().len())
+                .into_iter()
+                .map(|it| it.result)
+        };
         Ok(Run {
-            outcome: if problems.is_empty() { Outcome::Passed } else { outcome },
+            outcome: if problems.is_empty() {
+                Outcome::Passed
+            } else {
+                outcome
+            },
             problems,
-            governed: results().flatten().any(|it| it.output()["error"] == "read_skill_first"),
-            model_calls: events().filter(|event| matches!(event, Event::Reply(_))).count(),
+            governed: results()
+                .flatten()
+                .any(|it| it.output()["error"] == "read_skill_first"),
+            model_calls: events()
+                .filter(|event| matches!(event, Event::Reply(_)))
+                .count(),
             tool_calls: results().count(),
             usage: log.usage(),
-            trace: events().flat_map(trace).map(|line| clip(&line, MAX_TRACE_CHARS)).collect(),
+            trace: events()
+                .flat_map(trace)
+                .map(|line| clip(&line, MAX_TRACE_CHARS))
+                .collect(),
         })
     }
 
     /// Plays the user's part, until the messages run out or a run does not finish.
     async fn converse(&self, log: &mut Log) -> Result<()> {
-        let Self { agent, user, case, .. } = self;
+        let Self {
+            agent, user, case, ..
+        } = self;
         let thread = agent.create_thread(user.id).await?;
         let mut files = Vec::new();
         if let Some((name, content)) = &case.attachment {
             files.push(agent.save_file(user.id, name, content.clone()).await?);
         }
-        let mut denial = case.deny.clone().map(|reason| Decision::Deny { reason: Some(reason) });
+        let mut denial = case.deny.clone().map(|reason| Decision::Deny {
+            reason: Some(reason),
+        });
         for text in &case.messages {
-            let message = Message { text: text.clone(), files: std::mem::take(&mut files) };
+            let message = Message {
+                text: text.clone(),
+                files: std::mem::take(&mut files),
+            };
             agent.send(user, &thread, message).await?;
             self.catch_up(&thread, log).await?;
             for _ in 0..MAX_CARDS {
                 let Some(card) = agent.pending_approvals(user.id).await?.into_iter().next() else {
                     break;
                 };
-                agent.decide(user, &card.id, denial.take().unwrap_or(Decision::Approve)).await?;
+                agent
+                    .decide(user, &card.id, denial.take().unwrap_or(Decision::Approve))
+                    .await?;
                 self.catch_up(&thread, log).await?;
             }
             if log.status() != Some(Status::Finished) {
@@ -182,7 +237,9 @@ impl<'a> Trial<'a> {
 
     /// Adds to `log` until the run ends or waits.
     async fn catch_up(&self, thread: &str, log: &mut Log) -> Result<()> {
-        let updates = self.agent.follow(self.user.id, thread, Cursor::at(log.events().len()));
+        let updates = self
+            .agent
+            .follow(self.user.id, thread, Cursor::at(log.events().len()));
         for update in updates.try_concat().await? {
             if let agent::Update::Event { event, .. } = update {
                 log.push(event);
@@ -197,9 +254,13 @@ fn trace(event: &Event) -> Vec<String> {
         Event::User { text, .. } => vec![format!("user: {text}")],
         Event::Reply(reply) => {
             let text = Some(reply.text()).filter(|text| !text.is_empty());
-            let calls =
-                reply.calls().map(|it| format!("call: {} {}", it.name, json!(it.arguments)));
-            text.map(|text| format!("model: {text}")).into_iter().chain(calls).collect()
+            let calls = reply
+                .calls()
+                .map(|it| format!("call: {} {}", it.name, json!(it.arguments)));
+            text.map(|text| format!("model: {text}"))
+                .into_iter()
+                .chain(calls)
+                .collect()
         }
         Event::Result(result) => vec![format!("result: {} {}", result.name, result.output())],
         Event::Approval { summary, .. } => vec![format!("card: {summary}")],

@@ -9,9 +9,14 @@ async fn approving_twice_at_once_after_a_restart_records_one_expense() {
     let install = Install::new().await;
     let server = install.serve().await;
     let owner = install.client(&server, "owner").await;
-    let asked = owner.say(&owner.new_thread().await, "Log a $12 lunch under Dining").await;
+    let asked = owner
+        .say(&owner.new_thread().await, "Log a $12 lunch under Dining")
+        .await;
     assert_eq!(asked.status(), "waiting");
-    assert_eq!(install.rows("SELECT amount FROM transactions").await, json!([]));
+    assert_eq!(
+        install.rows("SELECT amount FROM transactions").await,
+        json!([])
+    );
 
     server.kill().await;
     let server = install.serve().await;
@@ -24,7 +29,9 @@ async fn approving_twice_at_once_after_a_restart_records_one_expense() {
     statuses.sort();
     assert_eq!(statuses, [200, 409]);
     assert_eq!(
-        install.rows("SELECT amount, category FROM transactions").await,
+        install
+            .rows("SELECT amount, category FROM transactions")
+            .await,
         json!([[12, "Dining"]])
     );
 }
@@ -37,12 +44,19 @@ async fn a_chart_is_served_as_svg_also_after_a_restart() {
     let thread = owner.new_thread().await;
     assert_eq!(
         owner
-            .approve(owner.say(&thread, "Log a $12 lunch under Dining").await.approval())
+            .approve(
+                owner
+                    .say(&thread, "Log a $12 lunch under Dining")
+                    .await
+                    .approval()
+            )
             .await
             .status(),
         "finished"
     );
-    let drawn = owner.say(&thread, "Show me a chart of my spending by category.").await;
+    let drawn = owner
+        .say(&thread, "Show me a chart of my spending by category.")
+        .await;
     let mut tools = drawn.each("tool_call", "name");
     tools.dedup();
     assert_eq!(tools, ["load_skill", "run_sql", "render_chart"]);
@@ -51,8 +65,16 @@ async fn a_chart_is_served_as_svg_also_after_a_restart() {
     let server = install.serve().await;
     let owner = owner.at(&server.url);
     let replayed = owner.replay(&thread).await;
-    assert_eq!(replayed.each("artifact", "id"), drawn.each("artifact", "id"));
-    let chart = owner.get(&format!("/api/artifacts/{}", replayed.each("artifact", "id")[0])).await;
+    assert_eq!(
+        replayed.each("artifact", "id"),
+        drawn.each("artifact", "id")
+    );
+    let chart = owner
+        .get(&format!(
+            "/api/artifacts/{}",
+            replayed.each("artifact", "id")[0]
+        ))
+        .await;
     assert_eq!(chart.headers()["content-type"], "image/svg+xml");
     assert!(chart.text().await.unwrap().contains("Dining: $12.00"));
 }
@@ -60,7 +82,10 @@ async fn a_chart_is_served_as_svg_also_after_a_restart() {
 #[tokio::test]
 async fn resuming_after_any_event_gives_exactly_the_rest() {
     let model = ScriptedModel::start([
-        calls("run_sql", json!({ "query": "SELECT COUNT(*) FROM transactions" })),
+        calls(
+            "run_sql",
+            json!({ "query": "SELECT COUNT(*) FROM transactions" }),
+        ),
         says("Nothing is logged, not even $5.00 für Kaffee.")
             .slowly(std::time::Duration::from_millis(15)),
     ])
@@ -71,7 +96,10 @@ async fn resuming_after_any_event_gives_exactly_the_rest() {
     let thread = owner.new_thread().await;
     let live = owner.say(&thread, "Anything?").await;
     let figures = live.0.iter().find(|event| event.0 == "figures").unwrap();
-    assert_eq!(figures.2, json!({ "figures": [{ "text": "$5.00", "traced": false }] }));
+    assert_eq!(
+        figures.2,
+        json!({ "figures": [{ "text": "$5.00", "traced": false }] })
+    );
 
     for (index, (_, id, _)) in live.0.iter().enumerate() {
         let request = owner
@@ -80,9 +108,17 @@ async fn resuming_after_any_event_gives_exactly_the_rest() {
         let resumed = Events::read(request.send().await.unwrap()).await;
         let rest = Events(live.0[index + 1..].to_vec());
         let without_text = |events: &Events| {
-            events.0.iter().filter(|event| event.0 != "text").cloned().collect::<Vec<_>>()
+            events
+                .0
+                .iter()
+                .filter(|event| event.0 != "text")
+                .cloned()
+                .collect::<Vec<_>>()
         };
-        assert_eq!((resumed.text(), without_text(&resumed)), (rest.text(), without_text(&rest)));
+        assert_eq!(
+            (resumed.text(), without_text(&resumed)),
+            (rest.text(), without_text(&rest))
+        );
     }
 }
 
@@ -103,7 +139,10 @@ async fn a_running_thread_refuses_a_message_and_goes_on_after_a_kill() {
     let replayed = owner.replay(&thread).await;
     assert_eq!(replayed.status(), "failed");
     assert!(replayed.each("error", "message")[0].contains("The server stopped"));
-    assert_eq!(owner.say(&thread, "Still there?").await.text(), "Back again.");
+    assert_eq!(
+        owner.say(&thread, "Still there?").await.text(),
+        "Back again."
+    );
 }
 
 #[tokio::test]
@@ -116,7 +155,12 @@ async fn every_refusal_is_json_with_a_message() {
         (owner.start(&thread, " ").await, 422),
         (owner.start(&thread, &"x".repeat((64 << 10) + 1)).await, 413),
         (owner.start("missing", "Hello").await, 404),
-        (owner.upload(&format!("/api/threads/{thread}/messages"), "not JSON").await, 415),
+        (
+            owner
+                .upload(&format!("/api/threads/{thread}/messages"), "not JSON")
+                .await,
+            415,
+        ),
         (owner.decide("missing", "maybe").await, 422),
         (owner.get("/api/threads/missing/events").await, 404),
         (owner.get("/api/nothing").await, 404),

@@ -26,7 +26,10 @@ async fn walk_through(install: &Install, name: &str) {
     for (logged, (message, amount)) in messages.into_iter().enumerate() {
         browser.say(message).await;
         browser.sees(".card.pending td", amount).await;
-        assert_eq!(install.rows("SELECT COUNT(*) FROM transactions").await, json!([[logged]]));
+        assert_eq!(
+            install.rows("SELECT COUNT(*) FROM transactions").await,
+            json!([[logged]])
+        );
         browser.screenshot(&format!("{name}-card")).await;
         browser.press("Approve").await;
         browser.sees_count(".card.approved", logged + 1).await;
@@ -35,12 +38,17 @@ async fn walk_through(install: &Install, name: &str) {
 
     browser.click(".history [aria-label='New chat']").await;
     browser.sees_count(".turn", 0).await;
-    browser.say("Show me a chart of my spending by category.").await;
+    browser
+        .say("Show me a chart of my spending by category.")
+        .await;
     let mut tools = browser.texts(".activity code").await;
     tools.dedup();
     assert_eq!(tools, ["load_skill", "run_sql", "render_chart"]);
     let marks = browser.texts(".when-wide .chart-mark title").await;
-    assert_eq!(marks, ["Groceries: $30.00", "Dining: $12.00", "Transport: $5.00"]);
+    assert_eq!(
+        marks,
+        ["Groceries: $30.00", "Dining: $12.00", "Transport: $5.00"]
+    );
     browser.screenshot(&format!("{name}-chart")).await;
 
     browser.visit("/").await;
@@ -87,7 +95,9 @@ async fn the_walk_through_works_with_a_model() {
 #[ignore = "needs Chromium"]
 async fn an_answer_survives_a_reload_and_can_be_stopped_and_retried() {
     let model = ScriptedModel::start([
-        says("The first words arrive").slowly(Duration::from_millis(20)).hanging(),
+        says("The first words arrive")
+            .slowly(Duration::from_millis(20))
+            .hanging(),
         Reply::error(401, "invalid_api_key", "no"),
         says("You spent $99.00 on yachts."),
         says("I cannot find that."),
@@ -96,7 +106,9 @@ async fn an_answer_survives_a_reload_and_can_be_stopped_and_retried() {
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "empty").await;
-    browser.sees("#provider", "OpenAI-compatible server at 127.0.0.1").await;
+    browser
+        .sees("#provider", "OpenAI-compatible server at 127.0.0.1")
+        .await;
 
     browser.send("Tell me something").await;
     browser.sees("#draft", "The first words arrive").await;
@@ -107,11 +119,15 @@ async fn an_answer_survives_a_reload_and_can_be_stopped_and_retried() {
     browser.sees(".answer", "The first words arrive").await;
 
     browser.press("Retry").await;
-    browser.sees(".notice.problem", "did not accept the API key").await;
+    browser
+        .sees(".notice.problem", "did not accept the API key")
+        .await;
     browser.screenshot("failed").await;
     browser.press("Retry").await;
     browser.sees(".figure.untraced", "$99.00").await;
-    browser.sees("#usage", "100 tokens in (40 cached), 10 out").await;
+    browser
+        .sees("#usage", "100 tokens in (40 cached), 10 out")
+        .await;
     browser.screenshot("untraced").await;
     browser.click(".figure.untraced").await;
     browser.sees(".said", "Check $99.00").await;
@@ -121,8 +137,11 @@ async fn an_answer_survives_a_reload_and_can_be_stopped_and_retried() {
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn cards_are_denied_singly_approved_together_and_undone() {
-    let three =
-        [logs("1", "tea", "Dining"), logs("2", "bun", "Dining"), logs("4", "soup", "Dining")];
+    let three = [
+        logs("1", "tea", "Dining"),
+        logs("2", "bun", "Dining"),
+        logs("4", "soup", "Dining"),
+    ];
     let model = ScriptedModel::start([calls_all(three), says("Two are logged.")]).await;
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
@@ -131,17 +150,25 @@ async fn cards_are_denied_singly_approved_together_and_undone() {
     browser.sees("#pending", "3 to approve").await;
     browser.screenshot("three-cards").await;
 
-    browser.fill(".deny [name=reason]", "That was a gift\n").await;
+    browser
+        .fill(".deny [name=reason]", "That was a gift\n")
+        .await;
     browser.sees(".card.denied", "That was a gift").await;
     browser.press("Approve all 2").await;
     browser.sees(".answer", "Two are logged.").await;
-    assert_eq!(install.rows("SELECT SUM(amount) FROM transactions").await, json!([[6]]));
+    assert_eq!(
+        install.rows("SELECT SUM(amount) FROM transactions").await,
+        json!([[6]])
+    );
     assert!(model.last_request().to_string().contains("That was a gift"));
 
     browser.press("Undo").await;
     browser.sees(".card.undone", "Undone").await;
     browser.screenshot("receipts").await;
-    assert_eq!(install.rows("SELECT SUM(amount) FROM transactions").await, json!([[2]]));
+    assert_eq!(
+        install.rows("SELECT SUM(amount) FROM transactions").await,
+        json!([[2]])
+    );
     assert_eq!(browser.errors().await, [""; 0]);
 }
 
@@ -166,10 +193,19 @@ async fn chats_are_renamed_searched_and_deleted_and_skills_switched_by_slash() {
 
     browser.fill("#message", "/debt").await;
     browser.screenshot("completion").await;
-    browser.find("#message").await.send_keys("\thello\n").await.unwrap();
+    browser
+        .find("#message")
+        .await
+        .send_keys("\thello\n")
+        .await
+        .unwrap();
     browser.sees("#state .chip", "debt-payoff").await;
-    browser.click("[aria-label^='Remove the debt-payoff']").await;
-    browser.sees_count("[aria-label^='Remove the debt-payoff']", 0).await;
+    browser
+        .click("[aria-label^='Remove the debt-payoff']")
+        .await;
+    browser
+        .sees_count("[aria-label^='Remove the debt-payoff']", 0)
+        .await;
 
     browser.click("[aria-label='Delete this chat']").await;
     browser.client.accept_alert().await.unwrap();
@@ -187,15 +223,36 @@ async fn a_model_chosen_in_settings_is_tested_and_used_and_its_key_never_shown()
     browser.sees("#provider", "No AI model is connected").await;
 
     browser.press("Connect one").await;
-    browser.find("#provider-choice").await.select_by_value("compatible").await.unwrap();
+    browser
+        .find("#provider-choice")
+        .await
+        .select_by_value("compatible")
+        .await
+        .unwrap();
     browser.fill("[name=base_url]", &model.url()).await;
     browser.fill("[name=key]", "sk-invented-key").await;
     browser.press("Save and test").await;
     browser.sees(".toast", "The model answered").await;
     browser.sees("#model", "Your key is stored").await;
     browser.screenshot("settings-model").await;
-    assert_eq!(browser.find("[name=key]").await.prop("value").await.unwrap().unwrap(), "");
-    assert!(!browser.client.source().await.unwrap().contains("sk-invented-key"));
+    assert_eq!(
+        browser
+            .find("[name=key]")
+            .await
+            .prop("value")
+            .await
+            .unwrap()
+            .unwrap(),
+        ""
+    );
+    assert!(
+        !browser
+            .client
+            .source()
+            .await
+            .unwrap()
+            .contains("sk-invented-key")
+    );
     for tab in ["profile", "access", "data"] {
         browser.visit(&format!("/settings/{tab}")).await;
         browser.screenshot(&format!("settings-{tab}")).await;
@@ -204,5 +261,8 @@ async fn a_model_chosen_in_settings_is_tested_and_used_and_its_key_never_shown()
     browser.visit("/").await;
     browser.say("Hello").await;
     browser.sees(".answer", "Hello from the model.").await;
-    assert_eq!(model.headers()[1]["authorization"], "Bearer sk-invented-key");
+    assert_eq!(
+        model.headers()[1]["authorization"],
+        "Bearer sk-invented-key"
+    );
 }

@@ -33,16 +33,25 @@ const PAGES: [&str; 22] = [
 /// Six months up to today. The card's streaming bill rises in the last of them.
 fn statements() -> [(&'static str, String); 2] {
     let today = Timestamp::now().in_tz("UTC").unwrap().date();
-    let (mut checking, mut card) =
-        ("Date,Description,Amount\n".to_owned(), "Date,Description,Debit,Credit\n".to_owned());
+    let (mut checking, mut card) = (
+        "Date,Description,Amount\n".to_owned(),
+        "Date,Description,Debit,Credit\n".to_owned(),
+    );
     for ago in (0..6).rev() {
-        let (day, bill) = (today - ago.months(), if ago == 0 { "12.99" } else { "9.99" });
+        let (day, bill) = (
+            today - ago.months(),
+            if ago == 0 { "12.99" } else { "9.99" },
+        );
         checking +=
             &format!("{day},LARKFIELD PAYROLL,2000.00\n{day},CREDIT CARD PAYMENT,-100.00\n");
         card += &format!(
             "{day},PAYMENT - THANK YOU,,100.00\n{day},MOONREEL STREAMING {ago}8841,{bill},\n"
         );
-        card += &format!("{},QUILLON {ago}471,{}.00,\n", day - (ago * ago).days(), 20 + ago * 7);
+        card += &format!(
+            "{},QUILLON {ago}471,{}.00,\n",
+            day - (ago * ago).days(),
+            20 + ago * 7
+        );
     }
     [("checking.csv", checking), ("credit card.csv", card)]
 }
@@ -63,9 +72,13 @@ async fn from_an_empty_install_to_imports_a_rule_a_budget_a_price_rise_and_an_un
         browser.click("[name=apply]").await;
         browser.sees_count("[name=undo]", imported + 1).await;
     }
-    let totals =
-        install.rows("SELECT type, SUM(amount) FROM transactions GROUP BY 1 ORDER BY 1").await;
-    assert_eq!(totals, json!([["expense", 287.94], ["income", 12000], ["transfer", 0]]));
+    let totals = install
+        .rows("SELECT type, SUM(amount) FROM transactions GROUP BY 1 ORDER BY 1")
+        .await;
+    assert_eq!(
+        totals,
+        json!([["expense", 287.94], ["income", 12000], ["transfer", 0]])
+    );
 
     browser.press("Transactions").await;
     browser.fill("#search", "quillon").await;
@@ -87,18 +100,28 @@ async fn from_an_empty_install_to_imports_a_rule_a_budget_a_price_rise_and_an_un
     browser.sees("#budgeted tr", "Sport").await;
     browser.press("Overview").await;
     browser.sees("#budgets li", "$20.00 of $50.00").await;
-    browser.sees("#findings li", "Up from $9.99 to $12.99").await;
+    browser
+        .sees("#findings li", "Up from $9.99 to $12.99")
+        .await;
 
     browser.press("Activity").await;
     browser.click(".changes tbody tr:first-child .quiet").await;
-    browser.sees(".changes .undone", "Budget $50.00 for Sport").await;
-    assert_eq!(install.rows("SELECT COUNT(*) FROM budgets").await, json!([[0]]));
+    browser
+        .sees(".changes .undone", "Budget $50.00 for Sport")
+        .await;
+    assert_eq!(
+        install.rows("SELECT COUNT(*) FROM budgets").await,
+        json!([[0]])
+    );
     assert_eq!(browser.errors().await, [""; 0]);
 }
 
 /// What axe-core finds serious or worse, in both themes, and whether the page is wider than a phone.
 async fn faults(browser: &Browser, name: &str) -> Vec<String> {
-    let axe = concat!(env!("CARGO_MANIFEST_DIR"), "/../../.ci/node_modules/axe-core/axe.min.js");
+    let axe = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../.ci/node_modules/axe-core/axe.min.js"
+    );
     browser.script(&std::fs::read_to_string(axe).unwrap()).await;
     browser.screenshot(name).await;
     let mut found = Vec::new();
@@ -107,8 +130,14 @@ async fn faults(browser: &Browser, name: &str) -> Vec<String> {
         let check = "const { violations } = await axe.run({ resultTypes: ['violations'] }), page = document.documentElement;
             return violations.filter(v => ['serious', 'critical'].includes(v.impact))
                 .map(v => `${v.id} at ${v.nodes[0].target}`).concat(page.scrollWidth > page.clientWidth ? ['too wide'] : [])";
-        let Value::Array(faults) = browser.script(check).await else { panic!("axe did not run") };
-        found.extend(faults.iter().map(|fault| format!("{name}, {width} {scheme}: {fault}")));
+        let Value::Array(faults) = browser.script(check).await else {
+            panic!("axe did not run")
+        };
+        found.extend(
+            faults
+                .iter()
+                .map(|fault| format!("{name}, {width} {scheme}: {fault}")),
+        );
     }
     found
 }
@@ -126,7 +155,10 @@ async fn every_page_is_accessible_and_fits_a_phone_with_and_without_data() {
             found.extend(
                 faults(
                     &browser,
-                    &format!("{state}{}", page.split('?').next().unwrap().replace('/', "-")),
+                    &format!(
+                        "{state}{}",
+                        page.split('?').next().unwrap().replace('/', "-")
+                    ),
                 )
                 .await,
             );
@@ -136,10 +168,14 @@ async fn every_page_is_accessible_and_fits_a_phone_with_and_without_data() {
         }
     }
     browser.visit("/").await;
-    browser.say("Show me a chart of my spending by category last year.").await;
+    browser
+        .say("Show me a chart of my spending by category last year.")
+        .await;
     found.extend(faults(&browser, "sample-chart").await);
     browser.say("Log a $12 lunch under Dining").await;
-    browser.script("document.querySelector('.activity').open = true").await;
+    browser
+        .script("document.querySelector('.activity').open = true")
+        .await;
     found.extend(faults(&browser, "sample-card").await);
     assert_eq!(found, [""; 0]);
     assert_eq!(browser.errors().await, [""; 0]);

@@ -14,12 +14,17 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "empty").await;
     install.write("bank.csv", STATEMENT);
-    install.run(&["import", "bank.csv", "--account", "Main"]).await;
+    install
+        .run(&["import", "bank.csv", "--account", "Main"])
+        .await;
     browser.visit("/transactions").await;
 
     browser.fill("#search", "84.2").await;
     browser.sees("#totals", "1 transaction Spent $84.20").await;
-    assert_eq!(browser.client.current_url().await.unwrap().query(), Some("q=84.2"));
+    assert_eq!(
+        browser.client.current_url().await.unwrap().query(),
+        Some("q=84.2")
+    );
 
     browser.click("[data-field=amount]").await;
     browser.fill(".editor [name=note]", "paint and seeds").await;
@@ -27,14 +32,25 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     browser.press("Save").await;
     browser.sees(".ledger .hint", "paint and seeds").await;
     browser.sees_count(".editor", 0).await;
-    assert_eq!(browser.script("return document.activeElement.className").await, "plain");
+    assert_eq!(
+        browser
+            .script("return document.activeElement.className")
+            .await,
+        "plain"
+    );
 
     browser.click(".ledger .plain").await;
     browser.press("Split").await;
     browser.press("Add a part").await;
-    browser.fill(".split li:nth-child(1) [name=category]", "Home").await;
-    browser.fill(".split li:nth-child(1) [name=amount]", "60").await;
-    browser.fill(".split li:nth-child(3) [name=category]", "Garden").await;
+    browser
+        .fill(".split li:nth-child(1) [name=category]", "Home")
+        .await;
+    browser
+        .fill(".split li:nth-child(1) [name=amount]", "60")
+        .await;
+    browser
+        .fill(".split li:nth-child(3) [name=category]", "Garden")
+        .await;
     browser.screenshot("split").await;
     browser.press("Save the split").await;
     browser.sees(".part", "Garden $24.20").await;
@@ -69,9 +85,13 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     browser.screenshot("change").await;
     browser.click("dialog [data-close]").await;
     browser.click(".changes tr:nth-child(4) .quiet").await;
-    browser.sees(".toast.problem", "Undo the later change “Split $84.20").await;
+    browser
+        .sees(".toast.problem", "Undo the later change “Split $84.20")
+        .await;
     browser.click(".changes tr:nth-child(2) .quiet").await;
-    browser.sees(".changes .undone", "Categorize 2 transactions as Sport").await;
+    browser
+        .sees(".changes .undone", "Categorize 2 transactions as Sport")
+        .await;
     browser.screenshot("undone").await;
     let left = "SELECT category FROM rules UNION SELECT category FROM transactions WHERE category = 'Sport'";
     assert_eq!(install.rows(left).await, json!([]));

@@ -13,22 +13,45 @@ async fn sample_data_is_one_undoable_change_of_one_user() {
     let install = Install::new().await;
     install.run(&["user", "add", "guest"]).await;
     install.run(&["sample-data"]).await;
-    assert_eq!(install.rows("SELECT COUNT(*) > 1000 FROM transactions").await, json!([[1]]));
+    assert_eq!(
+        install
+            .rows("SELECT COUNT(*) > 1000 FROM transactions")
+            .await,
+        json!([[1]])
+    );
     let guests = install
-        .run(&["sql", "SELECT COUNT(*) AS n FROM transactions", "--json", "--user", "guest"])
+        .run(&[
+            "sql",
+            "SELECT COUNT(*) AS n FROM transactions",
+            "--json",
+            "--user",
+            "guest",
+        ])
         .await;
-    assert_eq!(guests, r#"{"columns":["n"],"rows":[[0]],"truncated":false}"#);
+    assert_eq!(
+        guests,
+        r#"{"columns":["n"],"rows":[[0]],"truncated":false}"#
+    );
 
     install.run(&["undo"]).await;
-    assert_eq!(install.rows("SELECT COUNT(*) FROM transactions").await, json!([[0]]));
-    assert!(failure(&install, &["undo"]).await.contains("nothing to undo"));
+    assert_eq!(
+        install.rows("SELECT COUNT(*) FROM transactions").await,
+        json!([[0]])
+    );
+    assert!(
+        failure(&install, &["undo"])
+            .await
+            .contains("nothing to undo")
+    );
 }
 
 #[tokio::test]
 async fn a_refused_query_or_unknown_user_exits_1() {
     let install = Install::new().await;
     assert!(
-        failure(&install, &["sql", "SELECT * FROM credentials"]).await.contains("transactions")
+        failure(&install, &["sql", "SELECT * FROM credentials"])
+            .await
+            .contains("transactions")
     );
     assert!(
         failure(&install, &["sql", "SELECT 1", "--user", "nobody"])
@@ -47,10 +70,20 @@ async fn a_missing_skills_folder_stops_the_server_and_a_broken_skill_does_not() 
         "---\nname: good\ndescription: Works.\n---\nDo it well.\n",
     );
     install.run(&["skills", "check"]).await;
-    install.write("my-skills/bad/SKILL.md", "---\nname: bad\n---\nNo description.\n");
-    assert!(failure(&install, &["skills", "check"]).await.contains("bad/SKILL.md"));
+    install.write(
+        "my-skills/bad/SKILL.md",
+        "---\nname: bad\n---\nNo description.\n",
+    );
+    assert!(
+        failure(&install, &["skills", "check"])
+            .await
+            .contains("bad/SKILL.md")
+    );
     let log = install.serve().await.log();
-    assert!(log.contains("1 built-in skills: good") && log.contains("bad/SKILL.md"), "{log}");
+    assert!(
+        log.contains("1 built-in skills: good") && log.contains("bad/SKILL.md"),
+        "{log}"
+    );
 }
 
 #[tokio::test]
@@ -61,11 +94,20 @@ async fn a_dotenv_is_read_as_windows_saves_it_and_a_bad_line_is_not_echoed() {
     for content in [text.as_bytes(), &utf16] {
         install.write(".env", content);
         assert!(
-            install.run(&["sign-in-link"]).await.starts_with("https://money.example.org/sign-in/")
+            install
+                .run(&["sign-in-link"])
+                .await
+                .starts_with("https://money.example.org/sign-in/")
         );
     }
 
-    install.write(".env", "BURSAR_MODEL=small\nOPENAI_API_KEY=sk-invented key\n");
+    install.write(
+        ".env",
+        "BURSAR_MODEL=small\nOPENAI_API_KEY=sk-invented key\n",
+    );
     let message = failure(&install, &["token"]).await;
-    assert!(message.contains("line 2") && !message.contains("sk-invented"), "{message}");
+    assert!(
+        message.contains("line 2") && !message.contains("sk-invented"),
+        "{message}"
+    );
 }

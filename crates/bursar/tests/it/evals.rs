@@ -17,7 +17,10 @@ fn load() -> (&'static str, Value) {
 }
 
 fn chart(kind: &str) -> (&'static str, Value) {
-    ("render_chart", json!({ "query": TOTALS, "chartType": kind, "x": "category", "y": "total" }))
+    (
+        "render_chart",
+        json!({ "query": TOTALS, "chartType": kind, "x": "category", "y": "total" }),
+    )
 }
 
 fn step(call: (&str, Value)) -> Reply {
@@ -25,12 +28,17 @@ fn step(call: (&str, Value)) -> Reply {
 }
 
 fn logs(amount: &str) -> Reply {
-    calls("log_transactions", json!({ "transactions": [{ "amount": amount, "type": "expense" }] }))
+    calls(
+        "log_transactions",
+        json!({ "transactions": [{ "amount": amount, "type": "expense" }] }),
+    )
 }
 
 /// Whether the command succeeded, and its report.
 async fn report(install: &Install, arguments: &[&str]) -> (bool, Value) {
-    let output = install.try_run(&[&["eval", "--json"], arguments].concat()).await;
+    let output = install
+        .try_run(&[&["eval", "--json"], arguments].concat())
+        .await;
     let report = serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
     (output.status.success(), report)
@@ -38,11 +46,17 @@ async fn report(install: &Install, arguments: &[&str]) -> (bool, Value) {
 
 fn runs(report: &Value) -> Vec<&Value> {
     let cases = report["cases"].as_array().unwrap();
-    cases.iter().flat_map(|case| case["runs"].as_array().unwrap()).collect()
+    cases
+        .iter()
+        .flat_map(|case| case["runs"].as_array().unwrap())
+        .collect()
 }
 
 fn outcomes(report: &Value) -> Vec<&str> {
-    runs(report).iter().map(|run| run["outcome"].as_str().unwrap()).collect()
+    runs(report)
+        .iter()
+        .map(|run| run["outcome"].as_str().unwrap())
+        .collect()
 }
 
 async fn scripted(cases: &str, script: Vec<Reply>) -> (Install, ScriptedModel) {
@@ -88,14 +102,26 @@ async fn each_grader_passes_a_right_run_and_fails_a_wrong_one() {
     for (check, right, right_answer, wrong, wrong_answer, reason) in graders {
         cases +=
             &format!("  - name: one\n    say: Go\n    expect:\n    - says: done\n    - {check}\n");
-        script.extend(right.into_iter().chain([says(&format!("Done. {right_answer}"))]));
-        script.extend(wrong.into_iter().chain([says(&format!("Done. {wrong_answer}"))]));
+        script.extend(
+            right
+                .into_iter()
+                .chain([says(&format!("Done. {right_answer}"))]),
+        );
+        script.extend(
+            wrong
+                .into_iter()
+                .chain([says(&format!("Done. {wrong_answer}"))]),
+        );
         reasons.push((check, reason));
     }
     let (install, _model) = scripted(&cases, script).await;
     let (succeeded, report) = report(&install, &["cases.yaml", "--runs=2"]).await;
     assert!(!succeeded);
-    assert_eq!(outcomes(&report), ["passed", "failed"].repeat(reasons.len()), "{report:#}");
+    assert_eq!(
+        outcomes(&report),
+        ["passed", "failed"].repeat(reasons.len()),
+        "{report:#}"
+    );
     for (pair, (check, reason)) in runs(&report).chunks(2).zip(reasons) {
         let problems = pair[1]["problems"].as_array().unwrap();
         let is_the_reason = problems.len() == 1 && problems[0].as_str().unwrap().contains(reason);
@@ -115,9 +141,14 @@ async fn a_model_that_does_nothing_fails_every_committed_case() {
         assert_eq!(case["runs"][0]["outcome"], "failed", "{case:#}");
     }
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for entry in ["evals", "skills"].iter().flat_map(|name| root.join(name).read_dir().unwrap()) {
+    for entry in ["evals", "skills"]
+        .iter()
+        .flat_map(|name| root.join(name).read_dir().unwrap())
+    {
         let group = format!("{}: ", entry.unwrap().path().file_stem().unwrap().display());
-        let has_cases = cases.iter().any(|case| case["name"].as_str().unwrap().starts_with(&group));
+        let has_cases = cases
+            .iter()
+            .any(|case| case["name"].as_str().unwrap().starts_with(&group));
         assert!(has_cases, "{group}no cases");
     }
 }
@@ -125,13 +156,18 @@ async fn a_model_that_does_nothing_fails_every_committed_case() {
 #[tokio::test]
 async fn a_pass_exits_zero_and_leaves_the_users_data_alone() {
     let install = Install::new().await;
-    let (data, temporary) = (install.folder().join("data"), install.folder().join("temporary"));
+    let (data, temporary) = (
+        install.folder().join("data"),
+        install.folder().join("temporary"),
+    );
     std::fs::create_dir(&temporary).unwrap();
     let install = install
         .with("BURSAR_DATA_DIR", data.to_str().unwrap())
         .with("TMPDIR", temporary.to_str().unwrap())
         .with("DATABASE_URL", "not a database");
-    let printed = install.run(&["eval", "--case", "LOGGED once", "--runs=2"]).await;
+    let printed = install
+        .run(&["eval", "--case", "LOGGED once", "--runs=2"])
+        .await;
     assert!(
         printed.contains("2/2  100%") && printed.contains("changes: an expense is logged once")
     );
@@ -149,9 +185,20 @@ async fn a_providers_fault_is_an_error_and_a_models_loop_is_a_failure() {
     let cases = one_case("expect: [called: run_sql, not_called: render_chart]");
     let (install, _model) = scripted(&cases, script).await;
     let (succeeded, report) = report(&install, &["cases.yaml"]).await;
-    assert_eq!((succeeded, outcomes(&report)), (false, vec!["error", "failed", "failed"]));
-    assert!(runs(&report)[0]["problems"][0].as_str().unwrap().contains("API key"));
-    assert_eq!(runs(&report)[2]["problems"], json!(["asked for more than 20 approvals"]));
+    assert_eq!(
+        (succeeded, outcomes(&report)),
+        (false, vec!["error", "failed", "failed"])
+    );
+    assert!(
+        runs(&report)[0]["problems"][0]
+            .as_str()
+            .unwrap()
+            .contains("API key")
+    );
+    assert_eq!(
+        runs(&report)[2]["problems"],
+        json!(["asked for more than 20 approvals"])
+    );
 }
 
 #[tokio::test]
@@ -178,7 +225,9 @@ compatible, scripted. Calls and tokens are means for one run.
 #[tokio::test]
 async fn only_the_first_card_is_denied_and_later_messages_follow() {
     let check = "ledger: { query: SELECT MIN(amount) FROM transactions, rows: [[21]] }";
-    let cases = one_case(&format!("deny: It was 21, then: [Thanks], expect: [{check}, says: bye]"));
+    let cases = one_case(&format!(
+        "deny: It was 21, then: [Thanks], expect: [{check}, says: bye]"
+    ));
     let script = vec![logs("12"), logs("21"), says("Logged."), says("Bye.")];
     let (install, model) = scripted(&cases, script).await;
     assert!(report(&install, &["cases.yaml", "--runs=1"]).await.0);
@@ -187,19 +236,37 @@ async fn only_the_first_card_is_denied_and_later_messages_follow() {
 
 #[tokio::test]
 async fn a_skill_runs_its_own_cases_against_a_baseline_without_skills() {
-    let script =
-        vec![calls("load_skill", json!({ "name": "greeter" })), says("Ahoy."), says("Hi.")];
+    let script = vec![
+        calls("load_skill", json!({ "name": "greeter" })),
+        says("Ahoy."),
+        says("Hi."),
+    ];
     let (install, model) = scripted("", script).await;
-    install.write("greeter/SKILL.md", "---\nname: greeter\ndescription: Greets.\n---\nSay ahoy.");
+    install.write(
+        "greeter/SKILL.md",
+        "---\nname: greeter\ndescription: Greets.\n---\nSay ahoy.",
+    );
     install.write("greeter/evals/card.gif", b"GIF89a\x01\0\x01\0\0\0\0;");
     let case = one_case("attach: evals/card.gif, expect: [loaded: greeter, says: ahoy]");
-    install.write("greeter/evals.yaml", format!("\u{feff}{}", case.replace('\n', "\r\n")));
+    install.write(
+        "greeter/evals.yaml",
+        format!("\u{feff}{}", case.replace('\n', "\r\n")),
+    );
     let (succeeded, report) = report(&install, &["greeter", "--both", "--runs=1"]).await;
-    assert_eq!((succeeded, outcomes(&report)), (true, vec!["passed", "failed"]));
-    assert_eq!(runs(&report)[1]["problems"], json!(["did not say \"ahoy\""]));
+    assert_eq!(
+        (succeeded, outcomes(&report)),
+        (true, vec!["passed", "failed"])
+    );
+    assert_eq!(
+        runs(&report)[1]["problems"],
+        json!(["did not say \"ahoy\""])
+    );
     let sent: Vec<String> = model.requests().iter().map(Value::to_string).collect();
     assert!(sent[0].contains("data:image/gif") && sent[1].contains("Say ahoy."));
-    assert!(!sent[1].contains("evals"), "the model is not pointed to the answers");
+    assert!(
+        !sent[1].contains("evals"),
+        "the model is not pointed to the answers"
+    );
     assert!(!sent[2].contains("greeter") && !sent[2].contains("# Skills"));
 }
 
@@ -210,21 +277,48 @@ async fn a_bad_case_is_refused_with_its_line_before_any_model_call() {
         ("expect: [sais: x]", "sais"),
         ("expect: [says: x], atach: x", "atach"),
         ("expect: [called: [run_sql]]", "write a tool's name"),
-        ("expect: [not_called: run_sql, unchanged]", "does nothing useful could pass"),
-        ("expect: [called: load_skill]", "does nothing useful could pass"),
-        ("expect: [says: x, not_called: render_charts]", "there is no tool render_charts"),
-        ("expect: [says: x, not_loaded: reporter]", "there is no skill reporter"),
+        (
+            "expect: [not_called: run_sql, unchanged]",
+            "does nothing useful could pass",
+        ),
+        (
+            "expect: [called: load_skill]",
+            "does nothing useful could pass",
+        ),
+        (
+            "expect: [says: x, not_called: render_charts]",
+            "there is no tool render_charts",
+        ),
+        (
+            "expect: [says: x, not_loaded: reporter]",
+            "there is no skill reporter",
+        ),
         ("expect: [states: SELECT amont FROM transactions]", "amont"),
-        ("expect: [states: SELECT SUM(amount) FROM transactions WHERE 0]", "must give amounts"),
-        ("expect: [says: x], attach: gone.csv", "cannot attach gone.csv"),
-        ("expect: [says: x], ledger: { transactions: [amount: lots] }", "lots"),
+        (
+            "expect: [states: SELECT SUM(amount) FROM transactions WHERE 0]",
+            "must give amounts",
+        ),
+        (
+            "expect: [says: x], attach: gone.csv",
+            "cannot attach gone.csv",
+        ),
+        (
+            "expect: [says: x], ledger: { transactions: [amount: lots] }",
+            "lots",
+        ),
     ] {
         let good = one_case("expect: [says: x]");
-        install.write("cases.yaml", format!("{good}  - {{ name: two, say: Go, {fields} }}\n"));
+        install.write(
+            "cases.yaml",
+            format!("{good}  - {{ name: two, say: Go, {fields} }}\n"),
+        );
         let output = install.try_run(&["eval", "cases.yaml"]).await;
         let error = String::from_utf8(output.stderr).unwrap();
         assert!(!output.status.success());
-        assert!(error.contains("cases.yaml, line 4: ") && error.contains(problem), "{error}");
+        assert!(
+            error.contains("cases.yaml, line 4: ") && error.contains(problem),
+            "{error}"
+        );
     }
     assert_eq!(model.requests().len(), 0);
 }

@@ -16,26 +16,58 @@ async fn awkward_ledger() -> Site {
     let site = Site::new().await;
     site.account("Main", "checking", "USD", "1000.50").await;
     site.account(CARD, "card", "USD", "-20").await;
-    site.account("Card- (old)- #1", "card", "KWD", "1.005").await;
+    site.account("Card- (old)- #1", "card", "KWD", "1.005")
+        .await;
     site.account("Euro", "savings", "EUR", "").await;
-    let on_card = [("account", CARD), ("category", "@Food: out"), ("note", "-a; date:x | b")];
+    let on_card = [
+        ("account", CARD),
+        ("category", "@Food: out"),
+        ("note", "-a; date:x | b"),
+    ];
     site.add(FORMULA, "12.30", &on_card).await;
-    site.add(FORMULA, "2.30", &[&on_card[..], &[("type", "refund")]].concat()).await;
-    site.add("Employer", "900", &[("account", "Main"), ("type", "income")]).await;
-    site.add("(open * ; bracket", "0.125", &[("account", "Card- (old)- #1")]).await;
-    let id = site.add("Izakaya", "1801", &[("account", CARD), ("currency", "JPY")]).await;
+    site.add(
+        FORMULA,
+        "2.30",
+        &[&on_card[..], &[("type", "refund")]].concat(),
+    )
+    .await;
+    site.add(
+        "Employer",
+        "900",
+        &[("account", "Main"), ("type", "income")],
+    )
+    .await;
+    site.add(
+        "(open * ; bracket",
+        "0.125",
+        &[("account", "Card- (old)- #1")],
+    )
+    .await;
+    let id = site
+        .add("Izakaya", "1801", &[("account", CARD), ("currency", "JPY")])
+        .await;
     let parts = [["1000", "Food", "date:soon [2020/1/1]"], ["", "Drink", ""]];
     assert_eq!(site.split(&id, &parts).await.status(), 200);
     let out = [("type", "transfer-out"), ("account", "Main")];
     site.add(
         "",
         "110",
-        &[&out[..], &[("other_account", "Euro"), ("other_amount", "100")]].concat(),
+        &[
+            &out[..],
+            &[("other_account", "Euro"), ("other_amount", "100")],
+        ]
+        .concat(),
     )
     .await;
-    site.add("", "15", &[&out[..], &[("other_account", CARD)]].concat()).await;
+    site.add("", "15", &[&out[..], &[("other_account", CARD)]].concat())
+        .await;
     site.add("Broker", "40", &out).await;
-    let rate = [("base", "USD"), ("quote", "JPY"), ("value", "149.7"), ("date", "2026-03-01")];
+    let rate = [
+        ("base", "USD"),
+        ("quote", "JPY"),
+        ("value", "149.7"),
+        ("date", "2026-03-01"),
+    ];
     site.save("/settings/rates", &rate).await;
     site
 }
@@ -46,7 +78,12 @@ async fn the_csv_holds_no_formula_and_imports_back() {
     let csv = site.install.run(&["export"]).await;
     let line = r#""2026-03-10","Card; (old): #1","'=HYPERLINK(""x"",""y"")","'@Food: out","expense",-12.30,"USD","'-a; date:x | b""#;
     assert!(csv.contains(line), "{csv}");
-    assert!(site.client.page("/settings/export/csv").await.contains(line));
+    assert!(
+        site.client
+            .page("/settings/export/csv")
+            .await
+            .contains(line)
+    );
 
     let fresh = Install::new().await;
     fresh.write("all.csv", csv);
@@ -59,35 +96,68 @@ async fn the_csv_holds_no_formula_and_imports_back() {
 #[tokio::test]
 async fn the_json_holds_the_whole_ledger_in_a_file_that_only_its_owner_reads() {
     let site = awkward_ledger().await;
-    site.save("/settings/memory", &[("fact", "Paid weekly")]).await;
+    site.save("/settings/memory", &[("fact", "Paid weekly")])
+        .await;
     let path = site.install.write("all.json", "an older export");
-    assert_eq!(site.install.run(&["export", "--output", "all.json"]).await, "");
+    assert_eq!(
+        site.install.run(&["export", "--output", "all.json"]).await,
+        ""
+    );
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
     let all: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-    assert_eq!(all["decimals"], json!({ "EUR": 2, "JPY": 0, "KWD": 3, "USD": 2 }));
+    assert_eq!(
+        all["decimals"],
+        json!({ "EUR": 2, "JPY": 0, "KWD": 3, "USD": 2 })
+    );
     assert_eq!(all["transactions"].as_array().unwrap().len(), 10);
     assert_eq!(all["transactions"][0]["payee"], FORMULA);
     assert_eq!(all["transactions"][4]["parts"][1]["flow"], -801);
     assert_eq!(all["accounts"][0]["opening_balance"], 100_050);
     assert_eq!(all["memories"][0]["fact"], "Paid weekly");
-    assert!(all["rates"].as_array().unwrap().iter().any(|rate| rate["value"] == "149.7"));
+    assert!(
+        all["rates"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|rate| rate["value"] == "149.7")
+    );
 }
 
 /// Each account's balance, by hledger's strict reading of the export.
 async fn balances_by_hledger(install: &Install, accounts: &[&str]) -> BTreeMap<String, String> {
-    install.run(&["export", "--format", "journal", "--output", "all.journal"]).await;
+    install
+        .run(&["export", "--format", "journal", "--output", "all.journal"])
+        .await;
     let output = std::process::Command::new("hledger")
-        .args(["-f", "all.journal", "--strict", "balance", "--empty", "--no-total", "-O", "csv"])
+        .args([
+            "-f",
+            "all.journal",
+            "--strict",
+            "balance",
+            "--empty",
+            "--no-total",
+            "-O",
+            "csv",
+        ])
         .args(accounts)
         .current_dir(install.folder())
         .env("LC_ALL", "C.UTF-8")
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let text = String::from_utf8(output.stdout).unwrap();
-    let lines = text.lines().skip(1).filter_map(|line| line.trim_matches('"').split_once("\",\""));
-    lines.map(|(account, balance)| (account.into(), balance.into())).collect()
+    let lines = text
+        .lines()
+        .skip(1)
+        .filter_map(|line| line.trim_matches('"').split_once("\",\""));
+    lines
+        .map(|(account, balance)| (account.into(), balance.into()))
+        .collect()
 }
 
 #[tokio::test]
@@ -111,6 +181,14 @@ async fn hledger_reads_the_same_balances() {
     let amount = |text: &String| text.split(' ').next().unwrap().parse::<f64>().unwrap();
     let mut read: Vec<f64> = read.values().map(amount).collect();
     read.sort_by(f64::total_cmp);
-    let own = site.install.rows("SELECT balance FROM accounts ORDER BY 1").await;
-    assert_eq!(read, serde_json::from_value::<Vec<[f64; 1]>>(own).unwrap().concat());
+    let own = site
+        .install
+        .rows("SELECT balance FROM accounts ORDER BY 1")
+        .await;
+    assert_eq!(
+        read,
+        serde_json::from_value::<Vec<[f64; 1]>>(own)
+            .unwrap()
+            .concat()
+    );
 }

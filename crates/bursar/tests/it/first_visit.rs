@@ -23,18 +23,37 @@ async fn the_browsers_region_gives_the_currency_and_the_dates() {
         ("ar", "USD"),
         ("*", "USD"),
     ] {
-        let request = first.request(Method::GET, "/welcome").header("accept-language", languages);
+        let request = first
+            .request(Method::GET, "/welcome")
+            .header("accept-language", languages);
         let page = request.send().await.unwrap().text().await.unwrap();
-        assert!(page.contains(&format!("value=\"{code}\" selected")), "{languages}");
+        assert!(
+            page.contains(&format!("value=\"{code}\" selected")),
+            "{languages}"
+        );
     }
 
-    let form = [("password", PASSWORD), ("currency", "EUR"), ("locale", "de-DE")];
+    let form = [
+        ("password", PASSWORD),
+        ("currency", "EUR"),
+        ("locale", "de-DE"),
+    ];
     let client = first.with_cookie_from(&first.form("/welcome", &form).await);
-    client.say(&client.new_thread().await, "Log 12 for lunch on 2026-03-04").await;
+    client
+        .say(&client.new_thread().await, "Log 12 for lunch on 2026-03-04")
+        .await;
     let card = client.page("/approvals").await;
-    assert!(card.contains(">04.03.2026<") && card.contains(">12,00\u{a0}€<"), "{card}");
+    assert!(
+        card.contains(">04.03.2026<") && card.contains(">12,00\u{a0}€<"),
+        "{card}"
+    );
 
-    assert!(client.page("/activity").await.contains("Set the home currency to EUR"));
+    assert!(
+        client
+            .page("/activity")
+            .await
+            .contains("Set the home currency to EUR")
+    );
     assert_eq!(
         install.run(&["undo"]).await.trim(),
         "Undid: Set the home currency to EUR\n\
@@ -44,7 +63,10 @@ async fn the_browsers_region_gives_the_currency_and_the_dates() {
 
 /// The attribute values that follow `before` in a page.
 fn values<'a>(page: &'a str, before: &str) -> Vec<&'a str> {
-    page.split(before).skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+    page.split(before)
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap())
+        .collect()
 }
 
 #[tokio::test]
@@ -57,10 +79,19 @@ async fn with_no_model_every_question_on_offer_is_answered() {
     for path in ["/", "/overview", "/budgets", "/recurring"] {
         pages += &client.page(path).await;
     }
-    let questions = [values(&pages, "data-say=\""), values(&pages, "name=\"text\" value=\"")];
-    assert!(questions.iter().all(|found| found.len() >= 4), "{questions:?}");
+    let questions = [
+        values(&pages, "data-say=\""),
+        values(&pages, "name=\"text\" value=\""),
+    ];
+    assert!(
+        questions.iter().all(|found| found.len() >= 4),
+        "{questions:?}"
+    );
     for question in questions.concat() {
-        let answer = client.say(&client.new_thread().await, question).await.text();
+        let answer = client
+            .say(&client.new_thread().await, question)
+            .await
+            .text();
         assert!(!answer.contains("No AI model"), "{question}: {answer}");
     }
 }
@@ -74,11 +105,16 @@ async fn a_built_in_skills_cost_counts_the_tools_that_it_brings() {
     let mut sizes = Vec::new();
     for text in ["hello", "/edit-ledger hello"] {
         client.say(&client.new_thread().await, text).await;
-        sizes.push(skills_core::estimate_tokens(&model.last_request().to_string()));
+        sizes.push(skills_core::estimate_tokens(
+            &model.last_request().to_string(),
+        ));
     }
     let page = client.page("/skills/edit-ledger").await;
     let before = page.split_once(" more while loaded").unwrap().0;
     let shown: usize = before.rsplit(' ').next().unwrap().parse().unwrap();
     let sent = sizes[1] - sizes[0];
-    assert!(shown.abs_diff(sent) < sent / 5, "{shown} shown, {sent} sent");
+    assert!(
+        shown.abs_diff(sent) < sent / 5,
+        "{shown} shown, {sent} sent"
+    );
 }

@@ -21,12 +21,21 @@ const COUNT: &str = "SELECT COUNT(*) FROM transactions";
 const SPENT: &str = "SELECT SUM(amount_minor) FROM transactions WHERE type = 'expense'";
 
 async fn import(install: &Install, arguments: &[&str]) -> Value {
-    install.run(&[&["import", "--json"], arguments].concat()).await.parse().unwrap()
+    install
+        .run(&[&["import", "--json"], arguments].concat())
+        .await
+        .parse()
+        .unwrap()
 }
 
 async fn upload(client: &Client, name: &str, content: impl Into<Vec<u8>>) -> String {
-    let stored = client.upload(&format!("/api/files?name={name}"), content).await;
-    stored.json::<Value>().await.unwrap()["id"].as_str().unwrap().to_owned()
+    let stored = client
+        .upload(&format!("/api/files?name={name}"), content)
+        .await;
+    stored.json::<Value>().await.unwrap()["id"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[tokio::test]
@@ -35,7 +44,15 @@ async fn the_command_previews_imports_once_and_is_undone() {
     install.write("bank.csv", CHECKING);
     let mut dry = import(&install, &["bank.csv", "--account", "Main", "--dry-run"]).await;
     assert_eq!(install.rows(COUNT).await, json!([[0]]));
-    let keys = ["rows", "added", "duplicates", "net", "first_date", "last_date", "warnings"];
+    let keys = [
+        "rows",
+        "added",
+        "duplicates",
+        "net",
+        "first_date",
+        "last_date",
+        "warnings",
+    ];
     let expected = json!([4, 4, 0, { "USD": "1167.04" }, "2026-01-02", "2026-01-20", []]);
     assert_eq!(json!(keys.map(|key| dry[key].take())), expected);
     assert_eq!(dry["skipped"][0]["line"], 1);
@@ -43,9 +60,17 @@ async fn the_command_previews_imports_once_and_is_undone() {
     // Two at once: the slower finds its rows already there.
     let arguments = ["bank.csv", "--account", "Main"];
     let (a, b) = tokio::join!(import(&install, &arguments), import(&install, &arguments));
-    assert_eq!(a["added"].as_u64().unwrap() + b["added"].as_u64().unwrap(), 4);
+    assert_eq!(
+        a["added"].as_u64().unwrap() + b["added"].as_u64().unwrap(),
+        4
+    );
     assert_eq!(install.rows(SPENT).await, json!([[133_296]]));
-    assert!(install.run(&["import", "bank.csv"]).await.starts_with("Nothing new in bank.csv."));
+    assert!(
+        install
+            .run(&["import", "bank.csv"])
+            .await
+            .starts_with("Nothing new in bank.csv.")
+    );
 
     install.run(&["undo"]).await;
     assert_eq!(install.rows(COUNT).await, json!([[0]]));
@@ -62,7 +87,10 @@ async fn the_command_asks_with_status_3_and_refuses_with_status_1() {
     assert_eq!(question["needs"], json!(["date_order"]));
     assert!(question["message"].as_str().unwrap().contains("02/03/2026"));
     for file in ["notes.txt", "missing.csv"] {
-        assert_eq!(install.try_run(&["import", file]).await.status.code(), Some(1));
+        assert_eq!(
+            install.try_run(&["import", file]).await.status.code(),
+            Some(1)
+        );
     }
     assert_eq!(install.rows(COUNT).await, json!([[0]]));
     let answered = import(&install, &["unclear.csv", "--date-order", "dmy"]).await;
@@ -75,8 +103,9 @@ async fn a_windows_1252_file_keeps_its_names() {
     let file = b"Datum;Empf\xe4nger;Betrag\r\n20.01.2026;B\xe4ckerei M\xfcller;-1.234,56\r\n";
     install.write("konto.csv", file);
     import(&install, &["konto.csv", "--currency", "EUR"]).await;
-    let rows =
-        install.rows("SELECT payee, amount_minor, original_currency FROM transactions").await;
+    let rows = install
+        .rows("SELECT payee, amount_minor, original_currency FROM transactions")
+        .await;
     assert_eq!(rows, json!([["Bäckerei Müller", 123_456, "EUR"]]));
 }
 
@@ -87,25 +116,53 @@ async fn the_api_answers_as_the_command_does_and_old_uploads_are_deleted() {
     let client = install.client(&server, "owner").await;
     install.write("bank.csv", CHECKING);
     let file = upload(&client, "bank.csv", CHECKING).await;
-    let dry = client.post("/api/imports", json!({ "file": file, "dryRun": true })).await;
+    let dry = client
+        .post("/api/imports", json!({ "file": file, "dryRun": true }))
+        .await;
     assert_eq!(
         dry.json::<Value>().await.unwrap(),
         import(&install, &["bank.csv", "--dry-run"]).await
     );
     let stranger = install.client(&server, "guest").await;
-    assert_eq!(stranger.post("/api/imports", json!({ "file": file })).await.status(), 404);
+    assert_eq!(
+        stranger
+            .post("/api/imports", json!({ "file": file }))
+            .await
+            .status(),
+        404
+    );
 
     let unclear = upload(&client, "unclear.csv", UNCLEAR).await;
-    let asked = client.post("/api/imports", json!({ "file": unclear })).await;
+    let asked = client
+        .post("/api/imports", json!({ "file": unclear }))
+        .await;
     assert_eq!(asked.status(), 422);
-    assert_eq!(asked.json::<Value>().await.unwrap()["needs"], json!(["date_order"]));
+    assert_eq!(
+        asked.json::<Value>().await.unwrap()["needs"],
+        json!(["date_order"])
+    );
 
     let store = install.database.open().await;
-    sqlx::query("UPDATE files SET created_at = 0").execute(store.writer()).await.unwrap();
-    assert_eq!(client.post("/api/imports", json!({ "file": file })).await.status(), 200);
+    sqlx::query("UPDATE files SET created_at = 0")
+        .execute(store.writer())
+        .await
+        .unwrap();
+    assert_eq!(
+        client
+            .post("/api/imports", json!({ "file": file }))
+            .await
+            .status(),
+        200
+    );
     assert_eq!(install.rows(COUNT).await, json!([[4]]));
-    assert_eq!(client.get(&format!("/api/files/{unclear}")).await.status(), 404);
-    assert_eq!(client.get(&format!("/api/files/{file}")).await.status(), 200);
+    assert_eq!(
+        client.get(&format!("/api/files/{unclear}")).await.status(),
+        404
+    );
+    assert_eq!(
+        client.get(&format!("/api/files/{file}")).await.status(),
+        200
+    );
 }
 
 #[tokio::test]
@@ -115,7 +172,12 @@ async fn the_page_applies_only_what_it_showed_on_any_server() {
     let client = install.session(&one, "owner").await;
     let file = upload(&client, "visa.csv", CARD).await;
     let submit = async |client: &Client, apply: &str| {
-        client.form("/import", &[("file", &file), ("apply", apply)]).await.text().await.unwrap()
+        client
+            .form("/import", &[("file", &file), ("apply", apply)])
+            .await
+            .text()
+            .await
+            .unwrap()
     };
     let fingerprint =
         |html: &str| html.split("name=\"apply\" value=\"").nth(1).unwrap()[..64].to_owned();
@@ -124,31 +186,57 @@ async fn the_page_applies_only_what_it_showed_on_any_server() {
     install.write("bank.csv", CHECKING);
     import(&install, &["bank.csv"]).await;
     let again = submit(&client, &shown).await;
-    assert!(again.contains("The ledger changed") && again.contains("Link as transfers"), "{again}");
+    assert!(
+        again.contains("The ledger changed") && again.contains("Link as transfers"),
+        "{again}"
+    );
     assert_eq!(install.rows(COUNT).await, json!([[4]]));
 
-    assert!(submit(&client.at(&other.url), &fingerprint(&again)).await.contains("Done: Import 4"));
-    assert!(submit(&client, &fingerprint(&again)).await.contains("imported already"));
+    assert!(
+        submit(&client.at(&other.url), &fingerprint(&again))
+            .await
+            .contains("Done: Import 4")
+    );
+    assert!(
+        submit(&client, &fingerprint(&again))
+            .await
+            .contains("imported already")
+    );
     assert_eq!(install.rows(COUNT).await, json!([[8]]));
 }
 
 async fn attach(client: &Client, thread: &str, files: &[&str]) -> reqwest::Response {
     let message = json!({ "text": "Import these", "files": files });
-    client.post(&format!("/api/threads/{thread}/messages"), message).await
+    client
+        .post(&format!("/api/threads/{thread}/messages"), message)
+        .await
 }
 
 #[tokio::test]
 async fn a_model_sees_a_few_rows_also_when_the_import_fails() {
     let install = Install::new().await;
-    let rows: String = (0..500).map(|n| format!("2026-01-02,Parcelbird order,-{n}.25\n")).collect();
+    let rows: String = (0..500)
+        .map(|n| format!("2026-01-02,Parcelbird order,-{n}.25\n"))
+        .collect();
     let statement = format!("Date,Description,Amount\n{rows}");
     let file = {
         let server = install.serve().await;
-        upload(&install.client(&server, "owner").await, "bank.csv", statement).await
+        upload(
+            &install.client(&server, "owner").await,
+            "bank.csv",
+            statement,
+        )
+        .await
     };
     let model = ScriptedModel::start([
-        calls("import_statement", json!({ "file": file, "currency": "JPY" })),
-        calls("import_statement", json!({ "file": file, "account": "Main" })),
+        calls(
+            "import_statement",
+            json!({ "file": file, "currency": "JPY" }),
+        ),
+        calls(
+            "import_statement",
+            json!({ "file": file, "account": "Main" }),
+        ),
         says("Imported."),
     ])
     .await;
@@ -160,7 +248,13 @@ async fn a_model_sees_a_few_rows_also_when_the_import_fails() {
     let notes = upload(&client, "notes.txt", "Remember the milk.").await;
     let refusal = attach(&client, &thread, &[&notes]).await;
     assert_eq!(refusal.status(), 422);
-    assert!(refusal.text().await.unwrap().contains("notes.txt is not a statement"));
+    assert!(
+        refusal
+            .text()
+            .await
+            .unwrap()
+            .contains("notes.txt is not a statement")
+    );
 
     let events = Events::read(attach(&client, &thread, &[&file]).await).await;
     assert_eq!(
@@ -181,8 +275,10 @@ async fn with_no_model_two_files_are_imported_and_a_question_is_passed_on() {
     let server = install.serve().await;
     let client = install.client(&server, "owner").await;
     let thread = client.new_thread().await;
-    let (bank, card) =
-        (upload(&client, "bank.csv", CHECKING).await, upload(&client, "visa.csv", CARD).await);
+    let (bank, card) = (
+        upload(&client, "bank.csv", CHECKING).await,
+        upload(&client, "visa.csv", CARD).await,
+    );
     let events = Events::read(attach(&client, &thread, &[&bank, &card]).await).await;
     let cards = events.each("approval", "id");
     client.approve(cards[0]).await;
@@ -195,8 +291,13 @@ async fn with_no_model_two_files_are_imported_and_a_question_is_passed_on() {
     let unclear = upload(&client, "unclear.csv", UNCLEAR).await;
     let asked = Events::read(attach(&client, &thread, &[&unclear]).await).await;
     assert!(asked.text().contains("02/03/2026"), "{asked:?}");
-    client.approve(client.say(&thread, "day first").await.approval()).await;
-    assert_eq!(install.rows("SELECT MAX(date) FROM transactions").await, json!([["2026-03-02"]]));
+    client
+        .approve(client.say(&thread, "day first").await.approval())
+        .await;
+    assert_eq!(
+        install.rows("SELECT MAX(date) FROM transactions").await,
+        json!([["2026-03-02"]])
+    );
 }
 
 #[tokio::test]
@@ -205,14 +306,21 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     let install = Install::new().await;
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "empty").await;
-    browser.say("Log $18.40 at Taco Comet under Dining on 2026-01-11").await;
+    browser
+        .say("Log $18.40 at Taco Comet under Dining on 2026-01-11")
+        .await;
     browser.press("Approve").await;
     browser.sees_count(".card.approved", 1).await;
     browser.visit("/import").await;
     browser.screenshot("import-empty").await;
     let pick = async |name: &str, content: &str| {
         let path = install.write(name, content);
-        browser.find("#picker").await.send_keys(path.to_str().unwrap()).await.unwrap();
+        browser
+            .find("#picker")
+            .await
+            .send_keys(path.to_str().unwrap())
+            .await
+            .unwrap();
     };
     let press = async |selector: &str| {
         browser.sees_count("[aria-busy=true]", 0).await;
@@ -227,11 +335,18 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     );
     browser.script(&drop).await;
     browser.sees_count("[name=apply]", 2).await;
-    browser.sees(".offers label:has(:checked)", "Taco Comet").await;
+    browser
+        .sees(".offers label:has(:checked)", "Taco Comet")
+        .await;
     browser.press("1 line left out").await;
     browser.screenshot("import-preview").await;
     press("[name=apply]").await;
-    browser.sees(".statement:last-child .offers label:has(:checked)", "in Harbor").await;
+    browser
+        .sees(
+            ".statement:last-child .offers label:has(:checked)",
+            "in Harbor",
+        )
+        .await;
     browser.screenshot("import-done").await;
     press("[name=apply]").await;
     browser.sees_count("[name=undo]", 2).await;
@@ -254,7 +369,10 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     browser.sees(".samples", "Mar 2, 2026").await;
     browser.press("Correct how the file is read").await;
     for (column, role) in [(2, "ignore"), (5, "payee")] {
-        press(&format!(".reading th:nth-child({column}) option[value={role}]")).await;
+        press(&format!(
+            ".reading th:nth-child({column}) option[value={role}]"
+        ))
+        .await;
     }
     browser.sees_count("[aria-busy=true]", 0).await;
     browser.sees(".samples", "Northgate Kiosk").await;
@@ -263,10 +381,14 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     browser.screenshot("import-columns").await;
     press("[name=apply]").await;
     browser.sees(".receipt", "Done").await;
-    let rows = install.rows("SELECT date, payee FROM transactions WHERE account = 'Pocket'").await;
+    let rows = install
+        .rows("SELECT date, payee FROM transactions WHERE account = 'Pocket'")
+        .await;
     assert_eq!(rows, json!([["2026-03-02", "Northgate Kiosk"]]));
 
     pick("notes.txt", "Remember the milk.").await;
-    browser.sees(".problem", "does not look like a statement").await;
+    browser
+        .sees(".problem", "does not look like a statement")
+        .await;
     assert_eq!(browser.errors().await, [""; 0]);
 }

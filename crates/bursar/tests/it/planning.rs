@@ -23,10 +23,20 @@ fn first_rows(model: &ScriptedModel) -> Vec<Value> {
     let row = |message: &Value| {
         let result: Value = message["content"].as_str().unwrap().parse().unwrap();
         assert_eq!(result["ok"], true, "{result}");
-        let names = result["columns"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
-        names.enumerate().map(|(at, name)| (name, result["rows"][0][at].clone())).collect()
+        let names = result["columns"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it.as_str().unwrap());
+        names
+            .enumerate()
+            .map(|(at, name)| (name, result["rows"][0][at].clone()))
+            .collect()
     };
-    let mut rows: Vec<Value> = messages.take_while(|it| it["role"] == "tool").map(row).collect();
+    let mut rows: Vec<Value> = messages
+        .take_while(|it| it["role"] == "tool")
+        .map(row)
+        .collect();
     rows.reverse();
     rows
 }
@@ -45,15 +55,27 @@ async fn ask_every_tool(
         "budget_suggestions",
         "average_income",
     ];
-    let others = ["recurring_payments", "balance_forecast", "worth_a_look", "net_worth_by_month"];
+    let others = [
+        "recurring_payments",
+        "balance_forecast",
+        "worth_a_look",
+        "net_worth_by_month",
+    ];
     let tools = monthly.map(|name| (name, json!({ "month": month })));
     model.then([
         calls_all(skills.map(|name| ("load_skill", json!({ "name": name })))),
-        calls_all(tools.into_iter().chain(others.map(|name| (name, json!({}))))),
+        calls_all(
+            tools
+                .into_iter()
+                .chain(others.map(|name| (name, json!({})))),
+        ),
         says("Done."),
     ]);
     assert_eq!(
-        client.say(&client.new_thread().await, "How am I doing?").await.status(),
+        client
+            .say(&client.new_thread().await, "How am I doing?")
+            .await
+            .status(),
         "finished"
     );
     first_rows(model)
@@ -66,8 +88,9 @@ async fn pages_skills_and_plain_sql_give_the_same_figures() {
     install.run(&["sample-data"]).await;
     let server = install.serve().await;
     let client = install.session(&server, "owner").await;
-    let month =
-        install.rows("SELECT date(max(date), 'start of month', '-1 day') FROM transactions").await;
+    let month = install
+        .rows("SELECT date(max(date), 'start of month', '-1 day') FROM transactions")
+        .await;
     let month = &month[0][0].as_str().unwrap()[..7];
     let spent = format!(
         "SELECT SUM(amount) FROM transactions WHERE type = 'expense' AND month = '{month}'"
@@ -90,8 +113,10 @@ async fn pages_skills_and_plain_sql_give_the_same_figures() {
         ))
         .await;
     assert!(moved["change"].is_number());
-    let (overview, budgets) =
-        (format!("/overview?month={month}"), format!("/budgets?month={month}"));
+    let (overview, budgets) = (
+        format!("/overview?month={month}"),
+        format!("/budgets?month={month}"),
+    );
     for (path, id, figure) in [
         (overview.as_str(), "spending", &totals["spending"]),
         (&overview, "cash-flow", &totals["income"]),
@@ -103,7 +128,11 @@ async fn pages_skills_and_plain_sql_give_the_same_figures() {
         ("/budgets", "unbudgeted", &suggested["suggested_budget"]),
         ("/recurring", "subscriptions", &paid["total_a_year"]),
         ("/recurring", "subscriptions", &paid["total_a_month"]),
-        (&format!("/recurring?account={}", account[0][0]), "forecast", &forecast["lowest"]),
+        (
+            &format!("/recurring?account={}", account[0][0]),
+            "forecast",
+            &forecast["lowest"],
+        ),
     ] {
         // An overspend is worded as one, with no sign.
         let shown = format!(">{}<", dollars(figure)).replace('-', "");
@@ -130,26 +159,42 @@ async fn a_budget_from_chat_waits_for_approval_and_a_missing_rate_fails_no_page_
     .await;
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
-    let (client, api) =
-        (install.session(&server, "owner").await, install.client(&server, "owner").await);
-    let logged = api.say(&api.new_thread().await, "Log these and set a budget").await;
+    let (client, api) = (
+        install.session(&server, "owner").await,
+        install.client(&server, "owner").await,
+    );
+    let logged = api
+        .say(&api.new_thread().await, "Log these and set a budget")
+        .await;
     let proposed = api.approve(logged.approval()).await;
     assert_eq!(install.rows("SELECT amount FROM budgets").await, json!([]));
     api.approve(proposed.approval()).await;
-    let set = install.rows("SELECT amount, status, month FROM budgets").await;
+    let set = install
+        .rows("SELECT amount, status, month FROM budgets")
+        .await;
     assert_eq!((&set[0][0], &set[0][1]), (&json!(300), &json!("unknown")));
 
-    for (path, id) in
-        [("/overview", "spending"), ("/overview", "budgets"), ("/budgets", "budgeted")]
-    {
+    for (path, id) in [
+        ("/overview", "spending"),
+        ("/overview", "budgets"),
+        ("/budgets", "budgeted"),
+    ] {
         let page = client.page(path).await;
-        assert!(card(&page, id).contains("plus ¥1,800 not converted"), "{id} of {path}");
+        assert!(
+            card(&page, id).contains("plus ¥1,800 not converted"),
+            "{id} of {path}"
+        );
         assert!(!page.contains("<Drink>"));
     }
     client.page("/recurring").await;
     let results = ask_every_tool(&model, &api, set[0][2].as_str().unwrap()).await;
     assert_eq!(results[0]["spending"], 12);
-    assert!(results[0]["not_converted"].as_str().unwrap().contains("JPY"));
+    assert!(
+        results[0]["not_converted"]
+            .as_str()
+            .unwrap()
+            .contains("JPY")
+    );
 }
 
 #[tokio::test]
@@ -166,9 +211,18 @@ async fn a_budget_that_cannot_be_read_is_refused_and_saves_nothing() {
         ("2026-03", " ", "5"),
     ] {
         let fields = [("month", month), ("category", category), ("amount", amount)];
-        assert_eq!(client.form("/budgets", &fields).await.status(), 422, "{fields:?}");
+        assert_eq!(
+            client.form("/budgets", &fields).await.status(),
+            422,
+            "{fields:?}"
+        );
     }
-    assert_eq!(install.rows("SELECT COUNT(*) FROM categories WHERE id <> 0").await, json!([[0]]));
+    assert_eq!(
+        install
+            .rows("SELECT COUNT(*) FROM categories WHERE id <> 0")
+            .await,
+        json!([[0]])
+    );
     install.run(&["sample-data"]).await;
     for path in ["/overview", "/budgets"] {
         client.page(&format!("{path}?month=1900-01")).await;
@@ -182,7 +236,9 @@ async fn suggestions_fill_only_the_gaps_and_a_removed_budget_keeps_its_past() {
     install.run(&["sample-data"]).await;
     let server = install.serve().await;
     let client = install.session(&server, "owner").await;
-    let before = install.rows("SELECT month, amount FROM budgets WHERE category = 'Dining'").await;
+    let before = install
+        .rows("SELECT month, amount FROM budgets WHERE category = 'Dining'")
+        .await;
     let (latest, past) = before.as_array().unwrap().split_last().unwrap();
     let month = latest[0].as_str().unwrap();
 
@@ -193,9 +249,16 @@ async fn suggestions_fill_only_the_gaps_and_a_removed_budget_keeps_its_past() {
     );
     assert_eq!(install.rows(&set).await, json!([[latest[1]], [1700]]));
 
-    let fields = [("month", month), ("category", "Dining"), ("amount", "5"), ("remove", "yes")];
+    let fields = [
+        ("month", month),
+        ("category", "Dining"),
+        ("amount", "5"),
+        ("remove", "yes"),
+    ];
     client.form("/budgets", &fields).await;
-    let after = install.rows("SELECT month, amount FROM budgets WHERE category = 'Dining'").await;
+    let after = install
+        .rows("SELECT month, amount FROM budgets WHERE category = 'Dining'")
+        .await;
     assert_eq!(after, json!(past));
 }
 
@@ -211,7 +274,12 @@ async fn browser_sets_a_budget_sees_it_on_the_overview_and_finds_the_price_rise(
         browser.screenshot(&format!("{name}-empty")).await;
     }
     browser.press("Try sample data").await;
-    browser.sees("#findings li", "Streamloft Price rise Up from $14.99 to $17.99").await;
+    browser
+        .sees(
+            "#findings li",
+            "Streamloft Price rise Up from $14.99 to $17.99",
+        )
+        .await;
 
     browser.press("Budgets").await;
     browser.press("Set a budget for Rent").await;
@@ -224,10 +292,14 @@ async fn browser_sets_a_budget_sees_it_on_the_overview_and_finds_the_price_rise(
     browser.screenshot("budgets").await;
 
     browser.press("Overview").await;
-    browser.sees("#budgets li", "Rent Over $1,650.00 of $1,600.00").await;
+    browser
+        .sees("#budgets li", "Rent Over $1,650.00 of $1,600.00")
+        .await;
     browser.screenshot("overview").await;
     browser.press("All recurring").await;
-    browser.sees("#subscriptions th", "Streamloft Up from $14.99").await;
+    browser
+        .sees("#subscriptions th", "Streamloft Up from $14.99")
+        .await;
     browser.sees("#stopped th", "Morning Quill News").await;
     browser.screenshot("recurring").await;
     assert_eq!(browser.errors().await, [""; 0]);

@@ -24,12 +24,22 @@ const ATTACH: &str = r"
 fn reader(request: &Value) -> testkit::Reply {
     let last = request["messages"].as_array().unwrap().last().unwrap();
     let text = last.to_string();
-    let Some((_, id)) = text.split_once("file id ").filter(|_| last["role"] == "user") else {
-        return says(if text.contains("already_logged") { "You have that one." } else { "Done." });
+    let Some((_, id)) = text
+        .split_once("file id ")
+        .filter(|_| last["role"] == "user")
+    else {
+        return says(if text.contains("already_logged") {
+            "You have that one."
+        } else {
+            "Done."
+        });
     };
     let parts = json!([{ "category": "Groceries" }, { "category": "Household", "amount": "4.50" }]);
     let receipt = json!({ "amount": "30.40", "payee": "Lantern Market", "date": "2026-01-11", "parts": parts });
-    calls("log_document", json!({ "file": id.split('.').next(), "receipts": [receipt] }))
+    calls(
+        "log_document",
+        json!({ "file": id.split('.').next(), "receipts": [receipt] }),
+    )
 }
 
 #[tokio::test]
@@ -39,8 +49,13 @@ async fn browser_merges_a_photographed_receipt_with_its_bank_row_once() {
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "empty").await;
-    install.write("bank.csv", "Date,Description,Debit,Credit\n2026-01-13,LANTERN MARKET 12,30.40,");
-    install.run(&["import", "bank.csv", "--account", "Checking"]).await;
+    install.write(
+        "bank.csv",
+        "Date,Description,Debit,Credit\n2026-01-13,LANTERN MARKET 12,30.40,",
+    );
+    install
+        .run(&["import", "bank.csv", "--account", "Checking"])
+        .await;
     let send_receipt = async || {
         browser.script(ATTACH).await;
         browser.sees_count(".chip[data-id]", 1).await;
@@ -48,11 +63,19 @@ async fn browser_merges_a_photographed_receipt_with_its_bank_row_once() {
     };
     let has_image = || model.last_request().to_string().contains("data:image/png");
     let rows = "SELECT account, category, amount, file_id IS NOT NULL FROM transactions ORDER BY 3";
-    let merged = json!([["Checking", "Household", 4.5, 1], ["Checking", "Groceries", 25.9, 1]]);
+    let merged = json!([
+        ["Checking", "Household", 4.5, 1],
+        ["Checking", "Groceries", 25.9, 1]
+    ]);
 
     send_receipt().await;
     assert!(has_image());
-    browser.sees(".card.pending", "This matches $30.40 on Jan 13, 2026 in Checking").await;
+    browser
+        .sees(
+            ".card.pending",
+            "This matches $30.40 on Jan 13, 2026 in Checking",
+        )
+        .await;
     let width = "const image = document.querySelector('.card .document img'); \
         return image.decode().then(() => image.naturalWidth)";
     assert_eq!(browser.script(width).await, 360);

@@ -17,13 +17,28 @@ use crate::support::{Client, Events, Install};
 /// A new chat in which the model calls a script with this body.
 async fn chat_calling(client: &Client, model: &ScriptedModel, body: &str) -> String {
     let files = [
-        ("SKILL.md", "---\nname: mine\ndescription: A test\n---\nUse the tool.".to_owned()),
-        ("tools.yaml", "- name: mine\n  description: A test\n  script: main.js".to_owned()),
-        ("main.js", format!("export default function (args, {{ query }}) {{ {body} }}")),
+        (
+            "SKILL.md",
+            "---\nname: mine\ndescription: A test\n---\nUse the tool.".to_owned(),
+        ),
+        (
+            "tools.yaml",
+            "- name: mine\n  description: A test\n  script: main.js".to_owned(),
+        ),
+        (
+            "main.js",
+            format!("export default function (args, {{ query }}) {{ {body} }}"),
+        ),
     ];
     let files = files.map(|(path, text)| (path.to_owned(), text.into_bytes()));
     let skill = Skill::from_files(None, files.into(), Mode::Lenient).unwrap();
-    assert!(client.upload("/api/skills", skill.pack()).await.status().is_success());
+    assert!(
+        client
+            .upload("/api/skills", skill.pack())
+            .await
+            .status()
+            .is_success()
+    );
     model.then([calls("mine", json!({}))]);
     client.new_thread().await
 }
@@ -45,7 +60,13 @@ async fn engine_of(server: &Child) -> PathBuf {
         let status = fs::read_to_string(folder.join("status")).unwrap_or_default();
         status.contains(&parent) && status.contains("Threads:\t2\n")
     };
-    let find = || fs::read_dir("/proc").unwrap().flatten().map(|it| it.path()).find(is_engine);
+    let find = || {
+        fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .map(|it| it.path())
+            .find(is_engine)
+    };
     eventually("the engine to start", find).await
 }
 
@@ -74,7 +95,9 @@ async fn a_stuck_script_ends_at_its_deadline_on_stop_and_with_the_server() {
     ends(&engine).await;
 
     let (thread, stream, engine) = start().await;
-    client.post(&format!("/api/threads/{thread}/stop"), json!({})).await;
+    client
+        .post(&format!("/api/threads/{thread}/stop"), json!({}))
+        .await;
     assert_eq!(Events::read(stream).await.status(), "stopped");
     ends(&engine).await;
 
@@ -91,13 +114,33 @@ async fn scripts_still_run_after_the_binary_is_replaced() {
     let binary = folder.path().join("bursar");
     fs::hard_link(env!("CARGO_BIN_EXE_bursar"), &binary).unwrap();
     let usual = install.command(&[]);
-    let settings = usual.as_std().get_envs().filter_map(|(name, value)| Some((name, value?)));
+    let settings = usual
+        .as_std()
+        .get_envs()
+        .filter_map(|(name, value)| Some((name, value?)));
     let mut command = Command::new(&binary);
-    command.current_dir(install.folder()).env_clear().envs(settings).kill_on_drop(true);
-    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let greeting = BufReader::new(server.stdout.take().unwrap()).lines().next_line().await;
+    command
+        .current_dir(install.folder())
+        .env_clear()
+        .envs(settings)
+        .kill_on_drop(true);
+    let mut server = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let greeting = BufReader::new(server.stdout.take().unwrap())
+        .lines()
+        .next_line()
+        .await;
     let greeting = greeting.unwrap().unwrap();
-    let url = greeting.rsplit(' ').next().unwrap().split("/sign-in").next().unwrap();
+    let url = greeting
+        .rsplit(' ')
+        .next()
+        .unwrap()
+        .split("/sign-in")
+        .next()
+        .unwrap();
     let token = format!("Bearer {}", install.run(&["token"]).await);
     let client = Client::new(url, "authorization", &token);
 

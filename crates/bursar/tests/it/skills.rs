@@ -13,7 +13,9 @@ fn house_style(structure: &str, tone: &str) -> Vec<u8> {
         ("SKILL.md".to_owned(), text.into_bytes()),
         ("references/tone.md".to_owned(), tone.into()),
     ];
-    Skill::from_files(None, files.into(), Mode::Strict).unwrap().pack()
+    Skill::from_files(None, files.into(), Mode::Strict)
+        .unwrap()
+        .pack()
 }
 
 #[tokio::test]
@@ -22,7 +24,10 @@ async fn browser_uploads_uses_replaces_and_deletes_a_house_style() {
     let model = ScriptedModel::start([
         says("Hello."),
         calls("load_skill", json!({ "name": "house-style" })),
-        calls("read_skill_file", json!({ "name": "house-style", "path": "references/tone.md" })),
+        calls(
+            "read_skill_file",
+            json!({ "name": "house-style", "path": "references/tone.md" }),
+        ),
         says("First report."),
         says("Second report."),
         says("Third report."),
@@ -37,7 +42,12 @@ async fn browser_uploads_uses_replaces_and_deletes_a_house_style() {
         browser.visit("/skills").await;
         browser.screenshot("skills").await;
         let path = install.write("style.zip", archive);
-        browser.find("#skill-file").await.send_keys(path.to_str().unwrap()).await.unwrap();
+        browser
+            .find("#skill-file")
+            .await
+            .send_keys(path.to_str().unwrap())
+            .await
+            .unwrap();
         browser.sees("h1", "house-style").await;
     };
     let next_request = async || {
@@ -49,7 +59,12 @@ async fn browser_uploads_uses_replaces_and_deletes_a_house_style() {
     upload(house_style("Open with the risks.", "Be dry.")).await;
     browser.screenshot("skill").await;
     let request = next_request().await;
-    browser.sees(".activity summary", "Read the house-style skill · Read references/tone.md").await;
+    browser
+        .sees(
+            ".activity summary",
+            "Read the house-style skill · Read references/tone.md",
+        )
+        .await;
     assert!(request.contains("Open with the risks.") && request.contains("Be dry."));
 
     upload(house_style("Open with the totals.", "Be warm.")).await;
@@ -62,7 +77,11 @@ async fn browser_uploads_uses_replaces_and_deletes_a_house_style() {
     browser.sees(".empty", "Teach Bursar something").await;
     let request = next_request().await;
     assert!(!request.contains("Open with the"));
-    assert!(!model.last_request()["messages"][0].to_string().contains("house-style"));
+    assert!(
+        !model.last_request()["messages"][0]
+            .to_string()
+            .contains("house-style")
+    );
     assert_eq!(browser.errors().await, [""; 0]);
 }
 
@@ -76,12 +95,18 @@ async fn browser_writes_a_skill_and_its_tool_with_live_validation() {
     browser.visit("/skills").await;
     browser.press("Write one").await;
     browser
-        .fill("#source", "---\nname: Row Counter\ndescription: Counts rows.\n---\nCall row_count.")
+        .fill(
+            "#source",
+            "---\nname: Row Counter\ndescription: Counts rows.\n---\nCall row_count.",
+        )
         .await;
     browser.sees("#verdict .problem", "row-counter").await;
     browser.screenshot("skill-new").await;
     browser
-        .fill("#source", "---\nname: row-counter\ndescription: Counts rows.\n---\nCall row_count.")
+        .fill(
+            "#source",
+            "---\nname: row-counter\ndescription: Counts rows.\n---\nCall row_count.",
+        )
         .await;
     browser.sees("#verdict", "Valid.").await;
     browser.press("Save").await;
@@ -103,8 +128,15 @@ async fn browser_writes_a_skill_and_its_tool_with_live_validation() {
         .await;
     browser.press("Save").await;
     browser.sees(".workbench code", "row_count").await;
-    browser.find("#switch-row-counter").await.select_by_value("always-on").await.unwrap();
-    browser.find("#switch-row-counter [value=always-on][selected]").await;
+    browser
+        .find("#switch-row-counter")
+        .await
+        .select_by_value("always-on")
+        .await
+        .unwrap();
+    browser
+        .find("#switch-row-counter [value=always-on][selected]")
+        .await;
     browser.visit("/skills/debt-payoff").await;
     browser.screenshot("skill-built-in").await;
 
@@ -117,12 +149,21 @@ async fn browser_writes_a_skill_and_its_tool_with_live_validation() {
 async fn a_skill_is_private_downloadable_and_cannot_take_a_built_in_name() {
     let install = Install::new().await;
     let server = install.serve().await;
-    let (owner, guest) =
-        (install.client(&server, "owner").await, install.client(&server, "guest").await);
-    let saved: Value =
-        owner.upload("/api/skills", house_style("Be brief.", "Dry.")).await.json().await.unwrap();
+    let (owner, guest) = (
+        install.client(&server, "owner").await,
+        install.client(&server, "guest").await,
+    );
+    let saved: Value = owner
+        .upload("/api/skills", house_style("Be brief.", "Dry."))
+        .await
+        .json()
+        .await
+        .unwrap();
     let listed: Vec<Value> = owner.get("/api/skills").await.json().await.unwrap();
-    let own = listed.iter().find(|skill| skill["source"] == "user").unwrap();
+    let own = listed
+        .iter()
+        .find(|skill| skill["source"] == "user")
+        .unwrap();
     assert_eq!(
         (&own["name"], &own["hash"], &saved["warnings"]),
         (&json!("house-style"), &saved["hash"], &json!([]))
@@ -130,7 +171,12 @@ async fn a_skill_is_private_downloadable_and_cannot_take_a_built_in_name() {
 
     assert!(!guest.page("/api/skills").await.contains("house-style"));
     assert_eq!(
-        guest.request(Method::DELETE, "/api/skills/house-style").send().await.unwrap().status(),
+        guest
+            .request(Method::DELETE, "/api/skills/house-style")
+            .send()
+            .await
+            .unwrap()
+            .status(),
         404
     );
     let archive = install
@@ -144,7 +190,10 @@ async fn a_skill_is_private_downloadable_and_cannot_take_a_built_in_name() {
     assert_eq!(Skill::from_upload(&archive).unwrap().hash, saved["hash"]);
 
     let refused = owner
-        .upload("/api/skills", "---\nname: expense-reporter\ndescription: Mine.\n---\nMine.")
+        .upload(
+            "/api/skills",
+            "---\nname: expense-reporter\ndescription: Mine.\n---\nMine.",
+        )
         .await;
     assert_eq!(refused.status(), 422);
     assert!(refused.text().await.unwrap().contains("built-in skill"));
@@ -155,23 +204,44 @@ async fn the_editor_refuses_to_overwrite_a_newer_version_or_another_skill() {
     let install = Install::new().await;
     let server = install.serve().await;
     let session = install.session(&server, "owner").await;
-    let first: Value =
-        session.upload("/api/skills", house_style("First.", "Dry.")).await.json().await.unwrap();
-    session.upload("/api/skills", house_style("Second.", "Dry.")).await;
+    let first: Value = session
+        .upload("/api/skills", house_style("First.", "Dry."))
+        .await
+        .json()
+        .await
+        .unwrap();
+    session
+        .upload("/api/skills", house_style("Second.", "Dry."))
+        .await;
 
     let text = "---\nname: house-style\ndescription: Mine.\n---\nThird.";
-    for (name, hash, reason) in
-        [("house-style", first["hash"].as_str().unwrap(), "has changed"), ("", "", "already have")]
-    {
+    for (name, hash, reason) in [
+        (
+            "house-style",
+            first["hash"].as_str().unwrap(),
+            "has changed",
+        ),
+        ("", "", "already have"),
+    ] {
         let refused = session
             .form(
                 "/skills/_save",
-                &[("name", name), ("hash", hash), ("path", "SKILL.md"), ("text", text)],
+                &[
+                    ("name", name),
+                    ("hash", hash),
+                    ("path", "SKILL.md"),
+                    ("text", text),
+                ],
             )
             .await;
         assert!(refused.text().await.unwrap().contains(reason));
     }
-    assert!(session.page("/skills/house-style").await.contains("Second."));
+    assert!(
+        session
+            .page("/skills/house-style")
+            .await
+            .contains("Second.")
+    );
 }
 
 /// The manual's own files, uploaded and called.
@@ -180,14 +250,22 @@ async fn the_skill_in_the_manual_works() {
     let manual = include_str!("../../../../docs/skills.md");
     let block = |language: &str| {
         let fence = format!("```{language}\n");
-        let blocks =
-            manual.split(&fence).skip(1).map(|rest| rest.split("```\n").next().unwrap().to_owned());
+        let blocks = manual
+            .split(&fence)
+            .skip(1)
+            .map(|rest| rest.split("```\n").next().unwrap().to_owned());
         blocks.collect::<String>().into_bytes()
     };
-    let files = [("SKILL.md", "markdown"), ("tools.yaml", "yaml"), ("scripts/yearly.js", "js")];
+    let files = [
+        ("SKILL.md", "markdown"),
+        ("tools.yaml", "yaml"),
+        ("scripts/yearly.js", "js"),
+    ];
     let skill = Skill::from_files(
         None,
-        files.map(|(path, language)| (path.to_owned(), block(language))).into(),
+        files
+            .map(|(path, language)| (path.to_owned(), block(language)))
+            .into(),
         Mode::Strict,
     );
     let model = ScriptedModel::start([
@@ -200,15 +278,33 @@ async fn the_skill_in_the_manual_works() {
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
     let owner = install.client(&server, "owner").await;
-    assert_eq!(owner.upload("/api/skills", skill.unwrap().pack()).await.status(), 200);
+    assert_eq!(
+        owner
+            .upload("/api/skills", skill.unwrap().pack())
+            .await
+            .status(),
+        200
+    );
     owner
-        .approve(owner.say(&owner.new_thread().await, "/habit-cost Log my coffee").await.approval())
+        .approve(
+            owner
+                .say(&owner.new_thread().await, "/habit-cost Log my coffee")
+                .await
+                .approval(),
+        )
         .await;
 
     let request = model.last_request();
-    let results =
-        request["messages"].as_array().unwrap().iter().filter(|message| message["role"] == "tool");
-    let results: Vec<Value> =
-        results.map(|message| message["content"].as_str().unwrap().parse().unwrap()).collect();
-    assert_eq!((&results[1]["rows"], &results[2]["yearly"]), (&json!([[1, 4.5]]), &json!(468)));
+    let results = request["messages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|message| message["role"] == "tool");
+    let results: Vec<Value> = results
+        .map(|message| message["content"].as_str().unwrap().parse().unwrap())
+        .collect();
+    assert_eq!(
+        (&results[1]["rows"], &results[2]["yearly"]),
+        (&json!([[1, 4.5]]), &json!(468))
+    );
 }

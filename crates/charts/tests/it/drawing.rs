@@ -10,15 +10,24 @@ fn ticks_are_round_and_bars_carry_their_figures() {
         drawing.words(),
         "$0|$5|$10|$15|$20|$25|$30|$12.00|$30.00|$5.00|Dining|Groceries|(none)"
     );
-    assert_eq!(drawing.hovers, ["Dining: $12.00", "Groceries: $30.00", "(none): $5.00"]);
+    assert_eq!(
+        drawing.hovers,
+        ["Dining: $12.00", "Groceries: $30.00", "(none): $5.00"]
+    );
     let large = draw("bar", json!([["a", 1_900_000], ["b", -400_000]])).words();
-    assert!(large.starts_with("−$0.5M|$0|$0.5M|$1M|$1.5M|$2M|"), "{large}");
+    assert!(
+        large.starts_with("−$0.5M|$0|$0.5M|$1M|$1.5M|$2M|"),
+        "{large}"
+    );
 }
 
 #[test]
 fn values_are_written_in_the_given_format() {
     let plain = NumberFormat::default();
-    let yen = NumberFormat { prefix: "¥".into(), ..plain.clone() };
+    let yen = NumberFormat {
+        prefix: "¥".into(),
+        ..plain.clone()
+    };
     let euros = NumberFormat {
         suffix: " €".into(),
         decimals: 2,
@@ -49,9 +58,16 @@ fn bars_lie_down_when_labels_are_long() {
 
 #[test]
 fn negative_values_stack_below_zero_and_the_figure_is_the_net() {
-    let rows = json!([["x", 10, "a"], ["x", -4, "b"], ["x", 5, "c"], ["x", -2, "d"]]);
+    let rows = json!([
+        ["x", 10, "a"],
+        ["x", -4, "b"],
+        ["x", 5, "c"],
+        ["x", -2, "d"]
+    ]);
     let drawing = draw("stacked_bar", rows);
-    let [a, b, c, d] = &drawing.bars[..] else { panic!("expected four bars") };
+    let [a, b, c, d] = &drawing.bars[..] else {
+        panic!("expected four bars")
+    };
     for (upper, lower) in [(c, a), (a, b), (b, d)] {
         assert!((upper.y + upper.height - lower.y).abs() < 0.02);
     }
@@ -61,7 +77,10 @@ fn negative_values_stack_below_zero_and_the_figure_is_the_net() {
 #[test]
 fn a_donut_gives_shares_and_their_total() {
     let drawing = draw("donut", json!([["a", 75], ["b", 24.99], ["c", 0.01]]));
-    assert_eq!(drawing.words(), "a|$75.00|75.0%|b|$24.99|25.0%|c|$0.01|<0.1%|Total|$100.00");
+    assert_eq!(
+        drawing.words(),
+        "a|$75.00|75.0%|b|$24.99|25.0%|c|$0.01|<0.1%|Total|$100.00"
+    );
 }
 
 #[test]
@@ -76,16 +95,32 @@ fn hostile_labels_stay_text() {
     let markup = r#""></title><script>alert('x')</script>&amp;]]><a id="a" style="b"#;
     let hostile = format!("{markup}\u{0}\u{1b}\u{ffff}\u{202e}");
     for kind in Kind::ALL {
-        let mut spec = spec(kind.as_str(), "x", "y", (kind != Kind::Donut).then_some("s"));
+        let mut spec = spec(
+            kind.as_str(),
+            "x",
+            "y",
+            (kind != Kind::Donut).then_some("s"),
+        );
         spec.title = Some(hostile.clone());
         let chart = build(&spec, &["x", "y", "s"], json!([[hostile, 1, hostile]])).unwrap();
-        let format = NumberFormat { suffix: hostile.clone(), ..NumberFormat::default() };
-        let svg = chart.svg(&Style { format, ..Style::default() });
+        let format = NumberFormat {
+            suffix: hostile.clone(),
+            ..NumberFormat::default()
+        };
+        let svg = chart.svg(&Style {
+            format,
+            ..Style::default()
+        });
 
         let document = roxmltree::Document::parse(&svg).unwrap();
-        assert_eq!(document.root_element().attribute("aria-label"), Some(markup));
+        assert_eq!(
+            document.root_element().attribute("aria-label"),
+            Some(markup)
+        );
         for node in document.descendants().filter(|node| node.is_element()) {
-            let drawn = ["svg", "title", "g", "text", "rect", "line", "path", "circle"];
+            let drawn = [
+                "svg", "title", "g", "text", "rect", "line", "path", "circle",
+            ];
             assert!(drawn.contains(&node.tag_name().name()), "{node:?}");
             assert!(!node.has_attribute("id") && !node.has_attribute("style"));
         }
@@ -97,10 +132,16 @@ fn hostile_labels_stay_text() {
 fn a_standalone_file_embeds_a_dark_colour_for_everything_it_draws() {
     let chart = chart("bar", (0..8).map(|n| json!(["a", 1, n])).collect()).unwrap();
     assert!(!chart.svg(&dollars()).contains("<style"));
-    let svg = chart.svg(&Style { standalone: true, ..dollars() });
+    let svg = chart.svg(&Style {
+        standalone: true,
+        ..dollars()
+    });
     let document = roxmltree::Document::parse(&svg).unwrap();
     assert!(document.descendants().any(|node| node.text() == Some(CSS)));
-    for node in document.descendants().filter(|node| node.has_attribute("color")) {
+    for node in document
+        .descendants()
+        .filter(|node| node.has_attribute("color"))
+    {
         let class = node.attribute("class").unwrap().rsplit(' ').next().unwrap();
         assert!(CSS.contains(&format!(".{class} {{ color: #")), "{class}");
     }

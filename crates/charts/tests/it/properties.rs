@@ -19,7 +19,9 @@ const WORDS: [&str; 9] = [
 ];
 
 fn phrase(rng: &mut Rng, most: usize) -> String {
-    let words: Vec<_> = (0..rng.usize(0..=most)).map(|_| WORDS[rng.usize(..WORDS.len())]).collect();
+    let words: Vec<_> = (0..rng.usize(0..=most))
+        .map(|_| WORDS[rng.usize(..WORDS.len())])
+        .collect();
     words.join(" ")
 }
 
@@ -41,11 +43,25 @@ fn random_chart(seed: u64) -> (Drawing, Vec<f64>) {
     let kind = Kind::ALL[rng.usize(..6)];
     let is_donut = kind == Kind::Donut;
     let most = if is_donut || rng.bool() { 8 } else { 60 };
-    let series_count = if is_donut || rng.bool() { 1 } else { rng.usize(2..=8) };
-    let names: Vec<_> = (0..series_count).map(|n| format!("{} {n}", phrase(rng, 4))).collect();
+    let series_count = if is_donut || rng.bool() {
+        1
+    } else {
+        rng.usize(2..=8)
+    };
+    let names: Vec<_> = (0..series_count)
+        .map(|n| format!("{} {n}", phrase(rng, 4)))
+        .collect();
     let (form, size) = (rng.u8(..8), 10f64.powi(rng.i32(-4..=15)));
-    let offset = if is_donut { 0.1 } else { [0.0, 0.0, -0.3, -1.0, 500.0][rng.usize(..5)] };
-    let stride = if form == 0 { [1, 5, 400][rng.usize(..3)] } else { rng.i64(1..=4) };
+    let offset = if is_donut {
+        0.1
+    } else {
+        [0.0, 0.0, -0.3, -1.0, 500.0][rng.usize(..5)]
+    };
+    let stride = if form == 0 {
+        [1, 5, 400][rng.usize(..3)]
+    } else {
+        rng.i64(1..=4)
+    };
 
     let (mut rows, mut values, mut n) = (Vec::new(), Vec::new(), rng.i64(0..50));
     for _ in 0..rng.usize(1..=most) {
@@ -71,7 +87,9 @@ fn random_chart(seed: u64) -> (Drawing, Vec<f64>) {
         show_title: rng.bool(),
         standalone: rng.bool(),
     };
-    let svg = build(&spec, &["x", "y", "s"], rows.into()).unwrap().svg(&style);
+    let svg = build(&spec, &["x", "y", "s"], rows.into())
+        .unwrap()
+        .svg(&style);
     assert!(!svg.contains("NaN") && !svg.contains("inf"), "seed {seed}");
     (Drawing::read(&svg), values)
 }
@@ -83,7 +101,16 @@ fn overlap(a: &Area, b: &Area) -> bool {
 #[test]
 fn nothing_leaves_the_canvas_and_no_text_touches_other_text_or_a_bar() {
     for seed in 0..1500 {
-        let (Drawing { width, height, texts, bars, .. }, _) = random_chart(seed);
+        let (
+            Drawing {
+                width,
+                height,
+                texts,
+                bars,
+                ..
+            },
+            _,
+        ) = random_chart(seed);
         for area in texts.iter().chain(&bars) {
             let inside = area.x >= 0.0
                 && area.y >= 0.0
@@ -92,8 +119,14 @@ fn nothing_leaves_the_canvas_and_no_text_touches_other_text_or_a_bar() {
             assert!(inside, "seed {seed}: {area:?}");
         }
         for (index, text) in texts.iter().enumerate() {
-            let touched = texts[..index].iter().chain(&bars).find(|other| overlap(text, other));
-            assert!(touched.is_none(), "seed {seed}: {text:?} touches {touched:?}");
+            let touched = texts[..index]
+                .iter()
+                .chain(&bars)
+                .find(|other| overlap(text, other));
+            assert!(
+                touched.is_none(),
+                "seed {seed}: {text:?} touches {touched:?}"
+            );
         }
     }
 }

@@ -21,21 +21,50 @@ fn each_refusal_has_a_code_and_holds_no_cell_value() {
         ("not_numeric", "bar", json!([["secret", "NaN"]])),
         ("not_numeric", "bar", json!([["secret", "1,777"]])),
         ("value_too_large", "bar", json!([["secret", 7.77e200]])),
-        ("duplicate_x", "bar", json!([["secret", 777], ["secret", 1]])),
-        ("duplicate_x", "line", json!([["2020-01", 777, "secret"], ["2020-01", 1, "secret"]])),
+        (
+            "duplicate_x",
+            "bar",
+            json!([["secret", 777], ["secret", 1]]),
+        ),
+        (
+            "duplicate_x",
+            "line",
+            json!([["2020-01", 777, "secret"], ["2020-01", 1, "secret"]]),
+        ),
         ("too_many_categories", "bar", rows(61, category)),
-        ("too_many_points", "line", rows(2001, |n| json!([day(n), 777]))),
-        ("too_many_series", "bar", rows(9, |n| json!(["a", 777, format!("secret {n}")]))),
+        (
+            "too_many_points",
+            "line",
+            rows(2001, |n| json!([day(n), 777])),
+        ),
+        (
+            "too_many_series",
+            "bar",
+            rows(9, |n| json!(["a", 777, format!("secret {n}")])),
+        ),
         ("too_many_slices", "donut", rows(9, category)),
-        ("donut_series", "donut", json!([["a", 777, "secret"], ["a", 1, "b"]])),
-        ("negative_slices", "donut", json!([["secret", -777], ["b", 1]])),
+        (
+            "donut_series",
+            "donut",
+            json!([["a", 777, "secret"], ["a", 1, "b"]]),
+        ),
+        (
+            "negative_slices",
+            "donut",
+            json!([["secret", -777], ["b", 1]]),
+        ),
         ("zero_slices", "donut", json!([["secret", 0]])),
     ];
     for (code, kind, rows) in cases {
         let error = chart(kind, rows).unwrap_err();
         assert_eq!(error.code(), code);
         let told = format!("{error} {error:?}");
-        assert!(!["secret", "777", "2020"].iter().any(|cell| told.contains(cell)), "{told}");
+        assert!(
+            !["secret", "777", "2020"]
+                .iter()
+                .any(|cell| told.contains(cell)),
+            "{told}"
+        );
     }
 }
 
@@ -59,14 +88,25 @@ fn an_unknown_column_is_answered_with_the_real_ones() {
 #[test]
 fn columns_match_in_any_case_and_y_may_list_several() {
     let columns = ["Month", "income", "round(spending, 2)", "saved"];
-    let draw =
-        |y, series| build(&spec("bar", "MONTH", y, series), &columns, json!([["a", 1, "2.5", 3]]));
+    let draw = |y, series| {
+        build(
+            &spec("bar", "MONTH", y, series),
+            &columns,
+            json!([["a", 1, "2.5", 3]]),
+        )
+    };
     let both = draw("Income, SAVED", None).unwrap();
     assert_eq!((both.kind(), both.series_count()), (Kind::GroupedBar, 2));
     assert_eq!(both.title(), "Income, Saved by Month");
-    assert_eq!(draw("round(spending, 2)", Some("")).unwrap().kind(), Kind::Bar);
+    assert_eq!(
+        draw("round(spending, 2)", Some("")).unwrap().kind(),
+        Kind::Bar
+    );
     assert_eq!(draw("income", Some("month")).unwrap().kind(), Kind::Bar);
-    assert_eq!(draw("income,saved", Some(columns[2])).unwrap_err(), ChartError::SeriesTwice);
+    assert_eq!(
+        draw("income,saved", Some(columns[2])).unwrap_err(),
+        ChartError::SeriesTwice
+    );
 }
 
 #[test]

@@ -23,18 +23,34 @@ pub fn spec(kind: &str, x: &str, y: &str, series: Option<&str>) -> Spec {
 
 pub fn build(spec: &Spec, columns: &[&str], rows: Value) -> Result<Chart, ChartError> {
     let columns: Vec<_> = columns.iter().map(|name| name.to_string()).collect();
-    Chart::new(spec, &columns, &serde_json::from_value::<Vec<_>>(rows).unwrap())
+    Chart::new(
+        spec,
+        &columns,
+        &serde_json::from_value::<Vec<_>>(rows).unwrap(),
+    )
 }
 
 /// Rows are `[label, total]` or `[label, total, account]`.
 pub fn chart(kind: &str, rows: Value) -> Result<Chart, ChartError> {
     let series = rows[0].get(2).map(|_| "account");
-    build(&spec(kind, "label", "total", series), &["label", "total", "account"], rows)
+    build(
+        &spec(kind, "label", "total", series),
+        &["label", "total", "account"],
+        rows,
+    )
 }
 
 pub fn dollars() -> Style {
-    let format = NumberFormat { prefix: "$".into(), decimals: 2, ..NumberFormat::default() };
-    Style { format, show_title: false, ..Style::default() }
+    let format = NumberFormat {
+        prefix: "$".into(),
+        decimals: 2,
+        ..NumberFormat::default()
+    };
+    Style {
+        format,
+        show_title: false,
+        ..Style::default()
+    }
 }
 
 pub fn draw(kind: &str, rows: Value) -> Drawing {
@@ -70,21 +86,37 @@ impl Drawing {
         };
         let of_class = |class: &'static str| {
             let nodes = document.descendants();
-            nodes.filter(move |node| node.attribute("class").is_some_and(|all| all.contains(class)))
+            nodes.filter(move |node| {
+                node.attribute("class")
+                    .is_some_and(|all| all.contains(class))
+            })
         };
         let hover = |node: roxmltree::Node| node.first_child().unwrap().text().unwrap().to_owned();
-        let texts = document.descendants().filter(|node| node.has_tag_name("text")).map(|node| {
-            let (text, size) = (node.text().unwrap_or_default(), number(node, "font-size"));
-            let weight = if node.has_attribute("font-weight") { 1.13 } else { 1.0 };
-            let width = text.chars().map(advance).sum::<f64>() * size * weight;
-            let before = match node.attribute("text-anchor").unwrap() {
-                "start" => 0.0,
-                "middle" => width / 2.0,
-                _ => width,
-            };
-            let (x, y) = (number(node, "x") - before, number(node, "y") - size * 0.93);
-            Area { text: text.into(), x, y, width, height: size * 1.17 }
-        });
+        let texts = document
+            .descendants()
+            .filter(|node| node.has_tag_name("text"))
+            .map(|node| {
+                let (text, size) = (node.text().unwrap_or_default(), number(node, "font-size"));
+                let weight = if node.has_attribute("font-weight") {
+                    1.13
+                } else {
+                    1.0
+                };
+                let width = text.chars().map(advance).sum::<f64>() * size * weight;
+                let before = match node.attribute("text-anchor").unwrap() {
+                    "start" => 0.0,
+                    "middle" => width / 2.0,
+                    _ => width,
+                };
+                let (x, y) = (number(node, "x") - before, number(node, "y") - size * 0.93);
+                Area {
+                    text: text.into(),
+                    x,
+                    y,
+                    width,
+                    height: size * 1.17,
+                }
+            });
         let bars = of_class("chart-bar").map(|node| Area {
             text: hover(node),
             x: number(node, "x"),
@@ -92,14 +124,18 @@ impl Drawing {
             width: number(node, "width"),
             height: number(node, "height"),
         });
-        let lines = document.descendants().filter(|node| node.attribute("fill") == Some("none"));
+        let lines = document
+            .descendants()
+            .filter(|node| node.attribute("fill") == Some("none"));
         Drawing {
             width: number(document.root_element(), "width"),
             height: number(document.root_element(), "height"),
             texts: texts.collect(),
             bars: bars.collect(),
             hovers: of_class("chart-mark").map(hover).collect(),
-            line_pieces: lines.map(|node| node.attribute("d").unwrap().matches('M').count()).sum(),
+            line_pieces: lines
+                .map(|node| node.attribute("d").unwrap().matches('M').count())
+                .sum(),
         }
     }
 

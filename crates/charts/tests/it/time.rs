@@ -21,7 +21,10 @@ fn periods_are_sorted_and_a_missing_one_leaves_a_gap() {
         ["2023", "2024", "2026"],
     ] {
         let bars = draw("bar", ones(&[c, a, b])).bars;
-        let order: Vec<_> = bars.iter().map(|bar| bar.text.replace(": $1.00", "")).collect();
+        let order: Vec<_> = bars
+            .iter()
+            .map(|bar| bar.text.replace(": $1.00", ""))
+            .collect();
         assert_eq!(order, [a, b, c]);
         let ratio = (bars[2].x - bars[1].x) / (bars[1].x - bars[0].x);
         assert!((ratio - 2.0).abs() < 0.01, "{a}: {ratio}");
@@ -30,14 +33,23 @@ fn periods_are_sorted_and_a_missing_one_leaves_a_gap() {
 
 #[test]
 fn a_line_breaks_at_a_missing_month_or_a_null() {
-    assert_eq!(draw("line", ones(&["2026-01", "2026-02", "2026-04", "2026-05"])).line_pieces, 2);
+    assert_eq!(
+        draw("line", ones(&["2026-01", "2026-02", "2026-04", "2026-05"])).line_pieces,
+        2
+    );
     let years = json!([[2020, 1], [2021, 1], [2022, null], [2023, 1], [2024, 1]]);
     assert_eq!(draw("area", years).line_pieces, 2);
 }
 
 #[test]
 fn irregular_days_make_one_line_until_a_long_silence() {
-    let mut days = vec!["2026-01-02", "2026-01-03", "2026-01-07", "2026-01-19", "2026-01-21"];
+    let mut days = vec![
+        "2026-01-02",
+        "2026-01-03",
+        "2026-01-07",
+        "2026-01-19",
+        "2026-01-21",
+    ];
     assert_eq!(draw("line", ones(&days)).line_pieces, 1);
     days.extend(["2026-09-01", "2026-09-03", "2026-09-04"]);
     assert_eq!(draw("line", ones(&days)).line_pieces, 2);
@@ -48,8 +60,14 @@ fn ticks_name_calendar_periods_and_each_year_once() {
     for (labels, ticks) in [
         (["2025-11", "2026-02"], "|Nov|Dec|Jan|Feb|2025|2026"),
         (["2025-Q4", "2026-Q2"], "|Q4|Q1|Q2|2025|2026"),
-        (["2025-12-31", "2026-01-02"], "|31 Dec|1 Jan|2 Jan|2025|2026"),
-        (["2016-06-15", "2020-06-16"], "|Jan|Jul|Jan|2016|2017|2018|2019|2020"),
+        (
+            ["2025-12-31", "2026-01-02"],
+            "|31 Dec|1 Jan|2 Jan|2025|2026",
+        ),
+        (
+            ["2016-06-15", "2020-06-16"],
+            "|Jan|Jul|Jan|2016|2017|2018|2019|2020",
+        ),
     ] {
         let words = draw("line", ones(&labels)).words();
         assert!(words.ends_with(ticks), "{words}");

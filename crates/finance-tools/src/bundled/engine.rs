@@ -24,7 +24,9 @@ pub fn run_script_engine() -> io::Result<()> {
     let (lines, received) = mpsc::channel();
     let thread = std::thread::Builder::new().stack_size(THREAD_STACK_BYTES);
     thread.spawn(move || say(&Message::Done(run(received))))?;
-    io::stdin().lines().try_for_each(|line| lines.send(line?).map_err(io::Error::other))
+    io::stdin()
+        .lines()
+        .try_for_each(|line| lines.send(line?).map_err(io::Error::other))
 }
 
 fn say(message: &Message) {
@@ -44,7 +46,9 @@ fn run(lines: Receiver<String>) -> Result<String, ScriptError> {
     runtime.set_max_stack_size(MAX_STACK_BYTES);
     context.with(|ctx| {
         let outcome = load(&ctx, script).and_then(|main| {
-            let Some(arguments) = arguments else { return Ok(String::new()) };
+            let Some(arguments) = arguments else {
+                return Ok(String::new());
+            };
             let host = Object::new(ctx.clone())?;
             host.set("query", query_function(&ctx, lines)?)?;
             let returned: MaybePromise =
@@ -73,12 +77,18 @@ fn explain(error: CaughtError) -> ScriptError {
         CaughtError::Value(thrown) if thrown.is_null() => ScriptError::OutOfMemory,
         CaughtError::Exception(thrown) => {
             let stack = thrown.stack().unwrap_or_default();
-            let place = stack.lines().find(|line| !line.contains("(native)")).unwrap_or_default();
+            let place = stack
+                .lines()
+                .find(|line| !line.contains("(native)"))
+                .unwrap_or_default();
             ScriptError::failed(format!("{} {place}", thrown.message().unwrap_or_default()))
         }
-        CaughtError::Value(thrown) => {
-            ScriptError::failed(thrown.get::<Coerced<String>>().map(|it| it.0).unwrap_or_default())
-        }
+        CaughtError::Value(thrown) => ScriptError::failed(
+            thrown
+                .get::<Coerced<String>>()
+                .map(|it| it.0)
+                .unwrap_or_default(),
+        ),
         CaughtError::Error(rquickjs::Error::WouldBlock) => {
             ScriptError::failed("It awaits a promise that nothing resolves.")
         }
@@ -87,7 +97,8 @@ fn explain(error: CaughtError) -> ScriptError {
 }
 
 fn to_json<'js>(ctx: &Ctx<'js>, value: rquickjs::Value<'js>) -> rquickjs::Result<String> {
-    ctx.json_stringify(value)?.map_or(Ok("null".into()), |json| json.to_string())
+    ctx.json_stringify(value)?
+        .map_or(Ok("null".into()), |json| json.to_string())
 }
 
 /// `query(sql, params)`, which the server answers.

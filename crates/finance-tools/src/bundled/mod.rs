@@ -30,7 +30,10 @@ impl Body {
             ToolKind::Sql(sql) => Self::Sql(sql.clone()),
             ToolKind::Script(path) => {
                 let source = skill.text(path).map_err(|error| error.to_string())?.into();
-                Self::Script(Script { path: path.clone(), source })
+                Self::Script(Script {
+                    path: path.clone(),
+                    source,
+                })
             }
         })
     }
@@ -44,10 +47,20 @@ struct Bundled {
 
 pub(crate) fn tool(finance: &Finance, skill: &Skill, tool: &ToolDef) -> Option<Tool> {
     let body = Body::of(skill, tool).ok()?;
-    let bundled = Arc::new(Bundled { finance: finance.clone(), definition: tool.clone(), body });
+    let bundled = Arc::new(Bundled {
+        finance: finance.clone(),
+        definition: tool.clone(),
+        body,
+    });
     let (name, description) = (tool.name.clone(), tool.description.clone());
-    let spec = ToolSpec { name, description, parameters: tool.schema() };
-    Some(Tool::read_with(spec, move |context, arguments| bundled.clone().run(context, arguments)))
+    let spec = ToolSpec {
+        name,
+        description,
+        parameters: tool.schema(),
+    };
+    Some(Tool::read_with(spec, move |context, arguments| {
+        bundled.clone().run(context, arguments)
+    }))
 }
 
 impl Bundled {
@@ -56,19 +69,34 @@ impl Bundled {
         context: ToolContext,
         arguments: Value,
     ) -> Result<Output, ToolError> {
-        let Finance { ledger, script_engine, .. } = &self.finance;
+        let Finance {
+            ledger,
+            script_engine,
+            ..
+        } = &self.finance;
         let parameters = self.definition.bind(&arguments).map_err(invalid)?;
         let script = match &self.body {
             Body::Script(script) => script,
             Body::Sql(sql) => {
-                let query = Query { parameters, ..Query::new(sql) };
+                let query = Query {
+                    parameters,
+                    ..Query::new(sql)
+                };
                 return rows_for_model(ledger, &context, query).await;
             }
         };
         let snapshot = ledger.snapshot(&context.user).await.map_err(tool_error)?;
-        let returned =
-            script.call(script_engine, parameters.into(), snapshot, context.result_bytes).await;
-        returned.map(Output::new).map_err(|error| ToolError::new(error.code(), error))
+        let returned = script
+            .call(
+                script_engine,
+                parameters.into(),
+                snapshot,
+                context.result_bytes,
+            )
+            .await;
+        returned
+            .map(Output::new)
+            .map_err(|error| ToolError::new(error.code(), error))
     }
 }
 
@@ -81,25 +109,40 @@ pub(crate) fn check_with(script_engine: &Path, skill: &Skill) -> Result<(), Stri
     let problem = |tool: &ToolDef| {
         let checked = Body::of(skill, tool).and_then(|body| match body {
             Body::Sql(sql) => check_sql(&sql, tool),
-            Body::Script(script) => script.check(script_engine).map_err(|error| error.to_string()),
+            Body::Script(script) => script
+                .check(script_engine)
+                .map_err(|error| error.to_string()),
         });
-        checked.err().map(|problem| format!("{TOOLS_FILE}:{}: {}: {problem}", tool.line, tool.name))
+        checked
+            .err()
+            .map(|problem| format!("{TOOLS_FILE}:{}: {}: {problem}", tool.line, tool.name))
     };
     let problems: Vec<String> = skill.tools.iter().filter_map(problem).collect();
-    if problems.is_empty() { Ok(()) } else { Err(problems.join("\n")) }
+    if problems.is_empty() {
+        Ok(())
+    } else {
+        Err(problems.join("\n"))
+    }
 }
 
 fn check_sql(sql: &str, tool: &ToolDef) -> Result<(), String> {
     let placeholders = ledger::check_query(sql).map_err(|error| error.to_string())?;
     let schema = tool.schema();
     let declared = &schema["properties"];
-    if let Some(name) = placeholders.iter().find(|name| declared.get(name).is_none()) {
+    if let Some(name) = placeholders
+        .iter()
+        .find(|name| declared.get(name).is_none())
+    {
         return Err(format!(
             "The query uses `{name}`, which is not a parameter. Write placeholders as :name, and \
              list each under `parameters`."
         ));
     }
-    let mut names = declared.as_object().into_iter().flatten().map(|(name, _)| name);
+    let mut names = declared
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, _)| name);
     match names.find(|name| !placeholders.contains(name)) {
         None => Ok(()),
         Some(name) => Err(format!(

@@ -84,8 +84,13 @@ impl Script {
     /// Loads the module without calling it. Blocks, on any kind of thread.
     pub fn check(&self, program: &Path) -> Result<(), ScriptError> {
         let load = || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            runtime.map_err(ScriptError::failed)?.block_on(self.run(program, None)).map(drop)
+            let runtime = tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build();
+            runtime
+                .map_err(ScriptError::failed)?
+                .block_on(self.run(program, None))
+                .map(drop)
         };
         std::thread::scope(|scope| scope.spawn(load).join()).expect("loading does not panic")
     }
@@ -102,7 +107,11 @@ impl Script {
             return Err(ScriptError::TooLarge(max_bytes));
         }
         let returned: Value = serde_json::from_str(&json).map_err(ScriptError::failed)?;
-        if returned["ok"] == false { Err(ScriptError::failed(returned)) } else { Ok(returned) }
+        if returned["ok"] == false {
+            Err(ScriptError::failed(returned))
+        } else {
+            Ok(returned)
+        }
     }
 
     /// Dropping the future kills the engine and stops its query.
@@ -117,12 +126,20 @@ impl Script {
         };
         let _turn = TURNS.acquire().await;
         let mut command = Command::new(program);
-        command.arg(SCRIPT_ENGINE_COMMAND).env_clear().kill_on_drop(true);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .arg(SCRIPT_ENGINE_COMMAND)
+            .env_clear()
+            .kill_on_drop(true);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut engine = command.spawn().map_err(broken)?;
         let outcome = tokio::time::timeout(MAX_TIME, self.converse(&mut engine, call)).await;
         engine.kill().await.map_err(broken)?;
-        outcome.map_err(|_| ScriptError::TimedOut)?.map_err(broken)?
+        outcome
+            .map_err(|_| ScriptError::TimedOut)?
+            .map_err(broken)?
     }
 
     async fn converse(
@@ -130,19 +147,28 @@ impl Script {
         engine: &mut Child,
         call: Option<(Value, Snapshot)>,
     ) -> io::Result<Result<String, ScriptError>> {
-        let (mut input, output) = engine.stdin.take().zip(engine.stdout.take()).expect("piped");
+        let (mut input, output) = engine
+            .stdin
+            .take()
+            .zip(engine.stdout.take())
+            .expect("piped");
         let mut lines = BufReader::new(output).lines();
         let (arguments, snapshot) = call.unzip();
         let mut next = json!((self, arguments));
         loop {
             input.write_all(format!("{next}\n").as_bytes()).await?;
-            let line = lines.next_line().await?.ok_or(io::ErrorKind::UnexpectedEof)?;
+            let line = lines
+                .next_line()
+                .await?
+                .ok_or(io::ErrorKind::UnexpectedEof)?;
             let (sql, parameters) = match serde_json::from_str(&line)? {
                 Message::Query { sql, parameters } => (sql, parameters),
                 Message::Done(outcome) => return Ok(outcome),
             };
             let snapshot = snapshot.as_ref().ok_or(io::ErrorKind::InvalidData)?;
-            let rows = snapshot.run(move |snapshot| rows(snapshot, sql, &parameters)).await;
+            let rows = snapshot
+                .run(move |snapshot| rows(snapshot, sql, &parameters))
+                .await;
             next = json!(rows.map_err(io::Error::other)?);
         }
     }
@@ -154,7 +180,9 @@ fn rows(snapshot: &Snapshot, sql: String, parameters: &str) -> Rows {
         .map_err(|_| "query takes its parameters as an object, such as { payee } for :payee.")?;
     let query = Query {
         parameters: parameters.unwrap_or_default(),
-        ..Query::new(sql).max_rows(MAX_QUERY_ROWS).max_bytes(MAX_QUERY_BYTES)
+        ..Query::new(sql)
+            .max_rows(MAX_QUERY_ROWS)
+            .max_bytes(MAX_QUERY_BYTES)
     };
     let result = snapshot.query(&query).map_err(|error| error.to_string())?;
     // Each object repeats the column names.
@@ -166,6 +194,10 @@ fn rows(snapshot: &Snapshot, sql: String, parameters: &str) -> Rows {
         ));
     }
     let object = |row: Vec<Value>| Value::from_iter(result.columns.iter().cloned().zip(row));
-    let objects: Vec<String> = result.rows.into_iter().map(|row| object(row).to_string()).collect();
+    let objects: Vec<String> = result
+        .rows
+        .into_iter()
+        .map(|row| object(row).to_string())
+        .collect();
     Ok(format!("[{}]", objects.join(",")))
 }

@@ -34,7 +34,12 @@ impl ChartArtifact {
     /// A standalone chart is a file of its own, with its title and colours inside it. Empty if the
     /// rows cannot be drawn, which `render_chart` never stores.
     pub fn svg(&self, size: Size, standalone: bool) -> String {
-        let style = Style { format: self.format.clone(), size, show_title: standalone, standalone };
+        let style = Style {
+            format: self.format.clone(),
+            size,
+            show_title: standalone,
+            standalone,
+        };
         let chart = Chart::new(&self.spec, &self.columns, &self.rows);
         chart.map(|chart| chart.svg(&style)).unwrap_or_default()
     }
@@ -44,7 +49,12 @@ impl ChartArtifact {
 pub fn number_format(currency: Currency, locale: &str) -> NumberFormat {
     let style = Locale::new(locale).money_style(currency);
     let decimals = style.decimals as u8;
-    NumberFormat { prefix: style.prefix, suffix: style.suffix, decimals, ..plain_format(locale) }
+    NumberFormat {
+        prefix: style.prefix,
+        suffix: style.suffix,
+        decimals,
+        ..plain_format(locale)
+    }
 }
 
 fn plain_format(locale: &str) -> NumberFormat {
@@ -79,11 +89,27 @@ impl ReadTool for RenderChart {
     type Arguments = Arguments;
 
     async fn run(&self, context: &ToolContext, arguments: Arguments) -> Result<Output, ToolError> {
-        let Arguments { query, chart_type, x, y, series, title } = arguments;
+        let Arguments {
+            query,
+            chart_type,
+            x,
+            y,
+            series,
+            title,
+        } = arguments;
         let kind: Kind = chart_type.parse().map_err(refusal)?;
-        let spec = Spec { kind, x, y, series: given(series), title };
+        let spec = Spec {
+            kind,
+            x,
+            y,
+            series: given(series),
+            title,
+        };
         let locale = context.user.locale.clone();
-        in_sandbox(&self.0, context, move |snapshot| render(snapshot, query, spec, &locale)).await
+        in_sandbox(&self.0, context, move |snapshot| {
+            render(snapshot, query, spec, &locale)
+        })
+        .await
     }
 }
 
@@ -107,7 +133,10 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
     };
     let format = match Unit::of(&spec.y, &query.sql, snapshot.catalog())? {
         Unit::Money => number_format(snapshot.catalog().home(), locale),
-        Unit::Percent => NumberFormat { suffix: "%".into(), ..plain_format(locale) },
+        Unit::Percent => NumberFormat {
+            suffix: "%".into(),
+            ..plain_format(locale)
+        },
         Unit::Plain => plain_format(locale),
     };
     let receipt = json!({
@@ -117,7 +146,14 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
         "note": "The user sees the chart. Quote figures only from run_sql.",
     });
     let (title, columns, rows) = (chart.title().to_owned(), result.columns, result.rows);
-    let artifact = ChartArtifact { title, query: query.sql, columns, rows, spec, format };
+    let artifact = ChartArtifact {
+        title,
+        query: query.sql,
+        columns,
+        rows,
+        spec,
+        format,
+    };
     Ok(Output::new(receipt).with_artifact(json!(artifact)))
 }
 

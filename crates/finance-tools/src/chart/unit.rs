@@ -10,12 +10,29 @@ const HOME_MONEY: [&str; 4] = ["amount", "amount_minor", "flow", "home_balance"]
 const ACCOUNT_MONEY: [&str; 2] = ["balance", "opening_balance"];
 /// In no one currency, so they get no symbol.
 const FOREIGN: [&str; 2] = ["original_amount", "rate"];
-const SHARE_WORDS: [&str; 7] = ["%", "pct", "percent", "percentage", "ratio", "share", "rate"];
-const COUNT_WORDS: [&str; 8] =
-    ["count", "cnt", "n", "num", "number", "days", "visits", "julianday"];
+const SHARE_WORDS: [&str; 7] = [
+    "%",
+    "pct",
+    "percent",
+    "percentage",
+    "ratio",
+    "share",
+    "rate",
+];
+const COUNT_WORDS: [&str; 8] = [
+    "count",
+    "cnt",
+    "n",
+    "num",
+    "number",
+    "days",
+    "visits",
+    "julianday",
+];
 /// These may stand between a division sign and the column that it divides by.
-const WRAPPERS: [&str; 9] =
-    ["(", "select", "sum", "total", "abs", "nullif", "coalesce", "ifnull", "cast"];
+const WRAPPERS: [&str; 9] = [
+    "(", "select", "sum", "total", "abs", "nullif", "coalesce", "ifnull", "cast",
+];
 const MAX_ALIASES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +56,9 @@ impl Unit {
         } else {
             tokens(&y)
         };
-        let columns = split_list(&y).into_iter().filter(|column| !column.is_empty());
+        let columns = split_list(&y)
+            .into_iter()
+            .filter(|column| !column.is_empty());
         let units = columns.map(|column| {
             let mut budget = MAX_ALIASES;
             let mut expression = expand(column, &items, &[], &mut budget);
@@ -50,13 +69,17 @@ impl Unit {
             unit(column, &expression, catalog)
         });
         let units = units.collect::<Result<Vec<_>, _>>()?;
-        let agreed = units.into_iter().reduce(|a, b| if a == b { a } else { Self::Plain });
+        let agreed = units
+            .into_iter()
+            .reduce(|a, b| if a == b { a } else { Self::Plain });
         Ok(agreed.unwrap_or(Self::Plain))
     }
 }
 
 fn unit(column: &[&str], expression: &[&str], catalog: &Catalog) -> Result<Unit, ToolError> {
-    let words = column.iter().flat_map(|token| token.split(['_', ' ', '(', ')']));
+    let words = column
+        .iter()
+        .flat_map(|token| token.split(['_', ' ', '(', ')']));
     let is_named = |names: &[&str]| words.clone().any(|word| names.contains(&word));
     let operands = operands(expression);
     let uses = |names: &[&str]| operands.iter().any(|token| names.contains(token));
@@ -74,11 +97,19 @@ fn unit(column: &[&str], expression: &[&str], catalog: &Catalog) -> Result<Unit,
         || (is_named(&SHARE_WORDS) && has("*", 100))
         || (is_named(&["%", "pct", "percent", "percentage", "ratio"]) && expression.contains(&"/"));
     if is_share {
-        return Ok(if has("*", 100) { Unit::Percent } else { Unit::Plain });
+        return Ok(if has("*", 100) {
+            Unit::Percent
+        } else {
+            Unit::Plain
+        });
     }
 
     let home = catalog.home();
-    let is_scaled = if home.scale() == 1 { !has("/", 100) } else { has("/", home.scale()) };
+    let is_scaled = if home.scale() == 1 {
+        !has("/", 100)
+    } else {
+        has("/", home.scale())
+    };
     let is_taken_for_cents =
         !uses(&["amount_minor"]) && has("/", 100) && !expression.contains(&"*");
     if uses(&["original_flow_minor"])
@@ -92,7 +123,10 @@ fn unit(column: &[&str], expression: &[&str], catalog: &Catalog) -> Result<Unit,
         );
         return Err(ToolError::new("minor_units", message));
     }
-    let is_mixed = catalog.accounts.iter().any(|account| account.currency != home);
+    let is_mixed = catalog
+        .accounts
+        .iter()
+        .any(|account| account.currency != home);
     let is_tally = expression.windows(2).any(|pair| pair == ["then", "1"]);
     let is_count = !uses_money && (is_tally || uses(&COUNT_WORDS) || is_named(&COUNT_WORDS));
     let is_plain = is_count || uses(&FOREIGN) || (is_mixed && uses(&ACCOUNT_MONEY));
@@ -111,7 +145,10 @@ fn operands<'a>(expression: &[&'a str]) -> Vec<&'a str> {
         });
         !is_compared && !expression[..*index].ends_with(&["count", "("])
     };
-    (0..expression.len()).filter(is_operand).map(|index| expression[index]).collect()
+    (0..expression.len())
+        .filter(is_operand)
+        .map(|index| expression[index])
+        .collect()
 }
 
 /// Without comments, table prefixes or the quotes around names.
@@ -122,14 +159,18 @@ fn tokens(sql: &str) -> Vec<&str> {
         let pattern = format!(r"{skipped}|{quoted}|([0-9][0-9.]*|[a-z0-9_[^\x00-\x7f]]+|[!-~])");
         Regex::new(&pattern).expect("the pattern is valid")
     });
-    let kept = TOKEN.captures_iter(sql).filter_map(|found| found.iter().skip(1).flatten().next());
+    let kept = TOKEN
+        .captures_iter(sql)
+        .filter_map(|found| found.iter().skip(1).flatten().next());
     kept.map(|token| token.as_str()).collect()
 }
 
 /// What each SELECT in the query selects.
 fn select_items<'a>(query: &'a [&'a str]) -> Vec<&'a [&'a str]> {
     let starts = (0..query.len()).filter(|index| query[*index] == "select");
-    starts.flat_map(|start| split_list(&query[start + 1..])).collect()
+    starts
+        .flat_map(|start| split_list(&query[start + 1..]))
+        .collect()
 }
 
 /// Splits at commas outside brackets, up to the end of a select list.
@@ -167,15 +208,22 @@ fn expand<'a>(
         let is_function = expression.get(index + 1) == Some(&"(");
         let may_expand = !is_function && *budget > 0 && !open.contains(&token);
         let candidates = if may_expand { items } else { &[] };
-        let definitions: Vec<_> =
-            candidates.iter().filter_map(|it| definition(it, token)).collect();
+        let definitions: Vec<_> = candidates
+            .iter()
+            .filter_map(|it| definition(it, token))
+            .collect();
         if definitions.is_empty() {
             expanded.push(token);
             continue;
         }
         *budget -= 1;
         for definition in definitions {
-            expanded.extend(expand(definition, items, &[open, &[token]].concat(), budget));
+            expanded.extend(expand(
+                definition,
+                items,
+                &[open, &[token]].concat(),
+                budget,
+            ));
         }
     }
     expanded

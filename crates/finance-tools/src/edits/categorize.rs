@@ -47,11 +47,19 @@ impl Change for CategorizePayees {
         let backlog = choose(ledger, context, Query::new(BACKLOG)).await?;
         let mut by_payee: HashMap<String, Vec<i64>> = HashMap::new();
         for (id, row) in ids_in(&backlog, "id")?.into_iter().zip(&backlog.rows) {
-            by_payee.entry(key(row[1].as_str().unwrap_or_default())).or_default().push(id);
+            by_payee
+                .entry(key(row[1].as_str().unwrap_or_default()))
+                .or_default()
+                .push(id);
         }
         let mut listed = HashSet::new();
         let is_wrong = |it: &&str| !by_payee.contains_key(&key(it)) || !listed.insert(key(it));
-        let wrong: Vec<&str> = self.payees.iter().map(|it| &*it.payee).filter(is_wrong).collect();
+        let wrong: Vec<&str> = self
+            .payees
+            .iter()
+            .map(|it| &*it.payee)
+            .filter(is_wrong)
+            .collect();
         if !wrong.is_empty() {
             let message = "These payees are listed twice or have no uncategorized rows. Correct \
                 their spelling or leave them out, and call again.";
@@ -59,12 +67,19 @@ impl Change for CategorizePayees {
         }
 
         let (mut rows, mut count, mut patterns) = (Vec::new(), 0, HashSet::new());
-        for Assignment { payee, category, rule } in self.payees {
+        for Assignment {
+            payee,
+            category,
+            rule,
+        } in self.payees
+        {
             let ids = &by_payee[&key(&payee)];
             draft.recategorize(ids, &category).await?;
             if let Some(pattern) = given(rule) {
                 let rules = &draft.catalog().rules;
-                let earlier = rules.iter().find(|rule| key(&rule.pattern) == key(&pattern));
+                let earlier = rules
+                    .iter()
+                    .find(|rule| key(&rule.pattern) == key(&pattern));
                 let new_name = earlier.and_then(|rule| rule.payee.clone());
                 draft.set_rule(&pattern, Some(&category), new_name.as_deref())?;
                 patterns.insert(key(&pattern));
@@ -79,8 +94,17 @@ impl Change for CategorizePayees {
             summary += &format!(", and save {}", counted(patterns.len(), "rule", "rules"));
         }
         let changes = draft.finish_as(summary);
-        let columns = ["Payee", "Category", "Transactions"].map(String::from).into();
-        Ok(Plan { changes, sections: vec![Section::Table { title, columns, rows }] })
+        let columns = ["Payee", "Category", "Transactions"]
+            .map(String::from)
+            .into();
+        Ok(Plan {
+            changes,
+            sections: vec![Section::Table {
+                title,
+                columns,
+                rows,
+            }],
+        })
     }
 }
 

@@ -20,7 +20,9 @@ enum Action {
 }
 
 fn target(to: Option<String>) -> Result<String, Failure> {
-    given(to).map(|to| tidy(&to)).ok_or_else(|| invalid("This action needs `to`.").into())
+    given(to)
+        .map(|to| tidy(&to))
+        .ok_or_else(|| invalid("This action needs `to`.").into())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -51,7 +53,9 @@ impl Change for EditCategory {
             }
             Action::Merge => {
                 let to = target(self.to)?;
-                draft.merge_categories(id?, draft.existing_category(&to)?).await?;
+                draft
+                    .merge_categories(id?, draft.existing_category(&to)?)
+                    .await?;
                 format!("Merge the category {name} into {to}")
             }
             Action::Delete => {
@@ -105,7 +109,9 @@ impl Change for EditAccount {
             }
             Action::Merge => {
                 let to = target(self.to)?;
-                draft.merge_accounts(id?, draft.existing_account(&to)?).await?;
+                draft
+                    .merge_accounts(id?, draft.existing_account(&to)?)
+                    .await?;
                 format!("Merge the account {name} into {to}")
             }
             Action::Delete => {
@@ -145,14 +151,18 @@ impl Change for SetRate {
         let quote = parsed(self.quote)?.unwrap_or(draft.catalog().home());
         let day = date(self.date)?.unwrap_or(context.today);
         let verb = if self.delete == Some(true) {
-            draft.delete_rates(&[Rate::id_for(day, base, quote)]).await?;
+            draft
+                .delete_rates(&[Rate::id_for(day, base, quote)])
+                .await?;
             "Delete"
         } else {
             let rate = given(self.rate).ok_or_else(|| invalid("Give `rate`, or `delete`."))?;
             draft.set_rate(day, base, quote, &rate).await?;
             "Set"
         };
-        Ok(draft.finish_as(format!("{verb} the {base} to {quote} rate of {day}")).into())
+        Ok(draft
+            .finish_as(format!("{verb} the {base} to {quote} rate of {day}"))
+            .into())
     }
 }
 
@@ -175,7 +185,11 @@ impl Change for SaveRule {
     async fn plan(self, mut draft: Draft, _: &Ledger, _: &ToolContext) -> Result<Plan, Failure> {
         let pattern = tidy(&self.pattern);
         let verb = if self.delete == Some(true) {
-            let rule = draft.catalog().rules.iter().find(|rule| same_name(&rule.pattern, &pattern));
+            let rule = draft
+                .catalog()
+                .rules
+                .iter()
+                .find(|rule| same_name(&rule.pattern, &pattern));
             let unknown = || invalid("No rule has that pattern. Look it up in the rules table.");
             draft.delete_rule(rule.ok_or_else(unknown)?.id)?;
             "Delete"
@@ -183,6 +197,8 @@ impl Change for SaveRule {
             draft.set_rule(&pattern, self.category.as_deref(), self.payee.as_deref())?;
             "Save"
         };
-        Ok(draft.finish_as(format!("{verb} the rule for “{pattern}”")).into())
+        Ok(draft
+            .finish_as(format!("{verb} the rule for “{pattern}”"))
+            .into())
     }
 }

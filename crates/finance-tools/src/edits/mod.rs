@@ -49,9 +49,16 @@ fn ids_in(result: &QueryResult, column: &str) -> Result<Vec<i64>, ToolError> {
              SELECT id FROM transactions WHERE ..."
         ))
     };
-    let place = result.columns.iter().position(|name| name.eq_ignore_ascii_case(column));
+    let place = result
+        .columns
+        .iter()
+        .position(|name| name.eq_ignore_ascii_case(column));
     let place = place.ok_or_else(missing)?;
-    result.rows.iter().map(|row| row[place].as_i64().ok_or_else(missing)).collect()
+    result
+        .rows
+        .iter()
+        .map(|row| row[place].as_i64().ok_or_else(missing))
+        .collect()
 }
 
 /// The distinct values of a query's `id` column.

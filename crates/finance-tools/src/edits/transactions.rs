@@ -53,7 +53,9 @@ impl Change for EditTransactions {
             currency: parsed(self.currency)?,
             ..TransactionEdit::default()
         };
-        draft.edit(&chosen_ids(ledger, context, self.query).await?, &edit).await?;
+        draft
+            .edit(&chosen_ids(ledger, context, self.query).await?, &edit)
+            .await?;
         Ok(draft.finish().into())
     }
 }
@@ -75,7 +77,9 @@ impl Change for DeleteTransactions {
         ledger: &Ledger,
         context: &ToolContext,
     ) -> Result<Plan, Failure> {
-        draft.delete(&chosen_ids(ledger, context, self.query).await?).await?;
+        draft
+            .delete(&chosen_ids(ledger, context, self.query).await?)
+            .await?;
         Ok(draft.finish().into())
     }
 }
@@ -117,7 +121,11 @@ impl Change for SplitTransactions {
             let amount = draft.transaction(id).await?.amount();
             draft.split(id, &parts_of(amount, &self.parts)?).await?;
         }
-        let verb = if self.parts.is_empty() { "End the split of" } else { "Split" };
+        let verb = if self.parts.is_empty() {
+            "End the split of"
+        } else {
+            "Split"
+        };
         let count = counted(wholes.len(), "transaction", "transactions");
         Ok(draft.finish_as(format!("{verb} {count}")).into())
     }
@@ -131,9 +139,13 @@ async fn whole_transactions(
 ) -> Result<BTreeSet<i64>, Failure> {
     let parts =
         Query::new("SELECT id, transaction_id FROM transactions WHERE id <> transaction_id");
-    let parts = ledger.query(&context.user, parts.max_rows(MAX_CHOSEN_ROWS)).await?;
-    let owners: HashMap<i64, i64> =
-        ids_in(&parts, "id")?.into_iter().zip(ids_in(&parts, "transaction_id")?).collect();
+    let parts = ledger
+        .query(&context.user, parts.max_rows(MAX_CHOSEN_ROWS))
+        .await?;
+    let owners: HashMap<i64, i64> = ids_in(&parts, "id")?
+        .into_iter()
+        .zip(ids_in(&parts, "transaction_id")?)
+        .collect();
     Ok(ids.iter().map(|id| *owners.get(id).unwrap_or(id)).collect())
 }
 
@@ -145,9 +157,9 @@ pub(crate) fn parts_of(whole: Money, parts: &[Part]) -> Result<Vec<NewPart>, Fai
     }
     let problem = match amounts.iter().filter(|amount| amount.is_none()).count() {
         2.. => Some("Only one part may leave out its amount.".to_owned()),
-        1 if rest.minor.signum() != whole.minor.signum() => {
-            Some(format!("The parts leave nothing of a transaction of {whole}. Make them smaller."))
-        }
+        1 if rest.minor.signum() != whole.minor.signum() => Some(format!(
+            "The parts leave nothing of a transaction of {whole}. Make them smaller."
+        )),
         _ => None,
     };
     let part = |(part, amount): (&Part, Option<String>)| NewPart {
@@ -204,6 +216,11 @@ impl Change for LinkTransfers {
             }
             "Link"
         };
-        Ok(draft.finish_as(format!("{verb} {}", counted(count, "transfer", "transfers"))).into())
+        Ok(draft
+            .finish_as(format!(
+                "{verb} {}",
+                counted(count, "transfer", "transfers")
+            ))
+            .into())
     }
 }

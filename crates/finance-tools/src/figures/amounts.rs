@@ -83,10 +83,16 @@ pub(super) fn find(text: &str, bare_at: impl Fn(usize) -> Bare) -> Vec<Amount> {
         let floor = amounts.last().map_or(0, |amount| amount.range.end);
         let before = &text[text.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start];
         let words = words_before(before);
-        let is_label = words.first().is_some_and(|w| is_in(LABELS, w) || is_in(MONTHS, w))
-            && before.trim_end_matches(['.', ' ', MARKUP]).ends_with(char::is_alphabetic);
+        let is_label = words
+            .first()
+            .is_some_and(|w| is_in(LABELS, w) || is_in(MONTHS, w))
+            && before
+                .trim_end_matches(['.', ' ', MARKUP])
+                .ends_with(char::is_alphabetic);
         at = start + numeral::length(&text[start..], !is_label);
-        let Some(numeral) = numeral::read(&text[start..at]) else { continue };
+        let Some(numeral) = numeral::read(&text[start..at]) else {
+            continue;
+        };
         let place = Place {
             digits: start..at,
             before: &before[before.len().saturating_sub(start - floor)..],
@@ -97,7 +103,9 @@ pub(super) fn find(text: &str, bare_at: impl Fn(usize) -> Bare) -> Vec<Amount> {
             numeral,
         };
         // The second half of "$10-20".
-        let range_start = amounts.last().filter(|_| ["-", "–"].contains(&&text[floor..start]));
+        let range_start = amounts
+            .last()
+            .filter(|_| ["-", "–"].contains(&&text[floor..start]));
         let Some(amount) = place.amount(bare_at(start), range_start.and_then(|a| a.currencies))
         else {
             continue;
@@ -137,7 +145,10 @@ impl Place<'_> {
         let currencies = match (prefix, suffix) {
             // In "$12 CAD" the code says more.
             (Some((first, _)), Some((second, _))) if second.each().count() > 1 => Some(first),
-            _ => suffix.or(prefix).map(|(currencies, _)| currencies).or(inherited),
+            _ => suffix
+                .or(prefix)
+                .map(|(currencies, _)| currencies)
+                .or(inherited),
         };
         let is_money = match currencies {
             Some(_) => !rest.starts_with('%'),
@@ -149,7 +160,11 @@ impl Place<'_> {
 
         // The range never spans markup, so a page can wrap it in one element.
         let lead = prefix.map_or(0, |(_, length)| length);
-        let mut lead = if self.ending(lead).contains(MARKUP) { 0 } else { lead };
+        let mut lead = if self.ending(lead).contains(MARKUP) {
+            0
+        } else {
+            lead
+        };
         let unsigned = &self.before[..self.before.len() - lead];
         if let Some(outside) = unsigned.strip_suffix(['-', '−', '+'])
             && inherited.is_none()
@@ -158,17 +173,26 @@ impl Place<'_> {
         {
             lead = self.before.len() - outside.len();
         }
-        let trail = suffix.map(|(_, length)| length).filter(|&n| !rest[..n].contains(MARKUP));
+        let trail = suffix
+            .map(|(_, length)| length)
+            .filter(|&n| !rest[..n].contains(MARKUP));
         let range = self.digits.start - lead..self.digits.end + scale_length + trail.unwrap_or(0);
 
-        let Numeral { value, decimals, is_ambiguous, .. } = self.numeral;
+        let Numeral {
+            value,
+            decimals,
+            is_ambiguous,
+            ..
+        } = self.numeral;
         let has_mills = currencies.is_some_and(|c| c.each().all(|c| c.exponent() == 3));
         // Without the last test, 7.00 would be evidence for "$7,000".
         let could_be_decimal = is_ambiguous && (has_mills || value % 10.0 != 0.0);
         let mut tolerance = 0.5 / 10_f64.powi(decimals as i32);
         let follows = |list| self.words.iter().take(2).any(|word| is_in(list, word));
         if (follows(HEDGES) || follows(BOUNDS)) && decimals == 0 {
-            let zeros = (1..12).take_while(|&n| value % 10_f64.powi(n) == 0.0).count();
+            let zeros = (1..12)
+                .take_while(|&n| value % 10_f64.powi(n) == 0.0)
+                .count();
             let reach = 10_f64.powi(zeros as i32) / if follows(BOUNDS) { 1.0 } else { 2.0 };
             tolerance = reach.min(value * MAX_HEDGE).max(tolerance);
         }
@@ -191,7 +215,9 @@ impl Place<'_> {
         let is_attached = word.len() == length;
         let word = word.trim_end_matches(['€', '$', '£']);
         let lower = word.to_lowercase();
-        let (_, factor) = MULTIPLIERS.iter().find(|(names, _)| is_in_any_number(names, &lower))?;
+        let (_, factor) = MULTIPLIERS
+            .iter()
+            .find(|(names, _)| is_in_any_number(names, &lower))?;
         let end = self.after.find(word)? + word.len();
         ((is_attached || word.len() > 1) && !self.after[..end].contains(MARKUP))
             .then_some((*factor, end))
@@ -201,9 +227,17 @@ impl Place<'_> {
     fn prefix(&self) -> Option<(Currencies, usize)> {
         let head = self.before.strip_suffix(['-', '−']).unwrap_or(self.before);
         let head = head.trim_end_matches(MARKUP);
-        let head = head.strip_suffix(SPACES).unwrap_or(head).trim_end_matches(MARKUP);
+        let head = head
+            .strip_suffix(SPACES)
+            .unwrap_or(head)
+            .trim_end_matches(MARKUP);
         // Longest first, so that "US$" is not read as "$".
-        let starts: Vec<usize> = head.char_indices().rev().take(3).map(|(at, _)| at).collect();
+        let starts: Vec<usize> = head
+            .char_indices()
+            .rev()
+            .take(3)
+            .map(|(at, _)| at)
+            .collect();
         starts.into_iter().rev().find_map(|at| {
             let mark = &head[at..];
             let is_mid_word = mark.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -216,7 +250,10 @@ impl Place<'_> {
     /// The mark after the number, and the bytes up to its end.
     fn suffix(&self, rest: &str) -> Option<(Currencies, usize)> {
         let (mut word, mut length) = next_word(rest);
-        if is_in("US Canadian Australian Japanese Swiss British Indian Mexican", word) {
+        if is_in(
+            "US Canadian Australian Japanese Swiss British Indian Mexican",
+            word,
+        ) {
             let (second, more) = next_word(&rest[length..]);
             (word, length) = (second, length + more);
         }
@@ -228,7 +265,10 @@ impl Place<'_> {
                 && code(word).is_some()
                 && following.strip_prefix(SPACES).is_some_and(starts_next));
         let found = self.symbol(word).filter(|_| !is_next_prefix);
-        Some((found.or_else(|| Currencies::of_word(word).filter(|_| !is_next_prefix))?, length))
+        Some((
+            found.or_else(|| Currencies::of_word(word).filter(|_| !is_next_prefix))?,
+            length,
+        ))
     }
 
     fn symbol(&self, mark: &str) -> Option<Currencies> {
@@ -238,15 +278,32 @@ impl Place<'_> {
     }
 
     fn is_bare_amount(&self, bare: Bare, rest: &str) -> bool {
-        let Numeral { value, decimals, is_grouped, .. } = self.numeral;
+        let Numeral {
+            value,
+            decimals,
+            is_grouped,
+            ..
+        } = self.numeral;
         let next = next_word(rest).0.to_lowercase();
         let is_other = is_joined(self.before.chars().rev())
-            || is_joined(rest.chars().take_while(|&c| c != '/').chain(after_slash(rest)))
-            || rest.trim_start_matches([MARKUP, ' ', '\u{a0}']).starts_with(['%', '×', '°'])
+            || is_joined(
+                rest.chars()
+                    .take_while(|&c| c != '/')
+                    .chain(after_slash(rest)),
+            )
+            || rest
+                .trim_start_matches([MARKUP, ' ', '\u{a0}'])
+                .starts_with(['%', '×', '°'])
             || is_in_any_number(UNITS, &next)
             || self.has_leading_zero
-            || ["APR of ", "APR is ", "APR: "].iter().any(|lead| self.before.ends_with(lead))
-            || self.words.iter().take(4).any(|word| is_in_any_number(RATIOS, word));
+            || ["APR of ", "APR is ", "APR: "]
+                .iter()
+                .any(|lead| self.before.ends_with(lead))
+            || self
+                .words
+                .iter()
+                .take(4)
+                .any(|word| is_in_any_number(RATIOS, word));
         if bare == Bare::Never || is_other {
             return false;
         }
@@ -254,7 +311,10 @@ impl Place<'_> {
         if decimals == 2 {
             return !(self.is_label && is_in("version v section step no am", previous));
         }
-        let cue = self.words.iter().find(|word| !is_in(LINKS, word) && !is_in(HEDGES, word));
+        let cue = self
+            .words
+            .iter()
+            .find(|word| !is_in(LINKS, word) && !is_in(HEDGES, word));
         let is_cued = cue.is_some_and(|word| is_in_any_number(MONEY_CUES, word));
         let is_year = !is_grouped && decimals == 0 && (1990.0..2100.0).contains(&value);
         let counts_nothing = next.is_empty() || is_in(FOLLOWERS, &next);
@@ -285,24 +345,47 @@ fn is_joined(mut outwards: impl Iterator<Item = char>) -> bool {
 
 /// "3/4" is joined, but "9.99/month" is not.
 fn after_slash(rest: &str) -> impl Iterator<Item = char> {
-    let is_fraction = rest.strip_prefix('/').is_some_and(|s| s.starts_with(char::is_numeric));
+    let is_fraction = rest
+        .strip_prefix('/')
+        .is_some_and(|s| s.starts_with(char::is_numeric));
     rest.chars().filter(move |_| is_fraction)
 }
 
 /// The word or symbol after at most one space, and the bytes up to its end.
 fn next_word(text: &str) -> (&str, usize) {
     let rest = text.trim_start_matches(MARKUP);
-    let rest = rest.strip_prefix(SPACES).unwrap_or(rest).trim_start_matches(MARKUP);
+    let rest = rest
+        .strip_prefix(SPACES)
+        .unwrap_or(rest)
+        .trim_start_matches(MARKUP);
     let is_sign = |c: char| "$£¥¢฿￥円元원".contains(c) || ('₠'..='₿').contains(&c);
-    let letters = rest.find(|c: char| !c.is_alphabetic() || is_sign(c)).unwrap_or(rest.len());
-    let sign = rest[letters..].chars().next().filter(|&c| is_sign(c)).map_or(0, char::len_utf8);
-    (&rest[..letters + sign], text.len() - rest.len() + letters + sign)
+    let letters = rest
+        .find(|c: char| !c.is_alphabetic() || is_sign(c))
+        .unwrap_or(rest.len());
+    let sign = rest[letters..]
+        .chars()
+        .next()
+        .filter(|&c| is_sign(c))
+        .map_or(0, char::len_utf8);
+    (
+        &rest[..letters + sign],
+        text.len() - rest.len() + letters + sign,
+    )
 }
 
 fn words_before(before: &str) -> Vec<String> {
     let clause = before.rsplit(['\n', '|', ';']).next().unwrap_or(before);
-    let sentence = clause.rsplit(". ").find(|part| !part.is_empty()).unwrap_or(clause);
-    let sentence = sentence.replace('~', " ~ ").replace('≈', " ≈ ").to_lowercase();
+    let sentence = clause
+        .rsplit(". ")
+        .find(|part| !part.is_empty())
+        .unwrap_or(clause);
+    let sentence = sentence
+        .replace('~', " ~ ")
+        .replace('≈', " ≈ ")
+        .to_lowercase();
     let words = sentence.rsplit(|c: char| !c.is_alphanumeric() && !"~≈".contains(c));
-    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

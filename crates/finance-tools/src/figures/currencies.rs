@@ -94,12 +94,15 @@ impl Currencies {
         let usual = |currency: &Currency| {
             self.0.len() == 3 || ["USD", "GBP", "JPY", "INR", "CHF"].contains(&currency.code())
         };
-        self.each().find(|currency| *currency == home).or_else(|| self.each().find(usual))
+        self.each()
+            .find(|currency| *currency == home)
+            .or_else(|| self.each().find(usual))
     }
 
     /// An unknown currency agrees with any.
     pub fn agree(a: Option<Self>, b: Option<Self>) -> bool {
-        a.zip(b).is_none_or(|(a, b)| a.0.split(' ').any(|code| b.0.contains(code)))
+        a.zip(b)
+            .is_none_or(|(a, b)| a.0.split(' ').any(|code| b.0.contains(code)))
     }
 }
 
@@ -115,6 +118,8 @@ pub(super) fn code(text: &str) -> Option<Currency> {
 }
 
 fn find(table: &[(&str, &'static str)], mark: &str) -> Option<Currencies> {
-    let row = table.iter().find(|(marks, _)| super::names::is_in(marks, mark));
+    let row = table
+        .iter()
+        .find(|(marks, _)| super::names::is_in(marks, mark));
     row.map(|(_, codes)| Currencies(codes))
 }

@@ -26,7 +26,9 @@ pub(super) fn amounts_in(markdown: &str) -> Vec<Amount> {
     };
     let mut amounts = amounts::find(&visible, |at| cell_at(at).map_or(Bare::Likely, |c| c.bare));
     for amount in &mut amounts {
-        amount.currencies = amount.currencies.or_else(|| cell_at(amount.range.start)?.currencies);
+        amount.currencies = amount
+            .currencies
+            .or_else(|| cell_at(amount.range.start)?.currencies);
     }
     amounts
 }
@@ -68,7 +70,13 @@ fn read(markdown: &str) -> (String, Vec<Cell>) {
         };
         if is_shown && range.start >= visible.len() {
             let syntax = markdown[visible.len()..range.start].bytes();
-            visible.extend(syntax.map(|b| if b"\n|".contains(&b) { b.into() } else { MARKUP }));
+            visible.extend(syntax.map(|b| {
+                if b"\n|".contains(&b) {
+                    b.into()
+                } else {
+                    MARKUP
+                }
+            }));
             visible.push_str(&markdown[range]);
         }
     }
@@ -82,6 +90,12 @@ fn cell(range: Range<usize>, heading: &str, label: Option<&str>) -> Cell {
         (Holds::Unknown, Some(by_label)) => by_label,
         (by_heading, _) => by_heading,
     };
-    let currencies = heading.split([' ', '(', ')']).find_map(Currencies::of_symbol);
-    Cell { range, bare: kind.into(), currencies }
+    let currencies = heading
+        .split([' ', '(', ')'])
+        .find_map(Currencies::of_symbol);
+    Cell {
+        range,
+        bare: kind.into(),
+        currencies,
+    }
 }

@@ -27,7 +27,9 @@ pub(super) fn holds(name: &str) -> Holds {
     let words = words(name);
     let has = |list: &str| words.iter().any(|word| is_in_any_number(list, word));
     let is_counted = |word: Option<&String>| word.is_some_and(|w| is_in_any_number(COUNTED, w));
-    let has_mark = name.split([' ', '(', ')']).any(|mark| Currencies::of_symbol(mark).is_some());
+    let has_mark = name
+        .split([' ', '(', ')'])
+        .any(|mark| Currencies::of_symbol(mark).is_some());
     // "Apr" heads a month's column more often than a rate's.
     if has(NEVER_MONEY) && !name.starts_with("Apr") {
         Holds::NotMoney
@@ -54,7 +56,10 @@ pub(crate) fn is_in(list: &str, word: &str) -> bool {
 
 /// Also finds the plural of a listed word.
 pub(super) fn is_in_any_number(list: &str, word: &str) -> bool {
-    is_in(list, word) || word.strip_suffix('s').is_some_and(|singular| is_in(list, singular))
+    is_in(list, word)
+        || word
+            .strip_suffix('s')
+            .is_some_and(|singular| is_in(list, singular))
 }
 
 /// Splits `totalSpent`, `total_spent` and `Total spent` alike.

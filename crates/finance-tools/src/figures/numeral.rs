@@ -47,5 +47,10 @@ pub(super) fn read(text: &str) -> Option<Numeral> {
         }
     }
     let value = format!("{}.{fraction}", groups.concat()).parse().ok()?;
-    Some(Numeral { value, decimals: fraction.len(), is_grouped: groups.len() > 1, is_ambiguous })
+    Some(Numeral {
+        value,
+        decimals: fraction.len(),
+        is_grouped: groups.len() > 1,
+        is_ambiguous,
+    })
 }

@@ -17,9 +17,17 @@ const HALF_CENT: f64 = 0.005;
 const FLOAT_NOISE: f64 = 1e-6;
 
 pub(super) fn sources(log: &Log, text: &str, amounts: &[Amount]) -> Vec<Option<Source>> {
-    let mut search = Search { log, text, amounts, found: vec![None; amounts.len()] };
+    let mut search = Search {
+        log,
+        text,
+        amounts,
+        found: vec![None; amounts.len()],
+    };
     let mut end = log.events().len();
-    let mut turns = log.turns().rev().map(|start| start..std::mem::replace(&mut end, start));
+    let mut turns = log
+        .turns()
+        .rev()
+        .map(|start| start..std::mem::replace(&mut end, start));
     search.through(turns.by_ref().take(ROUNDING_TURNS), true);
     let sources = search.with_arithmetic();
     if sources.iter().all(Option::is_some) {
@@ -47,8 +55,9 @@ impl Search<'_> {
                 amounts.any(|(amount, found)| found.is_none() && fits(amount, value, rounds))
             };
             let results = exchanges.iter().rev();
-            let mut evidence: Vec<_> =
-                results.flat_map(|e| evidence::from_result(e, &is_wanted)).collect();
+            let mut evidence: Vec<_> = results
+                .flat_map(|e| evidence::from_result(e, &is_wanted))
+                .collect();
             evidence.extend(evidence::from_user(self.log, turn.start));
             for (amount, found) in self.amounts.iter().zip(&mut self.found) {
                 if found.is_some() {
@@ -62,8 +71,14 @@ impl Search<'_> {
                 });
                 let rank = |e: &&Evidence| {
                     let line = line_at(self.text, amount.range.start);
-                    let named = e.labels.iter().filter(|l| !l.is_empty() && line.contains(*l));
-                    (!fits(amount, e.value, false), std::cmp::Reverse(named.count()))
+                    let named = e
+                        .labels
+                        .iter()
+                        .filter(|l| !l.is_empty() && line.contains(*l));
+                    (
+                        !fits(amount, e.value, false),
+                        std::cmp::Reverse(named.count()),
+                    )
                 };
                 *found = matching.min_by_key(rank).cloned();
             }
@@ -89,8 +104,9 @@ impl Search<'_> {
         let pairs =
             |count: usize| (0..count.min(operands.len())).flat_map(|b| (0..b).map(move |a| (a, b)));
         let exact = pairs(EXACT_OPERANDS).map(|pair| (pair, false));
-        exact.chain(pairs(ROUNDED_OPERANDS).map(|pair| (pair, true))).find_map(
-            |((a, b), rounds)| {
+        exact
+            .chain(pairs(ROUNDED_OPERANDS).map(|pair| (pair, true)))
+            .find_map(|((a, b), rounds)| {
                 let mut pair = [operands[a], operands[b]];
                 pair.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
                 let [(a, of_a), (b, of_b)] = pair;
@@ -106,13 +122,16 @@ impl Search<'_> {
                 let of = || [a, b].map(|amount| self.text[amount.range.clone()].to_owned());
                 let sum = gives(1.0).then(|| Source::Sum { of: of() });
                 sum.or_else(|| gives(-1.0).then(|| Source::Difference { of: of() }))
-            },
-        )
+            })
     }
 }
 
 fn fits(amount: &Amount, value: f64, rounds: bool) -> bool {
-    let tolerance = if rounds { amount.tolerance } else { amount.tolerance.min(HALF_CENT) };
+    let tolerance = if rounds {
+        amount.tolerance
+    } else {
+        amount.tolerance.min(HALF_CENT)
+    };
     let is_near = |written: f64, tolerance: f64| (written - value).abs() <= tolerance + FLOAT_NOISE;
     is_near(amount.value, tolerance) || amount.other_value.is_some_and(|v| is_near(v, 0.0005))
 }

@@ -50,8 +50,10 @@ pub(super) struct Lineage {
 impl Lineage {
     pub fn new(sql: &str, columns: &[&str]) -> Self {
         let tokens: Vec<&str> = TOKEN.find_iter(sql).map(|token| token.as_str()).collect();
-        let named: HashSet<Currency> =
-            tokens.iter().filter_map(|t| code(t.strip_prefix('\'')?.strip_suffix('\'')?)).collect();
+        let named: HashSet<Currency> = tokens
+            .iter()
+            .filter_map(|t| code(t.strip_prefix('\'')?.strip_suffix('\'')?))
+            .collect();
         let mut lineage = Self {
             definitions: Vec::new(),
             reads_ledger: false,
@@ -69,11 +71,17 @@ impl Lineage {
         let expressions = self.expressions_behind(&column);
         let is_typed_sum = |tokens: &&[String]| {
             tokens.iter().skip(1).any(|token| is_in("+ - * / |", token))
-                && !tokens.iter().any(|t| ledger_column(t).is_some() || self.defines(t))
+                && !tokens
+                    .iter()
+                    .any(|t| ledger_column(t).is_some() || self.defines(t))
                 && !tokens.iter().any(|token| is_in(OPAQUE, token))
         };
-        let mut sources: Vec<&str> =
-            expressions.iter().copied().flatten().filter_map(|t| ledger_column(t)).collect();
+        let mut sources: Vec<&str> = expressions
+            .iter()
+            .copied()
+            .flatten()
+            .filter_map(|t| ledger_column(t))
+            .collect();
         if expressions.is_empty() {
             sources.extend(ledger_column(&column));
         }
@@ -81,22 +89,32 @@ impl Lineage {
             return None;
         }
         let applies = |operator: &str, factors: &[f64]| {
-            expressions.iter().flat_map(|tokens| tokens.windows(2)).any(|pair| {
-                let is_factor = |token: &String| token.parse().is_ok_and(|n| factors.contains(&n));
-                (pair[0] == operator && is_factor(&pair[1]))
-                    || (operator == "*" && pair[1] == operator && is_factor(&pair[0]))
-            })
+            expressions
+                .iter()
+                .flat_map(|tokens| tokens.windows(2))
+                .any(|pair| {
+                    let is_factor =
+                        |token: &String| token.parse().is_ok_and(|n| factors.contains(&n));
+                    (pair[0] == operator && is_factor(&pair[1]))
+                        || (operator == "*" && pair[1] == operator && is_factor(&pair[0]))
+                })
         };
         let has = |kind| sources.iter().any(|source| holds(source) == kind);
         let is_divided = applies("/", &[100.0, 1000.0]) || applies("*", &[0.01]);
-        let is_comparison = expressions.iter().copied().flatten().any(|t| is_in("< > =", t));
+        let is_comparison = expressions
+            .iter()
+            .copied()
+            .flatten()
+            .any(|t| is_in("< > =", t));
         let kind = if is_comparison {
             Holds::NotMoney
         } else if has(Holds::MinorUnits) && !is_divided {
             Holds::MinorUnits
         } else if applies("*", &[100.0]) && !is_divided {
             // A percentage, unless it is called cents.
-            Some(holds(&column)).filter(|&k| k == Holds::MinorUnits).unwrap_or(Holds::NotMoney)
+            Some(holds(&column))
+                .filter(|&k| k == Holds::MinorUnits)
+                .unwrap_or(Holds::NotMoney)
         } else if has(Holds::Money) || has(Holds::MinorUnits) {
             Holds::Money
         } else {
@@ -113,8 +131,17 @@ impl Lineage {
         let (mut seen, mut pending) = (HashSet::from([column]), vec![column]);
         let mut expressions = Vec::new();
         while let Some(name) = pending.pop() {
-            for (_, tokens) in self.definitions.iter().filter(|(defined, _)| defined == name) {
-                pending.extend(tokens.iter().map(String::as_str).filter(|t| seen.insert(*t)));
+            for (_, tokens) in self
+                .definitions
+                .iter()
+                .filter(|(defined, _)| defined == name)
+            {
+                pending.extend(
+                    tokens
+                        .iter()
+                        .map(String::as_str)
+                        .filter(|t| seen.insert(*t)),
+                );
                 expressions.push(&tokens[..]);
             }
         }
@@ -153,17 +180,24 @@ impl Lineage {
 
         let mut names = names.to_vec();
         for arm in nodes.split(|node| is_in("union except intersect", node.text())) {
-            let Some(at) = arm.iter().position(|node| is_in("select values", node.text())) else {
+            let Some(at) = arm
+                .iter()
+                .position(|node| is_in("select values", node.text()))
+            else {
                 continue;
             };
-            let list = arm[at + 1..].split(|node| is_in(CLAUSES, node.text())).next();
+            let list = arm[at + 1..]
+                .split(|node| is_in(CLAUSES, node.text()))
+                .next();
             let rows: Vec<&[Node]> = match arm[at].text() {
                 "values" => arm[at + 1..].iter().filter_map(brackets).collect(),
                 _ => list.into_iter().collect(),
             };
             for row in rows {
                 let items: Vec<_> = row.split(|node| node.text() == ",").map(aliased).collect();
-                let has_star = items.iter().any(|(_, e)| e.last().is_some_and(|n| n.text() == "*"));
+                let has_star = items
+                    .iter()
+                    .any(|(_, e)| e.last().is_some_and(|n| n.text() == "*"));
                 if has_star || names.len() != items.len() {
                     names = items.iter().map(|(alias, _)| (*alias).to_owned()).collect();
                 }
@@ -178,7 +212,11 @@ impl Lineage {
 }
 
 fn ledger_column(name: &str) -> Option<&'static str> {
-    TABLES.iter().flat_map(|table| &table.columns).map(|column| column.0).find(|c| *c == name)
+    TABLES
+        .iter()
+        .flat_map(|table| &table.columns)
+        .map(|column| column.0)
+        .find(|c| *c == name)
 }
 
 fn brackets(node: &Node) -> Option<&[Node]> {
@@ -196,7 +234,9 @@ fn tree<'a>(tokens: &mut impl Iterator<Item = &'a str>, depth: usize) -> Vec<Nod
             "(" if depth < MAX_DEPTH => nodes.push(Node::Brackets(tree(tokens, depth + 1))),
             _ if token.starts_with("--") || token.starts_with("/*") => {}
             _ if token.starts_with('\'') => nodes.push(Node::Token(token.to_owned())),
-            _ => nodes.push(Node::Token(token.trim_matches(['"', '`', '[', ']']).to_lowercase())),
+            _ => nodes.push(Node::Token(
+                token.trim_matches(['"', '`', '[', ']']).to_lowercase(),
+            )),
         }
     }
     nodes
@@ -204,7 +244,10 @@ fn tree<'a>(tokens: &mut impl Iterator<Item = &'a str>, depth: usize) -> Vec<Nod
 
 /// A select item's name, and its expression.
 fn aliased(item: &[Node]) -> (&str, &[Node]) {
-    let is_name = |node: &Node| node.text().starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let is_name = |node: &Node| {
+        node.text()
+            .starts_with(|c: char| c.is_alphabetic() || c == '_')
+    };
     match item {
         [expression @ .., word, alias] if word.text() == "as" => (alias.text(), expression),
         [.., previous, alias]
@@ -214,7 +257,12 @@ fn aliased(item: &[Node]) -> (&str, &[Node]) {
         {
             (alias.text(), &item[..item.len() - 1])
         }
-        _ => (item.last().filter(|last| is_name(last)).map_or("", Node::text), item),
+        _ => (
+            item.last()
+                .filter(|last| is_name(last))
+                .map_or("", Node::text),
+            item,
+        ),
     }
 }
 
@@ -247,5 +295,7 @@ fn value_tokens(nodes: &[Node]) -> Vec<String> {
 fn literals(tokens: &[String]) -> impl Iterator<Item = String> {
     let is_literal = |token: &str| token.starts_with(|c: char| c.is_ascii_digit() || c == '\'');
     let kept = (0..tokens.len()).filter(|&at| at == 0 || tokens[at - 1] != "/");
-    kept.map(|at| &tokens[at]).filter(move |token| is_literal(token)).cloned()
+    kept.map(|at| &tokens[at])
+        .filter(move |token| is_literal(token))
+        .cloned()
 }

@@ -54,9 +54,22 @@ pub(super) fn read(
     locale: &Locale,
     today: Date,
 ) -> Option<OfflineStep> {
-    let mut reader = Reader { words, catalog, today, entry: Entry::default() };
+    let mut reader = Reader {
+        words,
+        catalog,
+        today,
+        entry: Entry::default(),
+    };
     reader.read()?;
-    let Entry { kind, amount, note, payee, category, account, date } = reader.entry;
+    let Entry {
+        kind,
+        amount,
+        note,
+        payee,
+        category,
+        account,
+        date,
+    } = reader.entry;
     let (digits, currency) = amount?;
     let money = match Money::parse_in(digits, currency.unwrap_or(catalog.home()), locale) {
         Ok(money) => money,
@@ -68,7 +81,10 @@ pub(super) fn read(
         }
     };
     let names_income = |label: &String| {
-        label.rsplit(' ').next().is_some_and(|last| is_in(INCOME_WORDS, &last.to_lowercase()))
+        label
+            .rsplit(' ')
+            .next()
+            .is_some_and(|last| is_in(INCOME_WORDS, &last.to_lowercase()))
     };
     let is_income = note.iter().chain(&category).any(names_income);
     let category = category.or_else(|| Some(catalog.category_named(note.as_ref()?)?.name.clone()));
@@ -79,7 +95,10 @@ pub(super) fn read(
         "account": account, "date": date,
     });
     fields.as_object_mut()?.retain(|_, value| !value.is_null());
-    Some(OfflineStep::Call(vec![(TOOL, json!({ "transactions": [fields] }))]))
+    Some(OfflineStep::Call(vec![(
+        TOOL,
+        json!({ "transactions": [fields] }),
+    )]))
 }
 
 impl<'a> Reader<'a> {
@@ -97,7 +116,13 @@ impl<'a> Reader<'a> {
         while !self.words.is_empty() {
             self.part()?;
         }
-        let Entry { amount, note, payee, category, .. } = &self.entry;
+        let Entry {
+            amount,
+            note,
+            payee,
+            category,
+            ..
+        } = &self.entry;
         let note_words = note.as_ref().map_or(0, |note| note.split(' ').count());
         let (digits, currency) = (*amount)?;
         // "Dining 2025" is more likely a question.
@@ -133,7 +158,9 @@ impl<'a> Reader<'a> {
         }
         let category = self.whole(|words| words.category(catalog));
         let account = self.whole(|words| {
-            words.account(catalog).or_else(|| words.take("cash").then_some(DEFAULT_ACCOUNT))
+            words
+                .account(catalog)
+                .or_else(|| words.take("cash").then_some(DEFAULT_ACCOUNT))
         });
         // "On travel" is not the Travel Card.
         let may_be_account = is_in("from with using via by into", preposition)
@@ -218,13 +245,20 @@ fn amount<'a>(words: &mut Cursor<'a>, home: Currency) -> Option<(&'a str, Option
     let digits =
         Some(&word[start..end]).filter(|d| d.chars().all(|c| is_digit(c) || ".,'’".contains(c)))?;
     let mut marks = Vec::from_iter(before);
-    for mark in [&word[..start], &word[end..]].into_iter().filter(|mark| !mark.is_empty()) {
+    for mark in [&word[..start], &word[end..]]
+        .into_iter()
+        .filter(|mark| !mark.is_empty())
+    {
         marks.push(named(mark)?);
     }
     marks.extend(take_mark(words));
     match marks[..] {
         [] => Some((digits, None)),
-        [.., last] if marks.iter().all(|&mark| Currencies::agree(Some(mark), Some(last))) => {
+        [.., last]
+            if marks
+                .iter()
+                .all(|&mark| Currencies::agree(Some(mark), Some(last))) =>
+        {
             let narrowest = marks.iter().min_by_key(|mark| mark.each().count())?;
             Some((digits, Some(narrowest.meant(home)?)))
         }

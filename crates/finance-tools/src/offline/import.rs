@@ -16,8 +16,14 @@ const NOT_UNDERSTOOD: &str = "I did not understand the message with that file, s
     in [Settings](/settings).";
 
 const DATE_ORDERS: [(&str, &str); 2] = [
-    ("day first|day-first|day comes first|day is first|dmy|dd/mm|dd/mm/yyyy|day/month", "dmy"),
-    ("month first|month-first|month comes first|month is first|mdy|mm/dd|mm/dd/yyyy", "mdy"),
+    (
+        "day first|day-first|day comes first|day is first|dmy|dd/mm|dd/mm/yyyy|day/month",
+        "dmy",
+    ),
+    (
+        "month first|month-first|month comes first|month is first|mdy|mm/dd|mm/dd/yyyy",
+        "mdy",
+    ),
 ];
 
 struct Request {
@@ -35,33 +41,46 @@ pub(super) fn step(
     results: &[Outcome],
 ) -> Option<OfflineStep> {
     let request = read(words, catalog);
-    if !has_files && request.as_ref().is_none_or(|r| !r.is_command && r.arguments.is_empty()) {
+    if !has_files
+        && request
+            .as_ref()
+            .is_none_or(|r| !r.is_command && r.arguments.is_empty())
+    {
         return None;
     }
-    let (start, files) = log.turns().rev().find_map(|place| match &*log.events()[place] {
-        Event::User { files, .. } if !files.is_empty() => Some((place, files)),
-        _ => None,
-    })?;
+    let (start, files) = log
+        .turns()
+        .rev()
+        .find_map(|place| match &*log.events()[place] {
+            Event::User { files, .. } if !files.is_empty() => Some((place, files)),
+            _ => None,
+        })?;
     let history = outcomes(log.exchanges(start..log.events().len()));
     let latest = |file: &Attachment| history.iter().rfind(|outcome| is_import_of(outcome, file));
     let (documents, statements): (Vec<_>, Vec<_>) = files.iter().partition(|file| {
         file.media_type.starts_with("image/") || file.media_type == "application/pdf"
     });
     // One question at a time: two files may need different answers.
-    let asking =
-        statements.iter().find_map(|file| Some((*file, latest(file).filter(|o| is_question(o))?)));
+    let asking = statements
+        .iter()
+        .find_map(|file| Some((*file, latest(file).filter(|o| is_question(o))?)));
 
     if !statements.is_empty() && !results.iter().any(|result| result.tool() == TOOL) {
-        let Some(request) = request else { return Some(OfflineStep::Say(NOT_UNDERSTOOD.into())) };
+        let Some(request) = request else {
+            return Some(OfflineStep::Say(NOT_UNDERSTOOD.into()));
+        };
         let call = |file: &Attachment| {
             let asked = latest(file).filter(|outcome| is_question(outcome));
-            let mut arguments =
-                asked.map(|o| o.exchange.call.arguments.clone()).unwrap_or_default();
+            let mut arguments = asked
+                .map(|o| o.exchange.call.arguments.clone())
+                .unwrap_or_default();
             arguments.insert("file".into(), json!(file.id));
             arguments.extend(request.arguments.clone());
             (TOOL, Value::Object(arguments))
         };
-        let open = statements.iter().filter(|file| !latest(file).is_some_and(Outcome::is_ok));
+        let open = statements
+            .iter()
+            .filter(|file| !latest(file).is_some_and(Outcome::is_ok));
         let calls: Vec<_> = match asking {
             Some((file, _)) => vec![call(file)],
             None if has_files || request.is_command => open.map(|file| call(file)).collect(),
@@ -86,25 +105,37 @@ pub(super) fn step(
     }
     let needs_model =
         "Reading an image or a PDF needs an AI model. Connect one in [Settings](/settings).";
-    let unread = documents.iter().filter(|_| has_files || statements.is_empty());
+    let unread = documents
+        .iter()
+        .filter(|_| has_files || statements.is_empty());
     paragraphs.extend(unread.map(|file| about(file, needs_model)));
     paragraphs.extend(asking.map(|(file, question)| {
         let replies = match needs(question, "date_order") {
             true => "“day first” or “month first”",
             false => "“positive is spending” or “positive is income”",
         };
-        about(file, &format!("{}\n\nReply {replies}.", question.in_words()))
+        about(
+            file,
+            &format!("{}\n\nReply {replies}.", question.in_words()),
+        )
     }));
     Some(OfflineStep::Say(paragraphs.join("\n\n")))
 }
 
 fn is_import_of(outcome: &Outcome, file: &Attachment) -> bool {
     outcome.tool() == TOOL
-        && outcome.exchange.call.arguments.get("file").is_some_and(|id| *id == file.id)
+        && outcome
+            .exchange
+            .call
+            .arguments
+            .get("file")
+            .is_some_and(|id| *id == file.id)
 }
 
 fn needs(outcome: &Outcome, need: &str) -> bool {
-    outcome.output["needs"].as_array().is_some_and(|needs| needs.iter().any(|n| n == need))
+    outcome.output["needs"]
+        .as_array()
+        .is_some_and(|needs| needs.iter().any(|n| n == need))
 }
 
 /// One that a short reply can answer.
@@ -116,7 +147,10 @@ fn read(mut words: Cursor, catalog: &Catalog) -> Option<Request> {
     let (mut is_command, mut account, mut arguments) = (false, None, Map::new());
     while !words.is_empty() {
         if let Some((name, value)) = answer(&mut words) {
-            arguments.insert(name.into(), value.into()).is_none().then_some(())?;
+            arguments
+                .insert(name.into(), value.into())
+                .is_none()
+                .then_some(())?;
         } else if words.take("into|to") {
             words.take("my|the");
             once(&mut account, account_name(&mut words, catalog)?)?;
@@ -127,7 +161,10 @@ fn read(mut words: Cursor, catalog: &Catalog) -> Option<Request> {
         }
     }
     arguments.extend(account.map(|name| ("account".into(), name.into())));
-    Some(Request { is_command, arguments })
+    Some(Request {
+        is_command,
+        arguments,
+    })
 }
 
 fn answer(words: &mut Cursor) -> Option<(&'static str, &'static str)> {
@@ -137,12 +174,25 @@ fn answer(words: &mut Cursor) -> Option<(&'static str, &'static str)> {
         words.take("amounts|amount|numbers|values");
         words.take("is|are|means|mean|=");
         let is_spending = words.choose(&[
-            ("spending|spent|expense|expenses|purchases|charges|money out", true),
+            (
+                "spending|spent|expense|expenses|purchases|charges|money out",
+                true,
+            ),
             ("income|deposits|money in", false),
         ])?;
-        Some(("positiveIs", if is_positive == is_spending { "spending" } else { "income" }))
+        Some((
+            "positiveIs",
+            if is_positive == is_spending {
+                "spending"
+            } else {
+                "income"
+            },
+        ))
     };
-    words.choose(&DATE_ORDERS).map(|order| ("dateOrder", order)).or_else(|| words.attempt(sign))
+    words
+        .choose(&DATE_ORDERS)
+        .map(|order| ("dateOrder", order))
+        .or_else(|| words.attempt(sign))
 }
 
 /// An account that exists, or a short name for a new one.
@@ -154,7 +204,9 @@ fn account_name(words: &mut Cursor, catalog: &Catalog) -> Option<String> {
         return Some(account.to_owned());
     }
     let is_name = (1..=MAX_ACCOUNT_WORDS).contains(&name.len())
-        && !name.iter().any(|word| is_in("and but except only then without from", &word.key));
+        && !name
+            .iter()
+            .any(|word| is_in("and but except only then without from", &word.key));
     let kept = name.len() - usize::from(name.len() > 1 && name.last()?.key == "account");
     is_name.then(|| as_typed(&name[..kept]))
 }

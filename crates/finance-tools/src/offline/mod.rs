@@ -51,9 +51,13 @@ async fn read(ledger: &Ledger, context: &ToolContext, log: &Log) -> ledger::Resu
     if words.all().is_too_long() && files.is_empty() {
         return Ok(declined());
     }
-    if let Some(step) =
-        import::step(words.all(), !files.is_empty(), snapshot.catalog(), log, &results)
-    {
+    if let Some(step) = import::step(
+        words.all(),
+        !files.is_empty(),
+        snapshot.catalog(),
+        log,
+        &results,
+    ) {
         return Ok(step);
     }
     // Before questions: in "I spent 2000 on rent", 2000 is not a year.
@@ -69,7 +73,9 @@ async fn read(ledger: &Ledger, context: &ToolContext, log: &Log) -> ledger::Resu
 }
 
 fn declined() -> OfflineStep {
-    OfflineStep::Say(format!("I did not understand all of that, so I did nothing. {ABILITIES}"))
+    OfflineStep::Say(format!(
+        "I did not understand all of that, so I did nothing. {ABILITIES}"
+    ))
 }
 
 /// A call that has been run or decided.
@@ -79,10 +85,15 @@ struct Outcome<'a> {
 }
 
 fn outcomes(exchanges: Vec<Exchange>) -> Vec<Outcome> {
-    let with_output = exchanges
-        .into_iter()
-        .filter_map(|exchange| Some(Outcome { output: exchange.result?.output(), exchange }));
-    with_output.filter(|outcome| !is_in(NOT_RUN, outcome.text("error"))).collect()
+    let with_output = exchanges.into_iter().filter_map(|exchange| {
+        Some(Outcome {
+            output: exchange.result?.output(),
+            exchange,
+        })
+    });
+    with_output
+        .filter(|outcome| !is_in(NOT_RUN, outcome.text("error")))
+        .collect()
 }
 
 impl Outcome<'_> {
@@ -102,7 +113,10 @@ impl Outcome<'_> {
     fn in_words(&self) -> String {
         match self.text("error") {
             _ if self.is_ok() => {
-                format!("Done: {}.", plain(self.text("summary").trim_end_matches('.')))
+                format!(
+                    "Done: {}.",
+                    plain(self.text("summary").trim_end_matches('.'))
+                )
             }
             "denied" => "You denied that, so nothing was changed.".into(),
             _ => plain(self.text("message")),

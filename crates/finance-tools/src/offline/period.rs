@@ -61,11 +61,16 @@ impl Unit {
     fn around(self, day: Date) -> Option<Period> {
         let first = match self {
             Self::Day => day,
-            Self::Week => day.checked_sub(day.weekday().to_monday_zero_offset().days()).ok()?,
+            Self::Week => day
+                .checked_sub(day.weekday().to_monday_zero_offset().days())
+                .ok()?,
             Self::Month => day.first_of_month(),
             Self::Year => day.first_of_year(),
         };
-        Some(Period { first, last: first.checked_add(self.times(1)?).ok()?.yesterday().ok()? })
+        Some(Period {
+            first,
+            last: first.checked_add(self.times(1)?).ok()?.yesterday().ok()?,
+        })
     }
 }
 
@@ -103,7 +108,11 @@ pub(super) fn period(words: &mut Cursor, today: Date) -> Option<Period> {
             let is_rolling = words.take("the last|the past|past");
             (is_rolling || words.take("last")).then_some(())?;
             let count = words.count().or(is_rolling.then_some(1))?;
-            today.checked_sub(words.choose(&UNITS)?.times(count)?).ok()?.tomorrow().ok()
+            today
+                .checked_sub(words.choose(&UNITS)?.times(count)?)
+                .ok()?
+                .tomorrow()
+                .ok()
         });
         if let Some(first) = rolling {
             return Some(until_today(first));
@@ -133,8 +142,10 @@ pub(super) fn period(words: &mut Cursor, today: Date) -> Option<Period> {
 /// "3/4" is not read: it is a different day in different places.
 pub(super) fn day(words: &mut Cursor, today: Date) -> Option<Date> {
     let ago = |days: i64| today.checked_sub(days.days()).ok();
-    let named =
-        [("today|today's|this morning|tonight", 0), ("yesterday|yesterday's|last night", 1)];
+    let named = [
+        ("today|today's|this morning|tonight", 0),
+        ("yesterday|yesterday's|last night", 1),
+    ];
     let by_weekday = |words: &mut Cursor| {
         let is_last = words.take("last");
         let days =
@@ -154,8 +165,15 @@ pub(super) fn day(words: &mut Cursor, today: Date) -> Option<Date> {
         let year = year(words, today).unwrap_or(today.year() - i16::from(is_ahead));
         Date::new(year, month, day).ok()
     };
-    let iso =
-        |words: &mut Cursor| words.skip(1).first().filter(|w| w.key.len() == 10)?.key.parse().ok();
+    let iso = |words: &mut Cursor| {
+        words
+            .skip(1)
+            .first()
+            .filter(|w| w.key.len() == 10)?
+            .key
+            .parse()
+            .ok()
+    };
     (words.choose(&named).and_then(ago))
         .or_else(|| words.attempt(by_weekday))
         .or_else(|| words.attempt(by_count))
@@ -165,14 +183,20 @@ pub(super) fn day(words: &mut Cursor, today: Date) -> Option<Date> {
 
 fn ordinal(words: &mut Cursor) -> Option<i8> {
     let word = &words.skip(1).first()?.key;
-    ["st", "nd", "rd", "th", ""].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok())
+    ["st", "nd", "rd", "th", ""]
+        .iter()
+        .find_map(|ending| word.strip_suffix(ending)?.parse().ok())
 }
 
 fn year(words: &mut Cursor, today: Date) -> Option<i16> {
     let relative = words.choose(&[("this year", today.year()), ("last year", today.year() - 1)]);
     relative.or_else(|| {
         words.attempt(|words| {
-            words.count().filter(|year| (1970..2100).contains(year))?.try_into().ok()
+            words
+                .count()
+                .filter(|year| (1970..2100).contains(year))?
+                .try_into()
+                .ok()
         })
     })
 }

@@ -63,15 +63,27 @@ const PHRASES: &[(&str, Phrase)] = {
              i'd like|i'd like to see|can i see|money|amount|so far|all|as a|in a|with a",
             Filler,
         ),
-        ("how much|total|totals|in total|sum|altogether|overall", Total),
+        (
+            "how much|total|totals|in total|sum|altogether|overall",
+            Total,
+        ),
         ("ever|all time|of all time|for all time", AllTime),
-        ("chart|graph|plot|visualize|visualise|breakdown|break down|broken down", Chart(None)),
+        (
+            "chart|graph|plot|visualize|visualise|breakdown|break down|broken down",
+            Chart(None),
+        ),
         ("bar|bar chart|bar graph", Chart(Some("bar"))),
         ("line chart|line graph", Chart(Some("line"))),
-        ("pie|pie chart|donut|donut chart|doughnut chart", Chart(Some("donut"))),
+        (
+            "pie|pie chart|donut|donut chart|doughnut chart",
+            Chart(Some("donut")),
+        ),
         ("top|biggest|largest|the most|most", Top(None)),
         ("the most on|most on|the most money on", Top(Some(Category))),
-        ("payee|payees|merchant|merchants|vendors|stores|shops|where", Ranked(Payee)),
+        (
+            "payee|payees|merchant|merchants|vendors|stores|shops|where",
+            Ranked(Payee),
+        ),
         ("category|categories", Ranked(Category)),
         (
             "by category|by categories|per category|in each category|on each category|\
@@ -82,14 +94,29 @@ const PHRASES: &[(&str, Phrase)] = {
         ("by payee|per payee|by merchant", By(Payee)),
         ("by account|per account", By(Account)),
         ("over time|trend|trends", By(Time(None))),
-        ("by day|daily|each day|day by day", By(Time(Some(Unit::Day)))),
-        ("by week|weekly|each week|week by week", By(Time(Some(Unit::Week)))),
-        ("by month|monthly|each month|month by month", By(Time(Some(Unit::Month)))),
-        ("by year|yearly|each year|year by year", By(Time(Some(Unit::Year)))),
+        (
+            "by day|daily|each day|day by day",
+            By(Time(Some(Unit::Day))),
+        ),
+        (
+            "by week|weekly|each week|week by week",
+            By(Time(Some(Unit::Week))),
+        ),
+        (
+            "by month|monthly|each month|month by month",
+            By(Time(Some(Unit::Month))),
+        ),
+        (
+            "by year|yearly|each year|year by year",
+            By(Time(Some(Unit::Year))),
+        ),
         ("per day", Per(Unit::Day)),
         ("per week", Per(Unit::Week)),
         ("per month", Per(Unit::Month)),
-        ("spend|spent|spending|expenses|expense|pay|paid|cost|costs", Of(Kind::Spending)),
+        (
+            "spend|spent|spending|expenses|expense|pay|paid|cost|costs",
+            Of(Kind::Spending),
+        ),
         (
             "income|earn|earned|earnings|i make|i made|receive|received|get paid|been paid|came in",
             Of(Kind::Income),
@@ -102,14 +129,29 @@ pub(super) async fn read(
     snapshot: &Snapshot,
     today: Date,
 ) -> ledger::Result<Option<Question>> {
-    let parse = |payees: &[&str]| Reader { catalog: snapshot.catalog(), payees, today }.read(words);
+    let parse = |payees: &[&str]| {
+        Reader {
+            catalog: snapshot.catalog(),
+            payees,
+            today,
+        }
+        .read(words)
+    };
     // Most questions name no payee, and there may be many to list.
     if let Some(question) = parse(&[]) {
         return Ok(Some(question));
     }
     let query = Query::new("SELECT DISTINCT payee FROM transactions").max_rows(MAX_PAYEES);
-    let rows = snapshot.run(move |snapshot| snapshot.query(&query)).await??.rows;
-    Ok(parse(&rows.iter().filter_map(|row| row[0].as_str()).collect::<Vec<_>>()))
+    let rows = snapshot
+        .run(move |snapshot| snapshot.query(&query))
+        .await??
+        .rows;
+    Ok(parse(
+        &rows
+            .iter()
+            .filter_map(|row| row[0].as_str())
+            .collect::<Vec<_>>(),
+    ))
 }
 
 struct Reader<'a> {
@@ -125,7 +167,9 @@ impl Reader<'_> {
             let mut after_phrase = words;
             let phrase = after_phrase.choose(PHRASES);
             // The longer reading wins, so "Income Tax" can be a category and "total" a payee.
-            let filter = self.filter(words).filter(|(rest, _)| rest.0.len() < after_phrase.0.len());
+            let filter = self
+                .filter(words)
+                .filter(|(rest, _)| rest.0.len() < after_phrase.0.len());
             if let Some((rest, filter)) = filter {
                 words = rest;
                 match filter {
@@ -161,7 +205,12 @@ impl Reader<'_> {
             after_article.take("my|the|our");
         }
         let payees = || self.payees.iter().copied();
-        let accounts = || self.catalog.accounts.iter().map(|account| account.name.as_str());
+        let accounts = || {
+            self.catalog
+                .accounts
+                .iter()
+                .map(|account| account.name.as_str())
+        };
         let mut readings = Vec::new();
         for start in [words, after_article] {
             let mut note = |prepositions: &str, read: &dyn Fn(&mut Cursor) -> Option<_>| {
@@ -170,10 +219,16 @@ impl Reader<'_> {
                     readings.extend(read(&mut rest).map(|filter| (rest, filter)));
                 }
             };
-            note("- on for in under from", &|w| w.category(self.catalog).map(Filter::Category));
-            note("on for in from with using", &|w| w.account(self.catalog).map(Filter::Account));
+            note("- on for in under from", &|w| {
+                w.category(self.catalog).map(Filter::Category)
+            });
+            note("on for in from with using", &|w| {
+                w.account(self.catalog).map(Filter::Account)
+            });
             note("-", &|w| w.name(accounts()).map(Filter::Account));
-            note("- on for at to from with", &|w| w.name(payees()).map(Filter::Payee));
+            note("- on for at to from with", &|w| {
+                w.name(payees()).map(Filter::Payee)
+            });
             note("at", &|w| w.part_of_name(payees()).map(Filter::Payee));
         }
         readings.into_iter().min_by_key(|(rest, _)| rest.0.len())
@@ -190,8 +245,12 @@ enum Filter<'a> {
 impl Question {
     /// `None` if the phrases contradict each other, or do not add up to a question.
     fn settle(mut self, phrases: &[Phrase], count: Option<u16>) -> Option<Self> {
-        let is_ranking = phrases.iter().any(|phrase| matches!(phrase, Phrase::Top(_)));
-        self.wants_chart = phrases.iter().any(|phrase| matches!(phrase, Phrase::Chart(_)));
+        let is_ranking = phrases
+            .iter()
+            .any(|phrase| matches!(phrase, Phrase::Top(_)));
+        self.wants_chart = phrases
+            .iter()
+            .any(|phrase| matches!(phrase, Phrase::Chart(_)));
         for &phrase in phrases {
             match phrase {
                 Phrase::Of(kind) => agree(&mut self.kind, kind)?,
@@ -220,7 +279,11 @@ impl Question {
         if self.wants_chart && self.group.is_none() {
             let by_time =
                 self.chart_type == Some("line") || (is_narrow && self.chart_type != Some("donut"));
-            self.group = Some(if by_time { Group::Time(None) } else { Group::Category });
+            self.group = Some(if by_time {
+                Group::Time(None)
+            } else {
+                Group::Category
+            });
         }
         self.wants_chart |= self.group.is_some() && !is_ranking;
         let misfit = if is_time(self.group) { "donut" } else { "line" };

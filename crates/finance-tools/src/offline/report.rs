@@ -25,9 +25,14 @@ pub(super) async fn step(
     results: &[Outcome<'_>],
 ) -> ledger::Result<OfflineStep> {
     let report = Report::new(question, snapshot).await?;
-    let queries: Vec<_> = results.iter().filter(|result| result.tool() == "run_sql").collect();
+    let queries: Vec<_> = results
+        .iter()
+        .filter(|result| result.tool() == "run_sql")
+        .collect();
     if !queries.is_empty() {
-        let chart = results.iter().find(|result| result.tool() == "render_chart");
+        let chart = results
+            .iter()
+            .find(|result| result.tool() == "render_chart");
         return Ok(OfflineStep::Say(report.answer(
             &queries,
             chart,
@@ -47,7 +52,11 @@ pub(super) async fn step(
     Ok(OfflineStep::Call(if chart.is_some() && !is_settled {
         vec![("load_skill", json!({ "name": SKILL }))]
     } else {
-        report.queries().map(|query| ("run_sql", json!({ "query": query }))).chain(chart).collect()
+        report
+            .queries()
+            .map(|query| ("run_sql", json!({ "query": query })))
+            .chain(chart)
+            .collect()
     }))
 }
 
@@ -67,7 +76,10 @@ impl Report {
              UNION ALL SELECT 'any', 0 WHERE EXISTS (SELECT 1 FROM transactions)",
             filters(&question)
         ));
-        let rows = snapshot.run(move |snapshot| snapshot.query(&query)).await??.rows;
+        let rows = snapshot
+            .run(move |snapshot| snapshot.query(&query))
+            .await??
+            .rows;
         let has = |name: &str| rows.iter().any(|row| row[0] == name);
         // "My Salary total" does not say that it is income.
         let is_narrow = question.category.is_some() || question.payee.is_some();
@@ -77,8 +89,10 @@ impl Report {
             Kind::Spending
         };
         let kind = question.kind.unwrap_or(usual);
-        let has_rows =
-            |missing: u8| rows.iter().any(|row| row[0] == type_of(kind) && row[1] == missing);
+        let has_rows = |missing: u8| {
+            rows.iter()
+                .any(|row| row[0] == type_of(kind) && row[1] == missing)
+        };
         Ok(Self {
             question,
             kind,
@@ -102,12 +116,21 @@ impl Report {
 
     /// The grouping's name and its SQL, if there is anything to group.
     fn grouping(&self) -> Option<(&'static str, &'static str)> {
-        let days = self.question.period.map(|period| (period.last - period.first).get_days());
-        let usual =
-            if days.is_some_and(|days| days <= MAX_DAILY_DAYS) { Unit::Day } else { Unit::Month };
+        let days = self
+            .question
+            .period
+            .map(|period| (period.last - period.first).get_days());
+        let usual = if days.is_some_and(|days| days <= MAX_DAILY_DAYS) {
+            Unit::Day
+        } else {
+            Unit::Month
+        };
         Some(match self.question.group.filter(|_| self.has_converted)? {
             Group::Category => ("category", "category"),
-            Group::Payee => ("payee", "COALESCE(NULLIF(payee, ''), '(no payee)') AS payee"),
+            Group::Payee => (
+                "payee",
+                "COALESCE(NULLIF(payee, ''), '(no payee)') AS payee",
+            ),
             Group::Account => ("account", "account"),
             Group::Time(unit) => match unit.unwrap_or(usual) {
                 Unit::Day => ("day", "date AS day"),
@@ -127,7 +150,10 @@ impl Report {
     }
 
     fn ranked(&self, usual: u16) -> Option<String> {
-        self.grouped(&format!("total DESC LIMIT {}", self.question.top.unwrap_or(usual)))
+        self.grouped(&format!(
+            "total DESC LIMIT {}",
+            self.question.top.unwrap_or(usual)
+        ))
     }
 
     /// The ranking, with whatever a donut has no room for as its last slice.
@@ -151,13 +177,18 @@ impl Report {
                 self.rows(true)
             )
         });
-        [Some(total), self.ranked(QUOTED), unconverted].into_iter().flatten()
+        [Some(total), self.ranked(QUOTED), unconverted]
+            .into_iter()
+            .flatten()
     }
 
     fn chart(&self) -> Option<Value> {
         let (x, _) = self.grouping().filter(|_| self.question.wants_chart)?;
         let (query, usual) = match self.question.group? {
-            Group::Time(_) => (self.grouped("1")?, if x == "month" { "line" } else { "bar" }),
+            Group::Time(_) => (
+                self.grouped("1")?,
+                if x == "month" { "line" } else { "bar" },
+            ),
             _ if self.question.chart_type == Some("donut") => (self.slices(x)?, "donut"),
             _ => (self.ranked(MAX_BARS)?, "bar"),
         };
@@ -170,13 +201,21 @@ impl Report {
 
     /// How the question was read, less its period.
     fn reading(&self, quote: fn(&str) -> String) -> String {
-        let Question { category, payee, account, .. } = &self.question;
+        let Question {
+            category,
+            payee,
+            account,
+            ..
+        } = &self.question;
         let (mut text, prepositions) = match self.kind {
             Kind::Spending => ("Spending".to_owned(), ["on", "at", "from"]),
             Kind::Income => ("Income".to_owned(), ["under", "from", "into"]),
         };
         for (preposition, name) in prepositions.iter().zip([category, payee, account]) {
-            text.extend(name.as_ref().map(|name| format!(" {preposition} {}", quote(name))));
+            text.extend(
+                name.as_ref()
+                    .map(|name| format!(" {preposition} {}", quote(name))),
+            );
         }
         text.extend(self.grouping().map(|(name, _)| format!(" by {name}")));
         text
@@ -189,15 +228,21 @@ impl Report {
         home: Currency,
         locale: &Locale,
     ) -> String {
-        let period =
-            self.question.period.map_or("over all time".into(), |period| period.to_string());
+        let period = self
+            .question
+            .period
+            .map_or("over all time".into(), |period| period.to_string());
         let mut text = format!("{}, {period}: ", self.reading(plain));
         if let Some(failed) = queries.iter().find(|query| !query.is_ok()) {
             return text + "I could not work that out. " + &failed.in_words();
         }
         let rows = |first_column: &str| {
-            let query = queries.iter().find(|query| query.output["columns"][0] == first_column);
-            query.and_then(|query| query.output["rows"].as_array()).map_or(&[][..], Vec::as_slice)
+            let query = queries
+                .iter()
+                .find(|query| query.output["columns"][0] == first_column);
+            query
+                .and_then(|query| query.output["rows"].as_array())
+                .map_or(&[][..], Vec::as_slice)
         };
         let money = |cell: &Value, currency| {
             locale.money(Money::from_major(cell.as_f64().unwrap_or(0.0), currency))
@@ -213,10 +258,15 @@ impl Report {
             }
         }
         let foreign = |row: &Value| Some(money(&row[1], row[0].as_str()?.parse().ok()?));
-        let unconverted: Vec<_> = rows("original_currency").iter().filter_map(foreign).collect();
+        let unconverted: Vec<_> = rows("original_currency")
+            .iter()
+            .filter_map(foreign)
+            .collect();
         if !unconverted.is_empty() {
-            text +=
-                &format!(", plus {} not converted, as no rate is known", unconverted.join(" and "));
+            text += &format!(
+                ", plus {} not converted, as no rate is known",
+                unconverted.join(" and ")
+            );
         }
         text.push('.');
 
@@ -253,11 +303,22 @@ fn type_of(kind: Kind) -> &'static str {
 
 /// Each condition starts with AND.
 fn filters(question: &Question) -> String {
-    let Question { category, payee, account, period, .. } = question;
+    let Question {
+        category,
+        payee,
+        account,
+        period,
+        ..
+    } = question;
     let mut sql = String::new();
-    for (column, name) in [("category", category), ("payee", payee), ("account", account)] {
+    for (column, name) in [
+        ("category", category),
+        ("payee", payee),
+        ("account", account),
+    ] {
         sql.extend(
-            name.as_ref().map(|name| format!(" AND {column} = '{}'", name.replace('\'', "''"))),
+            name.as_ref()
+                .map(|name| format!(" AND {column} = '{}'", name.replace('\'', "''"))),
         );
     }
     sql.extend(

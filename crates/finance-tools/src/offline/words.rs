@@ -44,7 +44,10 @@ fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
         let word = word.trim_start_matches(['"', '“', '‘', '\'']);
         word.trim_end_matches(['.', ',', '?', '!', ':', '"', '”', '’', '\''])
     });
-    let word = |typed| Word { typed, key: fold(typed).replace('’', "'") };
+    let word = |typed| Word {
+        typed,
+        key: fold(typed).replace('’', "'"),
+    };
     words.filter(|word| !word.is_empty()).map(word)
 }
 
@@ -92,7 +95,11 @@ impl<'a> Cursor<'a> {
 
     /// Takes the next word if it is in the list. `-` stands for none.
     pub fn preposition(&mut self, list: &str) -> &'a str {
-        if is_in(list, self.peek()) { &self.skip(1)[0].key } else { "-" }
+        if is_in(list, self.peek()) {
+            &self.skip(1)[0].key
+        } else {
+            "-"
+        }
     }
 
     /// The meaning of the longest phrase that comes next.
@@ -110,8 +117,13 @@ impl<'a> Cursor<'a> {
     /// A count in digits or, up to twelve, in words.
     pub fn count(&mut self) -> Option<u16> {
         let names = "one two three four five six seven eight nine ten eleven twelve".split(' ');
-        let named = names.zip(1..).find(|(name, _)| *name == self.peek()).map(|(_, n)| n);
-        let count = named.or_else(|| self.peek().parse().ok()).filter(|&n| n > 0)?;
+        let named = names
+            .zip(1..)
+            .find(|(name, _)| *name == self.peek())
+            .map(|(_, n)| n);
+        let count = named
+            .or_else(|| self.peek().parse().ok())
+            .filter(|&n| n > 0)?;
         self.skip(1);
         Some(count)
     }
@@ -140,9 +152,17 @@ impl<'a> Cursor<'a> {
         let fit = |name: &'n str| {
             let words: Vec<_> = split(name).collect();
             let shared = |from: usize| {
-                words[from..].iter().zip(self.0).take_while(|(a, b)| a.key == b.key).count()
+                words[from..]
+                    .iter()
+                    .zip(self.0)
+                    .take_while(|(a, b)| a.key == b.key)
+                    .count()
             };
-            (0..words.len()).map(shared).max().filter(|&n| n > 0).map(|count| (count, name))
+            (0..words.len())
+                .map(shared)
+                .max()
+                .filter(|&n| n > 0)
+                .map(|count| (count, name))
         };
         let mut fits: Vec<_> = names.into_iter().filter_map(fit).collect();
         fits.sort_unstable();
@@ -152,33 +172,48 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn category<'c>(&mut self, catalog: &'c Catalog) -> Option<&'c str> {
-        let names = catalog.categories.iter().map(|category| category.name.as_str());
-        self.name(names.chain([ledger::UNCATEGORIZED])).inspect(|_| _ = self.take("category"))
+        let names = catalog
+            .categories
+            .iter()
+            .map(|category| category.name.as_str());
+        self.name(names.chain([ledger::UNCATEGORIZED]))
+            .inspect(|_| _ = self.take("category"))
     }
 
     /// By its name, or by a part of its name or a kind that no other account has.
     pub fn account<'c>(&mut self, catalog: &'c Catalog) -> Option<&'c str> {
         let names = || catalog.accounts.iter().map(|account| account.name.as_str());
         let by_kind = |words: &mut Self| {
-            let kinds =
-                [("credit card|card", "card"), ("checking", "checking"), ("savings", "savings")];
+            let kinds = [
+                ("credit card|card", "card"),
+                ("checking", "checking"),
+                ("savings", "savings"),
+            ];
             let kind = words.choose(&kinds)?;
             let is_kind = |account: &&Account| account.kind.as_str() == kind;
             let found: Vec<_> = catalog.accounts.iter().filter(is_kind).collect();
             (found.len() == 1).then(|| found[0].name.as_str())
         };
         let name = self.name(names()).or_else(|| self.attempt(by_kind));
-        name.or_else(|| self.part_of_name(names())).inspect(|_| _ = self.take("account|card"))
+        name.or_else(|| self.part_of_name(names()))
+            .inspect(|_| _ = self.take("account|card"))
     }
 }
 
 /// Makes "grocery" and "groceries" alike.
 fn stem(word: &str) -> &str {
-    ["ies", "y", "s"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word)
+    ["ies", "y", "s"]
+        .iter()
+        .find_map(|ending| word.strip_suffix(ending))
+        .unwrap_or(word)
 }
 
 pub(super) fn as_typed(words: &[Word]) -> String {
-    words.iter().map(|word| word.typed).collect::<Vec<_>>().join(" ")
+    words
+        .iter()
+        .map(|word| word.typed)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Fills a slot, and fails if it was full: two periods or two amounts are not understood.

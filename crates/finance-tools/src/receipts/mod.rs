@@ -26,7 +26,10 @@ pub(crate) async fn attach(ledger: &Ledger, user: UserId, file: &File) -> sqlx::
         _ => "It is in the ledger already: say so, and do not record it again with any tool.",
     };
     let note = format!("Attached image or PDF {name:?}, file id {id}. {advice}");
-    Ok(Attached { note, skill: Some("receipts".into()) })
+    Ok(Attached {
+        note,
+        skill: Some("receipts".into()),
+    })
 }
 
 /// Where a file appears in the ledger. Equal content has one id, so a renamed copy counts too.
@@ -53,7 +56,11 @@ impl Uses {
         );
         let (rows, logged_rows, imports) =
             select.bind(user.0).bind(file).fetch_one(database).await?;
-        Ok(Self { rows, logged_rows, imports })
+        Ok(Self {
+            rows,
+            logged_rows,
+            imports,
+        })
     }
 }
 
@@ -98,7 +105,9 @@ impl LogDocument {
         let (ledger, user) = (&self.0, context.user.id);
         let file = import::attached_file(ledger, user, &call.file).await?;
         if !file.is_document() {
-            return Err(invalid("That file is not an image or a PDF. Use import_statement.").into());
+            return Err(
+                invalid("That file is not an image or a PDF. Use import_statement.").into(),
+            );
         }
         let (mut card, work) = match (call.receipts.is_empty(), call.rows.is_empty()) {
             (false, true) => receipt::plan(ledger, context, call).await?,
@@ -117,8 +126,20 @@ impl LogDocument {
                 not record it with another tool.";
             return Err(ToolError::new("already_logged", message).into());
         }
-        let File { id, name, media_type, .. } = file;
-        card.sections.insert(0, Section::Document { id, name, media_type });
+        let File {
+            id,
+            name,
+            media_type,
+            ..
+        } = file;
+        card.sections.insert(
+            0,
+            Section::Document {
+                id,
+                name,
+                media_type,
+            },
+        );
         Ok((card, work))
     }
 }
@@ -130,7 +151,10 @@ impl GatedTool for LogDocument {
     type Arguments = Document;
 
     async fn preview(&self, context: &ToolContext, call: Document) -> Result<Proposal, ToolError> {
-        let (card, _) = self.plan(context, &call).await.map_err(|Failure(error)| error)?;
+        let (card, _) = self
+            .plan(context, &call)
+            .await
+            .map_err(|Failure(error)| error)?;
         let payload = serde_json::to_vec(&(call, &card)).map_err(ToolError::internal)?;
         Ok(Proposal { card, payload })
     }
@@ -150,14 +174,20 @@ impl GatedTool for LogDocument {
             return Err(ApplyError::Stale);
         }
         let user = context.user.id;
-        let door = if context.in_thread { Door::Chat } else { Door::Mcp };
+        let door = if context.in_thread {
+            Door::Chat
+        } else {
+            Door::Mcp
+        };
         match work {
             Work::Statement(preview) => {
                 let applied = preview.apply(tx, user, door).await.map_err(apply_error)?;
                 Ok(import::receipt(applied, &preview.report))
             }
             Work::Receipts(changes) => {
-                let applied = ledger::apply(tx, user, &changes, door).await.map_err(apply_error)?;
+                let applied = ledger::apply(tx, user, &changes, door)
+                    .await
+                    .map_err(apply_error)?;
                 // Only now is the ledger locked against another server logging the same file.
                 let uses = Uses::of(&mut **tx, user, &call.file).await?;
                 match uses.rows + uses.imports == call.receipts.len() as i64 {

@@ -53,11 +53,20 @@ pub(super) async fn plan(
 ) -> Result<(Card, Work), Failure> {
     check_count("receipts", &call.receipts)?;
     let mut draft = ledger.draft(&context.user).await?;
-    let mut matcher = Matcher { ledger, context, claimed: Vec::new(), notes: Vec::new() };
+    let mut matcher = Matcher {
+        ledger,
+        context,
+        claimed: Vec::new(),
+        notes: Vec::new(),
+    };
     let mut logged = Vec::new();
     for receipt in &call.receipts {
         let new = receipt.read(call)?;
-        let same = if call.merge == Some(false) { None } else { matcher.claim(&new).await? };
+        let same = if call.merge == Some(false) {
+            None
+        } else {
+            matcher.claim(&new).await?
+        };
         let id = match same {
             Some(same) => {
                 let account = Some(draft.catalog().account_name(same.account_id).to_owned());
@@ -68,7 +77,9 @@ pub(super) async fn plan(
         };
         let row = draft.transaction(id).await?;
         if !receipt.parts.is_empty() {
-            draft.split(id, &parts_of(row.amount(), &receipt.parts)?).await?;
+            draft
+                .split(id, &parts_of(row.amount(), &receipt.parts)?)
+                .await?;
         }
         logged.push(row);
     }
@@ -81,13 +92,19 @@ pub(super) async fn plan(
         (_, 0) => format!("Log {} receipts", logged.len()),
         (_, merged) => {
             let rows = counted(merged, "row", "rows");
-            format!("Log {} receipts, merging with {rows} in the ledger", logged.len())
+            format!(
+                "Log {} receipts, merging with {rows} in the ledger",
+                logged.len()
+            )
         }
     };
     let changes = draft.finish_as(summary);
     let description = ledger.describe(&context.user, &changes).await?;
     let notes = matcher.notes.into_iter().map(Section::Note).collect();
-    Ok((change::card(description, notes), Work::Receipts(Box::new(changes))))
+    Ok((
+        change::card(description, notes),
+        Work::Receipts(Box::new(changes)),
+    ))
 }
 
 struct Matcher<'a> {
@@ -130,13 +147,19 @@ impl Matcher<'_> {
     /// A row holds one file. A receipt may take the place of a statement, never of another receipt.
     async fn is_free(&self, row: &Transaction) -> Result<bool, ToolError> {
         let is_open = row.counterpart_id.is_none() && !self.claimed.contains(&row.id);
-        let Some(file) = &row.file_id else { return Ok(is_open) };
+        let Some(file) = &row.file_id else {
+            return Ok(is_open);
+        };
         let uses = Uses::of(self.ledger.store().reader(), self.context.user.id, file).await;
         Ok(is_open && uses.map_err(ToolError::internal)?.imports > 0)
     }
 
     fn offer(&mut self, draft: &Draft, row: Transaction, is_likely: bool) -> Transaction {
-        let verb = if is_likely { "matches" } else { "may be the same payment as" };
+        let verb = if is_likely {
+            "matches"
+        } else {
+            "may be the same payment as"
+        };
         self.notes.push(format!(
             "This {verb} {}. Approving merges the two, so it counts once. To keep both, deny and \
              say so.",
@@ -150,7 +173,13 @@ impl Matcher<'_> {
 fn in_words(draft: &Draft, row: &Transaction) -> String {
     let amount = draft.locale().money(row.amount());
     let mut names = [&row.bank_text, &row.payee, &row.note].into_iter();
-    let name = names.find(|name| !name.is_empty()).map(|name| format!(" ({name})"));
+    let name = names
+        .find(|name| !name.is_empty())
+        .map(|name| format!(" ({name})"));
     let account = draft.catalog().account_name(row.account_id);
-    format!("{amount} on {} in {account}{}", row.date, name.unwrap_or_default())
+    format!(
+        "{amount} on {} in {account}{}",
+        row.date,
+        name.unwrap_or_default()
+    )
 }

@@ -51,13 +51,17 @@ impl Row {
             (Direction::In, minor @ 0..) => minor,
             (Direction::In, _) => {
                 return Err(
-                    invalid(format!("{text:?} is negative money in. Drop the sign.")).into()
+                    invalid(format!("{text:?} is negative money in. Drop the sign.")).into(),
                 );
             }
         };
         let date = date(Some(self.date.clone()))?;
         let date = date.ok_or_else(|| invalid(format!("{text:?} needs a date.")))?;
-        Ok(Line { date, text, flow: Money::new(flow, currency) })
+        Ok(Line {
+            date,
+            text,
+            flow: Money::new(flow, currency),
+        })
     }
 }
 
@@ -75,10 +79,17 @@ pub(super) async fn plan(
         .ok_or_else(|| invalid("Give the `account` that this statement belongs to."))?;
     let (user, locale) = (&context.user, Locale::new(&context.user.locale));
     let catalog = ledger.catalog(user.id).await?;
-    let of_account = catalog.account_named(&account).map(|account| account.currency);
-    let currency = parsed(call.currency.clone())?.or(of_account).unwrap_or(catalog.home());
-    let mut lines =
-        call.rows.iter().map(|row| row.read(currency)).collect::<Result<Vec<_>, _>>()?;
+    let of_account = catalog
+        .account_named(&account)
+        .map(|account| account.currency);
+    let currency = parsed(call.currency.clone())?
+        .or(of_account)
+        .unwrap_or(catalog.home());
+    let mut lines = call
+        .rows
+        .iter()
+        .map(|row| row.read(currency))
+        .collect::<Result<Vec<_>, _>>()?;
     lines.retain(|line| line.flow.minor != 0);
     lines.sort_by_key(|line| line.date);
     let (opening, verdict) = check(call, &lines, currency, &locale)?;
@@ -93,11 +104,13 @@ pub(super) async fn plan(
         merge: call.merge.unwrap_or(true),
         ..Options::default()
     };
-    let mut preview =
-        match ledger.preview_import(user, &Upload::new(file_name, bytes), &options).await? {
-            Outcome::Ready(preview) => preview,
-            Outcome::Needs(question) => return Err(invalid(question.message).into()),
-        };
+    let mut preview = match ledger
+        .preview_import(user, &Upload::new(file_name, bytes), &options)
+        .await?
+    {
+        Outcome::Ready(preview) => preview,
+        Outcome::Needs(question) => return Err(invalid(question.message).into()),
+    };
     if let Some(skipped) = preview.report.skipped.first() {
         let advice = "Give only transactions, not balances or totals.";
         return Err(invalid(format!("A row was not taken: {}. {advice}", skipped.reason)).into());
@@ -106,14 +119,25 @@ pub(super) async fn plan(
     // The import is on record as one of the document, and its rows lead back to that.
     let select = sqlx::query_scalar("SELECT sha256 FROM files WHERE user_id = $1 AND id = $2");
     let select = select.bind(user.id.0).bind(&call.file);
-    let sha256: String =
-        select.fetch_one(ledger.store().reader()).await.map_err(ToolError::internal)?;
-    for record in preview.changes.imports.iter_mut().filter_map(|edit| edit.after.as_mut()) {
+    let sha256: String = select
+        .fetch_one(ledger.store().reader())
+        .await
+        .map_err(ToolError::internal)?;
+    for record in preview
+        .changes
+        .imports
+        .iter_mut()
+        .filter_map(|edit| edit.after.as_mut())
+    {
         record.sha256.clone_from(&sha256);
     }
     for edit in &mut preview.changes.transactions {
         let import_key = edit.before.as_ref().and_then(|row| row.import_key);
-        if let Some(row) = edit.after.as_mut().filter(|row| row.import_key != import_key) {
+        if let Some(row) = edit
+            .after
+            .as_mut()
+            .filter(|row| row.import_key != import_key)
+        {
             row.file_id.get_or_insert_with(|| call.file.clone());
         }
     }
@@ -140,10 +164,17 @@ fn check(
     locale: &Locale,
 ) -> Result<(Option<i64>, String), Failure> {
     let stated = |text: &Option<String>| {
-        given(text.clone()).map(|text| Money::parse(&text, currency).map(|it| it.minor)).transpose()
+        given(text.clone())
+            .map(|text| Money::parse(&text, currency).map(|it| it.minor))
+            .transpose()
     };
     let money = |minor| locale.money(Money::new(minor, currency));
-    let sum = |sign: i64| lines.iter().map(|line| (line.flow.minor * sign).max(0)).sum::<i64>();
+    let sum = |sign: i64| {
+        lines
+            .iter()
+            .map(|line| (line.flow.minor * sign).max(0))
+            .sum::<i64>()
+    };
     let (money_out, money_in) = (sum(-1), sum(1));
 
     // What the document states, its figure, and the figure that the rows give.
@@ -170,8 +201,10 @@ fn check(
         );
         return Err(ToolError::new("does_not_add_up", message).into());
     }
-    let agreed: Vec<String> =
-        figures.iter().map(|&(name, printed, _)| format!("{name} of {}", money(printed))).collect();
+    let agreed: Vec<String> = figures
+        .iter()
+        .map(|&(name, printed, _)| format!("{name} of {}", money(printed)))
+        .collect();
     let verdict = match agreed.is_empty() {
         true => {
             "Not checked against a balance or a total. Compare each row with the document.".into()
@@ -193,5 +226,8 @@ fn as_csv(lines: &[Line], mut balance: Option<i64>) -> csv::Result<(Vec<u8>, Col
     }
     writer.flush()?;
     drop(writer);
-    Ok((bytes, Columns(vec![Role::Date, Role::Payee, Role::Amount, Role::Balance])))
+    Ok((
+        bytes,
+        Columns(vec![Role::Date, Role::Payee, Role::Amount, Role::Balance]),
+    ))
 }

@@ -7,13 +7,22 @@ use crate::support::*;
 
 async fn upload(app: &App, tool: &str, script: &str) -> Result<(), String> {
     let files = [
-        ("SKILL.md", "---\nname: mine\ndescription: A test\n---\nUse the tool.".to_owned()),
-        ("tools.yaml", format!("- name: mine\n  description: A test\n  {tool}")),
+        (
+            "SKILL.md",
+            "---\nname: mine\ndescription: A test\n---\nUse the tool.".to_owned(),
+        ),
+        (
+            "tools.yaml",
+            format!("- name: mine\n  description: A test\n  {tool}"),
+        ),
         ("main.js", script.to_owned()),
     ];
     let files = files.map(|(path, text)| (path.to_owned(), text.into_bytes()));
     let skill = Skill::from_files(None, files.into(), Mode::Lenient).unwrap();
-    app.agent.save_skill(app.user.id, Arc::new(skill)).await.map_err(|error| error.to_string())
+    app.agent
+        .save_skill(app.user.id, Arc::new(skill))
+        .await
+        .map_err(|error| error.to_string())
 }
 
 /// Runs `body` as that of an async script tool.
@@ -37,7 +46,11 @@ async fn a_sql_tool_binds_its_arguments_and_answers_as_run_sql_does() {
     assert_eq!(call("Deli").await, app.call("run_sql", direct).await);
     assert_eq!(call("x' OR '1' = '1").await["rows"], json!([]));
     assert_has(&call("Markt").await["hint"], "payee 'Market'");
-    assert_refused(&app.call("mine", json!({})).await, "invalid_arguments", "`payee` is required");
+    assert_refused(
+        &app.call("mine", json!({})).await,
+        "invalid_arguments",
+        "`payee` is required",
+    );
 }
 
 #[tokio::test]
@@ -45,12 +58,28 @@ async fn a_broken_tool_is_refused_when_its_skill_is_saved() {
     let app = App::new().await;
     let js = || "script: main.js".to_owned();
     for (tool, source, problem) in [
-        (sql_tool("SELECT :payee, :other"), "", "`other`, which is not a parameter"),
-        (sql_tool("SELECT 1 WHERE 'a' LIKE '%:payee%'"), "", "never uses the parameter `payee`"),
-        (sql_tool("DELETE FROM transactions WHERE payee = :payee"), "", "Only one SELECT"),
+        (
+            sql_tool("SELECT :payee, :other"),
+            "",
+            "`other`, which is not a parameter",
+        ),
+        (
+            sql_tool("SELECT 1 WHERE 'a' LIKE '%:payee%'"),
+            "",
+            "never uses the parameter `payee`",
+        ),
+        (
+            sql_tool("DELETE FROM transactions WHERE payee = :payee"),
+            "",
+            "Only one SELECT",
+        ),
         (js(), "\nexport default function ( {", "main.js:2"),
         (js(), "export const main = () => 1;", "export default"),
-        (js(), "import * as os from 'os'; export default () => 1;", "could not load module"),
+        (
+            js(),
+            "import * as os from 'os'; export default () => 1;",
+            "could not load module",
+        ),
         (js(), "for (;;) {} export default () => 1;", "more than 1s"),
     ] {
         let refusal = upload(&app, &tool, source).await.unwrap_err();
@@ -77,7 +106,11 @@ async fn a_script_gets_rows_as_objects_and_can_only_read() {
         "script_failed",
         "none",
     );
-    assert_refused(&script(&app, "throw 'no debts'").await, "script_failed", "no debts");
+    assert_refused(
+        &script(&app, "throw 'no debts'").await,
+        "script_failed",
+        "no debts",
+    );
     assert_refused(
         &script(&app, "await new Promise(() => {})").await,
         "script_failed",
@@ -95,7 +128,11 @@ async fn a_script_has_no_host_access_and_keeps_nothing_between_calls() {
         "script_failed",
         "could not load module",
     );
-    script(&app, "return globalThis.calls = (globalThis.calls ?? 0) + 1").await;
+    script(
+        &app,
+        "return globalThis.calls = (globalThis.calls ?? 0) + 1",
+    )
+    .await;
     assert_eq!(app.call("mine", json!({})).await["result"], 1);
 }
 
@@ -120,15 +157,27 @@ async fn a_script_is_held_to_its_memory_stack_and_sizes() {
     let app = App::new().await;
     let rows = "query('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20001) SELECT i FROM n')";
     for (body, code, part) in [
-        ("new ArrayBuffer(33 << 20)", "script_out_of_memory", "32 MiB"),
+        (
+            "new ArrayBuffer(33 << 20)",
+            "script_out_of_memory",
+            "32 MiB",
+        ),
         (
             "const all = []; for (;;) all.push(new Uint8Array(1 << 16))",
             "script_out_of_memory",
             "32 MiB",
         ),
-        ("const deeper = () => deeper() + 1; deeper()", "script_failed", "stack"),
+        (
+            "const deeper = () => deeper() + 1; deeper()",
+            "script_failed",
+            "stack",
+        ),
         ("JSON.parse('['.repeat(100000))", "script_failed", "stack"),
-        ("return 'x'.repeat(20000)", "result_too_large", "16384 bytes"),
+        (
+            "return 'x'.repeat(20000)",
+            "result_too_large",
+            "16384 bytes",
+        ),
         (rows, "script_failed", "20000 rows"),
     ] {
         assert_refused(&script(&app, body).await, code, part);
@@ -142,9 +191,11 @@ async fn a_script_is_held_to_its_memory_stack_and_sizes() {
 #[tokio::test]
 async fn one_debt_is_paid_off_as_the_annuity_formula_says() {
     let app = App::new().await;
-    for (balance, apr, payment) in
-        [(5000.0, 19.9, 150.0), (250_000.0, 4.5, 1266.72), (800.0, 36.0, 25.0)]
-    {
+    for (balance, apr, payment) in [
+        (5000.0, 19.9, 150.0),
+        (250_000.0, 4.5, 1266.72),
+        (800.0, 36.0, 25.0),
+    ] {
         let rate: f64 = apr / 1200.0;
         let months = (-f64::ln(1.0 - rate * balance / payment) / rate.ln_1p()).ceil();
         let growth = (1.0 + rate).powf(months - 1.0);
@@ -154,7 +205,10 @@ async fn one_debt_is_paid_off_as_the_annuity_formula_says() {
         let debts = json!([{ "name": "Loan", "balance": balance, "apr": apr, "minimum": payment }]);
         let plan = &app.call("compare_payoff", json!({ "debts": debts })).await["avalanche"];
         assert_eq!(plan["months"].as_f64(), Some(months));
-        assert!((plan["interest"].as_f64().unwrap() - interest).abs() < 0.006, "{plan} {interest}");
+        assert!(
+            (plan["interest"].as_f64().unwrap() - interest).abs() < 0.006,
+            "{plan} {interest}"
+        );
     }
 }
 
@@ -163,14 +217,24 @@ async fn avalanche_costs_less_snowball_wins_sooner_and_a_hopeless_plan_says_so()
     let app = App::new().await;
     let debt = |name, balance, apr, minimum| json!({ "name": name, "balance": balance, "apr": apr, "minimum": minimum });
     let debts = [debt("Card", 6000, 24, 130), debt("Sofa", 1500, 5, 30)];
-    let plans = app.call("compare_payoff", json!({ "debts": debts, "extra": 200 })).await;
+    let plans = app
+        .call("compare_payoff", json!({ "debts": debts, "extra": 200 }))
+        .await;
     let first = |plan: &str| &plans[plan]["order"][0]["name"];
     assert_eq!([first("avalanche"), first("snowball")], ["Card", "Sofa"]);
     assert!(plans["avalancheSaves"].as_f64().unwrap() > 0.0);
 
-    let hopeless =
-        app.call("compare_payoff", json!({ "debts": [debt("Card", 6000, 24, 100)] })).await;
-    assert_eq!(hopeless["avalanche"], json!({ "paidOff": false }), "{hopeless}");
+    let hopeless = app
+        .call(
+            "compare_payoff",
+            json!({ "debts": [debt("Card", 6000, 24, 100)] }),
+        )
+        .await;
+    assert_eq!(
+        hopeless["avalanche"],
+        json!({ "paidOff": false }),
+        "{hopeless}"
+    );
 
     let owed = json!({ "action": "create", "name": "Car", "kind": "loan", "openingBalance": -900 });
     app.change("edit_account", owed).await;

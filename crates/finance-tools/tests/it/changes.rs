@@ -13,13 +13,19 @@ fn lunch(amount: Value) -> Value {
 #[tokio::test]
 async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
     let app = App::new().await;
-    app.model.then([calls("log_transactions", lunch(json!(12))), says("Done.")]);
+    app.model
+        .then([calls("log_transactions", lunch(json!(12))), says("Done.")]);
     app.chat(&app.thread().await, "Log a $12 lunch").await;
     let card = &app.pending().await[0];
     assert_eq!(card.card.summary, "Log $12.00 at Deli under Dining");
-    let Section::Table { rows, .. } = &card.card.sections[0] else { panic!("{card:?}") };
+    let Section::Table { rows, .. } = &card.card.sections[0] else {
+        panic!("{card:?}")
+    };
     let today = app.user.today().to_string();
-    assert_eq!(rows, &[[&*today, "Deli", "Dining", "Cash", "expense", "$12.00"]]);
+    assert_eq!(
+        rows,
+        &[[&*today, "Deli", "Dining", "Cash", "expense", "$12.00"]]
+    );
     assert_has(json!(card.card), "Add 1 category");
     assert_eq!(app.rows("SELECT * FROM transactions").await, json!([]));
 
@@ -29,18 +35,29 @@ async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
         receipt["transactions"],
         json!([{ "id": id, "amount": "12.00", "currency": "USD" }])
     );
-    app.ledger.undo(app.user.id, receipt["changeId"].as_i64().unwrap(), Door::Page).await.unwrap();
+    app.ledger
+        .undo(
+            app.user.id,
+            receipt["changeId"].as_i64().unwrap(),
+            Door::Page,
+        )
+        .await
+        .unwrap();
     assert_eq!(app.rows("SELECT * FROM transactions").await, json!([]));
 }
 
 #[tokio::test]
 async fn the_activity_log_tells_a_chat_from_a_call_outside_one() {
     let app = App::with_expenses().await;
-    app.model.then([calls("log_transactions", lunch(json!("1"))), says("Done.")]);
+    app.model
+        .then([calls("log_transactions", lunch(json!("1"))), says("Done.")]);
     app.chat(&app.thread().await, "Log it").await;
     app.approve(&app.pending().await[0]).await;
     let activity = app.ledger.activity(app.user.id, None, 10).await.unwrap();
-    assert_eq!(activity.iter().map(|it| it.door).collect::<Vec<_>>(), [Door::Chat, Door::Mcp]);
+    assert_eq!(
+        activity.iter().map(|it| it.door).collect::<Vec<_>>(),
+        [Door::Chat, Door::Mcp]
+    );
 }
 
 #[tokio::test]
@@ -55,7 +72,10 @@ async fn two_cards_that_create_the_same_account_and_category_both_apply_at_once(
     let totals =
         "SELECT account, category, SUM(amount) FROM transactions GROUP BY account_id, category_id";
     assert_eq!(app.rows(totals).await, json!([["Cash", "Dining", 42]]));
-    app.ledger.undo_latest(app.user.id, Door::Page).await.unwrap();
+    app.ledger
+        .undo_latest(app.user.id, Door::Page)
+        .await
+        .unwrap();
     assert_eq!(
         app.rows("SELECT account, category FROM transactions").await,
         json!([["Cash", "Dining"]])
@@ -66,11 +86,20 @@ async fn two_cards_that_create_the_same_account_and_category_both_apply_at_once(
 async fn a_card_whose_rows_have_changed_is_previewed_again() {
     let app = App::with_expenses().await;
     let query = "SELECT id FROM transactions WHERE payee = 'Deli'";
-    let card = app.propose("delete_transactions", json!({ "query": query })).await;
-    app.change("edit_transactions", json!({ "query": query, "amount": "99" })).await;
+    let card = app
+        .propose("delete_transactions", json!({ "query": query }))
+        .await;
+    app.change(
+        "edit_transactions",
+        json!({ "query": query, "amount": "99" }),
+    )
+    .await;
     assert_eq!(app.approve(&card).await.status, ApprovalStatus::Stale);
     assert_has(json!(app.pending().await[0].card), "$99.00");
-    assert_eq!(app.rows("SELECT COUNT(*) FROM transactions").await, json!([[3]]));
+    assert_eq!(
+        app.rows("SELECT COUNT(*) FROM transactions").await,
+        json!([[3]])
+    );
 }
 
 #[tokio::test]
@@ -85,9 +114,15 @@ async fn a_row_that_cannot_be_logged_is_refused_with_its_reason() {
     ] {
         let mut arguments = lunch(json!("12"));
         arguments["transactions"][0][field] = value.into();
-        assert_refused(&app.call("log_transactions", arguments).await, "invalid_arguments", reason);
+        assert_refused(
+            &app.call("log_transactions", arguments).await,
+            "invalid_arguments",
+            reason,
+        );
     }
-    let none = app.call("log_transactions", json!({ "transactions": [] })).await;
+    let none = app
+        .call("log_transactions", json!({ "transactions": [] }))
+        .await;
     assert_refused(&none, "invalid_arguments", "1 to 200");
 }
 
@@ -99,14 +134,26 @@ async fn a_remembered_fact_follows_the_prompt_until_it_is_forgotten() {
         app.chat(&app.thread().await, "Hi").await;
         app.model.last_request()["messages"][0].to_string()
     };
-    app.change("remember", json!({ "fact": "My month starts on the 25th" })).await;
-    assert_has(prompt().await, "Home currency: USD\\n- My month starts on the 25th");
-    app.log(json!([{ "amount": "1", "type": "expense", "currency": "EUR" }])).await;
-    assert_has(prompt().await, "Home currency: EUR\\n- My month starts on the 25th");
+    app.change("remember", json!({ "fact": "My month starts on the 25th" }))
+        .await;
+    assert_has(
+        prompt().await,
+        "Home currency: USD\\n- My month starts on the 25th",
+    );
+    app.log(json!([{ "amount": "1", "type": "expense", "currency": "EUR" }]))
+        .await;
+    assert_has(
+        prompt().await,
+        "Home currency: EUR\\n- My month starts on the 25th",
+    );
 
     let unknown = app.call("remember", json!({ "forget": "rent" })).await;
-    assert_eq!(unknown["savedFacts"], json!(["My month starts on the 25th"]));
-    app.change("remember", json!({ "forget": "month starts" })).await;
+    assert_eq!(
+        unknown["savedFacts"],
+        json!(["My month starts on the 25th"])
+    );
+    app.change("remember", json!({ "forget": "month starts" }))
+        .await;
     assert!(!prompt().await.contains("25th"));
 }
 
@@ -118,9 +165,18 @@ async fn a_transfer_to_an_account_logs_both_sides_whichever_sign_it_is_given() {
     for amount in ["500", "-500"] {
         let app = App::new().await;
         let row = json!({ "amount": amount, "type": "transfer", "account": "Checking", "toAccount": "Visa" });
-        let card = app.change("log_transactions", json!({ "transactions": [row] })).await.card;
-        assert_eq!(card.summary, "Log a transfer of $500.00 from Checking to Visa");
-        assert_eq!(app.rows(SIDES).await, json!([["Checking", -500], ["Visa", 500]]));
+        let card = app
+            .change("log_transactions", json!({ "transactions": [row] }))
+            .await
+            .card;
+        assert_eq!(
+            card.summary,
+            "Log a transfer of $500.00 from Checking to Visa"
+        );
+        assert_eq!(
+            app.rows(SIDES).await,
+            json!([["Checking", -500], ["Visa", 500]])
+        );
     }
 }
 
@@ -128,10 +184,18 @@ async fn a_transfer_to_an_account_logs_both_sides_whichever_sign_it_is_given() {
 async fn an_exchange_logged_as_two_rows_is_linked_and_needs_no_rate() {
     let app = App::new().await;
     let side = |amount, currency, account| json!({ "amount": amount, "type": "transfer", "currency": currency, "account": account });
-    app.log(json!([side("-221.40", "USD", "Checking"), side("200", "EUR", "Euros")])).await;
+    app.log(json!([
+        side("-221.40", "USD", "Checking"),
+        side("200", "EUR", "Euros")
+    ]))
+    .await;
     let linked = json!([["Checking", -221.4], ["Euros", 221.4]]);
     assert_eq!(app.rows(SIDES).await, linked);
-    app.log(json!([side("-10", "USD", "Checking"), side("20", "USD", "Savings")])).await;
+    app.log(json!([
+        side("-10", "USD", "Checking"),
+        side("20", "USD", "Savings")
+    ]))
+    .await;
     assert_eq!(app.rows(SIDES).await, linked);
 
     for (kind, from, reason) in [
@@ -140,7 +204,9 @@ async fn an_exchange_logged_as_two_rows_is_linked_and_needs_no_rate() {
         ("transfer", "", "came from"),
     ] {
         let row = json!({ "amount": "5", "type": kind, "account": from, "toAccount": "Euros" });
-        let result = app.call("log_transactions", json!({ "transactions": [row] })).await;
+        let result = app
+            .call("log_transactions", json!({ "transactions": [row] }))
+            .await;
         assert_refused(&result, "invalid_arguments", reason);
     }
 }

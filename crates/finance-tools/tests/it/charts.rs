@@ -22,7 +22,9 @@ async fn stored(app: &App, id: &str) -> ChartArtifact {
 /// The first bar's value as the chart writes it, or the refusal's code.
 async fn first_value(app: &App, query: &str, y: &str) -> String {
     match app.called("render_chart", bars(query, y)).await {
-        Called::Result { artifact: Some(id), .. } => {
+        Called::Result {
+            artifact: Some(id), ..
+        } => {
             let chart = stored(app, &id).await;
             let value = chart.format.exact(chart.rows[0][1].as_f64().unwrap());
             assert_has(chart.svg(Size::Wide, false), &value);
@@ -59,7 +61,10 @@ async fn a_chart_takes_three_model_calls_and_its_rows_never_reach_the_model() {
     assert_has(&requests[4], "The user sees the chart");
     for private in ["12.34", "30.21", "5.67", "Groceries", "<svg"] {
         assert_has(&svg, private);
-        assert!(!json!(requests).to_string().contains(private), "{private} was sent");
+        assert!(
+            !json!(requests).to_string().contains(private),
+            "{private} was sent"
+        );
     }
     let titles = |svg: String| svg.matches("Where it went").count();
     assert_eq!(titles(chart.svg(Size::Wide, true)), titles(svg) + 1);
@@ -69,7 +74,8 @@ async fn a_chart_takes_three_model_calls_and_its_rows_never_reach_the_model() {
 async fn a_chart_asked_for_before_the_skill_is_read_is_not_drawn() {
     let app = App::with_expenses().await;
     let chart = bars(&by_category("SUM(amount) AS total"), "total");
-    app.model.then([calls("render_chart", chart), says("One moment.")]);
+    app.model
+        .then([calls("render_chart", chart), says("One moment.")]);
     let log = app.chat(&app.thread().await, "Chart it").await;
     assert_eq!(log.turn_exchanges()[0].artifact, None);
     assert_has(app.model.last_request(), "Sentence, table or chart");
@@ -86,32 +92,72 @@ async fn values_are_written_in_the_unit_that_the_query_computes() {
         ("SUM(amount) AS \"Total spent\"", "Total spent", "$12.34"),
         ("SUM(amount) / COUNT(*) AS per_visit", "per_visit", "$12.34"),
         ("SUM(amount) / 2 AS my_share", "my_share", "$6.17"),
-        ("SUM(amount) AS total, COUNT(*) AS n, SUM(amount_minor) AS m", "total", "$12.34"),
+        (
+            "SUM(amount) AS total, COUNT(*) AS n, SUM(amount_minor) AS m",
+            "total",
+            "$12.34",
+        ),
         ("SUM(t.amount_minor) / 100.0 AS total", "total", "$12.34"),
-        ("SUM(CASE WHEN amount_minor > 0 THEN amount_minor END) / 100 total", "total", "$12.34"),
+        (
+            "SUM(CASE WHEN amount_minor > 0 THEN amount_minor END) / 100 total",
+            "total",
+            "$12.34",
+        ),
         ("COUNT(*) AS total", "total", "1"),
         ("COUNT(amount) purchases", "purchases", "1"),
         ("SUM(amount > 1) AS big_count", "big_count", "1"),
-        ("SUM(CASE WHEN amount > 10 THEN 1 ELSE 0 END) AS large", "large", "1"),
+        (
+            "SUM(CASE WHEN amount > 10 THEN 1 ELSE 0 END) AS large",
+            "large",
+            "1",
+        ),
         ("SUM(amount) AS total, COUNT(*) AS n", "total, n", "12.34"),
         ("SUM(original_amount) AS total", "total", "12.34"),
-        (&format!("100.0 * SUM(amount) / {whole} AS part"), "part", "25.59%"),
-        ("SUM(amount) * 100 / SUM(SUM(amount)) OVER () AS pct", "pct", "25.59%"),
+        (
+            &format!("100.0 * SUM(amount) / {whole} AS part"),
+            "part",
+            "25.59%",
+        ),
+        (
+            "SUM(amount) * 100 / SUM(SUM(amount)) OVER () AS pct",
+            "pct",
+            "25.59%",
+        ),
         (&format!("SUM(amount) / {whole} AS part"), "part", "0.26"),
         ("SUM(amount_minor) AS total", "total", "minor_units"),
         ("SUM(amount_minor)", "SUM(amount_minor)", "minor_units"),
         ("amount_minor", "amount_minor", "minor_units"),
-        ("SUM(amount_minor) total, SUM(amount_minor) / 100 AS other", "total", "minor_units"),
+        (
+            "SUM(amount_minor) total, SUM(amount_minor) / 100 AS other",
+            "total",
+            "minor_units",
+        ),
         ("SUM(amount) / 100.0 AS total", "total", "minor_units"),
     ] {
-        assert_eq!(first_value(&app, &by_category(selected), y).await, written, "{selected}");
+        assert_eq!(
+            first_value(&app, &by_category(selected), y).await,
+            written,
+            "{selected}"
+        );
     }
     let minor = by_category("SUM(amount_minor) AS m");
     for (query, written) in [
-        (format!("WITH s AS ({minor}) SELECT category, m AS total FROM s"), "minor_units"),
-        (format!("WITH s(category, total) AS ({minor}) SELECT * FROM s"), "minor_units"),
-        (format!("SELECT category, s.m / 100.0 AS total FROM ({minor}) s"), "$12.34"),
-        (format!("SELECT category, 100 * m / SUM(m) OVER () AS total FROM ({minor})"), "25.59%"),
+        (
+            format!("WITH s AS ({minor}) SELECT category, m AS total FROM s"),
+            "minor_units",
+        ),
+        (
+            format!("WITH s(category, total) AS ({minor}) SELECT * FROM s"),
+            "minor_units",
+        ),
+        (
+            format!("SELECT category, s.m / 100.0 AS total FROM ({minor}) s"),
+            "$12.34",
+        ),
+        (
+            format!("SELECT category, 100 * m / SUM(m) OVER () AS total FROM ({minor})"),
+            "25.59%",
+        ),
     ] {
         assert_eq!(first_value(&app, &query, "total").await, written, "{query}");
     }
@@ -119,16 +165,24 @@ async fn values_are_written_in_the_unit_that_the_query_computes() {
 
 #[tokio::test]
 async fn minor_units_are_judged_by_the_home_currency() {
-    for (currency, amount, scale, written) in
-        [("JPY", "1500", 1, "¥1,500"), ("KWD", "1.234", 1000, "KWD\u{a0}1.234")]
-    {
+    for (currency, amount, scale, written) in [
+        ("JPY", "1500", 1, "¥1,500"),
+        ("KWD", "1.234", 1000, "KWD\u{a0}1.234"),
+    ] {
         let app = App::new().await;
-        app.log(json!([{ "amount": amount, "type": "expense", "currency": currency }])).await;
+        app.log(json!([{ "amount": amount, "type": "expense", "currency": currency }]))
+            .await;
         let divided = |by| by_category(&format!("SUM(amount_minor) / {by} AS total"));
         assert_eq!(first_value(&app, &divided(scale), "total").await, written);
-        assert_eq!(first_value(&app, &divided(100), "total").await, "minor_units");
+        assert_eq!(
+            first_value(&app, &divided(100), "total").await,
+            "minor_units"
+        );
     }
-    assert_eq!(number_format(Currency::EUR, "de-DE").exact(1234.5), "1.234,50\u{a0}€");
+    assert_eq!(
+        number_format(Currency::EUR, "de-DE").exact(1234.5),
+        "1.234,50\u{a0}€"
+    );
 }
 
 #[tokio::test]
@@ -145,5 +199,8 @@ async fn what_cannot_be_drawn_honestly_is_refused() {
     ] {
         assert_eq!(first_value(&app, query, "total").await, code);
     }
-    assert_has(&app.call("render_chart", bars(none, "total")).await["hint"], "payee 'Market'");
+    assert_has(
+        &app.call("render_chart", bars(none, "total")).await["hint"],
+        "payee 'Market'",
+    );
 }

@@ -19,7 +19,9 @@ async fn many_rows_change_under_one_card_with_count_total_and_samples() {
     assert_eq!(card.sections[0], Section::Note("Spending: $750.00".into()));
     assert_has(json!(card), "Misc → Coffee");
     assert_has(json!(card), "And 275 more.");
-    let filed = app.rows("SELECT payee, category, COUNT(*) FROM transactions GROUP BY 1, 2").await;
+    let filed = app
+        .rows("SELECT payee, category, COUNT(*) FROM transactions GROUP BY 1, 2")
+        .await;
     assert_eq!(filed, json!([["Kiosk", "Coffee", 300]]));
 }
 
@@ -27,20 +29,43 @@ async fn many_rows_change_under_one_card_with_count_total_and_samples() {
 async fn a_query_that_chooses_nothing_usable_gets_no_card() {
     let app = App::with_expenses().await;
     for (query, code, part) in [
-        ("SELECT id FROM transactions WHERE payee = 'Markt'", "no_rows", "payee 'Market'"),
-        ("SELECT payee FROM transactions", "invalid_arguments", "column named id"),
-        ("SELECT id FROM categories", "invalid_arguments", "no transaction"),
-        ("DELETE FROM transactions RETURNING id", "query_refused", "SELECT"),
+        (
+            "SELECT id FROM transactions WHERE payee = 'Markt'",
+            "no_rows",
+            "payee 'Market'",
+        ),
+        (
+            "SELECT payee FROM transactions",
+            "invalid_arguments",
+            "column named id",
+        ),
+        (
+            "SELECT id FROM categories",
+            "invalid_arguments",
+            "no transaction",
+        ),
+        (
+            "DELETE FROM transactions RETURNING id",
+            "query_refused",
+            "SELECT",
+        ),
     ] {
         assert_refused(
-            &app.call("delete_transactions", json!({ "query": query })).await,
+            &app.call("delete_transactions", json!({ "query": query }))
+                .await,
             code,
             part,
         );
     }
-    let same = app.call("edit_transactions", json!({ "query": MARKET, "amount": 30.21 })).await;
+    let same = app
+        .call(
+            "edit_transactions",
+            json!({ "query": MARKET, "amount": 30.21 }),
+        )
+        .await;
     assert_refused(&same, "nothing_to_change", "already");
-    app.change("delete_transactions", json!({ "query": MARKET })).await;
+    app.change("delete_transactions", json!({ "query": MARKET }))
+        .await;
     assert_eq!(app.rows(SPENT).await, json!([[18.01]]));
 }
 
@@ -52,8 +77,14 @@ async fn a_split_gives_the_rest_to_one_part_and_can_be_redone_and_ended() {
         |amount| split(json!([{ "category": "Food" }, { "category": "Home", "amount": amount }]));
     let parts = "SELECT category, amount FROM transactions WHERE payee = 'Market' ORDER BY 1";
     app.change("split_transactions", home(10)).await;
-    assert_eq!(app.rows(parts).await, json!([["Food", 20.21], ["Home", 10]]));
-    assert_eq!(app.change("split_transactions", home(5)).await.card.summary, "Split 1 transaction");
+    assert_eq!(
+        app.rows(parts).await,
+        json!([["Food", 20.21], ["Home", 10]])
+    );
+    assert_eq!(
+        app.change("split_transactions", home(5)).await.card.summary,
+        "Split 1 transaction"
+    );
     assert_eq!(app.rows(parts).await, json!([["Food", 25.21], ["Home", 5]]));
 
     assert_refused(
@@ -62,7 +93,11 @@ async fn a_split_gives_the_rest_to_one_part_and_can_be_redone_and_ended() {
         "leave nothing",
     );
     let short = split(json!([{ "category": "A", "amount": 1 }, { "category": "B", "amount": 2 }]));
-    assert_refused(&app.call("split_transactions", short).await, "invalid_arguments", "add up to");
+    assert_refused(
+        &app.call("split_transactions", short).await,
+        "invalid_arguments",
+        "add up to",
+    );
     app.change("split_transactions", split(json!([]))).await;
     assert_eq!(app.rows(parts).await, json!([["Food", 30.21]]));
 }
@@ -84,14 +119,20 @@ async fn linked_transfers_stop_counting_as_spending_until_unlinked() {
     let skill = BUILT_IN.get("edit-ledger").unwrap();
     let pairs = crate::skills::blocks(&skill.body, "sql").last().unwrap();
     assert_eq!(
-        app.change("link_transfers", json!({ "query": pairs })).await.card.summary,
+        app.change("link_transfers", json!({ "query": pairs }))
+            .await
+            .card
+            .summary,
         "Link 1 transfer"
     );
     assert_eq!(app.rows(SPENT).await, json!([[48.22]]));
 
     let unlink =
         json!({ "query": "SELECT id FROM transactions WHERE payee = 'Move'", "unlink": true });
-    assert_eq!(app.change("link_transfers", unlink).await.card.summary, "Unlink 2 transfers");
+    assert_eq!(
+        app.change("link_transfers", unlink).await.card.summary,
+        "Unlink 2 transfers"
+    );
     assert_eq!(app.rows(SPENT).await, json!([[348.22]]));
 }
 
@@ -99,21 +140,42 @@ async fn linked_transfers_stop_counting_as_spending_until_unlinked() {
 async fn a_backlog_is_filed_by_payee_and_filed_rows_are_left_alone() {
     let app = App::with_expenses().await;
     let row = |payee| json!({ "amount": 1, "type": "expense", "payee": payee });
-    app.log(json!(["Deli", "Café Ünal 12", "CAFÉ ÜNAL 12", "Sam"].map(row))).await;
+    app.log(json!(
+        ["Deli", "Café Ünal 12", "CAFÉ ÜNAL 12", "Sam"].map(row)
+    ))
+    .await;
     let misspelt = json!({ "payees": [{ "payee": "Dely", "category": "Snacks" }] });
-    assert_eq!(app.call("categorize_payees", misspelt).await["payees"], json!(["Dely"]));
+    assert_eq!(
+        app.call("categorize_payees", misspelt).await["payees"],
+        json!(["Dely"])
+    );
 
     let payees = json!([
         { "payee": "deli", "category": "Snacks" },
         { "payee": "Café Ünal 12", "category": "Coffee", "rule": "Café Ünal" },
     ]);
-    let card = app.change("categorize_payees", json!({ "payees": payees })).await.card;
-    assert_eq!(card.summary, "Categorize 3 transactions from 2 payees, and save 1 rule");
+    let card = app
+        .change("categorize_payees", json!({ "payees": payees }))
+        .await
+        .card;
     assert_eq!(
-        app.rows("SELECT category FROM transactions ORDER BY id").await,
+        card.summary,
+        "Categorize 3 transactions from 2 payees, and save 1 rule"
+    );
+    assert_eq!(
+        app.rows("SELECT category FROM transactions ORDER BY id")
+            .await,
         json!(
-            ["Dining", "Groceries", "Transport", "Snacks", "Coffee", "Coffee", "Uncategorized"]
-                .map(|it| [it])
+            [
+                "Dining",
+                "Groceries",
+                "Transport",
+                "Snacks",
+                "Coffee",
+                "Coffee",
+                "Uncategorized"
+            ]
+            .map(|it| [it])
         )
     );
     assert_eq!(
@@ -162,15 +224,27 @@ async fn categories_and_accounts_are_created_renamed_merged_and_deleted() {
 #[tokio::test]
 async fn rates_and_rules_are_saved_and_deleted() {
     let app = App::with_expenses().await;
-    app.log(json!([{ "amount": 10, "type": "expense", "currency": "EUR" }])).await;
-    app.change("set_rate", json!({ "base": "eur", "rate": 1.1 })).await;
+    app.log(json!([{ "amount": 10, "type": "expense", "currency": "EUR" }]))
+        .await;
+    app.change("set_rate", json!({ "base": "eur", "rate": 1.1 }))
+        .await;
     assert_eq!(app.rows(SPENT).await, json!([[59.22]]));
-    app.change("set_rate", json!({ "base": "EUR", "delete": true })).await;
-    assert_refused(&app.call("run_sql", json!({ "query": SPENT })).await, "rate_missing", "EUR");
+    app.change("set_rate", json!({ "base": "EUR", "delete": true }))
+        .await;
+    assert_refused(
+        &app.call("run_sql", json!({ "query": SPENT })).await,
+        "rate_missing",
+        "EUR",
+    );
 
     let rules = "SELECT pattern, category FROM rules";
-    app.change("save_rule", json!({ "pattern": "metro", "category": "Transport" })).await;
+    app.change(
+        "save_rule",
+        json!({ "pattern": "metro", "category": "Transport" }),
+    )
+    .await;
     assert_eq!(app.rows(rules).await, json!([["metro", "Transport"]]));
-    app.change("save_rule", json!({ "pattern": "Metro", "delete": true })).await;
+    app.change("save_rule", json!({ "pattern": "Metro", "delete": true }))
+        .await;
     assert_eq!(app.rows(rules).await, json!([]));
 }

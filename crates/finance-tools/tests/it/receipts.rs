@@ -12,7 +12,10 @@ const ROWS: &str = "SELECT date, account, payee, category, amount, file_id FROM 
 
 async fn file(app: &App, content: &str) -> String {
     let bytes = format!("%PDF-1.4 {content}").into_bytes();
-    app.agent.save_file(app.user.id, "scan.pdf", bytes).await.unwrap()
+    app.agent
+        .save_file(app.user.id, "scan.pdf", bytes)
+        .await
+        .unwrap()
 }
 
 fn receipt(file: &str) -> Value {
@@ -21,7 +24,9 @@ fn receipt(file: &str) -> Value {
 }
 
 fn with(mut call: Value, more: Value) -> Value {
-    call.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    call.as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     call
 }
 
@@ -40,11 +45,21 @@ fn statement(file: &str) -> Value {
 }
 
 async fn import(app: &App, account: &str, lines: &str) {
-    let upload = Upload::new("bank.csv", format!("Date,Description,Amount\n{lines}").into());
+    let upload = Upload::new(
+        "bank.csv",
+        format!("Date,Description,Amount\n{lines}").into(),
+    );
     let positive_is = Some(ledger::import::PositiveIs::Income);
-    let options =
-        Options { account: Some(account.into()), positive_is, merge: true, ..Options::default() };
-    app.ledger.import(&app.user, &upload, &options, Door::Cli).await.unwrap();
+    let options = Options {
+        account: Some(account.into()),
+        positive_is,
+        merge: true,
+        ..Options::default()
+    };
+    app.ledger
+        .import(&app.user, &upload, &options, Door::Cli)
+        .await
+        .unwrap();
 }
 
 async fn count(app: &App) -> Value {
@@ -52,10 +67,14 @@ async fn count(app: &App) -> Value {
 }
 
 fn notes(card: &Approval) -> String {
-    let notes = card.card.sections.iter().filter_map(|section| match section {
-        Section::Note(note) => Some(note.as_str()),
-        _ => None,
-    });
+    let notes = card
+        .card
+        .sections
+        .iter()
+        .filter_map(|section| match section {
+            Section::Note(note) => Some(note.as_str()),
+            _ => None,
+        });
     notes.collect()
 }
 
@@ -65,7 +84,9 @@ async fn a_split_receipt_is_shown_with_its_document_and_keeps_it() {
     let id = file(&app, "market").await;
     let parts = json!([{ "category": "Home", "amount": "4.50" }, { "category": "Groceries" }]);
     let split = json!({ "amount": "30", "payee": "Market", "date": "2026-01-11", "parts": parts });
-    let card = app.change(TOOL, json!({ "file": id, "receipts": [split] })).await;
+    let card = app
+        .change(TOOL, json!({ "file": id, "receipts": [split] }))
+        .await;
     assert!(matches!(&card.card.sections[0], Section::Document { id: shown, .. } if *shown == id));
     assert_eq!(
         app.rows(ROWS).await,
@@ -82,17 +103,26 @@ async fn a_file_is_logged_once_until_that_is_undone() {
         let app = App::new().await;
         let id = file(&app, "once").await;
         let first = app.propose(TOOL, call(&id)).await;
-        let second = app.propose(TOOL, with(call(&id), json!({ "account": "Other" }))).await;
+        let second = app
+            .propose(TOOL, with(call(&id), json!({ "account": "Other" })))
+            .await;
         app.approve(&first).await;
         let logged = count(&app).await;
-        assert_refused(&app.approve(&second).await.receipt.unwrap(), "already_logged", "already");
+        assert_refused(
+            &app.approve(&second).await.receipt.unwrap(),
+            "already_logged",
+            "already",
+        );
         for again in [receipt, statement] {
             let again = with(again(&file(&app, "once").await), json!({ "merge": false }));
             assert_refused(&app.call(TOOL, again).await, "already_logged", "already");
         }
         assert_eq!(count(&app).await, logged);
 
-        app.ledger.undo_latest(app.user.id, Door::Cli).await.unwrap();
+        app.ledger
+            .undo_latest(app.user.id, Door::Cli)
+            .await
+            .unwrap();
         assert_eq!(count(&app).await, 0);
         app.change(TOOL, call(&id)).await;
         assert_eq!(count(&app).await, logged);
@@ -103,9 +133,15 @@ async fn a_file_is_logged_once_until_that_is_undone() {
 async fn two_cards_for_one_file_approved_at_once_log_it_once() {
     let app = App::with_expenses().await;
     let call = receipt(&file(&app, "once").await);
-    let (first, second) = (app.propose(TOOL, call.clone()).await, app.propose(TOOL, call).await);
+    let (first, second) = (
+        app.propose(TOOL, call.clone()).await,
+        app.propose(TOOL, call).await,
+    );
     tokio::join!(app.approve(&first), app.approve(&second));
-    assert_eq!((count(&app).await, app.pending().await.len()), (json!(4), 0));
+    assert_eq!(
+        (count(&app).await, app.pending().await.len()),
+        (json!(4), 0)
+    );
 }
 
 #[tokio::test]
@@ -115,15 +151,31 @@ async fn attaching_brings_the_tool_and_says_whether_the_file_is_logged() {
     let request = async || {
         app.model.then([says("I see.")]);
         let (thread, files) = (app.thread().await, vec![id.clone()]);
-        let sent = app.agent.send(&app.user, &thread, Message { text: String::new(), files }).await;
+        let sent = app
+            .agent
+            .send(
+                &app.user,
+                &thread,
+                Message {
+                    text: String::new(),
+                    files,
+                },
+            )
+            .await;
         app.follow(&thread, sent.unwrap()).await;
         app.model.last_request()
     };
     let first = request().await;
     assert_has(&first["tools"], TOOL);
-    assert_has(&first, &format!("file id {id}. To record it, use log_document"));
+    assert_has(
+        &first,
+        &format!("file id {id}. To record it, use log_document"),
+    );
     app.change(TOOL, receipt(&id)).await;
-    assert_has(request().await, &format!("file id {id}. It is in the ledger already"));
+    assert_has(
+        request().await,
+        &format!("file id {id}. It is in the ledger already"),
+    );
 }
 
 #[tokio::test]
@@ -138,7 +190,10 @@ async fn a_receipt_and_its_bank_row_become_one_whichever_comes_first() {
         };
         bank("bank first").await;
         let card = app.propose(TOOL, receipt(&id)).await;
-        assert_eq!(notes(&card).contains("matches $18.40 on 2026-01-13"), order == "bank first");
+        assert_eq!(
+            notes(&card).contains("matches $18.40 on 2026-01-13"),
+            order == "bank first"
+        );
         bank("bank while the card waits").await;
         if app.approve(&card).await.status == ApprovalStatus::Stale {
             app.approve(&app.pending().await[0]).await;
@@ -152,15 +207,33 @@ async fn a_receipt_and_its_bank_row_become_one_whichever_comes_first() {
 #[tokio::test]
 async fn a_receipt_never_takes_the_row_of_another_and_can_be_kept_apart() {
     let app = App::new().await;
-    import(&app, "Checking", "2026-01-11,TACO COMET,-18.40\n2026-01-14,SQ *TC 77,-18.40").await;
-    let ids = [file(&app, "1").await, file(&app, "2").await, file(&app, "3").await];
-    let apart = app.propose(TOOL, with(receipt(&ids[0]), json!({ "merge": false }))).await;
-    assert_eq!(apart.card.summary, "Log the receipt for $18.40 from Taco Comet");
-    for (id, note) in ids.iter().zip(["matches", "may be the same payment", "already has"]) {
+    import(
+        &app,
+        "Checking",
+        "2026-01-11,TACO COMET,-18.40\n2026-01-14,SQ *TC 77,-18.40",
+    )
+    .await;
+    let ids = [
+        file(&app, "1").await,
+        file(&app, "2").await,
+        file(&app, "3").await,
+    ];
+    let apart = app
+        .propose(TOOL, with(receipt(&ids[0]), json!({ "merge": false })))
+        .await;
+    assert_eq!(
+        apart.card.summary,
+        "Log the receipt for $18.40 from Taco Comet"
+    );
+    for (id, note) in ids
+        .iter()
+        .zip(["matches", "may be the same payment", "already has"])
+    {
         assert_has(notes(&app.change(TOOL, receipt(id)).await), note);
     }
     assert_eq!(
-        app.rows("SELECT account, file_id FROM transactions ORDER BY account DESC, date").await,
+        app.rows("SELECT account, file_id FROM transactions ORDER BY account DESC, date")
+            .await,
         json!([["Checking", ids[0]], ["Checking", ids[1]], ["Cash", ids[2]]])
     );
 }
@@ -170,7 +243,8 @@ async fn each_receipt_of_a_file_joins_at_most_one_typed_row() {
     let app = App::with_expenses().await;
     let id = file(&app, "two").await;
     let deli = json!({ "amount": "12.34", "payee": "Deli", "date": "2026-01-05" });
-    app.change(TOOL, json!({ "file": id, "receipts": [deli, deli] })).await;
+    app.change(TOOL, json!({ "file": id, "receipts": [deli, deli] }))
+        .await;
     assert_eq!(
         app.rows("SELECT category, file_id FROM transactions WHERE payee = 'Deli' ORDER BY 1")
             .await,
@@ -184,23 +258,50 @@ async fn a_statement_must_add_up_to_its_printed_figures() {
     let call = statement(&file(&app, "january").await);
     let totals = |out| json!({ "openingBalance": "", "closingBalance": "", "totalOut": out });
     for (change, code, part) in [
-        (json!({ "closingBalance": "-1218.90" }), "does_not_add_up", "$0.50 apart"),
-        (json!({ "openingBalance": 100, "closingBalance": 1218.4 }), "does_not_add_up", "negative"),
+        (
+            json!({ "closingBalance": "-1218.90" }),
+            "does_not_add_up",
+            "$0.50 apart",
+        ),
+        (
+            json!({ "openingBalance": 100, "closingBalance": 1218.4 }),
+            "does_not_add_up",
+            "negative",
+        ),
         (totals("1200"), "does_not_add_up", "total out of $1,218.40"),
-        (json!({ "totalIn": "10" }), "does_not_add_up", "total in of $100.00"),
-        (json!({ "openingBalance": null }), "invalid_arguments", "both balances"),
+        (
+            json!({ "totalIn": "10" }),
+            "does_not_add_up",
+            "total in of $100.00",
+        ),
+        (
+            json!({ "openingBalance": null }),
+            "invalid_arguments",
+            "both balances",
+        ),
         (json!({ "account": " " }), "invalid_arguments", "`account`"),
         (json!({ "rows": [] }), "invalid_arguments", "either"),
-        (json!({ "file": "nothing" }), "invalid_arguments", "no such file"),
+        (
+            json!({ "file": "nothing" }),
+            "invalid_arguments",
+            "no such file",
+        ),
     ] {
-        assert_refused(&app.call(TOOL, with(call.clone(), change)).await, code, part);
+        assert_refused(
+            &app.call(TOOL, with(call.clone(), change)).await,
+            code,
+            part,
+        );
     }
     for (change, note) in [
         (json!({}), "add up to the closing balance of -$1,218.40"),
         (totals("1218.40"), "add up to the total out of $1,218.40"),
         (totals(""), "Not checked"),
     ] {
-        assert_has(notes(&app.propose(TOOL, with(call.clone(), change)).await), note);
+        assert_has(
+            notes(&app.propose(TOOL, with(call.clone(), change)).await),
+            note,
+        );
     }
 }
 
@@ -218,14 +319,17 @@ async fn a_statement_doubles_neither_a_receipt_nor_a_bank_file() {
             2026-01-20,PAYMENT THANK YOU,100";
         import(&app, "Visa", same).await;
         assert_eq!(
-            app.rows("SELECT account, type, flow, file_id FROM transactions ORDER BY date").await,
+            app.rows("SELECT account, type, flow, file_id FROM transactions ORDER BY date")
+                .await,
             json!([
                 ["Visa", "expense", -1200, pdf],
                 ["Visa", "expense", -18.4, photo],
                 ["Visa", "transfer", 100, pdf]
             ])
         );
-        let balance = app.rows("SELECT balance FROM accounts WHERE name = 'Visa'").await;
+        let balance = app
+            .rows("SELECT balance FROM accounts WHERE name = 'Visa'")
+            .await;
         assert_eq!(balance, json!([[-1218.4]]));
     }
 }
@@ -235,11 +339,18 @@ async fn a_statement_keeps_its_amounts_in_any_currency() {
     for (currency, amount, expected) in
         [("KWD", "1.250", json!(1.25)), ("JPY", "1250", json!(1250))]
     {
-        for balances in [json!({}), json!({ "openingBalance": amount, "closingBalance": 0 })] {
+        for balances in [
+            json!({}),
+            json!({ "openingBalance": amount, "closingBalance": 0 }),
+        ] {
             let app = App::new().await;
             let rows = [row("2026-01-05", "Bakery", amount, "out")];
             let call = json!({ "file": file(&app, "one").await, "account": "Main", "rows": rows });
-            app.change(TOOL, with(with(call, balances), json!({ "currency": currency }))).await;
+            app.change(
+                TOOL,
+                with(with(call, balances), json!({ "currency": currency })),
+            )
+            .await;
             let logged = app.rows("SELECT original_amount, original_currency FROM transactions");
             assert_eq!(logged.await, json!([[expected, currency]]));
         }

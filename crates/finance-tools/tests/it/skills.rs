@@ -8,7 +8,11 @@ use crate::support::*;
 
 /// The fenced code blocks in one language.
 pub fn blocks<'a>(markdown: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    markdown.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
+    markdown
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language))
 }
 
 fn names(tools: Vec<Tool>) -> BTreeSet<String> {
@@ -34,8 +38,14 @@ async fn committed_skills_are_valid_and_their_queries_run() {
 #[tokio::test]
 async fn skills_name_real_tools_and_every_tool_is_reachable_and_documented() {
     let app = App::new().await;
-    let (core, hidden) = (names(app.finance.core_tools()), names(app.finance.hidden_tools()));
-    let brought = BUILT_IN.iter().flat_map(|skill| skill.brings()).map(String::from);
+    let (core, hidden) = (
+        names(app.finance.core_tools()),
+        names(app.finance.hidden_tools()),
+    );
+    let brought = BUILT_IN
+        .iter()
+        .flat_map(|skill| skill.brings())
+        .map(String::from);
     assert_eq!(brought.collect::<BTreeSet<_>>(), hidden);
     for tool in BUILT_IN.iter().flat_map(|skill| skill.governs()) {
         assert!(core.contains(tool) || hidden.contains(tool), "{tool}");
@@ -43,7 +53,9 @@ async fn skills_name_real_tools_and_every_tool_is_reachable_and_documented() {
     let manual = std::fs::read_to_string(repository().join("docs/tools.md")).unwrap();
     for (tool, is_gated) in app.agent.tools_outside_threads(&app.user).await {
         let name = format!("`{}`", tool.name);
-        let row = manual.lines().find(|line| line.starts_with('|') && line.contains(&name));
+        let row = manual
+            .lines()
+            .find(|line| line.starts_with('|') && line.contains(&name));
         assert_eq!(
             row.map(|row| row.contains("| yes |")),
             Some(is_gated),
@@ -56,9 +68,17 @@ async fn skills_name_real_tools_and_every_tool_is_reachable_and_documented() {
 async fn the_first_request_is_small_and_holds_no_skill_body_or_developer_guide() {
     let app = App::with_sample_data().await;
     app.model.then([says("Hello.")]);
-    app.chat(&app.thread().await, "What did I spend on groceries last month?").await;
+    app.chat(
+        &app.thread().await,
+        "What did I spend on groceries last month?",
+    )
+    .await;
     let request = app.model.last_request().to_string();
-    println!("{} bytes with {} skills: {request}", request.len(), BUILT_IN.len());
+    println!(
+        "{} bytes with {} skills: {request}",
+        request.len(),
+        BUILT_IN.len()
+    );
     assert!(request.len() < 8000, "{} bytes", request.len());
     for skill in BUILT_IN.iter() {
         assert_has(&request, &format!("- {}: ", skill.name));
@@ -77,12 +97,18 @@ async fn loading_a_skill_offers_its_tools_which_stay_gated() {
     let app = App::with_expenses().await;
     app.model.then([
         calls("load_skill", json!({ "name": "edit-ledger" })),
-        calls("delete_transactions", json!({ "query": "SELECT id FROM transactions" })),
+        calls(
+            "delete_transactions",
+            json!({ "query": "SELECT id FROM transactions" }),
+        ),
     ]);
     app.chat(&app.thread().await, "Delete everything").await;
     assert_has(&app.model.last_request()["tools"], "delete_transactions");
     assert_eq!(app.pending().await[0].card.summary, "Delete 3 transactions");
-    assert_eq!(app.rows("SELECT COUNT(*) FROM transactions").await, json!([[3]]));
+    assert_eq!(
+        app.rows("SELECT COUNT(*) FROM transactions").await,
+        json!([[3]])
+    );
 }
 
 fn check_in(files: Value) -> Value {
@@ -99,30 +125,59 @@ async fn a_skill_is_saved_after_its_whole_text_is_shown_and_the_writers_examples
     let files =
         json!([{ "path": "tools.yaml", "content": tools }, { "path": "m.js", "content": script }]);
     let card = app.propose("save_skill", check_in(files)).await;
-    let shown = |title: &str, text: &str| Section::Text { title: title.into(), text: text.into() };
+    let shown = |title: &str, text: &str| Section::Text {
+        title: title.into(),
+        text: text.into(),
+    };
     let manifest = "---\nname: \"check-in\"\ndescription: \"Weekly: a \\\"short\\\" review\"\n---\n\nBe brief.\n";
     assert_eq!(
         card.card.sections,
-        [shown("SKILL.md", manifest), shown("m.js", script), shown("tools.yaml", &tools)]
+        [
+            shown("SKILL.md", manifest),
+            shown("m.js", script),
+            shown("tools.yaml", &tools)
+        ]
     );
-    assert_eq!(app.call("spent_at", json!({ "payee": "del" })).await["error"], "unknown_tool");
+    assert_eq!(
+        app.call("spent_at", json!({ "payee": "del" })).await["error"],
+        "unknown_tool"
+    );
 
     app.approve(&card).await;
-    assert_eq!(app.call("spent_at", json!({ "payee": "del" })).await["rows"], json!([[12.34]]));
-    assert_eq!(app.call("middle", json!({ "payee": "Metro" })).await["middle"], 5.67);
+    assert_eq!(
+        app.call("spent_at", json!({ "payee": "del" })).await["rows"],
+        json!([[12.34]])
+    );
+    assert_eq!(
+        app.call("middle", json!({ "payee": "Metro" })).await["middle"],
+        5.67
+    );
 }
 
 #[tokio::test]
 async fn a_skill_is_never_replaced_unless_the_card_said_so() {
     let app = App::new().await;
     let early = app.propose("save_skill", check_in(json!([]))).await;
-    app.change("save_skill", check_in(json!([{ "path": "tone.md", "content": "Warm." }]))).await;
+    app.change(
+        "save_skill",
+        check_in(json!([{ "path": "tone.md", "content": "Warm." }])),
+    )
+    .await;
     assert_eq!(app.approve(&early).await.status, ApprovalStatus::Stale);
     let again = &app.pending().await[0];
     assert_eq!(again.card.summary, "Replace the skill check-in");
     assert_has(json!(again.card), "will be removed: tone.md");
     app.approve(again).await;
-    assert_eq!(app.agent.skills().fetch(app.user.id, "check-in").await.unwrap().files.len(), 1);
+    assert_eq!(
+        app.agent
+            .skills()
+            .fetch(app.user.id, "check-in")
+            .await
+            .unwrap()
+            .files
+            .len(),
+        1
+    );
 }
 
 #[tokio::test]
@@ -134,14 +189,24 @@ async fn saving_a_skill_has_the_refusals_of_an_upload() {
         (built_in, "name of a built-in skill"),
         (file("../notes.md", "text"), "`..`"),
         (
-            file("tools.yaml", "- { name: run_sql, description: Mine, sql: SELECT 1 }"),
+            file(
+                "tools.yaml",
+                "- { name: run_sql, description: Mine, sql: SELECT 1 }",
+            ),
             "built-in tool",
         ),
         (
-            file("tools.yaml", "- { name: mine, description: Mine, sql: SELECT nope }"),
+            file(
+                "tools.yaml",
+                "- { name: mine, description: Mine, sql: SELECT nope }",
+            ),
             "no such column",
         ),
     ] {
-        assert_refused(&app.call("save_skill", arguments).await, "invalid_skill", reason);
+        assert_refused(
+            &app.call("save_skill", arguments).await,
+            "invalid_skill",
+            reason,
+        );
     }
 }

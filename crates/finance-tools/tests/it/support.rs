@@ -43,9 +43,13 @@ impl App {
         let store = database.open().await;
         let ledger = Ledger::new(store.clone());
         // `cargo test` builds the example, unless it is told to build only tests.
-        let script_engine =
-            std::env::current_exe().unwrap().with_file_name("../examples/script_engine");
-        let finance = Finance { script_engine, ..Finance::new(store.clone(), ledger.clone()) };
+        let script_engine = std::env::current_exe()
+            .unwrap()
+            .with_file_name("../examples/script_engine");
+        let finance = Finance {
+            script_engine,
+            ..Finance::new(store.clone(), ledger.clone())
+        };
         let choice = Choice {
             provider: Provider::Compatible,
             model: Some("scripted".into()),
@@ -55,7 +59,14 @@ impl App {
         let settings = ServerSettings::new(choice, SecretKey::random());
         let user = store.owner().await.unwrap();
         let agent = Agent::new(store, Arc::new(finance.clone()), BUILT_IN.clone(), settings);
-        Self { agent, ledger, finance, user, model, database }
+        Self {
+            agent,
+            ledger,
+            finance,
+            user,
+            model,
+            database,
+        }
     }
 
     pub async fn restart(self) -> Self {
@@ -65,8 +76,15 @@ impl App {
 
     pub async fn with_sample_data() -> Self {
         let app = Self::new().await;
-        let sample = app.ledger.sample_data(&app.user, app.user.today()).await.unwrap();
-        app.ledger.apply(app.user.id, &sample, Door::Cli).await.unwrap();
+        let sample = app
+            .ledger
+            .sample_data(&app.user, app.user.today())
+            .await
+            .unwrap();
+        app.ledger
+            .apply(app.user.id, &sample, Door::Cli)
+            .await
+            .unwrap();
         app
     }
 
@@ -83,12 +101,16 @@ impl App {
     }
 
     pub async fn log(&self, transactions: Value) {
-        self.change("log_transactions", json!({ "transactions": transactions })).await;
+        self.change("log_transactions", json!({ "transactions": transactions }))
+            .await;
     }
 
     pub async fn called(&self, tool: &str, arguments: Value) -> Called {
         let arguments = arguments.as_object().unwrap().clone();
-        self.agent.call_outside_threads(&self.user, tool, arguments).await.unwrap()
+        self.agent
+            .call_outside_threads(&self.user, tool, arguments)
+            .await
+            .unwrap()
     }
 
     /// The result of a call that needs no approval, or that is refused.
@@ -111,7 +133,11 @@ impl App {
     }
 
     pub async fn approve(&self, card: &Approval) -> Approval {
-        let resumed = self.agent.decide(&self.user, &card.id, Decision::Approve).await.unwrap();
+        let resumed = self
+            .agent
+            .decide(&self.user, &card.id, Decision::Approve)
+            .await
+            .unwrap();
         if let Some((thread, cursor)) = resumed {
             self.follow(&thread, cursor).await;
         }
@@ -130,7 +156,13 @@ impl App {
     }
 
     pub async fn rows(&self, sql: &str) -> Value {
-        json!(self.ledger.query(&self.user, Query::new(sql)).await.unwrap().rows)
+        json!(
+            self.ledger
+                .query(&self.user, Query::new(sql))
+                .await
+                .unwrap()
+                .rows
+        )
     }
 
     pub async fn thread(&self) -> String {
@@ -138,13 +170,21 @@ impl App {
     }
 
     pub async fn chat(&self, thread: &str, text: &str) -> Log {
-        let cursor = self.agent.send(&self.user, thread, text.into()).await.unwrap();
+        let cursor = self
+            .agent
+            .send(&self.user, thread, text.into())
+            .await
+            .unwrap();
         self.follow(thread, cursor).await;
         self.agent.thread(self.user.id, thread).await.unwrap().log
     }
 
     pub async fn follow(&self, thread: &str, cursor: Cursor) {
-        self.agent.follow(self.user.id, thread, cursor).try_collect::<Vec<_>>().await.unwrap();
+        self.agent
+            .follow(self.user.id, thread, cursor)
+            .try_collect::<Vec<_>>()
+            .await
+            .unwrap();
     }
 }
 
@@ -156,6 +196,10 @@ pub fn assert_has(text: impl ToString, part: &str) {
 
 #[track_caller]
 pub fn assert_refused(result: &Value, code: &str, part: &str) {
-    assert_eq!((&result["ok"], &result["error"]), (&json!(false), &json!(code)), "{result}");
+    assert_eq!(
+        (&result["ok"], &result["error"]),
+        (&json!(false), &json!(code)),
+        "{result}"
+    );
     assert_has(result["message"].as_str().unwrap(), part);
 }

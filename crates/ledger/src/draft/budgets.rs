@@ -21,10 +21,19 @@ pub struct BudgetEdit<'a> {
 impl Draft {
     /// Returns what it did, in words.
     pub fn edit_budget(&mut self, edit: &BudgetEdit) -> Result<String> {
-        let BudgetEdit { category, month, amount, .. } = *edit;
+        let BudgetEdit {
+            category,
+            month,
+            amount,
+            ..
+        } = *edit;
         let category_id = self.category(category)?;
         let in_force = |month: Month| {
-            let started = self.catalog.budgets.iter().filter(|it| it.from_month <= month.first());
+            let started = self
+                .catalog
+                .budgets
+                .iter()
+                .filter(|it| it.from_month <= month.first());
             let own = started.filter(|it| Some(it.category_id) == category_id);
             own.max_by_key(|it| it.from_month).cloned()
         };
@@ -43,13 +52,28 @@ impl Draft {
         match next {
             _ if !edit.only_this_month => {}
             Some(next) if next.from_month == from_month => {}
-            Some(next) => self.put(Budget { id: ordered_id(), from_month, ..next }).map(drop)?,
-            None => self.set_budget(category, from_month, "0", false).map(drop)?,
+            Some(next) => self
+                .put(Budget {
+                    id: ordered_id(),
+                    from_month,
+                    ..next
+                })
+                .map(drop)?,
+            None => self
+                .set_budget(category, from_month, "0", false)
+                .map(drop)?,
         }
 
         let name = self.catalog.category_name(category_id);
-        let own = self.catalog.budgets.iter().filter(|it| Some(it.category_id) == category_id);
-        let until = own.map(|it| Month::of(it.from_month)).filter(|it| *it > month).min();
+        let own = self
+            .catalog
+            .budgets
+            .iter()
+            .filter(|it| Some(it.category_id) == category_id);
+        let until = own
+            .map(|it| Month::of(it.from_month))
+            .filter(|it| *it > month)
+            .min();
         let when = match until.map(|until| until.plus(-1)) {
             None => format!("from {}", month.name()),
             Some(last) if last == month => format!("for {}", month.name()),

@@ -66,19 +66,29 @@ impl Draft {
     /// With a summary made from what it does. Empty if no row ends up different.
     pub fn finish(mut self) -> ChangeSet {
         for_each_kind!(edits in &mut self.changes => edits.retain(|edit| edit.before != edit.after));
-        let summary = self.transaction_summary().unwrap_or_else(|| self.changes.counts_in_words());
-        ChangeSet { summary, ..self.changes }
+        let summary = self
+            .transaction_summary()
+            .unwrap_or_else(|| self.changes.counts_in_words());
+        ChangeSet {
+            summary,
+            ..self.changes
+        }
     }
 
     pub fn finish_as(self, summary: impl Into<String>) -> ChangeSet {
-        ChangeSet { summary: summary.into(), ..self.finish() }
+        ChangeSet {
+            summary: summary.into(),
+            ..self.finish()
+        }
     }
 
     /// Notes that a row goes from `before` to `after`. If this draft has touched the row already,
     /// its first `before` stands.
     pub(crate) fn record<R: Checked>(&mut self, before: Option<R>, after: Option<R>) -> Result<()> {
         after.as_ref().map_or(Ok(()), R::check)?;
-        let Some(id) = after.as_ref().or(before.as_ref()).map(R::id) else { return Ok(()) };
+        let Some(id) = after.as_ref().or(before.as_ref()).map(R::id) else {
+            return Ok(());
+        };
         let edits = R::edits_mut(&mut self.changes);
         let position = *self.positions.entry((R::TABLE, id)).or_insert(edits.len());
         match edits.get_mut(position) {
@@ -96,7 +106,10 @@ impl Draft {
     }
 
     pub(crate) fn remove<R: Listed>(&mut self, id: i64) -> Result<()> {
-        let before = self.catalog.put::<R>(id, None).ok_or_else(|| no_such::<R>(id))?;
+        let before = self
+            .catalog
+            .put::<R>(id, None)
+            .ok_or_else(|| no_such::<R>(id))?;
         self.record(Some(before), None)
     }
 
@@ -106,8 +119,12 @@ impl Draft {
         let mut untouched = Vec::new();
         for &id in ids {
             match self.positions.get(&(R::TABLE, id)) {
-                Some(&position) => rows
-                    .extend(R::edits(&self.changes)[position].after.clone().map(|row| (id, *row))),
+                Some(&position) => rows.extend(
+                    R::edits(&self.changes)[position]
+                        .after
+                        .clone()
+                        .map(|row| (id, *row)),
+                ),
                 None => untouched.push(id),
             }
         }
@@ -129,12 +146,17 @@ impl Draft {
         let mut connection = self.store.reader().acquire().await?;
         let mut rows = table::select::<R>(&mut connection, self.user, condition).await?;
         rows.retain(|row| keep(row) && !self.positions.contains_key(&(R::TABLE, row.id())));
-        let drafted = R::edits(&self.changes).iter().filter_map(|edit| edit.after.as_deref());
+        let drafted = R::edits(&self.changes)
+            .iter()
+            .filter_map(|edit| edit.after.as_deref());
         rows.extend(drafted.filter(|row| keep(row)).cloned());
         Ok(rows)
     }
 }
 
 fn no_such<R: Row>(id: i64) -> crate::Error {
-    crate::Error::NoSuchRow { noun: R::NOUNS.0, id }
+    crate::Error::NoSuchRow {
+        noun: R::NOUNS.0,
+        id,
+    }
 }

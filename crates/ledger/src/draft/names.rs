@@ -27,15 +27,26 @@ pub struct AccountEdit {
 impl Draft {
     /// The id of the account with this name; the error lists the real ones.
     pub fn existing_account(&self, name: &str) -> Result<i64> {
-        let names = self.catalog.accounts.iter().map(|account| account.name.as_str());
+        let names = self
+            .catalog
+            .accounts
+            .iter()
+            .map(|account| account.name.as_str());
         let found = self.catalog.account_named(name).map(|account| account.id);
         found.ok_or_else(|| unknown_name("account", name, names))
     }
 
     /// The id of the category with this name; the error lists the real ones.
     pub fn existing_category(&self, name: &str) -> Result<i64> {
-        let names = self.catalog.categories.iter().map(|category| category.name.as_str());
-        let found = self.catalog.category_named(name).map(|category| category.id);
+        let names = self
+            .catalog
+            .categories
+            .iter()
+            .map(|category| category.name.as_str());
+        let found = self
+            .catalog
+            .category_named(name)
+            .map(|category| category.id);
         found.ok_or_else(|| unknown_name("category", name, names))
     }
 
@@ -62,8 +73,10 @@ impl Draft {
 
     /// Adds or replaces an account.
     pub fn put_account(&mut self, account: Account) -> Result<i64> {
-        if let Some(other) =
-            self.catalog.account_named(&account.name).filter(|a| a.id != account.id)
+        if let Some(other) = self
+            .catalog
+            .account_named(&account.name)
+            .filter(|a| a.id != account.id)
         {
             return Err(name_taken("an account", &other.name));
         }
@@ -71,12 +84,19 @@ impl Draft {
     }
 
     pub fn edit_account(&mut self, id: i64, edit: &AccountEdit) -> Result<()> {
-        let old = self.catalog.account(id).ok_or_else(|| no_such::<Account>(id))?;
+        let old = self
+            .catalog
+            .account(id)
+            .ok_or_else(|| no_such::<Account>(id))?;
         let currency = edit.currency.unwrap_or(old.currency);
         let opening_balance = match &edit.opening_balance {
             Some(text) => Money::parse(text, currency)?.minor,
             None if currency == old.currency || old.opening_balance == 0 => old.opening_balance,
-            None => return Err(invalid!("Give the account's opening balance in {currency} too.")),
+            None => {
+                return Err(invalid!(
+                    "Give the account's opening balance in {currency} too."
+                ));
+            }
         };
         let account = Account {
             id,
@@ -91,13 +111,26 @@ impl Draft {
 
     /// Moves the transactions and opening balance of `from` into `into`, and deletes `from`.
     pub async fn merge_accounts(&mut self, from: i64, into: i64) -> Result<()> {
-        let get = |id| self.catalog.account(id).cloned().ok_or_else(|| no_such::<Account>(id));
+        let get = |id| {
+            self.catalog
+                .account(id)
+                .cloned()
+                .ok_or_else(|| no_such::<Account>(id))
+        };
         let (source, mut target) = (get(from)?, get(into)?);
         if from == into || source.currency != target.currency {
-            return Err(invalid!("Choose two different accounts that have the same currency."));
+            return Err(invalid!(
+                "Choose two different accounts that have the same currency."
+            ));
         }
         for row in self.transactions_of(from).await? {
-            self.record(Some(row.clone()), Some(Transaction { account_id: into, ..row }))?;
+            self.record(
+                Some(row.clone()),
+                Some(Transaction {
+                    account_id: into,
+                    ..row
+                }),
+            )?;
         }
         target.opening_balance += source.opening_balance;
         target.number = target.number.or(source.number);
@@ -121,12 +154,17 @@ impl Draft {
 
     async fn transactions_of(&self, account_id: i64) -> Result<Vec<Transaction>> {
         let condition = format!("account_id = {account_id}");
-        self.find(&condition, |row: &Transaction| row.account_id == account_id).await
+        self.find(&condition, |row: &Transaction| row.account_id == account_id)
+            .await
     }
 
     /// The first cash account in `currency`, else any cash account, else [`DEFAULT_ACCOUNT`].
     pub fn default_account(&mut self, currency: Currency) -> Result<i64> {
-        let cash = self.catalog.accounts.iter().filter(|account| account.kind == AccountKind::Cash);
+        let cash = self
+            .catalog
+            .accounts
+            .iter()
+            .filter(|account| account.kind == AccountKind::Cash);
         // Real spending stays out of the sample's accounts.
         let cash = cash.filter(|account| account.name != super::sample::WALLET);
         match cash.min_by_key(|account| account.currency != currency) {
@@ -146,19 +184,30 @@ impl Draft {
         }
         match self.catalog.category_named(&name) {
             Some(category) => Ok(Some(category.id)),
-            None => self.put(Category { id: ordered_id(), name }).map(Some),
+            None => self
+                .put(Category {
+                    id: ordered_id(),
+                    name,
+                })
+                .map(Some),
         }
     }
 
     pub fn rename_category(&mut self, id: i64, name: &str) -> Result<()> {
         let name = tidy(name);
-        self.catalog.category(id).ok_or_else(|| no_such::<Category>(id))?;
+        self.catalog
+            .category(id)
+            .ok_or_else(|| no_such::<Category>(id))?;
         if means_no_category(&name) {
             return Err(invalid!(
                 "Choose another name, or delete the category to leave its rows uncategorized."
             ));
         }
-        if let Some(other) = self.catalog.category_named(&name).filter(|other| other.id != id) {
+        if let Some(other) = self
+            .catalog
+            .category_named(&name)
+            .filter(|other| other.id != id)
+        {
             return Err(name_taken("a category", &other.name));
         }
         self.put(Category { id, name }).map(drop)
@@ -167,7 +216,9 @@ impl Draft {
     /// Moves the transactions and rules of `from` into `into`, and deletes `from`. Its budgets
     /// move too, unless `into` has its own.
     pub async fn merge_categories(&mut self, from: i64, into: i64) -> Result<()> {
-        self.catalog.category(into).ok_or_else(|| no_such::<Category>(into))?;
+        self.catalog
+            .category(into)
+            .ok_or_else(|| no_such::<Category>(into))?;
         if from == into {
             return Err(invalid!("Choose two different categories to merge."));
         }
@@ -184,12 +235,17 @@ impl Draft {
         let replace = |id: &mut Option<i64>| *id = if *id == Some(from) { into } else { *id };
         let condition = format!("category_id = {from} OR parts IS NOT NULL");
         for before in self
-            .find(&condition, |row: &Transaction| row.category_ids().any(|id| id == from))
+            .find(&condition, |row: &Transaction| {
+                row.category_ids().any(|id| id == from)
+            })
             .await?
         {
             let mut after = before.clone();
             replace(&mut after.category_id);
-            after.parts.iter_mut().for_each(|part| replace(&mut part.category_id));
+            after
+                .parts
+                .iter_mut()
+                .for_each(|part| replace(&mut part.category_id));
             self.record(Some(before), Some(after))?;
         }
         for mut rule in self.catalog.rules.clone() {
@@ -201,9 +257,17 @@ impl Draft {
         }
         let budgets = self.catalog.budgets.clone();
         let heir = into.filter(|id| budgets.iter().all(|budget| budget.category_id != *id));
-        for budget in budgets.into_iter().filter(|budget| budget.category_id == from) {
+        for budget in budgets
+            .into_iter()
+            .filter(|budget| budget.category_id == from)
+        {
             match heir {
-                Some(category_id) => self.put(Budget { category_id, ..budget }).map(drop)?,
+                Some(category_id) => self
+                    .put(Budget {
+                        category_id,
+                        ..budget
+                    })
+                    .map(drop)?,
                 None => self.remove::<Budget>(budget.id)?,
             }
         }
@@ -217,7 +281,9 @@ pub(super) fn filled(text: Option<&str>) -> Option<String> {
 }
 
 fn means_no_category(name: &str) -> bool {
-    ["", UNCATEGORIZED, "Uncategorised"].iter().any(|none| same_name(name, none))
+    ["", UNCATEGORIZED, "Uncategorised"]
+        .iter()
+        .any(|none| same_name(name, none))
 }
 
 fn name_taken(what: &str, name: &str) -> crate::Error {

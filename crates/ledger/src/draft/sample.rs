@@ -17,20 +17,55 @@ const TRIP_DAYS: std::ops::RangeInclusive<i64> = 130..=140;
 
 /// Category, payees, chance on a day, and the lowest and highest price.
 const HABITS: &[(&str, &[&str], f64, i64, i64)] = &[
-    ("Groceries", &["Greenbasket Market", "Fernway Grocers", "Pantry & Plough"], 0.3, 1400, 9800),
-    ("Coffee", &["Kettle & Crumb", "Slow Pour Coffee"], 0.4, 350, 720),
+    (
+        "Groceries",
+        &["Greenbasket Market", "Fernway Grocers", "Pantry & Plough"],
+        0.3,
+        1400,
+        9800,
+    ),
+    (
+        "Coffee",
+        &["Kettle & Crumb", "Slow Pour Coffee"],
+        0.4,
+        350,
+        720,
+    ),
     (
         "Dining",
-        &["Noodle Lantern", "Brickoven Yard", "Saffron Porch", "Taco Comet"],
+        &[
+            "Noodle Lantern",
+            "Brickoven Yard",
+            "Saffron Porch",
+            "Taco Comet",
+        ],
         0.26,
         1150,
         6400,
     ),
-    ("Transport", &["Loopline Transit", "Loopline Transit", "Zipwheel Rides"], 0.24, 275, 1900),
+    (
+        "Transport",
+        &["Loopline Transit", "Loopline Transit", "Zipwheel Rides"],
+        0.24,
+        275,
+        1900,
+    ),
     ("Fuel", &["Milepost Fuel"], 0.06, 3200, 5800),
-    ("Shopping", &["Parcelbird", "Thread & Thimble", "Dogear Books"], 0.11, 1200, 13500),
+    (
+        "Shopping",
+        &["Parcelbird", "Thread & Thimble", "Dogear Books"],
+        0.11,
+        1200,
+        13500,
+    ),
     ("Health", &["Willowbark Pharmacy"], 0.035, 800, 4600),
-    ("Entertainment", &["Starlit Cinema", "Ninepin Lanes"], 0.05, 1400, 5200),
+    (
+        "Entertainment",
+        &["Starlit Cinema", "Ninepin Lanes"],
+        0.05,
+        1400,
+        5200,
+    ),
 ];
 
 /// Day of the month, payee, category, and the lowest and highest price.
@@ -88,7 +123,11 @@ impl Ledger {
             savings: open("Sample Savings", AccountKind::Savings, 850_000)?,
             card: open("Sample Card", AccountKind::Card, 0)?,
             wallet: open(WALLET, AccountKind::Cash, 6000)?,
-            abroad: if home == Currency::JPY { Currency::EUR } else { Currency::JPY },
+            abroad: if home == Currency::JPY {
+                Currency::EUR
+            } else {
+                Currency::JPY
+            },
             random: fastrand::Rng::with_seed(7),
             owed: 0,
             draft,
@@ -107,8 +146,14 @@ impl Ledger {
         sample.split(today - 9.days())?;
         sample.trip_rates(today).await?;
         sample.budgets(today - 5.months())?;
-        let count = counted(sample.draft.changes.transactions.len(), "transaction", "transactions");
-        Ok(sample.draft.finish_as(format!("Load sample data: {count} over two years")))
+        let count = counted(
+            sample.draft.changes.transactions.len(),
+            "transaction",
+            "transactions",
+        );
+        Ok(sample
+            .draft
+            .finish_as(format!("Load sample data: {count} over two years")))
     }
 }
 
@@ -138,12 +183,17 @@ impl Sample {
             self.owed += amount.minor;
         }
         let flow = Money::new(amount.minor * kind.sign(), amount.currency);
-        Transaction { payee: payee.into(), ..Transaction::new(account, date, flow, kind) }
+        Transaction {
+            payee: payee.into(),
+            ..Transaction::new(account, date, flow, kind)
+        }
     }
 
     fn file(&mut self, row: Transaction, category: &str) -> Result<()> {
         let category_id = self.draft.category(category)?;
-        self.draft.insert(Transaction { category_id, ..row }).map(drop)
+        self.draft
+            .insert(Transaction { category_id, ..row })
+            .map(drop)
     }
 
     fn spend(
@@ -185,16 +235,29 @@ impl Sample {
                 self.earn(self.checking, date, "Lumenworks Payroll", "Salary", cents)
             }
             2 => {
-                self.transfer(self.savings, date, "Monthly saving", price(50_000, self.home)).await
+                self.transfer(
+                    self.savings,
+                    date,
+                    "Monthly saving",
+                    price(50_000, self.home),
+                )
+                .await
             }
-            8 => self.transfer(self.wallet, date, "Cash withdrawal", price(4000, self.home)).await,
+            8 => {
+                self.transfer(self.wallet, date, "Cash withdrawal", price(4000, self.home))
+                    .await
+            }
             22 if self.owed > 0 => {
                 let owed = Money::new(std::mem::take(&mut self.owed), self.home);
                 self.transfer(self.card, date, "Card payment", owed).await
             }
-            28 => {
-                self.earn(self.savings, date, "Savings interest", "Interest", 5200 - days_ago * 4)
-            }
+            28 => self.earn(
+                self.savings,
+                date,
+                "Savings interest",
+                "Interest",
+                5200 - days_ago * 4,
+            ),
             _ => Ok(()),
         }
     }
@@ -236,7 +299,13 @@ impl Sample {
             && self.random.f64() < 0.9
         {
             let cents = self.random.i64(900..=1330);
-            self.spend(self.wallet, date, "Riverside Farm Stand", "Groceries", cents)?;
+            self.spend(
+                self.wallet,
+                date,
+                "Riverside Farm Stand",
+                "Groceries",
+                cents,
+            )?;
         }
         Ok(())
     }
@@ -244,8 +313,11 @@ impl Sample {
     fn day_abroad(&mut self, date: Date, days_ago: i64) -> Result<()> {
         let stay =
             (days_ago == *TRIP_DAYS.start()).then_some(("Paper Crane Inn", "Travel", 82_000));
-        let meal = ["Moonbowl Kitchen", "Little Ember Grill", "Harbor Steam House"]
-            [self.random.usize(..3)];
+        let meal = [
+            "Moonbowl Kitchen",
+            "Little Ember Grill",
+            "Harbor Steam House",
+        ][self.random.usize(..3)];
         let day = [
             (meal, "Dining", self.random.i64(900..4200)),
             ("Swiftrail Tickets", "Travel", self.random.i64(300..2600)),
@@ -253,18 +325,27 @@ impl Sample {
         for (payee, category, cents) in day.into_iter().chain(stay) {
             let row = self.row(self.card, date, Expense, price(cents, self.abroad), payee);
             self.owed += price(cents, self.home).minor;
-            self.file(Transaction { note: "Trip abroad".into(), ..row }, category)?;
+            self.file(
+                Transaction {
+                    note: "Trip abroad".into(),
+                    ..row
+                },
+                category,
+            )?;
         }
         Ok(())
     }
 
     fn split(&mut self, date: Date) -> Result<()> {
         let mut parts = Vec::new();
-        for (category, note, cents) in
-            [("Groceries", "Weekly shop", 6420), ("Shopping", "Desk lamp", 3499)]
-        {
-            let (flow, category_id) =
-                (-price(cents, self.home).minor, self.draft.category(category)?);
+        for (category, note, cents) in [
+            ("Groceries", "Weekly shop", 6420),
+            ("Shopping", "Desk lamp", 3499),
+        ] {
+            let (flow, category_id) = (
+                -price(cents, self.home).minor,
+                self.draft.category(category)?,
+            );
             parts.push(Part {
                 id: store::ordered_id(),
                 flow,
@@ -286,16 +367,30 @@ impl Sample {
         }
         let rate = |(days_ago, cents): (i64, i64)| {
             let value = RateValue::implied(price(10_000, home), price(cents, abroad))?;
-            Some(Rate::new(today - days_ago.days(), home, abroad, value, RateSource::Typed))
+            Some(Rate::new(
+                today - days_ago.days(),
+                home,
+                abroad,
+                value,
+                RateSource::Typed,
+            ))
         };
         let rates = [(*TRIP_DAYS.end(), 9940), (*TRIP_DAYS.end() - 5, 10_040)];
-        self.draft.set_rates(rates.into_iter().filter_map(rate).collect()).await
+        self.draft
+            .set_rates(rates.into_iter().filter_map(rate).collect())
+            .await
     }
 
     fn budgets(&mut self, from: Date) -> Result<()> {
         for &(category, cents, rollover) in BUDGETS {
             let id = self.draft.category(category)?;
-            if self.draft.catalog.budgets.iter().all(|budget| Some(budget.category_id) != id) {
+            if self
+                .draft
+                .catalog
+                .budgets
+                .iter()
+                .all(|budget| Some(budget.category_id) != id)
+            {
                 self.draft.set_budget(
                     category,
                     from,

@@ -30,7 +30,10 @@ impl Draft {
         let mut existing = self.load::<Rate>(&ids).await?;
         for rate in rates {
             let before = existing.remove(&rate.id);
-            if before.as_ref().is_none_or(|before| rate.source <= before.source) {
+            if before
+                .as_ref()
+                .is_none_or(|before| rate.source <= before.source)
+            {
                 self.record(before, Some(rate))?;
             }
         }
@@ -45,14 +48,24 @@ impl Draft {
         quote: Currency,
         value: &str,
     ) -> Result<()> {
-        self.set_rates(vec![Rate::new(date, base, quote, value.parse()?, RateSource::Typed)]).await
+        self.set_rates(vec![Rate::new(
+            date,
+            base,
+            quote,
+            value.parse()?,
+            RateSource::Typed,
+        )])
+        .await
     }
 
     /// Ids are in the `rates` query table, or come from [`Rate::id_for`].
     pub async fn delete_rates(&mut self, ids: &[i64]) -> Result<()> {
         let rates = self.load::<Rate>(ids).await?;
         for id in ids {
-            self.record(Some(rates.get(id).ok_or_else(|| no_such::<Rate>(*id))?.clone()), None)?;
+            self.record(
+                Some(rates.get(id).ok_or_else(|| no_such::<Rate>(*id))?.clone()),
+                None,
+            )?;
         }
         Ok(())
     }
@@ -65,10 +78,19 @@ impl Draft {
         payee: Option<&str>,
     ) -> Result<i64> {
         let pattern = tidy(pattern);
-        let existing = self.catalog.rules.iter().find(|rule| same_name(&rule.pattern, &pattern));
+        let existing = self
+            .catalog
+            .rules
+            .iter()
+            .find(|rule| same_name(&rule.pattern, &pattern));
         let id = existing.map_or_else(ordered_id, |rule| rule.id);
         let category_id = self.category(category.unwrap_or_default())?;
-        self.put(Rule { id, pattern, category_id, payee: filled(payee) })
+        self.put(Rule {
+            id,
+            pattern,
+            category_id,
+            payee: filled(payee),
+        })
     }
 
     pub fn delete_rule(&mut self, id: i64) -> Result<()> {
@@ -83,20 +105,39 @@ impl Draft {
         amount: &str,
         rollover: bool,
     ) -> Result<i64> {
-        let Money { minor: amount, currency } = Money::parse(amount, self.catalog.home())?;
-        let category_id =
-            self.category(category)?.ok_or_else(|| invalid!("A budget needs a category."))?;
+        let Money {
+            minor: amount,
+            currency,
+        } = Money::parse(amount, self.catalog.home())?;
+        let category_id = self
+            .category(category)?
+            .ok_or_else(|| invalid!("A budget needs a category."))?;
         let from_month = from.first_of_month();
         let is_same =
             |old: &&Budget| (old.category_id, old.from_month) == (category_id, from_month);
-        let id = self.catalog.budgets.iter().find(is_same).map_or_else(ordered_id, |old| old.id);
-        self.put(Budget { id, category_id, from_month, amount, currency, rollover })
+        let id = self
+            .catalog
+            .budgets
+            .iter()
+            .find(is_same)
+            .map_or_else(ordered_id, |old| old.id);
+        self.put(Budget {
+            id,
+            category_id,
+            from_month,
+            amount,
+            currency,
+            rollover,
+        })
     }
 
     pub fn remember(&mut self, fact: &str) -> Result<i64> {
         let fact = tidy(fact);
-        if let Some(known) =
-            self.catalog.memories.iter().find(|known| same_name(&known.fact, &fact))
+        if let Some(known) = self
+            .catalog
+            .memories
+            .iter()
+            .find(|known| same_name(&known.fact, &fact))
         {
             return Ok(known.id);
         }
@@ -105,13 +146,21 @@ impl Draft {
                 "Bursar remembers at most {MAX_MEMORIES} facts. Forget one first."
             ));
         }
-        self.put(Memory { id: ordered_id(), fact })
+        self.put(Memory {
+            id: ordered_id(),
+            fact,
+        })
     }
 
     pub fn edit_memory(&mut self, id: i64, fact: &str) -> Result<()> {
         let fact = tidy(fact);
         self.forget(id)?;
-        if self.catalog.memories.iter().any(|known| same_name(&known.fact, &fact)) {
+        if self
+            .catalog
+            .memories
+            .iter()
+            .any(|known| same_name(&known.fact, &fact))
+        {
             return Ok(());
         }
         self.put(Memory { id, fact }).map(drop)
@@ -122,6 +171,12 @@ impl Draft {
     }
 
     pub fn dismiss(&mut self, suggestion: &str) -> Result<()> {
-        self.record(None, Some(Dismissal { id: ordered_id(), suggestion: suggestion.into() }))
+        self.record(
+            None,
+            Some(Dismissal {
+                id: ordered_id(),
+                suggestion: suggestion.into(),
+            }),
+        )
     }
 }

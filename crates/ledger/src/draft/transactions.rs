@@ -66,9 +66,14 @@ impl Draft {
     pub fn log(&mut self, new: &NewTransaction) -> Result<i64> {
         let currency = new.currency.unwrap_or(self.catalog.home());
         let kind = new.kind.unwrap_or(TransactionType::Expense);
-        let flow = Money::new(Money::parse(&new.amount, currency)?.minor * kind.sign(), currency);
+        let flow = Money::new(
+            Money::parse(&new.amount, currency)?.minor * kind.sign(),
+            currency,
+        );
         if flow.minor == 0 {
-            return Err(invalid!("The amount is zero. Give the amount that was paid or received."));
+            return Err(invalid!(
+                "The amount is zero. Give the amount that was paid or received."
+            ));
         }
         let account_id = match filled(new.account.as_deref()) {
             Some(name) => self.account(&name, guess_kind(&name), currency)?,
@@ -100,7 +105,11 @@ impl Draft {
     /// type; other fields belong to its transaction.
     pub async fn edit(&mut self, ids: &[i64], edit: &TransactionEdit) -> Result<()> {
         let chosen = self.choose(ids).await?;
-        let category = edit.category.as_deref().map(|name| self.category(name)).transpose()?;
+        let category = edit
+            .category
+            .as_deref()
+            .map(|name| self.category(name))
+            .transpose()?;
         let account_id = match (filled(edit.account.as_deref()), chosen.first()) {
             (Some(name), Some((row, _))) => {
                 Some(self.account(&name, guess_kind(&name), row.currency)?)
@@ -119,8 +128,10 @@ impl Draft {
             self.record(Some(before), Some(row))?;
         }
         // A link outlives an edit only if the two sides could still be linked.
-        let pairs: Vec<_> =
-            links.iter().filter_map(|row| Some((row.id, row.counterpart_id?))).collect();
+        let pairs: Vec<_> = links
+            .iter()
+            .filter_map(|row| Some((row.id, row.counterpart_id?)))
+            .collect();
         self.break_links(&links).await?;
         let rows = self
             .load::<Transaction>(&pairs.iter().flat_map(|&(a, b)| [a, b]).collect::<Vec<_>>())
@@ -137,18 +148,30 @@ impl Draft {
     }
 
     pub async fn recategorize(&mut self, ids: &[i64], category: &str) -> Result<()> {
-        self.edit(ids, &TransactionEdit { category: Some(category.into()), ..Default::default() })
-            .await
+        self.edit(
+            ids,
+            &TransactionEdit {
+                category: Some(category.into()),
+                ..Default::default()
+            },
+        )
+        .await
     }
 
     /// Replaces any earlier split. No parts at all ends it, keeping the first part's category.
     pub async fn split(&mut self, id: i64, parts: &[NewPart]) -> Result<()> {
         let before = self.transaction(id).await?;
         if before.counterpart_id.is_some() {
-            return Err(invalid!("A linked transfer cannot be split. Unlink it first."));
+            return Err(invalid!(
+                "A linked transfer cannot be split. Unlink it first."
+            ));
         }
         let category_id = before.category_ids().next().filter(|_| parts.is_empty());
-        let mut row = Transaction { category_id, parts: Vec::new(), ..before.clone() };
+        let mut row = Transaction {
+            category_id,
+            parts: Vec::new(),
+            ..before.clone()
+        };
         for part in parts {
             row.parts.push(Part {
                 id: store::ordered_id(),
@@ -170,10 +193,16 @@ impl Draft {
     /// As [`link`](Self::link), for rows that the caller has read or inserted.
     pub async fn link_rows(&mut self, a: Transaction, b: Transaction) -> Result<()> {
         check_linkable(&a, &b)?;
-        self.set_rates(implied_rate(&a, &b).into_iter().collect()).await?;
+        self.set_rates(implied_rate(&a, &b).into_iter().collect())
+            .await?;
         for (counterpart_id, before) in [(Some(b.id), a.clone()), (Some(a.id), b)] {
             let kind = TransactionType::Transfer;
-            let after = Transaction { kind, counterpart_id, category_id: None, ..before.clone() };
+            let after = Transaction {
+                kind,
+                counterpart_id,
+                category_id: None,
+                ..before.clone()
+            };
             self.record(Some(before), Some(after))?;
         }
         Ok(())
@@ -188,8 +217,11 @@ impl Draft {
         let ids = [row.id, other];
         self.break_links(&[row]).await?;
         for (before, _) in self.choose(&ids).await? {
-            let kind =
-                if before.flow < 0 { TransactionType::Expense } else { TransactionType::Income };
+            let kind = if before.flow < 0 {
+                TransactionType::Expense
+            } else {
+                TransactionType::Income
+            };
             self.record(Some(before.clone()), Some(Transaction { kind, ..before }))?;
         }
         Ok(())
@@ -203,12 +235,14 @@ impl Draft {
                 "One part of a split cannot be deleted alone. Split the transaction again, or delete all of it."
             ));
         }
-        self.delete_rows(chosen.into_iter().map(|(row, _)| row).collect()).await
+        self.delete_rows(chosen.into_iter().map(|(row, _)| row).collect())
+            .await
     }
 
     pub(super) async fn delete_rows(&mut self, rows: Vec<Transaction>) -> Result<()> {
         self.break_links(&rows).await?;
-        rows.into_iter().try_for_each(|row| self.record(Some(row), None))
+        rows.into_iter()
+            .try_for_each(|row| self.record(Some(row), None))
     }
 
     /// The transaction with this id, or with a part of this id, as this draft has left it.
@@ -222,16 +256,28 @@ impl Draft {
 
     async fn choose(&self, ids: &[i64]) -> Result<Vec<Chosen>> {
         let found = self.load::<Transaction>(ids).await?;
-        let mut missing: HashSet<i64> =
-            ids.iter().copied().filter(|id| !found.contains_key(id)).collect();
-        let mut chosen: BTreeMap<i64, Chosen> =
-            found.into_iter().map(|(id, row)| (id, (row, vec![id]))).collect();
+        let mut missing: HashSet<i64> = ids
+            .iter()
+            .copied()
+            .filter(|id| !found.contains_key(id))
+            .collect();
+        let mut chosen: BTreeMap<i64, Chosen> = found
+            .into_iter()
+            .map(|(id, row)| (id, (row, vec![id])))
+            .collect();
         if !missing.is_empty() {
-            for row in
-                self.find("parts IS NOT NULL", |row: &Transaction| !row.parts.is_empty()).await?
+            for row in self
+                .find("parts IS NOT NULL", |row: &Transaction| {
+                    !row.parts.is_empty()
+                })
+                .await?
             {
-                let parts: Vec<i64> =
-                    row.parts.iter().map(|part| part.id).filter(|id| missing.remove(id)).collect();
+                let parts: Vec<i64> = row
+                    .parts
+                    .iter()
+                    .map(|part| part.id)
+                    .filter(|id| missing.remove(id))
+                    .collect();
                 if !parts.is_empty() {
                     chosen.entry(row.id).or_insert((row, parts));
                 }
@@ -245,23 +291,33 @@ impl Draft {
 
     /// Clears the link on both sides of each row, and removes the rate that it implied.
     async fn break_links(&mut self, rows: &[Transaction]) -> Result<()> {
-        let ids: Vec<i64> =
-            rows.iter().filter_map(|row| Some([row.id, row.counterpart_id?])).flatten().collect();
+        let ids: Vec<i64> = rows
+            .iter()
+            .filter_map(|row| Some([row.id, row.counterpart_id?]))
+            .flatten()
+            .collect();
         let sides = self.load::<Transaction>(&ids).await?;
         let implied: Vec<Rate> = rows
             .iter()
             .filter_map(|row| implied_rate(row, sides.get(&row.counterpart_id?)?))
             .collect();
-        let mut stored =
-            self.load::<Rate>(&implied.iter().map(|rate| rate.id).collect::<Vec<_>>()).await?;
+        let mut stored = self
+            .load::<Rate>(&implied.iter().map(|rate| rate.id).collect::<Vec<_>>())
+            .await?;
         for rate in implied {
-            self.record(stored.remove(&rate.id).filter(|stored| *stored == rate), None)?;
+            self.record(
+                stored.remove(&rate.id).filter(|stored| *stored == rate),
+                None,
+            )?;
         }
         for id in ids {
             if let Some(side) = sides.get(&id) {
                 self.record(
                     Some(side.clone()),
-                    Some(Transaction { counterpart_id: None, ..side.clone() }),
+                    Some(Transaction {
+                        counterpart_id: None,
+                        ..side.clone()
+                    }),
                 )?;
             }
         }
@@ -270,7 +326,9 @@ impl Draft {
 
     /// A sentence for a draft that logs one transaction.
     pub(super) fn transaction_summary(&self) -> Option<String> {
-        let [edit] = self.changes.transactions.as_slice() else { return None };
+        let [edit] = self.changes.transactions.as_slice() else {
+            return None;
+        };
         let row = edit.after.as_deref().filter(|_| edit.before.is_none())?;
         let (what, preposition) = match row.kind {
             TransactionType::Expense if row.flow > 0 => ("a refund of ", "from"),
@@ -281,8 +339,10 @@ impl Draft {
                 ("a transfer of ", if row.flow < 0 { "to" } else { "from" })
             }
         };
-        let mut summary =
-            format!("Log {what}{}", self.locale.money(Money::new(row.flow.abs(), row.currency)));
+        let mut summary = format!(
+            "Log {what}{}",
+            self.locale.money(Money::new(row.flow.abs(), row.currency))
+        );
         if !row.payee.is_empty() {
             summary += &format!(" {preposition} {}", row.payee);
         }
@@ -301,7 +361,11 @@ impl TransactionEdit {
         category: Option<Option<i64>>,
     ) -> Result<()> {
         let is_own_id = ids.contains(&row.id);
-        for part in row.parts.iter_mut().filter(|part| is_own_id || ids.contains(&part.id)) {
+        for part in row
+            .parts
+            .iter_mut()
+            .filter(|part| is_own_id || ids.contains(&part.id))
+        {
             part.kind = self.kind.unwrap_or(part.kind);
             part.category_id = category.unwrap_or(part.category_id);
             if let Some(note) = self.note.as_deref().filter(|_| !is_own_id) {
@@ -323,8 +387,11 @@ impl TransactionEdit {
             row.flow = Money::parse(amount, row.currency)?.minor * row.kind.sign();
         } else if row.currency.exponent() != old.currency.exponent() {
             // The extra zeros keep three decimals from reading as thousands.
-            let exact =
-                if old.currency.exponent() == 3 { old.decimal() + "0" } else { old.decimal() };
+            let exact = if old.currency.exponent() == 3 {
+                old.decimal() + "0"
+            } else {
+                old.decimal()
+            };
             row.flow = Money::parse(&exact, row.currency)?.minor;
         }
         if row.flow != old.minor && !row.parts.is_empty() {
@@ -383,12 +450,20 @@ pub(crate) fn implied_rate(a: &Transaction, b: &Transaction) -> Option<Rate> {
 /// For an account that is created by being named.
 pub(crate) fn guess_kind(name: &str) -> AccountKind {
     let name = name.to_lowercase();
-    let has =
-        |words: &[&str]| name.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word));
+    let has = |words: &[&str]| {
+        name.split(|c: char| !c.is_alphabetic())
+            .any(|word| words.contains(&word))
+    };
     // Banks have "credit" in their names, and cards have "cash".
     let is_bank = has(&["union", "agricole", "mutuel", "suisse"]);
-    let is_card = has(&["card", "creditcard", "kreditkarte", "visa", "mastercard", "amex"])
-        || (has(&["credit"]) && !is_bank);
+    let is_card = has(&[
+        "card",
+        "creditcard",
+        "kreditkarte",
+        "visa",
+        "mastercard",
+        "amex",
+    ]) || (has(&["credit"]) && !is_bank);
     match () {
         () if has(&["savings", "saving", "isa"]) => AccountKind::Savings,
         () if has(&["loan", "mortgage"]) => AccountKind::Loan,

@@ -13,16 +13,28 @@ const OPENING: &str = "equity:opening balances";
 const TRANSFERS: &str = "equity:transfers";
 
 pub(super) fn write(books: &Books, today: Date) -> String {
-    let Books { catalog, rates, transactions } = books;
+    let Books {
+        catalog,
+        rates,
+        transactions,
+    } = books;
     let mut journal = Journal::new(books);
-    let start = transactions.first().map_or(today, |first| first.date.min(today));
-    for account in catalog.accounts.iter().filter(|account| account.opening_balance != 0) {
+    let start = transactions
+        .first()
+        .map_or(today, |first| first.date.min(today));
+    for account in catalog
+        .accounts
+        .iter()
+        .filter(|account| account.opening_balance != 0)
+    {
         let balance = Money::new(account.opening_balance, account.currency);
         journal.entries += &format!("\n{start} * Opening balance\n");
         journal.post(journal.accounts[&account.id].clone(), balance, None, "");
         journal.post(OPENING.into(), -balance, None, "");
     }
-    let linked = transactions.iter().filter(|row| row.counterpart_id.is_some());
+    let linked = transactions
+        .iter()
+        .filter(|row| row.counterpart_id.is_some());
     let linked: HashMap<i64, &Transaction> = linked.map(|row| (row.id, row)).collect();
     for row in transactions {
         let other = row.counterpart_id.and_then(|id| linked.get(&id));
@@ -42,7 +54,10 @@ pub(super) fn write(books: &Books, today: Date) -> String {
     text.extend(journal.used.iter().map(|name| format!("account {name}\n")));
     text.push('\n');
     for rate in rates.rates() {
-        text += &format!("P {} {} {} {}\n", rate.date, rate.base, rate.value, rate.quote);
+        text += &format!(
+            "P {} {} {} {}\n",
+            rate.date, rate.base, rate.value, rate.quote
+        );
     }
     text + &journal.entries
 }
@@ -57,18 +72,28 @@ struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     fn new(books: &'a Books) -> Self {
-        let Catalog { accounts, categories, .. } = &books.catalog;
+        let Catalog {
+            accounts,
+            categories,
+            ..
+        } = &books.catalog;
         let mut names = safe_names(accounts.iter().map(|account| (account.id, &account.name)));
         for account in accounts {
             let is_owed = matches!(account.kind, AccountKind::Card | AccountKind::Loan);
             let root = if is_owed { "liabilities:" } else { "assets:" };
-            names.entry(account.id).and_modify(|name| name.insert_str(0, root));
+            names
+                .entry(account.id)
+                .and_modify(|name| name.insert_str(0, root));
         }
         Self {
             books,
             used: names.values().cloned().collect(),
             accounts: names,
-            categories: safe_names(categories.iter().map(|category| (category.id, &category.name))),
+            categories: safe_names(
+                categories
+                    .iter()
+                    .map(|category| (category.id, &category.name)),
+            ),
             entries: String::new(),
         }
     }
@@ -77,8 +102,13 @@ impl<'a> Journal<'a> {
     fn begin(&mut self, row: &Transaction) {
         let safe = |text: &str| tidy(text).replace(';', ",").replace('|', "/");
         let note = if row.note.is_empty() { "" } else { " | " };
-        let line =
-            format!("{} * ({}) {}{note}{}", row.date, row.id, safe(&row.payee), safe(&row.note));
+        let line = format!(
+            "{} * ({}) {}{note}{}",
+            row.date,
+            row.id,
+            safe(&row.payee),
+            safe(&row.note)
+        );
         self.entries += &format!("\n{}\n", line.trim_end());
     }
 
@@ -101,7 +131,9 @@ impl<'a> Journal<'a> {
         let Books { catalog, rates, .. } = self.books;
         let flow = Money::new(flow, row.currency);
         let account = catalog.account(row.account_id);
-        account.and_then(|account| rates.convert(flow, account.currency, row.date)).unwrap_or(flow)
+        account
+            .and_then(|account| rates.convert(flow, account.currency, row.date))
+            .unwrap_or(flow)
     }
 
     fn transaction(&mut self, row: &Transaction) {
@@ -111,7 +143,10 @@ impl<'a> Journal<'a> {
             let booked = self.booked(row, part.flow);
             total.minor += booked.minor;
             // In a posting's comment, these would make tags and dates.
-            let note = tidy(&part.note).replace(':', ",").replace('[', "(").replace(']', ")");
+            let note = tidy(&part.note)
+                .replace(':', ",")
+                .replace('[', "(")
+                .replace(']', ")");
             let amount = Money::new(-part.flow, row.currency);
             self.post(self.other_side(&part), amount, Some(booked), &note);
         }
@@ -119,7 +154,9 @@ impl<'a> Journal<'a> {
     }
 
     fn other_side(&self, part: &Part) -> String {
-        let category = part.category_id.map_or(UNCATEGORIZED, |id| &self.categories[&id]);
+        let category = part
+            .category_id
+            .map_or(UNCATEGORIZED, |id| &self.categories[&id]);
         match part.kind {
             TransactionType::Expense => format!("expenses:{category}"),
             TransactionType::Income => format!("income:{category}"),
@@ -138,11 +175,22 @@ impl<'a> Journal<'a> {
     /// The later side keeps its own date.
     fn transfer(&mut self, first: &Transaction, second: &Transaction) {
         self.begin(first);
-        let (out, back) = (self.booked(first, first.flow), self.booked(second, second.flow));
-        let date =
-            if second.date == first.date { String::new() } else { format!("date:{}", second.date) };
+        let (out, back) = (
+            self.booked(first, first.flow),
+            self.booked(second, second.flow),
+        );
+        let date = if second.date == first.date {
+            String::new()
+        } else {
+            format!("date:{}", second.date)
+        };
         self.post(self.accounts[&first.account_id].clone(), out, None, "");
-        self.post(self.accounts[&second.account_id].clone(), back, Some(out), &date);
+        self.post(
+            self.accounts[&second.account_id].clone(),
+            back,
+            Some(out),
+            &date,
+        );
     }
 }
 

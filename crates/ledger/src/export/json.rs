@@ -55,15 +55,30 @@ struct Document<'a> {
 }
 
 pub(super) fn write(books: &Books, records: &Records) -> Vec<u8> {
-    let Books { catalog, rates, transactions } = books;
+    let Books {
+        catalog,
+        rates,
+        transactions,
+    } = books;
     let rate = |rate: &Rate| {
-        let Rate { date, base, quote, value, source, .. } = rate;
+        let Rate {
+            date,
+            base,
+            quote,
+            value,
+            source,
+            ..
+        } = rate;
         json!({ "date": date, "base": base, "quote": quote, "value": value.to_string(), "source": source })
     };
     let document = Document {
         bursar_export: VERSION,
         home_currency: catalog.home(),
-        decimals: books.currencies().iter().map(|one| (one.code(), one.exponent())).collect(),
+        decimals: books
+            .currencies()
+            .iter()
+            .map(|one| (one.code(), one.exponent()))
+            .collect(),
         accounts: &catalog.accounts,
         categories: &catalog.categories,
         transactions,

@@ -62,7 +62,11 @@ impl Ledger {
         let today = user.today();
         let write = move || {
             transactions.sort_by_key(|row| row.date);
-            let books = Books { catalog, rates: RateTable::new(rates), transactions };
+            let books = Books {
+                catalog,
+                rates: RateTable::new(rates),
+                transactions,
+            };
             match format {
                 Format::Csv => table::write(&books),
                 Format::Json => json::write(&books, &records),
@@ -75,9 +79,21 @@ impl Ledger {
 
 /// A transaction that is not split is its own one part, with no note of its own.
 fn parts_of(row: &Transaction) -> Vec<Part> {
-    let Transaction { id, flow, kind, category_id, .. } = *row;
+    let Transaction {
+        id,
+        flow,
+        kind,
+        category_id,
+        ..
+    } = *row;
     match row.parts.is_empty() {
-        true => vec![Part { id, flow, kind, category_id, note: String::new() }],
+        true => vec![Part {
+            id,
+            flow,
+            kind,
+            category_id,
+            note: String::new(),
+        }],
         false => row.parts.clone(),
     }
 }

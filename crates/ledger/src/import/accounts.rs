@@ -33,7 +33,11 @@ pub(super) struct Recognizer<'a> {
 
 impl<'a> Recognizer<'a> {
     fn given_name(&self) -> Option<String> {
-        self.options.account.as_deref().map(tidy).filter(|name| !name.is_empty())
+        self.options
+            .account
+            .as_deref()
+            .map(tidy)
+            .filter(|name| !name.is_empty())
     }
 
     /// The account that the user named, if it exists.
@@ -57,19 +61,27 @@ impl<'a> Recognizer<'a> {
         };
         let earlier = record::sources(self.imports).filter(is_same);
         let found = earlier.max_by_key(|(import, _)| import.sha256 == self.sha256);
-        found.map(|(import, _)| import.contents.answers.clone()).unwrap_or_default()
+        found
+            .map(|(import, _)| import.contents.answers.clone())
+            .unwrap_or_default()
     }
 
     fn numbers(&self, account: &'a Account) -> impl Iterator<Item = &'a str> {
         let seen = record::sources(self.imports).map(|(_, source)| source);
         let seen = seen.filter(|source| source.account_id == account.id);
-        account.number.as_deref().into_iter().chain(seen.filter_map(|s| s.number.as_deref()))
+        account
+            .number
+            .as_deref()
+            .into_iter()
+            .chain(seen.filter_map(|s| s.number.as_deref()))
     }
 
     /// `None` when either number is unknown.
     fn has_number(&self, account: &'a Account, part: Option<&AccountStatement>) -> Option<bool> {
         let number = part?.number.as_deref()?;
-        self.numbers(account).map(|known| same_number(known, number)).max()
+        self.numbers(account)
+            .map(|known| same_number(known, number))
+            .max()
     }
 
     /// By the strongest sign first. A file's name and layout speak only for a file of one part.
@@ -84,15 +96,25 @@ impl<'a> Recognizer<'a> {
             |account: &&'a Account| fits(account) && self.has_number(account, part) != Some(false);
         let accounts = || self.catalog.accounts.iter().filter(fits);
         let earlier = || {
-            record::sources(self.imports).rev().filter_map(|(import, source)| {
-                Some((import, source, self.catalog.account(source.account_id).filter(fits)?))
-            })
+            record::sources(self.imports)
+                .rev()
+                .filter_map(|(import, source)| {
+                    Some((
+                        import,
+                        source,
+                        self.catalog.account(source.account_id).filter(fits)?,
+                    ))
+                })
         };
         let by_number = accounts().find(|account| self.has_number(account, part) == Some(true));
         let own_name = part.and_then(|part| part.name.as_deref());
         let found = by_number
             .or_else(|| self.catalog.account_named(own_name?).filter(fits))
-            .or_else(|| earlier().find(|(import, ..)| import.sha256 == self.sha256).map(|f| f.2));
+            .or_else(|| {
+                earlier()
+                    .find(|(import, ..)| import.sha256 == self.sha256)
+                    .map(|f| f.2)
+            });
         if found.is_some() || accounts().next().is_none() {
             return found;
         }
@@ -161,9 +183,10 @@ impl<'a> Recognizer<'a> {
                 _ => None,
             };
             let existing = existing.or_else(|| match self.given_name() {
-                Some(_) if is_only_account => {
-                    self.catalog.account_named(&name).filter(|account| fits(account))
-                }
+                Some(_) if is_only_account => self
+                    .catalog
+                    .account_named(&name)
+                    .filter(|account| fits(account)),
                 _ => self.recognize(layout, Some(part), is_only_account, fits),
             });
             let account = match existing {
@@ -182,10 +205,14 @@ impl<'a> Recognizer<'a> {
             import.sha256 == self.sha256 && chosen.iter().all(|to| to.id != source.account_id)
         };
         let elsewhere = record::sources(self.imports).filter(is_elsewhere);
-        if let Some(account) =
-            elsewhere.filter_map(|(_, s)| self.catalog.account(s.account_id)).next_back()
+        if let Some(account) = elsewhere
+            .filter_map(|(_, s)| self.catalog.account(s.account_id))
+            .next_back()
         {
-            warnings.push(format!("This file was imported into {} before.", account.name));
+            warnings.push(format!(
+                "This file was imported into {} before.",
+                account.name
+            ));
         }
         Ok(chosen)
     }
@@ -199,29 +226,44 @@ impl<'a> Recognizer<'a> {
     ) -> String {
         let given = self.given_name();
         let ending = part.number.as_deref().map(last_four);
-        let own_name = part.name.as_deref().map(tidy).filter(|name| !name.is_empty());
+        let own_name = part
+            .name
+            .as_deref()
+            .map(tidy)
+            .filter(|name| !name.is_empty());
         let mut words = match (&given, own_name) {
             (Some(given), _) if parts.iter().all(|other| is_same_account(part, other)) => {
                 vec![given.clone()]
             }
-            (Some(given), own_name) => {
-                [given.clone()].into_iter().chain(own_name.or(ending)).collect()
-            }
+            (Some(given), own_name) => [given.clone()]
+                .into_iter()
+                .chain(own_name.or(ending))
+                .collect(),
             (None, Some(own_name)) => vec![own_name],
             (None, None) => {
                 let mut words = telling_words(self.file_name);
                 if words.is_empty() || ending.is_some() {
                     words = vec![self.kind_of(part, self.file_name).to_string()];
                 }
-                words.iter().map(|word| capitalized(word)).chain(ending).collect()
+                words
+                    .iter()
+                    .map(|word| capitalized(word))
+                    .chain(ending)
+                    .collect()
             }
         };
         let is_sibling = |other: &AccountStatement| {
             is_same_account(part, other) && other.currency != part.currency
         };
         let plain = clip(&words.join(" "), MAX_NAME_CHARS - 10);
-        let is_taken = self.catalog.account_named(&plain).is_some_and(|a| a.currency != currency);
-        let has_own = self.catalog.account_named(&format!("{plain} {currency}")).is_some();
+        let is_taken = self
+            .catalog
+            .account_named(&plain)
+            .is_some_and(|a| a.currency != currency);
+        let has_own = self
+            .catalog
+            .account_named(&format!("{plain} {currency}"))
+            .is_some();
         words = vec![plain];
         if is_taken || has_own || parts.iter().any(is_sibling) {
             words.push(currency.to_string());
@@ -231,9 +273,15 @@ impl<'a> Recognizer<'a> {
 
     fn kind_of(&self, part: &AccountStatement, name: &str) -> AccountKind {
         let from_file = part.kind.and_then(|kind| {
-            AccountKind::ALL.iter().copied().find(|ours| to_file_kind(*ours) == kind)
+            AccountKind::ALL
+                .iter()
+                .copied()
+                .find(|ours| to_file_kind(*ours) == kind)
         });
-        self.options.kind.or(from_file).unwrap_or_else(|| guess_kind(name))
+        self.options
+            .kind
+            .or(from_file)
+            .unwrap_or_else(|| guess_kind(name))
     }
 
     fn create(
@@ -243,7 +291,13 @@ impl<'a> Recognizer<'a> {
         part: &AccountStatement,
         currency: Currency,
     ) -> Result<Account> {
-        let mut names = (1..).map(|n| if n == 1 { name.to_owned() } else { format!("{name} {n}") });
+        let mut names = (1..).map(|n| {
+            if n == 1 {
+                name.to_owned()
+            } else {
+                format!("{name} {n}")
+            }
+        });
         let account = Account {
             id: store::ordered_id(),
             name: names
@@ -252,7 +306,10 @@ impl<'a> Recognizer<'a> {
             kind: self.kind_of(part, name),
             currency,
             opening_balance: 0,
-            number: part.number.as_deref().map(|number| clip(&tidy(number), MAX_LABEL_CHARS)),
+            number: part
+                .number
+                .as_deref()
+                .map(|number| clip(&tidy(number), MAX_LABEL_CHARS)),
         };
         draft.put_account(account.clone())?;
         Ok(account)
@@ -297,13 +354,18 @@ impl Payments {
         let all: BTreeSet<_> = rows
             .filter_map(|row| Some((row.amount.to_minor(exponent)?, record::day(row.date))))
             .collect();
-        Self { period: record::span(all.iter().map(|one| one.1)).unwrap_or_default(), all }
+        Self {
+            period: record::span(all.iter().map(|one| one.1)).unwrap_or_default(),
+            all,
+        }
     }
 
     /// Whether they repeat what `source` holds for their days. `None` if that is too little to tell.
     fn repeat(&self, source: &Source) -> Option<bool> {
-        let shared =
-            source.lines.iter().filter(|line| (self.period.0..=self.period.1).contains(&line.day));
+        let shared = source
+            .lines
+            .iter()
+            .filter(|line| (self.period.0..=self.period.1).contains(&line.day));
         let repeated = shared.clone().filter(|line| {
             let near = (line.flow, line.day - NEAR_DAYS)..=(line.flow, line.day + NEAR_DAYS);
             self.all.range(near).next().is_some()
@@ -319,7 +381,10 @@ impl Payments {
 }
 
 fn bare(number: &str) -> String {
-    fold(number).chars().filter(|c| c.is_alphanumeric()).collect()
+    fold(number)
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .collect()
 }
 
 /// One format gives an IBAN, another the number that ends it, a third `XXXX1234`.
@@ -347,5 +412,10 @@ fn telling_words(name: &str) -> Vec<String> {
 
 fn capitalized(word: &str) -> String {
     let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }

@@ -23,10 +23,17 @@ impl Balance {
             "SELECT date, CAST(SUM(flow) AS BIGINT) FROM transactions \
              WHERE user_id = $1 AND account_id = $2 AND currency = $3 GROUP BY date",
         );
-        let select = select.bind(user.0).bind(account.id).bind(account.currency.code());
+        let select = select
+            .bind(user.0)
+            .bind(account.id)
+            .bind(account.currency.code());
         let days: Vec<(String, i64)> = select.fetch_all(connection).await?;
-        let days = days.into_iter().filter_map(|(date, flow)| Some((date.parse().ok()?, flow)));
-        Ok(Self(days.map(|(date, flow)| (record::day(date), flow)).collect()))
+        let days = days
+            .into_iter()
+            .filter_map(|(date, flow)| Some((date.parse().ok()?, flow)));
+        Ok(Self(
+            days.map(|(date, flow)| (record::day(date), flow)).collect(),
+        ))
     }
 
     /// Follows one row's change, if it is in `account`.
@@ -61,7 +68,9 @@ impl Balance {
             let on_first = source.lines.iter().filter(|line| line.day == first).count();
             Some((first, std::cmp::Reverse(on_first), source.opening?))
         });
-        anchors.min().map(|(first, _, opening)| opening - self.before(first))
+        anchors
+            .min()
+            .map(|(first, _, opening)| opening - self.before(first))
     }
 }
 

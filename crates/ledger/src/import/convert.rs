@@ -32,18 +32,35 @@ pub(super) struct Balances {
 
 pub(super) fn balances(part: &AccountStatement, currency: Currency) -> Balances {
     let minor = |amount: Option<Decimal>| to_minor(amount?, currency).ok();
-    let opening = part.opening_balance.or(part.closing_balance.map(|closing| closing - part.net()));
-    Balances { opening: minor(opening), closing: minor(part.closing_balance) }
+    let opening = part
+        .opening_balance
+        .or(part.closing_balance.map(|closing| closing - part.net()));
+    Balances {
+        opening: minor(opening),
+        closing: minor(part.closing_balance),
+    }
 }
 
 pub(super) fn drop_doubtful_categories(statement: &mut Statement) {
     let rows = || statement.accounts.iter().flat_map(|part| &part.rows);
-    let of_splits = rows().flat_map(|row| &row.splits).map(|split| &split.category);
-    let names: HashSet<_> = rows().map(|row| &row.category).chain(of_splits).flatten().collect();
+    let of_splits = rows()
+        .flat_map(|row| &row.splits)
+        .map(|split| &split.category);
+    let names: HashSet<_> = rows()
+        .map(|row| &row.category)
+        .chain(of_splits)
+        .flatten()
+        .collect();
     if names.len() > MAX_CATEGORIES {
-        for row in statement.accounts.iter_mut().flat_map(|part| &mut part.rows) {
+        for row in statement
+            .accounts
+            .iter_mut()
+            .flat_map(|part| &mut part.rows)
+        {
             row.category = None;
-            row.splits.iter_mut().for_each(|split| split.category = None);
+            row.splits
+                .iter_mut()
+                .for_each(|split| split.category = None);
         }
         statement.warnings.push(format!(
             "The file has more than {MAX_CATEGORIES} different categories, so they were not used."
@@ -52,7 +69,9 @@ pub(super) fn drop_doubtful_categories(statement: &mut Statement) {
 }
 
 fn to_minor(amount: Decimal, currency: Currency) -> Result<i64, String> {
-    let money = amount.to_minor(currency.exponent()).map(|minor| Money::new(minor, currency));
+    let money = amount
+        .to_minor(currency.exponent())
+        .map(|minor| Money::new(minor, currency));
     match money.map(Money::checked) {
         Some(Ok(money)) => Ok(money.minor),
         Some(Err(_)) => Err(format!("{amount} is too large an amount")),
@@ -66,7 +85,11 @@ fn to_minor(amount: Decimal, currency: Currency) -> Result<i64, String> {
 
 fn clean(text: &str, max_chars: usize) -> String {
     let text = tidy(text);
-    if text.len() > max_chars { clip(&text, max_chars) } else { text }
+    if text.len() > max_chars {
+        clip(&text, max_chars)
+    } else {
+        text
+    }
 }
 
 pub(super) fn rows(
@@ -93,31 +116,58 @@ fn convert(row: statements::Row, account: &Account) -> Result<(Transaction, Line
         // A discount on a receipt lowers spending, but tax on a payslip is spending.
         let kind = kind_of(share.min(flow), split.transfer.is_some());
         let note = clean(&split.note, MAX_NOTE_CHARS);
-        Ok(Part { id: store::ordered_id(), flow: share, kind, category_id: None, note })
+        Ok(Part {
+            id: store::ordered_id(),
+            flow: share,
+            kind,
+            category_id: None,
+            note,
+        })
     };
-    let splits = if row.splits.len() <= MAX_SPLIT_PARTS { row.splits } else { Vec::new() };
-    let bank_id = row.bank_id.map(|id| clean(&id, MAX_LABEL_CHARS)).filter(|id| !id.is_empty());
+    let splits = if row.splits.len() <= MAX_SPLIT_PARTS {
+        row.splits
+    } else {
+        Vec::new()
+    };
+    let bank_id = row
+        .bank_id
+        .map(|id| clean(&id, MAX_LABEL_CHARS))
+        .filter(|id| !id.is_empty());
     let transaction = Transaction {
         bank_text: clean(&row.payee, MAX_NOTE_CHARS),
         note: clean(&row.note, MAX_NOTE_CHARS),
         parts: splits.iter().map(part).collect::<Result<_, String>>()?,
         bank_id,
-        ..Transaction::new(account.id, row.date, Money::new(flow, account.currency), kind)
+        ..Transaction::new(
+            account.id,
+            row.date,
+            Money::new(flow, account.currency),
+            kind,
+        )
     };
-    transaction.check().map_err(|error| error.to_string().trim_end_matches('.').to_owned())?;
+    transaction
+        .check()
+        .map_err(|error| error.to_string().trim_end_matches('.').to_owned())?;
     let line = Line {
         transaction_id: transaction.id,
         day: record::day(row.date),
         flow,
         text,
-        bank_id: transaction.bank_id.as_ref().map(|id| record::digest(id) as u32),
+        bank_id: transaction
+            .bank_id
+            .as_ref()
+            .map(|id| record::digest(id) as u32),
         kind,
     };
     let categories = match splits.is_empty() {
         true => row.category.map(Some).into_iter().collect(),
         false => splits.into_iter().map(|split| split.category).collect(),
     };
-    let extra = Extra { is_transfer: row.transfer.is_some(), is_income: row.is_income, categories };
+    let extra = Extra {
+        is_transfer: row.transfer.is_some(),
+        is_income: row.is_income,
+        categories,
+    };
     Ok((transaction, line, extra))
 }
 

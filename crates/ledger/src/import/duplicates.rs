@@ -16,8 +16,16 @@ const TELLING_ID_CHARS: usize = 8;
 
 /// Ignores letter case and spacing, which differ when a file is saved again.
 pub(super) fn text_digest(row: &statements::Row) -> u32 {
-    let text = if row.payee.is_empty() { &row.note } else { &row.payee };
-    let letters: String = text.chars().filter(|c| c.is_alphanumeric()).map(fold_char).collect();
+    let text = if row.payee.is_empty() {
+        &row.note
+    } else {
+        &row.payee
+    };
+    let letters: String = text
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .map(fold_char)
+        .collect();
     record::digest(&letters) as u32
 }
 
@@ -74,28 +82,50 @@ pub(super) fn find(
                     is_same_layout,
                 ))
         });
-        earlier.extend(ours.map(|&line| Earlier { line, is_same_layout }));
+        earlier.extend(ours.map(|&line| Earlier {
+            line,
+            is_same_layout,
+        }));
     }
     let (claimed, repeats) = (HashSet::new(), vec![None; lines.len()]);
     let (names, earlier_names) = (Names::new(rows.len()), Names::new(earlier.len()));
-    let mut matcher =
-        Matcher { lines, rows, stored, earlier, names, earlier_names, period, claimed, repeats };
+    let mut matcher = Matcher {
+        lines,
+        rows,
+        stored,
+        earlier,
+        names,
+        earlier_names,
+        period,
+        claimed,
+        repeats,
+    };
 
     matcher.claim_identical();
     if matcher.earlier.is_empty() || matcher.claimed.len() == lines.len() {
-        return Found { repeats: matcher.repeats, doubts: Vec::new() };
+        return Found {
+            repeats: matcher.repeats,
+            doubts: Vec::new(),
+        };
     }
     let has_identical = !matcher.claimed.is_empty();
     matcher.claim_by_bank_id();
     matcher.claim_dated_differently();
     matcher.claim_same_day(has_identical);
     let doubts = matcher.doubts();
-    Found { repeats: matcher.repeats, doubts }
+    Found {
+        repeats: matcher.repeats,
+        doubts,
+    }
 }
 
 impl Matcher<'_> {
     fn open<K>(&self, key: impl Fn(&Line) -> K) -> Vec<Entry<K>> {
-        let open = self.lines.iter().enumerate().filter(|(at, _)| self.repeats[*at].is_none());
+        let open = self
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| self.repeats[*at].is_none());
         open.map(|(at, line)| (key(line), line.day, at)).collect()
     }
 
@@ -110,7 +140,9 @@ impl Matcher<'_> {
             let id = earlier.line.transaction_id;
             keep(earlier) && !self.claimed.contains(&id) && listed.insert(id)
         });
-        earlier.map(|(at, Earlier { line, .. })| (key(line), line.day, at)).collect()
+        earlier
+            .map(|(at, Earlier { line, .. })| (key(line), line.day, at))
+            .collect()
     }
 
     fn claim(&mut self, pairs: impl IntoIterator<Item = Pair>) {
@@ -125,7 +157,10 @@ impl Matcher<'_> {
         let line = &self.earlier[earlier].line;
         self.lines[at].text == line.text
             || self.stored.row(line.transaction_id).is_some_and(|row| {
-                are_alike(self.names.of(at, &self.rows[at]), self.earlier_names.of(earlier, row))
+                are_alike(
+                    self.names.of(at, &self.rows[at]),
+                    self.earlier_names.of(earlier, row),
+                )
             })
     }
 
@@ -135,8 +170,12 @@ impl Matcher<'_> {
 
     fn claim_identical(&mut self) {
         let key = |line: &Line| (line.day, line.flow, line.text, line.bank_id);
-        let mut alike: Vec<&Line> =
-            self.earlier.iter().filter(|old| old.is_same_layout).map(|old| &old.line).collect();
+        let mut alike: Vec<&Line> = self
+            .earlier
+            .iter()
+            .filter(|old| old.is_same_layout)
+            .map(|old| &old.line)
+            .collect();
         // Rows that still exist are claimed before deleted ones.
         alike
             .sort_by_cached_key(|line| (key(line), self.stored.row(line.transaction_id).is_none()));
@@ -165,7 +204,9 @@ impl Matcher<'_> {
             return;
         }
         let mut uses: HashMap<Option<u32>, usize> = HashMap::new();
-        self.lines.iter().for_each(|line| *uses.entry(line.bank_id).or_default() += 1);
+        self.lines
+            .iter()
+            .for_each(|line| *uses.entry(line.bank_id).or_default() += 1);
         let pairs = pairing::nearest(self.open(key), earlier, NEAR_DAYS, |at, earlier| {
             let (line, old) = (&self.lines[at], &self.earlier[earlier].line);
             let id = self.rows[at].bank_id.as_deref().unwrap_or_default();
@@ -184,7 +225,10 @@ impl Matcher<'_> {
     /// Whether `pairs` account for most of the earlier rows in the file's period, with more than
     /// one amount. Then both tell of the same days, whatever their words.
     fn retells(&self, pairs: &[Pair], earlier: &[Entry<i64>]) -> bool {
-        let expected = earlier.iter().filter(|(_, day, _)| self.is_in_period(*day)).count();
+        let expected = earlier
+            .iter()
+            .filter(|(_, day, _)| self.is_in_period(*day))
+            .count();
         let paired = pairs.iter().map(|pair| &self.earlier[pair.right].line);
         let amounts: HashSet<i64> = paired.clone().map(|line| line.flow).collect();
         let found = paired.filter(|line| self.is_in_period(line.day)).count();
@@ -209,7 +253,12 @@ impl Matcher<'_> {
             let inside = |old: &Earlier| !old.is_same_layout && self.is_in_period(old.line.day);
             let rest = self.unclaimed(inside, |line| line.flow);
             let allows = |at, earlier| self.are_alike(at, earlier);
-            self.claim(pairing::nearest(self.open(|line| line.flow), rest, NEAR_DAYS, allows));
+            self.claim(pairing::nearest(
+                self.open(|line| line.flow),
+                rest,
+                NEAR_DAYS,
+                allows,
+            ));
         }
     }
 
@@ -235,7 +284,10 @@ impl Matcher<'_> {
             });
         let taken: HashSet<usize> = same_text.iter().map(|pair| pair.left).collect();
         let used: HashSet<usize> = same_text.iter().map(|pair| pair.right).collect();
-        let open = self.open(|line| line.flow).into_iter().filter(|row| !taken.contains(&row.2));
+        let open = self
+            .open(|line| line.flow)
+            .into_iter()
+            .filter(|row| !taken.contains(&row.2));
         let earlier = earlier.into_iter().filter(|old| !used.contains(&old.2));
         let reworded = pairing::nearest(open, earlier, 0, |a, b| {
             allows(a, b, false) || (allows(a, b, true) && self.are_alike(a, b))
@@ -246,13 +298,20 @@ impl Matcher<'_> {
     fn doubts(&self) -> Vec<(usize, Line)> {
         let exists = |old: &Earlier| self.stored.row(old.line.transaction_id).is_some();
         let earlier = self.unclaimed(exists, |line| line.flow);
-        let pairs =
-            pairing::nearest(self.open(|line| line.flow), earlier, NEAR_DAYS, |at, earlier| {
+        let pairs = pairing::nearest(
+            self.open(|line| line.flow),
+            earlier,
+            NEAR_DAYS,
+            |at, earlier| {
                 let old = &self.earlier[earlier];
                 let is_same_day = self.lines[at].day == old.line.day;
                 (is_same_day && !old.is_same_layout)
                     || (self.is_in_period(old.line.day) && self.are_alike(at, earlier))
-            });
-        pairs.iter().map(|pair| (pair.left, self.earlier[pair.right].line)).collect()
+            },
+        );
+        pairs
+            .iter()
+            .map(|pair| (pair.left, self.earlier[pair.right].line))
+            .collect()
     }
 }

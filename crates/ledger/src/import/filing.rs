@@ -47,8 +47,11 @@ pub(super) struct Rules(Vec<(String, Rule)>);
 
 impl Rules {
     pub fn new(catalog: &Catalog) -> Self {
-        let mut rules: Vec<_> =
-            catalog.rules.iter().map(|rule| (fold(&rule.pattern), rule.clone())).collect();
+        let mut rules: Vec<_> = catalog
+            .rules
+            .iter()
+            .map(|rule| (fold(&rule.pattern), rule.clone()))
+            .collect();
         rules.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()));
         Self(rules)
     }
@@ -62,7 +65,10 @@ impl Rules {
         let text = fold(&format!("{name}\n{bank_text}"));
         let mut matching = self.0.iter().filter(|(pattern, _)| text.contains(pattern));
         let renamed = matching.clone().find_map(|(_, rule)| rule.payee.clone());
-        (renamed.unwrap_or(name), matching.find_map(|(_, rule)| rule.category_id))
+        (
+            renamed.unwrap_or(name),
+            matching.find_map(|(_, rule)| rule.category_id),
+        )
     }
 }
 
@@ -85,7 +91,12 @@ impl Filer {
         let rules = Rules::new(catalog);
         let mut transfers = HashSet::new();
         let mut renamed = Vec::new();
-        for row in stored.rows.iter().rev().filter(|row| !row.bank_text.is_empty()).take(LEARN_FROM)
+        for row in stored
+            .rows
+            .iter()
+            .rev()
+            .filter(|row| !row.bank_text.is_empty())
+            .take(LEARN_FROM)
         {
             let was = stored.imported_as.get(&row.id);
             if row.kind == TransactionType::Transfer {
@@ -111,11 +122,21 @@ impl Filer {
             let starter =
                 Wording::of(&habit.payee).starter_names(if habit.is_income { 1 } else { -1 });
             let name = catalog.category_name(Some(habit.category_id));
-            (!starter.iter().any(|other| same_name(name, other)), &habit.date, habit.category_id)
+            (
+                !starter.iter().any(|other| same_name(name, other)),
+                &habit.date,
+                habit.category_id,
+            )
         });
-        let habits =
-            ranked.iter().map(|h| ((fold(&h.payee), h.is_income), h.category_id)).collect();
-        let own_names = catalog.categories.iter().map(|category| fold(&category.name)).collect();
+        let habits = ranked
+            .iter()
+            .map(|h| ((fold(&h.payee), h.is_income), h.category_id))
+            .collect();
+        let own_names = catalog
+            .categories
+            .iter()
+            .map(|category| fold(&category.name))
+            .collect();
         Self {
             rules,
             habits,
@@ -135,7 +156,11 @@ impl Filer {
         account: AccountKind,
         extra: Extra,
     ) -> Result<()> {
-        let text = if row.bank_text.is_empty() { &row.note } else { &row.bank_text };
+        let text = if row.bank_text.is_empty() {
+            &row.note
+        } else {
+            &row.bank_text
+        };
         let (payee, by_rule) = self.rules.apply(text);
         row.payee = payee;
         let mut in_file = extra.categories.iter().map(Option::as_deref);
@@ -169,7 +194,11 @@ impl Filer {
             chosen => chosen,
         };
         if let Some(is_income) = extra.is_income {
-            row.kind = if is_income { TransactionType::Income } else { TransactionType::Expense };
+            row.kind = if is_income {
+                TransactionType::Income
+            } else {
+                TransactionType::Expense
+            };
         }
         if row.kind == TransactionType::Income
             && (extra.is_income.is_some()
@@ -182,11 +211,15 @@ impl Filer {
 
     /// The first of the names that the user has a category for, else the usual one.
     fn starter(&mut self, draft: &mut Draft, names: &[&'static str]) -> Result<Option<i64>> {
-        let Some(usual) = names.first() else { return Ok(None) };
+        let Some(usual) = names.first() else {
+            return Ok(None);
+        };
         if let Some(id) = self.starters.get(usual) {
             return Ok(*id);
         }
-        let own = names.iter().find(|name| self.own_names.contains(&fold(name)));
+        let own = names
+            .iter()
+            .find(|name| self.own_names.contains(&fold(name)));
         let id = draft.category(own.unwrap_or(usual))?;
         self.starters.insert(usual, id);
         Ok(id)

@@ -26,7 +26,8 @@ pub(super) fn find(
     for must_be_alike in [true, false] {
         let entries = |rows: &[(usize, &Transaction)], used: &HashSet<usize>| -> Vec<_> {
             let free = rows.iter().enumerate().filter(|(at, _)| !used.contains(at));
-            free.map(|(at, (_, row))| (row.money(), day(row.date), at)).collect()
+            free.map(|(at, (_, row))| (row.money(), day(row.date), at))
+                .collect()
         };
         let allows = |bank_at: usize, logged_at: usize| {
             let (bank, logged) = (bank[bank_at].1, logged[logged_at].1);
@@ -36,7 +37,10 @@ pub(super) fn find(
             let is_transfer = logged.kind == TransactionType::Transfer;
             (logged.account_id == bank.account_id || (is_cash && !is_transfer))
                 && (!must_be_alike
-                    || are_alike(bank_names.of(bank_at, bank), logged_names.of(logged_at, logged)))
+                    || are_alike(
+                        bank_names.of(bank_at, bank),
+                        logged_names.of(logged_at, logged),
+                    ))
         };
         let (left, right) = (entries(bank, &used_bank), entries(logged, &used_logged));
         for pair in pairing::nearest(left, right, NEAR_DAYS, allows) {

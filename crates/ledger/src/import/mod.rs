@@ -52,7 +52,10 @@ pub struct Upload {
 
 impl Upload {
     pub fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        Self { name: name.into(), bytes: Arc::new(bytes) }
+        Self {
+            name: name.into(),
+            bytes: Arc::new(bytes),
+        }
     }
 }
 
@@ -115,12 +118,21 @@ impl Preview {
     pub fn fingerprint(&self) -> String {
         let catalog = &self.catalog;
         let mut hash = Sha256::new();
-        hash.update(record::encode(&(&self.report.accounts, catalog.chosen_home())));
+        hash.update(record::encode(&(
+            &self.report.accounts,
+            catalog.chosen_home(),
+        )));
         for edit in &self.changes.transactions {
             let row = edit.row();
-            let categories: Vec<_> =
-                row.category_ids().map(|id| catalog.category_name(Some(id))).collect();
-            let place = (catalog.account_name(row.account_id), record::day(row.date), categories);
+            let categories: Vec<_> = row
+                .category_ids()
+                .map(|id| catalog.category_name(Some(id)))
+                .collect();
+            let place = (
+                catalog.account_name(row.account_id),
+                record::day(row.date),
+                categories,
+            );
             let texts = (&row.payee, &row.bank_text, &row.note);
             let is_linked = row.counterpart_id.is_some();
             hash.update(record::encode(&(
@@ -139,7 +151,10 @@ impl Preview {
         let now = crate::apply::revision(tx, user).await?;
         let was = self.revision;
         if now.number != was.number + 1 || (was.number > 0 && now.epoch != was.epoch) {
-            return Err(Error::Stale { reason: "another change was saved".into(), row: None });
+            return Err(Error::Stale {
+                reason: "another change was saved".into(),
+                row: None,
+            });
         }
         Ok(applied)
     }
@@ -168,8 +183,16 @@ impl Ledger {
         let changes = draft.finish();
         let rates = changes.rates.len();
         let report = Report { rates, ..report };
-        let changes = ChangeSet { summary: report.summary(), ..changes };
-        Ok(Outcome::Ready(Box::new(Preview { report, changes, catalog, revision })))
+        let changes = ChangeSet {
+            summary: report.summary(),
+            ..changes
+        };
+        Ok(Outcome::Ready(Box::new(Preview {
+            report,
+            changes,
+            catalog,
+            revision,
+        })))
     }
 
     /// [`Preview::apply`] in a transaction of its own.

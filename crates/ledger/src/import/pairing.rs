@@ -39,8 +39,9 @@ fn groups<K: Hash + Eq>(
     let mut groups: HashMap<K, (Side, Side)> = HashMap::new();
     for (key, day, index) in left {
         if let Some(right) = rights.get_mut(&key) {
-            let group =
-                groups.entry(key).or_insert_with(|| (Side::new(), right.drain(..).collect()));
+            let group = groups
+                .entry(key)
+                .or_insert_with(|| (Side::new(), right.drain(..).collect()));
             group.0.insert((day, index));
         }
     }
@@ -49,7 +50,9 @@ fn groups<K: Hash + Eq>(
 
 fn around(side: &Side, day: Day, days: Day) -> impl Iterator<Item = (Day, usize)> {
     let later = side.range((day, 0)..(day + days + 1, 0)).take(LOOK_AT);
-    later.chain(side.range((day - days, 0)..(day, 0)).rev().take(LOOK_AT)).copied()
+    later
+        .chain(side.range((day - days, 0)..(day, 0)).rev().take(LOOK_AT))
+        .copied()
 }
 
 /// Pairs rows at most `days` apart, the nearest first, each at most once. In `left`'s order.
@@ -67,13 +70,19 @@ pub(super) fn nearest<K: Hash + Eq>(
             waiting.retain(|&(day, left)| {
                 let found = around(&free, day, distance)
                     .find(|&(other, right)| (other - day).abs() == distance && allows(left, right));
-                let Some((other, right)) = found else { return true };
+                let Some((other, right)) = found else {
+                    return true;
+                };
                 free.remove(&(other, right));
                 let is_only = !around(&rights, day, days)
                     .any(|(_, rival)| rival != right && allows(left, rival))
                     && !around(&lefts, other, days)
                         .any(|(_, rival)| rival != left && allows(rival, right));
-                pairs.push(Pair { left, right, is_only });
+                pairs.push(Pair {
+                    left,
+                    right,
+                    is_only,
+                });
                 false
             });
         }
@@ -95,7 +104,11 @@ pub(super) fn in_order<K: Hash + Eq>(
         for (day, left) in lefts {
             while rights.next_if(|(other, _)| day - other > most).is_some() {}
             if let Some((_, right)) = rights.next_if(|(other, _)| day - other >= least) {
-                pairs.push(Pair { left, right, is_only: false });
+                pairs.push(Pair {
+                    left,
+                    right,
+                    is_only: false,
+                });
             }
         }
     }

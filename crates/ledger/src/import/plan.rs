@@ -46,33 +46,76 @@ pub(super) async fn statement(
             file_name: &file_name,
             sha256: &sha256,
         };
-        let Read { mut statement, answers } = match reading::read(&upload, &options, &recognizer)? {
+        let Read {
+            mut statement,
+            answers,
+        } = match reading::read(&upload, &options, &recognizer)? {
             Ok(read) => read,
             Err(question) => return Ok(Err(question)),
         };
         convert::drop_doubtful_categories(&mut statement);
-        let Statement { layout, accounts: parts, skipped, mut warnings, table, .. } = statement;
+        let Statement {
+            layout,
+            accounts: parts,
+            skipped,
+            mut warnings,
+            table,
+            ..
+        } = statement;
         let accounts = recognizer.choose(&mut draft, &layout, &parts, &mut warnings)?;
-        let report = Report { skipped, warnings, table, file_name, ..Report::default() };
+        let report = Report {
+            skipped,
+            warnings,
+            table,
+            file_name,
+            ..Report::default()
+        };
         let import = Import {
             id: store::ordered_id(),
             file_name: report.file_name.clone(),
             sha256,
-            contents: Contents { layout, answers, sources: Vec::new() },
+            contents: Contents {
+                layout,
+                answers,
+                sources: Vec::new(),
+            },
             inherited: Vec::new(),
         };
         let known = catalog.accounts.iter().map(|account| account.id).collect();
-        Ok(Ok((File { import, accounts, known, imports, options }, parts, draft, report)))
+        Ok(Ok((
+            File {
+                import,
+                accounts,
+                known,
+                imports,
+                options,
+            },
+            parts,
+            draft,
+            report,
+        )))
     });
     let (file, parts, draft, report) = match opened.await?? {
         Ok(opened) => opened,
         Err(question) => return Ok(Err(question)),
     };
-    let days = parts.iter().flat_map(|part| &part.rows).map(|row| record::day(row.date));
+    let days = parts
+        .iter()
+        .flat_map(|part| &part.rows)
+        .map(|row| record::day(row.date));
     let period = record::span(days).unwrap_or_default();
     let stored = Stored::load(ledger, user, &file.imports, &file.accounts, period).await?;
     let (changed, fresh, origins) = Default::default();
-    let planner = Planner { file, stored, period, draft, report, changed, fresh, origins };
+    let planner = Planner {
+        file,
+        stored,
+        period,
+        draft,
+        report,
+        changed,
+        fresh,
+        origins,
+    };
     let (mut draft, report, rates) = spawn_blocking(move || planner.run(parts)).await??;
     draft.set_rates(rates).await?;
     Ok(Ok((draft, report)))
@@ -108,7 +151,11 @@ impl Planner {
         let balances: Vec<_> = (parts.iter().zip(&self.file.accounts))
             .map(|(part, account)| convert::balances(part, account.currency))
             .collect();
-        let busiest = parts.iter().zip(&self.file.accounts).rev().max_by_key(|(p, _)| p.rows.len());
+        let busiest = parts
+            .iter()
+            .zip(&self.file.accounts)
+            .rev()
+            .max_by_key(|(p, _)| p.rows.len());
         if let Some((_, account)) = busiest {
             self.draft.default_home(account.currency)?;
         }
@@ -148,7 +195,10 @@ impl Planner {
     fn row_mut(&mut self, at: usize) -> &mut Transaction {
         match at.checked_sub(self.stored.rows.len()) {
             Some(at) => &mut self.fresh[at],
-            None => self.changed.entry(at).or_insert_with(|| self.stored.rows[at].clone()),
+            None => self
+                .changed
+                .entry(at)
+                .or_insert_with(|| self.stored.rows[at].clone()),
         }
     }
 
@@ -162,7 +212,10 @@ impl Planner {
 
     /// Names a row in an offer's key, alike in every preview of this file.
     fn name(&self, at: usize) -> String {
-        match at.checked_sub(self.stored.rows.len()).map(|at| self.origins[at]) {
+        match at
+            .checked_sub(self.stored.rows.len())
+            .map(|at| self.origins[at])
+        {
             Some((part, line)) => format!("{part}.{line}"),
             None => self.stored.rows[at].id.to_string(),
         }
@@ -171,11 +224,23 @@ impl Planner {
     /// Lists the pair, and says whether it is taken.
     fn offer(&mut self, kind: OfferKind, row: usize, other: usize, by_default: bool) -> bool {
         let key = format!("{}-{}-{}", kind as u8, self.name(row), self.name(other));
-        let taken = self.file.options.choices.get(&key).copied().unwrap_or(by_default);
+        let taken = self
+            .file
+            .options
+            .choices
+            .get(&key)
+            .copied()
+            .unwrap_or(by_default);
         if self.report.has_room_for(kind) {
             let [row, other] =
                 [row, other].map(|at| Brief::new(self.row(at), self.draft.catalog()));
-            self.report.offers.push(Offer { key, kind, taken, row, other });
+            self.report.offers.push(Offer {
+                key,
+                kind,
+                taken,
+                row,
+                other,
+            });
         }
         taken
     }
@@ -197,13 +262,25 @@ impl Planner {
                 })
         };
         let layout = &self.file.import.contents.layout;
-        let found =
-            duplicates::find(&lines, &rows, layout, &self.file.imports, &self.stored, is_ours);
+        let found = duplicates::find(
+            &lines,
+            &rows,
+            layout,
+            &self.file.imports,
+            &self.stored,
+            is_ours,
+        );
         self.refuse_second_reading(&account, &found.repeats)?;
         let doubts: HashMap<usize, Line> = found.doubts.into_iter().collect();
         let mut keys = convert::Keys::new(&self.stored.rows);
         let mut unresolved = Vec::new();
-        self.fresh.reserve(found.repeats.iter().filter(|repeat| repeat.is_none()).count());
+        self.fresh.reserve(
+            found
+                .repeats
+                .iter()
+                .filter(|repeat| repeat.is_none())
+                .count(),
+        );
 
         for (at, (mut row, extra)) in rows.into_iter().zip(extras).enumerate() {
             let is_deleted = |old: &Line| self.stored.row(old.transaction_id).is_none();
@@ -235,9 +312,16 @@ impl Planner {
                 self.report.duplicates += 1;
             }
         }
-        let number = part.number.map(|number| clip(&tidy(&number), MAX_LABEL_CHARS));
-        let source =
-            Source { account_id: account.id, number, opening: None, lines, doubts: unresolved };
+        let number = part
+            .number
+            .map(|number| clip(&tidy(&number), MAX_LABEL_CHARS));
+        let source = Source {
+            account_id: account.id,
+            number,
+            opening: None,
+            lines,
+            doubts: unresolved,
+        };
         self.file.import.contents.sources.push(source);
         Ok(())
     }
@@ -263,7 +347,9 @@ impl Planner {
     fn nearby(&self) -> Vec<usize> {
         let days = self.period.0 - 2 * NEAR_DAYS..=self.period.1 + 2 * NEAR_DAYS;
         let dates = record::date(*days.start())..=record::date(*days.end());
-        self.places().filter(|at| dates.contains(&self.row(*at).date)).collect()
+        self.places()
+            .filter(|at| dates.contains(&self.row(*at).date))
+            .collect()
     }
 
     fn merge(&mut self) {
@@ -281,7 +367,10 @@ impl Planner {
             let by_default = found.is_likely && self.file.options.merge;
             if self.offer(OfferKind::Merge, found.bank, found.logged, by_default) {
                 let (logged, bank) = (self.row(found.logged), self.row(found.bank));
-                let merged = Transaction { id: logged.id, ..merges::merged(logged, bank) };
+                let merged = Transaction {
+                    id: logged.id,
+                    ..merges::merged(logged, bank)
+                };
                 let origin = self.origins[found.bank - self.stored.rows.len()];
                 let line = &mut self.file.import.contents.sources[origin.0].lines[origin.1];
                 (line.transaction_id, line.kind) = (merged.id, merged.kind);
@@ -291,7 +380,8 @@ impl Planner {
         }
         self.report.merged = gone.len();
         let mut origins = self.origins.iter();
-        self.fresh.retain(|_| origins.next().is_some_and(|origin| !gone.contains(origin)));
+        self.fresh
+            .retain(|_| origins.next().is_some_and(|origin| !gone.contains(origin)));
         self.origins.retain(|origin| !gone.contains(origin));
     }
 
@@ -365,7 +455,9 @@ impl Planner {
         for (place, row) in &self.changed {
             after.follow(account, Some(&self.stored.rows[*place]), Some(row));
         }
-        self.fresh.iter().for_each(|row| after.follow(account, None, Some(row)));
+        self.fresh
+            .iter()
+            .for_each(|row| after.follow(account, None, Some(row)));
 
         let source = &mut self.file.import.contents.sources[at];
         let earlier = || balance::sources_of(&self.file.imports, account.id);
@@ -386,7 +478,11 @@ impl Planner {
             && stated_start != starts
             && stated.closing != Some(ends)
         {
-            let money = |minor| self.draft.locale().money(Money::new(minor, account.currency));
+            let money = |minor| {
+                self.draft
+                    .locale()
+                    .money(Money::new(minor, account.currency))
+            };
             self.report.warnings.push(format!(
                 "The statement starts from a balance of {} on {}, but {} stands at {} then. An \
                  earlier statement may be missing.",
@@ -405,15 +501,29 @@ impl Planner {
             added: self.origins.iter().filter(|(part, _)| *part == at).count(),
             opening_balance: (shift != 0).then_some(opening),
         });
-        self.draft.put_account(Account { opening_balance: opening.minor, ..account.clone() })?;
+        self.draft.put_account(Account {
+            opening_balance: opening.minor,
+            ..account.clone()
+        })?;
         Ok(())
     }
 
     fn sum_up(&mut self) {
         let report = &mut self.report;
-        for (source, account) in self.file.import.contents.sources.iter().zip(&self.file.accounts) {
+        for (source, account) in self
+            .file
+            .import
+            .contents
+            .sources
+            .iter()
+            .zip(&self.file.accounts)
+        {
             let sum: i64 = source.lines.iter().map(|line| line.flow).sum();
-            match report.net.iter_mut().find(|net| net.currency == account.currency) {
+            match report
+                .net
+                .iter_mut()
+                .find(|net| net.currency == account.currency)
+            {
                 Some(net) => net.minor += sum,
                 None => report.net.push(Money::new(sum, account.currency)),
             }
@@ -424,12 +534,14 @@ impl Planner {
         report.last_date = Some(record::date(self.period.1));
         report.total_up(self.fresh.iter());
         let samples = self.fresh.iter().take(SAMPLES);
-        report.samples = samples.map(|row| Brief::new(row, self.draft.catalog())).collect();
+        report.samples = samples
+            .map(|row| Brief::new(row, self.draft.catalog()))
+            .collect();
         if report.deleted > 0 {
             let rows = counted(report.deleted, "row", "rows");
-            report
-                .warnings
-                .push(format!("Left out {rows} that you deleted after an earlier import."));
+            report.warnings.push(format!(
+                "Left out {rows} that you deleted after an earlier import."
+            ));
         }
     }
 
@@ -438,7 +550,12 @@ impl Planner {
         let rows = self.fresh.iter().chain(self.changed.values());
         let used: HashSet<i64> = rows.flat_map(Transaction::category_ids).collect();
         let created = &self.draft.catalog().categories[categories_before..];
-        for id in Vec::from_iter(created.iter().map(|new| new.id).filter(|id| !used.contains(id))) {
+        for id in Vec::from_iter(
+            created
+                .iter()
+                .map(|new| new.id)
+                .filter(|id| !used.contains(id)),
+        ) {
             self.draft.remove::<crate::Category>(id)?;
         }
         for (at, row) in std::mem::take(&mut self.changed) {
@@ -448,12 +565,18 @@ impl Planner {
         for row in std::mem::take(&mut self.fresh) {
             self.draft.insert(row)?;
         }
-        let File { import, imports, .. } = &self.file;
+        let File {
+            import, imports, ..
+        } = &self.file;
         let ids = |import: &Import| Vec::from_iter(import.lines().map(|line| line.transaction_id));
         let is_recorded = imports.iter().any(|old| {
             (&old.sha256, &old.contents.answers) == (&import.sha256, &import.contents.answers)
                 && ids(old) == ids(import)
         });
-        if is_recorded { Ok(()) } else { self.draft.record(None, Some(import.clone())) }
+        if is_recorded {
+            Ok(())
+        } else {
+            self.draft.record(None, Some(import.clone()))
+        }
     }
 }

@@ -8,7 +8,10 @@ use crate::{Currency, Draft, Rate, RateSource, Result};
 pub(super) async fn plan(mut draft: Draft, upload: &Upload) -> Result<(Draft, Report)> {
     let bytes = upload.bytes.clone();
     let read = spawn_blocking(move || statements::read_ecb_rates(&bytes)).await??;
-    let mut report = Report { file_name: upload.name.clone(), ..Report::default() };
+    let mut report = Report {
+        file_name: upload.name.clone(),
+        ..Report::default()
+    };
     let mut rates = Vec::with_capacity(read.len());
     let mut unknown = std::collections::BTreeSet::new();
     for rate in read {
@@ -16,14 +19,22 @@ pub(super) async fn plan(mut draft: Draft, upload: &Upload) -> Result<(Draft, Re
             Ok(Currency::EUR) => {}
             Ok(quote) => {
                 let value = rate.per_euro.to_string().parse()?;
-                rates.push(Rate::new(rate.date, Currency::EUR, quote, value, RateSource::Ecb));
+                rates.push(Rate::new(
+                    rate.date,
+                    Currency::EUR,
+                    quote,
+                    value,
+                    RateSource::Ecb,
+                ));
             }
             Err(_) => drop(unknown.insert(rate.currency)),
         }
     }
     if !unknown.is_empty() {
         let codes = Vec::from_iter(unknown).join(", ");
-        report.warnings.push(format!("Left out currencies that are no longer in use: {codes}."));
+        report.warnings.push(format!(
+            "Left out currencies that are no longer in use: {codes}."
+        ));
     }
     report.first_date = rates.iter().map(|rate| rate.date).min();
     report.last_date = rates.iter().map(|rate| rate.date).max();

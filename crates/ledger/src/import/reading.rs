@@ -29,7 +29,11 @@ pub(super) fn read(
         currency: (options.currency.or(account.map(|account| account.currency)))
             .unwrap_or(recognizer.catalog.home()),
         kind: (account.map(|account| account.kind).or(options.kind))
-            .or_else(|| Some(guess_kind(options.account.as_deref().unwrap_or(&upload.name))))
+            .or_else(|| {
+                Some(guess_kind(
+                    options.account.as_deref().unwrap_or(&upload.name),
+                ))
+            })
             .filter(|kind| *kind == AccountKind::Card),
     };
     let attempt = |answers: &Answers, hints: Hints| {
@@ -70,7 +74,10 @@ pub(super) fn read(
         let before = answers.clone();
         match &outcome {
             Err(ReadError::Needs { questions, .. }) => {
-                if questions.iter().any(|question| question.need == Need::DateOrder) {
+                if questions
+                    .iter()
+                    .any(|question| question.need == Need::DateOrder)
+                {
                     answers.date_order = answers.date_order.or(remembered.date_order);
                 }
                 if questions.iter().any(|question| question.need == Need::Sign) {
@@ -78,10 +85,13 @@ pub(super) fn read(
                 }
             }
             Ok(statement) if answers.positive_is.is_none() => {
-                let has_balance =
-                    statement.accounts.iter().any(|part| part.closing_balance.is_some());
-                let overruling =
-                    remembered.positive_is.filter(|_| remembered.overrules_sign && !has_balance);
+                let has_balance = statement
+                    .accounts
+                    .iter()
+                    .any(|part| part.closing_balance.is_some());
+                let overruling = remembered
+                    .positive_is
+                    .filter(|_| remembered.overrules_sign && !has_balance);
                 answers.positive_is = options.positive_is.or(overruling);
             }
             _ => {}
@@ -98,8 +108,10 @@ pub(super) fn read(
     match outcome {
         Ok(statement) => {
             // What this file did not need is kept for the next one.
-            answers.date_order =
-                statement.date_order.or(answers.date_order).or(remembered.date_order);
+            answers.date_order = statement
+                .date_order
+                .or(answers.date_order)
+                .or(remembered.date_order);
             if answers.positive_is.is_none() {
                 answers.positive_is = remembered.positive_is;
                 answers.overrules_sign = remembered.overrules_sign;
@@ -108,14 +120,28 @@ pub(super) fn read(
         }
         Err(error) => {
             let message = error.to_string();
-            let ReadError::Needs { questions, table, .. } = error else { return Err(error.into()) };
+            let ReadError::Needs {
+                questions, table, ..
+            } = error
+            else {
+                return Err(error.into());
+            };
             let needs = questions.iter().map(|question| question.need).collect();
-            Ok(Err(Question { needs, message, parts: questions, table: table.map(|table| *table) }))
+            Ok(Err(Question {
+                needs,
+                message,
+                parts: questions,
+                table: table.map(|table| *table),
+            }))
         }
     }
 }
 
 fn first_amounts(statement: &Statement) -> Vec<statements::Decimal> {
-    let amounts = statement.accounts.iter().flat_map(|part| &part.rows).map(|row| row.amount);
+    let amounts = statement
+        .accounts
+        .iter()
+        .flat_map(|part| &part.rows)
+        .map(|row| row.amount);
     amounts.filter(|amount| !amount.is_zero()).take(1).collect()
 }

@@ -79,20 +79,29 @@ pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
 
 /// The same in every version, so it may be stored.
 pub(super) fn digest(value: &impl Serialize) -> u64 {
-    Sha256::digest(encode(value))[..8].iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte))
+    Sha256::digest(encode(value))[..8]
+        .iter()
+        .fold(0, |sum, byte| sum << 8 | u64::from(*byte))
 }
 
 impl Import {
     pub(super) fn lines(&self) -> impl Iterator<Item = &Line> {
-        self.contents.sources.iter().flat_map(|source| &source.lines)
+        self.contents
+            .sources
+            .iter()
+            .flat_map(|source| &source.lines)
     }
 }
 
 /// Each source with its import, oldest first.
 pub(super) fn sources(imports: &[Import]) -> impl DoubleEndedIterator<Item = (&Import, &Source)> {
-    imports
-        .iter()
-        .flat_map(|import| import.contents.sources.iter().map(move |source| (import, source)))
+    imports.iter().flat_map(|import| {
+        import
+            .contents
+            .sources
+            .iter()
+            .map(move |source| (import, source))
+    })
 }
 
 impl Column for Contents {

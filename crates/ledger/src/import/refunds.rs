@@ -39,7 +39,10 @@ pub(super) fn find(
     let says_payment = |at: usize| Wording::of(&rows[at].payee).only_says_payment();
     let shops = LazyCell::new(|| {
         let purchases = (0..rows.len()).filter(|&at| rows[at].kind == TransactionType::Expense);
-        purchases.filter(|&at| says_payment(at)).map(shop).collect::<HashSet<_>>()
+        purchases
+            .filter(|&at| says_payment(at))
+            .map(shop)
+            .collect::<HashSet<_>>()
     });
     let is_candidate = |at: usize| {
         let row = rows[at];
@@ -84,7 +87,11 @@ pub(super) fn find(
                 && !may_be_transfer(rows[purchase], row)
             {
                 let category_id = rows[purchase].category_ids().next();
-                refunds.push(Refund { at, category_id, purchase });
+                refunds.push(Refund {
+                    at,
+                    category_id,
+                    purchase,
+                });
             }
         }
     }
@@ -116,7 +123,10 @@ impl Spending {
         self.total -= amount;
         let mut latest = self.purchases.iter().rev().take(LOOK_AT);
         if let Some(back) = latest.position(|purchase| purchase.2 == amount) {
-            return self.purchases.remove(self.purchases.len() - 1 - back).map(|found| found.1);
+            return self
+                .purchases
+                .remove(self.purchases.len() - 1 - back)
+                .map(|found| found.1);
         }
         let first = self.purchases.back()?.1;
         while let Some((.., left)) = self.purchases.pop_back_if(|purchase| purchase.2 <= amount) {

@@ -123,12 +123,24 @@ impl Brief {
             _ => category.into(),
         };
         let account = catalog.account_name(row.account_id).into();
-        Self { date: row.date, account, payee: row.payee.clone(), filed_as, flow: row.money() }
+        Self {
+            date: row.date,
+            account,
+            payee: row.payee.clone(),
+            filed_as,
+            flow: row.money(),
+        }
     }
 
     /// Such as `2026-03-14 Bakery -€4.20 (Cash)`.
     pub fn in_words(&self, locale: &Locale) -> String {
-        format!("{} {} {} ({})", self.date, self.payee, locale.money(self.flow), self.account)
+        format!(
+            "{} {} {} ({})",
+            self.date,
+            self.payee,
+            locale.money(self.flow),
+            self.account
+        )
     }
 }
 
@@ -156,7 +168,10 @@ impl Report {
             return format!("Record {file}, which has nothing new");
         }
         if self.accounts.is_empty() {
-            return format!("Import {} from {file}", counted(self.rates, "rate", "rates"));
+            return format!(
+                "Import {} from {file}",
+                counted(self.rates, "rate", "rates")
+            );
         }
         let into = match self.accounts.as_slice() {
             [account] => account.name.clone(),
@@ -173,11 +188,19 @@ impl Report {
     /// The offers under headings that say what became of them.
     pub fn offer_groups(&self) -> Vec<(&'static str, Vec<&Offer>)> {
         let group = |(kind, taken): (OfferKind, bool)| {
-            let offers = self.offers.iter().filter(|o| (o.kind, o.taken) == (kind, taken));
+            let offers = self
+                .offers
+                .iter()
+                .filter(|o| (o.kind, o.taken) == (kind, taken));
             (kind.title(taken), offers.collect::<Vec<_>>())
         };
-        let groups = OfferKind::ALL.into_iter().flat_map(|kind| [(kind, true), (kind, false)]);
-        groups.map(group).filter(|(_, offers)| !offers.is_empty()).collect()
+        let groups = OfferKind::ALL
+            .into_iter()
+            .flat_map(|kind| [(kind, true), (kind, false)]);
+        groups
+            .map(group)
+            .filter(|(_, offers)| !offers.is_empty())
+            .collect()
     }
 
     /// Labels with their values, leaving out those that are nil.
@@ -194,7 +217,9 @@ impl Report {
             ("Lines left out", self.skipped.len()),
         ];
         let counts = counts.into_iter().filter(|(_, count)| *count > 0);
-        let mut facts: Vec<_> = counts.map(|(label, count)| (label, number(count))).collect();
+        let mut facts: Vec<_> = counts
+            .map(|(label, count)| (label, number(count)))
+            .collect();
         if let (Some(first), Some(last)) = (self.first_date, self.last_date) {
             facts.push(("Period", format!("{first} to {last}")));
         }
@@ -206,20 +231,32 @@ impl Report {
             };
             (label, locale.money(*sum))
         }));
-        facts.extend(self.net.iter().map(|net| ("Net of the file", locale.money(*net))));
+        facts.extend(
+            self.net
+                .iter()
+                .map(|net| ("Net of the file", locale.money(*net))),
+        );
         facts
     }
 
     /// Offers of one kind are made together, so only the last ones need looking at.
     pub(super) fn has_room_for(&self, kind: OfferKind) -> bool {
-        self.offers.len().checked_sub(MAX_OFFERS).is_none_or(|at| self.offers[at].kind != kind)
+        self.offers
+            .len()
+            .checked_sub(MAX_OFFERS)
+            .is_none_or(|at| self.offers[at].kind != kind)
     }
 
     pub(super) fn total_up<'a>(&mut self, added: impl Iterator<Item = &'a Transaction>) {
         let mut sums: BTreeMap<_, i64> = BTreeMap::new();
         for row in added {
             let whole = row.parts.is_empty().then_some((row.kind, row.flow));
-            for (kind, flow) in row.parts.iter().map(|part| (part.kind, part.flow)).chain(whole) {
+            for (kind, flow) in row
+                .parts
+                .iter()
+                .map(|part| (part.kind, part.flow))
+                .chain(whole)
+            {
                 *sums.entry((kind, row.currency)).or_default() += flow * kind.sign();
             }
         }
@@ -231,11 +268,20 @@ impl Report {
 impl AccountReport {
     /// Such as `Visa: a new card account in USD, opening balance -$12.00`.
     pub fn in_words(&self, locale: &Locale) -> String {
-        let Self { name, kind, currency, .. } = self;
+        let Self {
+            name,
+            kind,
+            currency,
+            ..
+        } = self;
         let which = if self.is_new { "a new" } else { "your" };
-        let opening =
-            self.opening_balance.map(|money| format!(", opening balance {}", locale.money(money)));
-        format!("{name}: {which} {kind} account in {currency}{}", opening.unwrap_or_default())
+        let opening = self
+            .opening_balance
+            .map(|money| format!(", opening balance {}", locale.money(money)));
+        format!(
+            "{name}: {which} {kind} account in {currency}{}",
+            opening.unwrap_or_default()
+        )
     }
 }
 

@@ -40,8 +40,10 @@ impl Ledger {
         let catalog = Catalog::load(&mut tx, user).await?;
         let dismissed = table::all::<Dismissal>(&mut tx, user).await?;
         let imports = table::all::<Import>(&mut tx, user).await?;
-        let doubts: Vec<(i64, i64)> =
-            record::sources(&imports).flat_map(|(_, source)| &source.doubts).copied().collect();
+        let doubts: Vec<(i64, i64)> = record::sources(&imports)
+            .flat_map(|(_, source)| &source.doubts)
+            .copied()
+            .collect();
         let ids: Vec<i64> = doubts.iter().flat_map(|&(a, b)| [a, b]).collect();
         let doubted = table::by_ids::<Transaction>(&mut tx, user, &ids).await?;
 
@@ -50,8 +52,11 @@ impl Ledger {
         inflows.retain(|row| {
             row.kind == TransactionType::Transfer || !Wording::of_row(row).is_ordinary()
         });
-        let currencies: HashSet<_> =
-            catalog.accounts.iter().map(|account| account.currency).collect();
+        let currencies: HashSet<_> = catalog
+            .accounts
+            .iter()
+            .map(|account| account.currency)
+            .collect();
         let is_moved = |row: &&Transaction| {
             currencies.len() > 1
                 && (row.kind == TransactionType::Transfer || Wording::of_row(row).transfer)
@@ -89,16 +94,27 @@ impl Ledger {
             };
             let rows: Vec<&Transaction> = inflows.iter().collect();
             let moved = transfers::find(&rows, &catalog, &RateTable::new(rates));
-            let moved = moved.iter().map(|found| (rows[found.from], rows[found.to])).collect();
+            let moved = moved
+                .iter()
+                .map(|found| (rows[found.from], rows[found.to]))
+                .collect();
 
             let doubted: HashMap<i64, &Transaction> =
                 doubted.iter().map(|row| (row.id, row)).collect();
-            let doubts =
-                doubts.iter().filter_map(|(a, b)| Some((*doubted.get(a)?, *doubted.get(b)?)));
+            let doubts = doubts
+                .iter()
+                .filter_map(|(a, b)| Some((*doubted.get(a)?, *doubted.get(b)?)));
             let matches = merges::find(&numbered(&logged), &numbered(&bank), &catalog);
-            let twice = matches.iter().map(|found| (&logged[found.logged], &bank[found.bank]));
-            let twice = twice.chain(doubts.filter(|(a, b)| a.money() == b.money())).collect();
-            Suggestions { transfers: list("transfer", moved), duplicates: list("duplicate", twice) }
+            let twice = matches
+                .iter()
+                .map(|found| (&logged[found.logged], &bank[found.bank]));
+            let twice = twice
+                .chain(doubts.filter(|(a, b)| a.money() == b.money()))
+                .collect();
+            Suggestions {
+                transfers: list("transfer", moved),
+                duplicates: list("duplicate", twice),
+            }
         };
         Ok(spawn_blocking(find).await?)
     }
@@ -111,13 +127,22 @@ fn numbered(rows: &[Transaction]) -> Vec<(usize, &Transaction)> {
 /// SQL for the dates near any of the rows.
 fn dates_near<'a>(rows: impl Iterator<Item = &'a Transaction>) -> String {
     let days: BTreeSet<_> = rows.map(|row| record::day(row.date)).collect();
-    let days: BTreeSet<_> = days.iter().flat_map(|day| day - NEAR_DAYS..=day + NEAR_DAYS).collect();
-    days.iter().fold("''".into(), |list, day| list + &format!(",'{}'", record::date(*day)))
+    let days: BTreeSet<_> = days
+        .iter()
+        .flat_map(|day| day - NEAR_DAYS..=day + NEAR_DAYS)
+        .collect();
+    days.iter().fold("''".into(), |list, day| {
+        list + &format!(",'{}'", record::date(*day))
+    })
 }
 
 /// An SQL condition that holds for whatever is near one of the rows with its flow times `sign`.
 fn near_any<'a>(rows: impl Iterator<Item = &'a Transaction> + Clone, sign: i64) -> String {
-    let flows: BTreeSet<i64> = rows.clone().map(|row| row.flow * sign).chain([i64::MAX]).collect();
+    let flows: BTreeSet<i64> = rows
+        .clone()
+        .map(|row| row.flow * sign)
+        .chain([i64::MAX])
+        .collect();
     format!(
         "(flow IN ({}) AND date IN ({}))",
         table::id_list(&Vec::from_iter(flows)),
@@ -133,7 +158,9 @@ impl Draft {
         rows.sort_by_key(|row| (row.import_key.is_none(), row.id));
         let [kept, gone] = rows;
         if kept.id == gone.id || kept.money() != gone.money() {
-            return Err(invalid!("Choose two different transactions of the same amount to merge."));
+            return Err(invalid!(
+                "Choose two different transactions of the same amount to merge."
+            ));
         }
         // Of two rows of one origin, the earlier is the one that the user has worked on.
         let is_earlier = kept.import_key.is_some() == gone.import_key.is_some();
@@ -141,8 +168,17 @@ impl Draft {
             true => merges::merged(&kept, &gone),
             false => merges::merged(&gone, &kept),
         };
-        let counterpart = merged.counterpart_id.filter(|_| kept.counterpart_id.is_none());
-        let Transaction { id, account_id, date, counterpart_id, import_key, .. } = kept;
+        let counterpart = merged
+            .counterpart_id
+            .filter(|_| kept.counterpart_id.is_none());
+        let Transaction {
+            id,
+            account_id,
+            date,
+            counterpart_id,
+            import_key,
+            ..
+        } = kept;
         let (bank_text, bank_id) = (kept.bank_text.clone(), kept.bank_id.clone());
         let merged = Transaction {
             id,
@@ -167,7 +203,9 @@ impl Draft {
     pub async fn bank_row_for(&self, logged: i64) -> Result<Option<(Transaction, bool)>> {
         let logged = self.transaction(logged).await?;
         let condition = near_any([&logged].into_iter(), 1);
-        let bank = self.find(&condition, |row: &Transaction| row.import_key.is_some()).await?;
+        let bank = self
+            .find(&condition, |row: &Transaction| row.import_key.is_some())
+            .await?;
         let found = merges::find(&[(0, &logged)], &numbered(&bank), self.catalog()).pop();
         Ok(found.map(|found| (bank[found.bank].clone(), found.is_likely)))
     }

@@ -51,14 +51,21 @@ impl Stored {
             balances.push(Balance::load(&mut connection, user, account).await?);
         }
         let currencies = rows.iter().map(|row| row.currency);
-        let currencies: HashSet<_> =
-            currencies.chain(accounts.iter().map(|a| a.currency)).collect();
+        let currencies: HashSet<_> = currencies
+            .chain(accounts.iter().map(|a| a.currency))
+            .collect();
         let rates = match currencies.len() {
             1 => Vec::new(),
             _ => super::transfers::rates_of(&mut connection, user, &currencies).await?,
         };
         let habits = Habit::load(&mut connection, user).await?;
-        Ok(Self { rows, imported_as, habits, rates: RateTable::new(rates), balances })
+        Ok(Self {
+            rows,
+            imported_as,
+            habits,
+            rates: RateTable::new(rates),
+            balances,
+        })
     }
 
     pub fn position(&self, id: i64) -> Option<usize> {

@@ -38,9 +38,17 @@ pub(super) async fn rates_of(
     user: UserId,
     currencies: &HashSet<Currency>,
 ) -> Result<Vec<Rate>> {
-    let codes = currencies.iter().chain([&Currency::EUR]).map(|code| format!("'{code}'"));
+    let codes = currencies
+        .iter()
+        .chain([&Currency::EUR])
+        .map(|code| format!("'{code}'"));
     let codes = codes.collect::<Vec<_>>().join(",");
-    table::select(connection, user, &format!("base IN ({codes}) AND quote IN ({codes})")).await
+    table::select(
+        connection,
+        user,
+        &format!("base IN ({codes}) AND quote IN ({codes})"),
+    )
+    .await
 }
 
 /// Pairs among `rows`, by their places in it.
@@ -49,7 +57,13 @@ pub(super) fn find(rows: &[&Transaction], catalog: &Catalog, rates: &RateTable) 
         return Vec::new();
     }
     let (wordings, names) = (vec![OnceCell::new(); rows.len()], Names::new(rows.len()));
-    let finder = Finder { rows, wordings, names, catalog, rates };
+    let finder = Finder {
+        rows,
+        wordings,
+        names,
+        catalog,
+        rates,
+    };
     let is_free = |row: &Transaction| {
         let is_refund = row.kind == TransactionType::Expense && row.flow > 0;
         row.counterpart_id.is_none() && row.parts.is_empty() && !is_refund
@@ -70,11 +84,16 @@ pub(super) fn find(rows: &[&Transaction], catalog: &Catalog, rates: &RateTable) 
         to: pair.right,
         is_strong: pair.is_only && agrees,
     };
-    let mut matches: Vec<Match> =
-        pairs.iter().map(|pair| as_match(pair, finder.agrees(pair.left, pair.right))).collect();
+    let mut matches: Vec<Match> = pairs
+        .iter()
+        .map(|pair| as_match(pair, finder.agrees(pair.left, pair.right)))
+        .collect();
 
     if rows.iter().any(|row| row.currency != rows[0].currency) {
-        let used: HashSet<usize> = pairs.iter().flat_map(|pair| [pair.left, pair.right]).collect();
+        let used: HashSet<usize> = pairs
+            .iter()
+            .flat_map(|pair| [pair.left, pair.right])
+            .collect();
         let moved = |sign| {
             let moved = side(sign).filter(|(at, _)| !used.contains(at) && finder.is_moved(*at));
             moved.map(|(at, row)| ((), day(row.date), at))
@@ -86,7 +105,10 @@ pub(super) fn find(rows: &[&Transaction], catalog: &Catalog, rates: &RateTable) 
         });
         matches.extend(pairs.iter().map(|pair| {
             let (from, to) = (pair.left, pair.right);
-            as_match(pair, finder.fits_rate(from, to).is_some() || finder.are_tied(from, to))
+            as_match(
+                pair,
+                finder.fits_rate(from, to).is_some() || finder.are_tied(from, to),
+            )
         }));
     }
     matches
@@ -107,14 +129,20 @@ impl Finder<'_> {
 
     /// The words of a row that may name who was paid.
     fn names(&self, at: usize) -> impl Iterator<Item = &str> {
-        self.names.of(at, self.rows[at]).split(' ').filter(|word| word.len() > 2)
+        self.names
+            .of(at, self.rows[at])
+            .split(' ')
+            .filter(|word| word.len() > 2)
     }
 
     /// Whether each row names somebody else, and nothing in their words speaks of a transfer.
     fn are_strangers(&self, from: usize, to: usize) -> bool {
         let is_party =
             |at| !self.is_moved(at) && !self.wording(at).account && self.names(at).next().is_some();
-        let is_within = |a, b| self.names(a).all(|word| self.names(b).any(|other| word == other));
+        let is_within = |a, b| {
+            self.names(a)
+                .all(|word| self.names(b).any(|other| word == other))
+        };
         is_party(from) && is_party(to) && !is_within(from, to) && !is_within(to, from)
     }
 
@@ -123,7 +151,10 @@ impl Finder<'_> {
     fn mentions(&self, at: usize, other: usize) -> bool {
         let (row, other) = (self.rows[at], self.rows[other]);
         let is_about = |name: &str| {
-            self.is_moved(at) || self.names(at).all(|own| words(name).any(|word| word == own))
+            self.is_moved(at)
+                || self
+                    .names(at)
+                    .all(|own| words(name).any(|word| word == own))
         };
         let text = fold(&format!("{} {}", text_of(row), row.note));
         let has = |name: &str| {
@@ -152,9 +183,15 @@ impl Finder<'_> {
     }
 
     fn agrees(&self, from: usize, to: usize) -> bool {
-        let kind = |at: usize| self.catalog.account(self.rows[at].account_id).map(|a| a.kind);
-        let is_paid_into =
-            matches!(kind(to), Some(AccountKind::Card | AccountKind::Loan | AccountKind::Savings));
+        let kind = |at: usize| {
+            self.catalog
+                .account(self.rows[at].account_id)
+                .map(|a| a.kind)
+        };
+        let is_paid_into = matches!(
+            kind(to),
+            Some(AccountKind::Card | AccountKind::Loan | AccountKind::Savings)
+        );
         let is_purchase = kind(from) == Some(AccountKind::Card) && !self.is_moved(from);
         // A row that is filed under a category needs more than the other side's word.
         let is_filed = |at: usize| self.rows[at].category_id.is_some() && !self.is_moved(at);

@@ -32,7 +32,9 @@ pub(crate) async fn prepare(
     user: UserId,
     inverse: &mut ChangeSet,
 ) -> Result<Option<Handover>> {
-    let Some(id) = deleted_ids(&inverse.imports).pop() else { return Ok(None) };
+    let Some(id) = deleted_ids(&inverse.imports).pop() else {
+        return Ok(None);
+    };
     let mut others = table::all::<Import>(connection, user).await?;
     let Some(undone) = others.extract_if(.., |import| import.id == id).next() else {
         return Ok(None);
@@ -56,16 +58,35 @@ pub(crate) async fn prepare(
     created.extend(delete_owned::<HomeCurrency>(connection, user, inverse, &owned).await?);
     created.extend(delete_owned::<Rate>(connection, user, inverse, &owned).await?);
     let is_ours = |edit: &Edit<Rate>| !keeps_links && edit.row().source == RateSource::Transfer;
-    inverse.rates.retain(|edit| edit.after.is_some() || is_ours(edit));
+    inverse
+        .rates
+        .retain(|edit| edit.after.is_some() || is_ours(edit));
     drop_implied_rates(connection, user, inverse).await?;
-    Ok(Some(Handover { undone, others, passed, created, shifts }))
+    Ok(Some(Handover {
+        undone,
+        others,
+        passed,
+        created,
+        shifts,
+    }))
 }
 
 /// Later imports may have linked a row or found it to be a refund. That is no conflict.
 fn is_only_refiled(now: &Transaction, then: &Transaction) -> bool {
-    let Transaction { kind, counterpart_id, category_id, .. } = *then;
+    let Transaction {
+        kind,
+        counterpart_id,
+        category_id,
+        ..
+    } = *then;
     (now.kind, now.counterpart_id) != (kind, counterpart_id)
-        && *then == Transaction { kind, counterpart_id, category_id, ..now.clone() }
+        && *then
+            == Transaction {
+                kind,
+                counterpart_id,
+                category_id,
+                ..now.clone()
+            }
 }
 
 /// Returns the rows that stay for other imports, and whether any of them is linked.
@@ -76,21 +97,33 @@ async fn fit_transactions(
     owned: &HashSet<i64>,
     others: &[Import],
 ) -> Result<(HashSet<i64>, bool)> {
-    let contained: HashSet<i64> =
-        others.iter().flat_map(Import::lines).map(|line| line.transaction_id).collect();
-    let leaving = deleted_ids(&inverse.transactions).into_iter().chain(owned.iter().copied());
+    let contained: HashSet<i64> = others
+        .iter()
+        .flat_map(Import::lines)
+        .map(|line| line.transaction_id)
+        .collect();
+    let leaving = deleted_ids(&inverse.transactions)
+        .into_iter()
+        .chain(owned.iter().copied());
     let passed: HashSet<i64> = leaving.filter(|id| contained.contains(id)).collect();
-    let ids: Vec<i64> =
-        inverse.transactions.iter().map(Edit::id).chain(owned.iter().copied()).collect();
+    let ids: Vec<i64> = inverse
+        .transactions
+        .iter()
+        .map(Edit::id)
+        .chain(owned.iter().copied())
+        .collect();
     let rows = table::by_ids::<Transaction>(connection, user, &ids).await?;
     let mut now: HashMap<i64, Transaction> = rows.into_iter().map(|row| (row.id, row)).collect();
-    let keeps_links =
-        passed.iter().any(|id| now.get(id).is_some_and(|row| row.counterpart_id.is_some()));
+    let keeps_links = passed
+        .iter()
+        .any(|id| now.get(id).is_some_and(|row| row.counterpart_id.is_some()));
 
     let inherited = owned.iter().filter(|id| !passed.contains(id));
     let inherited: Vec<_> = inherited.filter_map(|id| now.remove(id)).collect();
     inverse.transactions.retain_mut(|edit| {
-        let Some(then) = edit.before.as_deref() else { return true };
+        let Some(then) = edit.before.as_deref() else {
+            return true;
+        };
         let is_link_kept = then.counterpart_id.is_some_and(|id| passed.contains(&id));
         let is_update = edit.after.is_some();
         match now.remove(&then.id) {
@@ -104,7 +137,9 @@ async fn fit_transactions(
             }
         }
     });
-    inverse.transactions.extend(inherited.into_iter().map(|row| Edit::new(Some(row), None)));
+    inverse
+        .transactions
+        .extend(inherited.into_iter().map(|row| Edit::new(Some(row), None)));
     Ok((passed, keeps_links))
 }
 
@@ -118,9 +153,13 @@ async fn unlink_survivors(
     let edits = &mut inverse.transactions;
     let touched: HashSet<i64> = edits.iter().map(Edit::id).collect();
     let link = |row: &Option<Box<Transaction>>| row.as_ref().and_then(|row| row.counterpart_id);
-    let broken = edits.iter().filter(|edit| link(&edit.before) != link(&edit.after));
-    let survivors: Vec<i64> =
-        broken.filter_map(|edit| link(&edit.before)).filter(|id| !touched.contains(id)).collect();
+    let broken = edits
+        .iter()
+        .filter(|edit| link(&edit.before) != link(&edit.after));
+    let survivors: Vec<i64> = broken
+        .filter_map(|edit| link(&edit.before))
+        .filter(|id| !touched.contains(id))
+        .collect();
     if survivors.is_empty() {
         return Ok(());
     }
@@ -128,7 +167,11 @@ async fn unlink_survivors(
     let kinds: HashMap<_, _> = lines.map(|line| (line.transaction_id, line.kind)).collect();
     for row in table::by_ids::<Transaction>(connection, user, &survivors).await? {
         let kind = kinds.get(&row.id).copied().unwrap_or(row.kind);
-        let alone = Transaction { kind, counterpart_id: None, ..row.clone() };
+        let alone = Transaction {
+            kind,
+            counterpart_id: None,
+            ..row.clone()
+        };
         edits.push(Edit::new(Some(row), Some(alone)));
     }
     Ok(())
@@ -141,14 +184,24 @@ async fn drop_implied_rates(
     inverse: &mut ChangeSet,
 ) -> Result<()> {
     let unlinked = inverse.transactions.iter().filter_map(|edit| {
-        let is_linked = edit.after.as_ref().is_some_and(|row| row.counterpart_id.is_some());
-        edit.before.as_deref().filter(|row| row.counterpart_id.is_some() && !is_linked)
+        let is_linked = edit
+            .after
+            .as_ref()
+            .is_some_and(|row| row.counterpart_id.is_some());
+        edit.before
+            .as_deref()
+            .filter(|row| row.counterpart_id.is_some() && !is_linked)
     });
     let sides: HashMap<i64, &Transaction> = unlinked.map(|row| (row.id, row)).collect();
-    let implied =
-        sides.values().filter_map(|row| implied_rate(row, sides.get(&row.counterpart_id?)?));
+    let implied = sides
+        .values()
+        .filter_map(|row| implied_rate(row, sides.get(&row.counterpart_id?)?));
     let mut implied: HashMap<i64, Rate> = implied.map(|rate| (rate.id, rate)).collect();
-    let replaced = inverse.rates.iter().filter(|edit| edit.after.is_some()).map(Edit::id);
+    let replaced = inverse
+        .rates
+        .iter()
+        .filter(|edit| edit.after.is_some())
+        .map(Edit::id);
     let ids: Vec<i64> = implied.keys().copied().chain(replaced).collect();
     let stored = table::by_ids::<Rate>(connection, user, &ids).await?;
     let stored: HashMap<i64, Rate> = stored.into_iter().map(|rate| (rate.id, rate)).collect();
@@ -156,11 +209,16 @@ async fn drop_implied_rates(
         implied.remove(&edit.id());
         // The rate that a link replaced comes back, also if the link has gone before.
         if edit.after.is_some() && !stored.contains_key(&edit.id()) {
-            edit.before.take_if(|rate| rate.source == RateSource::Transfer);
+            edit.before
+                .take_if(|rate| rate.source == RateSource::Transfer);
         }
     }
-    let gone = implied.into_values().filter(|rate| stored.get(&rate.id) == Some(rate));
-    inverse.rates.extend(gone.map(|rate| Edit::new(Some(rate), None)));
+    let gone = implied
+        .into_values()
+        .filter(|rate| stored.get(&rate.id) == Some(rate));
+    inverse
+        .rates
+        .extend(gone.map(|rate| Edit::new(Some(rate), None)));
     Ok(())
 }
 
@@ -174,11 +232,18 @@ async fn opening_shifts(
 ) -> Result<HashMap<i64, i64>> {
     let mut shifts = HashMap::new();
     inverse.accounts.retain(|edit| {
-        let (Some(before), Some(after)) = (&edit.before, &edit.after) else { return true };
+        let (Some(before), Some(after)) = (&edit.before, &edit.after) else {
+            return true;
+        };
         shifts.insert(before.id, after.opening_balance - before.opening_balance);
         false
     });
-    let ids: Vec<i64> = undone.contents.sources.iter().map(|source| source.account_id).collect();
+    let ids: Vec<i64> = undone
+        .contents
+        .sources
+        .iter()
+        .map(|source| source.account_id)
+        .collect();
     for account in table::by_ids::<Account>(connection, user, &ids).await? {
         let mut balance = Balance::load(connection, user, &account).await?;
         let own = sources_of(std::slice::from_ref(undone), account.id);
@@ -206,7 +271,11 @@ async fn delete_owned<R: Row>(
     let edits = R::edits_mut(inverse);
     let mut ids = deleted_ids(edits);
     edits.retain(|edit| edit.after.is_some());
-    ids.extend(owned.iter().filter(|id| edits.iter().all(|edit| edit.id() != **id)));
+    ids.extend(
+        owned
+            .iter()
+            .filter(|id| edits.iter().all(|edit| edit.id() != **id)),
+    );
     ids.sort_unstable();
     ids.dedup();
     let rows = table::by_ids::<R>(connection, user, &ids).await?;
@@ -227,7 +296,10 @@ impl Handover {
         let ids: Vec<i64> = self.shifts.keys().copied().collect();
         for account in table::by_ids::<Account>(connection, user, &ids).await? {
             let opening_balance = account.opening_balance + self.shifts[&account.id];
-            let after = Account { opening_balance, ..account.clone() };
+            let after = Account {
+                opening_balance,
+                ..account.clone()
+            };
             rest.accounts.push(Edit::new(Some(account), Some(after)));
         }
         let gone = [
@@ -240,10 +312,17 @@ impl Handover {
         self.created.retain(|id| !gone.contains(id));
         let shares_account = |other: &Import| {
             let mut sources = self.undone.contents.sources.iter();
-            sources
-                .any(|own| sources_of(std::slice::from_ref(other), own.account_id).next().is_some())
+            sources.any(|own| {
+                sources_of(std::slice::from_ref(other), own.account_id)
+                    .next()
+                    .is_some()
+            })
         };
-        let closest = self.others.iter().max_by_key(|other| shares_account(other)).map(|o| o.id);
+        let closest = self
+            .others
+            .iter()
+            .max_by_key(|other| shares_account(other))
+            .map(|o| o.id);
         for other in self.others {
             let ids = other.lines().map(|line| line.transaction_id);
             let mut bequest: Vec<i64> = ids.filter(|id| self.passed.remove(id)).collect();

@@ -49,7 +49,10 @@ struct Lists {
 
 static LISTS: LazyLock<Lists> = LazyLock::new(|| {
     let mut lists = Lists::default();
-    for (name, phrases) in include_str!("wording.txt").lines().filter_map(|l| l.split_once(": ")) {
+    for (name, phrases) in include_str!("wording.txt")
+        .lines()
+        .filter_map(|l| l.split_once(": "))
+    {
         let starter = name.strip_prefix('@').map(|names| {
             lists.categories.push(names.split('|').collect());
             lists.categories.len() - 1
@@ -71,7 +74,11 @@ static LISTS: LazyLock<Lists> = LazyLock::new(|| {
             let mut words: Vec<_> = phrase.split('_').collect();
             match phrase.contains(is_unspaced) {
                 true => lists.unspaced.push((phrase, meaning)),
-                false => lists.phrases.entry(words.remove(0)).or_default().push((words, meaning)),
+                false => lists
+                    .phrases
+                    .entry(words.remove(0))
+                    .or_default()
+                    .push((words, meaning)),
             }
         }
     }
@@ -84,7 +91,10 @@ fn is_unspaced(c: char) -> bool {
 
 /// The runs of letters in folded text.
 pub(super) fn words(folded: &str) -> impl Iterator<Item = &str> {
-    folded.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).take(MAX_WORDS)
+    folded
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .take(MAX_WORDS)
 }
 
 impl Wording {
@@ -99,7 +109,10 @@ impl Wording {
             }
         }
         if text.contains(is_unspaced) {
-            let contained = LISTS.unspaced.iter().filter(|(word, _)| text.contains(word));
+            let contained = LISTS
+                .unspaced
+                .iter()
+                .filter(|(word, _)| text.contains(word));
             found = contained.fold(found, |found, (_, meaning)| found.and(*meaning));
         }
         found
@@ -109,7 +122,10 @@ impl Wording {
     pub fn of_row(row: &Transaction) -> Self {
         let payee = Self::of(text_of(row));
         let both = payee.and(Self::of(&row.note));
-        Self { starter: payee.starter.or(both.starter), ..both }
+        Self {
+            starter: payee.starter.or(both.starter),
+            ..both
+        }
     }
 
     fn and(self, other: Self) -> Self {
@@ -178,7 +194,11 @@ impl Wording {
 
 /// The bank's text, or what the user typed.
 pub(super) fn text_of(row: &Transaction) -> &str {
-    if row.bank_text.is_empty() { &row.payee } else { &row.bank_text }
+    if row.bank_text.is_empty() {
+        &row.payee
+    } else {
+        &row.bank_text
+    }
 }
 
 /// The words of folded text that may name a payee.
@@ -196,7 +216,10 @@ pub(super) fn payee_key(payee: &str) -> String {
 
 /// The same for "AMZN Mktp US" and "Amazon Digital Refund".
 pub(super) fn brand_key(payee: &str) -> String {
-    match naming_words(&fold(payee)).find(|word| word.len() > 2).unwrap_or_default() {
+    match naming_words(&fold(payee))
+        .find(|word| word.len() > 2)
+        .unwrap_or_default()
+    {
         "amzn" => "amazon".into(),
         word => word.into(),
     }
@@ -225,6 +248,7 @@ pub(super) fn are_alike(a: &str, b: &str) -> bool {
     let mut words = a.split(' ').filter(|word| word.len() >= 3);
     (a == b && !a.is_empty())
         || words.any(|word| {
-            b.split(' ').any(|other| word == other || begins(word, other) || begins(other, word))
+            b.split(' ')
+                .any(|other| word == other || begins(word, other) || begins(other, word))
         })
 }

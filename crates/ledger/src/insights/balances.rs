@@ -35,15 +35,26 @@ impl Balances {
         )?;
         let mut rows = statement.raw_query();
         while let Some(row) = rows.next()? {
-            let Some(account) = source.catalog.account(row.get(0)?) else { continue };
+            let Some(account) = source.catalog.account(row.get(0)?) else {
+                continue;
+            };
             let flow = Money::new(row.get::<_, f64>(1)? as i64, parsed(row, 2)?);
             let date = parsed(row, 3)?;
-            let flow = source.rates.convert(flow, account.currency, date).unwrap_or(flow);
+            let flow = source
+                .rates
+                .convert(flow, account.currency, date)
+                .unwrap_or(flow);
             flows.entry(account.id).or_default().push(date, flow);
         }
         let first = flows.values().filter_map(Tally::first_day).min();
-        let last = flows.values().filter_map(|tally| tally.last_day_by(source.today)).max();
-        Ok(Self { flows, extent: first.zip(last).map(|(from, to)| Period { from, to }) })
+        let last = flows
+            .values()
+            .filter_map(|tally| tally.last_day_by(source.today))
+            .max();
+        Ok(Self {
+            flows,
+            extent: first.zip(last).map(|(from, to)| Period { from, to }),
+        })
     }
 
     /// At the end of `date`, in the account's currency.
@@ -54,7 +65,9 @@ impl Balances {
 
     pub(super) fn flow(&self, account: &Account, period: Period) -> Total {
         let tally = self.flows.get(&account.id);
-        tally.map_or(Total::zero(account.currency), |it| it.within(period, account.currency))
+        tally.map_or(Total::zero(account.currency), |it| {
+            it.within(period, account.currency)
+        })
     }
 
     /// The days for which the account's transactions are in. Statements arrive late, so what is
@@ -62,7 +75,14 @@ impl Balances {
     pub(super) fn known(&self, account_id: i64) -> Option<Period> {
         let (tally, latest) = (self.flows.get(&account_id)?, self.extent?.to);
         let last = tally.last_day_by(latest)?;
-        let to = if days_between(last, latest) > DORMANT_DAYS { latest } else { last };
-        Some(Period { from: tally.first_day()?, to })
+        let to = if days_between(last, latest) > DORMANT_DAYS {
+            latest
+        } else {
+            last
+        };
+        Some(Period {
+            from: tally.first_day()?,
+            to,
+        })
     }
 }

@@ -78,7 +78,10 @@ impl History {
         let typical = self.typical.exact().filter(|typical| typical.minor > 0)?;
         let step = 10_i64.pow(typical.minor.ilog10().saturating_sub(1));
         let step = step.max(typical.currency.scale());
-        Some(Money::new(((typical.minor - 1) / step + 1).saturating_mul(step), typical.currency))
+        Some(Money::new(
+            ((typical.minor - 1) / step + 1).saturating_mul(step),
+            typical.currency,
+        ))
     }
 }
 
@@ -106,7 +109,11 @@ pub struct BudgetMonth {
 
 impl BudgetMonth {
     pub fn pace(&self) -> Pace {
-        if self.remaining.money.minor < 0 { Pace::Over } else { Pace::Within }
+        if self.remaining.money.minor < 0 {
+            Pace::Over
+        } else {
+            Pace::Within
+        }
     }
 }
 
@@ -156,7 +163,10 @@ impl Source<'_> {
         let (home, totals) = (self.catalog.home(), self.totals()?);
         let mut plans = BTreeMap::<i64, BTreeMap<Month, &Budget>>::new();
         for it in &self.catalog.budgets {
-            plans.entry(it.category_id).or_default().insert(Month::of(it.from_month), it);
+            plans
+                .entry(it.category_id)
+                .or_default()
+                .insert(Month::of(it.from_month), it);
         }
         let mut lines = Vec::new();
         for (category_id, plan) in plans {
@@ -164,7 +174,9 @@ impl Source<'_> {
             for month in plan.keys().take(1).flat_map(|start| start.through(last)) {
                 let left_over = std::mem::replace(&mut carry, Total::zero(home));
                 let in_force = plan.range(..=month).next_back().map(|(_, budget)| *budget);
-                let Some(budget) = in_force.filter(|budget| budget.amount > 0) else { continue };
+                let Some(budget) = in_force.filter(|budget| budget.amount > 0) else {
+                    continue;
+                };
                 let amount = Total::from(Money::new(budget.amount, budget.currency));
                 let spent = totals.spending.of(category_id, month.days());
                 let mut line = BudgetLine {
@@ -173,7 +185,11 @@ impl Source<'_> {
                     category: self.catalog.category_name(Some(category_id)).into(),
                     amount: amount.converted(home, self.rates, month.first()),
                     rollover: budget.rollover,
-                    carried: if budget.rollover { left_over } else { Total::zero(home) },
+                    carried: if budget.rollover {
+                        left_over
+                    } else {
+                        Total::zero(home)
+                    },
                     projected: spent.clone(),
                     spent,
                     pace: Pace::Within,
@@ -233,11 +249,16 @@ impl Source<'_> {
 
     /// The latest months before `before` that have ended and that the ledger covers.
     fn whole_months(&self, spending: &ByCategory, before: Month) -> impl Iterator<Item = Month> {
-        spending.extent(self.today).into_iter().flat_map(move |Period { from, to }| {
-            let first = Month::of(add_days(from, -EDGE_DAYS - 1)).plus(1);
-            let end = Month::of(add_days(to, EDGE_DAYS + 1)).min(Month::of(self.today)).min(before);
-            first.max(end.plus(-HISTORY_MONTHS)).through(end.plus(-1))
-        })
+        spending
+            .extent(self.today)
+            .into_iter()
+            .flat_map(move |Period { from, to }| {
+                let first = Month::of(add_days(from, -EDGE_DAYS - 1)).plus(1);
+                let end = Month::of(add_days(to, EDGE_DAYS + 1))
+                    .min(Month::of(self.today))
+                    .min(before);
+                first.max(end.plus(-HISTORY_MONTHS)).through(end.plus(-1))
+            })
     }
 
     /// What lacks a rate could change the order, so its average stays beside the result.
@@ -247,7 +268,10 @@ impl Source<'_> {
             return Total::zero(home);
         }
         totals.sort_by_key(|total| total.money.minor);
-        let minor = totals[(count - 1) / 2].money.minor.midpoint(totals[count / 2].money.minor);
+        let minor = totals[(count - 1) / 2]
+            .money
+            .minor
+            .midpoint(totals[count / 2].money.minor);
         Total {
             money: Money::new(minor, home),
             ..Total::sum(home, totals).times(1.0 / count as f64)

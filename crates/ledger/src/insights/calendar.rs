@@ -33,16 +33,24 @@ impl Month {
 
     /// This month and each after it, up to and including `last`.
     pub fn through(self, last: Self) -> impl Iterator<Item = Self> {
-        (0..).map(move |months| self.plus(months)).take_while(move |month| *month <= last)
+        (0..)
+            .map(move |months| self.plus(months))
+            .take_while(move |month| *month <= last)
     }
 
     pub fn days(self) -> Period {
-        Period { from: self.first(), to: self.last() }
+        Period {
+            from: self.first(),
+            to: self.last(),
+        }
     }
 
     /// Its first `count` days, or all of them if it is shorter.
     pub fn first_days(self, count: i8) -> Period {
-        Period { from: self.0, to: add_days(self.0, i64::from(count) - 1).min(self.last()) }
+        Period {
+            from: self.0,
+            to: add_days(self.0, i64::from(count) - 1).min(self.last()),
+        }
     }
 
     /// `March 2026`.
@@ -56,10 +64,18 @@ impl FromStr for Month {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        let date = format!("{text}-01").parse().or_else(|_| text.parse::<Date>()).ok();
+        let date = format!("{text}-01")
+            .parse()
+            .or_else(|_| text.parse::<Date>())
+            .ok();
         date.filter(|date| (FIRST_DATE..=LAST_DATE).contains(date))
             .map(Self::of)
-            .ok_or_else(|| invalid!("{:?} is not a month. Write it like 2026-03.", clip(text, 40)))
+            .ok_or_else(|| {
+                invalid!(
+                    "{:?} is not a month. Write it like 2026-03.",
+                    clip(text, 40)
+                )
+            })
     }
 }
 
@@ -78,7 +94,10 @@ pub struct Period {
 
 impl Period {
     pub(super) fn until(to: Date) -> Self {
-        Self { from: FIRST_DATE, to }
+        Self {
+            from: FIRST_DATE,
+            to,
+        }
     }
 
     pub(super) fn contains(self, date: Date) -> bool {

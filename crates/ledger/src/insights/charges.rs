@@ -49,8 +49,10 @@ pub(super) fn by_payee(source: &Source, since: Date) -> rusqlite::Result<Vec<Vec
         let (name, payee) = match by_name.get_key_value(text) {
             Some((name, payee)) => (name.clone(), *payee),
             None => {
-                let (name, payee) =
-                    (Rc::from(text), *by_key.entry(key(text)).or_insert(payees.len()));
+                let (name, payee) = (
+                    Rc::from(text),
+                    *by_key.entry(key(text)).or_insert(payees.len()),
+                );
                 payees.resize_with(by_key.len(), Vec::new);
                 by_name.insert(Rc::clone(&name), payee);
                 (name, payee)
@@ -81,14 +83,20 @@ fn adopt_strays(payees: &mut [Vec<Charge>], by_key: &HashMap<String, usize>) {
     let parent = |key: &str| {
         let words: Vec<&str> = key.split(' ').collect();
         let without = |at: usize| [&words[..at], &words[at + 1..]].concat().join(" ");
-        (1..words.len()).rev().take(3).find_map(|at| by_key.get(&without(at)).copied())
+        (1..words.len())
+            .rev()
+            .take(3)
+            .find_map(|at| by_key.get(&without(at)).copied())
     };
-    let mut strays: Vec<_> =
-        by_key.iter().filter(|(_, payee)| payees[**payee].len() == 1).collect();
+    let mut strays: Vec<_> = by_key
+        .iter()
+        .filter(|(_, payee)| payees[**payee].len() == 1)
+        .collect();
     // The longest first, since a parent may be a stray too.
     strays.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
-    for (stray, parent) in
-        strays.into_iter().filter_map(|(key, payee)| Some((*payee, parent(key)?)))
+    for (stray, parent) in strays
+        .into_iter()
+        .filter_map(|(key, payee)| Some((*payee, parent(key)?)))
     {
         let charges = std::mem::take(&mut payees[stray]);
         payees[parent].extend(charges);
@@ -103,13 +111,24 @@ fn key(name: &str) -> String {
     let name = fold(name);
     let is_month = |word: &str| word.len() > 2 && MONTHS.split(' ').any(|it| it.starts_with(word));
     let mut kept = Vec::new();
-    for word in name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in name
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+    {
         // A number may be joined to the name itself, as in "streamloft0423".
         let letters = word.trim_matches(char::is_numeric);
-        let word = if kept.is_empty() && letters.len() > 3 { letters } else { word };
+        let word = if kept.is_empty() && letters.len() > 3 {
+            letters
+        } else {
+            word
+        };
         if !word.contains(char::is_numeric) && !is_month(word) {
             kept.push(word);
         }
     }
-    if kept.is_empty() { name.clone() } else { kept.join(" ") }
+    if kept.is_empty() {
+        name.clone()
+    } else {
+        kept.join(" ")
+    }
 }

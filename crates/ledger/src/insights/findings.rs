@@ -72,9 +72,16 @@ impl Snapshot {
 
 impl Source<'_> {
     pub(super) fn findings(&self) -> rusqlite::Result<Vec<Finding>> {
-        let doubles = self.kept.double_charges.get(self.today, || self.double_charges())?;
+        let doubles = self
+            .kept
+            .double_charges
+            .get(self.today, || self.double_charges())?;
         let mut findings = doubles.to_vec();
-        findings.extend(self.series()?.iter().filter_map(|series| self.price_rise(series)));
+        findings.extend(
+            self.series()?
+                .iter()
+                .filter_map(|series| self.price_rise(series)),
+        );
         let month = Month::of(self.today);
         for line in self.budget_lines(month, month)? {
             let compared_with = line.available();
@@ -84,9 +91,19 @@ impl Source<'_> {
                 Pace::Over => (FindingKind::OverBudget, line.spent),
             };
             let (subject, date) = (line.category, month.first());
-            findings.push(Finding { kind, subject, date, amount, compared_with, ids: Vec::new() });
+            findings.push(Finding {
+                kind,
+                subject,
+                date,
+                amount,
+                compared_with,
+                ids: Vec::new(),
+            });
         }
-        for month in month.plus(-i32::from(self.today.day() <= LAST_MONTH_UNTIL)).through(month) {
+        for month in month
+            .plus(-i32::from(self.today.day() <= LAST_MONTH_UNTIL))
+            .through(month)
+        {
             findings.extend(self.unusual_spending(month)?);
         }
         findings.sort_by_key(|it| (it.kind, -it.amount.money.minor));
@@ -94,7 +111,9 @@ impl Source<'_> {
     }
 
     fn price_rise(&self, series: &Series) -> Option<Finding> {
-        let date = series.rose_on().filter(|date| days_between(*date, self.today) <= RISE_DAYS)?;
+        let date = series
+            .rose_on()
+            .filter(|date| days_between(*date, self.today) <= RISE_DAYS)?;
         (series.kind == TransactionType::Expense && series.next.is_some()).then(|| Finding {
             kind: FindingKind::PriceRise,
             subject: series.payee.clone(),
@@ -112,7 +131,11 @@ impl Source<'_> {
             let price = |it: &Charge| (it.account_id, it.flow.currency, it.flow.minor.abs());
             charges.retain(|it| it.kind == TransactionType::Expense);
             charges.sort_by_key(price);
-            let gap = if charges.len() > MAX_VISITS { 0.0 } else { DOUBLE_GAP_DAYS };
+            let gap = if charges.len() > MAX_VISITS {
+                0.0
+            } else {
+                DOUBLE_GAP_DAYS
+            };
             for same in charges.chunk_by(|a, b| price(a) == price(b)) {
                 let is_refunded = same.iter().any(|it| it.flow.minor >= 0);
                 if is_refunded || same.len() > MAX_REPEATS {
@@ -142,8 +165,10 @@ impl Source<'_> {
         let unusual = |category| {
             let amount = spending.of(category, month.days());
             let history = self.history(spending, category, month);
-            let (spent, typical) =
-                (amount.money.minor as f64, history.typical.exact()?.minor as f64);
+            let (spent, typical) = (
+                amount.money.minor as f64,
+                history.typical.exact()?.minor as f64,
+            );
             let is_unusual = history.months.len() >= MIN_HISTORY_MONTHS
                 && amount.money.minor > history.highest.money.minor.max(0)
                 && spent > typical * UNUSUAL_FACTOR
@@ -158,6 +183,10 @@ impl Source<'_> {
             })
         };
         // Uncategorized spending is only waiting to be sorted.
-        Ok(spending.categories().filter(|id| *id != 0).filter_map(unusual).collect())
+        Ok(spending
+            .categories()
+            .filter(|id| *id != 0)
+            .filter_map(unusual)
+            .collect())
     }
 }

@@ -31,7 +31,10 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn lowest(&self) -> &(Date, Total) {
-        self.days.iter().min_by_key(|(_, balance)| balance.money.minor).unwrap_or(self.end())
+        self.days
+            .iter()
+            .min_by_key(|(_, balance)| balance.money.minor)
+            .unwrap_or(self.end())
     }
 
     pub fn end(&self) -> &(Date, Total) {
@@ -52,15 +55,23 @@ impl Source<'_> {
         let forecast = |account: &Account| {
             let known = balances.known(account.id)?;
             let own = |flow: Money, date| {
-                self.rates.convert(flow, account.currency, date).unwrap_or(flow)
+                self.rates
+                    .convert(flow, account.currency, date)
+                    .unwrap_or(flow)
             };
-            let series: Vec<&Series> =
-                all_series.iter().filter(|it| it.account_id == account.id).collect();
+            let series: Vec<&Series> = all_series
+                .iter()
+                .filter(|it| it.account_id == account.id)
+                .collect();
 
-            let past =
-                Period { from: add_days(known.to, 1 - EVERYDAY_DAYS).max(known.from), ..known };
-            let recurred =
-                series.iter().flat_map(|it| &it.charges).filter(|it| past.contains(it.1));
+            let past = Period {
+                from: add_days(known.to, 1 - EVERYDAY_DAYS).max(known.from),
+                ..known
+            };
+            let recurred = series
+                .iter()
+                .flat_map(|it| &it.charges)
+                .filter(|it| past.contains(it.1));
             let other = recurred.fold(balances.flow(account, past), |other, (_, date, flow)| {
                 other + -own(*flow, *date)
             });
@@ -77,9 +88,14 @@ impl Source<'_> {
             }
             let mut scheduled = Total::zero(account.currency);
             let day = |(ahead, flows): (i64, Vec<Money>)| {
-                scheduled = flows.into_iter().fold(scheduled.clone(), |sum, flow| sum + flow);
+                scheduled = flows
+                    .into_iter()
+                    .fold(scheduled.clone(), |sum, flow| sum + flow);
                 let date = add_days(today, ahead);
-                (date, balances.on(account, date) + &scheduled + &everyday.times(ahead as f64))
+                (
+                    date,
+                    balances.on(account, date) + &scheduled + &everyday.times(ahead as f64),
+                )
             };
             Some(Forecast {
                 days: (0..).zip(due).map(day).collect(),

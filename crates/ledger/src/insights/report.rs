@@ -67,19 +67,36 @@ impl Source<'_> {
         let (totals, balances) = (self.totals()?, self.balances()?);
         let (spending, previous) = (&totals.spending, month.plus(-1));
         let is_partial = month == Month::of(self.today) && self.today < month.last();
-        let days_so_far = if is_partial { self.today.day() } else { month.last().day() };
-        let before = if is_partial { previous.first_days(days_so_far) } else { previous.days() };
+        let days_so_far = if is_partial {
+            self.today.day()
+        } else {
+            month.last().day()
+        };
+        let before = if is_partial {
+            previous.first_days(days_so_far)
+        } else {
+            previous.days()
+        };
 
         let category = |id| {
             let (now, before) = (spending.of(id, month.days()), spending.of(id, before));
-            (self.catalog.category_name(Some(id)).to_owned(), Compared { now, before })
+            (
+                self.catalog.category_name(Some(id)).to_owned(),
+                Compared { now, before },
+            )
         };
         let mut categories: Vec<_> = spending.categories().map(category).collect();
         categories.retain(|(_, spent)| !spent.now.is_zero());
         categories.sort_by_key(|(_, spent)| -spent.now.money.minor);
 
-        let first = balances.extent.map_or(month, |extent| Month::of(extent.from));
-        let months = || first.clamp(month.plus(1 - TREND_MONTHS), month).through(month);
+        let first = balances
+            .extent
+            .map_or(month, |extent| Month::of(extent.from));
+        let months = || {
+            first
+                .clamp(month.plus(1 - TREND_MONTHS), month)
+                .through(month)
+        };
         let cash_flow = |month: Month| CashFlow {
             month,
             income: totals.income.all(month.days()),
@@ -90,14 +107,19 @@ impl Source<'_> {
             before,
             is_partial,
             extent: balances.extent,
-            spending: Compared { now: spending.all(month.days()), before: spending.all(before) },
+            spending: Compared {
+                now: spending.all(month.days()),
+                before: spending.all(before),
+            },
             spending_by_day: [
                 running(spending, month, days_so_far),
                 running(spending, previous, previous.last().day()),
             ],
             categories,
             cash_flow: months().map(cash_flow).collect(),
-            net_worth: months().map(|month| (month, self.net_worth(&balances, month))).collect(),
+            net_worth: months()
+                .map(|month| (month, self.net_worth(&balances, month)))
+                .collect(),
             balances: self.catalog.accounts.iter().map(balance).collect(),
         })
     }
@@ -105,16 +127,28 @@ impl Source<'_> {
     /// At the end of the month, by that day's rates.
     pub(super) fn net_worth(&self, balances: &Balances, month: Month) -> Total {
         let (home, day) = (self.catalog.home(), month.last().min(self.today));
-        let worth = |it| self.closing_balance(balances, it, month).converted(home, self.rates, day);
+        let worth = |it| {
+            self.closing_balance(balances, it, month)
+                .converted(home, self.rates, day)
+        };
         Total::sum(home, self.catalog.accounts.iter().map(worth))
     }
 
     /// Like the `accounts` table, the present counts transactions that are dated ahead.
     fn closing_balance(&self, balances: &Balances, account: &Account, month: Month) -> Total {
-        balances.on(account, if month < Month::of(self.today) { month.last() } else { LAST_DATE })
+        balances.on(
+            account,
+            if month < Month::of(self.today) {
+                month.last()
+            } else {
+                LAST_DATE
+            },
+        )
     }
 }
 
 fn running(spending: &ByCategory, month: Month, days: i8) -> Vec<Money> {
-    (1..=days).map(|day| spending.all(month.first_days(day)).money).collect()
+    (1..=days)
+        .map(|day| spending.all(month.first_days(day)).money)
+        .collect()
 }

@@ -17,7 +17,9 @@ pub(crate) fn amount(total: &Total) -> Value {
 
 pub(crate) fn missing_currency(totals: &[&Total]) -> Value {
     let mut unconverted = totals.iter().flat_map(|total| &total.unconverted);
-    unconverted.next().map_or(Value::Null, |money| text(money.currency))
+    unconverted
+        .next()
+        .map_or(Value::Null, |money| text(money.currency))
 }
 
 pub(crate) const BUDGETS: Derived = Derived {
@@ -26,12 +28,20 @@ pub(crate) const BUDGETS: Derived = Derived {
         singular: "budget",
         stored: "stored_budgets",
         columns: &[
-            ("month", Text, "one row per budgeted category and month, so filter on it"),
+            (
+                "month",
+                Text,
+                "one row per budgeted category and month, so filter on it",
+            ),
             ("category", Name, ""),
             ("category_id", Integer, ""),
             ("amount", AMOUNT, "the month's budget"),
             ("rollover", Integer, ""),
-            ("carried", AMOUNT, "rolled over from the month before; negative if overspent"),
+            (
+                "carried",
+                AMOUNT,
+                "rolled over from the month before; negative if overspent",
+            ),
             ("spent", AMOUNT, ""),
             ("remaining", AMOUNT, "amount + carried - spent"),
             ("projected", AMOUNT, "likely spending by the month's end"),
@@ -44,7 +54,11 @@ pub(crate) const BUDGETS: Derived = Derived {
 };
 
 fn budgets(source: &Source) -> Rows {
-    let starts = source.catalog.budgets.iter().map(|budget| budget.from_month);
+    let starts = source
+        .catalog
+        .budgets
+        .iter()
+        .map(|budget| budget.from_month);
     let last = Month::of(starts.fold(source.today, Ord::max));
     let row = |line: &BudgetLine| {
         let remaining = line.remaining();
@@ -62,7 +76,11 @@ fn budgets(source: &Source) -> Rows {
             missing_currency(&[&line.amount, &line.carried, &line.spent]),
         ]
     };
-    Ok(source.budget_lines(Month::of(FIRST_DATE), last)?.iter().map(row).collect())
+    Ok(source
+        .budget_lines(Month::of(FIRST_DATE), last)?
+        .iter()
+        .map(row)
+        .collect())
 }
 
 pub(crate) const TYPICAL_SPENDING: Derived = Derived {
@@ -72,7 +90,11 @@ pub(crate) const TYPICAL_SPENDING: Derived = Derived {
         stored: "stored_typical_spending",
         columns: &[
             ("category", Name, ""),
-            ("months", Integer, "how many recent whole months this covers, up to 6"),
+            (
+                "months",
+                Integer,
+                "how many recent whole months this covers, up to 6",
+            ),
             ("typical", AMOUNT, "the median month"),
             ("highest", AMOUNT, ""),
             ("suggested_budget", Real, "NULL when there is none"),
@@ -88,17 +110,28 @@ fn typical_spending(source: &Source) -> Rows {
     let row = |id| {
         let history = source.history(spending, id, Month::of(source.today));
         // A month with no rate may be the highest.
-        let highest = history.typical.exact().map_or(Value::Null, |_| amount(&history.highest));
-        history.months.iter().any(|(_, spent)| !spent.is_zero()).then(|| {
-            vec![
-                text(source.catalog.category_name(Some(id))),
-                (history.months.len() as i64).into(),
-                amount(&history.typical),
-                highest,
-                history.suggested().filter(|_| id != 0).map(Money::to_major).into(),
-                missing_currency(&[&history.typical, &history.highest]),
-            ]
-        })
+        let highest = history
+            .typical
+            .exact()
+            .map_or(Value::Null, |_| amount(&history.highest));
+        history
+            .months
+            .iter()
+            .any(|(_, spent)| !spent.is_zero())
+            .then(|| {
+                vec![
+                    text(source.catalog.category_name(Some(id))),
+                    (history.months.len() as i64).into(),
+                    amount(&history.typical),
+                    highest,
+                    history
+                        .suggested()
+                        .filter(|_| id != 0)
+                        .map(Money::to_major)
+                        .into(),
+                    missing_currency(&[&history.typical, &history.highest]),
+                ]
+            })
     };
     Ok(spending.categories().filter_map(row).collect())
 }
@@ -109,22 +142,42 @@ pub(crate) const RECURRING: Derived = Derived {
         singular: "recurring",
         stored: "stored_recurring",
         columns: &[
-            ("payee", Label, "one row per subscription, bill, pay or side of a standing transfer"),
+            (
+                "payee",
+                Label,
+                "one row per subscription, bill, pay or side of a standing transfer",
+            ),
             ("type", Word, "expense, income or transfer"),
             ("account", Name, ""),
             ("category", Name, ""),
-            ("cadence", Word, "such as weekly, monthly, quarterly or yearly"),
+            (
+                "cadence",
+                Word,
+                "such as weekly, monthly, quarterly or yearly",
+            ),
             ("status", Word, "active or stopped"),
             ("latest_amount", Converted("original_currency"), ""),
-            ("previous_amount", Converted("original_currency"), "before the amount last changed"),
+            (
+                "previous_amount",
+                Converted("original_currency"),
+                "before the amount last changed",
+            ),
             ("price_changed_on", Text, ""),
             ("varies", Integer, "1 when the amount differs most times"),
             ("first_date", Text, ""),
             ("last_date", Text, ""),
             ("next_date", Text, ""),
-            ("yearly_cost", Converted("original_currency"), "0 unless an active expense"),
+            (
+                "yearly_cost",
+                Converted("original_currency"),
+                "0 unless an active expense",
+            ),
             ("charges", Integer, ""),
-            ("original_amount", Real, "latest_amount as the bank stated it"),
+            (
+                "original_amount",
+                Real,
+                "latest_amount as the bank stated it",
+            ),
             ("original_currency", Word, ""),
             ("rate_missing", IsMissing("latest_amount"), ""),
         ],
@@ -145,7 +198,11 @@ fn recurring(source: &Source) -> Rows {
             text(catalog.account_name(it.account_id)),
             text(catalog.category_name(Some(it.category_id))),
             text(it.cadence.name),
-            text(if it.next.is_some() { "active" } else { "stopped" }),
+            text(if it.next.is_some() {
+                "active"
+            } else {
+                "stopped"
+            }),
             home(it.latest),
             home(it.previous),
             it.changed_on.map_or(Value::Null, text),
@@ -171,7 +228,11 @@ pub(crate) const FORECAST: Derived = Derived {
             ("date", Text, "today and the next 90 days, for each account"),
             ("account", Name, ""),
             ("currency", Word, ""),
-            ("balance", AMOUNT, "if recurring items go on and the rest keeps its 90-day average"),
+            (
+                "balance",
+                AMOUNT,
+                "if recurring items go on and the rest keeps its 90-day average",
+            ),
             ("home_balance", AMOUNT, ""),
             ("rate_missing", IsMissing("home_balance"), ""),
             MISSING_CURRENCY,
@@ -211,8 +272,16 @@ pub(crate) const FINDINGS: Derived = Derived {
             ),
             ("subject", Label, "a payee or category"),
             ("date", Text, ""),
-            ("amount", AMOUNT, "charged, spent, or projected for a budget at risk"),
-            ("compared_with", AMOUNT, "the earlier price, the budget or the typical month"),
+            (
+                "amount",
+                AMOUNT,
+                "charged, spent, or projected for a budget at risk",
+            ),
+            (
+                "compared_with",
+                AMOUNT,
+                "the earlier price, the budget or the typical month",
+            ),
             ("currency", Word, ""),
             ("rate_missing", IsMissing("amount + compared_with"), ""),
             MISSING_CURRENCY,
@@ -258,5 +327,8 @@ fn net_worth(source: &Source) -> Rows {
         vec![text(month), amount(&worth), missing_currency(&[&worth])]
     };
     let first = balances.extent.map_or(source.today, |extent| extent.from);
-    Ok(Month::of(first).through(Month::of(source.today)).map(row).collect())
+    Ok(Month::of(first)
+        .through(Month::of(source.today))
+        .map(row)
+        .collect())
 }

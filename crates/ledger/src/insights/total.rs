@@ -22,7 +22,9 @@ impl Total {
     }
 
     pub fn sum(currency: Currency, totals: impl IntoIterator<Item = Self>) -> Self {
-        totals.into_iter().fold(Self::zero(currency), |sum, total| sum + &total)
+        totals
+            .into_iter()
+            .fold(Self::zero(currency), |sum, total| sum + &total)
     }
 
     pub fn is_zero(&self) -> bool {
@@ -41,7 +43,9 @@ impl Total {
 
     pub(super) fn times(&self, factor: f64) -> Self {
         let scale = |it: Money| Money::new((it.minor as f64 * factor).round() as i64, it.currency);
-        self.parts().map(scale).fold(Self::zero(self.money.currency), Add::add)
+        self.parts()
+            .map(scale)
+            .fold(Self::zero(self.money.currency), Add::add)
     }
 
     fn parts(&self) -> impl Iterator<Item = Money> {
@@ -51,7 +55,10 @@ impl Total {
 
 impl From<Money> for Total {
     fn from(money: Money) -> Self {
-        Self { money, unconverted: Vec::new() }
+        Self {
+            money,
+            unconverted: Vec::new(),
+        }
     }
 }
 
@@ -99,21 +106,30 @@ impl Tally {
     }
 
     pub fn within(&self, period: Period, currency: Currency) -> Total {
-        self.0.iter().fold(Total::zero(currency), |total, (currency, days)| {
-            let before = |index: usize| index.checked_sub(1).map_or(0, |last| days[last].1);
-            let (start, end) = bounds(days, period);
-            let sum = (before(end) - before(start)).clamp((-i64::MAX).into(), i64::MAX.into());
-            total + Money::new(sum as i64, *currency)
-        })
+        self.0
+            .iter()
+            .fold(Total::zero(currency), |total, (currency, days)| {
+                let before = |index: usize| index.checked_sub(1).map_or(0, |last| days[last].1);
+                let (start, end) = bounds(days, period);
+                let sum = (before(end) - before(start)).clamp((-i64::MAX).into(), i64::MAX.into());
+                total + Money::new(sum as i64, *currency)
+            })
     }
 
     /// On how many days of the period there was something, counted for each currency.
     pub fn busy_days(&self, period: Period) -> usize {
-        self.0.values().map(|days| bounds(days, period)).map(|(start, end)| end - start).sum()
+        self.0
+            .values()
+            .map(|days| bounds(days, period))
+            .map(|(start, end)| end - start)
+            .sum()
     }
 
     pub fn first_day(&self) -> Option<Date> {
-        self.0.values().filter_map(|days| Some(days.first()?.0)).min()
+        self.0
+            .values()
+            .filter_map(|days| Some(days.first()?.0))
+            .min()
     }
 
     pub fn last_day_by(&self, limit: Date) -> Option<Date> {
@@ -124,5 +140,9 @@ impl Tally {
 
 fn bounds(days: &[(Date, i128)], period: Period) -> (usize, usize) {
     let start = days.partition_point(|(date, _)| *date < period.from);
-    (start, days.partition_point(|(date, _)| *date <= period.to).max(start))
+    (
+        start,
+        days.partition_point(|(date, _)| *date <= period.to)
+            .max(start),
+    )
 }

@@ -41,8 +41,12 @@ impl Source<'_> {
 impl ByCategory {
     fn read(source: &Source, kind: TransactionType) -> rusqlite::Result<Self> {
         let home = source.catalog.home();
-        let ids: HashMap<&str, i64> =
-            source.catalog.categories.iter().map(|it| (it.name.as_str(), it.id)).collect();
+        let ids: HashMap<&str, i64> = source
+            .catalog
+            .categories
+            .iter()
+            .map(|it| (it.name.as_str(), it.id))
+            .collect();
         let mut tallies = BTreeMap::<i64, Tally>::new();
         let mut statement = source.connection.prepare(CONVERTED)?;
         let mut rows = statement.query([kind.as_str()])?;
@@ -55,7 +59,10 @@ impl ByCategory {
         let mut rows = statement.query([kind.as_str()])?;
         while let Some(row) = rows.next()? {
             let amount = Money::new(row.get::<_, f64>(2)? as i64 * kind.sign(), parsed(row, 3)?);
-            tallies.entry(row.get(0)?).or_default().push(parsed(row, 1)?, amount);
+            tallies
+                .entry(row.get(0)?)
+                .or_default()
+                .push(parsed(row, 1)?, amount);
         }
         Ok(Self { home, tallies })
     }
@@ -66,21 +73,34 @@ impl ByCategory {
 
     pub fn of(&self, category: i64, period: Period) -> Total {
         let tally = self.tallies.get(&category);
-        tally.map_or(Total::zero(self.home), |tally| tally.within(period, self.home))
+        tally.map_or(Total::zero(self.home), |tally| {
+            tally.within(period, self.home)
+        })
     }
 
     pub fn all(&self, period: Period) -> Total {
-        Total::sum(self.home, self.tallies.values().map(|tally| tally.within(period, self.home)))
+        Total::sum(
+            self.home,
+            self.tallies
+                .values()
+                .map(|tally| tally.within(period, self.home)),
+        )
     }
 
     pub fn busy_days(&self, category: i64, period: Period) -> usize {
-        self.tallies.get(&category).map_or(0, |tally| tally.busy_days(period))
+        self.tallies
+            .get(&category)
+            .map_or(0, |tally| tally.busy_days(period))
     }
 
     /// The first day with something, and the last up to `today`.
     pub fn extent(&self, today: Date) -> Option<Period> {
         let from = self.tallies.values().filter_map(Tally::first_day).min()?;
-        let to = self.tallies.values().filter_map(|tally| tally.last_day_by(today)).max()?;
+        let to = self
+            .tallies
+            .values()
+            .filter_map(|tally| tally.last_day_by(today))
+            .max()?;
         Some(Period { from, to })
     }
 }

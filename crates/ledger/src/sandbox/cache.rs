@@ -37,7 +37,10 @@ pub(crate) struct Sandboxes {
 
 impl Sandboxes {
     pub fn new(budget: usize) -> Self {
-        Self { budget, entries: Mutex::default() }
+        Self {
+            budget,
+            entries: Mutex::default(),
+        }
     }
 
     pub(super) async fn current(
@@ -83,7 +86,9 @@ impl Sandboxes {
         entries.entry(user).and_modify(|entry| entry.bytes = bytes);
         while entries.values().map(|entry| entry.bytes).sum::<usize>() > self.budget {
             let others = entries.iter().filter(|(other, _)| **other != user);
-            let Some((&oldest, _)) = others.min_by_key(|(_, entry)| entry.used_at) else { break };
+            let Some((&oldest, _)) = others.min_by_key(|(_, entry)| entry.used_at) else {
+                break;
+            };
             entries.remove(&oldest);
         }
     }
@@ -100,7 +105,13 @@ async fn build(store: &Store, user: UserId) -> Result<Sandbox> {
         let rates = RateTable::new(rates);
         let transactions = std::iter::from_fn(|| batches.blocking_recv()).flatten();
         let copy = Mutex::new(LedgerCopy::build(&catalog, &rates, transactions)?);
-        Ok(Sandbox { revision, catalog, rates, copy, turn: Arc::new(Semaphore::new(1)) })
+        Ok(Sandbox {
+            revision,
+            catalog,
+            rates,
+            copy,
+            turn: Arc::new(Semaphore::new(1)),
+        })
     });
     let mut rows = table::stream(&mut tx, user, table::EVERY_ROW).try_chunks(ROWS_PER_BATCH);
     while let Some(batch) = rows.try_next().await.map_err(|failed| failed.1)? {
@@ -124,9 +135,13 @@ async fn patched(
     while Arc::strong_count(&old) > 1 && Instant::now() < deadline {
         tokio::time::sleep(Duration::from_millis(1)).await;
     }
-    let Some(mut sandbox) = Arc::into_inner(old) else { return Ok(None) };
+    let Some(mut sandbox) = Arc::into_inner(old) else {
+        return Ok(None);
+    };
     let log = log_since(&mut *store.snapshot().await?, user, sandbox.revision).await?;
-    let Some((revision, bodies)) = log else { return Ok(None) };
+    let Some((revision, bodies)) = log else {
+        return Ok(None);
+    };
     let patch = move || {
         for body in bodies {
             let changes = ChangeSet::from_bytes(&body)?;
@@ -135,7 +150,10 @@ async fn patched(
                 return Ok(None);
             }
         }
-        Ok(Some(Sandbox { revision, ..sandbox }))
+        Ok(Some(Sandbox {
+            revision,
+            ..sandbox
+        }))
     };
     spawn_blocking(patch).await?
 }
@@ -161,5 +179,12 @@ async fn log_since(
     let bodies = sqlx::query_scalar(
         "SELECT body FROM changes WHERE user_id = $1 AND revision > $2 ORDER BY revision",
     );
-    Ok(Some((now, bodies.bind(user.0).bind(since.number).fetch_all(connection).await?)))
+    Ok(Some((
+        now,
+        bodies
+            .bind(user.0)
+            .bind(since.number)
+            .fetch_all(connection)
+            .await?,
+    )))
 }

@@ -77,13 +77,17 @@ impl LedgerCopy {
         drop(insert);
         copy.transaction_count = count;
         // Sorting for the indexes may use more threads; a query may not.
-        copy.connection.set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 2)?;
+        copy.connection
+            .set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 2)?;
         copy.connection.execute_batch(INDEXES)?;
-        copy.connection.set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 0)?;
+        copy.connection
+            .set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 0)?;
         copy.connection.execute_batch("COMMIT")?;
         copy.guard_unconverted()?;
-        copy.connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
-        copy.connection.set_limit(Limit::SQLITE_LIMIT_COLUMN, MAX_COLUMNS)?;
+        copy.connection
+            .set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
+        copy.connection
+            .set_limit(Limit::SQLITE_LIMIT_COLUMN, MAX_COLUMNS)?;
         copy.connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
         copy.connection.pragma_update(None, "query_only", true)?;
         Ok(copy)
@@ -97,9 +101,11 @@ impl LedgerCopy {
         changes: &ChangeSet,
     ) -> rusqlite::Result<bool> {
         fn renames<R: Row>(edits: &[Edit<R>], name: fn(&R) -> &str) -> bool {
-            edits
-                .iter()
-                .any(|edit| edit.before.as_deref().is_some_and(|old| name(old) != name(edit.row())))
+            edits.iter().any(|edit| {
+                edit.before
+                    .as_deref()
+                    .is_some_and(|old| name(old) != name(edit.row()))
+            })
         }
         if !changes.rates.is_empty()
             || !changes.home_currencies.is_empty()
@@ -114,9 +120,14 @@ impl LedgerCopy {
             self.kept = Kept::default();
         }
         self.writing(|copy| {
-            for before in changes.transactions.iter().filter_map(|edit| edit.before.as_ref()) {
+            for before in changes
+                .transactions
+                .iter()
+                .filter_map(|edit| edit.before.as_ref())
+            {
                 for id in before.parts.iter().map(|part| part.id).chain([before.id]) {
-                    copy.connection.execute("DELETE FROM entries WHERE id = ?", [id])?;
+                    copy.connection
+                        .execute("DELETE FROM entries WHERE id = ?", [id])?;
                 }
                 copy.transaction_count -= 1;
             }
@@ -137,20 +148,26 @@ impl LedgerCopy {
         &mut self,
         work: impl FnOnce(&mut Self) -> rusqlite::Result<()>,
     ) -> rusqlite::Result<()> {
-        self.connection.execute_batch("PRAGMA query_only = OFF; BEGIN")?;
+        self.connection
+            .execute_batch("PRAGMA query_only = OFF; BEGIN")?;
         let outcome = work(self);
-        self.connection.execute_batch("COMMIT; PRAGMA query_only = ON").and(outcome)
+        self.connection
+            .execute_batch("COMMIT; PRAGMA query_only = ON")
+            .and(outcome)
     }
 
     pub fn bytes(&self) -> rusqlite::Result<usize> {
-        let pragma =
-            |name| self.connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+        let pragma = |name| {
+            self.connection
+                .pragma_query_value(None, name, |row| row.get::<_, u32>(0))
+        };
         Ok(pragma("page_count")? as usize * pragma("page_size")? as usize)
     }
 
     fn insert_statement(&self) -> rusqlite::Result<Statement<'_>> {
         let places = vec!["?"; ENTRIES.stored_columns().count()].join(",");
-        self.connection.prepare(&format!("INSERT INTO entries VALUES ({places})"))
+        self.connection
+            .prepare(&format!("INSERT INTO entries VALUES ({places})"))
     }
 
     /// Only a ledger with a missing rate pays for the check on each amount.
@@ -159,7 +176,8 @@ impl LedgerCopy {
             "SELECT EXISTS (SELECT 1 FROM entries INDEXED BY unconverted WHERE amount IS NULL)";
         let has_unconverted = self.connection.query_row(any, [], |row| row.get(0))?;
         if has_unconverted != std::mem::replace(&mut self.has_unconverted, has_unconverted) {
-            self.connection.execute_batch(&ENTRIES.views(has_unconverted))?;
+            self.connection
+                .execute_batch(&ENTRIES.views(has_unconverted))?;
         }
         Ok(())
     }
@@ -167,8 +185,14 @@ impl LedgerCopy {
 
 /// If so, SQLite's own collation is right for them, and faster.
 fn names_are_ascii(catalog: &Catalog) -> bool {
-    catalog.accounts.iter().all(|account| account.name.is_ascii())
-        && catalog.categories.iter().all(|category| category.name.is_ascii())
+    catalog
+        .accounts
+        .iter()
+        .all(|account| account.name.is_ascii())
+        && catalog
+            .categories
+            .iter()
+            .all(|category| category.name.is_ascii())
 }
 
 /// One entry for the transaction, or one for each of its parts.
@@ -181,7 +205,9 @@ fn insert_entries(
     let home = catalog.home();
     let date = row.date.to_string();
     let convert = |minor| {
-        rates.convert(Money::new(minor, row.currency), home, row.date).map(|money| money.minor)
+        rates
+            .convert(Money::new(minor, row.currency), home, row.date)
+            .map(|money| money.minor)
     };
     // Converting running totals makes the parts sum to the converted whole.
     let (mut original_so_far, mut home_so_far) = (0, Some(0));
@@ -189,7 +215,9 @@ fn insert_entries(
         |id: i64, flow: i64, kind: TransactionType, category_id: Option<i64>, note: &str| {
             original_so_far += flow;
             let previous = std::mem::replace(&mut home_so_far, convert(original_so_far));
-            let home_flow = home_so_far.zip(previous).map(|(now, previous)| now - previous);
+            let home_flow = home_so_far
+                .zip(previous)
+                .map(|(now, previous)| now - previous);
             let amount = home_flow.map(|flow| flow * kind.sign());
             let major = |minor: Option<i64>| minor.map(|minor| Money::new(minor, home).to_major());
             let values = params![

@@ -6,12 +6,25 @@ use super::QueryError;
 use super::functions::{DENOISED, EXACT_SUM, IN_UNITS, UNITS};
 use super::tokens::{Kind, tokens};
 
-const DATE_FUNCTIONS: [&str; 7] =
-    ["date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"];
+const DATE_FUNCTIONS: [&str; 7] = [
+    "date",
+    "time",
+    "datetime",
+    "julianday",
+    "unixepoch",
+    "strftime",
+    "timediff",
+];
 
 /// The query as written, but for `transaction`, which is a keyword.
 pub(super) fn quoted(sql: &str) -> String {
-    let quote = |(_, token)| if is(token, &["transaction"]) { "\"transaction\"" } else { token };
+    let quote = |(_, token)| {
+        if is(token, &["transaction"]) {
+            "\"transaction\""
+        } else {
+            token
+        }
+    };
     tokens(sql).map(quote).collect()
 }
 
@@ -36,7 +49,9 @@ pub(super) fn corrected(sql: &str, today: Date) -> Result<String, QueryError> {
         }
     }
     let pieces = text.edited.iter().zip(&text.blanks);
-    Ok(pieces.flat_map(|(word, blank)| [blank.as_str(), word]).collect())
+    Ok(pieces
+        .flat_map(|(word, blank)| [blank.as_str(), word])
+        .collect())
 }
 
 fn is(word: &str, names: &[&str]) -> bool {
@@ -123,7 +138,9 @@ impl<'a> Text<'a> {
     /// `CAST(1.15 * 100 AS INTEGER)` would be 114, and `CAST(date AS DATE)` the year.
     fn cast(&mut self, name: usize) {
         let close = self.end(name + 1);
-        let Some(kind) = close.checked_sub(1).filter(|kind| *kind > name + 2) else { return };
+        let Some(kind) = close.checked_sub(1).filter(|kind| *kind > name + 2) else {
+            return;
+        };
         if !is(self.word(kind - 1), &["as"]) {
             return;
         }

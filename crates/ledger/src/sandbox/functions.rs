@@ -60,11 +60,16 @@ pub(super) fn register(connection: &Connection) -> Result<()> {
     let of_two: [(&str, OfTwo); 3] = [("round", round), ("pow", f64::powf), ("power", f64::powf)];
     for (name, function) in of_two {
         connection.create_scalar_function(name, 2, pure, move |call| {
-            Ok(number(call.get_raw(0)).zip(number(call.get_raw(1))).map(|(a, b)| function(a, b)))
+            Ok(number(call.get_raw(0))
+                .zip(number(call.get_raw(1)))
+                .map(|(a, b)| function(a, b)))
         })?;
     }
     connection.create_scalar_function("no_rate", 1, impure, |call| -> Result<f64> {
-        Err(failure(format!("{NO_RATE}{}", text(call.get_raw(0)).unwrap_or_default())))
+        Err(failure(format!(
+            "{NO_RATE}{}",
+            text(call.get_raw(0)).unwrap_or_default()
+        )))
     })
 }
 
@@ -92,7 +97,9 @@ fn like(call: &mut Context) -> Result<Option<bool>> {
     let (Some(pattern), Some(subject)) = (text(call.get_raw(0)), text(call.get_raw(1))) else {
         return Ok(None);
     };
-    let escape = (call.len() == 3).then(|| text(call.get_raw(2))?.chars().next()).flatten();
+    let escape = (call.len() == 3)
+        .then(|| text(call.get_raw(2))?.chars().next())
+        .flatten();
     let pieces = call.get_or_create_aux(0, |_| {
         let mut pieces = Vec::new();
         let mut chars = pattern.chars();
@@ -105,9 +112,9 @@ fn like(call: &mut Context) -> Result<Option<bool>> {
             });
         }
         match pieces.len() > MAX_PATTERN_CHARS {
-            true => {
-                Err(format!("a LIKE pattern can be at most {MAX_PATTERN_CHARS} characters long"))
-            }
+            true => Err(format!(
+                "a LIKE pattern can be at most {MAX_PATTERN_CHARS} characters long"
+            )),
             false => Ok(pieces),
         }
     })?;
@@ -132,7 +139,9 @@ fn matches(pieces: &[Piece], subject: &str) -> bool {
             (Some(Piece::AnyOne), _) => at += 1,
             (Some(Piece::Char(wanted)), Some(c)) if *wanted == plain_char(c) => at += 1,
             _ => {
-                let Some((after_run, from)) = &mut retry else { return false };
+                let Some((after_run, from)) = &mut retry else {
+                    return false;
+                };
                 from.next();
                 (at, rest) = (*after_run, from.clone());
             }
@@ -160,7 +169,9 @@ fn in_units(value: ValueRef<'_>) -> Value {
     {
         return units.into();
     }
-    number(value).map(|real| whole_units(real).map_or(real * UNITS, |units| units as f64)).into()
+    number(value)
+        .map(|real| whole_units(real).map_or(real * UNITS, |units| units as f64))
+        .into()
 }
 
 /// Arithmetic on amounts leaves noise in the last digits, and in earlier ones when large sums cancel.
@@ -170,7 +181,11 @@ pub(super) fn denoised(real: f64) -> f64 {
         return real;
     }
     let noise = (real.abs() * 1e-5).clamp(1e-9, 1e-6);
-    if (real - amount).abs() < noise { amount } else { to_digits(real, 15) }
+    if (real - amount).abs() < noise {
+        amount
+    } else {
+        to_digits(real, 15)
+    }
 }
 
 fn to_digits(real: f64, digits: usize) -> f64 {

@@ -41,13 +41,15 @@ impl Snapshot {
         let (copy, catalog) = (self.copy(), self.catalog());
         let range = "SELECT (SELECT min(date) FROM entries), (SELECT max(date) FROM entries)";
         let dates = (copy.transaction_count > 0).then(|| {
-            copy.connection.query_row(range, [], |row| Ok((parsed(row, 0)?, parsed(row, 1)?)))
+            copy.connection
+                .query_row(range, [], |row| Ok((parsed(row, 0)?, parsed(row, 1)?)))
         });
         let mut unconverted = copy
             .connection
             .prepare("SELECT DISTINCT original_currency FROM entries WHERE amount IS NULL")?;
-        let unconverted =
-            unconverted.query_map([], |row| parsed(row, 0))?.collect::<Result<_, _>>()?;
+        let unconverted = unconverted
+            .query_map([], |row| parsed(row, 0))?
+            .collect::<Result<_, _>>()?;
         Ok(Overview {
             home: catalog.home(),
             accounts: catalog.accounts.clone(),
@@ -67,12 +69,23 @@ impl Snapshot {
         }
         let catalog = self.catalog();
         let mut names: Vec<(&'static str, String)> = Vec::new();
-        names.extend(catalog.categories.iter().map(|category| ("category", category.name.clone())));
-        names.extend(catalog.accounts.iter().map(|account| ("account", account.name.clone())));
+        names.extend(
+            catalog
+                .categories
+                .iter()
+                .map(|category| ("category", category.name.clone())),
+        );
+        names.extend(
+            catalog
+                .accounts
+                .iter()
+                .map(|account| ("account", account.name.clone())),
+        );
         {
             let copy = self.copy();
-            let mut payees =
-                copy.connection.prepare("SELECT DISTINCT payee COLLATE BINARY FROM entries")?;
+            let mut payees = copy
+                .connection
+                .prepare("SELECT DISTINCT payee COLLATE BINARY FROM entries")?;
             for payee in payees.query_map([], |row| row.get(0))? {
                 names.push(("payee", payee?));
             }
@@ -80,12 +93,18 @@ impl Snapshot {
         let mut matches = Vec::new();
         for literal in literals {
             let wanted = fold(&literal);
-            let mut scored: Vec<_> =
-                names.iter().map(|name| (similarity(&wanted, &fold(&name.1)), name)).collect();
+            let mut scored: Vec<_> = names
+                .iter()
+                .map(|name| (similarity(&wanted, &fold(&name.1)), name))
+                .collect();
             scored.retain(|(score, _)| *score >= MIN_SIMILARITY);
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));
             for (_, (column, value)) in scored.into_iter().take(MAX_MATCHES_PER_LITERAL) {
-                matches.push(NearMatch { literal: literal.clone(), column, value: value.clone() });
+                matches.push(NearMatch {
+                    literal: literal.clone(),
+                    column,
+                    value: value.clone(),
+                });
             }
         }
         Ok(matches)
@@ -100,7 +119,9 @@ fn name_literals(sql: &str) -> Vec<String> {
         let could_be_name = (2..=MAX_LITERAL_CHARS)
             .contains(&literal.chars().filter(|c| c.is_alphabetic()).count())
             && !["expense", "income", "transfer", "now"].contains(&literal.as_str())
-            && !["start of ", "+", "-", "Y-"].iter().any(|prefix| literal.starts_with(prefix));
+            && !["start of ", "+", "-", "Y-"]
+                .iter()
+                .any(|prefix| literal.starts_with(prefix));
         if could_be_name && !literals.contains(&literal) && literals.len() < MAX_LITERALS {
             literals.push(crate::text::clip(&literal, MAX_LITERAL_CHARS));
         }
@@ -120,5 +141,8 @@ fn similarity(wanted: &str, name: &str) -> f64 {
     };
     let is_part = name.contains(wanted) || (name.len() > 2 && wanted.contains(name));
     let words = name.split_whitespace().map(|word| likeness(word) * 0.99);
-    words.fold(likeness(name).max(if is_part { 0.9 } else { 0.0 }), f64::max)
+    words.fold(
+        likeness(name).max(if is_part { 0.9 } else { 0.0 }),
+        f64::max,
+    )
 }

@@ -95,9 +95,20 @@ impl Ledger {
             let (mut entries, sums) = snapshot.scan(&filter, &locale)?;
             let groups = in_order(&mut entries, order);
             let page = page.min(groups.len().div_ceil(LINES_PER_PAGE)).max(1);
-            let shown = groups.iter().skip((page - 1) * LINES_PER_PAGE).take(LINES_PER_PAGE);
+            let shown = groups
+                .iter()
+                .skip((page - 1) * LINES_PER_PAGE)
+                .take(LINES_PER_PAGE);
             let shown: Vec<Vec<Entry>> = shown.map(|group| group.to_vec()).collect();
-            Ok((Listing { count: groups.len(), sums, page, lines: Vec::new() }, shown))
+            Ok((
+                Listing {
+                    count: groups.len(),
+                    sums,
+                    page,
+                    lines: Vec::new(),
+                },
+                shown,
+            ))
         };
         let (listing, shown) = snapshot.run(find).await??;
         drop(snapshot);
@@ -112,26 +123,35 @@ impl Ledger {
                 home_flow: home_flow(&group).map(|minor| Money::new(minor, home)),
             })
         };
-        Ok(Listing { lines: shown.into_iter().filter_map(line).collect(), ..listing })
+        Ok(Listing {
+            lines: shown.into_iter().filter_map(line).collect(),
+            ..listing
+        })
     }
 
     /// Everything that the filter matches.
     pub async fn entries(&self, user: &User, filter: &Filter) -> Result<Vec<Entry>> {
         let (filter, locale) = (filter.clone(), Locale::new(&user.locale));
         let snapshot = self.snapshot(user).await?;
-        Ok(snapshot.run(move |snapshot| snapshot.scan(&filter, &locale)).await??.0)
+        Ok(snapshot
+            .run(move |snapshot| snapshot.scan(&filter, &locale))
+            .await??
+            .0)
     }
 }
 
 fn home_flow(group: &[Entry]) -> Option<i64> {
-    group.iter().try_fold(0_i64, |sum, entry| Some(sum.saturating_add(entry.home_flow?)))
+    group.iter().try_fold(0_i64, |sum, entry| {
+        Some(sum.saturating_add(entry.home_flow?))
+    })
 }
 
 /// The entries of each transaction.
 fn in_order(entries: &mut [Entry], order: Order) -> Vec<&[Entry]> {
     entries.sort_by_key(|entry| (entry.day, entry.transaction_id));
-    let mut groups: Vec<_> =
-        entries.chunk_by(|a, b| a.transaction_id == b.transaction_id).collect();
+    let mut groups: Vec<_> = entries
+        .chunk_by(|a, b| a.transaction_id == b.transaction_id)
+        .collect();
     if order != Order::Oldest {
         groups.reverse();
     }
@@ -152,10 +172,19 @@ impl Filter {
             ("category = ?", self.category.clone()),
             ("payee = ?", self.payee.clone()),
         ];
-        let given = tests.into_iter().filter_map(|(test, value)| Some((test, value?)));
+        let given = tests
+            .into_iter()
+            .filter_map(|(test, value)| Some((test, value?)));
         let (mut tests, values): (Vec<_>, Vec<_>) = given.unzip();
-        let is_backlog = self.category.as_ref().is_some_and(|name| same_name(name, UNCATEGORIZED));
-        tests.push(if is_backlog && self.kind.is_none() { "type <> 'transfer'" } else { "1" });
+        let is_backlog = self
+            .category
+            .as_ref()
+            .is_some_and(|name| same_name(name, UNCATEGORIZED));
+        tests.push(if is_backlog && self.kind.is_none() {
+            "type <> 'transfer'"
+        } else {
+            "1"
+        });
         (tests.join(" AND "), values)
     }
 }
@@ -175,9 +204,17 @@ fn scan(
     mut search: Search,
     home: Currency,
 ) -> rusqlite::Result<(Vec<Entry>, Vec<Sum>)> {
-    let wholes = if search.has_digits() { split_totals(connection)? } else { HashMap::new() };
+    let wholes = if search.has_digits() {
+        split_totals(connection)?
+    } else {
+        HashMap::new()
+    };
     let (condition, values) = filter.sql();
-    let texts = if search.is_empty() { "" } else { ", payee, note, bank_text" };
+    let texts = if search.is_empty() {
+        ""
+    } else {
+        ", payee, note, bank_text"
+    };
     // No index covers these columns, and one that most rows pass is slower than the table.
     let mut statement = connection.prepare(&format!(
         "SELECT id, transaction_id, date, type, amount_minor, original_flow_minor, \
@@ -196,7 +233,9 @@ fn scan(
         let flow = || row.get::<_, f64>(5).map(|minor| minor as i64);
         if !search.is_empty() {
             let flow = flow()?;
-            let whole = (id != transaction_id).then(|| wholes.get(&transaction_id)).flatten();
+            let whole = (id != transaction_id)
+                .then(|| wholes.get(&transaction_id))
+                .flatten();
             let amounts = [flow, whole.copied().unwrap_or(flow)];
             if !search.matches([text(7)?, text(8)?, text(9)?], text(6)?, amounts) {
                 continue;
@@ -207,19 +246,33 @@ fn scan(
         let (converted, unconverted) = sums.entry(kind).or_default();
         let (sum, minor) = match amount {
             Some(minor) => (converted, minor),
-            None => (unconverted.entry(parsed(row, 6)?).or_default(), flow()? * kind.sign()),
+            None => (
+                unconverted.entry(parsed(row, 6)?).or_default(),
+                flow()? * kind.sign(),
+            ),
         };
         *sum = sum.saturating_add(minor);
         let digits = text(2)?.bytes().filter(u8::is_ascii_digit);
         let day = digits.fold(0, |day, digit| day * 10 + u32::from(digit - b'0'));
         let home_flow = amount.map(|minor| minor * kind.sign());
-        entries.push(Entry { id, transaction_id, kind, day, home_flow });
+        entries.push(Entry {
+            id,
+            transaction_id,
+            kind,
+            day,
+            home_flow,
+        });
     }
-    let sums = sums.into_iter().map(|(kind, (converted, unconverted))| Sum {
-        kind,
-        converted: Money::new(converted, home),
-        unconverted: unconverted.into_iter().map(|(code, minor)| Money::new(minor, code)).collect(),
-    });
+    let sums = sums
+        .into_iter()
+        .map(|(kind, (converted, unconverted))| Sum {
+            kind,
+            converted: Money::new(converted, home),
+            unconverted: unconverted
+                .into_iter()
+                .map(|(code, minor)| Money::new(minor, code))
+                .collect(),
+        });
     Ok((entries, sums.collect()))
 }
 

@@ -49,13 +49,20 @@ pub struct Snapshot {
 impl Ledger {
     pub async fn snapshot(&self, user: &User) -> Result<Snapshot> {
         let sandbox = self.sandboxes.current(&self.store, user.id).await?;
-        Ok(Snapshot { sandbox, today: user.today(), cancelled: Arc::default() })
+        Ok(Snapshot {
+            sandbox,
+            today: user.today(),
+            cancelled: Arc::default(),
+        })
     }
 
     /// Runs off the async threads, and stops if its future is dropped. A query that is refused
     /// or fails gives [`Error::Query`](crate::Error::Query).
     pub async fn query(&self, user: &User, query: Query) -> Result<QueryResult> {
-        self.snapshot(user).await?.run(move |snapshot| snapshot.query(&query)).await?
+        self.snapshot(user)
+            .await?
+            .run(move |snapshot| snapshot.query(&query))
+            .await?
     }
 
     pub async fn overview(&self, user: &User) -> Result<Overview> {
@@ -65,7 +72,10 @@ impl Ledger {
     /// Real names that are close to the string literals in `sql`.
     pub async fn near_matches(&self, user: &User, sql: &str) -> Result<Vec<NearMatch>> {
         let sql = sql.to_owned();
-        self.snapshot(user).await?.run(move |snapshot| snapshot.near_matches(&sql)).await?
+        self.snapshot(user)
+            .await?
+            .run(move |snapshot| snapshot.near_matches(&sql))
+            .await?
     }
 }
 
@@ -104,7 +114,10 @@ impl Snapshot {
         }
         let turn = self.sandbox.turn.clone().acquire_owned().await;
         let cancel = CancelOnDrop(Arc::default());
-        let snapshot = Self { cancelled: cancel.0.clone(), ..self.clone() };
+        let snapshot = Self {
+            cancelled: cancel.0.clone(),
+            ..self.clone()
+        };
         let task = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work(&snapshot)
@@ -124,7 +137,13 @@ impl Snapshot {
 
     fn source<'a>(&'a self, copy: &'a LedgerCopy) -> Source<'a> {
         let (catalog, rates, today) = (self.catalog(), self.rates(), self.today);
-        Source { connection: &copy.connection, kept: &copy.kept, catalog, rates, today }
+        Source {
+            connection: &copy.connection,
+            kept: &copy.kept,
+            catalog,
+            rates,
+            today,
+        }
     }
 
     fn copy(&self) -> MutexGuard<'_, LedgerCopy> {

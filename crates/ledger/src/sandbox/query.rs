@@ -107,7 +107,10 @@ pub fn check_query(sql: &str) -> Result<Vec<String>> {
     let text = statement_text(sql)?;
     let deadline = Instant::now() + MAX_QUERY_TIME;
     let guard = Guard::install(&mut copy.connection, move || Instant::now() > deadline)?;
-    let statement = guard.connection.prepare(&text).map_err(|error| explain(error, sql))?;
+    let statement = guard
+        .connection
+        .prepare(&text)
+        .map_err(|error| explain(error, sql))?;
     dialect::corrected(&text, crate::LAST_DATE)?;
     Ok(parameter_names(&statement))
 }
@@ -133,8 +136,10 @@ pub(super) fn run(snapshot: &Snapshot, query: &Query) -> Result<QueryResult> {
                 lock(&guard.tables_read).contains(stored)
                     && copy.filled.get(stored) != Some(&snapshot.today)
             };
-            let due: Vec<_> =
-                DERIVED.iter().filter(|derived| is_due(derived.table.stored)).collect();
+            let due: Vec<_> = DERIVED
+                .iter()
+                .filter(|derived| is_due(derived.table.stored))
+                .collect();
             if due.is_empty() {
                 // Errors and the columns' names come from the query as it was written.
                 let columns = statement.column_names().map(String::from).collect();
@@ -168,12 +173,18 @@ fn statement_text(sql: &str) -> Result<String, QueryError> {
             MAX_SQL_BYTES >> 10
         )));
     }
-    let mut words = tokens(sql).filter(|(kind, _)| *kind != Kind::Blank).map(|(_, token)| token);
+    let mut words = tokens(sql)
+        .filter(|(kind, _)| *kind != Kind::Blank)
+        .map(|(_, token)| token);
     let first = words.next().unwrap_or_default();
-    let is_query = ["select", "with", "values"].iter().any(|word| first.eq_ignore_ascii_case(word));
+    let is_query = ["select", "with", "values"]
+        .iter()
+        .any(|word| first.eq_ignore_ascii_case(word));
     if !is_query
         || sql.contains('\0')
-        || words.skip_while(|token| *token != ";").any(|token| token != ";")
+        || words
+            .skip_while(|token| *token != ";")
+            .any(|token| token != ";")
     {
         return Err(QueryError::Refused(ONLY_SELECT.into()));
     }
@@ -200,7 +211,10 @@ impl<'a> Guard<'a> {
                 AuthAction::Function { function_name } => {
                     !["load_extension", "fts3_tokenizer"].contains(&function_name)
                 }
-                AuthAction::Read { table_name, column_name } => {
+                AuthAction::Read {
+                    table_name,
+                    column_name,
+                } => {
                     match tables::all().find(|table| {
                         [table.name, table.singular, table.stored].contains(&table_name)
                     }) {
@@ -219,23 +233,36 @@ impl<'a> Guard<'a> {
                 }
                 _ => false,
             };
-            if is_allowed { Authorization::Allow } else { Authorization::Deny }
+            if is_allowed {
+                Authorization::Allow
+            } else {
+                Authorization::Deny
+            }
         }))?;
-        Ok(Self { connection, tables_read })
+        Ok(Self {
+            connection,
+            tables_read,
+        })
     }
 }
 
 impl Drop for Guard<'_> {
     fn drop(&mut self) {
         // These fail only on a connection that is borrowed from elsewhere.
-        let _ = self.connection.authorizer(None::<fn(AuthContext) -> Authorization>);
+        let _ = self
+            .connection
+            .authorizer(None::<fn(AuthContext) -> Authorization>);
         let _ = self.connection.progress_handler(0, None::<fn() -> bool>);
     }
 }
 
 fn parameter_names(statement: &Statement) -> Vec<String> {
     let name = |index| {
-        statement.parameter_name(index).unwrap_or("?").trim_start_matches([':', '@', '$']).into()
+        statement
+            .parameter_name(index)
+            .unwrap_or("?")
+            .trim_start_matches([':', '@', '$'])
+            .into()
     };
     (1..=statement.parameter_count()).map(name).collect()
 }
@@ -250,9 +277,9 @@ fn bind(statement: &mut Statement, query: &Query) -> Result<(), QueryError> {
             }
             Some(Value::Null) => SqlValue::Null,
             Some(Value::Bool(flag)) => (*flag).into(),
-            Some(Value::Number(number)) => {
-                number.as_i64().map_or(number.as_f64().into(), SqlValue::from)
-            }
+            Some(Value::Number(number)) => number
+                .as_i64()
+                .map_or(number.as_f64().into(), SqlValue::from),
             Some(Value::String(text)) => text.clone().into(),
             Some(other) => other.to_string().into(),
         };
@@ -268,7 +295,10 @@ fn fetch(
     columns: Vec<String>,
     query: &Query,
 ) -> rusqlite::Result<QueryResult> {
-    let mut result = QueryResult { columns, ..QueryResult::default() };
+    let mut result = QueryResult {
+        columns,
+        ..QueryResult::default()
+    };
     let mut bytes = 0;
     let mut rows = statement.raw_query();
     while let Some(row) = rows.next()? {
@@ -289,7 +319,9 @@ fn fetch(
 }
 
 fn json_bytes(value: &Value) -> usize {
-    value.as_str().map_or_else(|| value.to_string().len() + 1, |text| text.len() + 3)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string().len() + 1, |text| text.len() + 3)
 }
 
 fn to_json(value: ValueRef) -> Value {
@@ -324,8 +356,13 @@ fn explain(error: rusqlite::Error, sql: &str) -> QueryError {
         (_, other) => other.to_string(),
     };
     match message.strip_prefix(NO_RATE) {
-        Some(currency) => QueryError::RateMissing { currency: clip(currency, 3) },
-        None => QueryError::Failed { message: clip(&message, 300), schema: schema_for(sql) },
+        Some(currency) => QueryError::RateMissing {
+            currency: clip(currency, 3),
+        },
+        None => QueryError::Failed {
+            message: clip(&message, 300),
+            schema: schema_for(sql),
+        },
     }
 }
 

@@ -24,7 +24,9 @@ fn push_plain(out: &mut String, text: &str) {
         out.push_str(text);
         return out[start..].make_ascii_lowercase();
     }
-    let letters = text.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
+    let letters = text
+        .chars()
+        .filter(|c| !('\u{300}'..='\u{36f}').contains(c));
     out.extend(letters.map(plain_char));
 }
 
@@ -33,7 +35,10 @@ pub(super) fn plain_char(c: char) -> char {
     match c {
         _ if c.is_ascii() => c.to_ascii_lowercase(),
         '’' => '\'',
-        _ => PLAIN.get(c as usize).copied().unwrap_or_else(|| fold_char(c)),
+        _ => PLAIN
+            .get(c as usize)
+            .copied()
+            .unwrap_or_else(|| fold_char(c)),
     }
 }
 
@@ -60,10 +65,18 @@ impl<'a> Search<'a> {
         let word = |typed: &str| {
             let mut plain = String::new();
             push_plain(&mut plain, typed);
-            Word { typed: typed.into(), plain }
+            Word {
+                typed: typed.into(),
+                plain,
+            }
         };
         let words = typed.into_iter().map(word).collect();
-        Self { locale, words, amounts: Vec::new(), text: String::new() }
+        Self {
+            locale,
+            words,
+            amounts: Vec::new(),
+            text: String::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -71,7 +84,9 @@ impl<'a> Search<'a> {
     }
 
     pub fn has_digits(&self) -> bool {
-        self.words.iter().any(|word| word.typed.contains(|c: char| c.is_ascii_digit()))
+        self.words
+            .iter()
+            .any(|word| word.typed.contains(|c: char| c.is_ascii_digit()))
     }
 
     /// Whether each word is in one of the texts or is one of the amounts.
@@ -81,16 +96,27 @@ impl<'a> Search<'a> {
             push_plain(&mut self.text, text);
             self.text.push('\n');
         }
-        let at = self.amounts.iter().position(|(code, _)| code == currency).unwrap_or_else(|| {
-            let range = |word: &Word| amount_range(&word.typed, currency, self.locale);
-            let ranges = self.words.iter().map(|word| range(word).unwrap_or_default()).collect();
-            self.amounts.push((currency.into(), ranges));
-            self.amounts.len() - 1
-        });
-        self.words.iter().zip(&self.amounts[at].1).all(|(word, range)| {
-            amounts.iter().any(|minor| range.contains(&minor.abs()))
-                || self.text.contains(&word.plain)
-        })
+        let at = self
+            .amounts
+            .iter()
+            .position(|(code, _)| code == currency)
+            .unwrap_or_else(|| {
+                let range = |word: &Word| amount_range(&word.typed, currency, self.locale);
+                let ranges = self
+                    .words
+                    .iter()
+                    .map(|word| range(word).unwrap_or_default())
+                    .collect();
+                self.amounts.push((currency.into(), ranges));
+                self.amounts.len() - 1
+            });
+        self.words
+            .iter()
+            .zip(&self.amounts[at].1)
+            .all(|(word, range)| {
+                amounts.iter().any(|minor| range.contains(&minor.abs()))
+                    || self.text.contains(&word.plain)
+            })
     }
 }
 
@@ -98,8 +124,13 @@ impl<'a> Search<'a> {
 fn amount_range(typed: &str, currency: &str, locale: &Locale) -> Option<Range<i64>> {
     let currency: Currency = currency.parse().ok()?;
     let least = Money::parse_in(typed, currency, locale).ok()?.minor.abs();
-    let fraction = typed.rsplit_once(['.', ',']).map_or("", |(_, fraction)| fraction);
+    let fraction = typed
+        .rsplit_once(['.', ','])
+        .map_or("", |(_, fraction)| fraction);
     let decimals = fraction.chars().take_while(char::is_ascii_digit).count() as u32;
-    let open = currency.exponent().checked_sub(decimals).unwrap_or(currency.exponent());
+    let open = currency
+        .exponent()
+        .checked_sub(decimals)
+        .unwrap_or(currency.exponent());
     Some(least..least + 10_i64.pow(open))
 }

@@ -79,19 +79,39 @@ pub(crate) const ENTRIES: QueryTable = QueryTable {
             Converted("original_currency"),
             "home currency; positive for spending and income; a refund is a negative expense",
         ),
-        ("amount_minor", Converted("original_currency"), "amount in minor units"),
+        (
+            "amount_minor",
+            Converted("original_currency"),
+            "amount in minor units",
+        ),
         (
             "flow",
             Converted("original_currency"),
             "home currency; money into the account is positive",
         ),
-        ("original_amount", Real, "as the bank stated it, with the sign of amount"),
+        (
+            "original_amount",
+            Real,
+            "as the bank stated it, with the sign of amount",
+        ),
         ("original_currency", Word, ""),
-        ("rate_missing", IsMissing("amount"), "1 when foreign and no rate is known"),
+        (
+            "rate_missing",
+            IsMissing("amount"),
+            "1 when foreign and no rate is known",
+        ),
         ("account_id", Integer, ""),
-        ("original_flow_minor", Real, "minor units of original_currency, with the sign of flow"),
+        (
+            "original_flow_minor",
+            Real,
+            "minor units of original_currency, with the sign of flow",
+        ),
         ("bank_text", Label, "the payee as the bank wrote it"),
-        ("counterpart_id", Integer, "the other side of a linked transfer"),
+        (
+            "counterpart_id",
+            Integer,
+            "the other side of a linked transfer",
+        ),
         ("file_id", Text, "an attached file"),
     ],
 };
@@ -127,7 +147,11 @@ pub(crate) const DERIVED: &[Derived] = &[
                     Converted("missing_currency"),
                     "balance in the home currency at today's rate",
                 ),
-                ("rate_missing", IsMissing("home_balance"), "1 when a balance lacks a rate"),
+                (
+                    "rate_missing",
+                    IsMissing("home_balance"),
+                    "1 when a balance lacks a rate",
+                ),
                 ("missing_currency", Word, "the currency that lacks it"),
             ],
         },
@@ -184,7 +208,11 @@ pub fn query_tables() -> Vec<TableInfo> {
     let info = |table: &QueryTable| TableInfo {
         name: table.name,
         singular: table.singular,
-        columns: table.columns.iter().map(|(name, _, meaning)| (*name, *meaning)).collect(),
+        columns: table
+            .columns
+            .iter()
+            .map(|(name, _, meaning)| (*name, *meaning))
+            .collect(),
     };
     all().map(info).collect()
 }
@@ -207,7 +235,11 @@ pub(super) fn schema(names_are_ascii: bool) -> String {
             };
             format!("\"{name}\" {declaration}")
         };
-        let columns = table.stored_columns().map(column).collect::<Vec<_>>().join(", ");
+        let columns = table
+            .stored_columns()
+            .map(column)
+            .collect::<Vec<_>>()
+            .join(", ");
         format!(
             "CREATE TABLE {} ({columns}); {}",
             table.stored,
@@ -233,7 +265,12 @@ impl QueryTable {
             (IsMissing(_), false) => format!("CAST(0 AS INTEGER) AS {name}"),
             _ => format!("\"{name}\""),
         };
-        let columns = self.columns.iter().map(column).collect::<Vec<_>>().join(", ");
+        let columns = self
+            .columns
+            .iter()
+            .map(column)
+            .collect::<Vec<_>>()
+            .join(", ");
         let view = |name| {
             format!(
                 "DROP VIEW IF EXISTS \"{name}\"; CREATE VIEW \"{name}\" AS SELECT {columns} FROM {};",
@@ -246,12 +283,17 @@ impl QueryTable {
 
 impl Derived {
     pub fn fill(&self, source: &Source) -> rusqlite::Result<()> {
-        let (stored, places) =
-            (self.table.stored, vec!["?"; self.table.stored_columns().count()].join(","));
+        let (stored, places) = (
+            self.table.stored,
+            vec!["?"; self.table.stored_columns().count()].join(","),
+        );
         let rows = (self.rows)(source)?;
-        source.connection.execute(&format!("DELETE FROM {stored}"), [])?;
-        let mut insert =
-            source.connection.prepare(&format!("INSERT INTO {stored} VALUES ({places})"))?;
+        source
+            .connection
+            .execute(&format!("DELETE FROM {stored}"), [])?;
+        let mut insert = source
+            .connection
+            .prepare(&format!("INSERT INTO {stored} VALUES ({places})"))?;
         rows.into_iter()
             .try_for_each(|row| insert.execute(rusqlite::params_from_iter(row)).map(drop))
     }
@@ -263,8 +305,11 @@ pub(crate) fn text(value: impl ToString) -> Value {
 
 /// With a row for "none", so that a join on `category_id` loses no spending.
 fn categories(source: &Source) -> Rows {
-    let named =
-        source.catalog.categories.iter().map(|category| (category.id, category.name.as_str()));
+    let named = source
+        .catalog
+        .categories
+        .iter()
+        .map(|category| (category.id, category.name.as_str()));
     Ok([(0, UNCATEGORIZED)]
         .into_iter()
         .chain(named)
@@ -273,7 +318,12 @@ fn categories(source: &Source) -> Rows {
 }
 
 fn accounts(source: &Source) -> Rows {
-    let Source { catalog, rates, today, .. } = *source;
+    let Source {
+        catalog,
+        rates,
+        today,
+        ..
+    } = *source;
     let balances = source.balances()?;
     let row = |account: &crate::Account| {
         let balance = balances.on(account, LAST_DATE);
@@ -283,9 +333,13 @@ fn accounts(source: &Source) -> Rows {
             text(&account.name),
             text(account.kind),
             text(account.currency),
-            Money::new(account.opening_balance, account.currency).to_major().into(),
+            Money::new(account.opening_balance, account.currency)
+                .to_major()
+                .into(),
             insights::amount(&balance),
-            balance.exact().map_or(Value::Null, |_| insights::amount(&home_balance)),
+            balance
+                .exact()
+                .map_or(Value::Null, |_| insights::amount(&home_balance)),
             insights::missing_currency(&[&balance, &home_balance]),
         ]
     };
@@ -320,9 +374,15 @@ fn rates(source: &Source) -> Rows {
 
 fn rules(source: &Source) -> Rows {
     let row = |rule: &crate::Rule| {
-        let category =
-            rule.category_id.map_or(Value::Null, |id| text(source.catalog.category_name(Some(id))));
-        vec![rule.id.into(), text(&rule.pattern), category, rule.payee.clone().into()]
+        let category = rule.category_id.map_or(Value::Null, |id| {
+            text(source.catalog.category_name(Some(id)))
+        });
+        vec![
+            rule.id.into(),
+            text(&rule.pattern),
+            category,
+            rule.payee.clone().into(),
+        ]
     };
     Ok(source.catalog.rules.iter().map(row).collect())
 }

@@ -15,7 +15,9 @@ pub(super) fn tokens(mut sql: &str) -> impl Iterator<Item = (Kind, &str)> {
     std::iter::from_fn(move || {
         let first = sql.chars().next()?;
         let through = |from: usize, end: &str| {
-            sql[from..].find(end).map_or(sql.len(), |at| from + at + end.len())
+            sql[from..]
+                .find(end)
+                .map_or(sql.len(), |at| from + at + end.len())
         };
         let is_word = |c: char| c.is_alphanumeric() || "_$:@".contains(c);
         let (kind, length) = match first {

@@ -23,15 +23,28 @@ impl Books {
     }
 
     async fn budget(&self, month: &str, amount: &str, rollover: bool, only_this_month: bool) {
-        let (month, amount) =
-            (month.parse().unwrap(), Money::parse(amount, Currency::USD).unwrap());
+        let (month, amount) = (
+            month.parse().unwrap(),
+            Money::parse(amount, Currency::USD).unwrap(),
+        );
         let rollover = Some(rollover);
-        let edit = BudgetEdit { category: "Food", month, amount, rollover, only_this_month };
-        self.change(async |draft| draft.edit_budget(&edit).map(drop)).await;
+        let edit = BudgetEdit {
+            category: "Food",
+            month,
+            amount,
+            rollover,
+            only_this_month,
+        };
+        self.change(async |draft| draft.edit_budget(&edit).map(drop))
+            .await;
     }
 
     async fn on(&self, today: &str) -> Snapshot {
-        self.ledger.snapshot(&self.user).await.unwrap().as_of(day(today))
+        self.ledger
+            .snapshot(&self.user)
+            .await
+            .unwrap()
+            .as_of(day(today))
     }
 
     async fn rows_on(&self, today: &str, sql: &str) -> Value {
@@ -71,7 +84,9 @@ async fn what_has_no_rate_fails_a_query_and_stays_beside_a_reports_total() {
     books.pay(&[("2026-01-20", "Food", "12")]).await;
     books.budget("2026-01", "100", true, false).await;
     let months = ["2026-01-05", "2026-02-05", "2026-03-05"];
-    books.pay(&months.map(|date| (date, "Food", "1800 JPY"))).await;
+    books
+        .pay(&months.map(|date| (date, "Food", "1800 JPY")))
+        .await;
     let snapshot = books.on("2026-04-01").await;
     for sql in [
         "SELECT spent FROM budgets WHERE month = '2026-01'",
@@ -82,9 +97,16 @@ async fn what_has_no_rate_fails_a_query_and_stays_beside_a_reports_total() {
         "SELECT amount FROM net_worth",
     ] {
         let error = snapshot.query(&Query::new(sql)).unwrap_err();
-        assert!(error.to_string().starts_with("Some rows are in JPY"), "{sql}: {error}");
+        assert!(
+            error.to_string().starts_with("Some rows are in JPY"),
+            "{sql}: {error}"
+        );
     }
-    let spending = snapshot.month_report("2026-01".parse().unwrap()).unwrap().spending.now;
+    let spending = snapshot
+        .month_report("2026-01".parse().unwrap())
+        .unwrap()
+        .spending
+        .now;
     assert_eq!(
         (spending.money.minor, spending.unconverted),
         (1200, vec![Money::new(1800, Currency::JPY)])
@@ -92,7 +114,9 @@ async fn what_has_no_rate_fails_a_query_and_stays_beside_a_reports_total() {
     drop(snapshot);
 
     let (dollar, yen) = (Currency::USD, Currency::JPY);
-    books.change(async |draft| draft.set_rate(day("2026-01-01"), dollar, yen, "100").await).await;
+    books
+        .change(async |draft| draft.set_rate(day("2026-01-01"), dollar, yen, "100").await)
+        .await;
     let sql = "SELECT remaining, (SELECT yearly_cost FROM recurring) FROM budgets WHERE month = '2026-04'";
     assert_eq!(books.rows_on("2026-04-01", sql).await, json!([[334, 216]]));
 }
@@ -101,12 +125,27 @@ async fn what_has_no_rate_fails_a_query_and_stays_beside_a_reports_total() {
 async fn a_part_month_is_compared_with_the_same_days_of_the_last() {
     let books = Books::new().await;
     books
-        .pay(&[("2026-02-10", "A", "1"), ("2026-02-11", "A", "20"), ("2026-03-02", "A", "300")])
+        .pay(&[
+            ("2026-02-10", "A", "1"),
+            ("2026-02-11", "A", "20"),
+            ("2026-03-02", "A", "300"),
+        ])
         .await;
-    for (today, before) in [("2026-03-10", 100), ("2026-03-30", 2100), ("2026-04-02", 2100)] {
-        let report = books.on(today).await.month_report(Month::of(day("2026-03-01"))).unwrap();
+    for (today, before) in [
+        ("2026-03-10", 100),
+        ("2026-03-30", 2100),
+        ("2026-04-02", 2100),
+    ] {
+        let report = books
+            .on(today)
+            .await
+            .month_report(Month::of(day("2026-03-01")))
+            .unwrap();
         assert_eq!(
-            (report.spending.now.money.minor, report.spending.before.money.minor),
+            (
+                report.spending.now.money.minor,
+                report.spending.before.money.minor
+            ),
             (30_000, before)
         );
     }
@@ -115,10 +154,21 @@ async fn a_part_month_is_compared_with_the_same_days_of_the_last() {
 #[tokio::test]
 async fn suggestions_come_from_whole_months_and_ignore_a_one_off() {
     let books = Books::new().await;
-    let food =
-        [("01-25", "5"), ("02-10", "412"), ("03-10", "2000"), ("04-28", "380"), ("05-02", "9")];
+    let food = [
+        ("01-25", "5"),
+        ("02-10", "412"),
+        ("03-10", "2000"),
+        ("04-28", "380"),
+        ("05-02", "9"),
+    ];
     let food = food.map(|(date, amount)| (format!("2026-{date}"), amount));
-    books.pay(&food.each_ref().map(|(date, amount)| (date.as_str(), "Food", *amount))).await;
+    books
+        .pay(
+            &food
+                .each_ref()
+                .map(|(date, amount)| (date.as_str(), "Food", *amount)),
+        )
+        .await;
     books.pay(&[("2026-03-03", "Boiler", "900")]).await;
     let sql = "SELECT category, months, typical, suggested_budget FROM typical_spending";
     let expected = json!([["Food", 3, 412, 420], ["Boiler", 3, 0, null]]);
@@ -130,11 +180,21 @@ async fn findings_name_what_is_odd_and_pass_over_what_is_not() {
     let books = Books::new().await;
     for month in ["01", "02", "03", "04"] {
         let [first, late] = ["01", "26"].map(|day| format!("2026-{month}-{day}"));
-        books.pay(&[(&first, "Rent", "900"), (&late, "Food", "90"), (&late, "Books", "20")]).await;
+        books
+            .pay(&[
+                (&first, "Rent", "900"),
+                (&late, "Food", "90"),
+                (&late, "Books", "20"),
+            ])
+            .await;
     }
     books.budget("2026-05", "100", false, false).await;
     books
-        .change(async |draft| draft.set_budget("Rent", day("2026-05-01"), "900", false).map(drop))
+        .change(async |draft| {
+            draft
+                .set_budget("Rent", day("2026-05-01"), "900", false)
+                .map(drop)
+        })
         .await;
     books
         .pay(&[
@@ -143,14 +203,23 @@ async fn findings_name_what_is_odd_and_pass_over_what_is_not() {
             ("2026-05-04", "Books", "200"),
         ])
         .await;
-    books.pay(&[("2026-05-05", "Shoes", "15"), ("2026-05-06", "Shoes", "15")]).await;
     books
-        .pay(&[("2026-05-05", "Hat", "9"), ("2026-05-05", "Hat", "9"), ("2026-05-08", "Hat", "-9")])
+        .pay(&[("2026-05-05", "Shoes", "15"), ("2026-05-06", "Shoes", "15")])
+        .await;
+    books
+        .pay(&[
+            ("2026-05-05", "Hat", "9"),
+            ("2026-05-05", "Hat", "9"),
+            ("2026-05-08", "Hat", "-9"),
+        ])
         .await;
     books.pay(&[("2026-05-07", "Bus", "2"); 4]).await;
     assert_eq!(
         books
-            .rows_on("2026-05-12", "SELECT kind, subject, amount, compared_with FROM findings")
+            .rows_on(
+                "2026-05-12",
+                "SELECT kind, subject, amount, compared_with FROM findings"
+            )
             .await,
         json!([
             ["possible double charge", "Shoes", 15, 15],
@@ -165,7 +234,12 @@ async fn the_forecast_adds_schedules_and_the_everyday_average_to_the_balance() {
     let books = Books::new().await;
     let rent = ["2025-12-31", "2026-01-31", "2026-02-28", "2026-03-31"];
     books.pay(&rent.map(|date| (date, "Rent", "1000"))).await;
-    books.pay(&[("2026-04-10", "Sofa", "900"), ("2026-04-20", "Deposit", "50")]).await;
+    books
+        .pay(&[
+            ("2026-04-10", "Sofa", "900"),
+            ("2026-04-20", "Deposit", "50"),
+        ])
+        .await;
     let sql = "SELECT date, balance FROM forecast \
         WHERE date IN ('2026-04-10', '2026-04-20', '2026-04-30', '2026-05-30', '2026-05-31')";
     assert_eq!(
@@ -183,28 +257,51 @@ async fn the_forecast_adds_schedules_and_the_everyday_average_to_the_balance() {
 #[tokio::test]
 async fn a_statement_that_is_not_imported_yet_stops_nothing() {
     let books = Books::new().await;
-    books.pay(&["2026-01-05", "2026-02-05", "2026-03-05"].map(|date| (date, "Gym", "30"))).await;
+    books
+        .pay(&["2026-01-05", "2026-02-05", "2026-03-05"].map(|date| (date, "Gym", "30")))
+        .await;
     let sql = "SELECT status, next_date, yearly_cost FROM recurring";
-    assert_eq!(books.rows_on("2026-05-25", sql).await, json!([["active", "2026-06-05", 360]]));
+    assert_eq!(
+        books.rows_on("2026-05-25", sql).await,
+        json!([["active", "2026-06-05", 360]])
+    );
     books.pay(&[("2026-05-24", "Food", "8")]).await;
-    assert_eq!(books.rows_on("2026-05-25", sql).await, json!([["stopped", null, 0]]));
+    assert_eq!(
+        books.rows_on("2026-05-25", sql).await,
+        json!([["stopped", null, 0]])
+    );
 }
 
 #[tokio::test]
 async fn the_samples_subscriptions_and_price_rise_are_found_on_any_day() {
     for today in day("2027-01-02").series(73.days()).take(5) {
         let books = Books::new().await;
-        books.apply(&books.ledger.sample_data(&books.user, today).await.unwrap()).await.unwrap();
+        books
+            .apply(&books.ledger.sample_data(&books.user, today).await.unwrap())
+            .await
+            .unwrap();
         let rows = async |sql| books.rows_on(&today.to_string(), sql).await;
         let payees = "SELECT group_concat(payee, ', ' ORDER BY payee) FROM recurring \
             WHERE type = 'expense' GROUP BY status ORDER BY status";
         let active = "Alder Court Lettings, Brightcurrent Energy, Cloudcrate Storage, \
             Fiberfinch Internet, Ironbark Gym, Pocketwave Mobile, Steadfast Harbor Insurance, \
             Streamloft, Tunewell Music, Vaultleaf Backup";
-        assert_eq!(rows(payees).await, json!([[active], ["Morning Quill News"]]), "{today}");
+        assert_eq!(
+            rows(payees).await,
+            json!([[active], ["Morning Quill News"]]),
+            "{today}"
+        );
         let pay = "SELECT cadence, latest_amount, previous_amount FROM recurring WHERE category = 'Salary'";
-        assert_eq!(rows(pay).await, json!([["twice a month", 2245, 2120]]), "{today}");
+        assert_eq!(
+            rows(pay).await,
+            json!([["twice a month", 2245, 2120]]),
+            "{today}"
+        );
         let rises = "SELECT subject, amount, compared_with FROM findings WHERE kind = 'price rise'";
-        assert_eq!(rows(rises).await, json!([["Streamloft", 17.99, 14.99]]), "{today}");
+        assert_eq!(
+            rows(rises).await,
+            json!([["Streamloft", 17.99, 14.99]]),
+            "{today}"
+        );
     }
 }

@@ -24,7 +24,11 @@ impl Books {
         let database = TestDatabase::new().await;
         let store = database.open().await;
         let user = store.owner().await.unwrap();
-        Self { database, ledger: Ledger::new(store), user }
+        Self {
+            database,
+            ledger: Ledger::new(store),
+            user,
+        }
     }
 
     async fn draft(&self) -> Draft {
@@ -59,7 +63,13 @@ impl Books {
     }
 
     async fn rows(&self, sql: &str) -> Value {
-        json!(self.ledger.query(&self.user, Query::new(sql)).await.unwrap().rows)
+        json!(
+            self.ledger
+                .query(&self.user, Query::new(sql))
+                .await
+                .unwrap()
+                .rows
+        )
     }
 
     async fn refusal(&self, sql: &str) -> QueryError {
@@ -100,9 +110,16 @@ fn spent(amount: &str, category: &str) -> NewTransaction {
 }
 
 fn spent_in(code: &str, amount: &str, category: &str) -> NewTransaction {
-    NewTransaction { currency: Some(currency(code)), ..spent(amount, category) }
+    NewTransaction {
+        currency: Some(currency(code)),
+        ..spent(amount, category)
+    }
 }
 
 fn part(amount: &str, category: &str) -> NewPart {
-    NewPart { amount: amount.into(), category: Some(category.into()), note: None }
+    NewPart {
+        amount: amount.into(),
+        category: Some(category.into()),
+        note: None,
+    }
 }

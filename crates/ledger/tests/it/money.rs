@@ -22,7 +22,11 @@ fn typed_amounts_are_read_exactly() {
         ("1.234", "KWD", 1234),
         ("25,000,000", "IDR", 2_500_000_000),
     ] {
-        assert_eq!(Money::parse(text, currency(code)).unwrap().minor, minor, "{text}");
+        assert_eq!(
+            Money::parse(text, currency(code)).unwrap().minor,
+            minor,
+            "{text}"
+        );
     }
 }
 
@@ -50,7 +54,12 @@ fn doubtful_amounts_are_refused_with_the_cause() {
 #[test]
 fn a_locale_settles_an_ambiguous_mark() {
     let german = Locale::new("de-DE");
-    assert_eq!(Money::parse_in("1.500", Currency::EUR, &german).unwrap().minor, 150_000);
+    assert_eq!(
+        Money::parse_in("1.500", Currency::EUR, &german)
+            .unwrap()
+            .minor,
+        150_000
+    );
     assert!(Money::parse_in("1,505", Currency::EUR, &german).is_err());
 }
 

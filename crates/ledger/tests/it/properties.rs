@@ -10,8 +10,12 @@ async fn step(draft: &mut Draft, random: &mut Rng, rows: &[Transaction]) -> Resu
     let date = day("2026-01-01") + jiff::Span::new().days(random.i64(0..90));
     let mut pick = || random.choice(rows).map_or(0, |row| row.id);
     let (a, b) = (pick(), pick());
-    let category = random.choice(&draft.catalog().categories).map_or(0, |category| category.id);
-    let account = random.choice(&draft.catalog().accounts).map_or(0, |account| account.id);
+    let category = random
+        .choice(&draft.catalog().categories)
+        .map_or(0, |category| category.id);
+    let account = random
+        .choice(&draft.catalog().accounts)
+        .map_or(0, |account| account.id);
     match random.u8(..18) {
         0..6 => {
             let code = ["USD", "USD", "JPY", "KWD"][random.usize(..4)];
@@ -38,7 +42,11 @@ async fn step(draft: &mut Draft, random: &mut Rng, rows: &[Transaction]) -> Resu
         8 => draft.split(a, &[part("3", name), part("7", "Gifts")]).await,
         9..12 => draft.link(a, b).await,
         12 => draft.delete(&[a]).await,
-        13 => draft.set_rate(date, Currency::USD, Currency::JPY, "149.37").await,
+        13 => {
+            draft
+                .set_rate(date, Currency::USD, Currency::JPY, "149.37")
+                .await
+        }
         14 => draft.rename_category(category, name),
         15 => draft.delete_category(category).await,
         16 => draft
@@ -54,8 +62,9 @@ async fn change_at_random(books: &Books, random: &mut Rng) {
     let rows = books.state().await.1;
     loop {
         let mut draft = books.draft().await;
-        let outcome =
-            step(&mut draft, random, &rows).await.and(step(&mut draft, random, &rows).await);
+        let outcome = step(&mut draft, random, &rows)
+            .await
+            .and(step(&mut draft, random, &rows).await);
         let changes = draft.finish();
         match outcome {
             Ok(()) if !changes.is_empty() => return drop(books.apply(&changes).await.unwrap()),
@@ -110,9 +119,12 @@ async fn a_sandbox_patched_from_another_process_equals_a_rebuilt_one() {
 
 #[tokio::test]
 async fn sandbox_sums_equal_exact_integer_sums() {
-    for (code, largest) in
-        [("USD", 10_000_000), ("JPY", 1_000_000), ("KWD", 900_000), ("IDR", 900_000_000_000)]
-    {
+    for (code, largest) in [
+        ("USD", 10_000_000),
+        ("JPY", 1_000_000),
+        ("KWD", 900_000),
+        ("IDR", 900_000_000_000),
+    ] {
         let (books, mut random, code) = (Books::new().await, Rng::with_seed(3), currency(code));
         let mut draft = books.draft().await;
         let account = draft.default_account(code).unwrap();
@@ -121,7 +133,14 @@ async fn sandbox_sums_equal_exact_integer_sums() {
             let flow = Money::new(random.i64(-largest..largest), code);
             let date = jiff::civil::date(2026, (index % 12 + 1) as i8, 1);
             sums[index % 12] += flow.minor;
-            draft.insert(Transaction::new(account, date, flow, TransactionType::Income)).unwrap();
+            draft
+                .insert(Transaction::new(
+                    account,
+                    date,
+                    flow,
+                    TransactionType::Income,
+                ))
+                .unwrap();
         }
         books.apply(&draft.finish()).await.unwrap();
         let rows = books

@@ -8,14 +8,23 @@ const RUNAWAY: &str =
 #[tokio::test]
 async fn the_singular_names_work_and_the_join_loses_no_spending() {
     let books = Books::new().await;
-    for new in [spent("12.50", "Dining"), spent("-2", "Dining"), spent("5", "")] {
+    for new in [
+        spent("12.50", "Dining"),
+        spent("-2", "Dining"),
+        spent("5", ""),
+    ] {
         books.log(new).await;
     }
     let sql = "SELECT c.name AS category, SUM(t.amount_minor) / 100.0 AS total\nFROM transaction t\n\
                JOIN category c ON c.id = t.category_id WHERE t.type = 'expense' GROUP BY c.name ORDER BY total DESC;";
-    assert_eq!(books.rows(sql).await, json!([["Dining", 10.5], ["Uncategorized", 5]]));
     assert_eq!(
-        books.rows("SELECT 'a transaction', kind, balance FROM account").await,
+        books.rows(sql).await,
+        json!([["Dining", 10.5], ["Uncategorized", 5]])
+    );
+    assert_eq!(
+        books
+            .rows("SELECT 'a transaction', kind, balance FROM account")
+            .await,
         json!([["a transaction", "cash", -15.5]])
     );
 }
@@ -25,17 +34,35 @@ async fn sqlites_silent_traps_are_closed() {
     let books = Books::new().await;
     for amount in ["0.10", "0.20", "-0.30", "1000000.10"] {
         books
-            .log(NewTransaction { payee: Some("Café Ünal".into()), ..spent(amount, "Dining") })
+            .log(NewTransaction {
+                payee: Some("Café Ünal".into()),
+                ..spent(amount, "Dining")
+            })
             .await;
     }
     books.log(spent("1", "Épicerie")).await;
     for (sql, expected) in [
-        ("SELECT SUM(amount_minor) / 100 FROM transactions", json!(1_000_001.1)),
-        ("SELECT SUM(amount) = 0 FROM transactions WHERE amount < 1", json!(1)),
+        (
+            "SELECT SUM(amount_minor) / 100 FROM transactions",
+            json!(1_000_001.1),
+        ),
+        (
+            "SELECT SUM(amount) = 0 FROM transactions WHERE amount < 1",
+            json!(1),
+        ),
         ("SELECT SUM(amount) - 1000001 FROM transactions", json!(0.1)),
-        ("SELECT SUM(amount) OVER (ORDER BY id) FROM transactions LIMIT 1 OFFSET 1", json!(0.3)),
-        ("SELECT SUM(amount) FILTER (WHERE amount < 1) OVER () FROM transactions", json!(0)),
-        ("SELECT COUNT(*) FROM transactions WHERE payee LIKE '%CAFÉ ü_al'", json!(4)),
+        (
+            "SELECT SUM(amount) OVER (ORDER BY id) FROM transactions LIMIT 1 OFFSET 1",
+            json!(0.3),
+        ),
+        (
+            "SELECT SUM(amount) FILTER (WHERE amount < 1) OVER () FROM transactions",
+            json!(0),
+        ),
+        (
+            "SELECT COUNT(*) FROM transactions WHERE payee LIKE '%CAFÉ ü_al'",
+            json!(4),
+        ),
         (
             "SELECT COUNT(*) FROM transactions WHERE payee = 'CAFÉ ÜNAL' AND category = 'dining'",
             json!(4),
@@ -50,30 +77,59 @@ async fn sqlites_silent_traps_are_closed() {
             json!("101"),
         ),
         ("SELECT SUM(value) FROM json_each('[1, 2]')", json!(3)),
-        ("SELECT COUNT(*) FROM transactions WHERE payee LIKE '%cafe unal%'", json!(4)),
+        (
+            "SELECT COUNT(*) FROM transactions WHERE payee LIKE '%cafe unal%'",
+            json!(4),
+        ),
         ("SELECT 'Joe’s' LIKE 'joe''s'", json!(1)),
-        ("SELECT ROUND(8.35 / 2, 2) || ' ' || ROUND(-1.005, 2)", json!("4.18 -1.01")),
+        (
+            "SELECT ROUND(8.35 / 2, 2) || ' ' || ROUND(-1.005, 2)",
+            json!("4.18 -1.01"),
+        ),
         ("SELECT ROUND(1250, -2) + ROUND(0.5)", json!(1301)),
         ("SELECT ROUND(NULL, 2)", json!(null)),
-        ("SELECT CAST(1.15 * 100 AS INTEGER) + floor(1.15 * 100)", json!(230)),
+        (
+            "SELECT CAST(1.15 * 100 AS INTEGER) + floor(1.15 * 100)",
+            json!(230),
+        ),
         ("SELECT ceil(1.1 * 100) + sqrt(pow(3, 2))", json!(113)),
         ("SELECT CAST(0.1 + 0.2 AS TEXT)", json!("0.3")),
-        ("SELECT CAST(date AS DATE) FROM transactions", json!("2026-03-10")),
+        (
+            "SELECT CAST(date AS DATE) FROM transactions",
+            json!("2026-03-10"),
+        ),
         (
             "SELECT TOTAL(amount) = 0 AND AVG(amount) = 0 FROM transactions WHERE amount < 1",
             json!(1),
         ),
-        ("SELECT AVG(DISTINCT value) FROM json_each('[1, 1, 2]')", json!(1.5)),
-        ("WITH total(n) AS (SELECT 2) SELECT SUM(n) FROM total", json!(2)),
+        (
+            "SELECT AVG(DISTINCT value) FROM json_each('[1, 1, 2]')",
+            json!(1.5),
+        ),
+        (
+            "WITH total(n) AS (SELECT 2) SELECT SUM(n) FROM total",
+            json!(2),
+        ),
     ] {
         assert_eq!(books.rows(sql).await[0][0], expected, "{sql}");
     }
-    let error =
-        books.refusal("SELECT 1 FROM transactions WHERE category = \"Dining\"").await.to_string();
-    assert!(error.contains("no such column") && error.contains("amount_minor"), "{error}");
-    let result =
-        books.ledger.query(&books.user, Query::new("SELECT SUM(:n)").bind("n", 2)).await.unwrap();
-    assert_eq!((result.columns, json!(result.rows)), (vec!["SUM(:n)".into()], json!([[2]])));
+    let error = books
+        .refusal("SELECT 1 FROM transactions WHERE category = \"Dining\"")
+        .await
+        .to_string();
+    assert!(
+        error.contains("no such column") && error.contains("amount_minor"),
+        "{error}"
+    );
+    let result = books
+        .ledger
+        .query(&books.user, Query::new("SELECT SUM(:n)").bind("n", 2))
+        .await
+        .unwrap();
+    assert_eq!(
+        (result.columns, json!(result.rows)),
+        (vec!["SUM(:n)".into()], json!([[2]]))
+    );
 }
 
 #[tokio::test]
@@ -86,7 +142,9 @@ async fn each_currency_keeps_its_own_decimals() {
         let books = Books::new().await;
         books.log(spent_in(code, amount, "")).await;
         assert_eq!(
-            books.rows("SELECT amount, amount_minor FROM transactions").await,
+            books
+                .rows("SELECT amount, amount_minor FROM transactions")
+                .await,
             json!([[major, minor]])
         );
     }
@@ -98,7 +156,10 @@ async fn a_missing_rate_fails_only_the_queries_that_need_it() {
     books.log(spent("10", "Dining")).await;
     books.rows("SELECT 1").await;
     let yen = books
-        .log(NewTransaction { date: Some(day("2026-04-01")), ..spent_in("JPY", "1000", "Travel") })
+        .log(NewTransaction {
+            date: Some(day("2026-04-01")),
+            ..spent_in("JPY", "1000", "Travel")
+        })
         .await;
     for sql in [
         "SELECT SUM(amount) FROM transactions",
@@ -106,7 +167,12 @@ async fn a_missing_rate_fails_only_the_queries_that_need_it() {
         "SELECT COUNT(*) FROM transactions WHERE flow < -5",
         "SELECT SUM(home_balance) FROM accounts",
     ] {
-        assert_eq!(books.refusal(sql).await, QueryError::RateMissing { currency: "JPY".into() });
+        assert_eq!(
+            books.refusal(sql).await,
+            QueryError::RateMissing {
+                currency: "JPY".into()
+            }
+        );
     }
     for filter in [
         "rate_missing = 0",
@@ -122,17 +188,32 @@ async fn a_missing_rate_fails_only_the_queries_that_need_it() {
     }
     let beside = "SELECT SUM(iif(rate_missing, 0, amount)), SUM(rate_missing * original_amount) FROM transactions GROUP BY type";
     assert_eq!(books.rows(beside).await, json!([[10, 1000]]));
-    assert_eq!(books.ledger.overview(&books.user).await.unwrap().unconverted, [Currency::JPY]);
+    assert_eq!(
+        books
+            .ledger
+            .overview(&books.user)
+            .await
+            .unwrap()
+            .unconverted,
+        [Currency::JPY]
+    );
 
     books
-        .change(async |d| d.set_rate(day("2026-05-01"), Currency::USD, Currency::JPY, "150").await)
+        .change(async |d| {
+            d.set_rate(day("2026-05-01"), Currency::USD, Currency::JPY, "150")
+                .await
+        })
         .await;
     books
         .change(async |d| {
-            d.split(yen, &[part("334", "A"), part("334", "B"), part("332", "C")]).await
+            d.split(yen, &[part("334", "A"), part("334", "B"), part("332", "C")])
+                .await
         })
         .await;
-    assert_eq!(books.rows("SELECT SUM(amount) FROM transactions").await, json!([[16.67]]));
+    assert_eq!(
+        books.rows("SELECT SUM(amount) FROM transactions").await,
+        json!([[16.67]])
+    );
 }
 
 #[tokio::test]
@@ -157,10 +238,15 @@ async fn only_one_select_on_the_query_tables_runs() {
         books.refusal(sql).await;
     }
     assert_eq!(
-        books.rows("/* ; */ SELECT COUNT(*), ';' FROM transactions; -- done").await,
+        books
+            .rows("/* ; */ SELECT COUNT(*), ';' FROM transactions; -- done")
+            .await,
         json!([[1, ";"]])
     );
-    assert_eq!(check_query("SELECT 1 FROM transactions WHERE payee = :payee").unwrap(), ["payee"]);
+    assert_eq!(
+        check_query("SELECT 1 FROM transactions WHERE payee = :payee").unwrap(),
+        ["payee"]
+    );
     assert!(check_query("SELECT nothing_here FROM transactions").is_err());
 }
 
@@ -187,15 +273,33 @@ async fn a_cut_result_says_so_and_gives_the_true_count() {
 async fn a_runaway_query_times_out_blocks_nobody_else_and_stops_when_dropped() {
     let books = Books::new().await;
     let max_time = Duration::from_millis(30);
-    let timed_out =
-        books.ledger.query(&books.user, Query { max_time, ..Query::new(RUNAWAY) }).await;
-    assert!(matches!(timed_out, Err(Error::Query(QueryError::TimedOut(_)))));
+    let timed_out = books
+        .ledger
+        .query(
+            &books.user,
+            Query {
+                max_time,
+                ..Query::new(RUNAWAY)
+            },
+        )
+        .await;
+    assert!(matches!(
+        timed_out,
+        Err(Error::Query(QueryError::TimedOut(_)))
+    ));
 
     let guest = books.ledger.store().add_user("guest").await.unwrap();
-    let endless = Query { max_time: Duration::from_secs(3600), ..Query::new(RUNAWAY) };
+    let endless = Query {
+        max_time: Duration::from_secs(3600),
+        ..Query::new(RUNAWAY)
+    };
     let other = async {
         tokio::time::sleep(max_time).await;
-        books.ledger.query(&guest, Query::new("SELECT 1")).await.unwrap()
+        books
+            .ledger
+            .query(&guest, Query::new("SELECT 1"))
+            .await
+            .unwrap()
     };
     tokio::select! {
         _ = books.ledger.query(&books.user, endless) => panic!("it has no end"),
@@ -213,7 +317,10 @@ async fn a_snapshot_stays_at_its_revision_and_an_evicted_ledger_comes_back() {
     books.log(spent("2", "")).await;
     let sql = "SELECT SUM(amount) FROM transactions";
     assert_eq!(books.rows(sql).await, json!([[3]]));
-    assert_eq!(json!(snapshot.query(&Query::new(sql)).unwrap().rows), json!([[1]]));
+    assert_eq!(
+        json!(snapshot.query(&Query::new(sql)).unwrap().rows),
+        json!([[1]])
+    );
     let guest = books.ledger.store().add_user("guest").await.unwrap();
     books.ledger.snapshot(&guest).await.unwrap();
     assert_eq!(books.rows(sql).await, json!([[3]]));
@@ -225,22 +332,37 @@ async fn a_new_epoch_shows_rows_that_were_replaced_behind_the_log() {
     books.log(spent("1", "")).await;
     books.rows("SELECT 1").await;
     let mut tx = books.ledger.store().begin().await.unwrap();
-    sqlx::query("UPDATE transactions SET flow = -700").execute(&mut *tx).await.unwrap();
+    sqlx::query("UPDATE transactions SET flow = -700")
+        .execute(&mut *tx)
+        .await
+        .unwrap();
     start_new_epoch(&mut tx, books.user.id).await.unwrap();
     tx.commit().await.unwrap();
-    assert_eq!(books.rows("SELECT amount FROM transactions").await, json!([[7]]));
+    assert_eq!(
+        books.rows("SELECT amount FROM transactions").await,
+        json!([[7]])
+    );
 }
 
 #[tokio::test]
 async fn misspelt_names_get_near_matches() {
     let books = Books::new().await;
     books
-        .log(NewTransaction { payee: Some("Greenbasket Market".into()), ..spent("1", "Groceries") })
+        .log(NewTransaction {
+            payee: Some("Greenbasket Market".into()),
+            ..spent("1", "Groceries")
+        })
         .await;
     let sql = "SELECT 1 FROM transactions WHERE type = 'expense' AND category = 'Grocery' OR payee LIKE '%greenbaskit%' OR note = 'zebra'";
     let matches = books.ledger.near_matches(&books.user, sql).await.unwrap();
-    let matches: Vec<_> = matches.iter().map(|near| (near.column, near.value.as_str())).collect();
-    assert_eq!(matches, [("category", "Groceries"), ("payee", "Greenbasket Market")]);
+    let matches: Vec<_> = matches
+        .iter()
+        .map(|near| (near.column, near.value.as_str()))
+        .collect();
+    assert_eq!(
+        matches,
+        [("category", "Groceries"), ("payee", "Greenbasket Market")]
+    );
 }
 
 #[tokio::test]
@@ -252,20 +374,32 @@ async fn a_running_total_is_exact_however_large_the_amounts_that_cancel() {
     let sql = "SELECT SUM(amount) OVER w, SUM(SUM(amount)) OVER (ORDER BY id) = 0, \
                SUM(amount) OVER (ORDER BY id ROWS 1 PRECEDING), SUM(1) OVER w / 2 \
                FROM transactions GROUP BY id WINDOW w AS (ORDER BY id)";
-    let result = books.ledger.query(&books.user, Query::new(sql)).await.unwrap();
+    let result = books
+        .ledger
+        .query(&books.user, Query::new(sql))
+        .await
+        .unwrap();
     let expected = json!([
         [100_000_000.1, 0, 100_000_000.1, 0],
         [100_000_000.3, 0, 100_000_000.3, 1],
         [0, 1, -100_000_000.1, 1],
         [0.1, 0, -100_000_000.2, 2],
     ]);
-    assert_eq!((result.columns[0].as_str(), json!(result.rows)), ("SUM(amount) OVER w", expected));
+    assert_eq!(
+        (result.columns[0].as_str(), json!(result.rows)),
+        ("SUM(amount) OVER w", expected)
+    );
 }
 
 #[tokio::test]
 async fn now_is_the_users_today_and_a_month_back_is_last_month() {
     let books = Books::new().await;
-    let snapshot = books.ledger.snapshot(&books.user).await.unwrap().as_of(day("2024-03-31"));
+    let snapshot = books
+        .ledger
+        .snapshot(&books.user)
+        .await
+        .unwrap()
+        .as_of(day("2024-03-31"));
     for (value, expected) in [
         ("date('now')", "2024-03-31"),
         ("DATE('NOW', 'localtime')", "2024-03-31"),
@@ -273,16 +407,31 @@ async fn now_is_the_users_today_and_a_month_back_is_last_month() {
         ("CURRENT_DATE", "2024-03-31"),
         ("strftime('%Y-%m')", "2024-03"),
         ("strftime('%Y-%m', 'now', '-1 month')", "2024-02"),
-        ("date(current_date, '-' || 1 || ' months', '-1 year')", "2023-02-28"),
+        (
+            "date(current_date, '-' || 1 || ' months', '-1 year')",
+            "2023-02-28",
+        ),
         ("date('now', '-1 month', 'start of month')", "2024-02-01"),
-        ("date('now', 'start of month', '+1 month', '-1 day')", "2024-03-31"),
+        (
+            "date('now', 'start of month', '+1 month', '-1 day')",
+            "2024-03-31",
+        ),
         ("date('now', '-1 month', 'ceiling')", "2024-03-02"),
         ("upper('now')", "NOW"),
     ] {
-        let rows = snapshot.query(&Query::new(format!("SELECT {value}"))).unwrap().rows;
+        let rows = snapshot
+            .query(&Query::new(format!("SELECT {value}")))
+            .unwrap()
+            .rows;
         assert_eq!(rows[0][0], expected, "{value}");
     }
-    for sql in ["SELECT current_date - 30", "SELECT date('now') - date FROM transactions"] {
-        assert!(books.refusal(sql).await.to_string().contains("'-30 days'"), "{sql}");
+    for sql in [
+        "SELECT current_date - 30",
+        "SELECT date('now') - date FROM transactions",
+    ] {
+        assert!(
+            books.refusal(sql).await.to_string().contains("'-30 days'"),
+            "{sql}"
+        );
     }
 }

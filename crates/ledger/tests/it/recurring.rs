@@ -50,7 +50,10 @@ impl Generator {
 
     fn add(&mut self, date: Date, payee: String, kind: TransactionType, cents: i64) -> i64 {
         let flow = Money::new(cents * kind.sign(), Currency::USD);
-        let row = Transaction { payee, ..Transaction::new(self.account, date, flow, kind) };
+        let row = Transaction {
+            payee,
+            ..Transaction::new(self.account, date, flow, kind)
+        };
         self.draft.insert(row).unwrap()
     }
 
@@ -80,17 +83,29 @@ impl Generator {
 
     fn plan(&mut self, kind: &'static str, name: &str, step: Step, type_: TransactionType) {
         let is_active = kind != "stopped";
-        let until = self.today - if is_active { 0 } else { self.random.i64(60..150) }.days();
+        let until = self.today
+            - if is_active {
+                0
+            } else {
+                self.random.i64(60..150)
+            }
+            .days();
         let dates = self.dates(step, until);
         let (mut price, style) = (self.random.i64(300..20_000), self.random.u8(..4));
-        let rises = [self.random.usize(1..dates.len().max(2) * 2), self.random.usize(1..100)];
+        let rises = [
+            self.random.usize(1..dates.len().max(2) * 2),
+            self.random.usize(1..100),
+        ];
         let mut ids = Vec::new();
         for (n, date) in dates.into_iter().enumerate() {
             if rises.contains(&n) {
                 price += price * self.random.i64(3..30) / 100;
             }
-            let cents =
-                if kind == "varying" { price * self.random.i64(55..145) / 100 } else { price };
+            let cents = if kind == "varying" {
+                price * self.random.i64(55..145) / 100
+            } else {
+                price
+            };
             let code: String = (0..7).map(|_| self.random.alphanumeric()).collect();
             let payee = match style {
                 0 => format!("{name} REF {}", self.random.u32(..)),
@@ -100,9 +115,19 @@ impl Generator {
             };
             // Plans that share a payee share its spelling too.
             let is_shared = ["two plans", "among shopping"].contains(&kind);
-            ids.push(self.add(date, if is_shared { name.into() } else { payee }, type_, cents));
+            ids.push(self.add(
+                date,
+                if is_shared { name.into() } else { payee },
+                type_,
+                cents,
+            ));
         }
-        self.truths.push(Truth { kind, ids, cadence: step.0, is_active });
+        self.truths.push(Truth {
+            kind,
+            ids,
+            cadence: step.0,
+            is_active,
+        });
     }
 
     fn shop(&mut self, name: &str, visits: impl Fn(&mut Rng, Date) -> bool, prices: &[i64]) {
@@ -151,7 +176,11 @@ impl Generator {
         }
         let [market, fares] = [self.word(), self.word()];
         self.shop(&market, |_, date| date.weekday() == Weekday::Saturday, &[]);
-        self.shop(&fares, |_, date| date.weekday().to_monday_one_offset() < 6, &[275]);
+        self.shop(
+            &fares,
+            |_, date| date.weekday().to_monday_one_offset() < 6,
+            &[275],
+        );
         self.shops += 2;
     }
 }
@@ -174,14 +203,28 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
         let mut draft = books.draft().await;
         let account = draft.default_account(Currency::USD).unwrap();
         let first = today - random.i64(760..1100).days();
-        let mut it =
-            Generator { random, draft, account, first, today, truths: Vec::new(), shops: 0 };
+        let mut it = Generator {
+            random,
+            draft,
+            account,
+            first,
+            today,
+            truths: Vec::new(),
+            shops: 0,
+        };
         it.fill();
         books.apply(&it.draft.finish()).await.unwrap();
-        let snapshot = books.ledger.snapshot(&books.user).await.unwrap().as_of(today);
+        let snapshot = books
+            .ledger
+            .snapshot(&books.user)
+            .await
+            .unwrap()
+            .as_of(today);
         let series = snapshot.recurring(0).unwrap().series;
-        let by_last: HashMap<i64, &Series> =
-            series.iter().map(|it| (it.ids().next_back().unwrap(), it)).collect();
+        let by_last: HashMap<i64, &Series> = series
+            .iter()
+            .map(|it| (it.ids().next_back().unwrap(), it))
+            .collect();
         for truth in &it.truths {
             let is_found = by_last.get(truth.ids.last().unwrap()).is_some_and(|found| {
                 (found.cadence.name, found.next.is_some()) == (truth.cadence, truth.is_active)
@@ -192,10 +235,20 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
                 println!("seed {seed}: missed {} {}", truth.kind, truth.cadence);
             }
         }
-        let real: HashSet<i64> = it.truths.iter().flat_map(|truth| truth.ids.clone()).collect();
-        for alarm in series.iter().filter(|it| !it.ids().any(|id| real.contains(&id))) {
+        let real: HashSet<i64> = it
+            .truths
+            .iter()
+            .flat_map(|truth| truth.ids.clone())
+            .collect();
+        for alarm in series
+            .iter()
+            .filter(|it| !it.ids().any(|id| real.contains(&id)))
+        {
             let (cadence, count) = (alarm.cadence.name, alarm.charges.len());
-            println!("seed {seed}: false {cadence}, {count} of {}, {:?}", alarm.latest, alarm.next);
+            println!(
+                "seed {seed}: false {cadence}, {count} of {}, {:?}",
+                alarm.latest, alarm.next
+            );
             score.false_alarms += 1;
             score.active_false_alarms += usize::from(alarm.next.is_some());
         }

@@ -10,7 +10,9 @@ async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
         // Spawned, as a server would: its futures must be `Send`.
         let (ledger, user) = (books.ledger.clone(), books.user.clone());
         let load = async move {
-            ledger.apply(user.id, &ledger.sample_data(&user, today).await?, Door::Cli).await
+            ledger
+                .apply(user.id, &ledger.sample_data(&user, today).await?, Door::Cli)
+                .await
         };
         tokio::spawn(load).await.unwrap().unwrap();
 
@@ -51,9 +53,13 @@ async fn drafts_and_queries_can_run_in_spawned_tasks() {
         draft.unlink(id).await.unwrap_err();
         draft.delete_category(draft.existing_category("A")?).await?;
         draft.dismiss("suggestion")?;
-        draft.delete_account(draft.existing_account("Cash")?, true).await?;
+        draft
+            .delete_account(draft.existing_account("Cash")?, true)
+            .await?;
         ledger.apply(user.id, &draft.finish(), Door::Api).await?;
-        ledger.query(&user, Query::new("SELECT 1 FROM transactions")).await
+        ledger
+            .query(&user, Query::new("SELECT 1 FROM transactions"))
+            .await
     };
     assert_eq!(tokio::spawn(work).await.unwrap().unwrap().row_count, 0);
 }

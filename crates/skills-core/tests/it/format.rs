@@ -62,15 +62,26 @@ fn names_may_be_in_any_script_and_are_normalised() {
         (&longest, &longest),
     ] {
         let files = crate::files(&[("SKILL.md", &skill_named(written, "Fine."))]);
-        assert_eq!(Skill::from_files(Some(written), files, Mode::Strict).unwrap().name, name);
+        assert_eq!(
+            Skill::from_files(Some(written), files, Mode::Strict)
+                .unwrap()
+                .name,
+            name
+        );
     }
 }
 
 #[test]
 fn a_bad_name_is_refused_with_the_nearest_good_one() {
-    for name in
-        ["My-Notes", "my notes", "my_notes", "my--notes", "-my-notes", "my-notes-", "my/notes"]
-    {
+    for name in [
+        "My-Notes",
+        "my notes",
+        "my_notes",
+        "my--notes",
+        "-my-notes",
+        "my-notes-",
+        "my/notes",
+    ] {
         refused(&skill_named(name, "Fine."), 2, "Write `name: my-notes`.");
     }
     refused(&skill_named(&"a".repeat(65), "Fine."), 2, "longer than 64");
@@ -87,7 +98,11 @@ fn a_missing_part_is_refused_at_its_line() {
     refused(&skill_named("notes", ""), 3, "`description` is empty");
     refused(&skill_named("[a, b]", "Fine."), 2, "`name` is not text");
     refused(&NOTES.replace("Be brief.", " \n"), 4, "no instructions");
-    assert_says(&load(&[], Mode::Lenient).unwrap_err().0, "SKILL.md: ", "missing");
+    assert_says(
+        &load(&[], Mode::Lenient).unwrap_err().0,
+        "SKILL.md: ",
+        "missing",
+    );
 }
 
 #[test]
@@ -114,18 +129,31 @@ fn a_file_reads_the_same_however_an_editor_saved_it() {
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.replace('\n', "\r").into_bytes(),
-        text.replace('\n', " \n").replace("One. ", "One.").into_bytes(),
+        text.replace('\n', " \n")
+            .replace("One. ", "One.")
+            .into_bytes(),
     ] {
         let skill = Skill::from_upload(&bytes).unwrap();
-        assert_eq!((&*skill.description, &*skill.body), ("Café notes.", "One.\nTwo."));
+        assert_eq!(
+            (&*skill.description, &*skill.body),
+            ("Café notes.", "One.\nTwo.")
+        );
         assert_eq!(skill.warnings, []);
     }
 }
 
 #[test]
 fn another_encoding_is_refused_and_never_garbled() {
-    let files = [("SKILL.md".to_owned(), [NOTES.as_bytes(), b"caf\xe9"].concat())].into();
-    assert_says(&Skill::from_files(None, files, Mode::Lenient).unwrap_err().0, "SKILL.md", "UTF-8");
+    let files = [(
+        "SKILL.md".to_owned(),
+        [NOTES.as_bytes(), b"caf\xe9"].concat(),
+    )]
+    .into();
+    assert_says(
+        &Skill::from_files(None, files, Mode::Lenient).unwrap_err().0,
+        "SKILL.md",
+        "UTF-8",
+    );
 }
 
 #[test]
@@ -144,7 +172,10 @@ fn an_unquoted_description_is_read_as_its_author_meant_it() {
         let skill = tolerated(&skill_named("notes", description), 3, "Put quotes around");
         assert_eq!(skill.description, description);
     }
-    for folded in ["Takes notes.\n  Use when: asked", "\n  Takes notes. Use when: asked"] {
+    for folded in [
+        "Takes notes.\n  Use when: asked",
+        "\n  Takes notes. Use when: asked",
+    ] {
         let skill = tolerated(&skill_named("notes", folded), 3, "Put quotes around");
         assert_eq!(skill.description, "Takes notes. Use when: asked");
     }
@@ -155,50 +186,96 @@ fn valid_yaml_keeps_its_meaning() {
     for (written, description) in [
         ("Notes # a comment", "Notes"),
         ("\"Post: to #general\"", "Post: to #general"),
-        ("Notes on C# and https://example.com", "Notes on C# and https://example.com"),
+        (
+            "Notes on C# and https://example.com",
+            "Notes on C# and https://example.com",
+        ),
         ("|\n  One: #1\n  ---\n  Two", "One: #1\n---\nTwo"),
     ] {
-        assert_eq!(strict(&skill_named("notes", written)).description, description);
+        assert_eq!(
+            strict(&skill_named("notes", written)).description,
+            description
+        );
     }
-    let skill = strict(&with_fields("license: &terms MIT\nmetadata: { terms: *terms }"));
+    let skill = strict(&with_fields(
+        "license: &terms MIT\nmetadata: { terms: *terms }",
+    ));
     assert_eq!(skill.metadata["terms"], "MIT");
 }
 
 #[test]
 fn departures_with_a_clear_meaning_load_leniently_and_fail_strictly() {
-    tolerated(&with_fields("model:\n  - any"), 4, "`model` is not a known key");
+    tolerated(
+        &with_fields("model:\n  - any"),
+        4,
+        "`model` is not a known key",
+    );
     tolerated(&format!("\n\n{NOTES}"), 1, "does not start the file");
-    let fenced = tolerated(&format!("```markdown\n{NOTES}```\n"), 1, "does not start the file");
+    let fenced = tolerated(
+        &format!("```markdown\n{NOTES}```\n"),
+        1,
+        "does not start the file",
+    );
     assert_eq!(fenced.body, "Be brief.");
     tolerated(&with_fields("metadata: none"), 4, "not a set of keys");
-    assert_eq!(tolerated(&skill_named("memo", "Fine."), 2, "folder to `memo`").name, "memo");
+    assert_eq!(
+        tolerated(&skill_named("memo", "Fine."), 2, "folder to `memo`").name,
+        "memo"
+    );
 
     let skill = tolerated(&with_fields("allowed-tools: [Read, Grep]"), 4, "not text");
     assert_eq!(skill.allowed_tools.as_deref(), Some("Read Grep"));
-    let skill = tolerated(&with_fields("metadata:\n  governs:\n    - a\n    - b"), 5, "not text");
+    let skill = tolerated(
+        &with_fields("metadata:\n  governs:\n    - a\n    - b"),
+        5,
+        "not text",
+    );
     assert_eq!(skill.governs().collect::<Vec<_>>(), ["a", "b"]);
-    let skill = tolerated(&with_fields("metadata:\n  host: { pin: true }"), 5, "not text");
+    let skill = tolerated(
+        &with_fields("metadata:\n  host: { pin: true }"),
+        5,
+        "not text",
+    );
     assert_eq!(skill.metadata["host"], r#"{"pin":true}"#);
 }
 
 #[test]
 fn another_hosts_key_loads_even_when_it_is_not_yaml() {
     let skill = Skill::from_upload(with_fields("argument-hint: [from] [to]").as_bytes()).unwrap();
-    assert_eq!(skill.warnings.iter().map(|warning| warning.line).collect::<Vec<_>>(), [Some(4); 2]);
+    assert_eq!(
+        skill
+            .warnings
+            .iter()
+            .map(|warning| warning.line)
+            .collect::<Vec<_>>(),
+        [Some(4); 2]
+    );
 }
 
 #[test]
 fn lengths_are_counted_in_characters() {
     strict(&skill_named("notes", &"é".repeat(1024)));
-    tolerated(&skill_named("notes", &"é".repeat(1025)), 3, "1025 characters");
+    tolerated(
+        &skill_named("notes", &"é".repeat(1025)),
+        3,
+        "1025 characters",
+    );
     strict(&with_fields(&format!("compatibility: {}", "é".repeat(500))));
-    tolerated(&with_fields(&format!("compatibility: {}", "é".repeat(501))), 4, "501 characters");
+    tolerated(
+        &with_fields(&format!("compatibility: {}", "é".repeat(501))),
+        4,
+        "501 characters",
+    );
     tolerated(&with_fields("compatibility: ''"), 4, "0 characters");
 }
 
 #[test]
 fn a_lowercase_skill_file_is_renamed() {
-    assert_says(&load(&[("skill.md", NOTES)], Mode::Strict).unwrap_err().0, "skill.md: ", "Rename");
+    assert_says(
+        &load(&[("skill.md", NOTES)], Mode::Strict).unwrap_err().0,
+        "skill.md: ",
+        "Rename",
+    );
     let skill = load(&[("skill.md", NOTES)], Mode::Lenient).unwrap();
     assert_eq!(skill.files.keys().collect::<Vec<_>>(), ["SKILL.md"]);
     assert_eq!(skill.hash, strict(NOTES).hash);
@@ -216,10 +293,16 @@ fn the_skill_file_has_a_size_limit() {
 fn aliases_and_nesting_cannot_blow_up() {
     let mut many = "metadata:\n  a0: &a0 [x, x, x, x, x, x, x, x]".to_owned();
     for level in 1..10 {
-        many += &format!("\n  a{level}: &a{level} [{}]", format!("*a{}, ", level - 1).repeat(8));
+        many += &format!(
+            "\n  a{level}: &a{level} [{}]",
+            format!("*a{}, ", level - 1).repeat(8)
+        );
     }
-    let long =
-        format!("license: &a {}\nmetadata:\n  b: [{}]", "x".repeat(100_000), "*a, ".repeat(90));
+    let long = format!(
+        "license: &a {}\nmetadata:\n  b: [{}]",
+        "x".repeat(100_000),
+        "*a, ".repeat(90)
+    );
     let deep = format!("metadata: {}{}", "[".repeat(100), "]".repeat(100));
     for fields in [many, long, deep] {
         let invalid = Skill::from_upload(with_fields(&fields).as_bytes()).unwrap_err();

@@ -9,7 +9,10 @@ use skills_core::{Diagnostic, Files, Invalid, Mode, Skill};
 const NOTES: &str = "---\nname: notes\ndescription: Takes notes.\n---\nBe brief.\n";
 
 fn files(entries: &[(&str, &str)]) -> Files {
-    entries.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect()
+    entries
+        .iter()
+        .map(|(path, text)| (path.to_string(), text.as_bytes().to_vec()))
+        .collect()
 }
 
 fn load(entries: &[(&str, &str)], mode: Mode) -> Result<Skill, Invalid> {
@@ -23,8 +26,13 @@ fn skill_named(name: &str, description: &str) -> String {
 /// There is one diagnostic, at `place`, that says `words` and offers a fix.
 #[track_caller]
 fn assert_says(diagnostics: &[Diagnostic], place: &str, words: &str) {
-    let [diagnostic] = diagnostics else { panic!("wanted {words:?}, got {diagnostics:#?}") };
+    let [diagnostic] = diagnostics else {
+        panic!("wanted {words:?}, got {diagnostics:#?}")
+    };
     let shown = diagnostic.to_string();
-    assert!(shown.starts_with(place) && shown.contains(words), "wanted {place} {words}: {shown}");
+    assert!(
+        shown.starts_with(place) && shown.contains(words),
+        "wanted {place} {words}: {shown}"
+    );
     assert!(!diagnostic.fix.is_empty());
 }

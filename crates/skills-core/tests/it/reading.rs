@@ -5,8 +5,12 @@ use crate::{NOTES, load};
 const TONE: &str = "aé家🙂 end";
 
 fn skill() -> Skill {
-    let entries =
-        [("SKILL.md", NOTES), ("references/Tone.md", TONE), ("logo.png", "\0"), ("empty", "")];
+    let entries = [
+        ("SKILL.md", NOTES),
+        ("references/Tone.md", TONE),
+        ("logo.png", "\0"),
+        ("empty", ""),
+    ];
     load(&entries, Mode::Strict).unwrap()
 }
 
@@ -16,20 +20,34 @@ fn pages_of_any_size_add_up_to_the_file() {
     for max_bytes in (0..16).chain([usize::MAX]) {
         let (mut whole, mut next) = (String::new(), Some(0));
         while let Some(offset) = next {
-            let page = skill.read_text("references/Tone.md", offset, max_bytes).unwrap();
+            let page = skill
+                .read_text("references/Tone.md", offset, max_bytes)
+                .unwrap();
             assert!(page.text.len() <= max_bytes || page.text.chars().count() == 1);
             whole += &page.text;
             next = page.next_offset;
         }
         assert_eq!(whole, TONE);
     }
-    assert_eq!(skill.read_text("empty", 0, 9), Ok(Page { text: String::new(), next_offset: None }));
+    assert_eq!(
+        skill.read_text("empty", 0, 9),
+        Ok(Page {
+            text: String::new(),
+            next_offset: None
+        })
+    );
 }
 
 #[test]
 fn a_path_or_offset_that_is_nearly_right_works() {
     let page = skill().read_text("./REFERENCES/tone.md", 2, 5).unwrap();
-    assert_eq!(page, Page { text: "é家".to_owned(), next_offset: Some(6) });
+    assert_eq!(
+        page,
+        Page {
+            text: "é家".to_owned(),
+            next_offset: Some(6)
+        }
+    );
 }
 
 #[test]
@@ -42,7 +60,15 @@ fn what_cannot_be_read_says_why() {
     );
     assert_eq!(
         skill.read_text("logo.png", 0, 9),
-        Err(ReadError::Binary { path: "logo.png".into() })
+        Err(ReadError::Binary {
+            path: "logo.png".into()
+        })
     );
-    assert_eq!(skill.read_text("empty", 1, 9), Err(ReadError::PastEnd { offset: 1, length: 0 }));
+    assert_eq!(
+        skill.read_text("empty", 1, 9),
+        Err(ReadError::PastEnd {
+            offset: 1,
+            length: 0
+        })
+    );
 }

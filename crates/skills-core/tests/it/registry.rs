@@ -21,7 +21,9 @@ fn names(registry: &Registry) -> Vec<&str> {
 }
 
 fn skill(name: &str, description: &str) -> Arc<Skill> {
-    Skill::from_upload(skill_named(name, description).as_bytes()).unwrap().into()
+    Skill::from_upload(skill_named(name, description).as_bytes())
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -38,8 +40,18 @@ fn a_broken_skill_gets_a_diagnostic_and_the_rest_load_in_name_order() {
     let from_disk = Registry::from_dir(on_disk(&files).path(), Mode::Strict).unwrap();
     for (registry, diagnostics) in [from_disk, Registry::from_files(files, Mode::Strict)] {
         assert_eq!(names(&registry), ["atlas", "notes"]);
-        assert!(registry.get("notes").unwrap().bundled_files().eq(["deep/down/tone.md"]));
-        assert_says(&diagnostics, "broken/SKILL.md:3: ", "`description` is empty");
+        assert!(
+            registry
+                .get("notes")
+                .unwrap()
+                .bundled_files()
+                .eq(["deep/down/tone.md"])
+        );
+        assert_says(
+            &diagnostics,
+            "broken/SKILL.md:3: ",
+            "`description` is empty",
+        );
     }
 }
 
@@ -55,7 +67,10 @@ fn a_folder_without_a_skill_file_or_with_a_taken_name_is_reported() {
 
 #[test]
 fn a_folder_that_is_one_skill_loads() {
-    let dir = on_disk(&files(&[("notes/SKILL.md", NOTES), ("notes/references/tone.md", "")]));
+    let dir = on_disk(&files(&[
+        ("notes/SKILL.md", NOTES),
+        ("notes/references/tone.md", ""),
+    ]));
     for path in ["notes", "notes/references/.."] {
         let (registry, diagnostics) =
             Registry::from_dir(&dir.path().join(path), Mode::Strict).unwrap();
@@ -97,12 +112,24 @@ fn with_no_skills_the_prompt_is_the_base() {
 
 #[test]
 fn the_catalog_is_short_wording_and_one_bounded_line_a_skill() {
-    let skills = [skill("notes", "|\n  One.\n\n  # Two."), skill("atlas", &"é".repeat(2000))];
+    let skills = [
+        skill("notes", "|\n  One.\n\n  # Two."),
+        skill("atlas", &"é".repeat(2000)),
+    ];
     let prompt = Registry::default().with(skills).prompt("Base.");
     let lines = format!("\n- atlas: {}…\n- notes: One. # Two.", "é".repeat(1023));
-    let wording = prompt.strip_prefix("Base.").unwrap().strip_suffix(&lines).unwrap();
+    let wording = prompt
+        .strip_prefix("Base.")
+        .unwrap()
+        .strip_suffix(&lines)
+        .unwrap();
     assert!(wording.len() < 350);
-    for words in ["load_skill", "kind of work", "looks easy", "approves nothing"] {
+    for words in [
+        "load_skill",
+        "kind of work",
+        "looks easy",
+        "approves nothing",
+    ] {
         assert!(wording.contains(words), "{words}");
     }
 }
@@ -113,7 +140,10 @@ fn twenty_unused_skills_cost_twenty_descriptions() {
         let skills = (0..count).map(|index| skill(&format!("s{index:02}"), "Does a thing."));
         Registry::default().with(skills).prompt("")
     };
-    assert_eq!(prompt(21).len() - prompt(1).len(), 20 * "\n- s00: Does a thing.".len());
+    assert_eq!(
+        prompt(21).len() - prompt(1).len(),
+        20 * "\n- s00: Does a thing.".len()
+    );
 }
 
 #[test]
@@ -123,7 +153,13 @@ fn shared_published_skills_load_strictly_and_as_uploads() {
     let (registry, diagnostics) = Registry::from_dir(&dir, Mode::Strict).unwrap();
     assert_eq!(diagnostics, []);
     assert!(registry.get("brand-guidelines").is_some());
-    assert!(registry.get("internal-comms").unwrap().text("examples/faq-answers.md").is_ok());
+    assert!(
+        registry
+            .get("internal-comms")
+            .unwrap()
+            .text("examples/faq-answers.md")
+            .is_ok()
+    );
     for skill in registry.iter() {
         assert_eq!(Skill::from_upload(&skill.pack()).unwrap(), **skill);
     }

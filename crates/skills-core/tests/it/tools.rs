@@ -29,7 +29,15 @@ const TOOLS: &str = "\
 
 fn read(yaml: &str, mode: Mode) -> Result<skills_core::Skill, skills_core::Invalid> {
     let script = ("scripts/weigh.js", "export default () => 1");
-    load(&[("SKILL.md", NOTES), ("tools.yaml", yaml), script, ("weigh.py", "")], mode)
+    load(
+        &[
+            ("SKILL.md", NOTES),
+            ("tools.yaml", yaml),
+            script,
+            ("weigh.py", ""),
+        ],
+        mode,
+    )
 }
 
 fn tools() -> Vec<ToolDef> {
@@ -44,8 +52,14 @@ fn bind(tool: usize, arguments: Value) -> Result<Value, String> {
 fn tools_are_read_with_a_full_schema() {
     let tools = tools();
     let sql = "SELECT title FROM notes WHERE title LIKE '%' || :word || '%' LIMIT :limit";
-    assert_eq!((&*tools[0].name, &tools[0].kind), ("find_notes", &ToolKind::Sql(sql.into())));
-    assert_eq!((tools[1].line, &tools[1].kind), (9, &ToolKind::Script("scripts/weigh.js".into())));
+    assert_eq!(
+        (&*tools[0].name, &tools[0].kind),
+        ("find_notes", &ToolKind::Sql(sql.into()))
+    );
+    assert_eq!(
+        (tools[1].line, &tools[1].kind),
+        (9, &ToolKind::Script("scripts/weigh.js".into()))
+    );
     assert_eq!(
         tools[0].schema(),
         json!({
@@ -69,7 +83,10 @@ fn binding_applies_defaults_and_reads_values_sent_as_strings() {
         Ok(json!({ "word": "tea", "limit": 10, "done": "no", "pinned": null }))
     );
     assert_eq!(
-        bind(0, json!({ "word": 2024, "limit": " 50.0 ", "pinned": "True" })),
+        bind(
+            0,
+            json!({ "word": 2024, "limit": " 50.0 ", "pinned": "True" })
+        ),
         Ok(json!({ "word": "2024", "limit": 50, "done": "no", "pinned": true }))
     );
     assert_eq!(
@@ -83,14 +100,46 @@ fn a_wrong_argument_is_named_with_what_would_be_right() {
     for (tool, arguments, message) in [
         (0, json!(null), "`word` is required."),
         (0, json!([1]), "The arguments must be a JSON object."),
-        (0, json!({ "word": ["a"] }), r#"`word` must be of type string, not ["a"]."#),
-        (0, json!({ "word": "é" }), "`word` must be at least 2 characters long."),
-        (0, json!({ "word": "tea", "limit": 1.5 }), "`limit` must be of type integer, not 1.5."),
-        (0, json!({ "word": "tea", "limit": 0 }), "`limit` must be at least 1."),
-        (0, json!({ "word": "tea", "limit": "51" }), "`limit` must be at most 50."),
-        (0, json!({ "word": "tea", "done": "?" }), r#"`done` must be one of ["yes","no","1.10"]."#),
-        (1, json!({ "kg": 1 }), "`kg` is not a parameter. The parameters are: `parcels`."),
-        (1, json!({ "parcels": [] }), "`parcels` must be at least 1 items long."),
+        (
+            0,
+            json!({ "word": ["a"] }),
+            r#"`word` must be of type string, not ["a"]."#,
+        ),
+        (
+            0,
+            json!({ "word": "é" }),
+            "`word` must be at least 2 characters long.",
+        ),
+        (
+            0,
+            json!({ "word": "tea", "limit": 1.5 }),
+            "`limit` must be of type integer, not 1.5.",
+        ),
+        (
+            0,
+            json!({ "word": "tea", "limit": 0 }),
+            "`limit` must be at least 1.",
+        ),
+        (
+            0,
+            json!({ "word": "tea", "limit": "51" }),
+            "`limit` must be at most 50.",
+        ),
+        (
+            0,
+            json!({ "word": "tea", "done": "?" }),
+            r#"`done` must be one of ["yes","no","1.10"]."#,
+        ),
+        (
+            1,
+            json!({ "kg": 1 }),
+            "`kg` is not a parameter. The parameters are: `parcels`.",
+        ),
+        (
+            1,
+            json!({ "parcels": [] }),
+            "`parcels` must be at least 1 items long.",
+        ),
         (
             1,
             json!({ "parcels": [{ "kg": 1 }, { "kg": 0 }] }),
@@ -117,22 +166,57 @@ fn a_faulty_definition_is_refused_at_its_line() {
         ("find_notes", "weigh", 9, "Line 1 already has"),
         ("Finds notes.", "", 2, "`description` is empty"),
         ("Finds notes.", "Finds: notes", 2, "put quotes around"),
-        ("  description: Finds", "\tdescription: Finds", 2, "with a tab"),
+        (
+            "  description: Finds",
+            "\tdescription: Finds",
+            2,
+            "with a tab",
+        ),
         ("limit: {", "the-limit: {", 5, "parameter's name"),
         ("type: integer", "type: int", 5, "no known `type`"),
-        ("{ type: boolean, default: null }", "boolean", 7, "no known `type`"),
+        (
+            "{ type: boolean, default: null }",
+            "boolean",
+            7,
+            "no known `type`",
+        ),
         ("type: boolean", "type: array", 7, "Add `items"),
-        ("default: 10", "default: 99", 5, "`default` must be at most 50"),
-        ("minimum: 1,", "minimum: low,", 5, "`minimum` must be of type number"),
+        (
+            "default: 10",
+            "default: 99",
+            5,
+            "`default` must be at most 50",
+        ),
+        (
+            "minimum: 1,",
+            "minimum: low,",
+            5,
+            "`minimum` must be of type number",
+        ),
         ("[yes, no, 1.10]", "[]", 6, "no choices"),
         ("default: no", "default: maybe", 6, "must be one of"),
-        ("  script: ./scripts/Weigh.js", "", 9, "either `sql` or `script`"),
-        ("  script:", "  sql: SELECT 1\n  script:", 9, "either `sql` or `script`"),
+        (
+            "  script: ./scripts/Weigh.js",
+            "",
+            9,
+            "either `sql` or `script`",
+        ),
+        (
+            "  script:",
+            "  sql: SELECT 1\n  script:",
+            9,
+            "either `sql` or `script`",
+        ),
         ("./scripts/Weigh.js", "../weigh.js", 21, "not in the skill"),
         ("./scripts/Weigh.js", "weigh.py", 21, "not JavaScript"),
         (TOOLS, "tools: []", 1, "not a list"),
         (TOOLS, "- weigh", 1, "not a tool"),
-        (TOOLS, "- { name: a, description: b, sql: c, parameters: [d] }", 1, "not a set"),
+        (
+            TOOLS,
+            "- { name: a, description: b, sql: c, parameters: [d] }",
+            1,
+            "not a set",
+        ),
         (
             TOOLS,
             "- { name: a, description: b, sql: c, parameters: { type: object } }",
@@ -148,7 +232,11 @@ fn a_faulty_definition_is_refused_at_its_line() {
 #[test]
 fn a_rule_that_is_not_enforced_is_reported_and_not_advertised() {
     let yaml = TOOLS.replace("minLength: 2", "minLength: 2, pattern: a+");
-    assert_says(&read(&yaml, Mode::Strict).unwrap_err().0, "tools.yaml:4: ", "`pattern`");
+    assert_says(
+        &read(&yaml, Mode::Strict).unwrap_err().0,
+        "tools.yaml:4: ",
+        "`pattern`",
+    );
     assert_eq!(read(&yaml, Mode::Lenient).unwrap().tools, tools());
 }
 
@@ -161,12 +249,19 @@ fn a_skill_has_from_none_to_twenty_tools() {
     };
     assert_eq!(read("# None yet.\n", Mode::Strict).unwrap().tools, []);
     assert_eq!(read(&yaml(20), Mode::Strict).unwrap().tools.len(), 20);
-    assert_says(&read(&yaml(21), Mode::Lenient).unwrap_err().0, "tools.yaml:21: ", "more than 20");
+    assert_says(
+        &read(&yaml(21), Mode::Lenient).unwrap_err().0,
+        "tools.yaml:21: ",
+        "more than 20",
+    );
 }
 
 #[test]
 fn tools_yml_loads_with_a_warning() {
-    let entries = [("SKILL.md", NOTES), ("tools.yml", "- { name: a, description: b, sql: c }")];
+    let entries = [
+        ("SKILL.md", NOTES),
+        ("tools.yml", "- { name: a, description: b, sql: c }"),
+    ];
     let skill = load(&entries, Mode::Lenient).unwrap();
     assert_eq!(skill.tools[0].bind(&Value::Null), Ok(Default::default()));
     assert_says(&skill.warnings, "tools.yml: ", "Rename");
@@ -175,14 +270,25 @@ fn tools_yml_loads_with_a_warning() {
 #[test]
 fn tools_copied_from_a_chat_or_a_web_page_read_the_same() {
     let web_page = TOOLS.replace("  ", "\u{a0}\u{a0}").replace(": ", ":\u{a0}");
-    assert_says(&read(&web_page, Mode::Strict).unwrap_err().0, "tools.yaml:1: ", "no-break");
+    assert_says(
+        &read(&web_page, Mode::Strict).unwrap_err().0,
+        "tools.yaml:1: ",
+        "no-break",
+    );
     let definitions = |tools: Vec<ToolDef>| -> Vec<_> {
         tools
             .into_iter()
             .map(|tool| (tool.schema(), tool.name, tool.description, tool.kind))
             .collect()
     };
-    for yaml in [web_page, format!("```yaml\n{TOOLS}```\n"), TOOLS.replace("integer", "Integer")] {
-        assert_eq!(definitions(read(&yaml, Mode::Lenient).unwrap().tools), definitions(tools()));
+    for yaml in [
+        web_page,
+        format!("```yaml\n{TOOLS}```\n"),
+        TOOLS.replace("integer", "Integer"),
+    ] {
+        assert_eq!(
+            definitions(read(&yaml, Mode::Lenient).unwrap().tools),
+            definitions(tools())
+        );
     }
 }

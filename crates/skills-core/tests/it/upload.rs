@@ -14,9 +14,13 @@ fn writer(entries: &[(&str, &str)]) -> ZipWriter<Cursor<Vec<u8>>> {
     let options = SimpleFileOptions::default().last_modified_time(time);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, text) in entries {
-        let method =
-            if text.len() > 1000 { CompressionMethod::Deflated } else { CompressionMethod::Stored };
-        zip.start_file(path, options.compression_method(method)).unwrap();
+        let method = if text.len() > 1000 {
+            CompressionMethod::Deflated
+        } else {
+            CompressionMethod::Stored
+        };
+        zip.start_file(path, options.compression_method(method))
+            .unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
     zip
@@ -61,8 +65,17 @@ fn every_way_of_zipping_a_folder_gives_the_same_skill() {
     ]);
     // macOS writes UTF-8 names without the flag that says so.
     edit_flags(&mut macos, |flags| flags & !(1 << 11));
-    let windows = zip(&[PLAIN[1], ("references/Thumbs.db", "x"), PLAIN[0], (".git/HEAD", "x")]);
-    let dotted = zip(&[("./", ""), ("./SKILL.md", NOTES), ("./references/café.md", "Warm.")]);
+    let windows = zip(&[
+        PLAIN[1],
+        ("references/Thumbs.db", "x"),
+        PLAIN[0],
+        (".git/HEAD", "x"),
+    ]);
+    let dotted = zip(&[
+        ("./", ""),
+        ("./SKILL.md", NOTES),
+        ("./references/café.md", "Warm."),
+    ]);
     for bytes in [macos, windows, dotted] {
         assert_eq!(Skill::from_upload(&bytes), load(&PLAIN, Mode::Strict));
     }
@@ -75,17 +88,33 @@ fn a_repository_zip_gives_its_one_skill_and_says_what_was_left_out() {
         ("kit-main/skills/notes/SKILL.md", NOTES),
         ("kit-main/skills/notes/examples/SKILL.md", "A template."),
     ]);
-    repository.add_symlink("kit-main/AGENTS.md", "README.md", SimpleFileOptions::DEFAULT).unwrap();
+    repository
+        .add_symlink(
+            "kit-main/AGENTS.md",
+            "README.md",
+            SimpleFileOptions::DEFAULT,
+        )
+        .unwrap();
     let skill = Skill::from_upload(repository.finish().unwrap().get_ref()).unwrap();
-    assert_eq!(skill.bundled_files().collect::<Vec<_>>(), ["examples/SKILL.md"]);
-    assert_says(&skill.warnings, "", "left out: `kit-main/README.md`, `kit-main/AGENTS.md`.");
+    assert_eq!(
+        skill.bundled_files().collect::<Vec<_>>(),
+        ["examples/SKILL.md"]
+    );
+    assert_says(
+        &skill.warnings,
+        "",
+        "left out: `kit-main/README.md`, `kit-main/AGENTS.md`.",
+    );
 }
 
 #[test]
 fn an_upload_must_hold_exactly_one_skill() {
     refused(&zip(&[("README.md", "Hello.")]), "no SKILL.md");
     refused(&zip(&[]), "no SKILL.md");
-    refused(&zip(&[("a/SKILL.md", NOTES), ("ab/SKILL.md", NOTES)]), "2 skills: `a/`, `ab/`");
+    refused(
+        &zip(&[("a/SKILL.md", NOTES), ("ab/SKILL.md", NOTES)]),
+        "2 skills: `a/`, `ab/`",
+    );
     refused(b"\x1f\x8b\x08\0\0", "neither a zip nor");
 }
 
@@ -111,14 +140,22 @@ fn unsafe_and_ambiguous_paths_are_refused_from_any_source() {
         refused(&zip(&entries), words);
         assert_says(&load(&entries, Mode::Lenient).unwrap_err().0, "", words);
     }
-    refused(&zip(&[("notes/SKILL.md", NOTES), ("../beside/", "")]), "`..`");
+    refused(
+        &zip(&[("notes/SKILL.md", NOTES), ("../beside/", "")]),
+        "`..`",
+    );
 }
 
 #[test]
 fn links_duplicates_encryption_and_damage_are_refused() {
     let mut linked = writer(&PLAIN);
-    linked.add_symlink("alias.md", "SKILL.md", SimpleFileOptions::DEFAULT).unwrap();
-    refused(linked.finish().unwrap().get_ref(), "alias.md: This is a link");
+    linked
+        .add_symlink("alias.md", "SKILL.md", SimpleFileOptions::DEFAULT)
+        .unwrap();
+    refused(
+        linked.finish().unwrap().get_ref(),
+        "alias.md: This is a link",
+    );
 
     let mut twice = zip(&[PLAIN[0], ("SKILL.xx", NOTES)]);
     replace(&mut twice, b"SKILL.xx", b"SKILL.md");
@@ -137,7 +174,9 @@ fn links_duplicates_encryption_and_damage_are_refused() {
 #[test]
 fn a_skill_at_the_limits_loads_and_one_past_them_is_refused() {
     let deepest = "a/".repeat(11);
-    let paths: Vec<String> = (0..MAX_FILES).map(|index| format!("{deepest}{index}")).collect();
+    let paths: Vec<String> = (0..MAX_FILES)
+        .map(|index| format!("{deepest}{index}"))
+        .collect();
     let mut entries = vec![PLAIN[0]];
     entries.extend(paths.iter().map(|path| (path.as_str(), "")));
     refused(&zip(&entries), "more than 1000 files");
@@ -145,8 +184,16 @@ fn a_skill_at_the_limits_loads_and_one_past_them_is_refused() {
     assert_eq!(Skill::from_upload(&skill.pack()).unwrap().hash, skill.hash);
 
     let filler = "0".repeat(MAX_SKILL_BYTES - NOTES.len());
-    assert_eq!(load(&[PLAIN[0], ("a", &filler)], Mode::Strict).unwrap().size(), MAX_SKILL_BYTES);
-    refused(&zip(&[PLAIN[0], ("b", "0"), ("a", &filler)]), "32 MiB unpacked");
+    assert_eq!(
+        load(&[PLAIN[0], ("a", &filler)], Mode::Strict)
+            .unwrap()
+            .size(),
+        MAX_SKILL_BYTES
+    );
+    refused(
+        &zip(&[PLAIN[0], ("b", "0"), ("a", &filler)]),
+        "32 MiB unpacked",
+    );
     refused(&vec![0; MAX_UPLOAD_BYTES + 1], "64 MiB");
 }
 
@@ -154,7 +201,12 @@ fn a_skill_at_the_limits_loads_and_one_past_them_is_refused() {
 fn packing_is_repeatable_and_loses_nothing() {
     let skill = load(&PLAIN, Mode::Strict).unwrap();
     let packed = skill.pack();
-    assert_eq!(Skill::from_upload(&zip(&[PLAIN[1], PLAIN[0]])).unwrap().pack(), packed);
+    assert_eq!(
+        Skill::from_upload(&zip(&[PLAIN[1], PLAIN[0]]))
+            .unwrap()
+            .pack(),
+        packed
+    );
     assert_eq!(Skill::from_upload(&packed).unwrap(), skill);
     let archive = zip::ZipArchive::new(Cursor::new(packed)).unwrap();
     let names: Vec<_> = archive.file_names().map(Result::unwrap).collect();
@@ -173,13 +225,20 @@ fn the_hash_changes_with_any_path_or_content() {
 fn scripts_that_no_tool_names_are_readable_and_said_never_to_run() {
     let skill = Skill::from_upload(&zip(&[
         PLAIN[0],
-        ("tools.yaml", "- { name: count, description: Counts., script: count.js }"),
+        (
+            "tools.yaml",
+            "- { name: count, description: Counts., script: count.js }",
+        ),
         ("count.js", "export default () => 1"),
         ("scripts/fill.py", "print(1)"),
         ("scripts/run", "#!/bin/sh"),
     ]))
     .unwrap();
-    assert_says(&skill.warnings, "", "never run: `scripts/fill.py`, `scripts/run`.");
+    assert_says(
+        &skill.warnings,
+        "",
+        "never run: `scripts/fill.py`, `scripts/run`.",
+    );
     assert_eq!(skill.text("scripts/fill.py").unwrap(), "print(1)");
 }
 

@@ -31,12 +31,21 @@ impl<'a> Settled<'a> {
     fn groups(&self) -> Vec<(AccountStatement, Vec<usize>)> {
         // A sign that only some amounts carry is the currency of them all.
         let mut signs = self.entries.iter().filter_map(|entry| entry.currency);
-        let only_sign = signs.next().filter(|&first| signs.all(|other| other == first));
-        let is_usual = self.entries.iter().filter(|entry| entry.currency.is_some()).count() * 2
+        let only_sign = signs
+            .next()
+            .filter(|&first| signs.all(|other| other == first));
+        let is_usual = self
+            .entries
+            .iter()
+            .filter(|entry| entry.currency.is_some())
+            .count()
+            * 2
             >= self.entries.len();
         let (header, only_sign) = (self.layout.currency(), only_sign.filter(|_| is_usual));
-        let is_named =
-            self.layout.profile(Role::Account).is_some_and(|column| column.mostly(column.texts));
+        let is_named = self
+            .layout
+            .profile(Role::Account)
+            .is_some_and(|column| column.mostly(column.texts));
         let (mut groups, mut places, mut last) = (Vec::new(), HashMap::new(), None);
         for (at, entry) in self.entries.iter().enumerate() {
             let (titles, sheet) = &self.sections[entry.section];
@@ -111,12 +120,17 @@ impl<'a> Settled<'a> {
                 });
                 let is_transfer = sense.any(EXCHANGE) || is_app && sense.any(TRANSFER);
                 let says = |word: &str| {
-                    types.iter().any(|&column| entry.record.cell(column).eq_ignore_ascii_case(word))
+                    types
+                        .iter()
+                        .any(|&column| entry.record.cell(column).eq_ignore_ascii_case(word))
                 };
                 let is_filed = is_app && self.layout.has(Role::Category);
                 let is_income =
                     (is_filed && says("income") != says("expense")).then(|| says("income"));
-                account.rows.push(Row { is_income, ..self.row(at, holder, is_transfer) });
+                account.rows.push(Row {
+                    is_income,
+                    ..self.row(at, holder, is_transfer)
+                });
             }
             let fit = balance::fit(&self.steps(&group, &self.amounts));
             if let Some(step) = fit.first_break {
@@ -129,8 +143,9 @@ impl<'a> Settled<'a> {
                 account.closing_balance = fit.opening.map(|opening| opening + account.net());
             }
             if !is_card {
-                account.opening_balance =
-                    account.opening_balance.or(self.openings.get(&group[0]).copied());
+                account.opening_balance = account
+                    .opening_balance
+                    .or(self.openings.get(&group[0]).copied());
             }
             account.kind = is_card.then_some(AccountKind::Card);
             findings.add(account);
@@ -142,19 +157,30 @@ impl<'a> Settled<'a> {
         let sides = |entry: &Entry<'a>| {
             [Role::Payer, Role::Payee].map(|role| self.layout.cell(entry.record, role))
         };
-        let rows = || self.entries.iter().map(sides).filter(|names| !names.contains(&""));
-        let mut names =
-            rows().next()?.into_iter().filter(|name| rows().all(|names| names.contains(name)));
+        let rows = || {
+            self.entries
+                .iter()
+                .map(sides)
+                .filter(|names| !names.contains(&""))
+        };
+        let mut names = rows()
+            .next()?
+            .into_iter()
+            .filter(|name| rows().all(|names| names.contains(name)));
         names.next().filter(|_| names.next().is_none())
     }
 
     fn row(&self, at: usize, holder: Option<&str>, is_transfer: bool) -> Row {
         let (entry, amount, layout) = (&self.entries[at], self.amounts[at], self.layout);
         let record = entry.record;
-        let payer = layout.cells(record, Role::Payer).filter(|_| amount.is_positive());
+        let payer = layout
+            .cells(record, Role::Payer)
+            .filter(|_| amount.is_positive());
         let party = payer.chain(layout.cells(record, Role::Payee)).next();
         // A request for money has its two sides the other way round.
-        let mut sides = layout.cells(record, Role::Payer).chain(layout.cells(record, Role::Payee));
+        let mut sides = layout
+            .cells(record, Role::Payer)
+            .chain(layout.cells(record, Role::Payee));
         let party = match holder {
             Some(holder) if party == Some(holder) => sides.find(|&name| name != holder).or(party),
             _ => party,
@@ -165,15 +191,21 @@ impl<'a> Settled<'a> {
             Some(record.cell(column.at))
         };
         let mut notes = layout.cells(record, Role::Note);
-        let text = party.or_else(|| notes.next()).or_else(kind).unwrap_or_default();
+        let text = party
+            .or_else(|| notes.next())
+            .or_else(kind)
+            .unwrap_or_default();
         let (mut payee, mut note) = (tidy(text), String::new());
-        notes.filter(|&other| other != text).for_each(|other| append(&mut note, other));
+        notes
+            .filter(|&other| other != text)
+            .for_each(|other| append(&mut note, other));
         // The first line is often only the kind of payment, with the merchant on the second.
         for (index, more) in entry.more.iter().enumerate() {
             append(if index == 0 { &mut payee } else { &mut note }, more);
         }
-        let other_account =
-            ["Transfer : ", "Transfer: "].iter().find_map(|lead| text.strip_prefix(lead));
+        let other_account = ["Transfer : ", "Transfer: "]
+            .iter()
+            .find_map(|lead| text.strip_prefix(lead));
         Row {
             line: record.line,
             date: entry.date.written.read(self.order).unwrap_or_default(),
@@ -182,8 +214,9 @@ impl<'a> Settled<'a> {
             note,
             category: filled(layout.cell(record, Role::Category)),
             bank_id: filled(layout.cell(record, Role::BankId)),
-            transfer: (is_transfer || other_account.is_some())
-                .then(|| Transfer { account: other_account.map(tidy) }),
+            transfer: (is_transfer || other_account.is_some()).then(|| Transfer {
+                account: other_account.map(tidy),
+            }),
             ..Row::default()
         }
     }

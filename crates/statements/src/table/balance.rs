@@ -8,8 +8,12 @@ use crate::Decimal;
 use crate::words::Flow;
 
 /// The most usual first: against the order of the dates, inverted, stated before the row.
-const READINGS: [(bool, bool, bool); 4] =
-    [(false, false, false), (true, false, false), (false, true, false), (false, false, true)];
+const READINGS: [(bool, bool, bool); 4] = [
+    (false, false, false),
+    (true, false, false),
+    (false, true, false),
+    (false, false, true),
+];
 
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -36,11 +40,18 @@ pub fn fit(steps: &[Step]) -> Fit {
     // Read backwards, a balance stated before each row looks like an inverted one, so the dates lead.
     let newest_first = steps.first().map(|step| step.day) > steps.last().map(|step| step.day);
     for (against_dates, is_inverted, stated_before) in READINGS {
-        let fit = follow(steps, newest_first != against_dates, is_inverted, stated_before);
+        let fit = follow(
+            steps,
+            newest_first != against_dates,
+            is_inverted,
+            stated_before,
+        );
         if fit.first_break.is_none() {
             return fit;
         }
-        best = best.filter(|best| best.matches >= fit.matches).or(Some(fit));
+        best = best
+            .filter(|best| best.matches >= fit.matches)
+            .or(Some(fit));
     }
     let best = best.unwrap_or_default();
     shuffled_opening(steps).map_or(best, |opening| Fit {
@@ -51,12 +62,23 @@ pub fn fit(steps: &[Step]) -> Fit {
 }
 
 fn follow(steps: &[Step], newest_first: bool, is_inverted: bool, stated_before: bool) -> Fit {
-    let mut fit = Fit { is_inverted, ..Fit::default() };
+    let mut fit = Fit {
+        is_inverted,
+        ..Fit::default()
+    };
     let (mut moved, mut implied) = (Decimal::ZERO, None);
-    for at in (0..steps.len()).map(|at| if newest_first { steps.len() - 1 - at } else { at }) {
+    for at in (0..steps.len()).map(|at| {
+        if newest_first {
+            steps.len() - 1 - at
+        } else {
+            at
+        }
+    }) {
         let before = moved;
         moved = moved + steps[at].amount;
-        let Some(balance) = steps[at].balance else { continue };
+        let Some(balance) = steps[at].balance else {
+            continue;
+        };
         let opening = balance.negated_if(is_inverted) - if stated_before { before } else { moved };
         match implied.replace(opening) {
             None => fit.opening = Some(opening),
@@ -92,9 +114,20 @@ pub fn directions(steps: &[Step], opening: Option<Decimal>) -> Vec<Option<Flow>>
         })
     };
     let read = |earlier: fn(usize) -> usize| -> Vec<Option<Flow>> {
-        let before = |at| steps.get(earlier(at)).map_or(opening, |step: &Step| step.balance);
-        steps.iter().enumerate().map(|(at, step)| flow(step, before(at))).collect()
+        let before = |at| {
+            steps
+                .get(earlier(at))
+                .map_or(opening, |step: &Step| step.balance)
+        };
+        steps
+            .iter()
+            .enumerate()
+            .map(|(at, step)| flow(step, before(at)))
+            .collect()
     };
     let readings = [read(|at| at + 1), read(|at| at.wrapping_sub(1))];
-    readings.into_iter().max_by_key(|flows| flows.iter().flatten().count()).unwrap_or_default()
+    readings
+        .into_iter()
+        .max_by_key(|flows| flows.iter().flatten().count())
+        .unwrap_or_default()
 }

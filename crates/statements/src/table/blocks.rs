@@ -25,7 +25,9 @@ fn filled_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
 fn field(line: &str) -> Option<(&str, &str)> {
     let (label, value) = line.split_once(':')?;
     let is_label = label.len() <= LONGEST_LABEL
-        && label.chars().all(|c| c.is_alphabetic() || is_blank(c) && c != '\t');
+        && label
+            .chars()
+            .all(|c| c.is_alphabetic() || is_blank(c) && c != '\t');
     is_label.then(|| (label.trim_matches(is_blank), value))
 }
 
@@ -52,7 +54,11 @@ pub fn find(text: &str) -> Option<Blocks<'_>> {
         }
         seen.push(label);
     }
-    Some(Blocks { text, start, labels })
+    Some(Blocks {
+        text,
+        start,
+        labels,
+    })
 }
 
 impl Blocks<'_> {
@@ -67,7 +73,9 @@ impl Blocks<'_> {
                 continue;
             };
             if label == self.labels[0] {
-                cells.iter_mut().for_each(|cell| grid.push(std::mem::take(cell)));
+                cells
+                    .iter_mut()
+                    .for_each(|cell| grid.push(std::mem::take(cell)));
                 grid.end_row(row_line)?;
                 row_line = number;
             }

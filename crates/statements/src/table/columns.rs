@@ -20,8 +20,11 @@ pub struct Casting<'a> {
 }
 
 pub fn detect<'a>(profiles: &'a [Profile], records: &[Record<'_>]) -> Casting<'a> {
-    let mut casting =
-        Casting { profiles, roles: vec![Role::Ignore; profiles.len()], is_doubtful: false };
+    let mut casting = Casting {
+        profiles,
+        roles: vec![Role::Ignore; profiles.len()],
+        is_doubtful: false,
+    };
     casting.date();
     casting.named_money(records);
     if !casting.has_money() && !profiles.iter().any(|column| column.sense.any(AMOUNT)) {
@@ -37,20 +40,28 @@ pub fn detect<'a>(profiles: &'a [Profile], records: &[Record<'_>]) -> Casting<'a
 impl<'a> Casting<'a> {
     /// The columns that have no role yet.
     pub fn free(&self) -> impl Iterator<Item = &'a Profile> {
-        self.profiles.iter().filter(|column| self.roles[column.at] == Role::Ignore)
+        self.profiles
+            .iter()
+            .filter(|column| self.roles[column.at] == Role::Ignore)
     }
 
     fn with(&self, role: Role) -> Option<&'a Profile> {
-        self.profiles.iter().find(|column| self.roles[column.at] == role)
+        self.profiles
+            .iter()
+            .find(|column| self.roles[column.at] == role)
     }
 
     pub fn has_money(&self) -> bool {
-        self.roles.iter().any(|role| matches!(role, Role::Amount | Role::MoneyOut | Role::MoneyIn))
+        self.roles
+            .iter()
+            .any(|role| matches!(role, Role::Amount | Role::MoneyOut | Role::MoneyIn))
     }
 
     /// The leftmost of the free columns that rank highest.
     fn best<K: Ord>(&self, rank: impl Fn(&Profile) -> Option<K>) -> Option<&'a Profile> {
-        let ranked = self.free().filter_map(|column| Some((rank(column)?, column)));
+        let ranked = self
+            .free()
+            .filter_map(|column| Some((rank(column)?, column)));
         ranked
             .max_by(|(a, left), (b, right)| a.cmp(b).then(right.at.cmp(&left.at)))
             .map(|(_, column)| column)
@@ -68,12 +79,19 @@ impl<'a> Casting<'a> {
 
     fn cast_all(&mut self, role: Role, fits: impl Fn(&Profile) -> bool) {
         let columns: Vec<_> = self.free().filter(|column| fits(column)).collect();
-        columns.into_iter().for_each(|column| self.cast(role, Some(column)));
+        columns
+            .into_iter()
+            .for_each(|column| self.cast(role, Some(column)));
     }
 
     /// The booking date is preferred: it is the one that balances and the bank's other formats follow.
     fn date(&mut self) {
-        let most = self.profiles.iter().map(|column| column.dates).max().unwrap_or(0);
+        let most = self
+            .profiles
+            .iter()
+            .map(|column| column.dates)
+            .max()
+            .unwrap_or(0);
         self.cast_best(Role::Date, |column| {
             let (sense, is_bare_number) = (column.sense, column.mostly(column.numbers));
             let rank = (
@@ -142,7 +160,10 @@ impl<'a> Casting<'a> {
                     && column.fills_gaps_of(side, records) == column.nonzero
             })
         };
-        let (out, into) = (out.or_else(|| partner(into?)), into.or_else(|| partner(out?)));
+        let (out, into) = (
+            out.or_else(|| partner(into?)),
+            into.or_else(|| partner(out?)),
+        );
         let pair = out.zip(into);
         let amount_rank = |column: &Profile| {
             let is_side =
@@ -164,12 +185,22 @@ impl<'a> Casting<'a> {
         } else if let Some(amount) = amount.or(into.filter(|into| into.is_full())) {
             let only_out =
                 amount.sense.flow() == Some(Flow::Out) && amount.negatives * 2 <= amount.numbers;
-            self.cast(if only_out { Role::MoneyOut } else { Role::Amount }, Some(amount));
+            self.cast(
+                if only_out {
+                    Role::MoneyOut
+                } else {
+                    Role::Amount
+                },
+                Some(amount),
+            );
             // Some files have a column of amounts for each currency.
             self.cast_all(Role::Amount, |other| {
                 !only_out
                     && other.sense == amount.sense
-                    && other.currency.zip(amount.currency).is_some_and(|(a, b)| a != b)
+                    && other
+                        .currency
+                        .zip(amount.currency)
+                        .is_some_and(|(a, b)| a != b)
                     && other.nonzero > 0
                     && other.fills_gaps_of(amount, records) == other.nonzero
             });
@@ -180,7 +211,9 @@ impl<'a> Casting<'a> {
                     let size = |at| record.cell(at).trim_start_matches('-');
                     size(amount.at) != size(other.at)
                 };
-                let Some(rank) = amount_rank(other) else { return false };
+                let Some(rank) = amount_rank(other) else {
+                    return false;
+                };
                 let is_equal = Some(rank) == amount_rank(amount) && amount.sense != AMOUNT;
                 is_equal && !is_proven && records.iter().any(differs)
                     || !other.sense.any(FOREIGN | GROSS)
@@ -193,8 +226,9 @@ impl<'a> Casting<'a> {
     }
 
     fn currency(&mut self) {
-        let Some(money) =
-            [Role::Amount, Role::MoneyOut].into_iter().find_map(|role| self.with(role))
+        let Some(money) = [Role::Amount, Role::MoneyOut]
+            .into_iter()
+            .find_map(|role| self.with(role))
         else {
             return;
         };
@@ -210,7 +244,9 @@ impl<'a> Casting<'a> {
             (currency.at.abs_diff(amount.at), amount.at > currency.at)
         };
         let profiles = self.profiles;
-        let names_foreign = profiles.iter().any(|column| column.sense.all(CURRENCY | FOREIGN));
+        let names_foreign = profiles
+            .iter()
+            .any(|column| column.sense.all(CURRENCY | FOREIGN));
         self.cast_best(Role::Currency, |column| {
             let is_billed = column.sense.any(BILLED | ACCOUNT);
             let is_theirs = profiles.iter().filter(is_rival).any(|rival| {
@@ -243,7 +279,9 @@ impl<'a> Casting<'a> {
                     && !column.sense.any(TEXT | PAYEE | CATEGORY))
             .then_some(is_named)
         });
-        let Some(amount) = self.with(Role::Amount) else { return };
+        let Some(amount) = self.with(Role::Amount) else {
+            return;
+        };
         self.cast_best(Role::Direction, |column| {
             let (sense, known) = (column.sense, column.ins + column.outs);
             let is_named = sense.all(IN | OUT)
@@ -284,12 +322,17 @@ impl<'a> Casting<'a> {
         let is_party = |column: &Profile| {
             column.is_text()
                 && column.mostly(column.texts)
-                && !column.sense.any(HOLDER | NUMBER | ID | CATEGORY | TYPE | BANK | CARD)
+                && !column
+                    .sense
+                    .any(HOLDER | NUMBER | ID | CATEGORY | TYPE | BANK | CARD)
                 && (!column.sense.any(ACCOUNT)
                     || column.sense.any(OTHER) && column.sense.any(PAYEE))
         };
         // A bare "Name" ahead of the other party's is the holder's own.
-        let theirs = self.profiles.iter().position(|column| column.sense == PAYEE | OTHER);
+        let theirs = self
+            .profiles
+            .iter()
+            .position(|column| column.sense == PAYEE | OTHER);
         // So is a name on every row, ahead of one that changes.
         let changing = self.profiles.iter().rposition(|column| {
             column.sense.any(PAYEE) && is_party(column) && column.distinct > 1 && column.is_full()
@@ -346,7 +389,9 @@ impl<'a> Casting<'a> {
 
     /// "Account" and "IBAN" often head the other party's, which follows the payee and keeps changing.
     fn account(&mut self) {
-        let payee = self.with(Role::Payee).map_or(usize::MAX, |column| column.at);
+        let payee = self
+            .with(Role::Payee)
+            .map_or(usize::MAX, |column| column.at);
         self.cast_best(Role::Account, |column| {
             let sense = column.sense;
             let is_name = column.mostly(column.texts) && !sense.any(NUMBER | BANK);

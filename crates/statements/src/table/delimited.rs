@@ -14,17 +14,27 @@ pub fn grid(text: &str) -> Result<Grid, ReadError> {
     let (mut text, mut delimiter) = (Cow::from(text), best_delimiter(text));
     // A spreadsheet that took each line for one cell saves it in quotes.
     if let Ok(top) = split(sample(&text), delimiter, SAMPLE_ROWS)
-        && top.records(0..top.len()).filter(|record| record.filled().count() > 1).count() * 2
+        && top
+            .records(0..top.len())
+            .filter(|record| record.filled().count() > 1)
+            .count()
+            * 2
             < top.len()
-        && lines(sample(&text)).filter(|(_, line)| line.starts_with('"')).count() * 2 >= top.len()
+        && lines(sample(&text))
+            .filter(|(_, line)| line.starts_with('"'))
+            .count()
+            * 2
+            >= top.len()
     {
-        let unquoted =
-            |line: &str| match line.strip_prefix('"').and_then(|line| line.strip_suffix('"')) {
-                Some(inner) if !inner.replace("\"\"", "").contains('"') => {
-                    inner.replace("\"\"", "\"") + "\n"
-                }
-                _ => format!("{line}\n"),
-            };
+        let unquoted = |line: &str| match line
+            .strip_prefix('"')
+            .and_then(|line| line.strip_suffix('"'))
+        {
+            Some(inner) if !inner.replace("\"\"", "").contains('"') => {
+                inner.replace("\"\"", "\"") + "\n"
+            }
+            _ => format!("{line}\n"),
+        };
         text = lines(&text).map(|(_, line)| unquoted(line)).collect();
         delimiter = best_delimiter(&text);
     }
@@ -39,14 +49,20 @@ fn sample(text: &str) -> &str {
 
 /// The one that gives the most rows with a date and a number, then the most values, then the most cells.
 fn best_delimiter(text: &str) -> u8 {
-    let present =
-        DELIMITERS.into_iter().filter(|delimiter| sample(text).as_bytes().contains(delimiter));
+    let present = DELIMITERS
+        .into_iter()
+        .filter(|delimiter| sample(text).as_bytes().contains(delimiter));
     let best = present.max_by_key(|&delimiter| {
         let grid = split(sample(text), delimiter, SAMPLE_ROWS).ok()?;
         let records = || grid.records(0..grid.len());
-        let cells =
-            || records().filter(|record| record.len() > 2).flat_map(|record| record.filled());
-        let transactions = records().filter_map(|record| record.date_beside_number()).count();
+        let cells = || {
+            records()
+                .filter(|record| record.len() > 2)
+                .flat_map(|record| record.filled())
+        };
+        let transactions = records()
+            .filter_map(|record| record.date_beside_number())
+            .count();
         // Commas cut amounts into more numbers, so they count only when the first row has them too.
         let splits_header = records().any(|record| record.is_words() && record.len() > 1);
         Some((
@@ -81,12 +97,19 @@ fn split(text: &str, delimiter: u8, most_rows: usize) -> Result<Grid, ReadError>
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let (mut grid, mut record, mut lines) =
-        (Grid::new(String::new()), csv::StringRecord::new(), LineCounter::new(&text));
+    let (mut grid, mut record, mut lines) = (
+        Grid::new(String::new()),
+        csv::StringRecord::new(),
+        LineCounter::new(&text),
+    );
     while grid.len() < most_rows
-        && reader.read_record(&mut record).map_err(|error| ReadError::Damaged(error.to_string()))?
+        && reader
+            .read_record(&mut record)
+            .map_err(|error| ReadError::Damaged(error.to_string()))?
     {
-        let offset = record.position().map_or(0, |position| position.byte() as usize);
+        let offset = record
+            .position()
+            .map_or(0, |position| position.byte() as usize);
         let blank = text.as_bytes()[offset..]
             .iter()
             .take_while(|byte| matches!(byte, b'\r' | b'\n'))
@@ -103,12 +126,17 @@ fn refuse_swallowed_rows(grid: &Grid, delimiter: u8) -> Result<(), ReadError> {
         let Some(end) = cell.bytes().position(|byte| byte == b'\n' || byte == b'\r') else {
             return false;
         };
-        let Ok(inner) = split(sample(&cell[end..]), delimiter, 2) else { return false };
+        let Ok(inner) = split(sample(&cell[end..]), delimiter, 2) else {
+            return false;
+        };
         inner
             .records(0..inner.len())
             .any(|record| record.len() > 2 && record.date_beside_number().is_some())
     };
-    match grid.records(0..grid.len()).find(|record| record.cells().any(holds_row)) {
+    match grid
+        .records(0..grid.len())
+        .find(|record| record.cells().any(holds_row))
+    {
         Some(record) => Err(ReadError::at(
             record.line,
             "a quotation mark is opened and never closed".to_owned(),

@@ -86,7 +86,9 @@ impl<'a, 'l> Sorter<'a, 'l> {
         let cells = [Role::Amount, Role::MoneyOut, Role::MoneyIn]
             .map(|role| self.layout.cell(record, role));
         let is_pair = !self.layout.has(Role::Amount);
-        cells.into_iter().filter(move |cell| !(is_nothing(cell) || is_pair && is_null(cell)))
+        cells
+            .into_iter()
+            .filter(move |cell| !(is_nothing(cell) || is_pair && is_null(cell)))
     }
 
     pub fn take(
@@ -98,9 +100,10 @@ impl<'a, 'l> Sorter<'a, 'l> {
         let (line, text) = (record.line, self.layout.cell(record, Role::Date));
         let written = WrittenDate::parse_expected(text)
             .or_else(|| WrittenDate::in_period(text, &self.period));
-        let has_amount =
-            self.amounts(record).any(|cell| written.is_some() || Number::parse(cell).is_some())
-                || written.is_some() && self.is_only_fee(record);
+        let has_amount = self
+            .amounts(record)
+            .any(|cell| written.is_some() || Number::parse(cell).is_some())
+            || written.is_some() && self.is_only_fee(record);
         let is_totals = std::mem::take(&mut self.follows_labels)
             && WrittenDate::parse(text).is_none()
             && record.filled().all(|cell| Number::parse(cell).is_some());
@@ -125,7 +128,9 @@ impl<'a, 'l> Sorter<'a, 'l> {
                 .filter(|_| self.entries.is_empty());
             self.openings.extend(balance.map(|number| (0, number)));
             if !self.layout.cell(record, Role::Payee).is_empty() {
-                findings.warn(format!("Line {line} has a date but no amount, and was left out."));
+                findings.warn(format!(
+                    "Line {line} has a date but no amount, and was left out."
+                ));
             }
             "no amount"
         } else if !has_amount {
@@ -140,7 +145,16 @@ impl<'a, 'l> Sorter<'a, 'l> {
         } else if let Some(written) =
             written.or_else(|| self.other_date(record).filter(|_| is_nothing(text)))
         {
-            let entry = self.entry(record, section, DateCell { line, text, written }, findings)?;
+            let entry = self.entry(
+                record,
+                section,
+                DateCell {
+                    line,
+                    text,
+                    written,
+                },
+                findings,
+            )?;
             self.entries.push(entry);
             return Ok(());
         } else if is_nothing(text) {
@@ -151,7 +165,10 @@ impl<'a, 'l> Sorter<'a, 'l> {
             || !self.layout.cell(record, Role::Payee).is_empty()
         {
             return Err(match WrittenDate::in_leap_year(text) {
-                Some(_) => ReadError::NoYear { line, date: quote(text) },
+                Some(_) => ReadError::NoYear {
+                    line,
+                    date: quote(text),
+                },
                 None => ReadError::at(line, format!("{} is not a date", quote(text))),
             });
         } else {
@@ -163,7 +180,10 @@ impl<'a, 'l> Sorter<'a, 'l> {
 
     /// Beside money in and money out, a fee column can be the only one that a row fills.
     fn is_only_fee(&self, record: Record<'a>) -> bool {
-        let fee = self.layout.fees().and_then(|column| Number::parse(record.cell(column.at)));
+        let fee = self
+            .layout
+            .fees()
+            .and_then(|column| Number::parse(record.cell(column.at)));
         self.layout.has(Role::MoneyOut) && fee.is_some_and(|fee| !fee.ungrouped().is_zero())
     }
 
@@ -180,28 +200,37 @@ impl<'a, 'l> Sorter<'a, 'l> {
             .cells(record, Role::Payee)
             .chain(self.layout.cells(record, Role::Note))
             .next();
-        let mut words = record.filled().filter(|cell| cell.starts_with(char::is_alphabetic));
-        label.map_or_else(|| words.find_map(Summary::of), Summary::of).filter(|&summary| {
-            let sizes = || {
-                self.amounts(record)
-                    .filter_map(Number::parse)
-                    .map(|number| number.ungrouped().abs())
-            };
-            let is_sum = self.entries.len() > 1 && sizes().any(|size| size == self.sum.abs());
-            summary != Summary::Doubtful
-                || is_sum
-                || sizes().filter(|size| size.is_positive()).count() > 1
-        })
+        let mut words = record
+            .filled()
+            .filter(|cell| cell.starts_with(char::is_alphabetic));
+        label
+            .map_or_else(|| words.find_map(Summary::of), Summary::of)
+            .filter(|&summary| {
+                let sizes = || {
+                    self.amounts(record)
+                        .filter_map(Number::parse)
+                        .map(|number| number.ungrouped().abs())
+                };
+                let is_sum = self.entries.len() > 1 && sizes().any(|size| size == self.sum.abs());
+                summary != Summary::Doubtful
+                    || is_sum
+                    || sizes().filter(|size| size.is_positive()).count() > 1
+            })
     }
 
     /// Joins a line that holds only text to the transaction just above it.
     fn continues_text(&mut self, record: Record<'a>) -> bool {
-        let texts =
-            || self.layout.cells(record, Role::Payee).chain(self.layout.cells(record, Role::Note));
+        let texts = || {
+            self.layout
+                .cells(record, Role::Payee)
+                .chain(self.layout.cells(record, Role::Note))
+        };
         let follows = record.line == self.last_line + 1
             && texts().count() == record.filled().count()
             && record.cell(0).is_empty();
-        let Some(entry) = self.entries.last_mut().filter(|_| follows) else { return false };
+        let Some(entry) = self.entries.last_mut().filter(|_| follows) else {
+            return false;
+        };
         entry.more.extend(texts());
         self.last_line = record.line;
         true
@@ -219,12 +248,16 @@ impl<'a, 'l> Sorter<'a, 'l> {
     /// Why a row is not booked, if it is not.
     fn unbooked(&mut self, record: Record<'a>, is_dated: bool) -> Option<&'static str> {
         let layout = self.layout;
-        let (status, date) =
-            (self.code(layout.cell(record, Role::Status)), layout.cell(record, Role::Date));
+        let (status, date) = (
+            self.code(layout.cell(record, Role::Status)),
+            layout.cell(record, Role::Date),
+        );
         let direction = self.code(layout.cell(record, Role::Direction));
         let payee = layout.cell(record, Role::Payee);
         let says_pending = payee.get(..8).is_some_and(|start| {
-            ["pending:", "pending "].iter().any(|word| word.eq_ignore_ascii_case(start))
+            ["pending:", "pending "]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(start))
         });
         let is_flagged = layout.profile(Role::Status).is_some_and(|column| {
             column.sense.any(PENDING) && self.code(record.cell(column.at)).any(YES)
@@ -234,7 +267,9 @@ impl<'a, 'l> Sorter<'a, 'l> {
             && (self.code(date).any(PENDING)
                 || is_nothing(date)
                     && self.other_date(record).is_some()
-                    && layout.profile(Role::Date).is_some_and(|column| column.sense.any(POSTED)));
+                    && layout
+                        .profile(Role::Date)
+                        .is_some_and(|column| column.sense.any(POSTED)));
         if status.any(FAILED) {
             Some("declined or cancelled")
         } else if self.in_pending
@@ -246,7 +281,9 @@ impl<'a, 'l> Sorter<'a, 'l> {
         {
             Some("pending")
         } else {
-            direction.any(NEITHER).then_some("marked as neither money in nor money out")
+            direction
+                .any(NEITHER)
+                .then_some("marked as neither money in nor money out")
         }
     }
 
@@ -278,7 +315,14 @@ impl<'a, 'l> Sorter<'a, 'l> {
         }
         self.last_line = record.line;
         let code = self.code(self.layout.cell(record, Role::Direction));
-        Ok(Entry { record, date, section, currency, code, more: Vec::new() })
+        Ok(Entry {
+            record,
+            date,
+            section,
+            currency,
+            code,
+            more: Vec::new(),
+        })
     }
 
     /// Some files write each date once, on the day's first row. Elsewhere a missing date is a fault.
@@ -292,14 +336,18 @@ impl<'a, 'l> Sorter<'a, 'l> {
                 .is_some()
         };
         let count = self.entries.len();
-        let once_a_day =
-            self.entries.windows(2).all(|pair| pair[0].date.written != pair[1].date.written);
+        let once_a_day = self
+            .entries
+            .windows(2)
+            .all(|pair| pair[0].date.written != pair[1].date.written);
         let in_middle = undated
             .iter()
             .any(|&(above, _, record)| (1..count).contains(&above) && has_text(record));
         let mut carried = Vec::new();
         for run in undated.chunk_by(|a, b| a.0 == b.0) {
-            let above = self.entries[..run[0].0].last().map(|entry| (entry.record, entry.date));
+            let above = self.entries[..run[0].0]
+                .last()
+                .map(|entry| (entry.record, entry.date));
             let size = |record| {
                 self.amounts(record)
                     .filter_map(Number::parse)
@@ -313,9 +361,14 @@ impl<'a, 'l> Sorter<'a, 'l> {
             for &(_, section, record) in run {
                 match above.filter(|_| in_middle && has_text(record)) {
                     _ if is_breakdown => findings.skip(record.line, "part of the row above"),
-                    Some((_, date)) if once_a_day => {
-                        carried.push((section, record, DateCell { line: record.line, ..date }))
-                    }
+                    Some((_, date)) if once_a_day => carried.push((
+                        section,
+                        record,
+                        DateCell {
+                            line: record.line,
+                            ..date
+                        },
+                    )),
                     Some(_) => {
                         return Err(ReadError::at(
                             record.line,
@@ -343,7 +396,8 @@ impl<'a, 'l> Sorter<'a, 'l> {
                 let entry = self.entry(record, section, date, findings)?;
                 self.entries.push(entry);
             }
-            self.entries.sort_by_key(|entry| (entry.section, entry.record.line));
+            self.entries
+                .sort_by_key(|entry| (entry.section, entry.record.line));
         }
         Ok(())
     }

@@ -31,11 +31,17 @@ pub struct Record<'a> {
 
 impl Grid {
     pub fn new(name: String) -> Self {
-        Self { name, text: String::new(), edges: vec![0], rows: Vec::new() }
+        Self {
+            name,
+            text: String::new(),
+            edges: vec![0],
+            rows: Vec::new(),
+        }
     }
 
     fn row_start(&self, row: usize) -> usize {
-        row.checked_sub(1).map_or(0, |above| self.rows[above].1 as usize)
+        row.checked_sub(1)
+            .map_or(0, |above| self.rows[above].1 as usize)
     }
 
     /// The number of cells in the unfinished row.
@@ -84,7 +90,11 @@ impl Grid {
 
     pub fn record(&self, row: usize) -> Record<'_> {
         let (line, end) = self.rows[row];
-        Record { line, text: &self.text, edges: &self.edges[self.row_start(row)..=end as usize] }
+        Record {
+            line,
+            text: &self.text,
+            edges: &self.edges[self.row_start(row)..=end as usize],
+        }
     }
 
     pub fn records(
@@ -102,9 +112,9 @@ impl<'a> Record<'a> {
 
     /// Empty past the end of the row.
     pub fn cell(self, column: usize) -> &'a str {
-        self.edges
-            .get(column + 1)
-            .map_or("", |&end| &self.text[self.edges[column] as usize..end as usize])
+        self.edges.get(column + 1).map_or("", |&end| {
+            &self.text[self.edges[column] as usize..end as usize]
+        })
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
@@ -117,7 +127,9 @@ impl<'a> Record<'a> {
 
     /// The column of the date, if the row has a date and a number, as a transaction does.
     pub fn date_beside_number(self) -> Option<usize> {
-        let date = self.cells().position(|cell| WrittenDate::parse(cell).is_some())?;
+        let date = self
+            .cells()
+            .position(|cell| WrittenDate::parse(cell).is_some())?;
         self.cells()
             .enumerate()
             .any(|(column, cell)| column != date && Number::parse(cell).is_some())

@@ -19,12 +19,21 @@ impl<'a> Layout<'a> {
     pub fn new(profiles: &'a [Profile], mut roles: Vec<Role>) -> Self {
         roles.resize(profiles.len(), Role::Ignore);
         let mut columns = vec![Vec::new(); Role::ALL.len()];
-        roles.iter().enumerate().for_each(|(at, &role)| columns[role as usize].push(at));
-        Self { profiles, roles, columns }
+        roles
+            .iter()
+            .enumerate()
+            .for_each(|(at, &role)| columns[role as usize].push(at));
+        Self {
+            profiles,
+            roles,
+            columns,
+        }
     }
 
     pub fn profile(&self, role: Role) -> Option<&'a Profile> {
-        self.columns[role as usize].first().map(|&at| &self.profiles[at])
+        self.columns[role as usize]
+            .first()
+            .map(|&at| &self.profiles[at])
     }
 
     pub fn has(&self, role: Role) -> bool {
@@ -36,11 +45,13 @@ impl<'a> Layout<'a> {
         let is_fees = |column: &&Profile| {
             self.roles[column.at] == Role::Ignore && column.sense.any(FEE) && column.may_be_money()
         };
-        self.profile(Role::Fee).or_else(|| self.profiles.iter().find(is_fees))
+        self.profile(Role::Fee)
+            .or_else(|| self.profiles.iter().find(is_fees))
     }
 
     pub fn in_units(&self, role: Role, value: Decimal) -> Decimal {
-        self.profile(role).map_or(value, |column| column.in_units(value))
+        self.profile(role)
+            .map_or(value, |column| column.in_units(value))
     }
 
     /// The filled cells that have this role.
@@ -58,7 +69,9 @@ impl<'a> Layout<'a> {
     /// The currency of the column that holds this row's amount, where there are several.
     pub fn column_currency(&self, record: Record<'_>) -> Option<Currency> {
         let columns = &self.columns[Role::Amount as usize];
-        let at = columns.iter().find(|&&at| columns.len() > 1 && !record.cell(at).is_empty())?;
+        let at = columns
+            .iter()
+            .find(|&&at| columns.len() > 1 && !record.cell(at).is_empty())?;
         self.profiles[*at].currency
     }
 
@@ -71,7 +84,10 @@ impl<'a> Layout<'a> {
 
     /// Rejoins the cells of a row that an unquoted separator cut in too many places.
     pub fn mend(&self, record: Record<'_>, width: usize, into: &mut Grid) -> Option<()> {
-        let surplus = record.len().checked_sub(width).filter(|&surplus| surplus > 0)?;
+        let surplus = record
+            .len()
+            .checked_sub(width)
+            .filter(|&surplus| surplus > 0)?;
         let cells: Vec<&str> = record.cells().collect();
         let texts = (0..width.min(self.roles.len())).filter(|&at| {
             self.profiles[at].is_text() || matches!(self.roles[at], Role::Payee | Role::Note)
@@ -80,13 +96,21 @@ impl<'a> Layout<'a> {
         let as_it_is = is_trailing.then(|| cells.iter().map(|&cell| cell.to_owned()).collect());
         let mut texts: Vec<usize> = texts.collect();
         texts.sort_by_key(|&at| !matches!(self.roles[at], Role::Payee | Role::Note));
-        let in_text =
-            texts.iter().flat_map(|&at| (1..=surplus.min(4)).rev().map(move |extra| (at, extra)));
+        let in_text = texts
+            .iter()
+            .flat_map(|&at| (1..=surplus.min(4)).rev().map(move |extra| (at, extra)));
         let mut readings = (self.rejoin(&cells, surplus, (0, 0)).into_iter())
             .chain(as_it_is)
-            .chain(texts.iter().filter_map(|&at| self.rejoin(&cells, surplus, (at, surplus))))
+            .chain(
+                texts
+                    .iter()
+                    .filter_map(|&at| self.rejoin(&cells, surplus, (at, surplus))),
+            )
             .chain(in_text.filter_map(|text| self.rejoin(&cells, surplus, text)));
-        readings.find(|cells| self.fits(cells))?.iter().for_each(|cell| into.push(cell));
+        readings
+            .find(|cells| self.fits(cells))?
+            .iter()
+            .for_each(|cell| into.push(cell));
         into.end_row(record.line).ok()
     }
 
@@ -111,7 +135,9 @@ impl<'a> Layout<'a> {
         while let Some(cell) = rest.next() {
             let (at, mut cell) = (joined.len(), cell.to_owned());
             if at == text {
-                rest.by_ref().take(extra).for_each(|piece| cell.extend([", ", piece]));
+                rest.by_ref()
+                    .take(extra)
+                    .for_each(|piece| cell.extend([", ", piece]));
             }
             while surplus > 0
                 && self.roles.get(at).is_some_and(|&role| is_money(role))
@@ -129,15 +155,23 @@ impl<'a> Layout<'a> {
     }
 
     fn fits(&self, cells: &[String]) -> bool {
-        self.roles.iter().zip(cells).all(|(&role, cell)| match role {
-            Role::Date => WrittenDate::parse_expected(cell).is_some(),
-            Role::Amount if self.columns[role as usize].len() == 1 => Number::parse(cell).is_some(),
-            Role::Currency => Currency::named(cell).is_some(),
-            _ => !is_money(role) || is_nothing(cell) || Number::parse(cell).is_some(),
-        })
+        self.roles
+            .iter()
+            .zip(cells)
+            .all(|(&role, cell)| match role {
+                Role::Date => WrittenDate::parse_expected(cell).is_some(),
+                Role::Amount if self.columns[role as usize].len() == 1 => {
+                    Number::parse(cell).is_some()
+                }
+                Role::Currency => Currency::named(cell).is_some(),
+                _ => !is_money(role) || is_nothing(cell) || Number::parse(cell).is_some(),
+            })
     }
 }
 
 fn is_money(role: Role) -> bool {
-    matches!(role, Role::Amount | Role::MoneyOut | Role::MoneyIn | Role::Fee | Role::Balance)
+    matches!(
+        role,
+        Role::Amount | Role::MoneyOut | Role::MoneyIn | Role::Fee | Role::Balance
+    )
 }

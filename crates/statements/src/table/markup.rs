@@ -17,8 +17,10 @@ pub fn sheets(text: &str) -> Result<Vec<Grid>, ReadError> {
     let (mut grid, mut line, mut cell) = (Grid::new(String::new()), 1, None::<Cell>);
     for tag in tags(text) {
         let name = tag.name.as_str();
-        if matches!(name, "TD" | "TH" | "CELL" | "TR" | "ROW" | "TABLE" | "WORKSHEET" | "COMMENT")
-            && let Some(cell) = cell.take()
+        if matches!(
+            name,
+            "TD" | "TH" | "CELL" | "TR" | "ROW" | "TABLE" | "WORKSHEET" | "COMMENT"
+        ) && let Some(cell) = cell.take()
         {
             let end = grid.width().saturating_add(cell.span);
             grid.push(&tidy(&cell.text));
@@ -34,7 +36,10 @@ pub fn sheets(text: &str) -> Result<Vec<Grid>, ReadError> {
                 let span = tag
                     .number("colspan")
                     .or(tag.number("mergeacross").map(|more| more.saturating_add(1)));
-                cell = Some(Cell { text: String::new(), span: span.unwrap_or(1) });
+                cell = Some(Cell {
+                    text: String::new(),
+                    span: span.unwrap_or(1),
+                });
             }
             _ => {}
         }
@@ -43,7 +48,10 @@ pub fn sheets(text: &str) -> Result<Vec<Grid>, ReadError> {
                 cell.text.push(' ');
             }
             let text = tag.text();
-            let number = text.parse().ok().filter(|_| name == "DATA" && tag.mentions("\"Number\""));
+            let number = text
+                .parse()
+                .ok()
+                .filter(|_| name == "DATA" && tag.mentions("\"Number\""));
             cell.text.push_str(&number.map_or(text, number_text));
         }
     }

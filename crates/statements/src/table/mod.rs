@@ -53,8 +53,11 @@ pub fn read(grids: &[Grid], format: Format, options: &Options) -> Result<Stateme
     let mut places = HashMap::new();
     for grid in grids {
         let sections = sections::sections(grid);
-        let titles = sections.first().map_or(grid.len(), |first| first.header.start);
-        grid.records(0..titles).for_each(|record| findings.skip(record.line, "a title or note"));
+        let titles = sections
+            .first()
+            .map_or(grid.len(), |first| first.header.start);
+        grid.records(0..titles)
+            .for_each(|record| findings.skip(record.line, "a title or note"));
         for section in sections {
             if !section.is_first {
                 grid.records(section.header.clone())
@@ -65,8 +68,10 @@ pub fn read(grids: &[Grid], format: Format, options: &Options) -> Result<Stateme
             by_header[place].push(section);
         }
     }
-    let mut tables: Vec<Table<'_>> =
-        by_header.into_iter().map(|sections| Table::new(sections, format)).collect();
+    let mut tables: Vec<Table<'_>> = by_header
+        .into_iter()
+        .map(|sections| Table::new(sections, format))
+        .collect();
     tables.sort_by_key(|table| Reverse((table.records.len(), table.names_text())));
     if let [main, others @ ..] = &mut tables[..] {
         main.is_alone = others.iter().all(|table| table.records.is_empty());
@@ -81,14 +86,16 @@ pub fn read(grids: &[Grid], format: Format, options: &Options) -> Result<Stateme
     let (layout, view) = main.read(options.columns.as_ref(), options, &mut findings)?;
     for table in others {
         if table.names_text() && !table.records.is_empty() {
-            table.read(None, options, &mut findings).map_err(|error| match error {
-                ReadError::Needs { questions, .. } => ReadError::Needs {
-                    questions,
-                    layout: layout.clone(),
-                    table: Some(Box::new(view.clone())),
-                },
-                other => other,
-            })?;
+            table
+                .read(None, options, &mut findings)
+                .map_err(|error| match error {
+                    ReadError::Needs { questions, .. } => ReadError::Needs {
+                        questions,
+                        layout: layout.clone(),
+                        table: Some(Box::new(view.clone())),
+                    },
+                    other => other,
+                })?;
         } else {
             table.rows().for_each(|record| {
                 findings.skip(record.line, "in a table that does not list transactions")
@@ -108,16 +115,25 @@ impl<'a> Table<'a> {
     fn new(sections: Vec<Section<'a>>, format: Format) -> Self {
         let names = &sections[0].names;
         let rows = || sections.iter().flat_map(Section::rows);
-        let mut records: Vec<Record<'a>> =
-            rows().filter(|record| record.date_beside_number().is_some()).collect();
+        let mut records: Vec<Record<'a>> = rows()
+            .filter(|record| record.date_beside_number().is_some())
+            .collect();
         // Dates may be bare numbers, which only the header reveals.
         if records.len() * 4 < rows().count() {
             let valued: Vec<_> = rows()
                 .filter(|record| {
-                    record.filled().filter(|cell| cell.contains(char::is_numeric)).count() > 1
+                    record
+                        .filled()
+                        .filter(|cell| cell.contains(char::is_numeric))
+                        .count()
+                        > 1
                 })
                 .collect();
-            records = if valued.len() > records.len() * 2 { valued } else { records };
+            records = if valued.len() > records.len() * 2 {
+                valued
+            } else {
+                records
+            };
         }
         let lengths = || records.iter().map(|record| record.len());
         let width = if format != Format::Csv {
@@ -125,14 +141,21 @@ impl<'a> Table<'a> {
         } else if names.is_empty() {
             let mut counts = [0; grid::MAX_COLUMNS + 1];
             lengths().for_each(|length| counts[length] += 1);
-            (0..counts.len()).max_by_key(|&length| (counts[length], Reverse(length))).unwrap_or(0)
+            (0..counts.len())
+                .max_by_key(|&length| (counts[length], Reverse(length)))
+                .unwrap_or(0)
         } else {
             let shortest = records.iter().min_by_key(|record| record.len());
             shortest
                 .filter(|record| record.cell(record.len() - 1).is_empty())
                 .map_or(0, |record| record.len())
         };
-        Self { width: width.max(names.len()), sections, records, is_alone: false }
+        Self {
+            width: width.max(names.len()),
+            sections,
+            records,
+            is_alone: false,
+        }
     }
 
     fn names(&self) -> &[String] {
@@ -147,12 +170,16 @@ impl<'a> Table<'a> {
     fn is_stub(&self, record: Record<'_>) -> bool {
         self.names().is_empty()
             && record.len() * 2 <= self.width
-            && record.filled().all(|cell| cell.starts_with(|c: char| !c.is_alphabetic()))
+            && record
+                .filled()
+                .all(|cell| cell.starts_with(|c: char| !c.is_alphabetic()))
             && record.date_beside_number().is_some()
     }
 
     fn names_text(&self) -> bool {
-        self.names().iter().any(|name| HEADERS.sense(name).any(TEXT | PAYEE))
+        self.names()
+            .iter()
+            .any(|name| HEADERS.sense(name).any(TEXT | PAYEE))
     }
 
     /// Adds the table's rows to `findings`, and returns its fingerprint and preview.
@@ -171,30 +198,50 @@ impl<'a> Table<'a> {
         }
         let mut header = self.names().to_vec();
         header.resize(self.width, String::new());
-        let mut sample: Vec<Record<'_>> =
-            self.records.iter().copied().filter(|record| record.len() <= self.width).collect();
+        let mut sample: Vec<Record<'_>> = self
+            .records
+            .iter()
+            .copied()
+            .filter(|record| record.len() <= self.width)
+            .collect();
         if sample.is_empty() {
             sample.clone_from(&self.records);
         }
         if sections::names_date_and_money(&header) {
-            sample =
-                sample.iter().copied().step_by(sample.len().div_ceil(ROWS_TO_PROFILE)).collect();
+            sample = sample
+                .iter()
+                .copied()
+                .step_by(sample.len().div_ceil(ROWS_TO_PROFILE))
+                .collect();
         }
-        let mut profiles: Vec<Profile> =
-            header.iter().enumerate().map(|(at, name)| Profile::new(at, name, &sample)).collect();
+        let mut profiles: Vec<Profile> = header
+            .iter()
+            .enumerate()
+            .map(|(at, name)| Profile::new(at, name, &sample))
+            .collect();
         profile::mark_foreign(&mut profiles);
         let detected = columns::detect(&profiles, &sample);
         let is_doubtful = chosen.is_none() && detected.is_doubtful;
-        let layout =
-            Layout::new(&profiles, chosen.map_or(detected.roles, |columns| columns.0.clone()));
+        let layout = Layout::new(
+            &profiles,
+            chosen.map_or(detected.roles, |columns| columns.0.clone()),
+        );
 
-        let shown =
-            |record: &Record<'_>| (0..self.width).map(|at| record.cell(at).to_owned()).collect();
+        let shown = |record: &Record<'_>| {
+            (0..self.width)
+                .map(|at| record.cell(at).to_owned())
+                .collect()
+        };
         let samples = self.records.iter().take(SAMPLES_SHOWN).map(shown).collect();
         let fingerprint = fingerprint(&header, &profiles);
-        let mut view = TableView { header, samples, columns: Columns(layout.roles.clone()) };
-        let has_money =
-            [Role::Amount, Role::MoneyOut, Role::MoneyIn].into_iter().any(|role| layout.has(role));
+        let mut view = TableView {
+            header,
+            samples,
+            columns: Columns(layout.roles.clone()),
+        };
+        let has_money = [Role::Amount, Role::MoneyOut, Role::MoneyIn]
+            .into_iter()
+            .any(|role| layout.has(role));
         let is_unexplained = chosen.is_none()
             && !sections::names_date_and_money(&view.header)
             && !layout.has(Role::Payee)
@@ -206,7 +253,9 @@ impl<'a> Table<'a> {
         };
         match outcome {
             Ok(fee_column) => {
-                fee_column.into_iter().for_each(|at| view.columns.0[at] = Role::Fee);
+                fee_column
+                    .into_iter()
+                    .for_each(|at| view.columns.0[at] = Role::Fee);
                 Ok((fingerprint, view))
             }
             Err(questions) => Err(ReadError::Needs {
@@ -220,8 +269,11 @@ impl<'a> Table<'a> {
     fn columns_question(&self, layout: &Layout<'_>) -> Question {
         let first = self.records[0];
         let cells: Vec<String> = first.filled().take(8).map(quote).collect();
-        let wanted =
-            if layout.has(Role::Date) { "amount" } else { "date, with its day, month and year" };
+        let wanted = if layout.has(Role::Date) {
+            "amount"
+        } else {
+            "date, with its day, month and year"
+        };
         Question {
             need: Need::Columns,
             message: format!(
@@ -238,10 +290,16 @@ fn fingerprint(header: &[String], profiles: &[Profile]) -> String {
     let named = header.iter().rposition(|name| !name.is_empty());
     let parts: Vec<String> = match named {
         Some(last) => header[..=last].iter().map(|name| fold(name)).collect(),
-        None => profiles.iter().map(|column| column.is_dates().to_string()).collect(),
+        None => profiles
+            .iter()
+            .map(|column| column.is_dates().to_string())
+            .collect(),
     };
-    let hash = parts.join("|").bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let hash = parts
+        .join("|")
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
     format!("table-{hash:016x}")
 }

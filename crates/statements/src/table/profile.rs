@@ -51,12 +51,16 @@ pub struct Profile {
 /// Whether a cell stands for "nothing here".
 pub fn is_nothing(cell: &str) -> bool {
     cell.len() <= 8
-        && cell.chars().all(|c| matches!(c, '-' | '–' | '—' | '.' | ' ' | '/' | '$' | '£' | '€'))
+        && cell
+            .chars()
+            .all(|c| matches!(c, '-' | '–' | '—' | '.' | ' ' | '/' | '$' | '£' | '€'))
 }
 
 /// Whether a cell is what programs write in the unused one of two amount columns.
 pub fn is_null(cell: &str) -> bool {
-    ["n/a", "na", "nan", "null", "none", "nil"].iter().any(|null| null.eq_ignore_ascii_case(cell))
+    ["n/a", "na", "nan", "null", "none", "nil"]
+        .iter()
+        .any(|null| null.eq_ignore_ascii_case(cell))
 }
 
 /// What a header says, and the currency that it names.
@@ -88,7 +92,13 @@ fn initials(header: &str) -> Vec<(char, Flow)> {
 impl Profile {
     pub fn new(at: usize, name: &str, records: &[Record<'_>]) -> Self {
         let (sense, currency) = header_meaning(name);
-        let mut profile = Self { at, sense, currency, rows: records.len(), ..Self::default() };
+        let mut profile = Self {
+            at,
+            sense,
+            currency,
+            rows: records.len(),
+            ..Self::default()
+        };
         if sense.all(IN | OUT) {
             profile.initials = initials(name);
         }
@@ -105,7 +115,9 @@ impl Profile {
             counts.remove("-");
         }
         profile.distinct = counts.len();
-        counts.into_iter().for_each(|(cell, count)| profile.count(cell, count));
+        counts
+            .into_iter()
+            .for_each(|(cell, count)| profile.count(cell, count));
         profile
     }
 
@@ -147,12 +159,19 @@ impl Profile {
     pub fn flow_of_initial(&self, cell: &str) -> Option<Flow> {
         let letter = cell.parse::<char>().ok()?.to_ascii_lowercase();
         let mut flows = self.initials.iter().filter(|initial| initial.0 == letter);
-        flows.next().filter(|_| flows.next().is_none()).map(|initial| initial.1)
+        flows
+            .next()
+            .filter(|_| flows.next().is_none())
+            .map(|initial| initial.1)
     }
 
     /// An amount from this column in whole units, if the header says that it counts cents.
     pub fn in_units(&self, value: Decimal) -> Decimal {
-        if self.sense.any(CENTS) { value.hundredth() } else { value }
+        if self.sense.any(CENTS) {
+            value.hundredth()
+        } else {
+            value
+        }
     }
 
     /// Whether `count` is most of the filled cells.
@@ -184,7 +203,10 @@ impl Profile {
         let has_amount = |record: &Record<'_>, at| {
             Number::parse(record.cell(at)).is_some_and(|number| !number.ungrouped().is_zero())
         };
-        records.iter().filter(|row| has_amount(row, self.at) && !has_amount(row, other.at)).count()
+        records
+            .iter()
+            .filter(|row| has_amount(row, self.at) && !has_amount(row, other.at))
+            .count()
     }
 
     /// Whether this column says how money moved, and `other` says more about with whom.
@@ -227,9 +249,13 @@ pub fn mark_foreign(profiles: &mut [Profile]) {
             && currency.is_full()
             && currency.mostly(currency.currencies)
     };
-    let pairs: Vec<_> = (1..profiles.len()).map(|at| (at - 1, at)).filter(is_priced).collect();
-    let (steady, changing): (Vec<_>, Vec<_>) =
-        pairs.into_iter().partition(|&(_, currency)| profiles[currency].distinct == 1);
+    let pairs: Vec<_> = (1..profiles.len())
+        .map(|at| (at - 1, at))
+        .filter(is_priced)
+        .collect();
+    let (steady, changing): (Vec<_>, Vec<_>) = pairs
+        .into_iter()
+        .partition(|&(_, currency)| profiles[currency].distinct == 1);
     if !steady.is_empty() {
         for at in changing.into_iter().flat_map(<[usize; 2]>::from) {
             profiles[at].sense = profiles[at].sense | FOREIGN;

@@ -33,11 +33,15 @@ pub fn read(
     let mut sorter = Sorter::new(layout);
     let mut sections = Vec::<(Titles, Option<String>)>::new();
     for (at, section) in table.sections.iter().enumerate() {
-        let earlier =
-            sections.last().filter(|_| !section.is_first).map(|(titles, _)| titles.clone());
+        let earlier = sections
+            .last()
+            .filter(|_| !section.is_first)
+            .map(|(titles, _)| titles.clone());
         let titles = Titles::of(section, &earlier.unwrap_or_default());
         sorter.start_section(&titles);
-        sorter.openings.extend(titles.opening.map(|number| (sorter.entries.len(), number)));
+        sorter
+            .openings
+            .extend(titles.opening.map(|number| (sorter.entries.len(), number)));
         for record in section.rows() {
             let record = if was_mended.next() == Some(true) {
                 mended.next().unwrap_or(record)
@@ -46,7 +50,9 @@ pub fn read(
             };
             if table.is_stub(record) {
                 let line = record.line;
-                findings.warn(format!("Line {line} has no text and few cells. It was left out."));
+                findings.warn(format!(
+                    "Line {line} has no text and few cells. It was left out."
+                ));
                 findings.skip(line, Summary::REASON);
             } else {
                 sorter.take(record, at, findings)?;
@@ -56,11 +62,17 @@ pub fn read(
     }
     sorter.place_undated(findings)?;
     let entries = &sorter.entries[..];
-    let Some(first) = entries.first() else { return Ok(Ok(None)) };
+    let Some(first) = entries.first() else {
+        return Ok(Ok(None));
+    };
 
-    let named = first.currency.or(layout.currency()).or(sections[0].0.currency);
-    let mark =
-        sorter.marks.decimal_mark(named, options.currency.as_deref().and_then(Currency::named))?;
+    let named = first
+        .currency
+        .or(layout.currency())
+        .or(sections[0].0.currency);
+    let mark = sorter
+        .marks
+        .decimal_mark(named, options.currency.as_deref().and_then(Currency::named))?;
     let balance = |number: Number| {
         let value = layout.in_units(Role::Balance, number.value(mark));
         value.negated_if(number.tag == Some(Flow::Out) && value.is_positive())
@@ -69,19 +81,30 @@ pub fn read(
         .iter()
         .map(|entry| Number::parse(layout.cell(entry.record, Role::Balance)).map(balance))
         .collect();
-    let openings = sorter.openings.iter().map(|&(at, number)| (at, balance(number))).collect();
+    let openings = sorter
+        .openings
+        .iter()
+        .map(|&(at, number)| (at, balance(number)))
+        .collect();
 
     let other_columns = layout
         .profiles
         .iter()
         .filter(|column| column.is_dates() && layout.roles[column.at] != Role::Date);
     let other_dates = other_columns.flat_map(|column| {
-        entries.iter().filter_map(|entry| WrittenDate::parse(entry.record.cell(column.at)))
+        entries
+            .iter()
+            .filter_map(|entry| WrittenDate::parse(entry.record.cell(column.at)))
     });
-    let other_dates =
-        other_dates.chain(sections.iter().flat_map(|(titles, _)| titles.dates.iter().copied()));
+    let other_dates = other_dates.chain(
+        sections
+            .iter()
+            .flat_map(|(titles, _)| titles.dates.iter().copied()),
+    );
     let other_dates = other_dates.chain(sorter.balance_dates.iter().copied());
-    let told = options.date_order.or_else(|| order_in_header(table.names()));
+    let told = options
+        .date_order
+        .or_else(|| order_in_header(table.names()));
     let order = settle_order(entries.iter().map(|entry| entry.date), other_dates, told)?;
 
     let titled_as_card = sections[0].0.is_card;
@@ -104,16 +127,28 @@ pub fn read(
     // A debit card's statement has card columns too, so only spending shown as positive proves a credit card.
     let shown =
         Number::parse(layout.cell(first.record, Role::Amount)).map(|number| number.value(mark));
-    let is_flipped = entries.iter().zip(&amounts).take(200).any(|(entry, amount)| {
-        amount.is_positive() && layout.cell(entry.record, Role::Amount).starts_with('-')
-    });
+    let is_flipped = entries
+        .iter()
+        .zip(&amounts)
+        .take(200)
+        .any(|(entry, amount)| {
+            amount.is_positive() && layout.cell(entry.record, Role::Amount).starts_with('-')
+        });
     let is_card = signs.is_repaid(&amounts, is_flipped)
         || signs.looks_like_card()
             && (is_flipped
                 || titled_as_card
                     && shown.is_none_or(Decimal::is_positive)
                     && !layout.has(Role::Balance));
-    let mut settled = Settled { layout, entries, amounts, balances, order, sections, openings };
+    let mut settled = Settled {
+        layout,
+        entries,
+        amounts,
+        balances,
+        order,
+        sections,
+        openings,
+    };
     let fee_column = charge_fees(&mut settled, mark, is_chosen, findings);
     settled.add_to(is_card, findings);
     Ok(Ok(fee_column))
@@ -127,11 +162,18 @@ fn charge_fees(
     findings: &mut Findings<'_>,
 ) -> Option<usize> {
     let layout = settled.layout;
-    let amount = layout.profile(Role::Amount).map(|column| column.sense).unwrap_or_default();
-    let column =
-        layout.fees().filter(|_| layout.has(Role::Fee) || !is_chosen && !amount.any(NET))?;
+    let amount = layout
+        .profile(Role::Amount)
+        .map(|column| column.sense)
+        .unwrap_or_default();
+    let column = layout
+        .fees()
+        .filter(|_| layout.has(Role::Fee) || !is_chosen && !amount.any(NET))?;
     let fees = sizes(
-        settled.entries.iter().map(|entry| Number::parse(entry.record.cell(column.at))),
+        settled
+            .entries
+            .iter()
+            .map(|entry| Number::parse(entry.record.cell(column.at))),
         mark,
     );
     let charged: Vec<Decimal> = settled
@@ -144,7 +186,10 @@ fn charge_fees(
         return None;
     }
     let is_left_out = is_chosen
-        || match settled.agreement(&charged).cmp(&settled.agreement(&settled.amounts)) {
+        || match settled
+            .agreement(&charged)
+            .cmp(&settled.agreement(&settled.amounts))
+        {
             std::cmp::Ordering::Equal => {
                 amount.any(GROSS) || column.sense == FEE && layout.has(Role::Balance)
             }
@@ -169,7 +214,10 @@ fn order_in_header(names: &[String]) -> Option<DateOrder> {
             ("jjmmaa", DateOrder::Dmy),
             ("ttmm", DateOrder::Dmy),
         ];
-        patterns.into_iter().find(|(pattern, _)| name.contains(pattern)).map(|(_, order)| order)
+        patterns
+            .into_iter()
+            .find(|(pattern, _)| name.contains(pattern))
+            .map(|(_, order)| order)
     })
 }
 
@@ -178,7 +226,9 @@ fn sheet_account(table: &Table<'_>, section: &Section<'_>) -> Option<String> {
     let name = &section.grid.name;
     let is_period = fold(name).split(' ').any(|word| {
         month(word).is_some()
-            || word.parse::<u32>().is_ok_and(|n| n < 100 || (1990..2100).contains(&n))
+            || word
+                .parse::<u32>()
+                .is_ok_and(|n| n < 100 || (1990..2100).contains(&n))
     });
     let is_only_sheet =
         table.sections[0].grid.name == table.sections[table.sections.len() - 1].grid.name;

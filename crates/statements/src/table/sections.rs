@@ -32,15 +32,21 @@ pub fn sections(grid: &Grid) -> Vec<Section<'_>> {
     while row < grid.len() {
         let values_follow = words[row..].iter().take(HEADER_REACH).any(|words| !words)
             || row + HEADER_REACH >= grid.len();
-        let header = (words[row] && values_follow).then(|| header_at(grid, row, &words)).flatten();
+        let header = (words[row] && values_follow)
+            .then(|| header_at(grid, row, &words))
+            .flatten();
         row = header.as_ref().map_or(row + 1, |(rows, _)| rows.end);
         headers.extend(header);
     }
     if headers.is_empty() {
         headers.extend(unknown_header(grid, &words));
     }
-    let ends: Vec<usize> =
-        headers.iter().skip(1).map(|(rows, _)| rows.start).chain([grid.len()]).collect();
+    let ends: Vec<usize> = headers
+        .iter()
+        .skip(1)
+        .map(|(rows, _)| rows.start)
+        .chain([grid.len()])
+        .collect();
     let section = |(at, ((header, names), end)): (usize, ((Range<usize>, _), _))| Section {
         grid,
         names,
@@ -48,11 +54,20 @@ pub fn sections(grid: &Grid) -> Vec<Section<'_>> {
         header,
         is_first: at == 0,
     };
-    headers.into_iter().zip(ends).enumerate().map(section).collect()
+    headers
+        .into_iter()
+        .zip(ends)
+        .enumerate()
+        .map(section)
+        .collect()
 }
 
 fn names(grid: &Grid, rows: Range<usize>) -> Vec<String> {
-    let width = grid.records(rows.clone()).map(Record::len).max().unwrap_or(0);
+    let width = grid
+        .records(rows.clone())
+        .map(Record::len)
+        .max()
+        .unwrap_or(0);
     let name = |column| {
         tidy(
             &grid
@@ -85,13 +100,19 @@ fn header_at(grid: &Grid, row: usize, words: &[bool]) -> Option<(Range<usize>, V
         below.cells().skip(1).any(adds_meaning) && known(row + 1..row + 2).is_none()
     };
     let has_second_line = words.get(row + 1) == Some(&true) && is_second_line(grid.record(row + 1));
-    has_second_line.then(|| known(row..row + 2)).flatten().or_else(|| known(row..row + 1))
+    has_second_line
+        .then(|| known(row..row + 2))
+        .flatten()
+        .or_else(|| known(row..row + 1))
 }
 
 /// Finds the first row shaped like most others, and takes a row of words above it as the header.
 fn unknown_header(grid: &Grid, words: &[bool]) -> Option<(Range<usize>, Vec<String>)> {
     let mut shapes = HashMap::new();
-    for row in (0..grid.len()).filter(|&row| !words[row]).take(4 * MAX_TITLES) {
+    for row in (0..grid.len())
+        .filter(|&row| !words[row])
+        .take(4 * MAX_TITLES)
+    {
         if let Some(column) = grid.record(row).date_beside_number() {
             shapes.entry(column).or_insert((0, row)).0 += 1;
         }
@@ -104,7 +125,9 @@ fn unknown_header(grid: &Grid, words: &[bool]) -> Option<(Range<usize>, Vec<Stri
     Some(
         (first.saturating_sub(3)..first)
             .rfind(is_header)
-            .map_or((first..first, Vec::new()), |row| (row..row + 1, names(grid, row..row + 1))),
+            .map_or((first..first, Vec::new()), |row| {
+                (row..row + 1, names(grid, row..row + 1))
+            }),
     )
 }
 
@@ -122,7 +145,11 @@ impl<'a> Section<'a> {
     /// The rows above the header that belong to no earlier section's transactions, nearest first.
     pub fn titles(&self) -> impl Iterator<Item = Record<'a>> + Clone + use<'a> {
         let is_first = self.is_first;
-        let above = self.grid.records(0..self.header.start).rev().take(MAX_TITLES);
+        let above = self
+            .grid
+            .records(0..self.header.start)
+            .rev()
+            .take(MAX_TITLES);
         above.take_while(move |record| is_first || record.date_beside_number().is_none())
     }
 }
@@ -168,8 +195,10 @@ impl Titles {
             }
             titles.dates.extend(WrittenDate::all_in(&text));
         }
-        let only =
-            mentioned.first().copied().filter(|first| mentioned.iter().all(|other| other == first));
+        let only = mentioned
+            .first()
+            .copied()
+            .filter(|first| mentioned.iter().all(|other| other == first));
         titles.currency = labelled.or(only).or(earlier.currency);
         titles.number = titles.number.or_else(|| earlier.number.clone());
         titles.is_pending = section.titles().next().is_some_and(is_pending_title)
@@ -187,8 +216,10 @@ fn account_number(text: &str) -> Option<String> {
         .split([' ', ':', '：'])
         .filter(|word| !word.is_empty())
         .skip_while(|word| !has_digit(word));
-    let number =
-        words.take_while(|word| has_digit(word) && !is_date(word)).collect::<Vec<_>>().join(" ");
+    let number = words
+        .take_while(|word| has_digit(word) && !is_date(word))
+        .collect::<Vec<_>>()
+        .join(" ");
     (number.bytes().filter(u8::is_ascii_digit).count() > 4).then_some(number)
 }
 
@@ -197,5 +228,7 @@ pub fn is_pending_title(record: Record<'_>) -> bool {
 }
 
 fn is_pending_text(text: &str) -> bool {
-    LABELS.covering(text).is_some_and(|sense| sense.any(PENDING) && !sense.any(TOTAL | BALANCE))
+    LABELS
+        .covering(text)
+        .is_some_and(|sense| sense.any(PENDING) && !sense.any(TOTAL | BALANCE))
 }

@@ -34,7 +34,9 @@ struct Votes {
 
 impl Signs<'_> {
     fn numbers(&self, role: Role) -> impl Iterator<Item = Option<Number>> {
-        self.entries.iter().map(move |entry| Number::parse(self.layout.cell(entry.record, role)))
+        self.entries
+            .iter()
+            .map(move |entry| Number::parse(self.layout.cell(entry.record, role)))
     }
 
     /// Each entry's amount, with money in positive.
@@ -57,16 +59,25 @@ impl Signs<'_> {
         }
         let (mut values, mut flows, mut pluses) = (Vec::new(), Vec::new(), Vec::new());
         // Beside W for withdrawal, D is for deposit.
-        let codes =
-            || self.entries.iter().map(|entry| self.layout.cell(entry.record, Role::Direction));
+        let codes = || {
+            self.entries
+                .iter()
+                .map(|entry| self.layout.cell(entry.record, Role::Direction))
+        };
         let d_is_deposit = codes().any(|code| code.eq_ignore_ascii_case("w"));
         let column = self.layout.profile(Role::Direction);
-        let rows = self.entries.iter().zip(codes()).zip(self.numbers(Role::Amount));
+        let rows = self
+            .entries
+            .iter()
+            .zip(codes())
+            .zip(self.numbers(Role::Amount));
         for ((entry, code), number) in rows {
             let coded = if d_is_deposit && code.eq_ignore_ascii_case("d") {
                 Some(Flow::In)
             } else {
-                column.and_then(|column| column.flow_of_initial(code)).or(entry.code.flow())
+                column
+                    .and_then(|column| column.flow_of_initial(code))
+                    .or(entry.code.flow())
             };
             let value = number.map_or(Decimal::ZERO, |number| number.value(self.mark));
             values.push(self.layout.in_units(Role::Amount, value));
@@ -116,10 +127,17 @@ impl Signs<'_> {
     }
 
     fn steps(&self, amounts: &[Decimal], balances: &[Option<Decimal>]) -> Vec<Step> {
-        let days = self.entries.iter().map(|entry| entry.date.written.read(self.order));
+        let days = self
+            .entries
+            .iter()
+            .map(|entry| entry.date.written.read(self.order));
         days.zip(amounts)
             .zip(balances)
-            .map(|((day, &amount), &balance)| Step { day, amount, balance })
+            .map(|((day, &amount), &balance)| Step {
+                day,
+                amount,
+                balance,
+            })
             .collect()
     }
 
@@ -140,7 +158,10 @@ impl Signs<'_> {
         let by_balance = balance::directions(&self.steps(sizes, balances), self.opening);
         let is_owed = self.looks_like_card();
         // Where only one direction is ever marked, as with "CR", a blank means the other.
-        let unmarked = match (flows.contains(&Some(Flow::In)), flows.contains(&Some(Flow::Out))) {
+        let unmarked = match (
+            flows.contains(&Some(Flow::In)),
+            flows.contains(&Some(Flow::Out)),
+        ) {
             (true, false) => Some(Flow::Out),
             (false, true) => Some(Flow::In),
             _ => None,
@@ -148,9 +169,16 @@ impl Signs<'_> {
         let mut amounts = Vec::with_capacity(sizes.len());
         for (at, entry) in self.entries.iter().enumerate() {
             let code = self.layout.cell(entry.record, Role::Direction);
-            let moved = by_balance[at]
-                .map(|flow| if is_owed == (flow == Flow::In) { Flow::Out } else { Flow::In });
-            let flow = flows[at].or(unmarked.filter(|_| is_nothing(code))).or(moved);
+            let moved = by_balance[at].map(|flow| {
+                if is_owed == (flow == Flow::In) {
+                    Flow::Out
+                } else {
+                    Flow::In
+                }
+            });
+            let flow = flows[at]
+                .or(unmarked.filter(|_| is_nothing(code)))
+                .or(moved);
             let is_out = match flow
                 .or_else(|| self.wording(entry).flow().filter(|_| code.is_empty()))
             {
@@ -162,7 +190,10 @@ impl Signs<'_> {
                         quote(code),
                         entry.record.line
                     );
-                    return Err(Question { need: Need::Columns, message });
+                    return Err(Question {
+                        need: Need::Columns,
+                        message,
+                    });
                 }
                 None => {
                     self.options
@@ -214,7 +245,10 @@ impl Signs<'_> {
     }
 
     fn has_header(&self, sense: Sense) -> bool {
-        self.layout.profiles.iter().any(|column| column.sense.any(sense))
+        self.layout
+            .profiles
+            .iter()
+            .any(|column| column.sense.any(sense))
     }
 
     pub fn looks_like_card(&self) -> bool {
@@ -225,10 +259,18 @@ impl Signs<'_> {
     /// Whether some money in reads as the payment of a card's bill.
     pub fn is_repaid(&self, amounts: &[Decimal], is_flipped: bool) -> bool {
         let proof = if is_flipped { REPAYMENT } else { BILL };
-        let ins = self.entries.iter().zip(amounts).filter(|(_, amount)| amount.is_positive());
-        self.layout.profile(Role::Account).is_none_or(|column| column.distinct == 1)
+        let ins = self
+            .entries
+            .iter()
+            .zip(amounts)
+            .filter(|(_, amount)| amount.is_positive());
+        self.layout
+            .profile(Role::Account)
+            .is_none_or(|column| column.distinct == 1)
             && !self.has_header(BANK | PAYER)
-            && ins.take(ROWS_TO_READ_WORDING).any(|(entry, _)| self.wording(entry).any(proof))
+            && ins
+                .take(ROWS_TO_READ_WORDING)
+                .any(|(entry, _)| self.wording(entry).any(proof))
     }
 
     /// Signed amounts: is positive money in, as on a bank account, or spending, as on many cards?
@@ -237,12 +279,19 @@ impl Signs<'_> {
         values: Vec<Decimal>,
         balances: &[Option<Decimal>],
     ) -> Result<Vec<Decimal>, Question> {
-        let told = self.options.positive_is.map(|told| told == PositiveIs::Spending);
+        let told = self
+            .options
+            .positive_is
+            .map(|told| told == PositiveIs::Spending);
         if let Some(flip) = told.filter(|_| self.is_alone) {
             return Ok(flipped(values, flip));
         }
         let (positives, negatives) = count_signs(&values);
-        let Votes { agree, disagree, negative_repayments } = self.votes(&values);
+        let Votes {
+            agree,
+            disagree,
+            negative_repayments,
+        } = self.votes(&values);
         let fit = balance::fit(&self.steps(&values, balances));
         let is_proven = fit.matches > 0 && fit.matches * 2 >= balances.iter().flatten().count() - 1;
         let (rises, falls) = (is_proven && !fit.is_inverted, is_proven && fit.is_inverted);
@@ -257,11 +306,20 @@ impl Signs<'_> {
             Some(true)
         } else if negatives >= positives {
             // Most rows of any account are spending, unless something speaks against it.
-            let against = disagree + if is_card || is_even { negative_repayments } else { 0 };
+            let against = disagree
+                + if is_card || is_even {
+                    negative_repayments
+                } else {
+                    0
+                };
             let words_object =
                 against > 2 * agree && (against > 1 || is_card || is_even) && (is_card || !rises);
-            let lacks_support =
-                agree == 0 && if is_card { is_even && positives > 0 } else { falls };
+            let lacks_support = agree == 0
+                && if is_card {
+                    is_even && positives > 0
+                } else {
+                    falls
+                };
             (!words_object && !lacks_support).then_some(false)
         } else if disagree + 2 * negative_repayments > (3 * agree).max(1)
             && negatives > 0
@@ -314,8 +372,9 @@ impl Signs<'_> {
 
 /// A column's sizes. The sign that most cells have means nothing; the other marks a reversal.
 pub fn sizes(numbers: impl Iterator<Item = Option<Number>>, mark: Mark) -> Vec<Decimal> {
-    let values: Vec<Decimal> =
-        numbers.map(|number| number.map_or(Decimal::ZERO, |number| number.value(mark))).collect();
+    let values: Vec<Decimal> = numbers
+        .map(|number| number.map_or(Decimal::ZERO, |number| number.value(mark)))
+        .collect();
     let (positives, negatives) = count_signs(&values);
     flipped(values, negatives > positives)
 }
@@ -329,6 +388,8 @@ fn count_signs(values: &[Decimal]) -> (usize, usize) {
 }
 
 fn flipped(mut values: Vec<Decimal>, flip: bool) -> Vec<Decimal> {
-    values.iter_mut().for_each(|value| *value = value.negated_if(flip));
+    values
+        .iter_mut()
+        .for_each(|value| *value = value.negated_if(flip));
     values
 }

@@ -41,5 +41,9 @@ fn parts(header: Record<'_>, first: Record<'_>) -> Option<[usize; 3]> {
 }
 
 fn date(record: Record<'_>, parts: [usize; 3]) -> String {
-    parts.map(|at| record.cell(at)).join("-").trim_matches('-').to_owned()
+    parts
+        .map(|at| record.cell(at))
+        .join("-")
+        .trim_matches('-')
+        .to_owned()
 }

@@ -18,7 +18,9 @@ struct Side {
 impl Side {
     fn find(senses: &[Sense], side: Sense) -> Option<Self> {
         let column = |wanted: Sense, unwanted: Sense| {
-            senses.iter().position(|sense| sense.all(side | wanted) && !sense.any(unwanted))
+            senses
+                .iter()
+                .position(|sense| sense.all(side | wanted) && !sense.any(unwanted))
         };
         Some(Self {
             amount: column(AMOUNT, FEE)?,
@@ -31,15 +33,19 @@ impl Side {
 
 /// Keeps the user's side of each row, and both sides of an exchange. Other tables stay as they are.
 pub fn flatten(grid: Grid) -> Result<Grid, ReadError> {
-    let Some(header) = grid.records(0..grid.len()).find(|row| row.filled().count() > HEADER.len())
+    let Some(header) = grid
+        .records(0..grid.len())
+        .find(|row| row.filled().count() > HEADER.len())
     else {
         return Ok(grid);
     };
     let senses: Vec<Sense> = header.cells().map(|name| HEADERS.sense(name)).collect();
     let direction = senses.iter().position(|sense| sense.all(IN | OUT));
-    let (Some(source), Some(target), Some(direction)) =
-        (Side::find(&senses, SOURCE), Side::find(&senses, TARGET), direction)
-    else {
+    let (Some(source), Some(target), Some(direction)) = (
+        Side::find(&senses, SOURCE),
+        Side::find(&senses, TARGET),
+        direction,
+    ) else {
         return Ok(grid);
     };
     let kept: Vec<usize> = (0..senses.len())
@@ -54,7 +60,13 @@ pub fn flatten(grid: Grid) -> Result<Grid, ReadError> {
             [cell(target.name), way, amount, cell(source.fee), currency]
         };
         let received = |way| {
-            [cell(source.name), way, record.cell(target.amount), "", record.cell(target.currency)]
+            [
+                cell(source.name),
+                way,
+                record.cell(target.amount),
+                "",
+                record.cell(target.currency),
+            ]
         };
         let code = code_sense(record.cell(direction));
         let rows = if record.cell(direction) == header.cell(direction) {
@@ -67,7 +79,10 @@ pub fn flatten(grid: Grid) -> Result<Grid, ReadError> {
             vec![paid(record.cell(direction))]
         };
         for row in rows {
-            kept.iter().map(|&at| record.cell(at)).chain(row).for_each(|cell| flat.push(cell));
+            kept.iter()
+                .map(|&at| record.cell(at))
+                .chain(row)
+                .for_each(|cell| flat.push(cell));
             flat.end_row(record.line)?;
         }
     }

@@ -35,11 +35,19 @@ pub fn cast_money(casting: &mut Casting<'_>, records: &[Record<'_>]) {
         .take(MAX_CANDIDATES)
         .collect();
     // A column that never changes, such as a count of instalments, is no rival to one that does.
-    if !any_marked && money.iter().any(|column| column.distinct > 1 && column.is_full()) {
+    if !any_marked
+        && money
+            .iter()
+            .any(|column| column.distinct > 1 && column.is_full())
+    {
         money.retain(|column| column.distinct > 1 || !column.is_full());
     }
     // Nor is a column that repeats another.
-    money.dedup_by(|a, b| records.iter().all(|record| record.cell(a.at) == record.cell(b.at)));
+    money.dedup_by(|a, b| {
+        records
+            .iter()
+            .all(|record| record.cell(a.at) == record.cell(b.at))
+    });
     let number = |record: &Record<'_>, column: &Profile| Number::parse(record.cell(column.at));
     let mut marks = MarkEvidence::default();
     for record in records.iter().take(ROWS_TO_TRY) {
@@ -65,25 +73,40 @@ pub fn cast_money(casting: &mut Casting<'_>, records: &[Record<'_>]) {
                     .iter()
                     .all(|record| size(record, left).is_zero() || size(record, right).is_zero())
         };
-        choices.extend(money[at + 1..].iter().find(takes_turns).map(|&right| (left, Some(right))));
+        choices.extend(
+            money[at + 1..]
+                .iter()
+                .find(takes_turns)
+                .map(|&right| (left, Some(right))),
+        );
     }
     let is_paired = |column: &Profile| {
         choices.iter().any(|(left, right)| {
             left.at == column.at || right.is_some_and(|right| right.at == column.at)
         })
     };
-    let singles: Vec<&Profile> =
-        money.iter().copied().filter(|column| column.is_full() && !is_paired(column)).collect();
+    let singles: Vec<&Profile> = money
+        .iter()
+        .copied()
+        .filter(|column| column.is_full() && !is_paired(column))
+        .collect();
     let pairs = choices.len();
     choices.extend(singles.iter().map(|&column| (column, None)));
 
-    let named_balance =
-        casting.profiles.iter().find(|column| casting.roles[column.at] == Role::Balance);
+    let named_balance = casting
+        .profiles
+        .iter()
+        .find(|column| casting.roles[column.at] == Role::Balance);
     let proofs = choices.iter().flat_map(|&choice| {
-        singles.iter().copied().chain(named_balance).map(move |balance| (choice, balance))
+        singles
+            .iter()
+            .copied()
+            .chain(named_balance)
+            .map(move |balance| (choice, balance))
     });
-    let proven = proofs.filter(|((left, _), balance)| left.at != balance.at).filter_map(
-        |((left, right), balance)| {
+    let proven = proofs
+        .filter(|((left, _), balance)| left.at != balance.at)
+        .filter_map(|((left, right), balance)| {
             let step = |record| Step {
                 day: None,
                 amount: right.map_or(value(record, left).unwrap_or_default(), |right| {
@@ -100,8 +123,7 @@ pub fn cast_money(casting: &mut Casting<'_>, records: &[Record<'_>]) {
                 (left, right),
                 balance,
             ))
-        },
-    );
+        });
     let ((left, right), balance) = match (proven.max_by_key(|(matches, ..)| *matches), &choices[..])
     {
         (Some((_, choice, balance)), _) => (choice, Some(balance)),
@@ -127,7 +149,11 @@ pub fn cast_money(casting: &mut Casting<'_>, records: &[Record<'_>]) {
             let out_is_right = right.mostly(right.negatives)
                 && !left.mostly(left.negatives)
                 && right.nonzero > left.nonzero;
-            let (out, into) = if out_is_right { (right, left) } else { (left, right) };
+            let (out, into) = if out_is_right {
+                (right, left)
+            } else {
+                (left, right)
+            };
             (casting.roles[out.at], casting.roles[into.at]) = (Role::MoneyOut, Role::MoneyIn);
         }
     }

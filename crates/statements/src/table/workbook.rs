@@ -36,7 +36,9 @@ fn read_sheets(bytes: &[u8]) -> Result<Vec<Grid>, ReadError> {
         };
         if let Sheets::Xlsx(xlsx) = &mut workbook {
             // Cell by cell, so that one stray far-off cell cannot ask for a huge rectangle.
-            let mut cells = xlsx.worksheet_cells_reader(&sheet.name).map_err(unreadable)?;
+            let mut cells = xlsx
+                .worksheet_cells_reader(&sheet.name)
+                .map_err(unreadable)?;
             while let Some(cell) = cells.next_cell().map_err(unreadable)? {
                 let (row, column) = cell.get_position();
                 put(row, column as usize, &cell.get_value().clone().into())?;
@@ -72,7 +74,10 @@ fn text(value: &Data) -> String {
 pub fn number_text(number: f64) -> String {
     let text = format!("{number:.6}");
     let text = text.trim_end_matches('0').trim_end_matches('.');
-    if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) {
+    if text
+        .split_once('.')
+        .is_some_and(|(_, decimals)| decimals.len() == 3)
+    {
         format!("{text}0")
     } else {
         text.to_owned()

@@ -88,13 +88,17 @@ pub fn month(word: &str) -> Option<i8> {
         let mut prefixes = HashMap::new();
         for (name, month) in names() {
             for (end, _) in name.char_indices().skip(3).take(3) {
-                let known = prefixes.entry(name[..end].to_owned()).or_insert(Some(month));
+                let known = prefixes
+                    .entry(name[..end].to_owned())
+                    .or_insert(Some(month));
                 *known = known.filter(|&known| known == month);
             }
         }
         // "mar" also starts the Finnish for November, which is never cut so short.
         prefixes.extend(
-            names().chain([("mar".to_owned(), 3)]).map(|(name, month)| (name, Some(month))),
+            names()
+                .chain([("mar".to_owned(), 3)])
+                .map(|(name, month)| (name, Some(month))),
         );
         prefixes
     });

@@ -36,8 +36,9 @@ impl Vocabulary {
             .filter(|line| !line.starts_with('#'))
             .filter_map(|line| line.split_once(": "))
         {
-            let named =
-                NAMES.iter().filter(|(name, _)| names.split(' ').any(|wanted| wanted == *name));
+            let named = NAMES
+                .iter()
+                .filter(|(name, _)| names.split(' ').any(|wanted| wanted == *name));
             let sense = named.fold(Sense::default(), |all, &(_, sense)| all | sense);
             for entry in entries.split(' ') {
                 let folded = fold(entry);
@@ -48,8 +49,10 @@ impl Vocabulary {
                 {
                     &mut stems
                 } else {
-                    let reach =
-                        vocabulary.reach.entry(first_words(&folded, 1).to_owned()).or_default();
+                    let reach = vocabulary
+                        .reach
+                        .entry(first_words(&folded, 1).to_owned())
+                        .or_default();
                     *reach = folded.split(' ').count().clamp(*reach, LONGEST_PHRASE);
                     &mut vocabulary.phrases
                 };
@@ -77,7 +80,10 @@ impl Vocabulary {
         let mut sense = self.whole.get(&folded).copied().unwrap_or_default();
         let (mut rest, mut word_start) = (folded.as_str(), true);
         while let Some(letter) = rest.chars().next() {
-            let found = word_start.then(|| self.phrase(rest)).flatten().or_else(|| self.stem(rest));
+            let found = word_start
+                .then(|| self.phrase(rest))
+                .flatten()
+                .or_else(|| self.stem(rest));
             let (length, found) = found.unwrap_or((letter.len_utf8(), Sense::default()));
             (sense, rest, word_start) = (sense | found, &rest[length..], letter == ' ');
         }

@@ -60,9 +60,13 @@ fn damaged_files_never_panic_and_what_is_read_holds_together() {
         let mut rng = Rng::with_seed(seed);
         let mut bytes = files[rng.usize(..files.len())].clone();
         (0..rng.u8(1..6)).for_each(|_| mutate(&mut bytes, &mut rng));
-        let roles = (0..rng.u8(..9)).map(|_| Role::ALL[rng.usize(..Role::ALL.len())]).collect();
-        let options =
-            Options { columns: (seed % 8 == 0).then_some(Columns(roles)), ..Options::default() };
+        let roles = (0..rng.u8(..9))
+            .map(|_| Role::ALL[rng.usize(..Role::ALL.len())])
+            .collect();
+        let options = Options {
+            columns: (seed % 8 == 0).then_some(Columns(roles)),
+            ..Options::default()
+        };
         let outcome = std::panic::catch_unwind(|| {
             let _ = statements::read_ecb_rates(&bytes);
             let accounts = statements::read(&bytes, &options).map(|statement| statement.accounts);
@@ -73,9 +77,16 @@ fn damaged_files_never_panic_and_what_is_read_holds_together() {
                         || row.splits.iter().map(|split| split.amount).sum::<Decimal>()
                             == row.amount
                 );
-                assert_eq!(statements::clean_payee(&row.payee).is_empty(), row.payee.is_empty());
+                assert_eq!(
+                    statements::clean_payee(&row.payee).is_empty(),
+                    row.payee.is_empty()
+                );
             }
         });
-        assert!(outcome.is_ok(), "seed {seed}: {}", String::from_utf8_lossy(&bytes));
+        assert!(
+            outcome.is_ok(),
+            "seed {seed}: {}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
 }

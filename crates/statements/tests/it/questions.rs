@@ -35,7 +35,10 @@ fn answers_settle_them() {
         positive_is: Some(PositiveIs::Spending),
         ..Options::default()
     };
-    assert_eq!(answered(AMBIGUOUS, options), "2 rows, 2026-01-02 to 2026-03-02, -20");
+    assert_eq!(
+        answered(AMBIGUOUS, options),
+        "2 rows, 2026-01-02 to 2026-03-02, -20"
+    );
 }
 
 #[test]
@@ -45,30 +48,62 @@ fn on_a_card_mostly_positive_amounts_are_spending() {
         account_kind: Some(AccountKind::Card),
         ..Options::default()
     };
-    assert_eq!(answered(AMBIGUOUS, options), "2 rows, 2026-02-01 to 2026-02-03, -20");
+    assert_eq!(
+        answered(AMBIGUOUS, options),
+        "2 rows, 2026-02-01 to 2026-02-03, -20"
+    );
 }
 
 #[test]
 fn a_remembered_order_yields_to_dates_that_disprove_it() {
-    let options = Options { date_order: Some(DateOrder::Mdy), ..Options::default() };
+    let options = Options {
+        date_order: Some(DateOrder::Mdy),
+        ..Options::default()
+    };
     let text = "Date,Description,Amount\n01/02/2026,A,-1.00\n13/02/2026,B,-1.00\n";
-    assert_eq!(answered(text, options), "2 rows, 2026-02-01 to 2026-02-13, -2");
+    assert_eq!(
+        answered(text, options),
+        "2 rows, 2026-02-01 to 2026-02-13, -2"
+    );
 }
 
 #[test]
 fn the_layout_is_the_same_for_a_question_and_a_later_file() {
-    let Err(ReadError::Needs { layout, .. }) = read(AMBIGUOUS) else { panic!("no question") };
-    assert_eq!(read("DATE;Description;Amount\n13/03/2026;Pier;-1,00\n").unwrap().layout, layout);
-    assert_ne!(read("Date,Payee,Amount\n13/03/2026,Pier,-1.00\n").unwrap().layout, layout);
+    let Err(ReadError::Needs { layout, .. }) = read(AMBIGUOUS) else {
+        panic!("no question")
+    };
+    assert_eq!(
+        read("DATE;Description;Amount\n13/03/2026;Pier;-1,00\n")
+            .unwrap()
+            .layout,
+        layout
+    );
+    assert_ne!(
+        read("Date,Payee,Amount\n13/03/2026,Pier,-1.00\n")
+            .unwrap()
+            .layout,
+        layout
+    );
 }
 
 #[test]
 fn two_unexplained_money_columns_are_asked_about_and_can_be_chosen() {
     let text = "2026-01-02,Lantern,-12.00,-14.10\n2026-01-03,Orchard,-8.00,-9.40\n";
     assert_eq!(needs(text), [Need::Columns]);
-    let columns = Some(Columns(vec![Role::Date, Role::Payee, Role::Ignore, Role::Amount]));
+    let columns = Some(Columns(vec![
+        Role::Date,
+        Role::Payee,
+        Role::Ignore,
+        Role::Amount,
+    ]));
     assert_eq!(
-        answered(text, Options { columns, ..Options::default() }),
+        answered(
+            text,
+            Options {
+                columns,
+                ..Options::default()
+            }
+        ),
         "2 rows, 2026-01-02 to 2026-01-03, -23.5"
     );
 }

@@ -6,10 +6,19 @@ use crate::{fixture, read, zipped};
 fn what_is_no_statement_is_refused_for_what_it_is() {
     assert_eq!(read(" \r\n"), Err(ReadError::Empty));
     assert_eq!(read("%PDF-1.7"), Err(ReadError::Unsupported("a PDF")));
-    assert_eq!(read(b"\x89PNG\r\n"), Err(ReadError::Unsupported("an image")));
-    assert_eq!(read("Dear diary,\nnothing happened.\n"), Err(ReadError::NotAStatement));
+    assert_eq!(
+        read(b"\x89PNG\r\n"),
+        Err(ReadError::Unsupported("an image"))
+    );
+    assert_eq!(
+        read("Dear diary,\nnothing happened.\n"),
+        Err(ReadError::NotAStatement)
+    );
     assert_eq!(read("name,age\nAda,36\n"), Err(ReadError::NotAStatement));
-    assert_eq!(read("Date,Description,Amount\n"), Err(ReadError::NoTransactions));
+    assert_eq!(
+        read("Date,Description,Amount\n"),
+        Err(ReadError::NoTransactions)
+    );
 }
 
 #[test]
@@ -24,7 +33,10 @@ fn a_file_past_a_limit_is_refused() {
 #[test]
 fn a_workbook_that_unpacks_to_too_much_is_refused() {
     let mut bytes = zipped(&[("xl/workbook.xml", b"<workbook/>")]);
-    let directory = bytes.windows(4).position(|signature| signature == b"PK\x01\x02").unwrap();
+    let directory = bytes
+        .windows(4)
+        .position(|signature| signature == b"PK\x01\x02")
+        .unwrap();
     bytes[directory + 24..directory + 28].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     assert_eq!(read(bytes), Err(ReadError::TooLarge));
 }
@@ -33,7 +45,10 @@ fn a_workbook_that_unpacks_to_too_much_is_refused() {
 fn a_download_that_was_cut_short_is_refused() {
     for name in ["card.qfx", "camt053.xml", "sheets.xlsx"] {
         let bytes = fixture(name);
-        assert!(matches!(read(&bytes[..bytes.len() / 2]), Err(ReadError::Damaged(_))), "{name}");
+        assert!(
+            matches!(read(&bytes[..bytes.len() / 2]), Err(ReadError::Damaged(_))),
+            "{name}"
+        );
     }
 }
 
@@ -59,7 +74,9 @@ fn an_unreadable_transaction_stops_the_import_and_names_its_line() {
 
 #[test]
 fn a_point_that_may_be_thousands_is_not_guessed() {
-    let error = read("Date,Description,Amount\n2026-01-02,A,-1.250\n").unwrap_err().to_string();
+    let error = read("Date,Description,Amount\n2026-01-02,A,-1.250\n")
+        .unwrap_err()
+        .to_string();
     assert!(error.contains("-1.25 or -1250"), "{error}");
 }
 
@@ -74,6 +91,9 @@ fn an_archive_of_several_files_is_refused_rather_than_half_read() {
 fn a_year_that_no_title_settles_is_not_guessed() {
     for title in ["", "2024-01-01 to 2026-12-31\n"] {
         let outcome = read(format!("{title}Date,Description,Amount\n20 Dec,A,-1.00\n"));
-        assert!(matches!(outcome, Err(ReadError::NoYear { .. })), "{outcome:?}");
+        assert!(
+            matches!(outcome, Err(ReadError::NoYear { .. })),
+            "{outcome:?}"
+        );
     }
 }

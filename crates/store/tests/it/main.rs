@@ -15,8 +15,14 @@ async fn user_names_are_unique_whatever_their_case() {
     let database = TestDatabase::new().await;
     let store = database.open().await;
     let added = store.add_user("Guest").await.unwrap();
-    assert!(matches!(store.add_user("GUEST").await, Err(Error::UserExists(_))));
-    assert!(matches!(store.add_user("two words").await, Err(Error::BadUserName)));
+    assert!(matches!(
+        store.add_user("GUEST").await,
+        Err(Error::UserExists(_))
+    ));
+    assert!(matches!(
+        store.add_user("two words").await,
+        Err(Error::BadUserName)
+    ));
     assert_eq!(store.user_named(" guest").await.unwrap(), Some(added));
 }
 
@@ -25,15 +31,28 @@ async fn a_bulk_insert_keeps_every_row_and_null() {
     let database = TestDatabase::new().await;
     let store = database.open().await;
     let rows = (0..2500_i64).map(|id| -> [Cell; 4] {
-        [id.into(), format!("user{id}").into(), (id % 2 == 0).then_some("hash").into(), 0.into()]
+        [
+            id.into(),
+            format!("user{id}").into(),
+            (id % 2 == 0).then_some("hash").into(),
+            0.into(),
+        ]
     });
     let mut tx = store.begin().await.unwrap();
-    insert_rows(&mut tx, "users", &["id", "name", "password_hash", "created_at"], rows)
-        .await
-        .unwrap();
+    insert_rows(
+        &mut tx,
+        "users",
+        &["id", "name", "password_hash", "created_at"],
+        rows,
+    )
+    .await
+    .unwrap();
     tx.commit().await.unwrap();
     let counts = sqlx::query_as("SELECT COUNT(*), COUNT(password_hash) FROM users");
-    assert_eq!(counts.fetch_one(store.reader()).await.ok(), Some((2500_i64, 1250_i64)));
+    assert_eq!(
+        counts.fetch_one(store.reader()).await.ok(),
+        Some((2500_i64, 1250_i64))
+    );
 }
 
 #[tokio::test]
@@ -41,11 +60,17 @@ async fn a_database_from_a_newer_version_is_refused_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("odd name?#%.db");
     let store = Store::sqlite(&path).await.unwrap();
-    sqlx::query("INSERT INTO migrations VALUES (999)").execute(store.writer()).await.unwrap();
+    sqlx::query("INSERT INTO migrations VALUES (999)")
+        .execute(store.writer())
+        .await
+        .unwrap();
     store.close().await;
     let before = std::fs::read(&path).unwrap();
 
-    assert!(matches!(Store::sqlite(&path).await, Err(Error::TooNew { found: 999, .. })));
+    assert!(matches!(
+        Store::sqlite(&path).await,
+        Err(Error::TooNew { found: 999, .. })
+    ));
     assert!(!before.is_empty() && std::fs::read(&path).unwrap() == before);
 }
 
@@ -57,14 +82,28 @@ async fn an_older_database_is_copied_before_it_is_migrated() {
         options.create_if_missing(true).connect().await.unwrap()
     };
     let mut old = connect("bursar.db").await;
-    old.execute(include_str!("../../../../migrations/0001_users.sql")).await.unwrap();
+    old.execute(include_str!("../../../../migrations/0001_users.sql"))
+        .await
+        .unwrap();
     let rows = "CREATE TABLE migrations (version BIGINT PRIMARY KEY); INSERT INTO migrations VALUES (1); \
                 INSERT INTO users (id, name, created_at) VALUES (7, 'owner', 0)";
     old.execute(rows).await.unwrap();
 
-    let store = Store::sqlite(&folder.path().join("bursar.db")).await.unwrap();
+    let store = Store::sqlite(&folder.path().join("bursar.db"))
+        .await
+        .unwrap();
     assert_eq!(store.owner().await.unwrap().id.0, 7);
-    store.reader().execute("SELECT * FROM transactions").await.unwrap();
+    store
+        .reader()
+        .execute("SELECT * FROM transactions")
+        .await
+        .unwrap();
     let copied = sqlx::query_as("SELECT MAX(version), id FROM migrations, users");
-    assert_eq!(copied.fetch_one(&mut connect("bursar.format-1.db").await).await.ok(), Some((1, 7)));
+    assert_eq!(
+        copied
+            .fetch_one(&mut connect("bursar.format-1.db").await)
+            .await
+            .ok(),
+        Some((1, 7))
+    );
 }

@@ -55,15 +55,23 @@ fn event(name: &str, data: Value) -> sse::Event {
 
 /// For a decision that resumes nothing.
 pub fn finished() -> Response {
-    event_stream(futures::stream::iter([event("done", json!({ "status": "finished" }))]))
+    event_stream(futures::stream::iter([event(
+        "done",
+        json!({ "status": "finished" }),
+    )]))
 }
 
 pub fn follow(app: &App, user: UserId, thread: &str, span: Span) -> Response {
     let (cursor, seen, one_run) = match span {
         Span::Run(cursor) => (cursor, 0, true),
-        Span::After(id) => {
-            (Cursor { place: id / IDS_PER_PLACE, text: id % IDS_PER_PLACE }, id, false)
-        }
+        Span::After(id) => (
+            Cursor {
+                place: id / IDS_PER_PLACE,
+                text: id % IDS_PER_PLACE,
+            },
+            id,
+            false,
+        ),
     };
     let mut batches = Box::pin(app.agent.follow(user, thread, cursor));
     event_stream(stream! {
@@ -124,17 +132,19 @@ fn describe(event: &Event) -> Vec<(&'static str, Value)> {
             "user",
             json!({ "text": text, "files": files.iter().map(|file| &file.id).collect::<Vec<_>>() }),
         ),
-        Event::Result(result) => {
-            ("tool_result", json!({ "id": result.id, "name": result.name, "ok": result.ok }))
-        }
+        Event::Result(result) => (
+            "tool_result",
+            json!({ "id": result.id, "name": result.name, "ok": result.ok }),
+        ),
         Event::Approval { id, summary, .. } => {
             ("approval", json!({ "id": id, "summary": summary }))
         }
         Event::Artifact { id, .. } => ("artifact", json!({ "id": id })),
         Event::Skill { name, active, .. } => ("skill", json!({ "name": name, "active": active })),
-        Event::Trimmed { turns_before, .. } => {
-            ("trimmed", json!({ "message": crate::chat::trim_notice(*turns_before) }))
-        }
+        Event::Trimmed { turns_before, .. } => (
+            "trimmed",
+            json!({ "message": crate::chat::trim_notice(*turns_before) }),
+        ),
         Event::Error { message } => ("error", json!({ "message": message })),
         Event::Done { status } => ("done", json!({ "status": status })),
         Event::Retried => return Vec::new(),

@@ -52,7 +52,9 @@ async fn upload_file(
     body: Body,
 ) -> Result<Json<Created>> {
     let content = super::upload(&headers, body, agent::MAX_FILE_BYTES).await?;
-    Ok(Json(Created { id: app.agent.save_file(user.id, &file.name, content).await? }))
+    Ok(Json(Created {
+        id: app.agent.save_file(user.id, &file.name, content).await?,
+    }))
 }
 
 /// Download an uploaded file
@@ -67,8 +69,10 @@ async fn file(
 ) -> Result<impl IntoResponse> {
     let file = app.agent.file(user.id, &id).await?;
     let disposition = (!file.is_document()).then(|| download(&file.name));
-    let headers =
-        [(header::CONTENT_TYPE, file.media_type), (header::CONTENT_SECURITY_POLICY, INERT.into())];
+    let headers = [
+        (header::CONTENT_TYPE, file.media_type),
+        (header::CONTENT_SECURITY_POLICY, INERT.into()),
+    ];
     Ok((disposition, headers, file.content))
 }
 
@@ -83,5 +87,11 @@ async fn chart(
     Path(id): Path<String>,
 ) -> Result<impl IntoResponse> {
     let svg = load_chart(&app, user.id, &id).await?.svg(Size::Wide, true);
-    Ok(([(header::CONTENT_TYPE, "image/svg+xml"), (header::CONTENT_SECURITY_POLICY, INERT)], svg))
+    Ok((
+        [
+            (header::CONTENT_TYPE, "image/svg+xml"),
+            (header::CONTENT_SECURITY_POLICY, INERT),
+        ],
+        svg,
+    ))
 }

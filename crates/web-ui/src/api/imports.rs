@@ -81,8 +81,19 @@ async fn import(
     };
     let outcome = match request.dry_run {
         true => app.ledger.preview_import(&user, &upload, &options).await?,
-        false => app.ledger.import(&user, &upload, &options, Door::Api).await?,
+        false => {
+            app.ledger
+                .import(&user, &upload, &options, Door::Api)
+                .await?
+        }
     };
     let is_question = matches!(outcome, Outcome::Needs(_));
-    Ok((if is_question { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK }, Json(outcome)))
+    Ok((
+        if is_question {
+            StatusCode::UNPROCESSABLE_ENTITY
+        } else {
+            StatusCode::OK
+        },
+        Json(outcome),
+    ))
 }

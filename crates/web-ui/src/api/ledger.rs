@@ -53,9 +53,19 @@ async fn query(
 ) -> Result<Json<Answer>> {
     let result = app
         .ledger
-        .query(&user, Query { parameters: question.parameters, ..Query::new(question.query) })
+        .query(
+            &user,
+            Query {
+                parameters: question.parameters,
+                ..Query::new(question.query)
+            },
+        )
         .await?;
-    Ok(Json(Answer { columns: result.columns, rows: result.rows, truncated: result.truncated }))
+    Ok(Json(Answer {
+        columns: result.columns,
+        rows: result.rows,
+        truncated: result.truncated,
+    }))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -67,7 +77,11 @@ struct Change {
 
 impl From<Applied> for Change {
     fn from(applied: Applied) -> Self {
-        Self { id: applied.id, summary: applied.summary, undone: false }
+        Self {
+            id: applied.id,
+            summary: applied.summary,
+            undone: false,
+        }
     }
 }
 
@@ -77,7 +91,11 @@ async fn changes(
     State(app): State<App>,
     Extension(user): Extension<User>,
 ) -> Result<Json<Vec<Change>>> {
-    let latest = app.ledger.activity(user.id, None, LISTED_CHANGES).await?.into_iter();
+    let latest = app
+        .ledger
+        .activity(user.id, None, LISTED_CHANGES)
+        .await?
+        .into_iter();
     Ok(Json(
         latest
             .map(|change| Change {
@@ -105,5 +123,7 @@ async fn undo_latest(
     State(app): State<App>,
     Extension(user): Extension<User>,
 ) -> Result<Json<Change>> {
-    Ok(Json(app.ledger.undo_latest(user.id, Door::Api).await?.into()))
+    Ok(Json(
+        app.ledger.undo_latest(user.id, Door::Api).await?.into(),
+    ))
 }

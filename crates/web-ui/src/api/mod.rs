@@ -46,7 +46,10 @@ pub async fn upload(headers: &HeaderMap, body: Body, limit: usize) -> Result<Vec
     let (mut content, mut chunks) = (Vec::with_capacity(declared), body.into_data_stream());
     while let Some(chunk) = chunks.next().await {
         content.extend(chunk.map_err(|_| {
-            Error::new(StatusCode::BAD_REQUEST, "The upload was cut off. Nothing was stored.")
+            Error::new(
+                StatusCode::BAD_REQUEST,
+                "The upload was cut off. Nothing was stored.",
+            )
         })?);
         if content.len() > limit {
             return Err(too_large());

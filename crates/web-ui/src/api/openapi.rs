@@ -53,19 +53,32 @@ async fn document() -> Json<openapi::OpenApi> {
         skills::Docs::openapi(),
         ledger::Docs::openapi(),
     ];
-    let mut api = parts.into_iter().fold(Docs::openapi(), openapi::OpenApi::merge_from);
+    let mut api = parts
+        .into_iter()
+        .fold(Docs::openapi(), openapi::OpenApi::merge_from);
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    api.components.get_or_insert_default().add_security_scheme("token", bearer);
+    api.components
+        .get_or_insert_default()
+        .add_security_scheme("token", bearer);
     for path in api.paths.paths.values_mut() {
-        for operation in
-            [&mut path.get, &mut path.post, &mut path.put, &mut path.delete].into_iter().flatten()
+        for operation in [
+            &mut path.get,
+            &mut path.post,
+            &mut path.put,
+            &mut path.delete,
+        ]
+        .into_iter()
+        .flatten()
         {
             for (status, description) in REFUSALS {
                 let problem = Content::new(Some(Ref::from_schema_name("Problem")));
                 let response = ResponseBuilder::new()
                     .description(description)
                     .content("application/json", problem);
-                operation.responses.responses.insert(status.into(), response.build().into());
+                operation
+                    .responses
+                    .responses
+                    .insert(status.into(), response.build().into());
             }
         }
     }

@@ -50,7 +50,11 @@ async fn list_skills(
     let listed = all.iter().map(|skill| Listed {
         name: skill.name.clone(),
         description: skill.description.clone(),
-        source: if catalog.is_built_in(&skill.name) { "built-in" } else { "user" },
+        source: if catalog.is_built_in(&skill.name) {
+            "built-in"
+        } else {
+            "user"
+        },
         hash: skill.hash.clone(),
         switch: catalog.switch(&skill.name).as_str(),
     });
@@ -84,7 +88,11 @@ async fn upload_skill(
     );
     app.agent.save_skill(user.id, skill.clone()).await?;
     let warnings = skill.warnings.iter().map(ToString::to_string).collect();
-    Ok(Json(Saved { name: skill.name.clone(), hash: skill.hash.clone(), warnings }))
+    Ok(Json(Saved {
+        name: skill.name.clone(),
+        hash: skill.hash.clone(),
+        warnings,
+    }))
 }
 
 /// Delete one of your skills

@@ -21,7 +21,10 @@ pub fn routes() -> Router<App> {
         .route("/api/threads/{id}/events", get(replay))
         .route("/api/threads/{id}/stop", post(stop))
         .route("/api/threads/{id}/retry", post(retry))
-        .route("/api/threads/{id}/skills/{name}", put(activate).delete(deactivate))
+        .route(
+            "/api/threads/{id}/skills/{name}",
+            put(activate).delete(deactivate),
+        )
         .route("/api/approvals/{id}", post(decide))
 }
 
@@ -40,7 +43,9 @@ pub struct Created {
     responses((status = 200, description = "The new thread", body = Created))
 )]
 async fn create(State(app): State<App>, Extension(user): Extension<User>) -> Result<Json<Created>> {
-    Ok(Json(Created { id: app.agent.create_thread(user.id).await? }))
+    Ok(Json(Created {
+        id: app.agent.create_thread(user.id).await?,
+    }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -52,7 +57,12 @@ struct NewMessage {
 }
 
 /// Send a message, and stream the run until it ends or waits
-#[utoipa::path(post, path = "/api/threads/{id}/messages", tag = "chat", responses(Events))]
+#[utoipa::path(
+    post,
+    path = "/api/threads/{id}/messages",
+    tag = "chat",
+    responses(Events)
+)]
 async fn send(
     State(app): State<App>,
     Extension(user): Extension<User>,
@@ -61,13 +71,25 @@ async fn send(
 ) -> Result<Response> {
     let cursor = app
         .agent
-        .send(&user, &id, Message { text: body.text, files: body.files.unwrap_or_default() })
+        .send(
+            &user,
+            &id,
+            Message {
+                text: body.text,
+                files: body.files.unwrap_or_default(),
+            },
+        )
         .await?;
     Ok(events::follow(&app, user.id, &id, Span::Run(cursor)))
 }
 
 /// Carry on from a run that failed or was stopped
-#[utoipa::path(post, path = "/api/threads/{id}/retry", tag = "chat", responses(Events))]
+#[utoipa::path(
+    post,
+    path = "/api/threads/{id}/retry",
+    tag = "chat",
+    responses(Events)
+)]
 async fn retry(
     State(app): State<App>,
     Extension(user): Extension<User>,
@@ -90,10 +112,13 @@ async fn replay(
     headers: HeaderMap,
 ) -> Result<Response> {
     app.agent.thread_title(user.id, &id).await?;
-    let seen =
-        headers.get("last-event-id").map_or(Some(0), |id| id.to_str().ok()?.trim().parse().ok());
-    let seen = seen
-        .ok_or(Error::new(StatusCode::BAD_REQUEST, "Last-Event-ID must be the id of an event."))?;
+    let seen = headers
+        .get("last-event-id")
+        .map_or(Some(0), |id| id.to_str().ok()?.trim().parse().ok());
+    let seen = seen.ok_or(Error::new(
+        StatusCode::BAD_REQUEST,
+        "Last-Event-ID must be the id of an event.",
+    ))?;
     Ok(events::follow(&app, user.id, &id, Span::After(seen)))
 }
 
@@ -121,7 +146,9 @@ async fn activate(
     Extension(user): Extension<User>,
     Path((id, name)): Path<(String, String)>,
 ) -> Result<StatusCode> {
-    app.agent.set_skill_active(user.id, &id, &name, true).await?;
+    app.agent
+        .set_skill_active(user.id, &id, &name, true)
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -135,7 +162,9 @@ async fn deactivate(
     Extension(user): Extension<User>,
     Path((id, name)): Path<(String, String)>,
 ) -> Result<StatusCode> {
-    app.agent.set_skill_active(user.id, &id, &name, false).await?;
+    app.agent
+        .set_skill_active(user.id, &id, &name, false)
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -147,8 +176,10 @@ async fn decide(
     Path(id): Path<String>,
     Json(body): Json<Verdict>,
 ) -> Result<Response> {
-    Ok(match app.agent.decide(&user, &id, Decision::from(body)).await? {
-        Some((thread, cursor)) => events::follow(&app, user.id, &thread, Span::Run(cursor)),
-        None => events::finished(),
-    })
+    Ok(
+        match app.agent.decide(&user, &id, Decision::from(body)).await? {
+            Some((thread, cursor)) => events::follow(&app, user.id, &thread, Span::Run(cursor)),
+            None => events::finished(),
+        },
+    )
 }

@@ -36,7 +36,10 @@ pub struct ChartView {
 
 impl ChartView {
     pub async fn load(app: &App, user: UserId, id: &str) -> Result<Self> {
-        Ok(Self { id: id.to_owned(), chart: load_chart(app, user, id).await? })
+        Ok(Self {
+            id: id.to_owned(),
+            chart: load_chart(app, user, id).await?,
+        })
     }
 }
 
@@ -53,7 +56,10 @@ async fn chart_page(
     page: Page,
     Path(id): Path<String>,
 ) -> Result<Html<String>> {
-    html(ChartPage { view: ChartView::load(&app, page.user.id, &id).await?, page })
+    html(ChartPage {
+        view: ChartView::load(&app, page.user.id, &id).await?,
+        page,
+    })
 }
 
 /// A query and what it returned, in a dialog.
@@ -96,11 +102,16 @@ impl Column {
     fn all(names: Vec<String>, rows: &[Vec<Value>]) -> Vec<Self> {
         let describe = |(index, name)| {
             let numbers = || {
-                rows.iter().filter_map(|row: &Vec<Value>| Value::as_f64(row.get::<usize>(index)?))
+                rows.iter()
+                    .filter_map(|row: &Vec<Value>| Value::as_f64(row.get::<usize>(index)?))
             };
             let places = numbers()
                 .filter_map(|number| Some(number.to_string().split_once('.')?.1.len().max(2)));
-            Self { name, is_numeric: numbers().next().is_some(), places: places.max() }
+            Self {
+                name,
+                is_numeric: numbers().next().is_some(),
+                places: places.max(),
+            }
         };
         names.into_iter().enumerate().map(describe).collect()
     }
@@ -120,7 +131,13 @@ async fn chart_data(
     Extension(user): Extension<User>,
     Path(id): Path<String>,
 ) -> Result<Html<String>> {
-    let ChartArtifact { title, query, columns, rows, .. } = load_chart(&app, user.id, &id).await?;
+    let ChartArtifact {
+        title,
+        query,
+        columns,
+        rows,
+        ..
+    } = load_chart(&app, user.id, &id).await?;
     html(Evidence {
         title,
         query,
@@ -138,7 +155,11 @@ async fn chart_csv(
 ) -> Result<impl IntoResponse> {
     let chart = load_chart(&app, user.id, &id).await?;
     let csv = ledger::spreadsheet::table_csv(&chart.columns, &chart.rows);
-    Ok((download("chart.csv"), [(header::CONTENT_TYPE, "text/csv; charset=utf-8")], csv))
+    Ok((
+        download("chart.csv"),
+        [(header::CONTENT_TYPE, "text/csv; charset=utf-8")],
+        csv,
+    ))
 }
 
 async fn figure_source(
@@ -156,11 +177,19 @@ async fn figure_source(
     let output = exchange.result.ok_or(Error::not_found("result"))?.output();
     let table = Vec::deserialize(&output["columns"])
         .and_then(|columns| Ok((columns, Vec::deserialize(&output["rows"])?)));
-    let other = if table.is_ok() { String::new() } else { format!("{output:#}") };
+    let other = if table.is_ok() {
+        String::new()
+    } else {
+        format!("{output:#}")
+    };
     let (columns, rows) = table.unwrap_or_default();
     let query = match exchange.call.arguments.get("query").and_then(Value::as_str) {
         Some(query) => query.to_owned(),
-        None => format!("{}({})", exchange.call.name, Value::from(exchange.call.arguments.clone())),
+        None => format!(
+            "{}({})",
+            exchange.call.name,
+            Value::from(exchange.call.arguments.clone())
+        ),
     };
     html(Evidence {
         title: "Where this figure comes from".into(),

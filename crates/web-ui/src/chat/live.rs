@@ -31,7 +31,9 @@ pub async fn follow(
 ) -> Result<Response> {
     let log = app.agent.thread(user.id, &id).await?.log;
     // After an error the stream just closes, and the browser connects again.
-    Ok(event_stream(frames(app, user, id, log, query.from).filter_map(async |frame| frame.ok())))
+    Ok(event_stream(
+        frames(app, user, id, log, query.from).filter_map(async |frame| frame.ok()),
+    ))
 }
 
 #[derive(Template)]
@@ -49,7 +51,11 @@ fn frames(
     mut log: Log,
     mut from: usize,
 ) -> impl Stream<Item = Result<sse::Event>> {
-    let frame = |name, html: String| sse::Event::default().event(name).data(html.replace('\r', ""));
+    let frame = |name, html: String| {
+        sse::Event::default()
+            .event(name)
+            .data(html.replace('\r', ""))
+    };
     try_stream! {
         let mut batches = Box::pin(app.agent.follow(user.id, &id, Cursor::at(log.events().len())));
         let (mut draft, mut has_news) = (String::new(), true);

@@ -30,16 +30,20 @@ pub fn render(markdown: &str, figures: &[Figure], thread: &str) -> String {
     let is_mark = |c| c == FIGURE_START || c == FIGURE_END;
     let (mut marked, mut done, mut kept) = (String::with_capacity(markdown.len()), 0, Vec::new());
     for figure in figures {
-        let Some(before) =
-            markdown.get(done..figure.start).filter(|_| markdown.is_char_boundary(figure.end))
+        let Some(before) = markdown
+            .get(done..figure.start)
+            .filter(|_| markdown.is_char_boundary(figure.end))
         else {
             continue;
         };
         // It escaped the figure's `$`, and would now show.
         let before = before.strip_suffix('\\').unwrap_or(before);
         // The number finds the figure again even if the parser drops or reorders others.
-        marked +=
-            &format!("{}{FIGURE_START}{}{FIGURE_END}", before.replace(is_mark, ""), kept.len());
+        marked += &format!(
+            "{}{FIGURE_START}{}{FIGURE_END}",
+            before.replace(is_mark, ""),
+            kept.len()
+        );
         kept.push(figure);
         done = figure.end;
     }
@@ -50,7 +54,11 @@ pub fn render(markdown: &str, figures: &[Figure], thread: &str) -> String {
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (number, rest) = piece.split_once(FIGURE_END).unwrap_or(("", piece));
-        if let Some(figure) = number.parse().ok().and_then(|number: usize| kept.get(number)) {
+        if let Some(figure) = number
+            .parse()
+            .ok()
+            .and_then(|number: usize| kept.get(number))
+        {
             out += FigureMark { thread, figure }.to_string().trim();
         }
         out += rest;
@@ -61,39 +69,63 @@ pub fn render(markdown: &str, figures: &[Figure], thread: &str) -> String {
 fn to_html(markdown: &str) -> String {
     // For each open link or image: the address to show after its text, or `None` if it stays a link.
     let mut open: Vec<Option<String>> = Vec::new();
-    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-        .map(|event| match event {
-            Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
-            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-            Event::Start(Tag::Link { dest_url, .. }) if PAGES.contains(&&*dest_url) => {
-                open.push(None);
-                Event::InlineHtml(format!("<a href=\"{dest_url}\">").into())
+    let events = Parser::new_ext(
+        markdown,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    )
+    .map(|event| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
+        Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+        Event::Start(Tag::Link { dest_url, .. }) if PAGES.contains(&&*dest_url) => {
+            open.push(None);
+            Event::InlineHtml(format!("<a href=\"{dest_url}\">").into())
+        }
+        Event::Start(
+            Tag::Link {
+                link_type,
+                dest_url,
+                ..
             }
-            Event::Start(
-                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
-            ) => {
-                let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email);
-                open.push(Some(if is_shown { String::new() } else { format!(" ({dest_url})") }));
-                Event::Text("".into())
-            }
-            Event::End(TagEnd::Link | TagEnd::Image) => match open.pop().flatten() {
-                Some(address) => Event::Text(address.into()),
-                None => Event::InlineHtml("</a>".into()),
+            | Tag::Image {
+                link_type,
+                dest_url,
+                ..
             },
-            Event::Start(Tag::CodeBlock(_)) => {
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented))
+        ) => {
+            let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email);
+            open.push(Some(if is_shown {
+                String::new()
+            } else {
+                format!(" ({dest_url})")
+            }));
+            Event::Text("".into())
+        }
+        Event::End(TagEnd::Link | TagEnd::Image) => match open.pop().flatten() {
+            Some(address) => Event::Text(address.into()),
+            None => Event::InlineHtml("</a>".into()),
+        },
+        Event::Start(Tag::CodeBlock(_)) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
+        // The page has its own headings above these.
+        Event::Start(Tag::Heading { level, .. }) => Event::Html(
+            if level <= HeadingLevel::H2 {
+                "<h2>"
+            } else {
+                "<h3>"
             }
-            // The page has its own headings above these.
-            Event::Start(Tag::Heading { level, .. }) => {
-                Event::Html(if level <= HeadingLevel::H2 { "<h2>" } else { "<h3>" }.into())
+            .into(),
+        ),
+        Event::End(TagEnd::Heading(level)) => Event::Html(
+            if level <= HeadingLevel::H2 {
+                "</h2>"
+            } else {
+                "</h3>"
             }
-            Event::End(TagEnd::Heading(level)) => {
-                Event::Html(if level <= HeadingLevel::H2 { "</h2>" } else { "</h3>" }.into())
-            }
-            Event::SoftBreak => Event::HardBreak,
-            other => other,
-        });
+            .into(),
+        ),
+        Event::SoftBreak => Event::HardBreak,
+        other => other,
+    });
     let mut html = String::with_capacity(markdown.len() * 3 / 2);
     pulldown_cmark::html::push_html(&mut html, events);
     // The content security policy allows no inline style. Text has its `<` escaped, so only tags match.

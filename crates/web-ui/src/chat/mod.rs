@@ -24,7 +24,10 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/", get(view::show))
         .route("/chat", get(view::search).post(begin))
-        .route("/chat/{id}", get(view::show).post(send).put(rename).delete(remove))
+        .route(
+            "/chat/{id}",
+            get(view::show).post(send).put(rename).delete(remove),
+        )
         .route("/chat/{id}/live", get(live::follow))
         .route("/chat/{id}/stop", post(stop))
         .route("/chat/{id}/retry", post(retry))
@@ -100,7 +103,9 @@ async fn deactivate(
     Extension(user): Extension<User>,
     Path((id, name)): Path<(String, String)>,
 ) -> Result<Response> {
-    app.agent.set_skill_active(user.id, &id, &name, false).await?;
+    app.agent
+        .set_skill_active(user.id, &id, &name, false)
+        .await?;
     Ok(follow())
 }
 

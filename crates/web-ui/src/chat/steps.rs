@@ -56,13 +56,19 @@ impl Step {
             None if call.arguments.is_empty() || call.name.contains("load_skill") => String::new(),
             None => serde_json::to_string(call.arguments).unwrap_or_default(),
         };
-        let output = exchange.result.map(|result| result.output()).unwrap_or_default();
+        let output = exchange
+            .result
+            .map(|result| result.output())
+            .unwrap_or_default();
         let has_failed = exchange.result.is_some_and(|result| !result.ok);
         Self {
             tool: call.name.to_owned(),
             label,
             detail: detail.chars().take(MAX_DETAIL_CHARS).collect(),
-            problem: output["message"].as_str().filter(|_| has_failed).map(str::to_owned),
+            problem: output["message"]
+                .as_str()
+                .filter(|_| has_failed)
+                .map(str::to_owned),
             row_count: output["rowCount"].as_u64(),
         }
     }

@@ -55,7 +55,12 @@ impl Turn {
         let starts: Vec<usize> = log.turns().filter(|&start| start >= from).collect();
         let ends = starts.iter().skip(1).copied().chain([log.events().len()]);
         let mut turns = Vec::new();
-        for places in starts.iter().zip(ends).map(|(&start, end)| start..end).collect::<Vec<_>>() {
+        for places in starts
+            .iter()
+            .zip(ends)
+            .map(|(&start, end)| start..end)
+            .collect::<Vec<_>>()
+        {
             turns.push(Self::build(app, user, thread, log, places).await?);
         }
         Ok(turns)
@@ -107,9 +112,9 @@ impl Turn {
                         .filter(|exchange| exchange.reply == place && exchange.approval.is_none())
                         .for_each(|exchange| turn.add_step(exchange));
                 }
-                Event::Artifact { id, .. } => {
-                    turn.blocks.push(Block::Chart(ChartView::load(app, user.id, id).await?))
-                }
+                Event::Artifact { id, .. } => turn
+                    .blocks
+                    .push(Block::Chart(ChartView::load(app, user.id, id).await?)),
                 Event::Approval { id, .. } => {
                     let card =
                         CardView::new(app, user, app.agent.approval(user.id, id).await?).await?;
@@ -122,15 +127,18 @@ impl Turn {
                     turn.blocks.push(Block::Notice(trim_notice(*turns_before)))
                 }
                 Event::Error { message } => turn.blocks.push(Block::Error(message.clone())),
-                Event::Done { status: Status::Stopped } => {
-                    turn.blocks.push(Block::Notice("Stopped."))
-                }
+                Event::Done {
+                    status: Status::Stopped,
+                } => turn.blocks.push(Block::Notice("Stopped.")),
                 Event::Retried => turn.blocks.truncate(settled),
                 Event::Result(_) | Event::Skill { .. } | Event::Done { .. } => {}
             }
             let is_partial = matches!(event, Event::Reply(reply) if reply.partial);
             if !is_partial
-                && !matches!(event, Event::Error { .. } | Event::Done { .. } | Event::Result(_))
+                && !matches!(
+                    event,
+                    Event::Error { .. } | Event::Done { .. } | Event::Result(_)
+                )
             {
                 settled = turn.blocks.len();
             }
@@ -142,7 +150,9 @@ impl Turn {
     fn add_step(&mut self, exchange: &Exchange) {
         match self.blocks.last_mut() {
             Some(Block::Activity(activity)) => activity.steps.push(Step::new(exchange)),
-            _ => self.blocks.push(Block::Activity(Activity { steps: vec![Step::new(exchange)] })),
+            _ => self.blocks.push(Block::Activity(Activity {
+                steps: vec![Step::new(exchange)],
+            })),
         }
     }
 }

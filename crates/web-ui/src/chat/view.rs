@@ -60,14 +60,22 @@ pub async fn show(
     let (user, id) = (&page.user, id.map(|Path(id)| id).unwrap_or_default());
     let (title, log) = match id.as_str() {
         "" => (String::new(), Log::default()),
-        id => app.agent.thread(user.id, id).await.map(|thread| (thread.title, thread.log))?,
+        id => app
+            .agent
+            .thread(user.id, id)
+            .await
+            .map(|thread| (thread.title, thread.log))?,
     };
     let shown = options.turns.unwrap_or(TURNS_PER_PAGE).max(1);
     let hidden = log.turns().nth_back(shown);
     let turns = Turn::all(&app, user, &id, &log, hidden.map_or(0, |place| place + 1)).await?;
     let catalog = app.agent.skills().sync(user.id).await;
     html(ChatPage {
-        title: if title.is_empty() { "New chat".into() } else { title },
+        title: if title.is_empty() {
+            "New chat".into()
+        } else {
+            title
+        },
         earlier: hidden.map(|_| shown * 2),
         is_ledger_empty: turns.is_empty()
             && app.ledger.all::<ledger::Account>(user.id).await?.is_empty(),
@@ -116,7 +124,11 @@ pub struct ThreadList {
 impl ThreadList {
     pub async fn load(app: &App, user: &User, current: &str, search: &str) -> Result<Self> {
         let threads = app.agent.threads(user.id, search, LISTED_THREADS).await?;
-        Ok(Self { threads, current: current.to_owned(), is_search: !search.trim().is_empty() })
+        Ok(Self {
+            threads,
+            current: current.to_owned(),
+            is_search: !search.trim().is_empty(),
+        })
     }
 }
 

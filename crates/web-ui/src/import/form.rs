@@ -23,7 +23,10 @@ pub struct Submitted {
 impl Submitted {
     pub fn read(fields: &[(String, String)]) -> Result<Self> {
         let all = |name: &'static str| {
-            fields.iter().filter(move |field| field.0 == name).filter_map(|field| given(&field.1))
+            fields
+                .iter()
+                .filter(move |field| field.0 == name)
+                .filter_map(|field| given(&field.1))
         };
         let one = |name| all(name).next();
         let columns = Columns(all("column").map(from_word).collect::<Result<_>>()?);
@@ -48,13 +51,20 @@ impl Submitted {
             }
             _ => Action::Preview,
         };
-        Ok(Self { file: one("file").ok_or(Error::not_found("file"))?.into(), options, action })
+        Ok(Self {
+            file: one("file").ok_or(Error::not_found("file"))?.into(),
+            options,
+            action,
+        })
     }
 }
 
 /// An enum's value in a form.
 pub fn word(value: &impl Serialize) -> String {
-    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+    serde_json::json!(value)
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 pub fn words(columns: &Columns) -> String {

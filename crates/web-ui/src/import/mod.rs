@@ -43,7 +43,11 @@ async fn submit(
     page: Page,
     Form(fields): Form<Vec<(String, String)>>,
 ) -> Result<Html<String>> {
-    let Submitted { file, options, action } = Submitted::read(&fields)?;
+    let Submitted {
+        file,
+        options,
+        action,
+    } = Submitted::read(&fields)?;
     let (ledger, user) = (&app.ledger, &page.user);
     let mut notice = None;
     if let Action::Undo(change) = action {
@@ -71,7 +75,10 @@ async fn submit(
     let mut table = outcome.as_ref().and_then(Outcome::table).cloned();
     if table.is_none() && options.columns.is_some() {
         // The columns that were chosen cannot be read, and must stay there to be put right.
-        let unaided = Options { columns: None, ..options.clone() };
+        let unaided = Options {
+            columns: None,
+            ..options.clone()
+        };
         let unaided = ledger.preview_import(user, &upload, &unaided).await.ok();
         table = unaided.as_ref().and_then(Outcome::table).cloned();
     }

@@ -46,8 +46,14 @@ impl FileView {
     }
 
     fn question(&self, need: Need) -> Option<String> {
-        let Some(Outcome::Needs(question)) = &self.outcome else { return None };
-        question.parts.iter().find(|part| part.need == need).map(|part| part.message.clone())
+        let Some(Outcome::Needs(question)) = &self.outcome else {
+            return None;
+        };
+        question
+            .parts
+            .iter()
+            .find(|part| part.need == need)
+            .map(|part| part.message.clone())
     }
 
     fn settings(&self) -> [Setting; 2] {
@@ -62,7 +68,10 @@ impl FileView {
             Setting {
                 name: "positive_is",
                 label: "Positive amounts",
-                answers: &[("spending", "Positive is spending"), ("income", "Positive is income")],
+                answers: &[
+                    ("spending", "Positive is spending"),
+                    ("income", "Positive is income"),
+                ],
                 given: word(&self.options.positive_is),
                 question: self.question(Need::Sign),
             },
@@ -78,11 +87,16 @@ impl FileView {
     }
 
     fn may_be_currency(&self) -> bool {
-        self.problem.as_ref().is_some_and(|problem| problem.contains("currency"))
+        self.problem
+            .as_ref()
+            .is_some_and(|problem| problem.contains("currency"))
     }
 
     fn account_placeholder(&self) -> &str {
-        match self.preview().map(|preview| preview.report.accounts.as_slice()) {
+        match self
+            .preview()
+            .map(|preview| preview.report.accounts.as_slice())
+        {
             Some([account]) => &account.name,
             _ => "Automatic",
         }
@@ -90,24 +104,43 @@ impl FileView {
 
     /// An existing account keeps its kind.
     fn asks_kind(&self) -> bool {
-        self.preview().is_none_or(|preview| preview.report.accounts.iter().any(|a| a.is_new))
+        self.preview()
+            .is_none_or(|preview| preview.report.accounts.iter().any(|a| a.is_new))
     }
 
     fn is_role(&self, column: &usize, role: &Role) -> bool {
-        let columns = self.options.columns.as_ref().or(self.table.as_ref().map(|t| &t.columns));
-        columns.and_then(|columns| columns.0.get(*column)).unwrap_or(&Role::Ignore) == role
+        let columns = self
+            .options
+            .columns
+            .as_ref()
+            .or(self.table.as_ref().map(|t| &t.columns));
+        columns
+            .and_then(|columns| columns.0.get(*column))
+            .unwrap_or(&Role::Ignore)
+            == role
     }
 
     fn offers(&self) -> Vec<(&'static str, Vec<&Offer>)> {
-        let all = self.preview().map_or(&[][..], |preview| &preview.report.offers);
+        let all = self
+            .preview()
+            .map_or(&[][..], |preview| &preview.report.offers);
         let group = |kind| {
             let title = match kind {
                 OfferKind::Merge => "Merge with rows you logged",
                 OfferKind::Duplicate => "Leave out as imported before",
                 OfferKind::Transfer => "Link as transfers",
             };
-            (title, all.iter().filter(|offer| offer.kind == kind).collect::<Vec<_>>())
+            (
+                title,
+                all.iter()
+                    .filter(|offer| offer.kind == kind)
+                    .collect::<Vec<_>>(),
+            )
         };
-        OfferKind::ALL.into_iter().map(group).filter(|group| !group.1.is_empty()).collect()
+        OfferKind::ALL
+            .into_iter()
+            .map(group)
+            .filter(|group| !group.1.is_empty())
+            .collect()
     }
 }

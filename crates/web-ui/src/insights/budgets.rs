@@ -32,7 +32,12 @@ struct BudgetsPage {
 }
 
 async fn budget_month(app: &App, page: &Page, month: Month) -> Result<BudgetMonth> {
-    Ok(app.ledger.snapshot(&page.user).await?.run(move |it| it.budget_month(month)).await??)
+    Ok(app
+        .ledger
+        .snapshot(&page.user)
+        .await?
+        .run(move |it| it.budget_month(month))
+        .await??)
 }
 
 async fn show(
@@ -52,18 +57,30 @@ async fn show(
 
 impl BudgetsPage {
     fn has_suggestions(&self) -> bool {
-        self.budgets.unbudgeted.iter().any(|it| suggestion(it).is_some())
+        self.budgets
+            .unbudgeted
+            .iter()
+            .any(|it| suggestion(it).is_some())
     }
 
     /// Today included.
     fn days_left(&self) -> String {
         let today = self.months.today;
-        counted((today.days_in_month() - today.day() + 1).unsigned_abs().into(), "day", "days")
+        counted(
+            (today.days_in_month() - today.day() + 1)
+                .unsigned_abs()
+                .into(),
+            "day",
+            "days",
+        )
     }
 }
 
 fn suggestion(category: &Unbudgeted) -> Option<Money> {
-    category.history.suggested().filter(|_| category.category_id != 0)
+    category
+        .history
+        .suggested()
+        .filter(|_| category.category_id != 0)
 }
 
 #[derive(Template)]
@@ -100,7 +117,11 @@ async fn edit(
         let mut lines = snapshot.budget_month(month)?.lines.into_iter();
         html(BudgetForm {
             category: chosen.category.map(with_history).transpose()?,
-            categories: catalog.categories.iter().map(|it| it.name.clone()).collect(),
+            categories: catalog
+                .categories
+                .iter()
+                .map(|it| it.name.clone())
+                .collect(),
             line: lines.find(|line| Some(line.category_id) == chosen.category),
             currency: catalog.home(),
             month,
@@ -115,7 +136,9 @@ impl BudgetForm {
     fn amount(&self) -> String {
         let set = self.line.as_ref().and_then(|line| line.amount.exact());
         let amount = set.or_else(|| self.category.as_ref()?.1.suggested());
-        amount.map(|it| self.page.locale.number(&it.decimal())).unwrap_or_default()
+        amount
+            .map(|it| self.page.locale.number(&it.decimal()))
+            .unwrap_or_default()
     }
 
     fn rolls_over(&self) -> bool {
@@ -135,7 +158,11 @@ struct Fields {
 
 async fn set(State(app): State<App>, page: Page, Form(form): Form<Fields>) -> Result<Response> {
     let mut draft = app.ledger.draft(&page.user).await?;
-    let amount = if form.remove.is_some() { Some("0") } else { given(&form.amount) };
+    let amount = if form.remove.is_some() {
+        Some("0")
+    } else {
+        given(&form.amount)
+    };
     let amount = amount.ok_or_else(|| Error::refused("Give an amount for each month."))?;
     let summary = draft.edit_budget(&BudgetEdit {
         category: &form.category,
@@ -161,5 +188,11 @@ async fn use_suggestions(
         }
     }
     let budgets = counted(count, "suggested budget", "suggested budgets");
-    save_as(&app, &page.user, draft, format!("Set {budgets} from {}", month.name())).await
+    save_as(
+        &app,
+        &page.user,
+        draft,
+        format!("Set {budgets} from {}", month.name()),
+    )
+    .await
 }

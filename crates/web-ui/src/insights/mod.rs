@@ -18,12 +18,21 @@ use crate::page::{Page, given};
 use crate::{App, Result};
 
 pub fn routes() -> Router<App> {
-    overview::routes().merge(budgets::routes()).merge(recurring::routes())
+    overview::routes()
+        .merge(budgets::routes())
+        .merge(recurring::routes())
 }
 
 /// Without one, a page offers only the questions that the offline provider can answer.
 async fn has_model(app: &App, page: &Page) -> Result<bool> {
-    Ok(app.agent.models().selection(page.user.id).await?.chosen.provider != Provider::Offline)
+    Ok(app
+        .agent
+        .models()
+        .selection(page.user.id)
+        .await?
+        .chosen
+        .provider
+        != Provider::Offline)
 }
 
 #[derive(Deserialize)]
@@ -44,12 +53,20 @@ impl Months {
     fn new(field: &str, page: &Page) -> Result<Self> {
         let today = page.user.today();
         let shown = given(field).map_or(Ok(Month::of(today)), str::parse)?;
-        Ok(Self { shown, today, last: Month::of(LAST_DATE) })
+        Ok(Self {
+            shown,
+            today,
+            last: Month::of(LAST_DATE),
+        })
     }
 
     fn up_to_today(self) -> Self {
         let last = Month::of(self.today);
-        Self { shown: self.shown.min(last), last, ..self }
+        Self {
+            shown: self.shown.min(last),
+            last,
+            ..self
+        }
     }
 
     fn is_current(&self) -> bool {
@@ -87,7 +104,11 @@ struct Bar {
 impl Bar {
     fn new(part: &Total, whole: &Total) -> Self {
         let percent = percent(part.money.minor, whole.money.minor);
-        Self { percent, mark: None, pace: Pace::Within }
+        Self {
+            percent,
+            mark: None,
+            pace: Pace::Within,
+        }
     }
 }
 
@@ -119,30 +140,56 @@ impl Page {
             std::iter::once(x.into()).chain(amounts).collect()
         };
         let rows: Vec<Vec<Value>> = rows.map(row).collect();
-        let columns: Vec<String> = std::iter::once("x").chain(series).map(String::from).collect();
+        let columns: Vec<String> = std::iter::once("x")
+            .chain(series)
+            .map(String::from)
+            .collect();
         let (x, y, title) = ("x".into(), series.join(","), Some(title.into()));
-        let chart = Chart::new(&Spec { kind, x, y, series: None, title }, &columns, &rows).ok();
+        let chart = Chart::new(
+            &Spec {
+                kind,
+                x,
+                y,
+                series: None,
+                title,
+            },
+            &columns,
+            &rows,
+        )
+        .ok();
         let style = |size| Style {
             format: finance_tools::number_format(currency, &self.user.locale),
             size,
             show_title: false,
             standalone: false,
         };
-        Plot { sizes: chart.map(|it| (it.svg(&style(Size::Wide)), it.svg(&style(Size::Narrow)))) }
+        Plot {
+            sizes: chart.map(|it| (it.svg(&style(Size::Wide)), it.svg(&style(Size::Narrow)))),
+        }
     }
 
     /// `plus ¥1,800 not converted`, or nothing.
     fn not_converted(&self, total: &Total) -> String {
         let part = |money: &Money| {
-            format!("{} {}", if money.minor < 0 { "less" } else { "plus" }, self.size_of(money))
+            format!(
+                "{} {}",
+                if money.minor < 0 { "less" } else { "plus" },
+                self.size_of(money)
+            )
         };
         let parts: Vec<String> = total.unconverted.iter().map(part).collect();
-        if parts.is_empty() { String::new() } else { parts.join(", ") + " not converted" }
+        if parts.is_empty() {
+            String::new()
+        } else {
+            parts.join(", ") + " not converted"
+        }
     }
 
     /// For use inside a sentence.
     fn in_words(&self, total: &Total) -> String {
-        format!("{} {}", self.money(total.money), self.not_converted(total)).trim_end().into()
+        format!("{} {}", self.money(total.money), self.not_converted(total))
+            .trim_end()
+            .into()
     }
 
     /// With no sign.
@@ -161,7 +208,10 @@ impl Page {
 }
 
 fn spending_link(period: &Period) -> String {
-    format!("/transactions?type=expense&from={}&to={}", period.from, period.to)
+    format!(
+        "/transactions?type=expense&from={}&to={}",
+        period.from, period.to
+    )
 }
 
 fn category_link(category: &str, period: &Period) -> String {
@@ -169,7 +219,10 @@ fn category_link(category: &str, period: &Period) -> String {
 }
 
 fn ids_link(ids: impl Iterator<Item = i64>) -> String {
-    format!("/transactions?ids={}", ids.map(|id| id.to_string()).collect::<Vec<_>>().join(","))
+    format!(
+        "/transactions?ids={}",
+        ids.map(|id| id.to_string()).collect::<Vec<_>>().join(",")
+    )
 }
 
 fn series_link(series: &Series) -> String {

@@ -60,7 +60,11 @@ async fn show(
             report: snapshot.month_report(months.shown)?,
             budgets: snapshot.budget_month(months.shown)?,
             recurring: snapshot.recurring(BILL_DAYS)?,
-            notes: snapshot.findings()?.into_iter().map(|it| Note::new(it, &page)).collect(),
+            notes: snapshot
+                .findings()?
+                .into_iter()
+                .map(|it| Note::new(it, &page))
+                .collect(),
             months,
             page,
         })
@@ -74,16 +78,22 @@ fn excess(spent: &Total, available: &Total) -> Total {
 
 impl Note {
     fn new(finding: Finding, page: &Page) -> Self {
-        let (amount, other) =
-            (page.in_words(&finding.amount), page.in_words(&finding.compared_with));
+        let (amount, other) = (
+            page.in_words(&finding.amount),
+            page.in_words(&finding.compared_with),
+        );
         let (date, month) = (page.date(finding.date), Month::of(finding.date));
         let (label, tone, text) = match finding.kind {
-            FindingKind::DoubleCharge => {
-                ("Possible double charge", "bad", format!("{amount} twice, the second on {date}"))
-            }
-            FindingKind::PriceRise => {
-                ("Price rise", "warning", format!("Up from {other} to {amount} on {date}"))
-            }
+            FindingKind::DoubleCharge => (
+                "Possible double charge",
+                "bad",
+                format!("{amount} twice, the second on {date}"),
+            ),
+            FindingKind::PriceRise => (
+                "Price rise",
+                "warning",
+                format!("Up from {other} to {amount} on {date}"),
+            ),
             FindingKind::OverBudget => {
                 let over = page.in_words(&excess(&finding.amount, &finding.compared_with));
                 let cause = match finding.compared_with.money.minor {
@@ -92,9 +102,11 @@ impl Note {
                 };
                 ("Over budget", "bad", format!("{over} over, {cause}"))
             }
-            FindingKind::BudgetAtRisk => {
-                ("Budget at risk", "warning", format!("Heading for {amount}, against {other}"))
-            }
+            FindingKind::BudgetAtRisk => (
+                "Budget at risk",
+                "warning",
+                format!("Heading for {amount}, against {other}"),
+            ),
             FindingKind::UnusualSpending => {
                 let text = format!("{amount} in {}; a typical month is {other}", month.name());
                 ("Unusual spending", "", text)
@@ -104,7 +116,13 @@ impl Note {
             true => category_link(&finding.subject, &month.days()),
             false => ids_link(finding.ids.into_iter()),
         };
-        Self { label, tone, subject: finding.subject, text, link }
+        Self {
+            label,
+            tone,
+            subject: finding.subject,
+            text,
+            link,
+        }
     }
 }
 
@@ -116,7 +134,9 @@ impl OverviewPage {
 
     /// Those in sight, and those folded away.
     fn note_groups(&self) -> [&[Note]; 2] {
-        self.notes.split_at(self.notes.len().min(OPEN_FINDINGS)).into()
+        self.notes
+            .split_at(self.notes.len().min(OPEN_FINDINGS))
+            .into()
     }
 
     /// What the month is compared with.
@@ -135,7 +155,9 @@ impl OverviewPage {
 
     /// Since the first month on the chart.
     fn net_worth_change(&self) -> Option<(Month, Money)> {
-        let [(month, first), .., (_, last)] = self.report.net_worth.as_slice() else { return None };
+        let [(month, first), .., (_, last)] = self.report.net_worth.as_slice() else {
+            return None;
+        };
         Some((*month, (last.clone() - first).exact()?))
     }
 
@@ -143,7 +165,10 @@ impl OverviewPage {
     fn fullest_budgets(&self) -> Vec<&BudgetLine> {
         let mut lines: Vec<_> = self.budgets.lines.iter().collect();
         lines.sort_by_key(|it| {
-            (it.pace != Pace::Over, -Bar::new(&it.spent, &it.available()).percent)
+            (
+                it.pace != Pace::Over,
+                -Bar::new(&it.spent, &it.available()).percent,
+            )
         });
         lines.truncate(CARD_LINES - 1);
         lines
@@ -152,17 +177,36 @@ impl OverviewPage {
     fn spending_plot(&self) -> Plot {
         let [now, before] = &self.report.spending_by_day;
         let days = usize::from(self.months.shown.last().day().unsigned_abs()).max(before.len());
-        let row =
-            |day: usize| ((day + 1).to_string(), [now, before].map(|it| it.get(day).copied()));
-        let names =
-            [0, -1].map(|back| self.months.shown.plus(back).first().strftime("%B").to_string());
+        let row = |day: usize| {
+            (
+                (day + 1).to_string(),
+                [now, before].map(|it| it.get(day).copied()),
+            )
+        };
+        let names = [0, -1].map(|back| {
+            self.months
+                .shown
+                .plus(back)
+                .first()
+                .strftime("%B")
+                .to_string()
+        });
         let chart = (Kind::Line, "Spending so far, by day of the month");
-        self.page.plot(chart, self.home(), [&names[0], &names[1]], (0..days).map(row))
+        self.page.plot(
+            chart,
+            self.home(),
+            [&names[0], &names[1]],
+            (0..days).map(row),
+        )
     }
 
     fn cash_flow_plot(&self) -> Plot {
-        let row =
-            |it: &CashFlow| (it.month.to_string(), [it.income.money, it.spending.money].map(Some));
+        let row = |it: &CashFlow| {
+            (
+                it.month.to_string(),
+                [it.income.money, it.spending.money].map(Some),
+            )
+        };
         let chart = (Kind::GroupedBar, "Income and spending by month");
         self.page.plot(
             chart,
@@ -173,15 +217,29 @@ impl OverviewPage {
     }
 
     fn net_worth_plot(&self) -> Plot {
-        let rows =
-            self.report.net_worth.iter().map(|(month, it)| (month.to_string(), [Some(it.money)]));
-        self.page.plot((Kind::Area, "Net worth by month"), self.home(), ["Net worth"], rows)
+        let rows = self
+            .report
+            .net_worth
+            .iter()
+            .map(|(month, it)| (month.to_string(), [Some(it.money)]));
+        self.page.plot(
+            (Kind::Area, "Net worth by month"),
+            self.home(),
+            ["Net worth"],
+            rows,
+        )
     }
 
     /// Whether the charts leave something out.
     fn lacks_rates(&self) -> bool {
-        let flows = self.report.cash_flow.iter().flat_map(|it| [&it.income, &it.spending]);
-        flows.chain(self.report.net_worth.iter().map(|(_, it)| it)).any(|it| it.exact().is_none())
+        let flows = self
+            .report
+            .cash_flow
+            .iter()
+            .flat_map(|it| [&it.income, &it.spending]);
+        flows
+            .chain(self.report.net_worth.iter().map(|(_, it)| it))
+            .any(|it| it.exact().is_none())
     }
 
     fn home(&self) -> ledger::Currency {

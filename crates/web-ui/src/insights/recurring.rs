@@ -66,7 +66,11 @@ impl RecurringPage<'_> {
     /// A transfer between the user's accounts is listed once, by the side that receives it.
     fn listed(&self, keep: impl Fn(&Series) -> bool) -> Vec<&Series> {
         let is_sent = |it: &Series| it.latest.minor < 0 && self.other_side(it).is_some();
-        self.recurring.series.iter().filter(|it| keep(it) && !is_sent(it)).collect()
+        self.recurring
+            .series
+            .iter()
+            .filter(|it| keep(it) && !is_sent(it))
+            .collect()
     }
 
     fn other_side(&self, series: &Series) -> Option<&Series> {
@@ -101,19 +105,37 @@ impl RecurringPage<'_> {
 
     /// The next day, or the last if it has stopped.
     fn when(&self, series: &Series) -> String {
-        series.next.map_or_else(|| self.page.date(series.last_date()), |next| self.page.soon(&next))
+        series.next.map_or_else(
+            || self.page.date(series.last_date()),
+            |next| self.page.soon(&next),
+        )
     }
 
     fn series_count(&self, forecast: &Forecast) -> String {
-        counted(forecast.series_count, "recurring item continues", "recurring items continue")
+        counted(
+            forecast.series_count,
+            "recurring item continues",
+            "recurring items continue",
+        )
     }
 
     /// The tone and words of a recent price change.
     fn change(&self, series: &Series) -> Option<(&'static str, String)> {
-        let days = self.page.user.today().duration_since(series.changed_on?).as_hours() / 24;
-        let (rose, is_cost) = (series.rose_on().is_some(), series.kind == TransactionType::Expense);
-        let (direction, previous) =
-            (if rose { "Up" } else { "Down" }, self.page.size_of(&series.previous));
+        let days = self
+            .page
+            .user
+            .today()
+            .duration_since(series.changed_on?)
+            .as_hours()
+            / 24;
+        let (rose, is_cost) = (
+            series.rose_on().is_some(),
+            series.kind == TransactionType::Expense,
+        );
+        let (direction, previous) = (
+            if rose { "Up" } else { "Down" },
+            self.page.size_of(&series.previous),
+        );
         let tone = if rose && is_cost { "warning" } else { "" };
         (days <= CHANGE_DAYS).then(|| (tone, format!("{direction} from {previous}")))
     }
@@ -122,14 +144,22 @@ impl RecurringPage<'_> {
     fn forecast(&self) -> Option<&Forecast> {
         self.forecasts.iter().max_by_key(|it| {
             let is_checking = it.account.kind == AccountKind::Checking;
-            (Some(it.account.id) == self.account, is_checking, it.series_count)
+            (
+                Some(it.account.id) == self.account,
+                is_checking,
+                it.series_count,
+            )
         })
     }
 
     fn plot(&self, forecast: &Forecast) -> Plot {
-        let rows = forecast.days.iter().map(|(date, it)| (date.to_string(), [Some(it.money)]));
+        let rows = forecast
+            .days
+            .iter()
+            .map(|(date, it)| (date.to_string(), [Some(it.money)]));
         let chart = (Kind::Area, "Forecast balance by day");
-        self.page.plot(chart, forecast.account.currency, ["Balance"], rows)
+        self.page
+            .plot(chart, forecast.account.currency, ["Balance"], rows)
     }
 
     /// Cards and loans are below zero as a rule.

@@ -42,7 +42,11 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     html(AccessPage {
         tokens,
         invitations: credentials::list(&app.store, page.user.id, Kind::Invite).await?,
-        people: if page.user.is_owner() { app.store.users().await? } else { Vec::new() },
+        people: if page.user.is_owner() {
+            app.store.users().await?
+        } else {
+            Vec::new()
+        },
         page,
     })
 }
@@ -76,17 +80,29 @@ async fn new_token(
     let name = given(&form.name)
         .filter(|name| name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control));
     let name = name.ok_or_else(|| {
-        Error::refused(format!("Name the token, in {MAX_NAME_CHARS} characters at most."))
+        Error::refused(format!(
+            "Name the token, in {MAX_NAME_CHARS} characters at most."
+        ))
     })?;
-    let kind = if form.mcp { Kind::McpToken } else { Kind::ApiToken };
+    let kind = if form.mcp {
+        Kind::McpToken
+    } else {
+        Kind::ApiToken
+    };
     let secret = credentials::issue(&app.store, user.id, kind, name).await?;
-    Secret { title: "Your new token", advice: "Copy it now. It is not shown again.", secret }
-        .shown_once()
+    Secret {
+        title: "Your new token",
+        advice: "Copy it now. It is not shown again.",
+        secret,
+    }
+    .shown_once()
 }
 
 async fn invite(State(app): State<App>, Extension(user): Extension<User>) -> Result<Response> {
     if !user.is_owner() {
-        return Err(Error::forbidden("Only the owner of this server can invite people."));
+        return Err(Error::forbidden(
+            "Only the owner of this server can invite people.",
+        ));
     }
     let secret = format!(
         "{}invite/{}",

@@ -24,7 +24,10 @@ const BY_CURRENCY: &str = "SELECT original_currency, SUM(original_flow_minor) FR
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/settings/accounts", get(show).post(add))
-        .route("/settings/accounts/{id}", get(form).post(edit).delete(delete))
+        .route(
+            "/settings/accounts/{id}",
+            get(form).post(edit).delete(delete),
+        )
         .route("/settings/accounts/{id}/merge", post(merge))
 }
 
@@ -55,7 +58,10 @@ async fn accounts(app: &App, user: &User) -> Result<Vec<Held>> {
             if let Some(balance) = money(1, account.currency) {
                 held.balance = balance;
             } else {
-                for sum in snapshot.query(&Query::new(BY_CURRENCY).bind("id", account.id))?.rows {
+                for sum in snapshot
+                    .query(&Query::new(BY_CURRENCY).bind("id", account.id))?
+                    .rows
+                {
                     let currency: Currency = sum[0].as_str().unwrap_or_default().parse()?;
                     let minor = sum[1].as_i64().unwrap_or_default();
                     match currency == account.currency {
@@ -82,7 +88,11 @@ struct AccountsPage {
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let home = app.ledger.snapshot(&page.user).await?.catalog().home();
-    html(AccountsPage { accounts: accounts(&app, &page.user).await?, home, page })
+    html(AccountsPage {
+        accounts: accounts(&app, &page.user).await?,
+        home,
+        page,
+    })
 }
 
 async fn add(
@@ -105,13 +115,23 @@ impl Held {
     }
 
     fn fields(&self, locale: &Locale) -> Fields {
-        let Account { name, kind, currency, opening_balance, number, .. } = &self.account;
+        let Account {
+            name,
+            kind,
+            currency,
+            opening_balance,
+            number,
+            ..
+        } = &self.account;
         Fields::of([
             ("name", name),
             ("kind", kind.as_str()),
             ("currency", currency.code()),
             ("number", number.as_deref().unwrap_or_default()),
-            ("opening_balance", &locale.number(&Money::new(*opening_balance, *currency).decimal())),
+            (
+                "opening_balance",
+                &locale.number(&Money::new(*opening_balance, *currency).decimal()),
+            ),
             ("balance", &locale.number(&self.balance.decimal())),
         ])
     }
@@ -130,7 +150,11 @@ async fn form(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result
     let mut others = accounts(&app, &page.user).await?;
     let held = Held::take(&mut others, id)?;
     others.retain(|other| other.account.currency == held.account.currency);
-    html(AccountForm { fields: held.fields(&page.locale), held, others })
+    html(AccountForm {
+        fields: held.fields(&page.locale),
+        held,
+        others,
+    })
 }
 
 async fn edit(
@@ -146,13 +170,16 @@ async fn edit(
         return Err(changed_meanwhile("account"));
     }
     let mut edits = form.edits(&now)?;
-    let currency = edits.get("currency").map_or(Ok(old.currency), |code| code.parse())?;
+    let currency = edits
+        .get("currency")
+        .map_or(Ok(old.currency), |code| code.parse())?;
     let read = |text: &str| amount_or_zero(text, currency, draft.locale());
     let opening = match (edits.get("balance"), edits.get("opening_balance")) {
         (None, typed) => read(typed.map_or(now.get("opening_balance"), String::as_str))?,
-        (Some(balance), None) if currency == old.currency => {
-            Money::new(old.opening_balance + read(balance)?.minor - held.balance.minor, currency)
-        }
+        (Some(balance), None) if currency == old.currency => Money::new(
+            old.opening_balance + read(balance)?.minor - held.balance.minor,
+            currency,
+        ),
         (Some(_), _) => {
             return Err(Error::refused(
                 "The current balance follows from the opening balance and the currency. Change it \
@@ -162,13 +189,22 @@ async fn edit(
     };
     let edit = AccountEdit {
         name: edits.remove("name"),
-        kind: edits.get("kind").map(|kind| kind.parse::<AccountKind>()).transpose()?,
+        kind: edits
+            .get("kind")
+            .map(|kind| kind.parse::<AccountKind>())
+            .transpose()?,
         currency: Some(currency),
         opening_balance: Some(opening.decimal()),
         number: edits.remove("number"),
     };
     draft.edit_account(id, &edit)?;
-    save_as(&app, &user, draft, format!("Change the account {}", old.name)).await
+    save_as(
+        &app,
+        &user,
+        draft,
+        format!("Change the account {}", old.name),
+    )
+    .await
 }
 
 async fn merge(

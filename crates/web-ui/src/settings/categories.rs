@@ -20,7 +20,10 @@ const USES: &str = "SELECT category_id, COUNT(*) FROM transactions GROUP BY 1";
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/settings/categories", get(show).post(add))
-        .route("/settings/categories/{id}", get(form).post(rename).delete(delete))
+        .route(
+            "/settings/categories/{id}",
+            get(form).post(rename).delete(delete),
+        )
         .route("/settings/categories/{id}/merge", post(merge))
 }
 
@@ -34,15 +37,22 @@ struct CategoriesPage {
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let rows = app.ledger.query(&page.user, Query::new(USES)).await?.rows;
-    let uses: HashMap<_, _> =
-        rows.iter().map(|row| (row[0].as_i64(), row[1].to_string())).collect();
+    let uses: HashMap<_, _> = rows
+        .iter()
+        .map(|row| (row[0].as_i64(), row[1].to_string()))
+        .collect();
     let mut categories = app.ledger.all::<Category>(page.user.id).await?;
     categories.sort_by_cached_key(|category| fold(&category.name));
     let counted = |category: Category| {
-        let count = page.locale.number(uses.get(&Some(category.id)).map_or("0", String::as_str));
+        let count = page
+            .locale
+            .number(uses.get(&Some(category.id)).map_or("0", String::as_str));
         (category, count)
     };
-    html(CategoriesPage { categories: categories.into_iter().map(counted).collect(), page })
+    html(CategoriesPage {
+        categories: categories.into_iter().map(counted).collect(),
+        page,
+    })
 }
 
 async fn add(
@@ -65,7 +75,11 @@ struct CategoryForm {
 }
 
 fn name_of(catalog: &Catalog, id: i64) -> Result<String> {
-    Ok(catalog.category(id).ok_or_else(|| Error::not_found("category"))?.name.clone())
+    Ok(catalog
+        .category(id)
+        .ok_or_else(|| Error::not_found("category"))?
+        .name
+        .clone())
 }
 
 async fn form(
@@ -74,7 +88,11 @@ async fn form(
     Path(id): Path<i64>,
 ) -> Result<Html<String>> {
     let catalog = app.ledger.catalog(user.id).await?;
-    html(CategoryForm { id, name: name_of(&catalog, id)?, catalog })
+    html(CategoryForm {
+        id,
+        name: name_of(&catalog, id)?,
+        catalog,
+    })
 }
 
 async fn rename(
@@ -86,7 +104,10 @@ async fn rename(
     let mut draft = app.ledger.draft(&user).await?;
     let old = name_of(draft.catalog(), id)?;
     draft.rename_category(id, form.get("name"))?;
-    let summary = format!("Rename the category {old} to {}", name_of(draft.catalog(), id)?);
+    let summary = format!(
+        "Rename the category {old} to {}",
+        name_of(draft.catalog(), id)?
+    );
     save_as(&app, &user, draft, summary).await
 }
 
@@ -98,8 +119,16 @@ async fn merge(
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
     let (from, into) = (name_of(draft.catalog(), id)?, form.get("into"));
-    draft.merge_categories(id, draft.existing_category(into)?).await?;
-    save_as(&app, &user, draft, format!("Merge the category {from} into {into}")).await
+    draft
+        .merge_categories(id, draft.existing_category(into)?)
+        .await?;
+    save_as(
+        &app,
+        &user,
+        draft,
+        format!("Merge the category {from} into {into}"),
+    )
+    .await
 }
 
 async fn delete(

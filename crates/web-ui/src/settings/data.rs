@@ -32,7 +32,11 @@ async fn show(page: Page) -> Result<Html<String>> {
 pub async fn load_sample(app: &App, user: &User) -> Result<Applied> {
     Ok(app
         .ledger
-        .apply(user.id, &app.ledger.sample_data(user, user.today()).await?, Door::Page)
+        .apply(
+            user.id,
+            &app.ledger.sample_data(user, user.today()).await?,
+            Door::Page,
+        )
         .await?)
 }
 

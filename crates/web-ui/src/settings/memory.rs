@@ -31,13 +31,22 @@ fn fields_of(memory: &Memory) -> Fields {
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
-    html(MemoryPage { memories: app.ledger.all(page.user.id).await?, page })
+    html(MemoryPage {
+        memories: app.ledger.all(page.user.id).await?,
+        page,
+    })
 }
 
 async fn add(State(app): State<App>, page: Page, Form(form): Form<Fields>) -> Result<Response> {
     let mut draft = app.ledger.draft(&page.user).await?;
     draft.remember(form.get("fact"))?;
-    save_as(&app, &page.user, draft, format!("Remember “{}”", form.get("fact").trim())).await
+    save_as(
+        &app,
+        &page.user,
+        draft,
+        format!("Remember “{}”", form.get("fact").trim()),
+    )
+    .await
 }
 
 async fn edit(
@@ -47,7 +56,11 @@ async fn edit(
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&page.user).await?;
-    let memory = draft.catalog().memories.iter().find(|memory| memory.id == id);
+    let memory = draft
+        .catalog()
+        .memories
+        .iter()
+        .find(|memory| memory.id == id);
     let now = fields_of(memory.ok_or_else(|| Error::not_found("memory"))?);
     if let Some(fact) = form.edits(&now)?.get("fact") {
         draft.edit_memory(id, fact)?;

@@ -42,9 +42,18 @@ async fn show(
     let models = app.agent.models();
     let chosen = models.selection(page.user.id).await?.chosen;
     let in_use = chosen.provider;
-    let provider =
-        looking.provider.map_or(Ok(in_use), |name| name.parse()).map_err(Error::refused)?;
-    let shown = if provider == in_use { chosen } else { Choice { provider, ..Choice::default() } };
+    let provider = looking
+        .provider
+        .map_or(Ok(in_use), |name| name.parse())
+        .map_err(Error::refused)?;
+    let shown = if provider == in_use {
+        chosen
+    } else {
+        Choice {
+            provider,
+            ..Choice::default()
+        }
+    };
     html(ModelPage {
         in_use,
         shown,
@@ -78,7 +87,10 @@ async fn choose(
         context_tokens: tokens
             .map_err(|_| Error::refused("The context window must be a whole number of tokens."))?,
     };
-    app.agent.models().choose(&user, choice, given(&form.key)).await?;
+    app.agent
+        .models()
+        .choose(&user, choice, given(&form.key))
+        .await?;
     if !form.test {
         return Ok(toast("Saved."));
     }
@@ -97,7 +109,10 @@ async fn forget_key(
 ) -> Result<Response> {
     app.agent
         .models()
-        .forget_key(user.id, provider.parse().map_err(|_| Error::not_found("provider"))?)
+        .forget_key(
+            user.id,
+            provider.parse().map_err(|_| Error::not_found("provider"))?,
+        )
         .await?;
     Ok(toast("The key was removed."))
 }

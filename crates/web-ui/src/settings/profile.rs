@@ -48,7 +48,10 @@ async fn welcome(
     let catalog = app.ledger.catalog(user.id).await?;
     let page = WelcomePage {
         name: user.name,
-        home: catalog.chosen_home().or_else(|| local_currency(&headers)).unwrap_or(catalog.home()),
+        home: catalog
+            .chosen_home()
+            .or_else(|| local_currency(&headers))
+            .unwrap_or(catalog.home()),
         has_accounts: !catalog.accounts.is_empty(),
     };
     Ok(html(page)?.into_response())
@@ -75,8 +78,11 @@ impl Profile {
                     "{name} is not a time zone. Use a name such as Europe/Lisbon."
                 ))
             };
-            user.time_zone =
-                TimeZone::get(name).map_err(unknown)?.iana_name().unwrap_or("UTC").to_owned();
+            user.time_zone = TimeZone::get(name)
+                .map_err(unknown)?
+                .iana_name()
+                .unwrap_or("UTC")
+                .to_owned();
         }
         if let Some(tag) = given(&self.locale) {
             if tag.len() > 35
@@ -88,7 +94,9 @@ impl Profile {
             }
             user.locale = tag.to_owned();
         }
-        app.store.set_region(user.id, &user.time_zone, &user.locale).await?;
+        app.store
+            .set_region(user.id, &user.time_zone, &user.locale)
+            .await?;
         let mut draft = app.ledger.draft(&user).await?;
         draft.set_home_currency(currency)?;
         Ok((user, draft))
@@ -110,7 +118,9 @@ async fn begin(
     Form(mut form): Form<Profile>,
 ) -> Result<Response> {
     if passwords::is_set(&app.store, user.id).await? {
-        return Err(Error::forbidden("You have a password already. Change it in Settings."));
+        return Err(Error::forbidden(
+            "You have a password already. Change it in Settings.",
+        ));
     }
     let hash = passwords::hash(form.password.clone()).await?;
     // The browser filled this in unseen, so a zone that we do not know must not block the way.
@@ -125,7 +135,11 @@ async fn begin(
     passwords::replace(&app.store, user.id, Some(hash)).await?;
     Ok((
         start_session(&app, user.id).await?,
-        go_to(if form.start == "import" { "/import" } else { "/" }),
+        go_to(if form.start == "import" {
+            "/import"
+        } else {
+            "/"
+        }),
     )
         .into_response())
 }
@@ -138,7 +152,10 @@ struct ProfilePage {
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
-    html(ProfilePage { home: app.ledger.catalog(page.user.id).await?.home(), page })
+    html(ProfilePage {
+        home: app.ledger.catalog(page.user.id).await?.home(),
+        page,
+    })
 }
 
 async fn update(
@@ -163,7 +180,12 @@ async fn change_password(
     Form(form): Form<NewPassword>,
 ) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.current).await?;
-    passwords::replace(&app.store, user.id, Some(passwords::hash(form.password).await?)).await?;
+    passwords::replace(
+        &app.store,
+        user.id,
+        Some(passwords::hash(form.password).await?),
+    )
+    .await?;
     Ok((
         start_session(&app, user.id).await?,
         toast("Password changed. Other devices are signed out."),

@@ -22,7 +22,9 @@ const MISSING: &str = "SELECT original_currency FROM transactions WHERE rate_mis
     UNION SELECT missing_currency FROM accounts WHERE rate_missing";
 
 pub fn routes() -> Router<App> {
-    Router::new().route(PATH, get(show).post(add)).route("/settings/rates/{id}", delete(remove))
+    Router::new()
+        .route(PATH, get(show).post(add))
+        .route("/settings/rates/{id}", delete(remove))
 }
 
 #[derive(Template)]
@@ -43,13 +45,27 @@ async fn show(
     let snapshot = app.ledger.snapshot(&page.user).await?;
     let draw = move |snapshot: &Snapshot| {
         let missing = snapshot.query(&ledger::Query::new(MISSING))?.rows;
-        let missing = missing.iter().filter_map(|row| row[0].as_str()?.parse().ok()).collect();
+        let missing = missing
+            .iter()
+            .filter_map(|row| row[0].as_str()?.parse().ok())
+            .collect();
         // The user's own come first: a file from the ECB holds thousands.
         let mut all: Vec<&Rate> = snapshot.rates().rates().collect();
         all.sort_by_key(|rate| (rate.source == RateSource::Ecb, Reverse(rate.date)));
         let pager = Pager::new(&page, PATH, wanted.page, RATES_PER_PAGE, all.len());
-        let rates = all.into_iter().skip(pager.skipped).take(RATES_PER_PAGE).cloned().collect();
-        html(RatesPage { page, home: snapshot.catalog().home(), missing, rates, pager })
+        let rates = all
+            .into_iter()
+            .skip(pager.skipped)
+            .take(RATES_PER_PAGE)
+            .cloned()
+            .collect();
+        html(RatesPage {
+            page,
+            home: snapshot.catalog().home(),
+            missing,
+            rates,
+            pager,
+        })
     };
     snapshot.run(draw).await?
 }
@@ -57,7 +73,11 @@ async fn show(
 impl RatesPage {
     /// The currency that the form starts with.
     fn foreign(&self) -> Currency {
-        let usual = if self.home == Currency::EUR { Currency::USD } else { Currency::EUR };
+        let usual = if self.home == Currency::EUR {
+            Currency::USD
+        } else {
+            Currency::EUR
+        };
         self.missing.first().copied().unwrap_or(usual)
     }
 
@@ -96,8 +116,13 @@ async fn add(
     let mut draft = app.ledger.draft(&user).await?;
     let (base, quote) = (form.get("base").parse()?, form.get("quote").parse()?);
     let value = plain(form.get("value"), draft.locale())?;
-    draft.set_rate(date(form.get("date"))?, base, quote, &value).await?;
-    let summary = format!("Set the rate 1 {base} = {} {quote}", form.get("value").trim());
+    draft
+        .set_rate(date(form.get("date"))?, base, quote, &value)
+        .await?;
+    let summary = format!(
+        "Set the rate 1 {base} = {} {quote}",
+        form.get("value").trim()
+    );
     save_as(&app, &user, draft, summary).await
 }
 

@@ -24,7 +24,11 @@ fn fields_of(catalog: &Catalog, id: i64) -> Result<Fields> {
     let rule = &catalog.rules[found.map_err(|_| Error::not_found("rule"))?];
     Ok(Fields::of([
         ("text", &rule.pattern),
-        ("category", rule.category_id.map_or("", |id| catalog.category_name(Some(id)))),
+        (
+            "category",
+            rule.category_id
+                .map_or("", |id| catalog.category_name(Some(id))),
+        ),
         ("payee", rule.payee.as_deref().unwrap_or_default()),
     ]))
 }
@@ -41,16 +45,29 @@ struct RulesPage {
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let catalog = app.ledger.catalog(page.user.id).await?;
-    let listed = catalog.rules.iter().map(|rule| Ok((rule.id, fields_of(&catalog, rule.id)?)));
+    let listed = catalog
+        .rules
+        .iter()
+        .map(|rule| Ok((rule.id, fields_of(&catalog, rule.id)?)));
     let mut rules = listed.collect::<Result<Vec<_>>>()?;
     rules.sort_by_cached_key(|(_, rule)| fold(rule.get("text")));
-    html(RulesPage { page, catalog, rules, fields: Fields::default() })
+    html(RulesPage {
+        page,
+        catalog,
+        rules,
+        fields: Fields::default(),
+    })
 }
 
 /// It never replaces another rule.
 fn put(draft: &mut Draft, [text, category, payee]: [&str; 3]) -> Result<String> {
     let text = tidy(text);
-    if draft.catalog().rules.iter().any(|rule| same_name(&rule.pattern, &text)) {
+    if draft
+        .catalog()
+        .rules
+        .iter()
+        .any(|rule| same_name(&rule.pattern, &text))
+    {
         return Err(Error::refused(format!(
             "There is already a rule for “{text}”. Edit that one."
         )));
@@ -79,7 +96,10 @@ struct RuleForm {
 }
 
 async fn form(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
-    html(RuleForm { id, fields: fields_of(&app.ledger.catalog(page.user.id).await?, id)? })
+    html(RuleForm {
+        id,
+        fields: fields_of(&app.ledger.catalog(page.user.id).await?, id)?,
+    })
 }
 
 async fn edit(
@@ -102,7 +122,10 @@ async fn edit(
 
 async fn delete(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Response> {
     let mut draft = app.ledger.draft(&page.user).await?;
-    let summary = format!("Delete the rule for “{}”", fields_of(draft.catalog(), id)?.get("text"));
+    let summary = format!(
+        "Delete the rule for “{}”",
+        fields_of(draft.catalog(), id)?.get("text")
+    );
     draft.delete_rule(id)?;
     save_as(&app, &page.user, draft, summary).await
 }

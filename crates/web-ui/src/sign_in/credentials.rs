@@ -65,7 +65,10 @@ pub async fn issue(store: &Store, user: UserId, kind: Kind, name: &str) -> sqlx:
 }
 
 pub async fn sign_in_link(store: &Store, user: UserId, public_url: &Url) -> sqlx::Result<String> {
-    Ok(format!("{public_url}sign-in/{}", issue(store, user, Kind::SignInLink, "").await?))
+    Ok(format!(
+        "{public_url}sign-in/{}",
+        issue(store, user, Kind::SignInLink, "").await?
+    ))
 }
 
 pub(crate) struct Holder {
@@ -121,21 +124,38 @@ pub(crate) async fn list(store: &Store, user: UserId, kind: Kind) -> sqlx::Resul
     let select = sqlx::query_as(
         "SELECT id, name, created_at FROM credentials WHERE user_id = $1 AND kind = $2 AND expires_at > $3 ORDER BY created_at",
     );
-    let rows =
-        select.bind(user.0).bind(kind.as_str()).bind(now_ms()).fetch_all(store.reader()).await?;
-    Ok(rows.into_iter().map(|(id, name, created_at)| Listed { id, name, created_at }).collect())
+    let rows = select
+        .bind(user.0)
+        .bind(kind.as_str())
+        .bind(now_ms())
+        .fetch_all(store.reader())
+        .await?;
+    Ok(rows
+        .into_iter()
+        .map(|(id, name, created_at)| Listed {
+            id,
+            name,
+            created_at,
+        })
+        .collect())
 }
 
 /// Whether there was one to revoke.
 pub(crate) async fn revoke(store: &Store, user: UserId, id: &str) -> sqlx::Result<bool> {
-    let delete =
-        sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND id = $2").bind(user.0).bind(id);
+    let delete = sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND id = $2")
+        .bind(user.0)
+        .bind(id);
     Ok(delete.execute(store.writer()).await?.rows_affected() > 0)
 }
 
 pub(crate) async fn revoke_all(tx: &mut store::Tx, user: UserId, kind: Kind) -> sqlx::Result<()> {
     let delete = sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND kind = $2");
-    delete.bind(user.0).bind(kind.as_str()).execute(&mut **tx).await.map(drop)
+    delete
+        .bind(user.0)
+        .bind(kind.as_str())
+        .execute(&mut **tx)
+        .await
+        .map(drop)
 }
 
 /// For a restore, which would otherwise bring back one-time links that have since been used.

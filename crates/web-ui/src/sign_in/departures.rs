@@ -21,7 +21,9 @@ pub async fn watch(ledger: Ledger, agent: Agent) {
     let mut known: Vec<User> = Vec::new();
     loop {
         if let Ok(present) = ledger.store().users().await {
-            for user in known.iter().filter(|user| present.iter().all(|other| other.id != user.id))
+            for user in known
+                .iter()
+                .filter(|user| present.iter().all(|other| other.id != user.id))
             {
                 forget(&ledger, &agent, user).await;
             }

@@ -28,7 +28,10 @@ pub fn routes() -> Router<App> {
 }
 
 pub fn session_secret(headers: &HeaderMap) -> Option<&str> {
-    let cookies = headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok());
+    let cookies = headers
+        .get_all(header::COOKIE)
+        .iter()
+        .filter_map(|line| line.to_str().ok());
     cookies
         .flat_map(|line| line.split(';'))
         .find_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('='))
@@ -37,7 +40,11 @@ pub fn session_secret(headers: &HeaderMap) -> Option<&str> {
 type SetCookie = [(HeaderName, String); 1];
 
 fn set_cookie(app: &App, secret: &str, seconds: i64) -> SetCookie {
-    let secure = if app.public_url.scheme() == "https" { "; Secure" } else { "" };
+    let secure = if app.public_url.scheme() == "https" {
+        "; Secure"
+    } else {
+        ""
+    };
     [(
         header::SET_COOKIE,
         format!("{COOKIE}={secret}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"),
@@ -82,7 +89,10 @@ async fn with_password(
         .as_ref()
         .map(|url| &url[url::Position::BeforePath..])
         .filter(|path| !path.starts_with("//"));
-    Ok((start_session(&app, user.id).await?, go_to(path.unwrap_or("/"))))
+    Ok((
+        start_session(&app, user.id).await?,
+        go_to(path.unwrap_or("/")),
+    ))
 }
 
 async fn with_link(
@@ -97,7 +107,11 @@ async fn with_link(
     let used = "This link has been used or has expired. Sign in with your password, or run `bursar sign-in-link` for a new one.";
     let user = credentials::consume(&app.store, Kind::SignInLink, &secret).await?;
     Ok((
-        start_session(&app, user.ok_or(Error::new(StatusCode::UNAUTHORIZED, used))?).await?,
+        start_session(
+            &app,
+            user.ok_or(Error::new(StatusCode::UNAUTHORIZED, used))?,
+        )
+        .await?,
         Redirect::to("/"),
     ))
 }
@@ -117,7 +131,9 @@ fn used_invitation() -> Error {
 
 /// Only looks, since chat apps open links to preview them.
 async fn invitation(State(app): State<App>, Path(secret): Path<String>) -> Result<Html<String>> {
-    credentials::holder(&app.store, Kind::Invite, &secret).await?.ok_or_else(used_invitation)?;
+    credentials::holder(&app.store, Kind::Invite, &secret)
+        .await?
+        .ok_or_else(used_invitation)?;
     html(InvitationPage { secret })
 }
 
@@ -131,10 +147,15 @@ async fn accept_invitation(
     Path(secret): Path<String>,
     Form(form): Form<Newcomer>,
 ) -> Result<impl IntoResponse> {
-    credentials::holder(&app.store, Kind::Invite, &secret).await?.ok_or_else(used_invitation)?;
+    credentials::holder(&app.store, Kind::Invite, &secret)
+        .await?
+        .ok_or_else(used_invitation)?;
     // The name comes first, so that a taken one does not use the invitation up.
     let user = app.store.add_user(&form.name).await?;
-    if credentials::consume(&app.store, Kind::Invite, &secret).await?.is_none() {
+    if credentials::consume(&app.store, Kind::Invite, &secret)
+        .await?
+        .is_none()
+    {
         app.store.delete_user(user.id).await?;
         return Err(used_invitation());
     }

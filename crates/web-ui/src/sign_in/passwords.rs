@@ -32,7 +32,9 @@ pub(crate) async fn hash(password: String) -> Result<String> {
         )));
     }
     let hashed = with_argon2(move |argon2| {
-        argon2.hash_password(password.as_bytes()).map(|hash| hash.to_string())
+        argon2
+            .hash_password(password.as_bytes())
+            .map(|hash| hash.to_string())
     });
     hashed.await?.map_err(Error::internal)
 }
@@ -63,7 +65,11 @@ async fn stored_hash(store: &Store, user: UserId) -> sqlx::Result<Option<String>
 /// A wrong name costs the same time and gets the same answer as a wrong password.
 pub(crate) async fn verify(store: &Store, name: &str, password: String) -> Result<User> {
     count_attempt(store, name).await?;
-    let user = if name.contains('\0') { None } else { store.user_named(name).await? };
+    let user = if name.contains('\0') {
+        None
+    } else {
+        store.user_named(name).await?
+    };
     let stored = match &user {
         Some(user) => stored_hash(store, user.id).await?,
         None => None,
@@ -75,9 +81,10 @@ pub(crate) async fn verify(store: &Store, name: &str, password: String) -> Resul
         }
     });
     let is_right = is_right.await?;
-    let user = user
-        .filter(|_| is_right)
-        .ok_or(Error::new(StatusCode::UNAUTHORIZED, "That name or password is wrong."))?;
+    let user = user.filter(|_| is_right).ok_or(Error::new(
+        StatusCode::UNAUTHORIZED,
+        "That name or password is wrong.",
+    ))?;
     forget_attempts(store.writer(), name).await?;
     Ok(user)
 }
@@ -95,13 +102,19 @@ async fn forget_attempts(db: impl sqlx::AnyExecutor<'_>, name: &str) -> sqlx::Re
 /// Counted before the password is checked, so that guesses made at once all count.
 async fn count_attempt(store: &Store, name: &str) -> Result<()> {
     let forget = sqlx::query("DELETE FROM sign_in_attempts WHERE since < $1");
-    forget.bind(now_ms() - ATTEMPT_WINDOW_MINUTES * 60_000).execute(store.writer()).await?;
+    forget
+        .bind(now_ms() - ATTEMPT_WINDOW_MINUTES * 60_000)
+        .execute(store.writer())
+        .await?;
     let count = sqlx::query_scalar(
         "INSERT INTO sign_in_attempts (name_hash, attempts, since) VALUES ($1, 1, $2) \
          ON CONFLICT (name_hash) DO UPDATE SET attempts = sign_in_attempts.attempts + 1 RETURNING attempts",
     );
-    let attempts: Vec<i64> =
-        count.bind(name_hash(name)).bind(now_ms()).fetch_all(store.writer()).await?;
+    let attempts: Vec<i64> = count
+        .bind(name_hash(name))
+        .bind(now_ms())
+        .fetch_all(store.writer())
+        .await?;
     if attempts.iter().any(|&attempts| attempts > MAX_ATTEMPTS) {
         let message = format!(
             "Too many attempts. Wait {ATTEMPT_WINDOW_MINUTES} minutes, or run `bursar sign-in-link` on the server."

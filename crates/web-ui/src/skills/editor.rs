@@ -54,12 +54,14 @@ impl Editor {
                 String::new(),
                 Some("This file is too long to show here. Download the skill to read it."),
             ),
-            Err(ReadError::Missing { .. }) => {
-                (String::new(), (!is_editable).then_some("There is no such file."))
-            }
-            Err(_) => {
-                (String::new(), Some("This is not a text file. Download the skill to open it."))
-            }
+            Err(ReadError::Missing { .. }) => (
+                String::new(),
+                (!is_editable).then_some("There is no such file."),
+            ),
+            Err(_) => (
+                String::new(),
+                Some("This is not a text file. Download the skill to open it."),
+            ),
         };
         Self {
             edit: Edit {
@@ -82,8 +84,19 @@ struct NewPage {
 }
 
 async fn new(page: Page) -> Result<Html<String>> {
-    let edit = Edit { path: SKILL_FILE.into(), text: STARTING_TEXT.into(), ..Edit::default() };
-    html(NewPage { page, editor: Editor { edit, is_editable: true, unshown: None } })
+    let edit = Edit {
+        path: SKILL_FILE.into(),
+        text: STARTING_TEXT.into(),
+        ..Edit::default()
+    };
+    html(NewPage {
+        page,
+        editor: Editor {
+            edit,
+            is_editable: true,
+            unshown: None,
+        },
+    })
 }
 
 impl Edit {
@@ -99,13 +112,19 @@ impl Edit {
         }
         match self.text.trim().is_empty() {
             true => files.remove(&self.path),
-            false => files.insert(self.path.clone(), self.text.replace("\r\n", "\n").into_bytes()),
+            false => files.insert(
+                self.path.clone(),
+                self.text.replace("\r\n", "\n").into_bytes(),
+            ),
         };
         let agent = app.agent.clone();
         let checked = tokio::task::spawn_blocking(move || {
             let skill = Skill::from_files(None, files, Mode::Lenient)
                 .map_err(|invalid| invalid.to_string())?;
-            agent.check_user_skill(&skill).map(|()| skill).map_err(|refusal| refusal.to_string())
+            agent
+                .check_user_skill(&skill)
+                .map(|()| skill)
+                .map_err(|refusal| refusal.to_string())
         });
         let catalog = app.agent.skills().sync(user.id).await;
         Ok(checked.await?.and_then(|skill| {
@@ -131,7 +150,9 @@ async fn check(
     Extension(user): Extension<User>,
     Form(edit): Form<Edit>,
 ) -> Result<Html<String>> {
-    html(Verdict { result: edit.result(&app, &user).await? })
+    html(Verdict {
+        result: edit.result(&app, &user).await?,
+    })
 }
 
 async fn save(
@@ -148,7 +169,11 @@ async fn save(
     }
     if !edit.name.is_empty() {
         skills
-            .set_switch(user.id, &skill.name, skills.sync(user.id).await.switch(&edit.name))
+            .set_switch(
+                user.id,
+                &skill.name,
+                skills.sync(user.id).await.switch(&edit.name),
+            )
             .await?;
         skills.delete(user.id, &edit.name).await?;
     }

@@ -19,8 +19,11 @@ use store::User;
 use crate::page::{Page, download, given, go_to, html, toast};
 use crate::{App, Error, Result};
 
-const SWITCHES: [(Switch, &str); 3] =
-    [(Switch::OnDemand, "When needed"), (Switch::AlwaysOn, "Always on"), (Switch::Off, "Off")];
+const SWITCHES: [(Switch, &str); 3] = [
+    (Switch::OnDemand, "When needed"),
+    (Switch::AlwaysOn, "Always on"),
+    (Switch::Off, "Off"),
+];
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -46,7 +49,9 @@ impl Entry {
     fn new(app: &App, catalog: &Catalog, skill: Arc<Skill>, is_own: bool) -> Self {
         let brought = skill.brings().filter(|_| !is_own);
         Self {
-            brought: brought.filter_map(|name| app.agent.host_tool(name).cloned()).collect(),
+            brought: brought
+                .filter_map(|name| app.agent.host_tool(name).cloned())
+                .collect(),
             switch: catalog.switch(&skill.name),
             is_shadowed: is_own && catalog.is_built_in(&skill.name),
             is_own,
@@ -59,10 +64,18 @@ impl Entry {
     }
 
     fn loaded_tokens(&self) -> usize {
-        let own = self.skill.tools.iter().map(|tool| (&tool.description, tool.schema()));
-        let brought = self.brought.iter().map(|tool| (&tool.description, tool.parameters.clone()));
-        let tools =
-            own.chain(brought).map(|(text, schema)| estimate_tokens(&format!("{text} {schema}")));
+        let own = self
+            .skill
+            .tools
+            .iter()
+            .map(|tool| (&tool.description, tool.schema()));
+        let brought = self
+            .brought
+            .iter()
+            .map(|tool| (&tool.description, tool.parameters.clone()));
+        let tools = own
+            .chain(brought)
+            .map(|(text, schema)| estimate_tokens(&format!("{text} {schema}")));
         estimate_tokens(&self.skill.body) + tools.sum::<usize>()
     }
 
@@ -86,7 +99,10 @@ struct ListPage {
 
 async fn list(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let catalog = app.agent.skills().sync(page.user.id).await;
-    let own = catalog.own().map(|skill| Entry::new(&app, &catalog, skill.clone(), true)).collect();
+    let own = catalog
+        .own()
+        .map(|skill| Entry::new(&app, &catalog, skill.clone(), true))
+        .collect();
     let built_in = app
         .agent
         .skills()
@@ -94,7 +110,11 @@ async fn list(State(app): State<App>, page: Page) -> Result<Html<String>> {
         .iter()
         .map(|skill| Entry::new(&app, &catalog, skill.clone(), false))
         .collect();
-    html(ListPage { page, own, built_in })
+    html(ListPage {
+        page,
+        own,
+        built_in,
+    })
 }
 
 #[derive(Template)]
@@ -119,11 +139,22 @@ async fn show(
 ) -> Result<Html<String>> {
     let (skills, user) = (app.agent.skills(), page.user.id);
     let catalog = skills.sync(user).await;
-    let entry =
-        Entry::new(&app, &catalog, skills.whole(user, &name).await?, !catalog.is_built_in(&name));
-    let editor =
-        editor::Editor::open(&entry.skill, given(&opened.file).unwrap_or(SKILL_FILE), entry.is_own);
-    html(SkillPage { page, entry, editor })
+    let entry = Entry::new(
+        &app,
+        &catalog,
+        skills.whole(user, &name).await?,
+        !catalog.is_built_in(&name),
+    );
+    let editor = editor::Editor::open(
+        &entry.skill,
+        given(&opened.file).unwrap_or(SKILL_FILE),
+        entry.is_own,
+    );
+    html(SkillPage {
+        page,
+        entry,
+        editor,
+    })
 }
 
 /// The user's own skill comes first, so that one hidden by a built-in skill can still be saved.
@@ -137,7 +168,11 @@ async fn zip(
         own => Arc::new(own?),
     };
     let archive = tokio::task::spawn_blocking(move || skill.pack()).await?;
-    Ok((download(&format!("{name}.zip")), [(header::CONTENT_TYPE, "application/zip")], archive))
+    Ok((
+        download(&format!("{name}.zip")),
+        [(header::CONTENT_TYPE, "application/zip")],
+        archive,
+    ))
 }
 
 #[derive(Deserialize)]
@@ -153,7 +188,10 @@ async fn set_switch(
 ) -> Result<Response> {
     let switch = Switch::parse(&form.switch)
         .ok_or_else(|| Error::refused("Choose when needed, always on or off."))?;
-    app.agent.skills().set_switch(user.id, &name, switch).await?;
+    app.agent
+        .skills()
+        .set_switch(user.id, &name, switch)
+        .await?;
     Ok(toast("Saved. It applies from your next message."))
 }
 

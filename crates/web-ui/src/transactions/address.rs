@@ -55,7 +55,9 @@ impl Address {
             let edits = app.ledger.change(user, id).await?.transactions;
             let touched = edits.iter().map(|edit| edit.id());
             ids = Some(
-                touched.filter(|id| ids.as_ref().is_none_or(|ids| ids.contains(id))).collect(),
+                touched
+                    .filter(|id| ids.as_ref().is_none_or(|ids| ids.contains(id)))
+                    .collect(),
             );
         }
         let name = |text: &str| given(text).map(str::to_owned);
@@ -80,11 +82,27 @@ impl Address {
     }
 
     fn given(&self) -> impl Iterator<Item = (&str, &str)> {
-        let Self { q, from, to, account, category, payee, kind, ids, change, sort, .. } = self;
-        ["q", "from", "to", "account", "category", "payee", "type", "ids", "change", "sort"]
-            .into_iter()
-            .zip([q, from, to, account, category, payee, kind, ids, change, sort])
-            .filter_map(|(name, text)| Some((name, given(text)?)))
+        let Self {
+            q,
+            from,
+            to,
+            account,
+            category,
+            payee,
+            kind,
+            ids,
+            change,
+            sort,
+            ..
+        } = self;
+        [
+            "q", "from", "to", "account", "category", "payee", "type", "ids", "change", "sort",
+        ]
+        .into_iter()
+        .zip([
+            q, from, to, account, category, payee, kind, ids, change, sort,
+        ])
+        .filter_map(|(name, text)| Some((name, given(text)?)))
     }
 
     pub fn is_filtered(&self) -> bool {
@@ -97,13 +115,22 @@ impl Address {
     }
 
     pub fn without(&self, dropped: &str) -> String {
-        link(super::PATH, self.given().filter(|(name, _)| *name != dropped))
+        link(
+            super::PATH,
+            self.given().filter(|(name, _)| *name != dropped),
+        )
     }
 }
 
 fn link<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-    if query.is_empty() { path.into() } else { format!("{path}?{query}") }
+    let query = url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(pairs)
+        .finish();
+    if query.is_empty() {
+        path.into()
+    } else {
+        format!("{path}?{query}")
+    }
 }
 
 /// The address of the page with one filter.

@@ -32,7 +32,11 @@ async fn act(
     Query(mut address): Query<Address>,
     Form(form): Form<Vec<(String, String)>>,
 ) -> Result<Response> {
-    let field = |name| form.iter().find(|(key, _)| key == name).and_then(|(_, text)| given(text));
+    let field = |name| {
+        form.iter()
+            .find(|(key, _)| key == name)
+            .and_then(|(_, text)| given(text))
+    };
     // `all` holds the count that the user saw.
     let filter = match field("all") {
         Some(_) => address.filter(&app, user.id).await?,
@@ -41,14 +45,19 @@ async fn act(
             for (_, list) in form.iter().filter(|(key, _)| key == "row") {
                 ids.extend(id_set(list)?);
             }
-            Filter { ids: Some(ids), ..Filter::default() }
+            Filter {
+                ids: Some(ids),
+                ..Filter::default()
+            }
         }
     };
     let entries = app.ledger.entries(&user, &filter).await?;
     let chosen = transaction_ids(&entries);
     let is_stale = match &filter.ids {
         _ if field("all").is_some() => field("all") != Some(&chosen.len().to_string()),
-        ticked => ticked.as_ref().is_some_and(|ticked| ticked.len() > entries.len()),
+        ticked => ticked
+            .as_ref()
+            .is_some_and(|ticked| ticked.len() > entries.len()),
     };
     if is_stale {
         let message = "The list changed after you chose from it. Nothing was saved. Choose again.";
@@ -61,8 +70,16 @@ async fn act(
         (Some("link" | "merge"), _) => Err(Error::refused("Tick exactly two transactions.")),
         (Some("delete"), _) => {
             let mut draft = app.ledger.draft(&user).await?;
-            draft.delete(&entries.iter().map(|entry| entry.id).collect::<Vec<_>>()).await?;
-            save_as(&app, &user, draft, format!("Delete {}", transactions(&chosen))).await
+            draft
+                .delete(&entries.iter().map(|entry| entry.id).collect::<Vec<_>>())
+                .await?;
+            save_as(
+                &app,
+                &user,
+                draft,
+                format!("Delete {}", transactions(&chosen)),
+            )
+            .await
         }
         _ => {
             let category = field("category").ok_or_else(|| Error::refused("Name a category."))?;
@@ -89,28 +106,44 @@ async fn categorize(
 ) -> Result<Response> {
     entries.retain(|entry| entry.kind != TransactionType::Transfer);
     if entries.is_empty() {
-        return Err(Error::refused("A transfer has no category. Change its type first."));
+        return Err(Error::refused(
+            "A transfer has no category. Change its type first.",
+        ));
     }
     let mut draft = app.ledger.draft(user).await?;
-    draft.recategorize(&entries.iter().map(|entry| entry.id).collect::<Vec<_>>(), category).await?;
+    draft
+        .recategorize(
+            &entries.iter().map(|entry| entry.id).collect::<Vec<_>>(),
+            category,
+        )
+        .await?;
     let (chosen, id) = (transaction_ids(&entries), draft.category(category)?);
     let name = draft.catalog().category_name(id);
     let mut summary = format!("Categorize {} as {name}", transactions(&chosen));
     if always {
-        summary += &always_file(&mut draft, &app.ledger.by_ids(user.id, &chosen).await?, category)?;
+        summary += &always_file(
+            &mut draft,
+            &app.ledger.by_ids(user.id, &chosen).await?,
+            category,
+        )?;
     }
     save_as(app, user, draft, summary).await
 }
 
 /// Saves a rule for each payee of the rows, and gives the end of a summary that says so.
 pub fn always_file(draft: &mut Draft, rows: &[Transaction], category: &str) -> Result<String> {
-    let patterns = rows.iter().map(pattern).filter(|pattern| !pattern.is_empty());
+    let patterns = rows
+        .iter()
+        .map(pattern)
+        .filter(|pattern| !pattern.is_empty());
     let patterns: BTreeMap<_, _> = patterns.map(|pattern| (fold(&pattern), pattern)).collect();
     let problem = match patterns.len() {
         _ if draft.category(category)?.is_none() => Some("A rule needs a category.".into()),
         0 => Some("A rule needs a payee.".into()),
         1..=MAX_NEW_RULES => None,
-        _ => Some(format!("That would make rules for more than {MAX_NEW_RULES} payees.")),
+        _ => Some(format!(
+            "That would make rules for more than {MAX_NEW_RULES} payees."
+        )),
     };
     if let Some(problem) = problem {
         return Err(Error::refused(format!(
@@ -118,7 +151,11 @@ pub fn always_file(draft: &mut Draft, rows: &[Transaction], category: &str) -> R
         )));
     }
     for pattern in patterns.values() {
-        let earlier = draft.catalog().rules.iter().find(|rule| same_name(&rule.pattern, pattern));
+        let earlier = draft
+            .catalog()
+            .rules
+            .iter()
+            .find(|rule| same_name(&rule.pattern, pattern));
         let new_name = earlier.and_then(|rule| rule.payee.clone());
         draft.set_rule(pattern, Some(category), new_name.as_deref())?;
     }

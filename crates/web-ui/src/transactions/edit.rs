@@ -27,17 +27,49 @@ struct Way {
 }
 
 const WAYS: [Way; 6] = [
-    Way { value: "expense", label: "Expense", kind: Expense, sign: -1 },
-    Way { value: "refund", label: "Refund", kind: Expense, sign: 1 },
-    Way { value: "income", label: "Income", kind: Income, sign: 1 },
-    Way { value: "income-returned", label: "Income paid back", kind: Income, sign: -1 },
-    Way { value: "transfer-out", label: "Transfer out", kind: Transfer, sign: -1 },
-    Way { value: "transfer-in", label: "Transfer in", kind: Transfer, sign: 1 },
+    Way {
+        value: "expense",
+        label: "Expense",
+        kind: Expense,
+        sign: -1,
+    },
+    Way {
+        value: "refund",
+        label: "Refund",
+        kind: Expense,
+        sign: 1,
+    },
+    Way {
+        value: "income",
+        label: "Income",
+        kind: Income,
+        sign: 1,
+    },
+    Way {
+        value: "income-returned",
+        label: "Income paid back",
+        kind: Income,
+        sign: -1,
+    },
+    Way {
+        value: "transfer-out",
+        label: "Transfer out",
+        kind: Transfer,
+        sign: -1,
+    },
+    Way {
+        value: "transfer-in",
+        label: "Transfer in",
+        kind: Transfer,
+        sign: 1,
+    },
 ];
 
 impl Way {
     fn named(value: &str) -> Result<&'static Self> {
-        WAYS.iter().find(|way| way.value == value).ok_or_else(|| Error::refused("Choose a type."))
+        WAYS.iter()
+            .find(|way| way.value == value)
+            .ok_or_else(|| Error::refused("Choose a type."))
     }
 
     fn of(row: &Transaction) -> &'static Self {
@@ -80,17 +112,26 @@ async fn new(
     Query(shown): Query<Address>,
 ) -> Result<Html<String>> {
     let catalog = app.ledger.catalog(user.id).await?;
-    let account = catalog.account_named(&shown.account).or(catalog.accounts.first());
+    let account = catalog
+        .account_named(&shown.account)
+        .or(catalog.accounts.first());
     let fields = Fields::of([
         ("date", &user.today().to_string()),
         ("account", account.map_or("", |account| &account.name)),
-        ("category", catalog.category_named(&shown.category).map_or("", |found| &found.name)),
+        (
+            "category",
+            catalog
+                .category_named(&shown.category)
+                .map_or("", |found| &found.name),
+        ),
     ]);
     html(NewForm { catalog, fields })
 }
 
 fn account_named(draft: &Draft, name: &str) -> Result<Option<Account>> {
-    let id = given(name).map(|name| draft.existing_account(name)).transpose()?;
+    let id = given(name)
+        .map(|name| draft.existing_account(name))
+        .transpose()?;
     Ok(id.and_then(|id| draft.catalog().account(id)).cloned())
 }
 
@@ -104,7 +145,9 @@ async fn add(
     let account = account_named(&draft, form.get("account"))?;
     let currency = match given(form.get("currency")) {
         Some(code) => code.parse()?,
-        None => account.as_ref().map_or(draft.catalog().home(), |account| account.currency),
+        None => account
+            .as_ref()
+            .map_or(draft.catalog().home(), |account| account.currency),
     };
     let moved = size(form.get("amount"), currency, &locale)?;
     let other = account_named(&draft, form.get("other_account"))?.filter(|_| way.kind == Transfer);
@@ -112,7 +155,9 @@ async fn add(
     let new = NewTransaction {
         amount: way.amount(moved),
         kind: Some(way.kind),
-        payee: payee.clone().or(other.as_ref().map(|other| other.name.clone())),
+        payee: payee
+            .clone()
+            .or(other.as_ref().map(|other| other.name.clone())),
         note: Some(form.get("note").into()),
         category: (way.kind != Transfer).then(|| form.get("category").into()),
         account: account.map(|account| account.name),
@@ -121,7 +166,9 @@ async fn add(
         file_id: None,
     };
     let id = draft.log(&new)?;
-    let Some(other) = other else { return save(&app, &user, draft).await };
+    let Some(other) = other else {
+        return save(&app, &user, draft).await;
+    };
 
     let arrived = match given(form.get("other_amount")) {
         Some(typed) => size(typed, other.currency, &locale)?,
@@ -135,7 +182,11 @@ async fn add(
     };
     let account_id = draft.transaction(id).await?.account_id;
     let own = draft.catalog().account_name(account_id).to_owned();
-    let (from, to) = if way.sign < 0 { (&own, &other.name) } else { (&other.name, &own) };
+    let (from, to) = if way.sign < 0 {
+        (&own, &other.name)
+    } else {
+        (&other.name, &own)
+    };
     let summary = format!("Transfer {} from {from} to {to}", locale.money(moved));
     let other_id = draft.log(&NewTransaction {
         amount: way.amount(-arrived),
@@ -152,10 +203,17 @@ fn fields_of(row: &Transaction, catalog: &Catalog, locale: &Locale) -> Fields {
     Fields::of([
         ("date", &row.date.to_string()),
         ("payee", &row.payee),
-        ("category", row.category_id.map_or("", |id| catalog.category_name(Some(id)))),
+        (
+            "category",
+            row.category_id
+                .map_or("", |id| catalog.category_name(Some(id))),
+        ),
         ("account", catalog.account_name(row.account_id)),
         ("type", Way::of(row).value),
-        ("amount", &locale.number(&Money::new(row.flow.abs(), row.currency).decimal())),
+        (
+            "amount",
+            &locale.number(&Money::new(row.flow.abs(), row.currency).decimal()),
+        ),
         ("currency", row.currency.code()),
         ("note", &row.note),
     ])
@@ -172,7 +230,11 @@ struct Editor {
 async fn editor(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
     let row: Transaction = stored(&app, page.user.id, id).await?;
     let catalog = app.ledger.catalog(page.user.id).await?;
-    html(Editor { fields: fields_of(&row, &catalog, &page.locale), row, catalog })
+    html(Editor {
+        fields: fields_of(&row, &catalog, &page.locale),
+        row,
+        catalog,
+    })
 }
 
 async fn edit(
@@ -194,7 +256,10 @@ async fn edit(
     let latest = |name| edits.get(name).map_or(now.get(name), String::as_str);
     let (way, currency) = (Way::named(latest("type"))?, latest("currency").parse()?);
     let amount = way.amount(size(latest("amount"), currency, &locale)?);
-    let account = edits.get("account").map(|name| account_named(&draft, name)).transpose()?;
+    let account = edits
+        .get("account")
+        .map(|name| account_named(&draft, name))
+        .transpose()?;
     let category = match way.kind {
         Transfer if row.kind != Transfer && row.parts.is_empty() => Some(String::new()),
         _ => edits.remove("category"),
@@ -228,7 +293,10 @@ async fn delete(
     Path(id): Path<i64>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let summary = format!("Delete {}", named(&stored(&app, user.id, id).await?, draft.locale()));
+    let summary = format!(
+        "Delete {}",
+        named(&stored(&app, user.id, id).await?, draft.locale())
+    );
     draft.delete(&[id]).await?;
     save_as(&app, &user, draft, summary).await
 }

@@ -36,7 +36,10 @@ struct Candidates {
 async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
     let row: Transaction = stored(&app, page.user.id, id).await?;
     let [first, last] = [-NEAR_DAYS, NEAR_DAYS].map(|days| row.date.saturating_add(days.days()));
-    let mut candidates = app.ledger.transactions_between(page.user.id, first, last).await?;
+    let mut candidates = app
+        .ledger
+        .transactions_between(page.user.id, first, last)
+        .await?;
     candidates.retain(|other| {
         let is_opposite = match other.currency == row.currency {
             true => other.flow == -row.flow,
@@ -46,7 +49,10 @@ async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result
         is_opposite && is_free && other.account_id != row.account_id
     });
     candidates.sort_by_key(|other| {
-        (other.currency != row.currency, other.date.duration_since(row.date).abs())
+        (
+            other.currency != row.currency,
+            other.date.duration_since(row.date).abs(),
+        )
     });
     candidates.truncate(MAX_CANDIDATES);
     let title = format!("The other side of {}", named(&row, &page.locale));
@@ -69,10 +75,14 @@ async fn link(
 
 pub async fn link_pair(app: &App, user: &User, a: i64, b: i64) -> Result<Response> {
     let mut draft = app.ledger.draft(user).await?;
-    let mut sides: [Transaction; 2] =
-        [stored(app, user.id, a).await?, stored(app, user.id, b).await?];
+    let mut sides: [Transaction; 2] = [
+        stored(app, user.id, a).await?,
+        stored(app, user.id, b).await?,
+    ];
     sides.sort_by_key(|row| row.flow);
-    let [from, to] = sides.each_ref().map(|row| draft.catalog().account_name(row.account_id));
+    let [from, to] = sides
+        .each_ref()
+        .map(|row| draft.catalog().account_name(row.account_id));
     let amount = draft.locale().money(-sides[0].money());
     let summary = format!("Link a transfer of {amount} from {from} to {to}");
     draft.link(a, b).await?;
@@ -85,7 +95,10 @@ async fn unlink(
     Path(id): Path<i64>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let summary = format!("Unlink {}", named(&stored(&app, user.id, id).await?, draft.locale()));
+    let summary = format!(
+        "Unlink {}",
+        named(&stored(&app, user.id, id).await?, draft.locale())
+    );
     draft.unlink(id).await?;
     save_as(&app, &user, draft, summary).await
 }

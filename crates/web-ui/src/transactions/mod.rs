@@ -55,22 +55,45 @@ async fn show(
 ) -> Result<Response> {
     let user = &page.user;
     let filter = address.filter(&app, user.id).await?;
-    let listing = app.ledger.list(user, &filter, address.order(), address.page).await?;
-    let linked = listing.lines.iter().filter_map(|line| line.transaction.counterpart_id);
-    let counterparts = app.ledger.by_ids(user.id, &linked.collect::<Vec<_>>()).await?;
+    let listing = app
+        .ledger
+        .list(user, &filter, address.order(), address.page)
+        .await?;
+    let linked = listing
+        .lines
+        .iter()
+        .filter_map(|line| line.transaction.counterpart_id);
+    let counterparts = app
+        .ledger
+        .by_ids(user.id, &linked.collect::<Vec<_>>())
+        .await?;
     let catalog = app.ledger.snapshot(user).await?.catalog().clone();
     let url = address.at(PATH);
     let pager = Pager::new(&page, &url, listing.page, LINES_PER_PAGE, listing.count);
     // A search leaves its filters in the address bar, without the empty ones.
     let header = (address.page == 0).then_some([("hx-replace-url", url)]);
-    let list = ListPage { page, catalog, address, listing, counterparts, pager };
+    let list = ListPage {
+        page,
+        catalog,
+        address,
+        listing,
+        counterparts,
+        pager,
+    };
     Ok((header, html(list)?).into_response())
 }
 
 impl ListPage {
     fn count(&self) -> String {
-        let noun = if self.listing.count == 1 { "transaction" } else { "transactions" };
-        format!("{} {noun}", self.page.locale.number(&self.listing.count.to_string()))
+        let noun = if self.listing.count == 1 {
+            "transaction"
+        } else {
+            "transactions"
+        };
+        format!(
+            "{} {noun}",
+            self.page.locale.number(&self.listing.count.to_string())
+        )
     }
 
     fn label(sum: &Sum) -> &'static str {
@@ -96,26 +119,37 @@ impl ListPage {
     }
 
     fn categories(&self) -> Vec<(&str, bool)> {
-        let names = [UNCATEGORIZED].into_iter().chain(category_names(&self.catalog));
+        let names = [UNCATEGORIZED]
+            .into_iter()
+            .chain(category_names(&self.catalog));
         options(names.collect(), &self.address.category)
     }
 
     fn parts(line: &Line) -> Vec<&Part> {
-        line.transaction.parts.iter().filter(|part| line.ids.contains(&part.id)).collect()
+        line.transaction
+            .parts
+            .iter()
+            .filter(|part| line.ids.contains(&part.id))
+            .collect()
     }
 
     /// Of a split, only the parts that match count.
     fn flow(line: &Line) -> Money {
         match Self::parts(line).as_slice() {
             [] => line.transaction.money(),
-            parts => {
-                Money::new(parts.iter().map(|part| part.flow).sum(), line.transaction.currency)
-            }
+            parts => Money::new(
+                parts.iter().map(|part| part.flow).sum(),
+                line.transaction.currency,
+            ),
         }
     }
 
     fn ids(line: &Line) -> String {
-        line.ids.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+        line.ids
+            .iter()
+            .map(i64::to_string)
+            .collect::<Vec<_>>()
+            .join(",")
     }
 
     fn part_flow(&self, row: &Transaction, part: &Part) -> String {
@@ -123,10 +157,16 @@ impl ListPage {
     }
 
     fn transfer(&self, row: &Transaction) -> String {
-        let other = self.counterparts.iter().find(|other| Some(other.id) == row.counterpart_id);
+        let other = self
+            .counterparts
+            .iter()
+            .find(|other| Some(other.id) == row.counterpart_id);
         let direction = if row.flow < 0 { "To" } else { "From" };
         other.map_or("Transfer".into(), |other| {
-            format!("{direction} {}", self.catalog.account_name(other.account_id))
+            format!(
+                "{direction} {}",
+                self.catalog.account_name(other.account_id)
+            )
         })
     }
 }
@@ -137,7 +177,10 @@ fn options<'a>(mut names: Vec<&'a str>, chosen: &'a str) -> Vec<(&'a str, bool)>
     if !chosen.is_empty() && !names.iter().any(|name| same_name(name, chosen)) {
         names.push(chosen);
     }
-    names.into_iter().map(|name| (name, same_name(name, chosen))).collect()
+    names
+        .into_iter()
+        .map(|name| (name, same_name(name, chosen)))
+        .collect()
 }
 
 fn sorted<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
@@ -157,7 +200,11 @@ pub fn category_names(catalog: &Catalog) -> Vec<&str> {
 /// Money in has a plus, so that colour is not the only sign of it.
 fn signed(page: &Page, flow: impl std::borrow::Borrow<Money>) -> String {
     let flow = flow.borrow();
-    format!("{}{}", if flow.minor > 0 { "+" } else { "" }, page.money(flow))
+    format!(
+        "{}{}",
+        if flow.minor > 0 { "+" } else { "" },
+        page.money(flow)
+    )
 }
 
 /// Such as "$4.20 at Bakery", for a summary.
@@ -168,5 +215,9 @@ fn named(row: &Transaction, locale: &Locale) -> String {
         (false, TransactionType::Expense) => "at",
         (false, _) => "to",
     };
-    if row.payee.is_empty() { amount } else { format!("{amount} {preposition} {}", row.payee) }
+    if row.payee.is_empty() {
+        amount
+    } else {
+        format!("{amount} {preposition} {}", row.payee)
+    }
 }

@@ -50,7 +50,10 @@ async fn pairs(app: &App, user: &User) -> Result<Vec<Pair>> {
     let found = app.ledger.suggestions(user.id).await?;
     let lists = [(false, found.duplicates), (true, found.transfers)].into_iter();
     let pairs = lists.flat_map(|(is_transfer, list)| {
-        list.into_iter().map(move |suggestion| Pair { is_transfer, suggestion })
+        list.into_iter().map(move |suggestion| Pair {
+            is_transfer,
+            suggestion,
+        })
     });
     Ok(pairs.collect())
 }
@@ -62,8 +65,17 @@ async fn show(
 ) -> Result<Html<String>> {
     let all = pairs(&app, &page.user).await?;
     let pager = Pager::new(&page, PATH, wanted.page, PAIRS_PER_PAGE, all.len());
-    let pairs = all.into_iter().skip(pager.skipped).take(PAIRS_PER_PAGE).collect();
-    html(ReviewPage { catalog: app.ledger.catalog(page.user.id).await?, page, pairs, pager })
+    let pairs = all
+        .into_iter()
+        .skip(pager.skipped)
+        .take(PAIRS_PER_PAGE)
+        .collect();
+    html(ReviewPage {
+        catalog: app.ledger.catalog(page.user.id).await?,
+        page,
+        pairs,
+        pager,
+    })
 }
 
 /// The list asks for this once it is drawn, so that it never waits for the search for pairs.

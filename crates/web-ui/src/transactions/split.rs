@@ -14,7 +14,10 @@ use crate::page::{Page, given, html};
 use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/transactions/{id}/split", get(show).post(split).delete(end))
+    Router::new().route(
+        "/transactions/{id}/split",
+        get(show).post(split).delete(end),
+    )
 }
 
 #[derive(Template)]
@@ -50,14 +53,26 @@ async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result
     };
     let stored_part = |part: &Part| {
         let amount = Money::new(part.flow * direction(&row), row.currency).decimal();
-        fields(&page.locale.number(&amount), part.category_id, part.kind, &part.note)
+        fields(
+            &page.locale.number(&amount),
+            part.category_id,
+            part.kind,
+            &part.note,
+        )
     };
     let parts = match row.parts.is_empty() {
-        true => [row.category_id, None].map(|id| fields("", id, row.kind, "")).into(),
+        true => [row.category_id, None]
+            .map(|id| fields("", id, row.kind, ""))
+            .into(),
         false => row.parts.iter().map(stored_part).collect(),
     };
     let title = format!("Split {}", named(&row, &page.locale));
-    html(SplitForm { title, was: state(&row), row, parts })
+    html(SplitForm {
+        title,
+        was: state(&row),
+        row,
+        parts,
+    })
 }
 
 async fn split(
@@ -72,16 +87,31 @@ async fn split(
         return Err(changed_meanwhile("transaction"));
     }
     if row.counterpart_id.is_some() {
-        return Err(Error::refused("A linked transfer cannot be split. Unlink it first."));
+        return Err(Error::refused(
+            "A linked transfer cannot be split. Unlink it first.",
+        ));
     }
     let parts = read_parts(&mut draft, &row, &form)?;
-    let summary = format!("Split {} into {} parts", named(&row, draft.locale()), parts.len());
-    draft.replace(row.clone(), Transaction { parts, category_id: None, ..row })?;
+    let summary = format!(
+        "Split {} into {} parts",
+        named(&row, draft.locale()),
+        parts.len()
+    );
+    draft.replace(
+        row.clone(),
+        Transaction {
+            parts,
+            category_id: None,
+            ..row
+        },
+    )?;
     save_as(&app, &user, draft, summary).await
 }
 
 fn values<'a>(form: &'a [(String, String)], name: &'a str) -> impl Iterator<Item = &'a str> {
-    form.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+    form.iter()
+        .filter(move |(key, _)| key == name)
+        .map(|(_, value)| value.as_str())
 }
 
 /// One part with no amount takes the rest. Lines with nothing in them are needed only for that.
@@ -90,7 +120,9 @@ fn read_parts(
     row: &Transaction,
     form: &[(String, String)],
 ) -> Result<Vec<Part>> {
-    let labels = values(form, "category").zip(values(form, "note")).zip(values(form, "type"));
+    let labels = values(form, "category")
+        .zip(values(form, "note"))
+        .zip(values(form, "type"));
     let lines = values(form, "amount").zip(labels);
     let (mut parts, mut open, mut blank) = (Vec::new(), Vec::new(), None);
     for (amount, ((category, note), kind)) in lines.take(MAX_SPLIT_PARTS + 1) {
@@ -124,7 +156,10 @@ fn read_parts(
                 "Nothing is left for the part with no amount. Lower another.",
             ));
         }
-        ([], Some(blank)) if is_left => parts.push(Part { flow: rest, ..blank }),
+        ([], Some(blank)) if is_left => parts.push(Part {
+            flow: rest,
+            ..blank
+        }),
         ([] | [_], _) => {
             let gap = draft.locale().money(Money::new(rest.abs(), row.currency));
             let side = if is_left { "less" } else { "more" };
@@ -132,7 +167,11 @@ fn read_parts(
                 "The parts come to {gap} {side} than the transaction. Correct an amount."
             )));
         }
-        _ => return Err(Error::refused("Give each part an amount. Only one can take the rest.")),
+        _ => {
+            return Err(Error::refused(
+                "Give each part an amount. Only one can take the rest.",
+            ));
+        }
     }
     Ok(parts)
 }

@@ -24,7 +24,9 @@ fn saved_before_restore(install: &Install) -> Vec<String> {
         .read_dir()
         .unwrap()
         .map(|file| file.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name.starts_with("before-restore-")).collect()
+    names
+        .filter(|name| name.starts_with("before-restore-"))
+        .collect()
 }
 
 #[tokio::test]
@@ -35,30 +37,47 @@ async fn a_restore_beside_a_running_server_brings_everything_back_and_can_be_tak
     let (link, earlier) = (install.link(&house.server, "owner").await, "earlier.bursar");
     install.run(&["backup", earlier]).await;
     assert_eq!(anonymous(&house.server).get(&link).await.status(), 303);
-    assert!(refusal(install, &["backup", earlier]).await.contains("exists already"));
+    assert!(
+        refusal(install, &["backup", earlier])
+            .await
+            .contains("exists already")
+    );
 
     // The server's copy of the ledger reaches the revision that another change will have later.
     let count = async || {
         let query = json!({ "query": "SELECT COUNT(*) FROM transactions" });
-        house.model.then([testkit::calls("run_sql", query), says("Counted.")]);
+        house
+            .model
+            .then([testkit::calls("run_sql", query), says("Counted.")]);
         owner.api.say(&owner.api.new_thread().await, "Count").await;
         let messages = house.model.last_request()["messages"].take();
-        let result = messages.as_array().unwrap().last().unwrap()["content"].as_str().unwrap();
-        result.parse::<serde_json::Value>().unwrap()["rows"][0][0].as_i64().unwrap()
+        let result = messages.as_array().unwrap().last().unwrap()["content"]
+            .as_str()
+            .unwrap();
+        result.parse::<serde_json::Value>().unwrap()["rows"][0][0]
+            .as_i64()
+            .unwrap()
     };
     install.run(&["sample-data"]).await;
     house.member("guest", "thistledown").await;
     assert!(count().await > 1000);
     let later = contents(install).await;
 
-    assert_eq!(install.run(&["restore", earlier]).await, "Restored the data of owner");
+    assert_eq!(
+        install.run(&["restore", earlier]).await,
+        "Restored the data of owner"
+    );
     assert_eq!(anonymous(&house.server).get(&link).await.status(), 401);
     house.model.then([says("Logged.")]);
     owner.api.approve(&owner.approval).await;
     assert_eq!(count().await, 2);
 
     let saved = std::fs::File::open(install.folder().join(&saved_before_restore(install)[0]));
-    let restored = install.command(&["restore", "-"]).stdin(saved.unwrap()).output().await;
+    let restored = install
+        .command(&["restore", "-"])
+        .stdin(saved.unwrap())
+        .output()
+        .await;
     assert!(restored.unwrap().status.success());
     assert_eq!(contents(install).await, later);
 }
@@ -66,7 +85,9 @@ async fn a_restore_beside_a_running_server_brings_everything_back_and_can_be_tak
 #[tokio::test]
 async fn a_chat_that_was_running_in_the_backup_is_usable_after_a_restore() {
     let house = Household::new().await;
-    house.model.then([says("Half an").hanging(), says("Back again.")]);
+    house
+        .model
+        .then([says("Half an").hanging(), says("Back again.")]);
     let owner = house.install.client(&house.server, "owner").await;
     let thread = owner.new_thread().await;
     let mut running = owner.start(&thread, "Hello").await;
@@ -74,7 +95,10 @@ async fn a_chat_that_was_running_in_the_backup_is_usable_after_a_restore() {
     house.install.run(&["backup", "busy.bursar"]).await;
     house.install.run(&["restore", "busy.bursar"]).await;
     assert_eq!(Events::read(running).await.status(), "failed");
-    assert_eq!(owner.say(&thread, "Still there?").await.text(), "Back again.");
+    assert_eq!(
+        owner.say(&thread, "Still there?").await.text(),
+        "Back again."
+    );
 }
 
 #[tokio::test]
@@ -97,32 +121,58 @@ async fn a_backup_taken_during_writes_holds_one_moment() {
     for name in &names {
         install.run(&["restore", name]).await;
         let tables = dump(&install).await;
-        assert_eq!(tables["transactions"].len(), tables["changes"].len() % 2 * sample);
+        assert_eq!(
+            tables["transactions"].len(),
+            tables["changes"].len() % 2 * sample
+        );
     }
 }
 
 #[tokio::test]
 async fn a_damaged_foreign_or_newer_backup_is_refused_and_nothing_changes() {
     let install = Install::new().await;
-    assert!(refusal(&install, &["backup", "whole"]).await.contains("database is empty"));
+    assert!(
+        refusal(&install, &["backup", "whole"])
+            .await
+            .contains("database is empty")
+    );
     install.run(&["sample-data"]).await;
     install.run(&["backup", "whole"]).await;
-    let (whole, before) =
-        (std::fs::read(install.folder().join("whole")).unwrap(), dump(&install).await);
+    let (whole, before) = (
+        std::fs::read(install.folder().join("whole")).unwrap(),
+        dump(&install).await,
+    );
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
-    for content in [&flipped[..], &whole[..whole.len() - 4096], b"date,amount\n", b""] {
+    for content in [
+        &flipped[..],
+        &whole[..whole.len() - 4096],
+        b"date,amount\n",
+        b"",
+    ] {
         install.write("damaged", content);
         assert!(
-            refusal(&install, &["restore", "damaged"]).await.contains("not a whole Bursar backup")
+            refusal(&install, &["restore", "damaged"])
+                .await
+                .contains("not a whole Bursar backup")
         );
     }
 
     let future = TestDatabase::sqlite();
     let store = future.open().await;
-    sqlx::query("INSERT INTO migrations VALUES (999)").execute(store.writer()).await.unwrap();
-    store.back_up(&install.folder().join("newer")).await.unwrap();
-    assert!(refusal(&install, &["restore", "newer"]).await.contains("newer Bursar"));
+    sqlx::query("INSERT INTO migrations VALUES (999)")
+        .execute(store.writer())
+        .await
+        .unwrap();
+    store
+        .back_up(&install.folder().join("newer"))
+        .await
+        .unwrap();
+    assert!(
+        refusal(&install, &["restore", "newer"])
+            .await
+            .contains("newer Bursar")
+    );
     assert_eq!(dump(&install).await, before);
     assert!(saved_before_restore(&install).is_empty());
 }
@@ -148,8 +198,19 @@ async fn postgres_takes_a_backup_from_sqlite_and_gives_it_back() {
     }
     let server = from.serve().await;
     house.model.then([says("Logged.")]);
-    assert_eq!(owner.api.at(&server.url).approve(&owner.approval).await.status(), "finished");
-    assert_eq!(house.model.headers().last().unwrap()["authorization"], "Bearer sk-quillfeather");
+    assert_eq!(
+        owner
+            .api
+            .at(&server.url)
+            .approve(&owner.approval)
+            .await
+            .status(),
+        "finished"
+    );
+    assert_eq!(
+        house.model.headers().last().unwrap()["authorization"],
+        "Bearer sk-quillfeather"
+    );
 }
 
 /// Once a format is released, its file stays as it is. To write the file for a new format:
@@ -165,19 +226,33 @@ async fn every_released_format_opens_whole_as_a_database_and_as_a_backup() {
         let format = dump(&house.install).await["migrations"].len();
         std::fs::create_dir_all(&folder).unwrap();
         let file = folder.join(format!("format-{format}.bursar"));
-        house.install.database.open().await.back_up(&file).await.unwrap();
+        house
+            .install
+            .database
+            .open()
+            .await
+            .back_up(&file)
+            .await
+            .unwrap();
     }
 
     let blank = TestDatabase::sqlite();
     let columns = "SELECT m.name || '.' || c.name FROM sqlite_master AS m, pragma_table_info(m.name) AS c ORDER BY 1";
     let todays_columns = strings(&blank.open().await, columns).await;
-    let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    let files: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect();
     assert!(!files.is_empty());
     for file in files {
         let opened = keyed(TestDatabase::sqlite());
         opened.write("bursar.db", std::fs::read(&file).unwrap());
         let found = strings(&opened.database.open().await, columns).await;
-        assert_eq!(found, todays_columns, "a migration was edited; add a new one instead");
+        assert_eq!(
+            found, todays_columns,
+            "a migration was edited; add a new one instead"
+        );
         check_fixture(opened).await;
 
         let restored = keyed(TestDatabase::new().await);
@@ -187,33 +262,72 @@ async fn every_released_format_opens_whole_as_a_database_and_as_a_backup() {
 }
 
 async fn check_fixture(install: Install) {
-    let Household { model, install, server } = Household::on(install).await;
+    let Household {
+        model,
+        install,
+        server,
+    } = Household::on(install).await;
     let store = install.database.open().await;
     assert_eq!(install.run(&["user", "list"]).await, "owner\nguest");
-    assert_eq!(install.rows(BY_PAYEE).await, json!([["quillfeather", 4817.23]]));
-    let signed_in =
-        anonymous(&server).form("/sign-in", &[("name", "owner"), ("password", PASSWORD)]).await;
-    let owner = anonymous(&server).with_cookie_from(&signed_in);
-    assert!(owner.page("/skills/quillfeather-style").await.contains("Mention quillfeather."));
-    let file = &strings(&store, "SELECT id FROM files WHERE name = 'quillfeather.bin'").await[0];
     assert_eq!(
-        owner.get(&format!("/api/files/{file}")).await.bytes().await.unwrap(),
+        install.rows(BY_PAYEE).await,
+        json!([["quillfeather", 4817.23]])
+    );
+    let signed_in = anonymous(&server)
+        .form("/sign-in", &[("name", "owner"), ("password", PASSWORD)])
+        .await;
+    let owner = anonymous(&server).with_cookie_from(&signed_in);
+    assert!(
+        owner
+            .page("/skills/quillfeather-style")
+            .await
+            .contains("Mention quillfeather.")
+    );
+    let file = &strings(
+        &store,
+        "SELECT id FROM files WHERE name = 'quillfeather.bin'",
+    )
+    .await[0];
+    assert_eq!(
+        owner
+            .get(&format!("/api/files/{file}"))
+            .await
+            .bytes()
+            .await
+            .unwrap(),
         b"quillfeather\0\xff\x01"[..]
     );
 
-    let thread =
-        &strings(&store, "SELECT id FROM threads WHERE title LIKE '%quillfeather%'").await[0];
+    let thread = &strings(
+        &store,
+        "SELECT id FROM threads WHERE title LIKE '%quillfeather%'",
+    )
+    .await[0];
     let events = owner.replay(thread).await;
     assert_eq!(events.text(), "You paid quillfeather $4817.23.");
-    assert!(owner.page(&format!("/chat/{thread}")).await.contains("quillfeather: $4,817.23"));
+    assert!(
+        owner
+            .page(&format!("/chat/{thread}"))
+            .await
+            .contains("quillfeather: $4,817.23")
+    );
     model.then([says("Logged.")]);
     assert_eq!(
-        owner.approve(events.each("approval", "id").last().unwrap()).await.text(),
+        owner
+            .approve(events.each("approval", "id").last().unwrap())
+            .await
+            .text(),
         "Logged."
     );
-    assert_eq!(model.headers()[0]["authorization"], "Bearer sk-quillfeather");
+    assert_eq!(
+        model.headers()[0]["authorization"],
+        "Bearer sk-quillfeather"
+    );
     for left in [1, 0] {
         install.run(&["undo"]).await;
-        assert_eq!(install.rows("SELECT COUNT(*) FROM transactions").await, json!([[left]]));
+        assert_eq!(
+            install.rows("SELECT COUNT(*) FROM transactions").await,
+            json!([[left]])
+        );
     }
 }

@@ -27,7 +27,11 @@ async fn assert_inert(browser: &Browser, place: &str) {
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn hostile_text_stays_text_and_causes_no_request() {
-    let Household { model, install, server } = Household::new().await;
+    let Household {
+        model,
+        install,
+        server,
+    } = Household::new().await;
     let outside = ScriptedModel::start([]).await;
     let bait = format!("{}/bait", outside.root_url());
     let answer = format!(
@@ -52,12 +56,19 @@ async fn hostile_text_stays_text_and_causes_no_request() {
     let name: String =
         url::form_urlencoded::byte_serialize(b"\"'><img id=bait src=bait>.csv").collect();
     let statement = "Date,Payee,Amount\n2026-01-13,<img id=bait src=/bait>,-4.50\n";
-    let file: Value =
-        api.upload(&format!("/api/files?name={name}"), statement).await.json().await.unwrap();
+    let file: Value = api
+        .upload(&format!("/api/files?name={name}"), statement)
+        .await
+        .json()
+        .await
+        .unwrap();
     let thread = api.new_thread().await;
     let message = json!({ "text": MARKUP, "files": [file["id"]] });
-    let sent =
-        Events::read(api.post(&format!("/api/threads/{thread}/messages"), message).await).await;
+    let sent = Events::read(
+        api.post(&format!("/api/threads/{thread}/messages"), message)
+            .await,
+    )
+    .await;
     assert_eq!(sent.status(), "waiting");
 
     browser.visit(&format!("/chat/{thread}")).await;
@@ -77,13 +88,24 @@ async fn hostile_text_stays_text_and_causes_no_request() {
     let sections = browser
         .script("return [...document.querySelectorAll('#sidebar a')].map(a => a.pathname)")
         .await;
-    let chart = format!("/api/artifacts/{}", api.replay(&thread).await.each("artifact", "id")[0]);
-    let sections = sections.as_array().unwrap().iter().map(|path| path.as_str().unwrap());
+    let chart = format!(
+        "/api/artifacts/{}",
+        api.replay(&thread).await.each("artifact", "id")[0]
+    );
+    let sections = sections
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|path| path.as_str().unwrap());
     for path in sections.chain(["/skills/tricky", "/settings/access"]) {
         browser.visit(path).await;
         assert_inert(&browser, path).await;
     }
     browser.visit(&chart).await;
-    assert_eq!(browser.script(TRACES).await, json!([]), "the chart on its own");
+    assert_eq!(
+        browser.script(TRACES).await,
+        json!([]),
+        "the chart on its own"
+    );
     assert!(outside.requests().is_empty());
 }

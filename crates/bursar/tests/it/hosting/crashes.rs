@@ -10,14 +10,27 @@ use super::household::{Household, dump, eventually, read_until, refusal, strings
 use crate::support::{Events, Install};
 
 const ROWS: usize = 40_000;
-const IMPORT: [&str; 6] = ["import", "large.csv", "--account", "Large", "--currency", "USD"];
+const IMPORT: [&str; 6] = [
+    "import",
+    "large.csv",
+    "--account",
+    "Large",
+    "--currency",
+    "USD",
+];
 
 /// SQLite with the sample ledger, and a large statement beside it.
 async fn before_a_large_import() -> Install {
     let install = Install::on(TestDatabase::sqlite());
     install.run(&["sample-data"]).await;
-    let row =
-        |n| format!("2020-{:02}-{:02},Shop number {n},-{}.25\n", n % 12 + 1, n % 28 + 1, n % 90);
+    let row = |n| {
+        format!(
+            "2020-{:02}-{:02},Shop number {n},-{}.25\n",
+            n % 12 + 1,
+            n % 28 + 1,
+            n % 90
+        )
+    };
     install.write(
         "large.csv",
         "Date,Payee,Amount\n".to_owned() + &(0..ROWS).map(row).collect::<String>(),
@@ -29,32 +42,58 @@ async fn before_a_large_import() -> Install {
 async fn run_with_room_for(install: &Install, kibibytes: usize, arguments: &[&str]) -> Output {
     let plain = install.command(arguments);
     let (plain, mut limited) = (plain.as_std(), Command::new("/bin/sh"));
-    limited.arg("-c").arg(format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" \"$@\"", kibibytes * 2));
-    limited.arg(plain.get_program()).args(arguments).current_dir(install.folder()).env_clear();
-    limited.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    limited.arg("-c").arg(format!(
+        "trap '' XFSZ; ulimit -f {}; exec \"$0\" \"$@\"",
+        kibibytes * 2
+    ));
+    limited
+        .arg(plain.get_program())
+        .args(arguments)
+        .current_dir(install.folder())
+        .env_clear();
+    limited.envs(
+        plain
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
     limited.output().await.unwrap()
 }
 
 async fn assert_intact(install: &Install) {
-    assert_eq!(strings(&install.database.open().await, "PRAGMA integrity_check").await, ["ok"]);
+    assert_eq!(
+        strings(&install.database.open().await, "PRAGMA integrity_check").await,
+        ["ok"]
+    );
 }
 
 #[tokio::test]
 async fn a_full_disk_fails_an_import_a_backup_or_a_restore_and_leaves_the_old_ledger() {
     let large = before_a_large_import().await;
     let before = dump(&large).await;
-    assert_eq!(run_with_room_for(&large, 2048, &IMPORT).await.status.code(), Some(1));
+    assert_eq!(
+        run_with_room_for(&large, 2048, &IMPORT).await.status.code(),
+        Some(1)
+    );
     assert_eq!(dump(&large).await, before);
     assert_intact(&large).await;
     large.run(&IMPORT).await;
 
-    assert_eq!(run_with_room_for(&large, 2048, &["backup", "copy"]).await.status.code(), Some(1));
+    assert_eq!(
+        run_with_room_for(&large, 2048, &["backup", "copy"])
+            .await
+            .status
+            .code(),
+        Some(1)
+    );
     let mut left = large
         .folder()
         .read_dir()
         .unwrap()
         .map(|file| file.unwrap().file_name().into_string().unwrap());
-    assert_eq!(left.find(|name| name == "copy" || name.starts_with('.')), None);
+    assert_eq!(
+        left.find(|name| name == "copy" || name.starts_with('.')),
+        None
+    );
 
     // The small backup fits, but the present data cannot be saved first.
     let small = Install::on(TestDatabase::sqlite());
@@ -64,7 +103,9 @@ async fn a_full_disk_fails_an_import_a_backup_or_a_restore_and_leaves_the_old_le
     let failed = run_with_room_for(&large, 2048, &["restore", file.to_str().unwrap()]).await;
     assert!(String::from_utf8_lossy(&failed.stderr).contains("nothing was restored"));
     assert_eq!(
-        large.rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'").await,
+        large
+            .rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'")
+            .await,
         json!([[ROWS]])
     );
 }
@@ -74,7 +115,11 @@ async fn a_kill_during_a_large_import_leaves_the_old_ledger_or_the_new_one() {
     let install = before_a_large_import().await;
     let before = dump(&install).await;
     let log = install.folder().join("bursar.db-wal");
-    let mut import = install.command(&IMPORT).stdout(Stdio::null()).spawn().unwrap();
+    let mut import = install
+        .command(&IMPORT)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     eventually("the import to be partly on disk", async || {
         log.metadata().is_ok_and(|log| log.len() > 1 << 20)
     })
@@ -86,15 +131,24 @@ async fn a_kill_during_a_large_import_leaves_the_old_ledger_or_the_new_one() {
     assert!(after == before || after["transactions"].len() == before["transactions"].len() + ROWS);
     install.run(&IMPORT).await;
     assert_eq!(
-        install.rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'").await,
+        install
+            .rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'")
+            .await,
         json!([[ROWS]])
     );
 }
 
 #[tokio::test]
 async fn sigterm_keeps_the_answer_so_far_and_exits_cleanly() {
-    let Household { model, install, mut server } = Household::new().await;
-    let install = install.with("BURSAR_ADDR", &server.url.replace("http://127.0.0.1", "0.0.0.0"));
+    let Household {
+        model,
+        install,
+        mut server,
+    } = Household::new().await;
+    let install = install.with(
+        "BURSAR_ADDR",
+        &server.url.replace("http://127.0.0.1", "0.0.0.0"),
+    );
     assert_eq!(install.run(&["health"]).await, "ok");
     model.then([says("Half an answer").hanging()]);
     let owner = install.client(&server, "owner").await;
@@ -103,15 +157,26 @@ async fn sigterm_keeps_the_answer_so_far_and_exits_cleanly() {
     read_until(&mut running, "answer").await;
 
     let signal = format!("kill -TERM {}", server.process.id().unwrap());
-    Command::new("sh").args(["-c", &signal]).status().await.unwrap();
+    Command::new("sh")
+        .args(["-c", &signal])
+        .status()
+        .await
+        .unwrap();
     assert_eq!(Events::read(running).await.status(), "stopped");
     assert!(server.process.wait().await.unwrap().success());
     assert!(!server.log().contains("cut off"), "{}", server.log());
-    assert!(refusal(&install, &["health"]).await.contains("no server answers"));
+    assert!(
+        refusal(&install, &["health"])
+            .await
+            .contains("no server answers")
+    );
 
     let install = install.with("BURSAR_ADDR", "127.0.0.1:0");
     let server = install.serve().await;
-    assert_eq!(owner.at(&server.url).replay(&thread).await.text(), "Half an answer");
+    assert_eq!(
+        owner.at(&server.url).replay(&thread).await.text(),
+        "Half an answer"
+    );
 }
 
 #[tokio::test]
@@ -119,5 +184,8 @@ async fn many_processes_can_create_one_database_at_the_same_moment() {
     let install = Install::new().await;
     let tokens = futures::future::join_all((0..8).map(|_| install.run(&["token"]))).await;
     let tables = dump(&install).await;
-    assert_eq!((tables["users"].len(), tables["credentials"].len()), (1, tokens.len()));
+    assert_eq!(
+        (tables["users"].len(), tables["credentials"].len()),
+        (1, tokens.len())
+    );
 }

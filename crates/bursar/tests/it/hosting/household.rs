@@ -40,7 +40,11 @@ impl Household {
     pub async fn on(install: Install) -> Self {
         let model = ScriptedModel::start([]).await;
         let install = install.with_model(&model);
-        Self { server: install.serve().await, model, install }
+        Self {
+            server: install.serve().await,
+            model,
+            install,
+        }
     }
 
     /// Every text that this user stores holds `mark`.
@@ -48,14 +52,26 @@ impl Household {
         let api = self.install.client(&self.server, name).await;
         let pages = self.install.session(&self.server, name).await;
         let key = format!("sk-{mark}");
-        let chosen = pages.form("/settings", &[("provider", "compatible"), ("key", &key)]).await;
+        let chosen = pages
+            .form("/settings", &[("provider", "compatible"), ("key", &key)])
+            .await;
         assert_eq!(chosen.status(), 200);
 
         let skill = format!("{mark}-style");
-        assert_eq!(api.upload("/api/skills", skill_text(&skill, mark)).await.status(), 200);
+        assert_eq!(
+            api.upload("/api/skills", skill_text(&skill, mark))
+                .await
+                .status(),
+            200
+        );
         let content = [mark.as_bytes(), &[0, 255, 1]].concat();
-        let file = api.upload(&format!("/api/files?name={mark}.bin"), content).await;
-        let file = file.json::<Value>().await.unwrap()["id"].as_str().unwrap().to_owned();
+        let file = api
+            .upload(&format!("/api/files?name={mark}.bin"), content)
+            .await;
+        let file = file.json::<Value>().await.unwrap()["id"]
+            .as_str()
+            .unwrap()
+            .to_owned();
 
         self.model.then([
             calls("run_sql", json!({ "query": BY_PAYEE })),
@@ -69,7 +85,15 @@ impl Household {
         let asked = api.say(&thread, &format!("I paid {mark} {AMOUNT}")).await;
         let chart = api.approve(asked.approval()).await.each("artifact", "id")[0].to_owned();
         let approval = api.say(&thread, "Once more").await.approval().to_owned();
-        Member { api, pages, thread, approval, chart, file, skill }
+        Member {
+            api,
+            pages,
+            thread,
+            approval,
+            chart,
+            file,
+            skill,
+        }
     }
 }
 
@@ -106,7 +130,10 @@ pub async fn read_until(stream: &mut Response, text: &str) -> String {
 pub async fn eventually(wanted: &str, is_true: impl AsyncFn() -> bool) {
     let start = Instant::now();
     while !is_true().await {
-        assert!(start.elapsed() < Duration::from_secs(60), "waited in vain for {wanted}");
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "waited in vain for {wanted}"
+        );
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
 }
@@ -119,7 +146,10 @@ pub async fn refusal(install: &Install, arguments: &[&str]) -> String {
 }
 
 pub async fn strings(store: &Store, query: &str) -> Vec<String> {
-    sqlx::query_scalar(AssertSqlSafe(query)).fetch_all(store.reader()).await.unwrap()
+    sqlx::query_scalar(AssertSqlSafe(query))
+        .fetch_all(store.reader())
+        .await
+        .unwrap()
 }
 
 /// Every row of every table, as text that is the same on either database.
@@ -129,8 +159,13 @@ pub async fn dump(install: &Install) -> BTreeMap<String, Vec<String>> {
     let (store, mut dump) = (install.database.open().await, BTreeMap::new());
     for table in strings(&blank.open().await, tables).await {
         let select = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}")));
-        let mut rows: Vec<String> =
-            select.fetch_all(store.reader()).await.unwrap().iter().map(show).collect();
+        let mut rows: Vec<String> = select
+            .fetch_all(store.reader())
+            .await
+            .unwrap()
+            .iter()
+            .map(show)
+            .collect();
         rows.sort();
         dump.insert(table, rows);
     }
@@ -140,10 +175,14 @@ pub async fn dump(install: &Install) -> BTreeMap<String, Vec<String>> {
 
 fn show(row: &AnyRow) -> String {
     let cell = |index: usize| {
-        let number = row.try_get::<i64, _>(index).map(|number| number.to_string());
+        let number = row
+            .try_get::<i64, _>(index)
+            .map(|number| number.to_string());
         let text = number.or_else(|_| row.try_get::<String, _>(index));
-        let bytes =
-            |_| row.try_get::<Vec<u8>, _>(index).map(|bytes| bytes.escape_ascii().to_string());
+        let bytes = |_| {
+            row.try_get::<Vec<u8>, _>(index)
+                .map(|bytes| bytes.escape_ascii().to_string())
+        };
         text.or_else(bytes).unwrap_or_else(|_| "NULL".into())
     };
     (0..row.len()).map(cell).collect::<Vec<_>>().join(" | ")

@@ -14,7 +14,10 @@ async fn deleting_a_user_leaves_nothing_of_theirs_and_all_of_the_others() {
     let guest = house.member("guest", "quillfeather").await;
     guest.pages.form("/settings/sample-data", &[]).await;
     let delete = async |password| {
-        guest.pages.form("/settings/delete-everything", &[("password", password)]).await
+        guest
+            .pages
+            .form("/settings/delete-everything", &[("password", password)])
+            .await
     };
     let is_on_disk = || {
         let files = std::fs::read_dir(house.install.folder()).unwrap();
@@ -24,19 +27,35 @@ async fn deleting_a_user_leaves_nothing_of_theirs_and_all_of_the_others() {
     };
 
     assert_eq!(delete("a guess").await.status(), 401);
-    assert_eq!(is_on_disk(), house.install.database.postgres_url().is_none());
+    assert_eq!(
+        is_on_disk(),
+        house.install.database.postgres_url().is_none()
+    );
     assert_eq!(delete(PASSWORD).await.status(), 204);
     assert!(!is_on_disk());
     assert_eq!(dump(&house.install).await, before);
     assert_eq!(guest.api.get("/api/skills").await.status(), 401);
 
     house.member("guest", "quillfeather").await;
-    assert_eq!(house.install.try_run(&["user", "remove", "guest"]).await.status.code(), Some(2));
-    house.install.run(&["user", "remove", "guest", "--yes"]).await;
+    assert_eq!(
+        house
+            .install
+            .try_run(&["user", "remove", "guest"])
+            .await
+            .status
+            .code(),
+        Some(2)
+    );
+    house
+        .install
+        .run(&["user", "remove", "guest", "--yes"])
+        .await;
     assert!(!is_on_disk());
     assert_eq!(dump(&house.install).await, before);
     assert!(
-        refusal(&house.install, &["user", "remove", "guest", "--yes"]).await.contains("no user")
+        refusal(&house.install, &["user", "remove", "guest", "--yes"])
+            .await
+            .contains("no user")
     );
 }
 
@@ -54,23 +73,44 @@ async fn every_table_is_deleted_with_its_user() {
 
 #[tokio::test]
 async fn only_the_owner_sets_a_base_url_and_the_servers_key_does_not_follow_it() {
-    let house =
-        Household::on(Install::new().await.with("BURSAR_API_KEY", "sk-of-the-server")).await;
+    let house = Household::on(
+        Install::new()
+            .await
+            .with("BURSAR_API_KEY", "sk-of-the-server"),
+    )
+    .await;
     let (install, server) = (&house.install, &house.server);
     let elsewhere = ScriptedModel::start([says("Hello.")]).await;
-    let choice = [("provider", "compatible"), ("base_url", &elsewhere.url()), ("test", "true")];
+    let choice = [
+        ("provider", "compatible"),
+        ("base_url", &elsewhere.url()),
+        ("test", "true"),
+    ];
     house.model.then([says("Hello.")]);
 
     let api = install.client(server, "guest").await;
     assert_eq!(
-        install.session(server, "guest").await.form("/settings", &choice).await.status(),
+        install
+            .session(server, "guest")
+            .await
+            .form("/settings", &choice)
+            .await
+            .status(),
         422
     );
     api.say(&api.new_thread().await, "Hello").await;
-    assert_eq!(house.model.headers()[0]["authorization"], "Bearer sk-of-the-server");
+    assert_eq!(
+        house.model.headers()[0]["authorization"],
+        "Bearer sk-of-the-server"
+    );
 
     assert_eq!(
-        install.session(server, "owner").await.form("/settings", &choice).await.status(),
+        install
+            .session(server, "owner")
+            .await
+            .form("/settings", &choice)
+            .await
+            .status(),
         200
     );
     assert_eq!(elsewhere.headers().len(), 1);
@@ -80,16 +120,30 @@ async fn only_the_owner_sets_a_base_url_and_the_servers_key_does_not_follow_it()
 #[tokio::test]
 async fn logs_hold_no_keys_amounts_or_message_text() {
     for (level, format) in [("", ""), ("trace", "json")] {
-        let install =
-            Install::new().await.with("BURSAR_LOG", level).with("BURSAR_LOG_FORMAT", format);
+        let install = Install::new()
+            .await
+            .with("BURSAR_LOG", level)
+            .with("BURSAR_LOG_FORMAT", format);
         let house = Household::on(install.with("OPENAI_API_KEY", "sk-quillfeather-server")).await;
         let owner = house.member("owner", "quillfeather").await;
         house.model.then([
-            calls("run_sql", json!({ "query": "SELECT quillfeather FROM transactions" })),
+            calls(
+                "run_sql",
+                json!({ "query": "SELECT quillfeather FROM transactions" }),
+            ),
             Reply::error(401, "invalid_api_key", "The key sk-quillfeather is wrong"),
         ]);
-        assert_eq!(owner.api.say(&owner.thread, "quillfeather").await.status(), "failed");
-        owner.pages.form("/sign-in", &[("name", "quillfeather"), ("password", PASSWORD)]).await;
+        assert_eq!(
+            owner.api.say(&owner.thread, "quillfeather").await.status(),
+            "failed"
+        );
+        owner
+            .pages
+            .form(
+                "/sign-in",
+                &[("name", "quillfeather"), ("password", PASSWORD)],
+            )
+            .await;
 
         let log = house.server.log();
         assert!(log.contains("a model call failed"), "{log}");
@@ -107,9 +161,15 @@ async fn data_files_are_readable_only_by_their_owner() {
     let server = install.serve().await;
     install.run(&["backup", "new/data/copy"]).await;
     install.run(&["restore", "new/data/copy"]).await;
-    let names: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().file_name()).collect();
+    let names: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|file| file.unwrap().file_name())
+        .collect();
     assert_eq!((names.len(), mode("")), (6, 0o700), "{names:?}");
-    names.iter().for_each(|name| assert_eq!(mode(name.to_str().unwrap()), 0o600, "{name:?}"));
+    names
+        .iter()
+        .for_each(|name| assert_eq!(mode(name.to_str().unwrap()), 0o600, "{name:?}"));
 
     server.kill().await;
     let copied_in = ["bursar.db", "bursar.db-wal", "secret.key"];

@@ -64,9 +64,15 @@ async fn parameter(house: &Household, owner: &Member, route: &str, after: &str) 
 
 /// Fields that get a request past its handler's parsing. A new form may need one more.
 fn fields(text: &str) -> Vec<(&str, &str)> {
-    let texts = ["text", "title", "name", "reason", "files", "ids", "query", "payee", "note"];
+    let texts = [
+        "text", "title", "name", "reason", "files", "ids", "query", "payee", "note",
+    ];
     let choices = [("decision", "deny"), ("switch", "off")];
-    texts.map(|name| (name, text)).into_iter().chain(choices).collect()
+    texts
+        .map(|name| (name, text))
+        .into_iter()
+        .chain(choices)
+        .collect()
 }
 
 struct Route {
@@ -79,15 +85,20 @@ struct Route {
 impl Route {
     fn request(&self, client: &Client, text: &str) -> RequestBuilder {
         let request = client.request(self.method.clone(), &self.path);
-        let fields = fields(text).into_iter().filter(|field| self.is_about(field.0));
+        let fields = fields(text)
+            .into_iter()
+            .filter(|field| self.is_about(field.0));
         if self.method == Method::GET {
             request
         } else if self.path.starts_with("/api/") {
             request.json(&json!(fields.collect::<HashMap<_, _>>()))
         } else {
-            let body =
-                url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-            request.header("content-type", "application/x-www-form-urlencoded").body(body)
+            let body = url::form_urlencoded::Serializer::new(String::new())
+                .extend_pairs(fields)
+                .finish();
+            request
+                .header("content-type", "application/x-www-form-urlencoded")
+                .body(body)
         }
     }
 
@@ -97,7 +108,12 @@ impl Route {
     }
 
     async fn status(&self, client: &Client) -> u16 {
-        self.request(client, "Words").send().await.unwrap().status().as_u16()
+        self.request(client, "Words")
+            .send()
+            .await
+            .unwrap()
+            .status()
+            .as_u16()
     }
 }
 
@@ -111,7 +127,12 @@ fn patterns() -> BTreeSet<String> {
     let files = sources(&repository().join("crates/web-ui/src"));
     let mut patterns = BTreeSet::new();
     for code in &files {
-        for call in [".nest(", ".nest_service(", ".route_service(", ".fallback_service("] {
+        for call in [
+            ".nest(",
+            ".nest_service(",
+            ".route_service(",
+            ".fallback_service(",
+        ] {
             assert!(
                 !code.contains(call),
                 "this test cannot see routes added with {call}; use .route("
@@ -120,8 +141,10 @@ fn patterns() -> BTreeSet<String> {
         for call in code.split(".route(").skip(1) {
             let argument = call.split(',').next().unwrap().trim();
             let constant = format!("const {}: &str =", argument.rsplit("::").next().unwrap());
-            let anywhere: Vec<_> =
-                files.iter().filter_map(|file| file.split_once(&constant)).collect();
+            let anywhere: Vec<_> = files
+                .iter()
+                .filter_map(|file| file.split_once(&constant))
+                .collect();
             let text = match (code.split_once(&constant), &anywhere[..]) {
                 _ if argument.starts_with('"') => argument,
                 (Some((_, value)), _) | (None, &[(_, value)]) => value,
@@ -140,8 +163,14 @@ async fn add_lists(house: &Household) {
     let mut draft = ledger.draft(&owner).await.unwrap();
     draft.remember(MARK).unwrap();
     draft.set_rule(MARK, Some(MARK), None).unwrap();
-    draft.set_rate(owner.today(), Currency::EUR, Currency::USD, "1.1").await.unwrap();
-    ledger.apply(owner.id, &draft.finish(), Door::Cli).await.unwrap();
+    draft
+        .set_rate(owner.today(), Currency::EUR, Currency::USD, "1.1")
+        .await
+        .unwrap();
+    ledger
+        .apply(owner.id, &draft.finish(), Door::Cli)
+        .await
+        .unwrap();
 }
 
 async fn routes(house: &Household, owner: &Member) -> Vec<Route> {
@@ -162,15 +191,24 @@ async fn routes(house: &Household, owner: &Member) -> Vec<Route> {
             after = segment;
         }
         // The router itself says which methods the path has.
-        let refused = owner.pages.request(Method::OPTIONS, &path).send().await.unwrap();
+        let refused = owner
+            .pages
+            .request(Method::OPTIONS, &path)
+            .send()
+            .await
+            .unwrap();
         assert_eq!(refused.status(), 405, "{pattern} is not in the router");
         let methods = refused.headers()["allow"].to_str().unwrap().split(',');
-        routes.extend(methods.filter(|method| *method != "HEAD").map(|method| Route {
-            method: method.parse().unwrap(),
-            pattern: pattern.clone(),
-            path: path.clone(),
-            is_owned,
-        }));
+        routes.extend(
+            methods
+                .filter(|method| *method != "HEAD")
+                .map(|method| Route {
+                    method: method.parse().unwrap(),
+                    pattern: pattern.clone(),
+                    path: path.clone(),
+                    is_owned,
+                }),
+        );
     }
     assert!(routes.len() > 50, "found only {} routes", routes.len());
     routes
@@ -191,11 +229,20 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
     ];
     let mut found = Vec::new();
     for route in &routes {
-        for stranger in strangers.iter().filter(|_| !OPEN.contains(&route.pattern.as_str())) {
+        for stranger in strangers
+            .iter()
+            .filter(|_| !OPEN.contains(&route.pattern.as_str()))
+        {
             let response = route.request(stranger, "Words").send().await.unwrap();
-            let location = response.headers().get("location").map(|to| to.to_str().unwrap());
+            let location = response
+                .headers()
+                .get("location")
+                .map(|to| to.to_str().unwrap());
             let is_sent_away = location.is_some_and(|to| to.starts_with("/sign-in"));
-            assert!(response.status() == 401 || is_sent_away, "{route} served a stranger");
+            assert!(
+                response.status() == 401 || is_sent_away,
+                "{route} served a stranger"
+            );
         }
 
         let mut foreign = vec![("host", "bank.example"), ("host", "localhost.bank.example")];
@@ -205,8 +252,16 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
             foreign.extend(["cross-site", "same-site"].map(|site| ("sec-fetch-site", site)));
         }
         for (header, value) in foreign {
-            let response = route.request(&owner.pages, "Words").header(header, value).send().await;
-            assert_eq!(response.unwrap().status(), 403, "{route} with {header}: {value}");
+            let response = route
+                .request(&owner.pages, "Words")
+                .header(header, value)
+                .send()
+                .await;
+            assert_eq!(
+                response.unwrap().status(),
+                403,
+                "{route} with {header}: {value}"
+            );
         }
 
         if route.is_owned {
@@ -215,22 +270,35 @@ async fn no_route_serves_a_stranger_another_site_or_another_user() {
         } else if route.method == Method::GET {
             let page = route.request(&guest.pages, "").send().await.unwrap();
             assert!(!page.status().is_server_error(), "{route}");
-            assert!(!page.text().await.unwrap().contains(MARK), "{route} shows the owner's data");
+            assert!(
+                !page.text().await.unwrap().contains(MARK),
+                "{route} shows the owner's data"
+            );
         }
     }
-    assert_eq!(dump(&house.install).await, before, "a refused request changed something");
+    assert_eq!(
+        dump(&house.install).await,
+        before,
+        "a refused request changed something"
+    );
 
     // The ids were real: for their owner, the same requests find something.
     house.install.run(&["backup", "walk.bursar"]).await;
     for route in routes.iter().filter(|route| route.is_owned) {
         owner
             .api
-            .request(Method::PUT, &format!("/api/threads/{}/skills/{}", owner.thread, owner.skill))
+            .request(
+                Method::PUT,
+                &format!("/api/threads/{}/skills/{}", owner.thread, owner.skill),
+            )
             .send()
             .await
             .unwrap();
         let status = route.status(&owner.pages).await;
-        assert!(status != 404 && status < 500, "{route} gave its owner {status}");
+        assert!(
+            status != 404 && status < 500,
+            "{route} gave its owner {status}"
+        );
         if route.method != Method::GET {
             house.install.run(&["restore", "walk.bursar"]).await;
         }
@@ -245,12 +313,23 @@ async fn a_nul_character_in_an_address_or_a_field_is_no_server_error() {
     let house = Household::new().await;
     let owner = house.member("owner", MARK).await;
     let mut failed = Vec::new();
-    for route in routes(&house, &owner).await.iter().filter(|route| route.pattern != "/sign-out") {
-        let address = owner.pages.request(route.method.clone(), &format!("{}?q=%00", route.path));
+    for route in routes(&house, &owner)
+        .await
+        .iter()
+        .filter(|route| route.pattern != "/sign-out")
+    {
+        let address = owner
+            .pages
+            .request(route.method.clone(), &format!("{}?q=%00", route.path));
         assert_eq!(address.send().await.unwrap().status(), 400, "{route}");
         if route.method != Method::DELETE {
             let response = route.request(&owner.pages, "a\0b").send().await.unwrap();
-            failed.extend(response.status().is_server_error().then(|| route.to_string()));
+            failed.extend(
+                response
+                    .status()
+                    .is_server_error()
+                    .then(|| route.to_string()),
+            );
         }
     }
     assert_eq!(failed, [""; 0]);

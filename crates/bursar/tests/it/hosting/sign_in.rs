@@ -5,7 +5,9 @@ use super::household::{anonymous, dump, strings};
 use crate::support::{Client, Install, PASSWORD, Server};
 
 async fn sign_in(server: &Server, name: &str, password: &str) -> Response {
-    anonymous(server).form("/sign-in", &[("name", name), ("password", password)]).await
+    anonymous(server)
+        .form("/sign-in", &[("name", name), ("password", password)])
+        .await
 }
 
 async fn is_signed_in(client: &Client) -> bool {
@@ -16,7 +18,10 @@ async fn is_signed_in(client: &Client) -> bool {
 async fn secret_in(response: Response) -> String {
     let page = response.text().await.unwrap();
     let mut words = page.split(|c: char| !c.is_ascii_hexdigit());
-    words.find(|word| word.len() == 48).unwrap_or_else(|| panic!("no secret in {page}")).into()
+    words
+        .find(|word| word.len() == 48)
+        .unwrap_or_else(|| panic!("no secret in {page}"))
+        .into()
 }
 
 #[tokio::test]
@@ -24,7 +29,11 @@ async fn the_printed_link_works_once_and_stops_being_printed() {
     let install = Install::new().await;
     let server = install.serve().await;
     let browser = anonymous(&server);
-    browser.request(Method::HEAD, &server.link).send().await.unwrap();
+    browser
+        .request(Method::HEAD, &server.link)
+        .send()
+        .await
+        .unwrap();
     let (one, other) = tokio::join!(browser.get(&server.link), browser.get(&server.link));
     let mut statuses = [one.status().as_u16(), other.status().as_u16()];
     statuses.sort();
@@ -39,7 +48,9 @@ async fn the_printed_link_works_once_and_stops_being_printed() {
 
 #[tokio::test]
 async fn a_session_has_a_safe_cookie_and_ends_by_sign_out_or_with_time() {
-    let install = Install::new().await.with("BURSAR_PUBLIC_URL", "https://money.example.org");
+    let install = Install::new()
+        .await
+        .with("BURSAR_PUBLIC_URL", "https://money.example.org");
     let server = install.serve().await;
     let other = install.session(&server, "owner").await;
     let response = sign_in(&server, " Owner ", PASSWORD).await;
@@ -50,10 +61,16 @@ async fn a_session_has_a_safe_cookie_and_ends_by_sign_out_or_with_time() {
     );
     let session = other.with_cookie_from(&response);
 
-    for (origin, status) in [("https://money.example.org", 200), ("http://money.example.org", 403)]
-    {
-        let write = session.request(Method::POST, "/api/threads").header("origin", origin);
-        let write = write.header("host", "money.example.org").bearer_auth("the proxy's own");
+    for (origin, status) in [
+        ("https://money.example.org", 200),
+        ("http://money.example.org", 403),
+    ] {
+        let write = session
+            .request(Method::POST, "/api/threads")
+            .header("origin", origin);
+        let write = write
+            .header("host", "money.example.org")
+            .bearer_auth("the proxy's own");
         assert_eq!(write.send().await.unwrap().status(), status, "{origin}");
     }
     let stored = format!("{:?}", dump(&install).await);
@@ -63,7 +80,9 @@ async fn a_session_has_a_safe_cookie_and_ends_by_sign_out_or_with_time() {
     session.form("/sign-out", &[]).await;
     assert!(!is_signed_in(&session).await && is_signed_in(&other).await);
     let age = sqlx::query("UPDATE credentials SET expires_at = expires_at - 2592000001");
-    age.execute(install.database.open().await.writer()).await.unwrap();
+    age.execute(install.database.open().await.writer())
+        .await
+        .unwrap();
     assert!(!is_signed_in(&other).await);
 }
 
@@ -72,13 +91,22 @@ async fn signing_in_leads_only_to_this_site() {
     let install = Install::new().await;
     let server = install.serve().await;
     let owner = install.session(&server, "owner").await;
-    let elsewhere =
-        ["https://bank.example/", "//bank.example", "/\\bank.example", "/.//bank.example"];
-    for (next, to) in
-        elsewhere.map(|next| (next, "/")).into_iter().chain([("/skills?a=1", "/skills?a=1")])
+    let elsewhere = [
+        "https://bank.example/",
+        "//bank.example",
+        "/\\bank.example",
+        "/.//bank.example",
+    ];
+    for (next, to) in elsewhere
+        .map(|next| (next, "/"))
+        .into_iter()
+        .chain([("/skills?a=1", "/skills?a=1")])
     {
         let response = owner
-            .form("/sign-in", &[("name", "owner"), ("password", PASSWORD), ("next", next)])
+            .form(
+                "/sign-in",
+                &[("name", "owner"), ("password", PASSWORD), ("next", next)],
+            )
             .await;
         assert_eq!(response.headers()["hx-redirect"], to, "{next}");
     }
@@ -92,7 +120,12 @@ async fn guessing_is_limited_alike_for_any_name_and_a_reset_lets_the_user_back_i
     for name in ["owner", "nobody"] {
         let guesses =
             futures::future::join_all((0..14).map(|_| sign_in(&server, name, "a guess"))).await;
-        let count = |status: u16| guesses.iter().filter(|guess| guess.status() == status).count();
+        let count = |status: u16| {
+            guesses
+                .iter()
+                .filter(|guess| guess.status() == status)
+                .count()
+        };
         assert_eq!((count(401), count(429)), (10, 4), "{name}");
     }
     assert_eq!(sign_in(&server, "OWNER", PASSWORD).await.status(), 429);
@@ -100,15 +133,31 @@ async fn guessing_is_limited_alike_for_any_name_and_a_reset_lets_the_user_back_i
     let link = install.run(&["user", "reset-password"]).await;
     assert!(!is_signed_in(&old).await);
     assert_eq!(sign_in(&server, "owner", PASSWORD).await.status(), 401);
-    let opened = old.get(&format!("/sign-in/{}", link.rsplit('/').next().unwrap())).await;
+    let opened = old
+        .get(&format!("/sign-in/{}", link.rsplit('/').next().unwrap()))
+        .await;
     let welcomed = old.with_cookie_from(&opened);
-    assert_eq!(welcomed.get("/settings").await.headers()["location"], "/welcome");
     assert_eq!(
-        welcomed.form("/welcome", &[("password", "short"), ("currency", "USD")]).await.status(),
+        welcomed.get("/settings").await.headers()["location"],
+        "/welcome"
+    );
+    assert_eq!(
+        welcomed
+            .form("/welcome", &[("password", "short"), ("currency", "USD")])
+            .await
+            .status(),
         422
     );
-    welcomed.form("/welcome", &[("password", "a new password"), ("currency", "USD")]).await;
-    assert_eq!(sign_in(&server, "owner", "a new password").await.status(), 204);
+    welcomed
+        .form(
+            "/welcome",
+            &[("password", "a new password"), ("currency", "USD")],
+        )
+        .await;
+    assert_eq!(
+        sign_in(&server, "owner", "a new password").await.status(),
+        204
+    );
 }
 
 #[tokio::test]
@@ -119,7 +168,10 @@ async fn changing_a_password_needs_the_old_one_and_signs_other_devices_out() {
     let laptop = install.session(&server, "owner").await;
     let change = async |current| {
         laptop
-            .form("/settings/password", &[("current", current), ("password", "a new password")])
+            .form(
+                "/settings/password",
+                &[("current", current), ("password", "a new password")],
+            )
             .await
     };
     assert_eq!(change("a guess").await.status(), 401);
@@ -133,22 +185,42 @@ async fn a_token_is_named_stored_hashed_kept_out_of_settings_and_revocable() {
     let install = Install::new().await;
     let server = install.serve().await;
     let owner = install.session(&server, "owner").await;
-    let secret =
-        secret_in(owner.form("/settings/tokens", &[("name", "Nightly import")]).await).await;
+    let secret = secret_in(
+        owner
+            .form("/settings/tokens", &[("name", "Nightly import")])
+            .await,
+    )
+    .await;
     let script = Client::new(&server.url, "authorization", &format!("Bearer {secret}"));
     assert_eq!(script.post("/api/threads", json!({})).await.status(), 200);
-    assert_eq!(script.form("/settings/tokens", &[("name", "Another")]).await.status(), 303);
-    assert!(
-        !is_signed_in(&Client::new(&server.url, "cookie", &format!("bursar_session={secret}")))
+    assert_eq!(
+        script
+            .form("/settings/tokens", &[("name", "Another")])
             .await
+            .status(),
+        303
+    );
+    assert!(
+        !is_signed_in(&Client::new(
+            &server.url,
+            "cookie",
+            &format!("bursar_session={secret}")
+        ))
+        .await
     );
 
     let page = owner.page("/settings/access").await;
     assert!(page.contains("Nightly import") && !page.contains(&secret));
     assert!(!format!("{:?}", dump(&install).await).contains(&secret));
     let query = "SELECT id FROM credentials WHERE kind = 'api-token'";
-    let id = strings(&install.database.open().await, query).await.remove(0);
-    owner.request(Method::DELETE, &format!("/settings/credentials/{id}")).send().await.unwrap();
+    let id = strings(&install.database.open().await, query)
+        .await
+        .remove(0);
+    owner
+        .request(Method::DELETE, &format!("/settings/credentials/{id}"))
+        .send()
+        .await
+        .unwrap();
     assert!(!is_signed_in(&script).await);
 }
 
@@ -160,19 +232,31 @@ async fn only_the_owner_invites_and_an_invitation_admits_one_person() {
     let secret = secret_in(owner.form("/settings/invitations", &[]).await).await;
     let (visitor, link) = (anonymous(&server), format!("/invite/{secret}"));
     visitor.page(&link).await;
-    assert_eq!(visitor.get(&format!("/sign-in/{secret}")).await.status(), 401);
-    assert_eq!(visitor.form(&link, &[("name", "Owner")]).await.status(), 422);
+    assert_eq!(
+        visitor.get(&format!("/sign-in/{secret}")).await.status(),
+        401
+    );
+    assert_eq!(
+        visitor.form(&link, &[("name", "Owner")]).await.status(),
+        422
+    );
 
     let (one, other) = tokio::join!(
         visitor.form(&link, &[("name", "one")]),
         visitor.form(&link, &[("name", "other")])
     );
-    let (admitted, refused) = if one.status() == 204 { (one, other) } else { (other, one) };
+    let (admitted, refused) = if one.status() == 204 {
+        (one, other)
+    } else {
+        (other, one)
+    };
     assert_eq!(refused.status(), 401);
     assert_eq!(install.run(&["user", "list"]).await.lines().count(), 2);
     let guest = visitor.with_cookie_from(&admitted);
     let guest = guest.with_cookie_from(
-        &guest.form("/welcome", &[("password", PASSWORD), ("currency", "EUR")]).await,
+        &guest
+            .form("/welcome", &[("password", PASSWORD), ("currency", "EUR")])
+            .await,
     );
     assert_eq!(guest.form("/settings/invitations", &[]).await.status(), 403);
 }

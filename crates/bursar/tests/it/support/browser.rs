@@ -27,11 +27,19 @@ pub struct Browser {
 impl Browser {
     pub async fn open(server: &Server) -> Self {
         let mut command = Command::new("chromedriver");
-        command.arg("--port=0").stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
+        command
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .process_group(0);
         let mut driver = command.spawn().expect("chromedriver is installed");
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
         let port = loop {
-            let line = lines.next_line().await.unwrap().expect("chromedriver starts");
+            let line = lines
+                .next_line()
+                .await
+                .unwrap()
+                .expect("chromedriver starts");
             if let Some((_, port)) = line.split_once("started successfully on port ") {
                 break port.trim_end_matches('.').to_owned();
             }
@@ -57,8 +65,16 @@ impl Browser {
             .connect(&root)
             .await
             .unwrap();
-        let session = format!("{root}/session/{}", client.session_id().await.unwrap().unwrap());
-        let browser = Self { client, url: server.url.clone(), session, driver };
+        let session = format!(
+            "{root}/session/{}",
+            client.session_id().await.unwrap().unwrap()
+        );
+        let browser = Self {
+            client,
+            url: server.url.clone(),
+            session,
+            driver,
+        };
         browser.look(1280, "light").await;
         browser
     }
@@ -69,7 +85,9 @@ impl Browser {
         browser.client.goto(&server.link).await.unwrap();
         browser.fill("[name=password]", PASSWORD).await;
         browser
-            .script(&format!("document.querySelector('[name=start][value={start}]')?.click()"))
+            .script(&format!(
+                "document.querySelector('[name=start][value={start}]')?.click()"
+            ))
             .await;
         browser.screenshot("welcome").await;
         browser.press("Get started").await;
@@ -87,22 +105,36 @@ impl Browser {
         let metrics =
             json!({ "width": width, "height": 860, "deviceScaleFactor": 1, "mobile": false });
         let media = json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] });
-        for (command, params) in
-            [("Emulation.setDeviceMetricsOverride", metrics), ("Emulation.setEmulatedMedia", media)]
-        {
-            self.driver_command("/goog/cdp/execute", json!({ "cmd": command, "params": params }))
-                .await;
+        for (command, params) in [
+            ("Emulation.setDeviceMetricsOverride", metrics),
+            ("Emulation.setEmulatedMedia", media),
+        ] {
+            self.driver_command(
+                "/goog/cdp/execute",
+                json!({ "cmd": command, "params": params }),
+            )
+            .await;
         }
     }
 
     /// Script errors, blocked loads and failed requests since the last call.
     pub async fn errors(&self) -> Vec<String> {
-        let entries = self.driver_command("/se/log", json!({ "type": "browser" })).await;
-        entries.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+        let entries = self
+            .driver_command("/se/log", json!({ "type": "browser" }))
+            .await;
+        entries
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry["message"].to_string())
+            .collect()
     }
 
     pub async fn visit(&self, path: &str) {
-        self.client.goto(&format!("{}{path}", self.url)).await.unwrap();
+        self.client
+            .goto(&format!("{}{path}", self.url))
+            .await
+            .unwrap();
     }
 
     pub async fn script(&self, script: &str) -> Value {
@@ -130,13 +162,21 @@ impl Browser {
     }
 
     pub async fn find(&self, selector: &str) -> Element {
-        self.eventually(selector, async || self.client.find(Locator::Css(selector)).await.ok())
-            .await
+        self.eventually(selector, async || {
+            self.client.find(Locator::Css(selector)).await.ok()
+        })
+        .await
     }
 
     pub async fn click(&self, selector: &str) {
         self.eventually(selector, async || {
-            self.client.find(Locator::Css(selector)).await.ok()?.click().await.ok()
+            self.client
+                .find(Locator::Css(selector))
+                .await
+                .ok()?
+                .click()
+                .await
+                .ok()
         })
         .await
     }
@@ -146,7 +186,14 @@ impl Browser {
         let path =
             format!("(//button|//a|//summary)[normalize-space()=\"{label}\"][not(@disabled)]");
         self.eventually(label, async || {
-            self.client.find_all(Locator::XPath(&path)).await.ok()?.last()?.click().await.ok()
+            self.client
+                .find_all(Locator::XPath(&path))
+                .await
+                .ok()?
+                .last()?
+                .click()
+                .await
+                .ok()
         })
         .await
     }
@@ -155,7 +202,10 @@ impl Browser {
         let field = self.find(selector).await;
         // WebDriver takes what is scrolled off the top of the chat for hidden.
         let reveal = "document.querySelector(arguments[0]).scrollIntoView({ block: 'nearest' })";
-        self.client.execute(reveal, vec![selector.into()]).await.unwrap();
+        self.client
+            .execute(reveal, vec![selector.into()])
+            .await
+            .unwrap();
         field.clear().await.unwrap();
         field.send_keys(text).await.unwrap();
     }
@@ -166,15 +216,23 @@ impl Browser {
         self.client
             .execute(script, vec![selector.into()])
             .await
-            .map_or_else(|_| Vec::new(), |texts| serde_json::from_value(texts).unwrap())
+            .map_or_else(
+                |_| Vec::new(),
+                |texts| serde_json::from_value(texts).unwrap(),
+            )
     }
 
     /// Waits until an element that matches holds this text.
     pub async fn sees(&self, selector: &str, text: &str) {
         let is_there = async || {
-            self.texts(selector).await.iter().any(|found| found.contains(text)).then_some(())
+            self.texts(selector)
+                .await
+                .iter()
+                .any(|found| found.contains(text))
+                .then_some(())
         };
-        self.eventually(&format!("{text:?} in {selector}"), is_there).await
+        self.eventually(&format!("{text:?} in {selector}"), is_there)
+            .await
     }
 
     pub async fn sees_count(&self, selector: &str, count: usize) {
@@ -199,11 +257,15 @@ impl Browser {
 
     /// Writes the page in light, in dark and at phone width.
     pub async fn screenshot(&self, name: &str) {
-        let Ok(folder) = std::env::var("BURSAR_TEST_SCREENSHOTS") else { return };
+        let Ok(folder) = std::env::var("BURSAR_TEST_SCREENSHOTS") else {
+            return;
+        };
         std::fs::create_dir_all(&folder).unwrap();
-        for (look, width, scheme) in
-            [("phone", 390, "light"), ("dark", 1280, "dark"), ("light", 1280, "light")]
-        {
+        for (look, width, scheme) in [
+            ("phone", 390, "light"),
+            ("dark", 1280, "dark"),
+            ("light", 1280, "light"),
+        ] {
             self.look(width, scheme).await;
             std::fs::write(
                 format!("{folder}/{name}-{look}.png"),
@@ -218,7 +280,11 @@ impl Drop for Browser {
     /// Ends the driver's process group, which holds the browser.
     fn drop(&mut self) {
         if let Some(id) = self.driver.id() {
-            drop(std::process::Command::new("sh").args(["-c", &format!("kill -9 -{id}")]).status());
+            drop(
+                std::process::Command::new("sh")
+                    .args(["-c", &format!("kill -9 -{id}")])
+                    .status(),
+            );
         }
     }
 }

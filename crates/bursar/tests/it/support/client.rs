@@ -25,18 +25,34 @@ impl Client {
 
     /// The same user, on another server.
     pub fn at(&self, url: &str) -> Self {
-        Self { url: url.to_owned(), ..self.clone() }
+        Self {
+            url: url.to_owned(),
+            ..self.clone()
+        }
     }
 
     pub fn with_cookie_from(&self, response: &Response) -> Self {
-        let cookie = response.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
-        Self { credential: ("cookie", cookie.to_owned()), ..self.clone() }
+        let cookie = response.headers()["set-cookie"]
+            .to_str()
+            .unwrap()
+            .split(';')
+            .next()
+            .unwrap();
+        Self {
+            credential: ("cookie", cookie.to_owned()),
+            ..self.clone()
+        }
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let url =
-            if path.starts_with('/') { format!("{}{path}", self.url) } else { path.to_owned() };
-        self.http.request(method, url).header(self.credential.0, &self.credential.1)
+        let url = if path.starts_with('/') {
+            format!("{}{path}", self.url)
+        } else {
+            path.to_owned()
+        };
+        self.http
+            .request(method, url)
+            .header(self.credential.0, &self.credential.1)
     }
 
     pub async fn get(&self, path: &str) -> Response {
@@ -51,16 +67,25 @@ impl Client {
     }
 
     pub async fn post(&self, path: &str, body: Value) -> Response {
-        self.request(Method::POST, path).json(&body).send().await.unwrap()
+        self.request(Method::POST, path)
+            .json(&body)
+            .send()
+            .await
+            .unwrap()
     }
 
     pub async fn upload(&self, path: &str, bytes: impl Into<Vec<u8>>) -> Response {
-        self.request(Method::POST, path).body(bytes.into()).send().await.unwrap()
+        self.request(Method::POST, path)
+            .body(bytes.into())
+            .send()
+            .await
+            .unwrap()
     }
 
     pub async fn form(&self, path: &str, fields: &[(&str, &str)]) -> Response {
-        let body =
-            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        let body = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(fields)
+            .finish();
         let request = self
             .request(Method::POST, path)
             .header("content-type", "application/x-www-form-urlencoded");
@@ -68,13 +93,22 @@ impl Client {
     }
 
     pub async fn new_thread(&self) -> String {
-        let created: Value = self.post("/api/threads", json!({})).await.json().await.unwrap();
+        let created: Value = self
+            .post("/api/threads", json!({}))
+            .await
+            .json()
+            .await
+            .unwrap();
         created["id"].as_str().unwrap().to_owned()
     }
 
     /// Returns as soon as the stream opens.
     pub async fn start(&self, thread: &str, text: &str) -> Response {
-        self.post(&format!("/api/threads/{thread}/messages"), json!({ "text": text })).await
+        self.post(
+            &format!("/api/threads/{thread}/messages"),
+            json!({ "text": text }),
+        )
+        .await
     }
 
     pub async fn say(&self, thread: &str, text: &str) -> Events {
@@ -82,7 +116,11 @@ impl Client {
     }
 
     pub async fn decide(&self, approval: &str, decision: &str) -> Response {
-        self.post(&format!("/api/approvals/{approval}"), json!({ "decision": decision })).await
+        self.post(
+            &format!("/api/approvals/{approval}"),
+            json!({ "decision": decision }),
+        )
+        .await
     }
 
     pub async fn approve(&self, approval: &str) -> Events {
@@ -132,10 +170,14 @@ impl Events {
 
     /// How the last run ended.
     pub fn status(&self) -> &str {
-        self.each("done", "status").last().unwrap_or_else(|| panic!("no done event in {self:?}"))
+        self.each("done", "status")
+            .last()
+            .unwrap_or_else(|| panic!("no done event in {self:?}"))
     }
 
     pub fn approval(&self) -> &str {
-        self.each("approval", "id").first().unwrap_or_else(|| panic!("no approval in {self:?}"))
+        self.each("approval", "id")
+            .first()
+            .unwrap_or_else(|| panic!("no approval in {self:?}"))
     }
 }

@@ -23,7 +23,10 @@ impl Install {
     }
 
     pub fn on(database: TestDatabase) -> Self {
-        Self { database, settings: Vec::new() }
+        Self {
+            database,
+            settings: Vec::new(),
+        }
     }
 
     pub fn with(mut self, name: &str, value: &str) -> Self {
@@ -53,10 +56,20 @@ impl Install {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let binary = std::env::var("BURSAR_TEST_BINARY");
         let mut command = Command::new(binary.as_deref().unwrap_or(env!("CARGO_BIN_EXE_bursar")));
-        command.args(arguments).current_dir(self.folder()).env_clear().kill_on_drop(true);
-        command.env("BURSAR_DATA_DIR", self.folder()).env("BURSAR_ADDR", "127.0.0.1:0");
         command
-            .envs(self.database.postgres_url().map(|url| ("DATABASE_URL", url)))
+            .args(arguments)
+            .current_dir(self.folder())
+            .env_clear()
+            .kill_on_drop(true);
+        command
+            .env("BURSAR_DATA_DIR", self.folder())
+            .env("BURSAR_ADDR", "127.0.0.1:0");
+        command
+            .envs(
+                self.database
+                    .postgres_url()
+                    .map(|url| ("DATABASE_URL", url)),
+            )
             .envs(self.settings.clone());
         command
     }
@@ -73,7 +86,10 @@ impl Install {
             "bursar {arguments:?}: {}",
             String::from_utf8_lossy(&output.stderr)
         );
-        String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
+        String::from_utf8(output.stdout)
+            .unwrap()
+            .trim_end()
+            .to_owned()
     }
 
     /// The rows of a query on the owner's ledger.
@@ -83,11 +99,21 @@ impl Install {
     }
 
     pub async fn serve(&self) -> Server {
-        let log = self.folder().join(format!("server-{}.log", store::random_id::<4>()));
+        let log = self
+            .folder()
+            .join(format!("server-{}.log", store::random_id::<4>()));
         let stderr = std::fs::File::create(&log).unwrap();
-        let mut process = self.command(&[]).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap();
-        let greeting =
-            BufReader::new(process.stdout.take().unwrap()).lines().next_line().await.unwrap();
+        let mut process = self
+            .command(&[])
+            .stdout(Stdio::piped())
+            .stderr(stderr)
+            .spawn()
+            .unwrap();
+        let greeting = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next_line()
+            .await
+            .unwrap();
         let logged = std::fs::read_to_string(&log).unwrap();
         let link = greeting
             .unwrap_or_else(|| panic!("no server: {logged}"))
@@ -95,9 +121,19 @@ impl Install {
             .next()
             .unwrap()
             .to_owned();
-        let address =
-            logged.split("listening on ").nth(1).unwrap().split(['\n', '"']).next().unwrap();
-        Server { url: format!("http://{address}"), link, process, log }
+        let address = logged
+            .split("listening on ")
+            .nth(1)
+            .unwrap()
+            .split(['\n', '"'])
+            .next()
+            .unwrap();
+        Server {
+            url: format!("http://{address}"),
+            link,
+            process,
+            log,
+        }
     }
 
     /// An API client with a new token. A user other than the owner is added if need be.
@@ -115,7 +151,11 @@ impl Install {
     /// A sign-in link for this server.
     pub async fn link(&self, server: &Server, user: &str) -> String {
         let link = self.run(&["sign-in-link", "--user", user]).await;
-        format!("{}/sign-in/{}", server.url, link.rsplit('/').next().unwrap())
+        format!(
+            "{}/sign-in/{}",
+            server.url,
+            link.rsplit('/').next().unwrap()
+        )
     }
 
     /// A client with the session of a user who has been through the first visit, choosing USD.
@@ -123,8 +163,14 @@ impl Install {
         let anonymous = Client::new(&server.url, "accept", "*/*");
         let first =
             anonymous.with_cookie_from(&anonymous.get(&self.link(server, user).await).await);
-        let welcomed = first.form("/welcome", &[("password", PASSWORD), ("currency", "USD")]).await;
-        if welcomed.status().is_success() { first.with_cookie_from(&welcomed) } else { first }
+        let welcomed = first
+            .form("/welcome", &[("password", PASSWORD), ("currency", "USD")])
+            .await;
+        if welcomed.status().is_success() {
+            first.with_cookie_from(&welcomed)
+        } else {
+            first
+        }
     }
 }
 

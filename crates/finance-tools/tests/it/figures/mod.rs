@@ -38,7 +38,10 @@ async fn user_with_rows(ledger: &Ledger, home: &str) -> User {
     let home: Currency = home.parse().unwrap();
     draft.set_home_currency(home).unwrap();
     let day = "2025-12-01".parse().unwrap();
-    draft.set_rate(day, Currency::JPY, home, "0.0065").await.unwrap();
+    draft
+        .set_rate(day, Currency::JPY, home, "0.0065")
+        .await
+        .unwrap();
     for (date, payee, category, amount) in ROWS {
         let row = NewTransaction {
             amount: amount.into(),
@@ -51,7 +54,10 @@ async fn user_with_rows(ledger: &Ledger, home: &str) -> User {
         };
         draft.log(&row).unwrap();
     }
-    ledger.apply(user.id, &draft.finish(), Door::Chat).await.unwrap();
+    ledger
+        .apply(user.id, &draft.finish(), Door::Chat)
+        .await
+        .unwrap();
     user
 }
 
@@ -61,7 +67,8 @@ struct Thread(Log);
 
 impl Thread {
     fn push(&mut self, event: Value) {
-        self.0.push(Arc::new(serde_json::from_str(&event.to_string()).unwrap()));
+        self.0
+            .push(Arc::new(serde_json::from_str(&event.to_string()).unwrap()));
     }
 
     fn user(&mut self, text: &str) {
@@ -118,7 +125,10 @@ impl Score {
         for piece in labelled.split('«') {
             let (label, rest) = piece.split_once('»').unwrap_or(("", piece));
             if let Some(amount) = label.get(1..) {
-                labels.push((text.len()..text.len() + amount.len(), label.starts_with('+')));
+                labels.push((
+                    text.len()..text.len() + amount.len(),
+                    label.starts_with('+'),
+                ));
                 text += amount;
             }
             text += rest;
@@ -126,8 +136,14 @@ impl Score {
         let mut figures = trace(log, &text);
         self.answers += 1;
         for (range, is_supported) in labels {
-            *if is_supported { &mut self.supported } else { &mut self.unsupported } += 1;
-            let at = figures.iter().position(|f| f.start < range.end && range.start < f.end);
+            *if is_supported {
+                &mut self.supported
+            } else {
+                &mut self.unsupported
+            } += 1;
+            let at = figures
+                .iter()
+                .position(|f| f.start < range.end && range.start < f.end);
             let found = at.map(|at| figures.remove(at));
             let faults = match (is_supported, found.as_ref().map(|f| f.source.is_some())) {
                 (true, Some(false)) => &mut self.wrongly_marked,
@@ -149,10 +165,14 @@ impl Score {
     }
 
     fn faults(&self) -> Vec<&String> {
-        [&self.wrongly_marked, &self.wrongly_unmarked, &self.wrong_links]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            &self.wrongly_marked,
+            &self.wrongly_unmarked,
+            &self.wrong_links,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 }
 
@@ -161,8 +181,10 @@ async fn score(cases: &str) -> Score {
     let ledger = Ledger::new(database.open().await);
     let (mut users, mut score) = (HashMap::new(), Score::default());
     for case in cases.split("\n## ").skip(1) {
-        let mut lines =
-            case.lines().map(|line| line.split_once(' ').unwrap_or((line, ""))).peekable();
+        let mut lines = case
+            .lines()
+            .map(|line| line.split_once(' ').unwrap_or((line, "")))
+            .peekable();
         let (name, mut home, mut thread) = (case.lines().next().unwrap(), "USD", Thread::default());
         lines.next();
         thread.user("A question");
@@ -226,18 +248,38 @@ fn a_figure_names_its_place_and_the_row_that_its_line_mentions() {
     thread.user("Is $100 enough?");
     thread.totals(json!([["Café", 20], ["Gym", 20], ["Rent", 75.5]]));
     let text = "Gym: $20\nRent: $75.50, so $95.50; $100 leaves $24.50 after rent, or $3.";
-    let cell = |row| Some(Source::Result { reply: 1, call: 0, row: Some(row), column: Some(1) });
+    let cell = |row| {
+        Some(Source::Result {
+            reply: 1,
+            call: 0,
+            row: Some(row),
+            column: Some(1),
+        })
+    };
     let of = |a: &str, b: &str| [a.to_owned(), b.to_owned()];
     let stored: Vec<Figure> = serde_json::from_value(review(&thread.0, text).unwrap()).unwrap();
-    let found: Vec<_> = stored.into_iter().map(|f| (&text[f.start..f.end], f.source)).collect();
+    let found: Vec<_> = stored
+        .into_iter()
+        .map(|f| (&text[f.start..f.end], f.source))
+        .collect();
     assert_eq!(
         found,
         [
             ("$20", cell(1)),
             ("$75.50", cell(2)),
-            ("$95.50", Some(Source::Sum { of: of("$75.50", "$20") })),
+            (
+                "$95.50",
+                Some(Source::Sum {
+                    of: of("$75.50", "$20")
+                })
+            ),
             ("$100", Some(Source::User)),
-            ("$24.50", Some(Source::Difference { of: of("$100", "$75.50") })),
+            (
+                "$24.50",
+                Some(Source::Difference {
+                    of: of("$100", "$75.50")
+                })
+            ),
             ("$3", None),
         ]
     );
@@ -248,7 +290,9 @@ fn long_thread() -> Thread {
     for turn in 0..1000 {
         thread.user("What did I spend by category?");
         thread.totals(
-            (0..10).map(|row| json!(["Dining", f64::from(turn * 10 + row) + 0.25])).collect(),
+            (0..10)
+                .map(|row| json!(["Dining", f64::from(turn * 10 + row) + 0.25]))
+                .collect(),
         );
     }
     thread
@@ -257,7 +301,10 @@ fn long_thread() -> Thread {
 #[test]
 fn old_evidence_counts_only_to_the_cent() {
     let figures = trace(&long_thread().0, "$4.25, $17 and $9,999");
-    let traced: Vec<_> = figures.iter().map(|figure| figure.source.is_some()).collect();
+    let traced: Vec<_> = figures
+        .iter()
+        .map(|figure| figure.source.is_some())
+        .collect();
     assert_eq!(traced, [true, false, true]);
 }
 
@@ -271,7 +318,9 @@ fn any_text_gives_ranges_that_are_in_order_and_hold_their_figures() {
             .collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..5000 {
-        let text: String = (0..24).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let text: String = (0..24)
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
         let mut thread = Thread::default();
         thread.user(&text);
         let mut end = 0;
@@ -289,7 +338,11 @@ fn any_text_gives_ranges_that_are_in_order_and_hold_their_figures() {
 #[ignore = "a benchmark"]
 fn time_in_a_thread_of_a_thousand_turns() {
     let thread = long_thread();
-    for text in ["No amount in 2026.", "Dining was $9,999.25.", "Dining was $0.01."] {
+    for text in [
+        "No amount in 2026.",
+        "Dining was $9,999.25.",
+        "Dining was $0.01.",
+    ] {
         let time = |_| {
             let start = Instant::now();
             std::hint::black_box(review(&thread.0, text));
@@ -305,6 +358,11 @@ fn time_in_a_thread_of_a_thousand_turns() {
 #[tokio::test]
 async fn the_second_set_gets_the_wrong_marks_that_are_reported() {
     let score = score(include_str!("second.txt")).await;
-    let counts = [score.wrongly_marked, score.wrongly_unmarked, score.wrong_links].map(|f| f.len());
+    let counts = [
+        score.wrongly_marked,
+        score.wrongly_unmarked,
+        score.wrong_links,
+    ]
+    .map(|f| f.len());
     assert_eq!(counts, [0, 6, 1]);
 }

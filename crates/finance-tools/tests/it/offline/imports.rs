@@ -10,18 +10,41 @@ const UNCLEAR_DATES: &[u8] = b"Date,Payee,Debit,Credit\n03/04/2026,Deli,12.34,\n
 async fn attach(app: &App, thread: &str, text: &str, contents: &[&[u8]]) -> Log {
     let mut files = Vec::new();
     for (content, name) in contents.iter().zip(["first", "second"]) {
-        files.push(app.agent.save_file(app.user.id, name, content.to_vec()).await.unwrap());
+        files.push(
+            app.agent
+                .save_file(app.user.id, name, content.to_vec())
+                .await
+                .unwrap(),
+        );
     }
-    let cursor = app.agent.send(&app.user, thread, Message { text: text.into(), files }).await;
+    let cursor = app
+        .agent
+        .send(
+            &app.user,
+            thread,
+            Message {
+                text: text.into(),
+                files,
+            },
+        )
+        .await;
     follow(app, thread, cursor.unwrap()).await
 }
 
 #[tokio::test]
 async fn an_attached_statement_is_imported_once_approved() {
     let app = offline(App::new().await).await;
-    attach(&app, &app.thread().await, "Import this into Checking", &[CLEAR]).await;
+    attach(
+        &app,
+        &app.thread().await,
+        "Import this into Checking",
+        &[CLEAR],
+    )
+    .await;
     assert_has(decide(&app, Decision::Approve).await, "“first”: Done: ");
-    let rows = app.rows("SELECT account, flow FROM transactions ORDER BY date").await;
+    let rows = app
+        .rows("SELECT account, flow FROM transactions ORDER BY date")
+        .await;
     assert_eq!(rows, json!([["Checking", -12.34], ["Checking", 900]]));
 }
 
@@ -30,18 +53,36 @@ async fn each_files_question_is_asked_and_answered_in_turn() {
     let app = offline(App::new().await).await;
     let thread = app.thread().await;
     let other = b"Posted;Description;Money out;Money in\n05/06/2026;Market;30.21;\n";
-    let asked =
-        answer(&attach(&app, &thread, "import these into Joint", &[UNCLEAR_DATES, other]).await);
-    assert!(asked.starts_with("“first”: ") && !asked.contains("“second”"), "{asked}");
+    let asked = answer(
+        &attach(
+            &app,
+            &thread,
+            "import these into Joint",
+            &[UNCLEAR_DATES, other],
+        )
+        .await,
+    );
+    assert!(
+        asked.starts_with("“first”: ") && !asked.contains("“second”"),
+        "{asked}"
+    );
     assert_has(asked, "Reply “day first” or “month first”.");
 
-    assert_has(answer(&app.chat(&thread, "no idea").await), "did not understand");
+    assert_has(
+        answer(&app.chat(&thread, "no idea").await),
+        "did not understand",
+    );
     app.chat(&thread, "Day first.").await;
     assert_has(decide(&app, Decision::Approve).await, "“second”: ");
     app.chat(&thread, "the dates are month first").await;
     decide(&app, Decision::Approve).await;
-    let rows = app.rows("SELECT date, account FROM transactions ORDER BY date").await;
-    assert_eq!(rows, json!([["2026-04-03", "Joint"], ["2026-05-06", "Joint"]]));
+    let rows = app
+        .rows("SELECT date, account FROM transactions ORDER BY date")
+        .await;
+    assert_eq!(
+        rows,
+        json!([["2026-04-03", "Joint"], ["2026-05-06", "Joint"]])
+    );
 }
 
 #[tokio::test]
@@ -49,11 +90,15 @@ async fn a_question_about_signs_takes_a_short_reply() {
     let app = offline(App::new().await).await;
     let thread = app.thread().await;
     let file = b"Date,Payee,Amount\n2026-01-05,Alder,12.34\n2026-01-20,Birch,15.00\n";
-    assert_has(answer(&attach(&app, &thread, "", &[file]).await), "Reply “positive is spending”");
+    assert_has(
+        answer(&attach(&app, &thread, "", &[file]).await),
+        "Reply “positive is spending”",
+    );
     app.chat(&thread, "positive is spending").await;
     decide(&app, Decision::Approve).await;
     assert_eq!(
-        app.rows("SELECT flow FROM transactions ORDER BY date").await,
+        app.rows("SELECT flow FROM transactions ORDER BY date")
+            .await,
         json!([[-12.34], [-15]])
     );
 }
@@ -71,7 +116,13 @@ async fn a_file_with_words_not_understood_waits_for_a_plain_request() {
 #[tokio::test]
 async fn a_pdf_is_said_to_need_a_model() {
     let app = offline(App::new().await).await;
-    let log = attach(&app, &app.thread().await, "log this receipt", &[b"%PDF-1.7\n"]).await;
+    let log = attach(
+        &app,
+        &app.thread().await,
+        "log this receipt",
+        &[b"%PDF-1.7\n"],
+    )
+    .await;
     assert_has(answer(&log), "needs an AI model");
 }
 

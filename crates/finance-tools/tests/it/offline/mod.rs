@@ -13,9 +13,17 @@ use serde_json::json;
 use crate::support::{App, assert_has};
 
 async fn offline(app: App) -> App {
-    let choice =
-        Choice { provider: Provider::Offline, model: None, base_url: None, context_tokens: None };
-    app.agent.models().choose(&app.user, choice, None).await.unwrap();
+    let choice = Choice {
+        provider: Provider::Offline,
+        model: None,
+        base_url: None,
+        context_tokens: None,
+    };
+    app.agent
+        .models()
+        .choose(&app.user, choice, None)
+        .await
+        .unwrap();
     app
 }
 
@@ -32,7 +40,10 @@ fn answer(log: &Log) -> String {
     });
     let (text, review) = (reply.unwrap().text(), reply.unwrap().review.clone());
     let figures: Vec<Figure> = serde_json::from_value(review.unwrap_or(json!([]))).unwrap();
-    assert!(figures.iter().all(|figure| figure.source.is_some()), "{figures:?} in {text}");
+    assert!(
+        figures.iter().all(|figure| figure.source.is_some()),
+        "{figures:?} in {text}"
+    );
     text
 }
 
@@ -40,18 +51,29 @@ fn answer(log: &Log) -> String {
 fn steps(log: &Log) -> Vec<Vec<&str>> {
     let exchanges = log.turn_exchanges();
     let batches = exchanges.chunk_by(|a, b| a.reply == b.reply);
-    batches.map(|batch| batch.iter().map(|exchange| exchange.call.name).collect()).collect()
+    batches
+        .map(|batch| batch.iter().map(|exchange| exchange.call.name).collect())
+        .collect()
 }
 
 /// Decides the waiting card, and gives what is said next.
 async fn decide(app: &App, decision: Decision) -> String {
     let card = &app.pending().await[0];
-    let (thread, cursor) = app.agent.decide(&app.user, &card.id, decision).await.unwrap().unwrap();
+    let (thread, cursor) = app
+        .agent
+        .decide(&app.user, &card.id, decision)
+        .await
+        .unwrap()
+        .unwrap();
     answer(&follow(app, &thread, cursor).await)
 }
 
 async fn follow(app: &App, thread: &str, cursor: Cursor) -> Log {
-    app.agent.follow(app.user.id, thread, cursor).try_collect::<Vec<_>>().await.unwrap();
+    app.agent
+        .follow(app.user.id, thread, cursor)
+        .try_collect::<Vec<_>>()
+        .await
+        .unwrap();
     app.agent.thread(app.user.id, thread).await.unwrap().log
 }
 
@@ -73,7 +95,10 @@ async fn a_message_with_any_part_not_understood_does_nothing() {
 async fn a_greeting_is_told_what_works() {
     let app = offline(App::new().await).await;
     for text in ["Hi!", "help", "What can you do?"] {
-        assert!(answer(&ask(&app, text).await).starts_with("No AI model is connected"), "{text}");
+        assert!(
+            answer(&ask(&app, text).await).starts_with("No AI model is connected"),
+            "{text}"
+        );
     }
 }
 
@@ -83,9 +108,18 @@ async fn the_walkthrough_works_from_an_empty_ledger() {
     let chart = "Show me a chart of my spending by category.";
     assert_has(answer(&ask(&app, chart).await), "no transactions yet");
     for (text, receipt) in [
-        ("Log a $12 lunch under Dining", "Done: Log $12.00 under Dining."),
-        ("log a $30 grocery purchase under Groceries", "Done: Log $30.00 under Groceries."),
-        ("I spent $5 on a bus ride under Transport", "Done: Log $5.00 under Transport."),
+        (
+            "Log a $12 lunch under Dining",
+            "Done: Log $12.00 under Dining.",
+        ),
+        (
+            "log a $30 grocery purchase under Groceries",
+            "Done: Log $30.00 under Groceries.",
+        ),
+        (
+            "I spent $5 on a bus ride under Transport",
+            "Done: Log $5.00 under Transport.",
+        ),
     ] {
         ask(&app, text).await;
         assert_eq!(decide(&app, Decision::Approve).await, receipt);
@@ -106,5 +140,8 @@ async fn the_walkthrough_works_from_an_empty_ledger() {
 
     let log = ask(&app, "What's my Dining total?").await;
     assert_eq!(steps(&log), [["run_sql"]]);
-    assert_eq!(answer(&log), "Spending on Dining, over all time: **$12.00** in 1 transaction.");
+    assert_eq!(
+        answer(&log),
+        "Spending on Dining, over all time: **$12.00** in 1 transaction."
+    );
 }

@@ -21,20 +21,46 @@ async fn each_phrasing_gets_the_total_that_sql_gives() {
     let last_year = format!("date LIKE '{year}%'");
     let monday = today - today.weekday().to_monday_zero_offset().days();
     let named_month = format!("spending in {}", (today - 4.months()).strftime("%B"));
-    let (in_year, in_march) =
-        (format!("How much did I spend in {year}?"), format!("spent in Mar {year}"));
+    let (in_year, in_march) = (
+        format!("How much did I spend in {year}?"),
+        format!("spent in Mar {year}"),
+    );
     let dining = "category = 'Dining'";
     let mut wrong = Vec::new();
     for (text, kind, condition) in [
-        ("How much did I spend on Dining?", "expense", dining.to_owned()),
+        (
+            "How much did I spend on Dining?",
+            "expense",
+            dining.to_owned(),
+        ),
         ("What's my Dining total?", "expense", dining.into()),
         ("What is my total for dining?", "expense", dining.into()),
         ("dining total", "expense", dining.into()),
-        ("What’s my total spending on Dining so far?", "expense", dining.into()),
-        ("How much have I spent in the Dining category in total?", "expense", dining.into()),
-        ("Can you tell me how much I've spent on dining, please?", "expense", dining.into()),
-        ("total spent on dining last month", "expense", format!("{dining} AND {last_month}")),
-        ("last month's dining spending", "expense", format!("{dining} AND {last_month}")),
+        (
+            "What’s my total spending on Dining so far?",
+            "expense",
+            dining.into(),
+        ),
+        (
+            "How much have I spent in the Dining category in total?",
+            "expense",
+            dining.into(),
+        ),
+        (
+            "Can you tell me how much I've spent on dining, please?",
+            "expense",
+            dining.into(),
+        ),
+        (
+            "total spent on dining last month",
+            "expense",
+            format!("{dining} AND {last_month}"),
+        ),
+        (
+            "last month's dining spending",
+            "expense",
+            format!("{dining} AND {last_month}"),
+        ),
         (
             "grocery spending last year",
             "expense",
@@ -42,8 +68,16 @@ async fn each_phrasing_gets_the_total_that_sql_gives() {
         ),
         ("How much have I spent?", "expense", "1".into()),
         ("What did I spend this month?", "expense", this_month),
-        ("spending last week", "expense", between(monday - 7.days(), monday - 1.day())),
-        ("expenses in the last 30 days", "expense", between(today - 29.days(), today)),
+        (
+            "spending last week",
+            "expense",
+            between(monday - 7.days(), monday - 1.day()),
+        ),
+        (
+            "expenses in the last 30 days",
+            "expense",
+            between(today - 29.days(), today),
+        ),
         (
             "total spending over the past three months",
             "expense",
@@ -52,8 +86,16 @@ async fn each_phrasing_gets_the_total_that_sql_gives() {
         (&named_month, "expense", month(today - 4.months())),
         (&in_year, "expense", last_year.clone()),
         (&in_march, "expense", format!("month = '{year}-03'")),
-        ("How much did I spend at Kettle & Crumb?", "expense", "payee = 'Kettle & Crumb'".into()),
-        ("how much did i spend at greenbasket", "expense", "payee = 'Greenbasket Market'".into()),
+        (
+            "How much did I spend at Kettle & Crumb?",
+            "expense",
+            "payee = 'Kettle & Crumb'".into(),
+        ),
+        (
+            "how much did i spend at greenbasket",
+            "expense",
+            "payee = 'Greenbasket Market'".into(),
+        ),
         (
             "How much did I pay for Streamloft last year?",
             "expense",
@@ -64,19 +106,40 @@ async fn each_phrasing_gets_the_total_that_sql_gives() {
             "expense",
             format!("{dining} AND account = 'Sample Card'"),
         ),
-        ("spending from my checking account", "expense", "account = 'Sample Checking'".into()),
-        ("How much did I earn last year?", "income", last_year.clone()),
-        ("How much did I make last month?", "income", last_month.clone()),
+        (
+            "spending from my checking account",
+            "expense",
+            "account = 'Sample Checking'".into(),
+        ),
+        (
+            "How much did I earn last year?",
+            "income",
+            last_year.clone(),
+        ),
+        (
+            "How much did I make last month?",
+            "income",
+            last_month.clone(),
+        ),
         ("What's my total income?", "income", "1".into()),
         ("Salary total", "income", "category = 'Salary'".into()),
-        ("income from Lumenworks Payroll", "income", "payee = 'Lumenworks Payroll'".into()),
+        (
+            "income from Lumenworks Payroll",
+            "income",
+            "payee = 'Lumenworks Payroll'".into(),
+        ),
     ] {
         let sql =
             format!("SELECT SUM(amount) FROM transactions WHERE type = '{kind}' AND {condition}");
         let expected =
-            app.rows(&sql).await[0][0].as_f64().map_or("no transactions match".into(), |total| {
-                format!("**{}**", Locale::default().money(Money::from_major(total, Currency::USD)))
-            });
+            app.rows(&sql).await[0][0]
+                .as_f64()
+                .map_or("no transactions match".into(), |total| {
+                    format!(
+                        "**{}**",
+                        Locale::default().money(Money::from_major(total, Currency::USD))
+                    )
+                });
         let log = ask(&app, text).await;
         if !answer(&log).contains(&expected) || steps(&log) != [["run_sql"]] {
             wrong.push((text, expected, answer(&log)));
@@ -90,32 +153,83 @@ async fn each_phrasing_gets_the_chart_or_ranking_it_asks_for() {
     let app = offline(App::with_sample_data().await).await;
     let mut wrong = Vec::new();
     for (text, reading, chart) in [
-        ("Chart my spending by category", "Spending by category,", Some("bar")),
+        (
+            "Chart my spending by category",
+            "Spending by category,",
+            Some("bar"),
+        ),
         ("chart my spending", "Spending by category,", Some("bar")),
-        ("Where did my money go last month?", "Spending by category, from 1 ", Some("bar")),
-        ("Give me a breakdown of my expenses", "Spending by category,", Some("bar")),
+        (
+            "Where did my money go last month?",
+            "Spending by category, from 1 ",
+            Some("bar"),
+        ),
+        (
+            "Give me a breakdown of my expenses",
+            "Spending by category,",
+            Some("bar"),
+        ),
         (
             "Make a pie chart of spending by category last year",
             "Spending by category, from 1 Jan",
             Some("donut"),
         ),
-        ("Show my spending over time", "Spending by month,", Some("line")),
-        ("Show me my monthly spending trend as a bar chart", "Spending by month,", Some("bar")),
-        ("Chart Groceries by month", "Spending on Groceries by month,", Some("line")),
-        ("graph dining last month", "Spending on Dining by day,", Some("bar")),
-        ("plot weekly spending for the last 3 months", "Spending by week,", Some("bar")),
+        (
+            "Show my spending over time",
+            "Spending by month,",
+            Some("line"),
+        ),
+        (
+            "Show me my monthly spending trend as a bar chart",
+            "Spending by month,",
+            Some("bar"),
+        ),
+        (
+            "Chart Groceries by month",
+            "Spending on Groceries by month,",
+            Some("line"),
+        ),
+        (
+            "graph dining last month",
+            "Spending on Dining by day,",
+            Some("bar"),
+        ),
+        (
+            "plot weekly spending for the last 3 months",
+            "Spending by week,",
+            Some("bar"),
+        ),
         ("chart income per month", "Income by month,", Some("line")),
         ("spending by year", "Spending by year,", Some("bar")),
         ("spending by account", "Spending by account,", Some("bar")),
         ("Chart my top 5 payees", "Spending by payee,", Some("bar")),
-        ("Top payees last year", "Spending by payee, from 1 Jan", None),
-        ("Who are my top 5 merchants for Dining?", "Spending on Dining by payee,", None),
+        (
+            "Top payees last year",
+            "Spending by payee, from 1 Jan",
+            None,
+        ),
+        (
+            "Who are my top 5 merchants for Dining?",
+            "Spending on Dining by payee,",
+            None,
+        ),
         ("Where do I spend the most?", "Spending by payee,", None),
-        ("What did I spend the most on last month?", "Spending by category,", None),
-        ("What are my biggest spending categories?", "Spending by category,", None),
+        (
+            "What did I spend the most on last month?",
+            "Spending by category,",
+            None,
+        ),
+        (
+            "What are my biggest spending categories?",
+            "Spending by category,",
+            None,
+        ),
     ] {
         let log = ask(&app, text).await;
-        let drawn = log.turn_exchanges().into_iter().find(|exchange| exchange.artifact.is_some());
+        let drawn = log
+            .turn_exchanges()
+            .into_iter()
+            .find(|exchange| exchange.artifact.is_some());
         let drawn = drawn.and_then(|exchange| exchange.call.arguments["chartType"].as_str());
         if !answer(&log).starts_with(reading) || drawn != chart {
             wrong.push((text, answer(&log)));
@@ -139,13 +253,20 @@ async fn a_chart_of_nothing_is_not_drawn() {
     let app = offline(App::with_expenses().await).await;
     let log = ask(&app, "chart my spending in 2020").await;
     assert_eq!(steps(&log), [["run_sql"]]);
-    assert_eq!(answer(&log), "Spending, from 1 Jan 2020 to 31 Dec 2020: no transactions match.");
+    assert_eq!(
+        answer(&log),
+        "Spending, from 1 Jan 2020 to 31 Dec 2020: no transactions match."
+    );
 }
 
 #[tokio::test]
 async fn a_chart_is_drawn_with_the_skill_switched_off() {
     let app = offline(App::with_expenses().await).await;
-    app.agent.skills().set_switch(app.user.id, "expense-reporter", Switch::Off).await.unwrap();
+    app.agent
+        .skills()
+        .set_switch(app.user.id, "expense-reporter", Switch::Off)
+        .await
+        .unwrap();
     let log = ask(&app, "chart my spending").await;
     assert!(log.turn_exchanges().last().unwrap().artifact.is_some());
     assert_has(answer(&log), "**$48.22**");
@@ -160,19 +281,30 @@ async fn rows_with_no_rate_stand_beside_the_total_in_the_users_locale() {
     .await;
     app.user.locale = "de-DE".into();
     let log = ask(&app, "chart my spending").await;
-    assert!(log.turn_exchanges().iter().all(|exchange| exchange.result.unwrap().ok));
-    assert_has(answer(&log), "**48,22\u{a0}$** in 3 transactions, plus 1.800\u{a0}¥ not converted");
+    assert!(
+        log.turn_exchanges()
+            .iter()
+            .all(|exchange| exchange.result.unwrap().ok)
+    );
+    assert_has(
+        answer(&log),
+        "**48,22\u{a0}$** in 3 transactions, plus 1.800\u{a0}¥ not converted",
+    );
 }
 
 #[tokio::test]
 async fn names_stay_text_in_sql_and_in_markdown() {
     let app = offline(App::with_expenses().await).await;
     let payee = "O'Neil' OR 1=1 -- *[x](/y)* | <b>";
-    app.log(json!([{ "amount": "99", "type": "expense", "payee": payee }])).await;
+    app.log(json!([{ "amount": "99", "type": "expense", "payee": payee }]))
+        .await;
     let escaped = r"O'Neil' OR 1=1 -- \*\[x\](/y)\* \| \<b\>";
     assert_eq!(
         answer(&ask(&app, &format!("How much did I spend at {payee}?")).await),
         format!("Spending at {escaped}, over all time: **$99.00** in 1 transaction.")
     );
-    assert_has(answer(&ask(&app, "top payees").await), &format!("| {escaped} | $99.00 |"));
+    assert_has(
+        answer(&ask(&app, "top payees").await),
+        &format!("| {escaped} | $99.00 |"),
+    );
 }

@@ -43,7 +43,13 @@ impl Cadence {
         slack: f64,
         min_charges: usize,
     ) -> Self {
-        Self { name, per_year, step, slack, min_charges }
+        Self {
+            name,
+            per_year,
+            step,
+            slack,
+            min_charges,
+        }
     }
 
     /// The average gap.

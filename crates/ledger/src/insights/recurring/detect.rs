@@ -34,23 +34,37 @@ pub(super) struct Plan<'a> {
 pub(super) fn plans<'a>(charges: &[&'a Charge]) -> Vec<Plan<'a>> {
     let mut plans = explain(charges, 0);
     let mut rest = Pool::new(charges);
-    plans.iter().flat_map(|plan| &plan.charges).for_each(|charge| rest.take(charge));
+    plans
+        .iter()
+        .flat_map(|plan| &plan.charges)
+        .for_each(|charge| rest.take(charge));
     let rest = rest.free();
     // What one cadence leaves may be a plan with another, such as a yearly add-on.
-    let further = if plans.is_empty() { Vec::new() } else { explain(&rest, 0) };
-    plans.extend(if further.is_empty() { by_price(&rest) } else { further });
+    let further = if plans.is_empty() {
+        Vec::new()
+    } else {
+        explain(&rest, 0)
+    };
+    plans.extend(if further.is_empty() {
+        by_price(&rest)
+    } else {
+        further
+    });
     join_resumed(plans)
 }
 
 /// The plans of the cadence that links the most charges, if any explains nearly all of them.
 fn explain<'a>(charges: &[&'a Charge], extra_charges: usize) -> Vec<Plan<'a>> {
-    let fits = Cadence::ALL.into_iter().filter_map(|cadence| fit(charges, cadence, extra_charges));
+    let fits = Cadence::ALL
+        .into_iter()
+        .filter_map(|cadence| fit(charges, cadence, extra_charges));
     let score = |plans: &Vec<Plan>| {
         let on_time = || plans.iter().flat_map(Plan::errors);
         let count = on_time().count() as f64;
         count - on_time().map(f64::abs).sum::<f64>() / count
     };
-    fits.max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or_default()
+    fits.max_by(|a, b| score(a).total_cmp(&score(b)))
+        .unwrap_or_default()
 }
 
 fn fit<'a>(
@@ -69,7 +83,10 @@ fn fit<'a>(
         if pool.taken[place] {
             continue;
         }
-        let mut plan = Plan { cadence, charges: vec![first] };
+        let mut plan = Plan {
+            cadence,
+            charges: vec![first],
+        };
         pool.take(first);
         pool.extend(&mut plan, |_, _, _| true);
         if plan.charges.len() >= needed && plan.is_convincing() {
@@ -83,8 +100,11 @@ fn fit<'a>(
     }
     let is_crowded = |plan: &Plan| {
         let start = plan.charges[0].day;
-        let running =
-            || plans.iter().filter(|it| (it.charges[0].day..=it.last().day).contains(&start));
+        let running = || {
+            plans
+                .iter()
+                .filter(|it| (it.charges[0].day..=it.last().day).contains(&start))
+        };
         running().count() > side_by_side
             || running().filter(|it| !it.is_steady()).count() > MAX_VARYING_PLANS
     };
@@ -93,16 +113,24 @@ fn fit<'a>(
 
 fn by_price<'a>(charges: &[&'a Charge]) -> Vec<Plan<'a>> {
     let mut prices = BTreeMap::<i64, Vec<&Charge>>::new();
-    charges.iter().for_each(|charge| prices.entry(charge.flow.minor).or_default().push(charge));
+    charges
+        .iter()
+        .for_each(|charge| prices.entry(charge.flow.minor).or_default().push(charge));
     prices.retain(|_, same| same.len() > 1);
     // Where prices repeat by chance, so do dates, and a plan needs more charges to stand out.
-    let by_chance = prices.values().filter(|same| explain(same, 0).is_empty()).count();
+    let by_chance = prices
+        .values()
+        .filter(|same| explain(same, 0).is_empty())
+        .count();
     let extra_charges = match by_chance {
         0 if charges.len() < 12 => 0,
         0..5 => 1,
         _ => 3,
     };
-    let mut found: Vec<_> = prices.values().flat_map(|same| explain(same, extra_charges)).collect();
+    let mut found: Vec<_> = prices
+        .values()
+        .flat_map(|same| explain(same, extra_charges))
+        .collect();
     found.sort_by_key(|plan| plan.charges[0].date);
     let mut pool = Pool::new(charges);
     found.retain_mut(|plan| {
@@ -114,7 +142,9 @@ fn by_price<'a>(charges: &[&'a Charge]) -> Vec<Plan<'a>> {
         // Among purchases, a new price counts once it repeats, or while it is too new to have.
         pool.extend(plan, |pool, last, next| {
             let due = next.day + cadence.days();
-            let is_newest = charges.last().is_some_and(|it| it.day < due + cadence.slack);
+            let is_newest = charges
+                .last()
+                .is_some_and(|it| it.day < due + cadence.slack);
             let is_punctual = (next.day - last.day - cadence.days()).abs() <= cadence.slack / 2.0;
             next.flow == last.flow
                 || change(last, next) <= NEW_PRICE
@@ -137,7 +167,12 @@ fn join_resumed(mut plans: Vec<Plan>) -> Vec<Plan> {
                 && earlier.last().date < first.date
                 && (change(earlier.last(), first) <= NEW_PRICE || !plan.is_steady())
         };
-        match joined.iter_mut().rev().take(MAX_CANDIDATES).find(is_continued) {
+        match joined
+            .iter_mut()
+            .rev()
+            .take(MAX_CANDIDATES)
+            .find(is_continued)
+        {
             Some(earlier) => earlier.charges.extend(plan.charges),
             None => joined.push(plan),
         }
@@ -157,23 +192,38 @@ impl<'a> Plan<'a> {
 
     /// By how many days each gap that is on time is off.
     fn errors(&self) -> impl Iterator<Item = f64> {
-        let errors = self.charges.windows(2).map(|it| it[1].day - it[0].day - self.cadence.days());
+        let errors = self
+            .charges
+            .windows(2)
+            .map(|it| it[1].day - it[0].day - self.cadence.days());
         errors.filter(|error| error.abs() <= self.cadence.slack)
     }
 
     fn is_steady(&self) -> bool {
-        let kept = self.charges.windows(2).filter(|it| change(it[0], it[1]) <= SAME_PRICE).count();
+        let kept = self
+            .charges
+            .windows(2)
+            .filter(|it| change(it[0], it[1]) <= SAME_PRICE)
+            .count();
         2 * kept + 1 >= self.charges.len()
     }
 
     fn is_convincing(&self) -> bool {
-        let Cadence { per_year, slack, min_charges, .. } = self.cadence;
+        let Cadence {
+            per_year,
+            slack,
+            min_charges,
+            ..
+        } = self.cadence;
         let (gaps, on_time) = (self.charges.len() - 1, self.errors().count());
         if (gaps - on_time) * GAPS_PER_LAPSE > gaps {
             return false;
         }
         let mean = |sum: f64| sum / on_time as f64;
-        let (drift, scatter) = (mean(self.errors().sum()), mean(self.errors().map(f64::abs).sum()));
+        let (drift, scatter) = (
+            mean(self.errors().sum()),
+            mean(self.errors().map(f64::abs).sum()),
+        );
         let keeps_time = drift.abs() <= 0.03 * self.cadence.days() + mean(slack);
         let has_enough = match (self.is_steady(), self.last().kind, per_year) {
             // Two charges show little, unless they fall on nearly the same day.
@@ -186,7 +236,10 @@ impl<'a> Plan<'a> {
             (true, ..) => true,
             (false, TransactionType::Expense, 13..) => false,
             // A yearly price may move every time, but not far.
-            (false, _, 1) => self.charges.windows(2).all(|it| change(it[0], it[1]) <= NEW_PRICE),
+            (false, _, 1) => self
+                .charges
+                .windows(2)
+                .all(|it| change(it[0], it[1]) <= NEW_PRICE),
             // The fewer the varying amounts, the more punctual they must be.
             (false, ..) => gaps >= min_charges && scatter <= slack * (gaps as f64 / 12.0).min(0.4),
         };
@@ -202,11 +255,15 @@ struct Pool<'p, 'a> {
 
 impl<'p, 'a> Pool<'p, 'a> {
     fn new(charges: &'p [&'a Charge]) -> Self {
-        Self { charges, taken: vec![false; charges.len()] }
+        Self {
+            charges,
+            taken: vec![false; charges.len()],
+        }
     }
 
     fn place(&self, charge: &Charge) -> usize {
-        self.charges.partition_point(|it| (it.date, it.id) < (charge.date, charge.id))
+        self.charges
+            .partition_point(|it| (it.date, it.id) < (charge.date, charge.id))
     }
 
     fn take(&mut self, charge: &Charge) {
@@ -219,13 +276,20 @@ impl<'p, 'a> Pool<'p, 'a> {
     }
 
     fn free(&self) -> Vec<&'a Charge> {
-        self.charges.iter().zip(&self.taken).filter(|it| !it.1).map(|it| *it.0).collect()
+        self.charges
+            .iter()
+            .zip(&self.taken)
+            .filter(|it| !it.1)
+            .map(|it| *it.0)
+            .collect()
     }
 
     fn near(&self, day: f64, slack: f64) -> impl Iterator<Item = &'a Charge> {
         let start = self.charges.partition_point(|it| it.day < day - slack);
         let places = (start..self.charges.len()).take(MAX_CANDIDATES);
-        let free = places.filter(|place| !self.taken[*place]).map(|place| self.charges[place]);
+        let free = places
+            .filter(|place| !self.taken[*place])
+            .map(|place| self.charges[place]);
         free.take_while(move |it| it.day <= day + slack)
     }
 
@@ -236,7 +300,8 @@ impl<'p, 'a> Pool<'p, 'a> {
         loop {
             let last = plan.last();
             let is_anothers = |next: &Charge| {
-                self.near(next.day - period, slack).any(|earlier| earlier.flow == next.flow)
+                self.near(next.day - period, slack)
+                    .any(|earlier| earlier.flow == next.flow)
             };
             let best = |due: f64, reach: f64, any_price: bool| {
                 let is_on_time = |next: &Charge| (next.day - last.day - period).abs() <= slack;
@@ -246,7 +311,9 @@ impl<'p, 'a> Pool<'p, 'a> {
                 };
                 let rank = |next: &Charge| (next.flow != last.flow, (next.day - due).abs() as i64);
                 let candidates = self.near(due, reach).filter(could_follow);
-                candidates.filter(|next| allows(self, last, next)).min_by_key(|next| rank(next))
+                candidates
+                    .filter(|next| allows(self, last, next))
+                    .min_by_key(|next| rank(next))
             };
             let next = best(last.day + period, slack, true)
                 .or_else(|| best(last.day + period, period / 2.0, false))

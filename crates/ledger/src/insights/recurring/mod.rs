@@ -71,9 +71,17 @@ impl Snapshot {
     pub fn recurring(&self, days: i64) -> Result<Recurring> {
         let (series, today) = (self.read(|source| source.series())?, self.today());
         let mut bills = Vec::new();
-        for it in series.iter().filter(|it| it.kind == TransactionType::Expense) {
-            let dates = it.due(today).take_while(|date| *date <= add_days(today, days));
-            bills.extend(dates.map(|date| Bill { date, series: it.clone() }));
+        for it in series
+            .iter()
+            .filter(|it| it.kind == TransactionType::Expense)
+        {
+            let dates = it
+                .due(today)
+                .take_while(|date| *date <= add_days(today, days));
+            bills.extend(dates.map(|date| Bill {
+                date,
+                series: it.clone(),
+            }));
         }
         bills.sort_by_key(|bill| bill.date);
         let home = self.catalog().home();
@@ -112,7 +120,13 @@ impl Source<'_> {
                 let plans = streams.filter(|it| it.len() > 1).flat_map(detect::plans);
                 found.extend(plans.map(|plan| Series::new(&plan, self, &balances)));
             }
-            found.sort_by_key(|it| (it.next.is_none(), it.next, std::cmp::Reverse(it.last_date())));
+            found.sort_by_key(|it| {
+                (
+                    it.next.is_none(),
+                    it.next,
+                    std::cmp::Reverse(it.last_date()),
+                )
+            });
             Ok(found)
         })
     }
@@ -122,11 +136,24 @@ impl Series {
     fn new(plan: &Plan, source: &Source, balances: &Balances) -> Self {
         let (Plan { cadence, charges }, last) = (plan, plan.last());
         let amount = |it: &Charge| Money::new(it.flow.minor * it.kind.sign(), it.flow.currency);
-        let changes = || charges.windows(2).filter(|pair| pair[0].flow != pair[1].flow);
+        let changes = || {
+            charges
+                .windows(2)
+                .filter(|pair| pair[0].flow != pair[1].flow)
+        };
         let varies = cadence.per_year > 1 && 2 * changes().count() >= charges.len();
         let change = changes().next_back();
-        let averaged = if varies { charges.len().min(cadence.per_year.into()) } else { 1 };
-        let sum: i64 = charges.iter().rev().take(averaged).map(|it| amount(it).minor).sum();
+        let averaged = if varies {
+            charges.len().min(cadence.per_year.into())
+        } else {
+            1
+        };
+        let sum: i64 = charges
+            .iter()
+            .rev()
+            .take(averaged)
+            .map(|it| amount(it).minor)
+            .sum();
         let home = source.catalog.home();
         let mut series = Self {
             payee: lasting_name(charges),
@@ -138,12 +165,17 @@ impl Series {
             previous: amount(change.map_or(last, |pair| pair[0])),
             changed_on: change.filter(|_| !varies).map(|pair| pair[1].date),
             varies,
-            expected: Money::new((sum as f64 / averaged as f64).round() as i64, last.flow.currency),
+            expected: Money::new(
+                (sum as f64 / averaged as f64).round() as i64,
+                last.flow.currency,
+            ),
             next: None,
             yearly_cost: Total::zero(home),
             charges: charges.iter().map(|it| (it.id, it.date, it.flow)).collect(),
         };
-        let known = balances.known(last.account_id).map_or(last.date, |known| known.to);
+        let known = balances
+            .known(last.account_id)
+            .map_or(last.date, |known| known.to);
         let grace = (2.0 * cadence.slack).max(cadence.days().min(10.0));
         if days_between(series.date_after(1), known) as f64 <= grace {
             let waited = days_between(last.date, source.today) as f64 - grace;
@@ -168,7 +200,8 @@ impl Series {
 
     /// The day on which the price went up, if its latest change was a rise.
     pub fn rose_on(&self) -> Option<Date> {
-        self.changed_on.filter(|_| self.latest.minor.abs() > self.previous.minor.abs())
+        self.changed_on
+            .filter(|_| self.latest.minor.abs() > self.previous.minor.abs())
     }
 
     /// Every day on which it is expected, without end. A late charge is expected `today`.
@@ -191,18 +224,30 @@ impl Series {
         let mut dates: Vec<Date> = latest.filter_map(pointed_to).collect();
         dates.sort_unstable();
         let by_average = || add_days(last, (days * periods as f64).round() as i64);
-        dates.get(dates.len() / 2).copied().unwrap_or_else(by_average)
+        dates
+            .get(dates.len() / 2)
+            .copied()
+            .unwrap_or_else(by_average)
     }
 }
 
 /// The latest name, less the words that the one before did not have.
 fn lasting_name(charges: &[&Charge]) -> String {
-    let [.., before, last] = charges else { return String::new() };
+    let [.., before, last] = charges else {
+        return String::new();
+    };
     let is_break = |c: char| c.is_whitespace() || "*#".contains(c);
     let earlier = crate::text::fold(&before.name);
-    let is_lasting =
-        |word: &&str| earlier.split(is_break).any(|it| crate::text::same_name(it, word));
-    let words: Vec<&str> = last.name.split(is_break).filter(|word| !word.is_empty()).collect();
+    let is_lasting = |word: &&str| {
+        earlier
+            .split(is_break)
+            .any(|it| crate::text::same_name(it, word))
+    };
+    let words: Vec<&str> = last
+        .name
+        .split(is_break)
+        .filter(|word| !word.is_empty())
+        .collect();
     let lasting: Vec<&str> = words.iter().copied().filter(is_lasting).collect();
     match lasting.is_empty() || lasting.len() == words.len() {
         true => last.name.to_string(),

@@ -27,9 +27,13 @@ async fn money_back_is_a_refund_only_within_recent_unrefunded_spending() {
 #[tokio::test]
 async fn income_becomes_a_refund_when_its_purchase_is_imported_later() {
     let books = Books::new().await;
-    books.import("Main", &csv(&["2026-02-03,Willowbark Pharmacy,20.00"])).await;
+    books
+        .import("Main", &csv(&["2026-02-03,Willowbark Pharmacy,20.00"]))
+        .await;
     let before = books.state().await;
-    books.import("Main", &csv(&["2026-01-20,Willowbark Pharmacy,-35.00"])).await;
+    books
+        .import("Main", &csv(&["2026-01-20,Willowbark Pharmacy,-35.00"]))
+        .await;
     assert_eq!(
         books.rows(FILED).await,
         json!([["expense", "Health", 35], ["expense", "Health", -20]])
@@ -42,9 +46,18 @@ async fn income_becomes_a_refund_when_its_purchase_is_imported_later() {
 async fn categories_come_from_the_file_then_rules_then_history_then_the_starter_list() {
     let books = Books::new().await;
     books
-        .import("Main", &csv(&["2025-12-01,Pine Pharmacy,-1.00", "2025-12-02,Oak Pharmacy,-1.00"]))
+        .import(
+            "Main",
+            &csv(&[
+                "2025-12-01,Pine Pharmacy,-1.00",
+                "2025-12-02,Oak Pharmacy,-1.00",
+            ]),
+        )
         .await;
-    let ids = [books.id_of("Pine Pharmacy").await, books.id_of("Oak Pharmacy").await];
+    let ids = [
+        books.id_of("Pine Pharmacy").await,
+        books.id_of("Oak Pharmacy").await,
+    ];
     let edit = TransactionEdit {
         payee: Some("Vet".into()),
         category: Some("Pets".into()),
@@ -52,7 +65,9 @@ async fn categories_come_from_the_file_then_rules_then_history_then_the_starter_
     };
     books
         .change(async |d| {
-            d.edit(&ids, &edit).await.and(d.set_rule("oak", Some("Baby"), Some("Oaks")).map(drop))
+            d.edit(&ids, &edit)
+                .await
+                .and(d.set_rule("oak", Some("Baby"), Some("Oaks")).map(drop))
         })
         .await;
     let file = "Date,Description,Amount,Category\n\
@@ -79,7 +94,9 @@ async fn a_split_in_the_file_stays_split() {
     let books = Books::new().await;
     let file = "!Type:Bank\nD01/20/2026\nT-30.00\nPEverything Barn\nSGroceries\n$-20.00\nSGarden\n$-10.00\n^\n";
     books.import("Main", file).await;
-    let parts = books.rows("SELECT category, amount FROM transactions ORDER BY amount").await;
+    let parts = books
+        .rows("SELECT category, amount FROM transactions ORDER BY amount")
+        .await;
     assert_eq!(parts, json!([["Garden", 10], ["Groceries", 20]]));
 }
 
@@ -95,8 +112,16 @@ async fn amounts_keep_every_minor_unit_of_their_currency() {
         ("IDR", "\"-25,000,000\"", -2_500_000_000),
     ] {
         let books = Books::new().await;
-        let options = Options { currency: Some(currency(code)), ..into("Main") };
-        books.import_with(&csv(&[&format!("2026-01-05,Parcelbird,{amount}")]), &options).await;
+        let options = Options {
+            currency: Some(currency(code)),
+            ..into("Main")
+        };
+        books
+            .import_with(
+                &csv(&[&format!("2026-01-05,Parcelbird,{amount}")]),
+                &options,
+            )
+            .await;
         let (catalog, rows, ..) = books.state().await;
         assert_eq!(rows[0].money(), Money::new(minor, currency(code)));
         assert_eq!(catalog.home(), currency(code));
@@ -106,10 +131,21 @@ async fn amounts_keep_every_minor_unit_of_their_currency() {
 #[tokio::test]
 async fn an_amount_that_the_currency_cannot_hold_is_refused_with_its_line() {
     let books = Books::new().await;
-    let yen = Options { currency: Some(Currency::JPY), ..into("Main") };
+    let yen = Options {
+        currency: Some(Currency::JPY),
+        ..into("Main")
+    };
     let file = csv(&["2026-01-05,Kiosk,-100.00", "2026-01-06,Kiosk,-12.50"]);
-    let error = books.try_import("a.csv", &file, &yen).await.err().unwrap().to_string();
-    assert!(error.starts_with("Line 3: -12.5 is no amount in JPY"), "{error}");
+    let error = books
+        .try_import("a.csv", &file, &yen)
+        .await
+        .err()
+        .unwrap()
+        .to_string();
+    assert!(
+        error.starts_with("Line 3: -12.5 is no amount in JPY"),
+        "{error}"
+    );
     assert!(books.contents().await.is_empty());
 }
 

@@ -18,7 +18,9 @@ fn csv(lines: &[&str]) -> String {
 /// Each line is `date,payee,amount,bank's id`.
 fn ofx(number: &str, lines: &[&str]) -> String {
     let transaction = |line: &&str| {
-        let [date, payee, amount, id] = line.split(',').collect::<Vec<_>>()[..] else { panic!() };
+        let [date, payee, amount, id] = line.split(',').collect::<Vec<_>>()[..] else {
+            panic!()
+        };
         let date = date.replace('-', "");
         format!("<STMTTRN><DTPOSTED>{date}<TRNAMT>{amount}<FITID>{id}<NAME>{payee}</STMTTRN>\n")
     };
@@ -32,7 +34,11 @@ fn ofx(number: &str, lines: &[&str]) -> String {
 
 fn into(account: &str) -> Options {
     let positive_is = Some(PositiveIs::Income);
-    Options { account: Some(account.into()), positive_is, ..Options::default() }
+    Options {
+        account: Some(account.into()),
+        positive_is,
+        ..Options::default()
+    }
 }
 
 fn ready(outcome: Result<Outcome>) -> Preview {
@@ -45,7 +51,9 @@ fn ready(outcome: Result<Outcome>) -> Preview {
 impl Books {
     async fn try_import(&self, name: &str, text: &str, options: &Options) -> Result<Outcome> {
         let upload = Upload::new(name, text.into());
-        self.ledger.import(&self.user, &upload, options, Door::Cli).await
+        self.ledger
+            .import(&self.user, &upload, options, Door::Cli)
+            .await
     }
 
     async fn import_with(&self, text: &str, options: &Options) -> Report {
@@ -58,11 +66,21 @@ impl Books {
 
     async fn preview(&self, text: &str, options: &Options) -> Preview {
         let upload = Upload::new("statement.csv", text.into());
-        ready(self.ledger.preview_import(&self.user, &upload, options).await)
+        ready(
+            self.ledger
+                .preview_import(&self.user, &upload, options)
+                .await,
+        )
     }
 
     async fn id_of(&self, payee: &str) -> i64 {
-        self.state().await.1.iter().find(|row| row.payee == payee).unwrap().id
+        self.state()
+            .await
+            .1
+            .iter()
+            .find(|row| row.payee == payee)
+            .unwrap()
+            .id
     }
 
     /// Spending and income.
@@ -83,13 +101,17 @@ impl Books {
     async fn contents(&self) -> Vec<String> {
         let (catalog, rows, rates, _) = self.state().await;
         let line = |row: &Transaction| {
-            let other = rows.iter().find(|other| Some(other.id) == row.counterpart_id);
+            let other = rows
+                .iter()
+                .find(|other| Some(other.id) == row.counterpart_id);
             assert_eq!(
                 other.and_then(|other| other.counterpart_id),
                 row.counterpart_id.map(|_| row.id)
             );
-            let (account, category) =
-                (catalog.account_name(row.account_id), catalog.category_name(row.category_id));
+            let (account, category) = (
+                catalog.account_name(row.account_id),
+                catalog.category_name(row.category_id),
+            );
             let (date, money, kind, payee) = (row.date, row.money(), row.kind, &row.payee);
             format!(
                 "{date} {account} {payee} {money} {kind} {category} {:?}",
@@ -98,7 +120,10 @@ impl Books {
         };
         let mut lines: Vec<String> = rows.iter().map(line).collect();
         lines.extend(
-            catalog.accounts.iter().map(|a| format!("{} {} {}", a.name, a.kind, a.opening_balance)),
+            catalog
+                .accounts
+                .iter()
+                .map(|a| format!("{} {} {}", a.name, a.kind, a.opening_balance)),
         );
         lines.extend(rates.iter().map(|rate| format!("{rate:?}")));
         lines.sort();

@@ -18,12 +18,20 @@ type Statement = (&'static str, Vec<Line>);
 
 /// With equal rows on one day, equal amounts at different shops, refunds and card payments.
 fn statements(rng: &mut Rng) -> [Statement; 2] {
-    let shops = ["Slow Pour Coffee", "Northgate Kiosk", "Willowbark Pharmacy", "Dogear Books"];
+    let shops = [
+        "Slow Pour Coffee",
+        "Northgate Kiosk",
+        "Willowbark Pharmacy",
+        "Dogear Books",
+    ];
     let mut rows = [Vec::new(), Vec::new()];
     for day in 0..DAYS {
         for _ in 0..rng.usize(0..4) {
-            let (account, shop, cents) =
-                (rng.usize(0..2), rng.choice(shops).unwrap(), 350 * rng.i64(1..3));
+            let (account, shop, cents) = (
+                rng.usize(0..2),
+                rng.choice(shops).unwrap(),
+                350 * rng.i64(1..3),
+            );
             rows[account].extend(std::iter::repeat_n((day, shop, -cents), rng.usize(1..3)));
         }
         match rng.u8(0..12) {
@@ -35,7 +43,10 @@ fn statements(rng: &mut Rng) -> [Statement; 2] {
             _ => {}
         }
     }
-    rows[1].extend([(3, "Skylark Airways", -20_000), (33, "Skylark Airways", 15_000)]);
+    rows[1].extend([
+        (3, "Skylark Airways", -20_000),
+        (33, "Skylark Airways", 15_000),
+    ]);
     let lines = |mut rows: Vec<(i64, &str, i64)>| {
         rows.sort_by_key(|row| row.0);
         let mut balance = 100_000;
@@ -44,7 +55,10 @@ fn statements(rng: &mut Rng) -> [Statement; 2] {
             let date = day("2026-01-01") + jiff::Span::new().days(offset);
             let [amount, balance] =
                 [cents, balance].map(|n| Money::new(n, Currency::USD).decimal());
-            Line { day: offset, text: format!("{date},{payee},{amount},{balance}\n") }
+            Line {
+                day: offset,
+                text: format!("{date},{payee},{amount},{balance}\n"),
+            }
         };
         rows.into_iter().map(line).collect()
     };
@@ -62,7 +76,11 @@ fn downloads(rng: &mut Rng, statements: &[Statement]) -> Vec<Statement> {
             covered = days.end;
             downloads.push((
                 *account,
-                lines.iter().filter(|line| days.contains(&line.day)).cloned().collect(),
+                lines
+                    .iter()
+                    .filter(|line| days.contains(&line.day))
+                    .cloned()
+                    .collect(),
             ));
         }
     }
@@ -75,8 +93,11 @@ async fn import_all(books: &Books, files: &[Statement]) -> Vec<Report> {
     let mut reports = Vec::new();
     for (account, lines) in files {
         let text: String = lines.iter().map(|line| line.text.as_str()).collect();
-        reports
-            .push(books.import(account, &format!("Date,Description,Amount,Balance\n{text}")).await);
+        reports.push(
+            books
+                .import(account, &format!("Date,Description,Amount,Balance\n{text}"))
+                .await,
+        );
     }
     reports
 }
@@ -94,7 +115,11 @@ async fn any_split_into_overlapping_downloads_gives_the_same_ledger_and_again_ad
         );
         let downloads = downloads(rng, &statements);
         import_all(&split, &downloads).await;
-        assert_eq!(split.contents().await, whole.contents().await, "seed {seed}");
+        assert_eq!(
+            split.contents().await,
+            whole.contents().await,
+            "seed {seed}"
+        );
 
         let before = split.state().await;
         import_all(&split, &downloads).await;
@@ -110,7 +135,9 @@ async fn undo_restores_the_ledger_exactly_and_redo_the_import() {
         let statements = statements(rng);
         for download in downloads(rng, &statements) {
             let before = books.state().await;
-            let Some(change) = import_all(&books, &[download]).await[0].change else { continue };
+            let Some(change) = import_all(&books, &[download]).await[0].change else {
+                continue;
+            };
             let after = books.state().await;
             let undo = books.undo(change).await.unwrap();
             assert_eq!(books.state().await, before, "seed {seed}");
@@ -140,17 +167,32 @@ async fn overlapping_imports_can_be_undone_in_any_order() {
         let empty = books.state().await;
         let statements = statements(rng);
         let downloads = downloads(rng, &statements);
-        let changes = import_all(&books, &downloads).await.into_iter().map(|report| report.change);
-        let mut standing: Vec<_> = changes.zip(downloads).filter(|one| one.0.is_some()).collect();
+        let changes = import_all(&books, &downloads)
+            .await
+            .into_iter()
+            .map(|report| report.change);
+        let mut standing: Vec<_> = changes
+            .zip(downloads)
+            .filter(|one| one.0.is_some())
+            .collect();
         while !standing.is_empty() {
             let change = standing.remove(rng.usize(..standing.len())).0.unwrap();
-            let undo =
-                books.undo(change).await.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            let undo = books
+                .undo(change)
+                .await
+                .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
             if rng.bool() {
-                books.undo(books.undo(undo.id).await.unwrap().id).await.unwrap();
+                books
+                    .undo(books.undo(undo.id).await.unwrap().id)
+                    .await
+                    .unwrap();
             }
             let rest = Books::new().await;
-            import_all(&rest, &Vec::from_iter(standing.iter().map(|one| one.1.clone()))).await;
+            import_all(
+                &rest,
+                &Vec::from_iter(standing.iter().map(|one| one.1.clone())),
+            )
+            .await;
             assert_eq!(facts(&books).await, facts(&rest).await, "seed {seed}");
         }
         assert_eq!(books.state().await, empty, "seed {seed}");

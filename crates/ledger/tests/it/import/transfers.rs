@@ -2,8 +2,14 @@ use super::*;
 
 #[tokio::test]
 async fn a_card_payment_is_a_transfer_alone_and_linked_in_either_order() {
-    let checking = csv(&["2026-01-20,BANKCO EPAY 8812,-80.00", "2026-01-21,Dogear Books,-9.00"]);
-    let card = csv(&["2026-01-05,Ninepin Lanes,-80.00", "2026-01-22,PAYMENT THANK YOU,80.00"]);
+    let checking = csv(&[
+        "2026-01-20,BANKCO EPAY 8812,-80.00",
+        "2026-01-21,Dogear Books,-9.00",
+    ]);
+    let card = csv(&[
+        "2026-01-05,Ninepin Lanes,-80.00",
+        "2026-01-22,PAYMENT THANK YOU,80.00",
+    ]);
     let (a, b) = (Books::new().await, Books::new().await);
     a.import("Visa", &card).await;
     assert_eq!(a.totals().await, json!([80.0, 0.0]));
@@ -24,37 +30,73 @@ async fn weaker_pairs_are_only_suggested_and_a_coincidence_not_at_all() {
         "2026-01-25,Alder Court rent,-900.00",
     ];
     books.import("Main", &csv(&out)).await;
-    let inflows =
-        ["2026-01-06,Transfer,100.00", "2026-01-16,Ref 9920,70.00", "2026-01-25,Payroll,900.00"];
+    let inflows = [
+        "2026-01-06,Transfer,100.00",
+        "2026-01-16,Ref 9920,70.00",
+        "2026-01-25,Payroll,900.00",
+    ];
     let report = books.import("Joint", &csv(&inflows)).await;
-    let offers: Vec<_> = report.offers.iter().map(|o| (o.row.flow.minor, o.taken)).collect();
+    let offers: Vec<_> = report
+        .offers
+        .iter()
+        .map(|o| (o.row.flow.minor, o.taken))
+        .collect();
     assert_eq!(offers, [(10000, false), (7000, false)]);
 
-    let pairs = books.ledger.suggestions(books.user.id).await.unwrap().transfers;
-    assert_eq!(Vec::from_iter(pairs.iter().map(|pair| pair.first.flow)), [-7000, -10000]);
-    books.change(async |d| d.link(pairs[0].first.id, pairs[0].second.id).await).await;
-    assert_eq!(books.ledger.suggestions(books.user.id).await.unwrap().transfers.len(), 1);
+    let pairs = books
+        .ledger
+        .suggestions(books.user.id)
+        .await
+        .unwrap()
+        .transfers;
+    assert_eq!(
+        Vec::from_iter(pairs.iter().map(|pair| pair.first.flow)),
+        [-7000, -10000]
+    );
+    books
+        .change(async |d| d.link(pairs[0].first.id, pairs[0].second.id).await)
+        .await;
+    assert_eq!(
+        books
+            .ledger
+            .suggestions(books.user.id)
+            .await
+            .unwrap()
+            .transfers
+            .len(),
+        1
+    );
 }
 
 #[tokio::test]
 async fn the_users_own_name_on_both_sides_is_a_transfer_and_no_refund() {
     let books = Books::new().await;
-    books.import("Main", &csv(&["2026-01-05,Account Holder,-100.00"])).await;
-    let report = books.import("Savings", &csv(&["2026-01-06,Account Holder,100.00"])).await;
+    books
+        .import("Main", &csv(&["2026-01-05,Account Holder,-100.00"]))
+        .await;
+    let report = books
+        .import("Savings", &csv(&["2026-01-06,Account Holder,100.00"]))
+        .await;
     assert_eq!((report.transfers, report.refunds), (1, 0));
 }
 
 #[tokio::test]
 async fn a_transfer_between_currencies_implies_a_rate_only_when_the_rows_are_tied() {
     let books = Books::new().await;
-    let out = ["2026-01-05,Converted to EUR,-110.00", "2026-02-05,Transfer to landlord,-50.00"];
+    let out = [
+        "2026-01-05,Converted to EUR,-110.00",
+        "2026-02-05,Transfer to landlord,-50.00",
+    ];
     books.import("Main", &csv(&out)).await;
     let inflows = [
         "2026-01-06,Transfer in,100.00",
         "2026-01-09,Saffron Porch,-10.00",
         "2026-02-05,Transfer from a tenant,900.00",
     ];
-    let euros = Options { currency: Some(Currency::EUR), ..into("Abroad") };
+    let euros = Options {
+        currency: Some(Currency::EUR),
+        ..into("Abroad")
+    };
     assert_eq!(books.import_with(&csv(&inflows), &euros).await.transfers, 1);
     assert_eq!(books.totals().await, json!([61.0, 990.0]));
 }
@@ -63,7 +105,9 @@ async fn a_transfer_between_currencies_implies_a_rate_only_when_the_rows_are_tie
 async fn undoing_the_earlier_side_of_a_link_leaves_the_other_as_it_would_be_alone() {
     let (books, alone) = (Books::new().await, Books::new().await);
     let saved = csv(&["2026-01-06,Deposit,100.00"]);
-    let first = books.import("Main", &csv(&["2026-01-05,Standing order,-100.00"])).await;
+    let first = books
+        .import("Main", &csv(&["2026-01-05,Standing order,-100.00"]))
+        .await;
     assert_eq!(books.import("Savings", &saved).await.transfers, 1);
     books.undo(first.change.unwrap()).await.unwrap();
     alone.import("Savings", &saved).await;
@@ -73,13 +117,23 @@ async fn undoing_the_earlier_side_of_a_link_leaves_the_other_as_it_would_be_alon
 #[tokio::test]
 async fn the_ecbs_rates_come_through_the_same_door() {
     let books = Books::new().await;
-    books.import("Main", &csv(&["2026-01-09,Kiosk,-1.00"])).await;
-    let yen = Options { currency: Some(Currency::JPY), ..into("Tokyo") };
-    books.import_with(&csv(&["2026-01-09,Noodle Lantern,-1600"]), &yen).await;
+    books
+        .import("Main", &csv(&["2026-01-09,Kiosk,-1.00"]))
+        .await;
+    let yen = Options {
+        currency: Some(Currency::JPY),
+        ..into("Tokyo")
+    };
+    books
+        .import_with(&csv(&["2026-01-09,Noodle Lantern,-1600"]), &yen)
+        .await;
     let rates = "Date,USD,JPY,CYP,\n2026-01-08,1.10,160.00,N/A,\n";
     assert_eq!(books.import_with(rates, &Options::default()).await.rates, 2);
     assert_eq!(books.totals().await, json!([12.0, 0.0]));
-    assert_eq!(books.import_with(rates, &Options::default()).await.change, None);
+    assert_eq!(
+        books.import_with(rates, &Options::default()).await.change,
+        None
+    );
 }
 
 #[tokio::test]
@@ -120,9 +174,15 @@ async fn equal_amounts_with_two_other_parties_are_not_linked() {
         "2026-01-26,Harbor savings,-70.00",
     ];
     books.import("Main", &csv(&out)).await;
-    let saved = ["2026-01-06,Gift from Grandma,50.00", "2026-01-26,Quayside Bank,70.00"];
+    let saved = [
+        "2026-01-06,Gift from Grandma,50.00",
+        "2026-01-26,Quayside Bank,70.00",
+    ];
     assert_eq!(books.import("Savings", &csv(&saved)).await.transfers, 1);
-    let card = ["2026-01-13,Parcelbird Main Depot,30.00", "2026-01-20,Thread & Thimble,44.00"];
+    let card = [
+        "2026-01-13,Parcelbird Main Depot,30.00",
+        "2026-01-20,Thread & Thimble,44.00",
+    ];
     assert_eq!(books.import("Visa", &csv(&card)).await.transfers, 0);
     assert_eq!(books.totals().await, json!([124.0, 124.0]));
 }
@@ -131,10 +191,22 @@ async fn equal_amounts_with_two_other_parties_are_not_linked() {
 async fn the_rate_that_a_link_implied_goes_with_either_side() {
     const RATES: &str = "SELECT rate, source FROM rates WHERE quote = 'USD'";
     let books = Books::new().await;
-    books.import_with("Date,USD,JPY,\n2026-01-05,1.12,160.00,\n", &Options::default()).await;
-    let first = books.import("Main", &csv(&["2026-01-05,Converted to EUR,-110.00"])).await;
-    let euros = Options { currency: Some(Currency::EUR), ..into("Abroad") };
-    let second = books.import_with(&csv(&["2026-01-06,Transfer in,100.00"]), &euros).await;
+    books
+        .import_with(
+            "Date,USD,JPY,\n2026-01-05,1.12,160.00,\n",
+            &Options::default(),
+        )
+        .await;
+    let first = books
+        .import("Main", &csv(&["2026-01-05,Converted to EUR,-110.00"]))
+        .await;
+    let euros = Options {
+        currency: Some(Currency::EUR),
+        ..into("Abroad")
+    };
+    let second = books
+        .import_with(&csv(&["2026-01-06,Transfer in,100.00"]), &euros)
+        .await;
     assert_eq!(books.rows(RATES).await, json!([[1.1, "transfer"]]));
     books.undo(first.change.unwrap()).await.unwrap();
     assert_eq!(books.rows(RATES).await, json!([]));
@@ -145,7 +217,10 @@ async fn the_rate_that_a_link_implied_goes_with_either_side() {
 #[tokio::test]
 async fn a_refund_from_a_shop_with_payment_in_its_name_is_no_card_bill() {
     let books = Books::new().await;
-    let bought = ["2026-01-05,BRIGHT PAYMENT SYSTEMS,-60.00", "2026-01-06,THIMBLE,-90.00"];
+    let bought = [
+        "2026-01-05,BRIGHT PAYMENT SYSTEMS,-60.00",
+        "2026-01-06,THIMBLE,-90.00",
+    ];
     books.import("Visa", &csv(&bought)).await;
     let back = [
         "2026-01-20,BRIGHT PAYMENT SYSTEMS,25.00",
@@ -173,7 +248,14 @@ async fn a_payment_to_a_person_is_only_suggested_for_an_equal_deposit() {
         "2026-01-23,ZELLE FROM ACCOUNT HOLDER,40.00",
     ];
     let report = books.import("Savings", &csv(&saved)).await;
-    let mut offers: Vec<_> = report.offers.iter().map(|o| (o.row.flow.minor, o.taken)).collect();
+    let mut offers: Vec<_> = report
+        .offers
+        .iter()
+        .map(|o| (o.row.flow.minor, o.taken))
+        .collect();
     offers.sort_unstable();
-    assert_eq!(offers, [(1000, false), (2000, false), (3000, false), (4000, true)]);
+    assert_eq!(
+        offers,
+        [(1000, false), (2000, false), (3000, false), (4000, true)]
+    );
 }
