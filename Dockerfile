@@ -2,7 +2,6 @@ FROM rust:1.95-slim-bookworm AS build
 WORKDIR /src
 # Everything that is compiled in. The skills are not, so editing one leaves this stage cached.
 COPY Cargo.toml Cargo.lock ./
-COPY migrations migrations
 COPY evals evals
 COPY web web
 COPY crates crates

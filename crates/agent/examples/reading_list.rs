@@ -81,7 +81,7 @@ impl Host for Librarian {
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
-    let store = Store::sqlite(&folder.path().join("books.db")).await?;
+    let store = Store::sqlite(&folder.path().join("books.db"), &[agent::MIGRATIONS]).await?;
     sqlx::query("CREATE TABLE books (title TEXT)")
         .execute(store.writer())
         .await?;

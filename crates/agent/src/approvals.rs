@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use store::{Tx, User, UserId, now_ms, random_id};
+use store::{Tx, User, UserId, random_id};
 
 use crate::lease::Lease;
 use crate::{
@@ -289,9 +289,15 @@ impl Agent {
                     .await?;
             }
             Next::AskAgain(proposal) => {
-                let id =
-                    insert_approval(&mut tx, context.user.id, thread.as_deref(), &call, proposal)
-                        .await?;
+                let id = insert_approval(
+                    &mut tx,
+                    context.user.id,
+                    thread.as_deref(),
+                    &call,
+                    proposal,
+                    self.store.clock().now_ms(),
+                )
+                .await?;
                 new_card = Some(Event::Approval {
                     id,
                     call: call.index,
@@ -345,6 +351,7 @@ pub(crate) async fn insert_approval(
     thread: Option<&str>,
     call: &StoredCall,
     proposal: &Proposal,
+    now: i64,
 ) -> Result<String> {
     if thread.is_none() {
         let count = "SELECT COUNT(*) FROM approvals WHERE user_id = $1 AND status = 'pending' AND thread_id IS NULL";
@@ -371,7 +378,7 @@ pub(crate) async fn insert_approval(
     .bind(serde_json::to_string(call)?)
     .bind(serde_json::to_string(&proposal.card)?)
     .bind(proposal.payload.as_slice())
-    .bind(now_ms())
+    .bind(now)
     .execute(&mut **tx)
     .await?;
     Ok(id)

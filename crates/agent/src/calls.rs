@@ -81,6 +81,7 @@ impl Run {
                         Some(&lease.thread),
                         &stored,
                         &proposal,
+                        self.agent.store.clock().now_ms(),
                     )
                     .await?;
                     lease.push(Event::Approval {
@@ -159,6 +160,7 @@ impl Agent {
                         None,
                         &StoredCall::new(&call, 0, &context),
                         &proposal,
+                        self.store.clock().now_ms(),
                     )
                     .await?;
                     tx.commit().await?;

@@ -1,6 +1,6 @@
 //! What a user can do in a thread. Each command is one transaction, and may start a run.
 
-use store::{User, UserId, now_ms};
+use store::{User, UserId};
 
 use crate::skills::Switch;
 use crate::threads::title_from;
@@ -78,13 +78,13 @@ impl Agent {
         }
         sqlx::query("UPDATE threads SET updated_at = $2, title = CASE WHEN title = '' THEN $3 ELSE title END WHERE id = $1")
             .bind(thread)
-            .bind(now_ms())
+            .bind(self.store.clock().now_ms())
             .bind(title_from(files.first().filter(|_| text.is_empty()).map_or(&text, |file| &file.name)))
             .execute(&mut *tx)
             .await?;
         lease.push(Event::User {
             text,
-            today: user.today(),
+            today: user.today(self.store.clock()),
             files,
         });
         self.commit_and_run(tx, lease, user, Some(catalog)).await?;

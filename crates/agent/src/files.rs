@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rig_core::message::{DocumentMediaType, ImageMediaType, MimeType, UserContent};
 use sha2::{Digest, Sha256};
-use store::{Store, UserId, now_ms, random_id};
+use store::{Store, UserId, random_id};
 
 use crate::model::Model;
 use crate::run::Halt;
@@ -87,7 +87,7 @@ impl Agent {
         )
         .bind(document_type.unwrap_or("application/octet-stream"))
         .bind(hex::encode(Sha256::digest(&content)))
-        .bind(now_ms())
+        .bind(self.store.clock().now_ms())
         .bind(content)
         .fetch_all(self.store.writer())
         .await?;

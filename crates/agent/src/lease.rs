@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use store::{Cell, Tx, UserId, insert_rows, now_ms, ordered_id};
+use store::{Cell, Tx, UserId, insert_rows, ordered_id};
 
 use crate::approvals::withdraw_pending;
 use crate::live::LEASE_MS;
@@ -25,7 +25,7 @@ impl Agent {
     pub(crate) async fn claim(&self, user: UserId, thread: &str) -> Result<(Tx, Lease)> {
         // Most of the log is read before the lock is taken.
         let mut events = read_events(self.store.reader(), thread, 0).await?;
-        let (run, now) = (ordered_id(), now_ms());
+        let (run, now) = (ordered_id(), self.store.clock().now_ms());
         let mut tx = self.store.begin().await?;
         // A run in this process is alive even if a long write delayed its heartbeat.
         let alive = self.runs.get(thread).map_or(0, |live| live.id);
@@ -37,7 +37,7 @@ impl Agent {
         .bind(thread)
         .bind(user.0)
         .bind(run)
-        .bind(now_ms() + LEASE_MS)
+        .bind(self.store.clock().now_ms() + LEASE_MS)
         .bind(now)
         .bind(alive)
         .fetch_all(&mut *tx)

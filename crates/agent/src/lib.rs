@@ -25,7 +25,7 @@ mod trim;
 use std::sync::Arc;
 
 use skills_core::Registry;
-use store::Store;
+use store::{Migration, Store};
 
 pub use approvals::{Approval, ApprovalStatus, Decision};
 pub use calls::Called;
@@ -40,6 +40,12 @@ pub use tool::{
     ApplyError, Card, GatedTool, Output, Proposal, ReadTool, Section, Tool, ToolContext, ToolError,
     ToolSpec,
 };
+
+/// The agent's tables, for [`Store::sqlite`] or [`Store::postgres`].
+pub const MIGRATIONS: &[Migration] = &[Migration::sql(
+    2,
+    include_str!("../migrations/0002_threads.sql"),
+)];
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

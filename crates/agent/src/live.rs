@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use store::{Store, UserId, now_ms};
+use store::{Store, UserId};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -104,7 +104,7 @@ impl LiveRuns {
             )
             .bind(thread)
             .bind(live.id)
-            .bind(now_ms() + LEASE_MS)
+            .bind(store.clock().now_ms() + LEASE_MS)
             .bind(draft.replace('\0', " "))
             .bind(place)
             .fetch_all(&mut *tx)

@@ -1,7 +1,7 @@
 //! Creating, listing, opening and deleting threads.
 
 use serde_json::Value;
-use store::{UserId, now_ms, random_id};
+use store::{UserId, random_id};
 
 use crate::log::read_events;
 use crate::{Agent, Error, Log, Result};
@@ -36,7 +36,7 @@ impl Agent {
         insert
             .bind(&id)
             .bind(user.0)
-            .bind(now_ms())
+            .bind(self.store.clock().now_ms())
             .execute(self.store.writer())
             .await?;
         Ok(id)
@@ -125,7 +125,7 @@ impl Agent {
             .await?
             .ok_or(Error::NotFound("chat"))?;
             if run.is_none()
-                || lease_until >= now_ms()
+                || lease_until >= self.store.clock().now_ms()
                 || run == self.runs.get(id).map(|live| live.id)
             {
                 return Ok(Head {

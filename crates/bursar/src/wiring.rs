@@ -16,10 +16,14 @@ use crate::Settings;
 
 pub async fn open_store(settings: &Settings) -> Result<Store> {
     match settings.get("DATABASE_URL") {
-        Some(url) => Store::postgres(url)
+        Some(url) => Store::postgres(url, schema::MIGRATIONS)
             .await
             .context("cannot open the database in DATABASE_URL"),
-        None => Ok(Store::sqlite(&private_data_dir(settings)?.join("bursar.db")).await?),
+        None => Ok(Store::sqlite(
+            &private_data_dir(settings)?.join("bursar.db"),
+            schema::MIGRATIONS,
+        )
+        .await?),
     }
 }
 

@@ -33,7 +33,7 @@ pub async fn open_statement(store: &Store, user: UserId, id: &str) -> agent::Res
 
 /// Images and PDFs stay: they are receipts.
 async fn forget_old_statements(store: &Store, user: UserId, in_use: &str) -> agent::Result<()> {
-    let now = store::now_ms();
+    let now = store.clock().now_ms();
     sqlx::query(
         "UPDATE files SET created_at = $3 WHERE user_id = $1 AND id = $2 AND created_at < $4",
     )

@@ -137,7 +137,7 @@ pub(crate) async fn log(
     .bind(user.0)
     .bind(id)
     .bind(revision)
-    .bind(store::now_ms())
+    .bind(jiff::Timestamp::now().as_millisecond())
     .bind(door.as_str())
     .bind(&summary)
     .bind(reversal.as_ref().map(|reversal| reversal.of))

@@ -27,7 +27,7 @@ mod undo;
 
 use std::sync::Arc;
 
-use store::{Store, UserId};
+use store::{Migration, Store, UserId};
 
 pub use activity::Activity;
 pub use apply::{Applied, Door, Revision, apply, start_new_epoch};
@@ -48,6 +48,11 @@ pub use sandbox::{
     check_query, query_tables,
 };
 pub use table::Row;
+
+pub const MIGRATIONS: &[Migration] = &[Migration::sql(
+    3,
+    include_str!("../migrations/0003_ledger.sql"),
+)];
 
 /// Every user's ledger in one store. Clones share their query sandboxes.
 #[derive(Clone)]

@@ -8,9 +8,11 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use sqlx::{AssertSqlSafe, Executor};
 
-use crate::copy::{Table, copy_rows};
+use crate::copy::{Table, copy_rows, tables};
+use crate::error::{Error, Result, has_code};
 use crate::files::Scratch;
-use crate::{Error, Result, Store, Tx, has_code};
+use crate::migration::Migration;
+use crate::pool::{Store, Tx};
 
 const CHECKSUM_BYTES: u64 = 32;
 const LOCK_NOT_AVAILABLE: &str = "55P03";
@@ -24,13 +26,14 @@ pub struct Backup {
 
 impl Backup {
     /// The scratch file is made beside `near`.
-    pub async fn read(source: impl Read, near: &Path) -> Result<Self> {
+    pub async fn read(source: impl Read, near: &Path, migrations: &[&[Migration]]) -> Result<Self> {
         let scratch = Scratch::beside(near)?;
-        if !unseal(source, &scratch.file).map_err(Error::file(&scratch.file))? {
+        let is_whole = unseal(source, &scratch.file).map_err(Error::file(&scratch.file))?;
+        if !is_whole {
             return Err(Error::NotABackup);
         }
         Ok(Self {
-            store: Store::sqlite(&scratch.file).await?,
+            store: Store::sqlite(&scratch.file, migrations).await?,
             _scratch: scratch,
         })
     }
@@ -45,17 +48,20 @@ impl Store {
     /// Writes every user's data, as it is at one moment, to a file that only its owner can read.
     pub async fn back_up(&self, path: &Path) -> Result<()> {
         let scratch = Scratch::beside(path)?;
-        self.copy_to(&scratch.file).await?;
-        seal(&scratch.file)
-            .and_then(|()| scratch.move_to(path))
-            .map_err(Error::file(path))
+        if self.is_shared() {
+            self.copy_into_sqlite(&scratch.file).await?;
+        } else {
+            self.vacuum_into(&scratch.file).await?;
+        }
+        seal(&scratch.file).map_err(Error::file(path))?;
+        scratch.move_to(path).map_err(Error::file(path))
     }
 
     /// Backs the present data up to `saved`, then replaces it in a transaction that the caller
     /// commits. Other writers wait from before the one until after the other, so nothing is lost
     /// between them.
     pub async fn begin_restore(&self, backup: &Backup, saved: &Path) -> Result<Tx> {
-        let tables = backup.store.tables().await?;
+        let tables = tables(backup.store.reader()).await?;
         let mut tx = self.begin_alone(&tables).await?;
         self.back_up(saved).await?;
         for table in tables.iter().rev() {
@@ -64,6 +70,21 @@ impl Store {
         }
         copy_rows(&tables, &mut *backup.store.snapshot().await?, &mut tx).await?;
         Ok(tx)
+    }
+
+    async fn copy_into_sqlite(&self, path: &Path) -> Result<()> {
+        let copy = Self::sqlite_with(path, self.migrations.clone()).await?;
+        let tables = tables(copy.reader()).await?;
+        let mut tx = copy.begin().await?;
+        copy_rows(&tables, &mut *self.snapshot().await?, &mut tx).await?;
+        tx.commit().await?;
+        // Leaving WAL mode moves every row into the one file, and reports a full disk.
+        copy.readers.close().await;
+        sqlx::query("PRAGMA journal_mode = DELETE")
+            .execute(&copy.writers)
+            .await?;
+        copy.close().await;
+        Ok(())
     }
 
     /// A transaction during which others can read these tables but not write to them.
@@ -78,29 +99,36 @@ impl Store {
              LOCK TABLE {} IN SHARE ROW EXCLUSIVE MODE; SET LOCAL lock_timeout = 0",
             names.join(", ")
         );
-        let mut attempts = 1..LOCK_ATTEMPTS;
+        let mut attempts = 0;
         loop {
+            attempts += 1;
             let mut tx = self.begin().await?;
             match tx.execute(AssertSqlSafe(lock.as_str())).await {
-                Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) && attempts.next().is_some() => {
-                    tx.rollback().await?
+                Ok(_) => return Ok(tx),
+                Err(error) if has_code(&error, LOCK_NOT_AVAILABLE) && attempts < LOCK_ATTEMPTS => {
+                    tx.rollback().await?;
                 }
-                outcome => return outcome.map(|_| tx),
+                Err(error) => return Err(error),
             }
         }
     }
 }
 
 fn checksum(content: impl Read) -> io::Result<Vec<u8>> {
-    let (mut content, mut hasher) = (BufReader::with_capacity(1 << 16, content), Sha256::new());
-    while let chunk @ [_, ..] = content.fill_buf()? {
-        let length = chunk.len();
+    let mut content = BufReader::with_capacity(1 << 16, content);
+    let mut hasher = Sha256::new();
+    loop {
+        let chunk = content.fill_buf()?;
+        if chunk.is_empty() {
+            return Ok(hasher.finalize().to_vec());
+        }
         hasher.update(chunk);
+        let length = chunk.len();
         content.consume(length);
     }
-    Ok(hasher.finalize().to_vec())
 }
 
+/// Appends the file's checksum to it.
 fn seal(path: &Path) -> io::Result<()> {
     let mut file = OpenOptions::new().read(true).append(true).open(path)?;
     let sum = checksum(&file)?;
@@ -112,7 +140,8 @@ fn unseal(mut source: impl Read, path: &Path) -> io::Result<bool> {
     let mut file = OpenOptions::new().read(true).write(true).open(path)?;
     let length = io::copy(&mut source, &mut file)?.saturating_sub(CHECKSUM_BYTES);
     file.rewind()?;
-    let (found, mut stated) = (checksum((&file).take(length))?, Vec::new());
+    let found = checksum((&file).take(length))?;
+    let mut stated = Vec::new();
     file.read_to_end(&mut stated)?;
     file.set_len(length)?;
     Ok(length > 0 && found == stated)

@@ -23,8 +23,6 @@ pub async fn insert_rows<'a, Row: IntoIterator<Item = Cell<'a>>>(
     columns: &[&str],
     rows: impl IntoIterator<Item = Row>,
 ) -> sqlx::Result<()> {
-    // SQLite takes `$1` as a name, and looks names up in quadratic time.
-    let numbered = connection.backend_name() != "SQLite";
     let rows_per_statement = PARAMETERS_PER_STATEMENT / columns.len();
     let mut rows = rows.into_iter();
     loop {
@@ -32,20 +30,7 @@ pub async fn insert_rows<'a, Row: IntoIterator<Item = Cell<'a>>>(
         if cells.is_empty() {
             return Ok(());
         }
-        let mut sql = format!("INSERT INTO {table} ({}) VALUES (", columns.join(", "));
-        for index in 0..cells.len() {
-            match index {
-                0 => {}
-                _ if index % columns.len() == 0 => sql.push_str("),("),
-                _ => sql.push(','),
-            }
-            let _ = if numbered {
-                write!(sql, "${}", index + 1)
-            } else {
-                sql.write_char('?')
-            };
-        }
-        sql.push(')');
+        let sql = insert_statement(connection, table, columns, cells.len());
         let is_reused =
             cells.len() == columns.len() || cells.len() == rows_per_statement * columns.len();
         let mut query = sqlx::query(AssertSqlSafe(sql)).persistent(is_reused);
@@ -58,6 +43,34 @@ pub async fn insert_rows<'a, Row: IntoIterator<Item = Cell<'a>>>(
         }
         query.execute(&mut *connection).await?;
     }
+}
+
+pub(crate) fn is_sqlite(connection: &AnyConnection) -> bool {
+    connection.backend_name() == "SQLite"
+}
+
+fn insert_statement(
+    connection: &AnyConnection,
+    table: &str,
+    columns: &[&str],
+    cells: usize,
+) -> String {
+    // SQLite takes `$1` as a name, and looks names up in quadratic time.
+    let is_numbered = !is_sqlite(connection);
+    let mut sql = format!("INSERT INTO {table} ({}) VALUES (", columns.join(", "));
+    for index in 0..cells {
+        if index > 0 {
+            let starts_row = index % columns.len() == 0;
+            sql.push_str(if starts_row { "),(" } else { "," });
+        }
+        if is_numbered {
+            write!(sql, "${}", index + 1).expect("a string can be written to");
+        } else {
+            sql.push('?');
+        }
+    }
+    sql.push(')');
+    sql
 }
 
 impl From<i64> for Cell<'_> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// SQLite gives its WAL and shared-memory files the mode of the database file.
 pub(crate) fn create_private(path: &Path) -> io::Result<()> {
@@ -52,16 +52,18 @@ pub(crate) struct Scratch {
 impl Scratch {
     /// On the same disk as `path`, so that it can be moved there.
     pub fn beside(path: &Path) -> Result<Self> {
-        let create = || {
-            let path = std::path::absolute(path)?;
-            let parent = path.parent().unwrap_or(&path);
-            let folder = tempfile::Builder::new()
-                .prefix(".bursar-")
-                .tempdir_in(parent)?;
-            let file = folder.path().join("scratch.db");
-            create_private(&file).map(|()| Self { file, folder })
-        };
-        create().map_err(Error::file(path))
+        Self::create(path).map_err(Error::file(path))
+    }
+
+    fn create(beside: &Path) -> io::Result<Self> {
+        let path = std::path::absolute(beside)?;
+        let parent = path.parent().unwrap_or(&path);
+        let folder = tempfile::Builder::new()
+            .prefix(".bursar-")
+            .tempdir_in(parent)?;
+        let file = folder.path().join("scratch.db");
+        create_private(&file)?;
+        Ok(Self { file, folder })
     }
 
     pub fn move_to(self, path: &Path) -> io::Result<()> {

@@ -2,25 +2,18 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::time::{Duration, SystemTime};
-
-fn since_1970() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
-pub fn now_ms() -> i64 {
-    since_1970().as_millis() as i64
-}
+use std::time::SystemTime;
 
 /// An id greater than any this process made before. It fits a JavaScript number.
 pub fn ordered_id() -> i64 {
     ordered_ids(1).start
 }
 
-/// `count` consecutive ids, from the clock in microseconds.
+/// `count` consecutive ids, from the system's time in microseconds.
 pub fn ordered_ids(count: usize) -> Range<i64> {
     static NEXT: AtomicI64 = AtomicI64::new(0);
-    NEXT.fetch_max(since_1970().as_micros() as i64, Ordering::Relaxed);
+    let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    NEXT.fetch_max(since_1970.as_micros() as i64, Ordering::Relaxed);
     let first = NEXT.fetch_add(count as i64, Ordering::Relaxed);
     first..first + count as i64
 }

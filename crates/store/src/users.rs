@@ -1,9 +1,13 @@
 //! The people whom every other row belongs to.
 
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
-use sqlx::Executor;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use sqlx::{Executor, FromRow};
 
-use crate::{Error, Result, Store, now_ms, ordered_id};
+use crate::clock::Clock;
+use crate::error::{Error, Result};
+use crate::ids::ordered_id;
+use crate::pool::Store;
 
 /// The name of the user who runs the server.
 pub const OWNER: &str = "owner";
@@ -12,8 +16,15 @@ const MAX_NAME_CHARS: usize = 64;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct UserId(pub i64);
 
-#[derive(Debug, Clone, PartialEq)]
+impl From<i64> for UserId {
+    fn from(id: i64) -> Self {
+        Self(id)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, FromRow)]
 pub struct User {
+    #[sqlx(try_from = "i64")]
     pub id: UserId,
     pub name: String,
     /// An IANA name, such as `Europe/Lisbon`.
@@ -32,24 +43,11 @@ impl User {
         TimeZone::get(&self.time_zone).unwrap_or(TimeZone::UTC)
     }
 
-    pub fn today(&self) -> Date {
-        Timestamp::now().to_zoned_datetime(self.zone()).date()
+    /// The date where the user is.
+    pub fn today(&self, clock: &Clock) -> Date {
+        self.zone().to_datetime(clock.now()).date()
     }
 }
-
-/// From the columns `id, name, time_zone, locale`.
-impl From<UserRow> for User {
-    fn from((id, name, time_zone, locale): UserRow) -> Self {
-        Self {
-            id: UserId(id),
-            name,
-            time_zone,
-            locale,
-        }
-    }
-}
-
-type UserRow = (i64, String, String, String);
 
 impl Store {
     /// The owner, created on first use.
@@ -58,10 +56,11 @@ impl Store {
             return Ok(owner);
         }
         match self.add_user(OWNER).await {
-            Err(Error::UserExists(_)) => Ok(self
-                .user_named(OWNER)
-                .await?
-                .ok_or(sqlx::Error::RowNotFound)?),
+            // Another process was quicker.
+            Err(Error::UserExists(_)) => {
+                let owner = self.user_named(OWNER).await?;
+                Ok(owner.ok_or(sqlx::Error::RowNotFound)?)
+            }
             added => added,
         }
     }
@@ -69,41 +68,36 @@ impl Store {
     /// Names are case-insensitive.
     pub async fn add_user(&self, name: &str) -> Result<User> {
         let name = name.trim().to_lowercase();
-        let allowed = |c: char| c.is_alphanumeric() || ".-_@".contains(c);
-        if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || !name.chars().all(allowed) {
+        if !is_valid_name(&name) {
             return Err(Error::BadUserName);
         }
-        let added: Vec<UserRow> = sqlx::query_as(
+        let mut added: Vec<User> = sqlx::query_as(
             "INSERT INTO users (id, name, created_at) VALUES ($1, $2, $3) \
              ON CONFLICT (name) DO NOTHING RETURNING id, name, time_zone, locale",
         )
         .bind(ordered_id())
         .bind(&name)
-        .bind(now_ms())
+        .bind(self.clock.now_ms())
         .fetch_all(self.writer())
         .await?;
-        added
-            .into_iter()
-            .next()
-            .map(User::from)
-            .ok_or(Error::UserExists(name))
+        added.pop().ok_or(Error::UserExists(name))
     }
 
     pub async fn user_named(&self, name: &str) -> sqlx::Result<Option<User>> {
-        let row: Option<UserRow> =
-            sqlx::query_as("SELECT id, name, time_zone, locale FROM users WHERE name = $1")
-                .bind(name.trim().to_lowercase())
-                .fetch_optional(self.reader())
-                .await?;
-        Ok(row.map(User::from))
+        // No name has a NUL, and PostgreSQL would refuse the query.
+        if name.contains('\0') {
+            return Ok(None);
+        }
+        sqlx::query_as("SELECT id, name, time_zone, locale FROM users WHERE name = $1")
+            .bind(name.trim().to_lowercase())
+            .fetch_optional(self.reader())
+            .await
     }
 
     pub async fn users(&self) -> sqlx::Result<Vec<User>> {
-        let rows: Vec<UserRow> =
-            sqlx::query_as("SELECT id, name, time_zone, locale FROM users ORDER BY id")
-                .fetch_all(self.reader())
-                .await?;
-        Ok(rows.into_iter().map(User::from).collect())
+        sqlx::query_as("SELECT id, name, time_zone, locale FROM users ORDER BY id")
+            .fetch_all(self.reader())
+            .await
     }
 
     pub async fn set_region(
@@ -112,14 +106,13 @@ impl Store {
         time_zone: &str,
         locale: &str,
     ) -> sqlx::Result<()> {
-        let update = sqlx::query("UPDATE users SET time_zone = $2, locale = $3 WHERE id = $1");
-        update
+        sqlx::query("UPDATE users SET time_zone = $2, locale = $3 WHERE id = $1")
             .bind(user.0)
             .bind(time_zone)
             .bind(locale)
             .execute(self.writer())
-            .await
-            .map(drop)
+            .await?;
+        Ok(())
     }
 
     /// Deletes the user and everything they stored.
@@ -139,4 +132,9 @@ impl Store {
         }
         Ok(())
     }
+}
+
+fn is_valid_name(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_alphanumeric() || ".-_@".contains(c);
+    (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && name.chars().all(is_allowed)
 }

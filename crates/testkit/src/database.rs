@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
-use store::Store;
+use store::{Migration, Store};
 use tempfile::TempDir;
 
 /// SQLite in a temporary folder or, when `BURSAR_TEST_POSTGRES` holds the URL of a throwaway
@@ -56,10 +56,10 @@ impl TestDatabase {
     }
 
     /// Each call makes a new pool, as another process would.
-    pub async fn open(&self) -> Store {
+    pub async fn open(&self, migrations: &[&[Migration]]) -> Store {
         match &self.postgres_url {
-            Some(url) => Store::postgres(url).await.unwrap(),
-            None => Store::sqlite(&self.folder().join("bursar.db"))
+            Some(url) => Store::postgres(url, migrations).await.unwrap(),
+            None => Store::sqlite(&self.folder().join("bursar.db"), migrations)
                 .await
                 .unwrap(),
         }

@@ -6,6 +6,7 @@ use axum::extract::Request;
 use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
+use store::passwords;
 
 use crate::api::Problem;
 
@@ -70,6 +71,18 @@ impl From<store::Error> for Error {
             store::Error::Database(cause) => cause.into(),
             store::Error::BadUserName | store::Error::UserExists(_) => Self::refused(error),
             _ => Self::internal(error),
+        }
+    }
+}
+
+impl From<passwords::Error> for Error {
+    fn from(error: passwords::Error) -> Self {
+        match error {
+            passwords::Error::BadLength => Self::refused(error),
+            passwords::Error::Wrong => Self::new(StatusCode::UNAUTHORIZED, error),
+            passwords::Error::TooManyAttempts => Self::new(StatusCode::TOO_MANY_REQUESTS, error),
+            passwords::Error::Database(cause) => cause.into(),
+            passwords::Error::Hashing(_) => Self::internal(error),
         }
     }
 }

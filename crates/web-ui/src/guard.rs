@@ -6,9 +6,9 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use url::{Host, Url};
 
-use crate::credentials::{self, Kind};
 use crate::sign_in::session_secret;
 use crate::{App, Error, Result};
+use store::credentials::{self, Kind};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 /// What axum allows a form.

@@ -35,8 +35,7 @@ use url::Url;
 use error::{Error, Result};
 pub use mcp::McpServer;
 use page::icon;
-pub use sign_in::credentials::{self, Kind as CredentialKind};
-pub use sign_in::{departures, passwords};
+pub use sign_in::departures;
 
 #[derive(Clone)]
 pub struct App(std::sync::Arc<Services>);
@@ -86,6 +85,6 @@ pub fn router(services: Services) -> Router {
 }
 
 async fn health(State(app): State<App>) -> Result<(StatusCode, &'static str)> {
-    sqlx::query("SELECT 1").execute(app.store.reader()).await?;
+    app.store.ping().await?;
     Ok((StatusCode::OK, "ok\n"))
 }

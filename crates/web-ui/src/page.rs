@@ -29,6 +29,7 @@ pub const SECTIONS: [(&str, &str, &str); 9] = [
 pub struct Page {
     pub user: User,
     pub locale: Locale,
+    pub today: Date,
     pub path: String,
     /// How many approvals await the user.
     pub pending: i64,
@@ -46,6 +47,7 @@ impl FromRequestParts<App> for Page {
         let pending = app.agent.pending_approval_count(user.id).await?;
         Ok(Self {
             locale: Locale::new(&user.locale),
+            today: user.today(app.store.clock()),
             path: parts.uri.path().to_owned(),
             pending,
             user,

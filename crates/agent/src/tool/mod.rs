@@ -38,15 +38,15 @@ impl crate::Agent {
     pub(crate) fn tool_context(&self, user: &User) -> ToolContext {
         ToolContext {
             agent: Some(self.clone()),
-            ..ToolContext::new(user.clone())
+            ..ToolContext::new(user.clone(), self.store.clock())
         }
     }
 }
 
 impl ToolContext {
-    pub fn new(user: User) -> Self {
+    pub fn new(user: User, clock: &store::Clock) -> Self {
         Self {
-            today: user.today(),
+            today: user.today(clock),
             user,
             result_bytes: MAX_RESULT_BYTES,
             in_thread: true,

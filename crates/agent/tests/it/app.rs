@@ -77,7 +77,7 @@ impl Setup {
 
     /// A server that shares nothing with any other but the database.
     pub async fn open(self, thread: String) -> App {
-        let store = self.db.open().await;
+        let store = self.db.open(&[agent::MIGRATIONS]).await;
         let host = Arc::new(Notebook(store.clone()));
         let agent = Agent::new(
             store.clone(),

@@ -36,7 +36,10 @@ async fn a_plain_turn_streams_its_answer_and_records_usage() {
         app.agent.threads(app.user.id, "HELLO", 10).await.unwrap()[0].title,
         "Say hello"
     );
-    assert_eq!(app.sent(&app.user.today().to_string()), 1);
+    assert_eq!(
+        app.sent(&app.user.today(&store::Clock::default()).to_string()),
+        1
+    );
 }
 
 #[tokio::test]

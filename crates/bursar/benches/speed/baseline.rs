@@ -119,7 +119,7 @@ async fn turns(
 }
 
 async fn database_bytes(install: &Install) -> f64 {
-    let store = install.database.open().await;
+    let store = install.database.open(schema::MIGRATIONS).await;
     let size = match store.is_shared() {
         true => {
             "SELECT CAST(SUM(pg_total_relation_size(relid)) AS BIGINT) FROM pg_stat_user_tables WHERE schemaname = current_schema()"

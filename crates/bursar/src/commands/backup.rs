@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
+use store::credentials;
 use store::{Backup, Store, User, random_id};
-use web_ui::credentials;
 
 use crate::Settings;
 use crate::wiring::{open_store, private_data_dir};
@@ -51,7 +51,7 @@ pub async fn restore(settings: &Settings, file: &Path) -> Result<()> {
         "before-restore-{moment}-{}.bursar",
         random_id::<2>()
     ));
-    let backup = Backup::read(source, &saved)
+    let backup = Backup::read(source, &saved, schema::MIGRATIONS)
         .await
         .context("nothing was restored")?;
     let store = open_store(settings).await.context(

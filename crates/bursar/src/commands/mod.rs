@@ -109,7 +109,9 @@ impl Cli {
             Command::User(command) => command.run(invocation).await?,
             Command::SampleData => {
                 let (ledger, user) = invocation.open().await?;
-                let changes = ledger.sample_data(&user, user.today()).await?;
+                let changes = ledger
+                    .sample_data(&user, user.today(ledger.store().clock()))
+                    .await?;
                 println!(
                     "{}",
                     ledger.apply(user.id, &changes, Door::Cli).await?.summary

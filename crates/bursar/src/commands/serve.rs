@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use ledger::Ledger;
+use store::{credentials, passwords};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::oneshot;
-use web_ui::{Services, credentials, departures, passwords};
+use web_ui::{Services, departures};
 
 use crate::Settings;
 use crate::wiring::{build_agent, open_store};

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
+use store::credentials::{self, Kind as CredentialKind};
+use store::passwords;
 use store::{Store, User};
-use web_ui::{CredentialKind, credentials, passwords};
 
 use super::Invocation;
 use crate::Settings;

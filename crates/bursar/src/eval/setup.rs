@@ -39,7 +39,7 @@ struct Entry {
 
 impl Setup {
     pub async fn load(&self, ledger: &Ledger, user: &User) -> Result<()> {
-        let today = user.today();
+        let today = user.today(ledger.store().clock());
         if self.sample {
             ledger
                 .apply(user.id, &ledger.sample_data(user, today).await?, Door::Cli)

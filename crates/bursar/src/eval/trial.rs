@@ -59,7 +59,7 @@ impl<'a> Trial<'a> {
         models: &ServerSettings,
     ) -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        let store = Store::sqlite(&folder.path().join("eval.db")).await?;
+        let store = Store::sqlite(&folder.path().join("eval.db"), schema::MIGRATIONS).await?;
         let (ledger, user) = (Ledger::new(store.clone()), store.owner().await?);
         case.ledger.load(&ledger, &user).await?;
         let host = Arc::new(Finance::new(store.clone(), ledger.clone()));

@@ -142,7 +142,7 @@ async fn the_api_answers_as_the_command_does_and_old_uploads_are_deleted() {
         json!(["date_order"])
     );
 
-    let store = install.database.open().await;
+    let store = install.database.open(schema::MIGRATIONS).await;
     sqlx::query("UPDATE files SET created_at = 0")
         .execute(store.writer())
         .await

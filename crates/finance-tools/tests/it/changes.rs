@@ -21,7 +21,7 @@ async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
     let Section::Table { rows, .. } = &card.card.sections[0] else {
         panic!("{card:?}")
     };
-    let today = app.user.today().to_string();
+    let today = app.user.today(&store::Clock::default()).to_string();
     assert_eq!(
         rows,
         &[[&*today, "Deli", "Dining", "Cash", "expense", "$12.00"]]

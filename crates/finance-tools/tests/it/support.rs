@@ -40,7 +40,7 @@ impl App {
     }
 
     async fn open(database: TestDatabase, model: ScriptedModel) -> Self {
-        let store = database.open().await;
+        let store = database.open(schema::MIGRATIONS).await;
         let ledger = Ledger::new(store.clone());
         // `cargo test` builds the example, unless it is told to build only tests.
         let script_engine = std::env::current_exe()
@@ -78,7 +78,7 @@ impl App {
         let app = Self::new().await;
         let sample = app
             .ledger
-            .sample_data(&app.user, app.user.today())
+            .sample_data(&app.user, app.user.today(&store::Clock::default()))
             .await
             .unwrap();
         app.ledger

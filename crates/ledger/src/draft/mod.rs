@@ -40,7 +40,7 @@ impl Ledger {
         Ok(Draft {
             store: self.store.clone(),
             user: user.id,
-            today: user.today(),
+            today: user.today(self.store.clock()),
             locale: Locale::new(&user.locale),
             catalog: self.catalog(user.id).await?,
             changes: ChangeSet::default(),

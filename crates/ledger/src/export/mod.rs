@@ -59,7 +59,7 @@ impl Ledger {
             _ => json::Records::default(),
         };
         tx.commit().await?;
-        let today = user.today();
+        let today = user.today(self.store.clock());
         let write = move || {
             transactions.sort_by_key(|row| row.date);
             let books = Books {

@@ -51,7 +51,7 @@ impl Ledger {
         let sandbox = self.sandboxes.current(&self.store, user.id).await?;
         Ok(Snapshot {
             sandbox,
-            today: user.today(),
+            today: user.today(self.store.clock()),
             cancelled: Arc::default(),
         })
     }

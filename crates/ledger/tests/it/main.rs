@@ -22,7 +22,7 @@ struct Books {
 impl Books {
     async fn new() -> Self {
         let database = TestDatabase::new().await;
-        let store = database.open().await;
+        let store = database.open(&[ledger::MIGRATIONS]).await;
         let user = store.owner().await.unwrap();
         Self {
             database,

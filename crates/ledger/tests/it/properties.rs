@@ -93,7 +93,7 @@ async fn undo_restores_the_ledger_exactly() {
 #[tokio::test]
 async fn a_sandbox_patched_from_another_process_equals_a_rebuilt_one() {
     let (books, mut random) = (Books::new().await, Rng::with_seed(11));
-    let watcher = Ledger::new(books.database.open().await);
+    let watcher = Ledger::new(books.database.open(&[ledger::MIGRATIONS]).await);
     for round in 0..80 {
         change_at_random(&books, &mut random).await;
         let rebuilt = Ledger::new(books.ledger.store().clone());

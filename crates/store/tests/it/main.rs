@@ -1,11 +1,15 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
 use sqlx::{ConnectOptions, Executor, sqlite::SqliteConnectOptions};
-use store::{Cell, Error, Store, insert_rows};
+use store::{Cache, Cell, Error, Job, Store, insert_rows};
 use testkit::TestDatabase;
 
 #[tokio::test]
 async fn two_processes_can_migrate_a_new_database_at_once() {
     let database = TestDatabase::new().await;
-    let (first, second) = tokio::join!(database.open(), database.open());
+    let (first, second) = tokio::join!(database.open(&[]), database.open(&[]));
     let (one, other) = tokio::join!(first.owner(), second.owner());
     assert_eq!(one.unwrap(), other.unwrap());
 }
@@ -13,7 +17,7 @@ async fn two_processes_can_migrate_a_new_database_at_once() {
 #[tokio::test]
 async fn user_names_are_unique_whatever_their_case() {
     let database = TestDatabase::new().await;
-    let store = database.open().await;
+    let store = database.open(&[]).await;
     let added = store.add_user("Guest").await.unwrap();
     assert!(matches!(
         store.add_user("GUEST").await,
@@ -29,7 +33,7 @@ async fn user_names_are_unique_whatever_their_case() {
 #[tokio::test]
 async fn a_bulk_insert_keeps_every_row_and_null() {
     let database = TestDatabase::new().await;
-    let store = database.open().await;
+    let store = database.open(&[]).await;
     let rows = (0..2500_i64).map(|id| -> [Cell; 4] {
         [
             id.into(),
@@ -59,7 +63,7 @@ async fn a_bulk_insert_keeps_every_row_and_null() {
 async fn a_database_from_a_newer_version_is_refused_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("odd name?#%.db");
-    let store = Store::sqlite(&path).await.unwrap();
+    let store = Store::sqlite(&path, &[]).await.unwrap();
     sqlx::query("INSERT INTO migrations VALUES (999)")
         .execute(store.writer())
         .await
@@ -68,7 +72,7 @@ async fn a_database_from_a_newer_version_is_refused_untouched() {
     let before = std::fs::read(&path).unwrap();
 
     assert!(matches!(
-        Store::sqlite(&path).await,
+        Store::sqlite(&path, &[]).await,
         Err(Error::TooNew { found: 999, .. })
     ));
     assert!(!before.is_empty() && std::fs::read(&path).unwrap() == before);
@@ -82,20 +86,20 @@ async fn an_older_database_is_copied_before_it_is_migrated() {
         options.create_if_missing(true).connect().await.unwrap()
     };
     let mut old = connect("bursar.db").await;
-    old.execute(include_str!("../../../../migrations/0001_users.sql"))
+    old.execute(include_str!("../../migrations/0001_users.sql"))
         .await
         .unwrap();
     let rows = "CREATE TABLE migrations (version BIGINT PRIMARY KEY); INSERT INTO migrations VALUES (1); \
                 INSERT INTO users (id, name, created_at) VALUES (7, 'owner', 0)";
     old.execute(rows).await.unwrap();
 
-    let store = Store::sqlite(&folder.path().join("bursar.db"))
+    let store = Store::sqlite(&folder.path().join("bursar.db"), &[])
         .await
         .unwrap();
     assert_eq!(store.owner().await.unwrap().id.0, 7);
     store
         .reader()
-        .execute("SELECT * FROM transactions")
+        .execute("SELECT * FROM credentials")
         .await
         .unwrap();
     let copied = sqlx::query_as("SELECT MAX(version), id FROM migrations, users");
@@ -106,4 +110,49 @@ async fn an_older_database_is_copied_before_it_is_migrated() {
             .ok(),
         Some((1, 7))
     );
+}
+
+#[tokio::test]
+async fn a_job_runs_once_among_servers_and_once_after_downtime() {
+    const HOUR: Duration = Duration::from_secs(3600);
+    let database = TestDatabase::new().await;
+    let one = database.open(&[]).await;
+    let other = database.open(&[]).await;
+    let runs = Arc::new(AtomicU32::new(0));
+    let counter = runs.clone();
+    let jobs = [Job::new("count", HOUR, move || {
+        counter.fetch_add(1, Ordering::Relaxed);
+        async { Err::<(), _>("a failure does not make it due again") }
+    })];
+    let runs_by = async |time: &str| {
+        one.clock().set(time.parse().unwrap());
+        other.clock().set(time.parse().unwrap());
+        tokio::try_join!(one.run_due_jobs(&jobs), other.run_due_jobs(&jobs)).unwrap();
+        runs.load(Ordering::Relaxed)
+    };
+
+    assert_eq!(runs_by("2030-01-01T00:00Z").await, 1);
+    assert_eq!(runs_by("2030-01-01T00:59Z").await, 1);
+    assert_eq!(runs_by("2030-01-01T01:01Z").await, 2);
+    assert_eq!(runs_by("2030-02-01T00:00Z").await, 3);
+    assert_eq!(
+        runs_by("2030-01-02T00:00Z").await,
+        4,
+        "the clock was put back"
+    );
+}
+
+#[tokio::test]
+async fn a_cache_evicts_what_was_used_longest_ago() {
+    let cache = Cache::new(100);
+    for key in ["first", "second"] {
+        *cache.lock(key).await = Some(key);
+        cache.resize(key, 40);
+    }
+    assert!(cache.lock("first").await.is_some());
+    *cache.lock("third").await = Some("third");
+    cache.resize("third", 40);
+
+    assert!(cache.lock("first").await.is_some());
+    assert!(cache.lock("second").await.is_none());
 }

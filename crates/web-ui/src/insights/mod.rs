@@ -51,7 +51,7 @@ struct Months {
 
 impl Months {
     fn new(field: &str, page: &Page) -> Result<Self> {
-        let today = page.user.today();
+        let today = page.today;
         let shown = given(field).map_or(Ok(Month::of(today)), str::parse)?;
         Ok(Self {
             shown,
@@ -199,7 +199,7 @@ impl Page {
 
     /// A day that is near.
     fn soon(&self, date: &Date) -> String {
-        match date.duration_since(self.user.today()).as_hours() / 24 {
+        match date.duration_since(self.today).as_hours() / 24 {
             ..=0 => "Due now".into(),
             1 => "Tomorrow".into(),
             _ => self.date(date),

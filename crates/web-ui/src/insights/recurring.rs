@@ -123,8 +123,7 @@ impl RecurringPage<'_> {
     fn change(&self, series: &Series) -> Option<(&'static str, String)> {
         let days = self
             .page
-            .user
-            .today()
+            .today
             .duration_since(series.changed_on?)
             .as_hours()
             / 24;

@@ -8,9 +8,9 @@ use axum::{Extension, Form, Router};
 use serde::Deserialize;
 use store::User;
 
-use crate::credentials::{self, Kind, Listed};
 use crate::page::{Page, given, html, toast};
 use crate::{App, Error, Result};
+use store::credentials::{self, Kind, Listed};
 
 const MAX_NAME_CHARS: usize = 60;
 

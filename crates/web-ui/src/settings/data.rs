@@ -8,9 +8,10 @@ use axum::{Extension, Form, Router};
 use ledger::{Applied, Door};
 use serde::Deserialize;
 use store::User;
+use store::passwords;
 
 use crate::page::{Page, changed, go_to, html};
-use crate::{App, Result, departures, passwords};
+use crate::{App, Result, departures};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -34,7 +35,9 @@ pub async fn load_sample(app: &App, user: &User) -> Result<Applied> {
         .ledger
         .apply(
             user.id,
-            &app.ledger.sample_data(user, user.today()).await?,
+            &app.ledger
+                .sample_data(user, user.today(app.store.clock()))
+                .await?,
             Door::Page,
         )
         .await?)

@@ -21,7 +21,10 @@ async fn export(
     Path(format): Path<String>,
 ) -> Result<impl IntoResponse> {
     let format: Format = format.parse()?;
-    let name = download(&format!("bursar-{}.{format}", user.today()));
+    let name = download(&format!(
+        "bursar-{}.{format}",
+        user.today(app.store.clock())
+    ));
     Ok((
         name,
         [(header::CONTENT_TYPE, format.media_type())],

@@ -10,11 +10,12 @@ use jiff::tz::TimeZone;
 use ledger::{Currency, Door, Draft, Locale};
 use serde::Deserialize;
 use store::User;
+use store::passwords;
 
 use crate::guard::WELCOME;
 use crate::page::{Page, given, go_to, html, toast};
 use crate::sign_in::start_session;
-use crate::{App, Error, Result, passwords};
+use crate::{App, Error, Result};
 
 pub fn routes() -> Router<App> {
     Router::new()

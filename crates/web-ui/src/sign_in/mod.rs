@@ -1,8 +1,6 @@
 //! The ways in: a password, a one-time link, an invitation.
 
-pub mod credentials;
 pub mod departures;
-pub mod passwords;
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
@@ -11,11 +9,11 @@ use axum::response::{Html, IntoResponse, Redirect};
 use axum::routing::{get, post};
 use axum::{Form, Router};
 use serde::Deserialize;
-use store::UserId;
+use store::credentials::{self, Kind};
+use store::{UserId, passwords};
 
 use crate::page::{go_to, html};
 use crate::{App, Error, Result};
-use credentials::Kind;
 
 const COOKIE: &str = "bursar_session";
 

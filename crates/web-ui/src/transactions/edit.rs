@@ -116,7 +116,7 @@ async fn new(
         .account_named(&shown.account)
         .or(catalog.accounts.first());
     let fields = Fields::of([
-        ("date", &user.today().to_string()),
+        ("date", &user.today(app.store.clock()).to_string()),
         ("account", account.map_or("", |account| &account.name)),
         (
             "category",

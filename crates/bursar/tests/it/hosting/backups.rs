@@ -159,7 +159,7 @@ async fn a_damaged_foreign_or_newer_backup_is_refused_and_nothing_changes() {
     }
 
     let future = TestDatabase::sqlite();
-    let store = future.open().await;
+    let store = future.open(schema::MIGRATIONS).await;
     sqlx::query("INSERT INTO migrations VALUES (999)")
         .execute(store.writer())
         .await
@@ -229,7 +229,7 @@ async fn every_released_format_opens_whole_as_a_database_and_as_a_backup() {
         house
             .install
             .database
-            .open()
+            .open(schema::MIGRATIONS)
             .await
             .back_up(&file)
             .await
@@ -238,7 +238,7 @@ async fn every_released_format_opens_whole_as_a_database_and_as_a_backup() {
 
     let blank = TestDatabase::sqlite();
     let columns = "SELECT m.name || '.' || c.name FROM sqlite_master AS m, pragma_table_info(m.name) AS c ORDER BY 1";
-    let todays_columns = strings(&blank.open().await, columns).await;
+    let todays_columns = strings(&blank.open(schema::MIGRATIONS).await, columns).await;
     let files: Vec<_> = folder
         .read_dir()
         .unwrap()
@@ -248,7 +248,7 @@ async fn every_released_format_opens_whole_as_a_database_and_as_a_backup() {
     for file in files {
         let opened = keyed(TestDatabase::sqlite());
         opened.write("bursar.db", std::fs::read(&file).unwrap());
-        let found = strings(&opened.database.open().await, columns).await;
+        let found = strings(&opened.database.open(schema::MIGRATIONS).await, columns).await;
         assert_eq!(
             found, todays_columns,
             "a migration was edited; add a new one instead"
@@ -267,7 +267,7 @@ async fn check_fixture(install: Install) {
         install,
         server,
     } = Household::on(install).await;
-    let store = install.database.open().await;
+    let store = install.database.open(schema::MIGRATIONS).await;
     assert_eq!(install.run(&["user", "list"]).await, "owner\nguest");
     assert_eq!(
         install.rows(BY_PAYEE).await,

@@ -61,7 +61,11 @@ async fn run_with_room_for(install: &Install, kibibytes: usize, arguments: &[&st
 
 async fn assert_intact(install: &Install) {
     assert_eq!(
-        strings(&install.database.open().await, "PRAGMA integrity_check").await,
+        strings(
+            &install.database.open(schema::MIGRATIONS).await,
+            "PRAGMA integrity_check"
+        )
+        .await,
         ["ok"]
     );
 }

@@ -156,8 +156,11 @@ pub async fn strings(store: &Store, query: &str) -> Vec<String> {
 pub async fn dump(install: &Install) -> BTreeMap<String, Vec<String>> {
     let blank = TestDatabase::sqlite();
     let tables = "SELECT name FROM sqlite_master WHERE type = 'table'";
-    let (store, mut dump) = (install.database.open().await, BTreeMap::new());
-    for table in strings(&blank.open().await, tables).await {
+    let (store, mut dump) = (
+        install.database.open(schema::MIGRATIONS).await,
+        BTreeMap::new(),
+    );
+    for table in strings(&blank.open(schema::MIGRATIONS).await, tables).await {
         let select = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}")));
         let mut rows: Vec<String> = select
             .fetch_all(store.reader())

@@ -66,8 +66,8 @@ async fn every_table_is_deleted_with_its_user() {
                   (SELECT 1 FROM pragma_foreign_key_list(m.name) WHERE \"table\" = 'users' AND on_delete = 'CASCADE') \
                   ORDER BY name";
     assert_eq!(
-        strings(&database.open().await, others).await,
-        ["migrations", "sign_in_attempts", "users"]
+        strings(&database.open(schema::MIGRATIONS).await, others).await,
+        ["jobs", "migrations", "sign_in_attempts", "users"]
     );
 }
 

@@ -32,7 +32,7 @@ enum Parameter {
 
 async fn parameter(house: &Household, owner: &Member, route: &str, after: &str) -> Parameter {
     let newest_id = async |table: &str, condition: &str| {
-        let store = house.install.database.open().await;
+        let store = house.install.database.open(schema::MIGRATIONS).await;
         let user = store.owner().await.unwrap().id.0;
         let query =
             format!("SELECT CAST(MAX(id) AS TEXT) FROM {table} WHERE user_id = {user} {condition}");
@@ -158,13 +158,18 @@ fn patterns() -> BTreeSet<String> {
 
 /// Adds the kinds of row that a [`Member`] lacks.
 async fn add_lists(house: &Household) {
-    let ledger = Ledger::new(house.install.database.open().await);
+    let ledger = Ledger::new(house.install.database.open(schema::MIGRATIONS).await);
     let owner = ledger.store().owner().await.unwrap();
     let mut draft = ledger.draft(&owner).await.unwrap();
     draft.remember(MARK).unwrap();
     draft.set_rule(MARK, Some(MARK), None).unwrap();
     draft
-        .set_rate(owner.today(), Currency::EUR, Currency::USD, "1.1")
+        .set_rate(
+            owner.today(&store::Clock::default()),
+            Currency::EUR,
+            Currency::USD,
+            "1.1",
+        )
         .await
         .unwrap();
     ledger

@@ -80,7 +80,7 @@ async fn a_session_has_a_safe_cookie_and_ends_by_sign_out_or_with_time() {
     session.form("/sign-out", &[]).await;
     assert!(!is_signed_in(&session).await && is_signed_in(&other).await);
     let age = sqlx::query("UPDATE credentials SET expires_at = expires_at - 2592000001");
-    age.execute(install.database.open().await.writer())
+    age.execute(install.database.open(schema::MIGRATIONS).await.writer())
         .await
         .unwrap();
     assert!(!is_signed_in(&other).await);
@@ -213,7 +213,7 @@ async fn a_token_is_named_stored_hashed_kept_out_of_settings_and_revocable() {
     assert!(page.contains("Nightly import") && !page.contains(&secret));
     assert!(!format!("{:?}", dump(&install).await).contains(&secret));
     let query = "SELECT id FROM credentials WHERE kind = 'api-token'";
-    let id = strings(&install.database.open().await, query)
+    let id = strings(&install.database.open(schema::MIGRATIONS).await, query)
         .await
         .remove(0);
     owner

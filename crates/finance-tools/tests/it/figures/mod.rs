@@ -178,7 +178,7 @@ impl Score {
 
 async fn score(cases: &str) -> Score {
     let database = testkit::TestDatabase::new().await;
-    let ledger = Ledger::new(database.open().await);
+    let ledger = Ledger::new(database.open(schema::MIGRATIONS).await);
     let (mut users, mut score) = (HashMap::new(), Score::default());
     for case in cases.split("\n## ").skip(1) {
         let mut lines = case

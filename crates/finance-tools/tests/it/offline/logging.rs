@@ -7,7 +7,12 @@ use crate::support::{App, assert_has};
 #[tokio::test]
 async fn each_phrasing_proposes_the_transaction_it_describes() {
     let app = offline(App::with_sample_data().await).await;
-    let yesterday = app.user.today().yesterday().unwrap().to_string();
+    let yesterday = app
+        .user
+        .today(&store::Clock::default())
+        .yesterday()
+        .unwrap()
+        .to_string();
     let mut wrong = Vec::new();
     for (text, expected) in [
         (

@@ -14,7 +14,7 @@ fn between(first: Date, last: Date) -> String {
 #[tokio::test]
 async fn each_phrasing_gets_the_total_that_sql_gives() {
     let app = offline(App::with_sample_data().await).await;
-    let today = app.user.today();
+    let today = app.user.today(&store::Clock::default());
     let month = |day: Date| between(day.first_of_month(), day.last_of_month());
     let (this_month, last_month) = (month(today), month(today - 1.month()));
     let year = today.year() - 1;
