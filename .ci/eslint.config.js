@@ -3,6 +3,10 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["web/js/*.js"], languageOptions: { globals: { ...globals.browser, htmx: "readonly" } } },
+  { rules: { curly: ["error", "multi-line", "consistent"] } },
+  {
+    files: ["web/js/*.js"],
+    languageOptions: { globals: { ...globals.browser, htmx: "readonly" } },
+  },
   { files: [".ci/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -9,7 +9,9 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 const [kind, target, token] = process.argv.slice(2);
 const transport =
   kind === "http"
-    ? new StreamableHTTPClientTransport(new URL(target), { requestInit: { headers: { authorization: `Bearer ${token}` } } })
+    ? new StreamableHTTPClientTransport(new URL(target), {
+        requestInit: { headers: { authorization: `Bearer ${token}` } },
+      })
     : new StdioClientTransport({ command: target, args: ["mcp"], env: process.env });
 const client = new Client({ name: "test", version: "1" });
 await client.connect(transport);
@@ -19,7 +21,8 @@ async function call(name, args) {
   return { isError, ...JSON.parse(content[0].text) };
 }
 
-const query = "SELECT category, SUM(amount) AS total FROM transactions WHERE type = 'expense' GROUP BY category";
+const query =
+  "SELECT category, SUM(amount) AS total FROM transactions WHERE type = 'expense' GROUP BY category";
 const seen = {
   instructions: client.getInstructions(),
   tools: (await client.listTools()).tools,
@@ -29,7 +32,9 @@ const seen = {
   count: await call("run_sql", { query: "SELECT COUNT(*) FROM transactions" }),
   refused: await call("run_sql", { query: "DELETE FROM transactions" }),
   chart: await call("render_chart", { query, chartType: "bar", x: "category", y: "total" }),
-  logged: await call("log_transactions", { transactions: [{ amount: 7, type: "expense", payee: "Kiosk" }] }),
+  logged: await call("log_transactions", {
+    transactions: [{ amount: 7, type: "expense", payee: "Kiosk" }],
+  }),
   imported: await call("import_statement", { file: "any" }).catch((error) => error.message),
 };
 await client.close();

@@ -21,5 +21,10 @@ interface GlobalEventHandlersEventMap {
 declare const htmx: {
   ajax(method: string, url: string, options: Record<string, unknown>): Promise<void>;
   process(element: Element): void;
-  swap(context: { text: string; target: Element; swap: string; sourceElement: Element }): Promise<void>;
+  swap(context: {
+    text: string;
+    target: Element;
+    swap: string;
+    sourceElement: Element;
+  }): Promise<void>;
 };

@@ -38,7 +38,8 @@ export function showProblem(message, form) {
  */
 export async function post(url, file) {
   const response = await fetch(url, { method: "POST", body: file });
-  const body = await response.json().catch(() => ({ message: `The server answered ${response.status}.` }));
+  const fallback = { message: `The server answered ${response.status}.` };
+  const body = await response.json().catch(() => fallback);
   if (!response.ok) throw new Error(body.message);
   return body;
 }
@@ -48,7 +49,8 @@ export async function post(url, file) {
  * @param {File} file
  */
 export async function upload(file) {
-  return (await post(`/api/files?name=${encodeURIComponent(file.name)}`, file)).id;
+  const stored = await post(`/api/files?name=${encodeURIComponent(file.name)}`, file);
+  return stored.id;
 }
 
 /**
@@ -81,7 +83,10 @@ document.addEventListener("changed", () => {
   dialog?.close();
   redraw();
 });
-document.addEventListener("decided", () => document.querySelector(".chat") || redraw());
+document.addEventListener("decided", () => {
+  // The chat page follows its own stream instead.
+  if (!document.querySelector(".chat")) redraw();
+});
 
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   ctx.sourceElement.querySelectorAll(".from-server").forEach((note) => note.remove());
@@ -96,14 +101,20 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
     }
     return;
   }
-  const isOurs = ctx.response.headers.get("content-type")?.includes("json");
-  const message = isOurs ? JSON.parse(ctx.text).message : `The server answered ${ctx.response.status}.`;
-  showProblem(message, source.closest("form.stack") ?? (dialog?.open ? dialog : null));
+  // A proxy's error page is not JSON.
+  const isFromBursar = ctx.response.headers.get("content-type")?.includes("json");
+  const message = isFromBursar
+    ? JSON.parse(ctx.text).message
+    : `The server answered ${ctx.response.status}.`;
+  const openDialog = dialog?.open ? dialog : null;
+  showProblem(message, source.closest("form.stack") ?? openDialog);
   // Someone else got there first, so the page is out of date.
-  if (ctx.response.status === 409 && !dialog?.open) redraw();
+  if (ctx.response.status === 409 && !openDialog) redraw();
 });
 
-document.addEventListener("htmx:error", () => showProblem("The server cannot be reached. Try again."));
+document.addEventListener("htmx:error", () =>
+  showProblem("The server cannot be reached. Try again."),
+);
 
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (!dialog || ctx.target !== dialog || ctx.response.status >= 300) return;
@@ -117,19 +128,30 @@ document.addEventListener("click", ({ target }) => {
 
 const toasts = find("#toasts", HTMLElement);
 let toastTimer = 0;
+
 function clearToastLater() {
   clearTimeout(toastTimer);
-  const stay = toasts.querySelector(".problem") ? 2 * TOAST_MS : TOAST_MS;
-  toastTimer = setTimeout(() => (toasts.matches(":hover, :focus-within") ? clearToastLater() : toasts.replaceChildren()), stay);
+  const delay = toasts.querySelector(".problem") ? 2 * TOAST_MS : TOAST_MS;
+  toastTimer = setTimeout(() => {
+    const isBeingRead = toasts.matches(":hover, :focus-within");
+    if (isBeingRead) clearToastLater();
+    else toasts.replaceChildren();
+  }, delay);
 }
-new MutationObserver(() => toasts.firstChild && clearToastLater()).observe(toasts, { childList: true });
+
+const toastObserver = new MutationObserver(() => {
+  if (toasts.firstChild) clearToastLater();
+});
+toastObserver.observe(toasts, { childList: true });
 
 // Only the browser knows these.
-for (const field of document.querySelectorAll("[data-detect]")) {
-  if (field instanceof HTMLInputElement) {
-    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-    field.value = field.dataset.detect === "locale" ? navigator.language.split("@")[0] : timeZone;
-  } else {
-    field.append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
+for (const field of document.querySelectorAll("input")) {
+  if (field.dataset.detect === "locale") {
+    field.value = navigator.language.split("@")[0];
+  } else if (field.dataset.detect === "time-zone") {
+    field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
   }
+}
+for (const list of document.querySelectorAll("[data-detect=time-zones]")) {
+  for (const zone of Intl.supportedValuesOf("timeZone")) list.append(new Option(zone));
 }

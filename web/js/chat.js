@@ -2,7 +2,9 @@
 // Follows the thread while a run lasts. The server draws everything.
 
 import { find } from "./app.js";
-import "./composer.js";
+import { isRunning } from "./composer.js";
+
+const RECONNECT_MS = 3000;
 
 /** @type {EventSource | undefined} */
 let stream;
@@ -17,7 +19,12 @@ function merge(html) {
   for (const element of [...template.content.children]) {
     const target = document.getElementById(element.id);
     if (target) {
-      htmx.swap({ text: element.outerHTML, target, swap: "outerMorph", sourceElement: document.body });
+      htmx.swap({
+        text: element.outerHTML,
+        target,
+        swap: "outerMorph",
+        sourceElement: document.body,
+      });
     } else {
       document.querySelector(".opening")?.remove();
       find("#turns", HTMLElement).append(element);
@@ -28,7 +35,10 @@ function merge(html) {
 
 /** A screen reader hears the outcome once, not each word as it streams. */
 function announce() {
-  const outcome = [...document.querySelectorAll(".turn:last-child > :is(.answer, .notice, .card.pending)")].at(-1);
+  const outcomes = document.querySelectorAll(
+    ".turn:last-child > :is(.answer, .notice, .card.pending)",
+  );
+  const outcome = [...outcomes].at(-1);
   find("#announcer", HTMLElement).textContent = outcome?.ariaLabel ?? outcome?.textContent ?? "";
 }
 
@@ -37,7 +47,8 @@ function follow() {
   if (!thread) return;
   const from = document.querySelector(".turn:last-child")?.getAttribute("data-place") ?? 0;
   stream?.close();
-  const source = (stream = new EventSource(`/chat/${thread}/live?from=${from}`));
+  const source = new EventSource(`/chat/${thread}/live?from=${from}`);
+  stream = source;
   source.addEventListener("turn", ({ data }) => merge(data));
   source.addEventListener("draft", ({ data }) => {
     const draft = document.getElementById("draft");
@@ -50,15 +61,18 @@ function follow() {
   });
   // The browser reconnects by itself unless the server answered with an error.
   source.addEventListener("error", () => {
-    if (source.readyState === EventSource.CLOSED && document.querySelector(".working")) setTimeout(follow, 3000);
+    const hasGivenUp = source.readyState === EventSource.CLOSED;
+    if (hasGivenUp && isRunning()) setTimeout(follow, RECONNECT_MS);
   });
 }
 
 document.addEventListener("follow", follow);
 document.addEventListener("decided", follow);
 // Another tab may have carried the chat on.
-document.addEventListener("visibilitychange", () => document.hidden || follow());
-document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
-  if (ctx.select === "#app" && document.querySelector(".working")) follow();
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) follow();
 });
-if (document.querySelector(".working")) follow();
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (ctx.select === "#app" && isRunning()) follow();
+});
+if (isRunning()) follow();

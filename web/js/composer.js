@@ -10,9 +10,11 @@ const attached = find("#attached", HTMLElement);
 const completions = find("#completions", HTMLElement);
 const options = [...completions.querySelectorAll("li")];
 
-const isRunning = () => document.querySelector(".working") !== null;
+export function isRunning() {
+  return document.querySelector(".working") !== null;
+}
 
-function fit() {
+function fitBoxToText() {
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight}px`;
 }
@@ -20,7 +22,9 @@ function fit() {
 form.addEventListener("htmx:config:request", (event) => {
   if (event.target !== form) return;
   const ids = [...attached.querySelectorAll("span")].map((chip) => chip.dataset.id);
-  const isReady = !isRunning() && ids.every(Boolean) && (box.value.trim() !== "" || ids.length > 0);
+  const areAllUploaded = ids.every(Boolean);
+  const hasContent = box.value.trim() !== "" || ids.length > 0;
+  const isReady = !isRunning() && areAllUploaded && hasContent;
   if (isReady) event.detail.ctx.request.body.set("files", ids.join(" "));
   else event.preventDefault();
 });
@@ -30,37 +34,44 @@ form.addEventListener("htmx:after:request", ({ target, detail: { ctx } }) => {
   if (target !== form || ctx.response.status >= 400) return;
   box.value = "";
   attached.replaceChildren();
-  fit();
+  fitBoxToText();
   find("#scroller", HTMLElement).scrollTop = 0;
 });
 
 document.addEventListener("click", ({ target }) => {
-  const text = target instanceof Element && target.closest("[data-say]")?.getAttribute("data-say");
+  if (!(target instanceof Element)) return;
+  const text = target.closest("[data-say]")?.getAttribute("data-say");
   if (!text) return;
   box.value = box.value.trim() ? `${box.value}\n${text}` : text;
   form.requestSubmit();
 });
 
+/**
+ * Uploads the file, and shows it as a chip that holds its id once it is stored.
+ * @param {File} file
+ */
+async function addChip(file) {
+  const chip = document.createElement("span");
+  chip.className = "chip";
+  const remove = document.createElement("button");
+  remove.type = "button";
+  remove.textContent = "×";
+  remove.ariaLabel = `Remove ${file.name}`;
+  remove.addEventListener("click", () => chip.remove());
+  chip.append(`Uploading ${file.name}…`, remove);
+  attached.append(chip);
+  try {
+    chip.dataset.id = await upload(file);
+    chip.replaceChildren(file.name, remove);
+  } catch (error) {
+    chip.remove();
+    showProblem(`${file.name} was not attached. ${/** @type {Error} */ (error).message}`);
+  }
+}
+
 /** @param {Iterable<File>} files */
 function attach(files) {
-  for (const file of files) {
-    const chip = Object.assign(document.createElement("span"), { className: "chip" });
-    const remove = Object.assign(document.createElement("button"), { type: "button", textContent: "×" });
-    remove.ariaLabel = `Remove ${file.name}`;
-    remove.addEventListener("click", () => chip.remove());
-    chip.append(`Uploading ${file.name}…`, remove);
-    attached.append(chip);
-    upload(file).then(
-      (id) => {
-        chip.dataset.id = id;
-        chip.replaceChildren(file.name, remove);
-      },
-      (error) => {
-        chip.remove();
-        showProblem(`${file.name} was not attached. ${error.message}`);
-      },
-    );
-  }
+  for (const file of files) addChip(file);
   box.focus();
 }
 
@@ -88,9 +99,12 @@ function complete(option) {
 }
 
 box.addEventListener("input", () => {
-  fit();
+  fitBoxToText();
   const typed = /^\/(\S*)$/.exec(box.value)?.[1].toLowerCase();
-  for (const option of options) option.hidden = typed === undefined || !option.dataset.name?.includes(typed);
+  for (const option of options) {
+    const matches = typed !== undefined && option.dataset.name?.includes(typed);
+    option.hidden = !matches;
+  }
   highlight(options.find((option) => !option.hidden));
 });
 for (const option of options) option.addEventListener("click", () => complete(option));
@@ -98,13 +112,16 @@ for (const option of options) option.addEventListener("click", () => complete(op
 box.addEventListener("keydown", (event) => {
   if (event.isComposing) return;
   const shown = completions.hidden ? [] : options.filter((option) => !option.hidden);
-  const at = shown.findIndex((option) => option.ariaSelected === "true");
-  if (at >= 0 && ["ArrowDown", "ArrowUp"].includes(event.key)) {
-    highlight(shown.at((at + (event.key === "ArrowDown" ? 1 : -1)) % shown.length));
-  } else if (at >= 0 && ["Enter", "Tab"].includes(event.key)) {
-    complete(shown[at]);
+  const selected = shown.findIndex((option) => option.ariaSelected === "true");
+  const isCompleting = selected >= 0;
+  if (isCompleting && event.key === "ArrowDown") {
+    highlight(shown[selected + 1] ?? shown[0]);
+  } else if (isCompleting && event.key === "ArrowUp") {
+    highlight(shown[selected - 1] ?? shown.at(-1));
+  } else if (isCompleting && ["Enter", "Tab"].includes(event.key)) {
+    complete(shown[selected]);
   } else if (event.key === "Escape") {
-    if (at < 0 && isRunning()) find("#stop", HTMLElement).click();
+    if (!isCompleting && isRunning()) find("#stop", HTMLElement).click();
     highlight(undefined);
   } else if (event.key === "Enter" && !event.shiftKey) {
     form.requestSubmit();
@@ -114,4 +131,4 @@ box.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-fit();
+fitBoxToText();

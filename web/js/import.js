@@ -1,9 +1,13 @@
 // @ts-check
 // The Import page: one form for each file, redrawn by the server whenever it changes.
 
-import { find, showProblem } from "./app.js";
+import { find, onDrop, showProblem } from "./app.js";
 
 const UNREACHABLE = "The server cannot be reached. Try again.";
+const UPLOAD_FAILED = "The upload failed. The file may be too large, or the server out of reach.";
+/** The parts of a form that scroll on their own. */
+const SCROLLERS = ".scroll, .offers";
+
 const list = find("#statements", HTMLElement);
 const picker = find("#picker", HTMLInputElement);
 
@@ -21,11 +25,15 @@ function upload(file, bar) {
     const request = new XMLHttpRequest();
     request.open("POST", `/api/files?name=${encodeURIComponent(file.name)}`);
     request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / (total || 1));
+    request.upload.onprogress = ({ loaded, total }) => {
+      if (total > 0) bar.value = loaded / total;
+    };
     request.upload.onload = () => bar.removeAttribute("value");
-    request.onerror = () => reject(new Error("The upload failed. The file may be too large, or the server out of reach."));
-    request.onload = () =>
-      request.status === 200 ? resolve(request.response.id) : reject(new Error(request.response?.message ?? UNREACHABLE));
+    request.onerror = () => reject(new Error(UPLOAD_FAILED));
+    request.onload = () => {
+      if (request.status === 200) resolve(request.response.id);
+      else reject(new Error(request.response?.message ?? UNREACHABLE));
+    };
     request.send(file);
   });
 }
@@ -46,17 +54,40 @@ function fail(form, message) {
  * @param {string} html
  */
 function redraw(form, html) {
-  const opened = [...form.querySelectorAll("details[open]")].map((details) => details.className);
-  const scrolled = [...form.querySelectorAll(".scroll, .offers")].map((box) => [box.scrollLeft, box.scrollTop]);
+  const openSections = [...form.querySelectorAll("details[open]")].map((open) => open.className);
+  const scrollPositions = [...form.querySelectorAll(SCROLLERS)].map((box) => ({
+    left: box.scrollLeft,
+    top: box.scrollTop,
+  }));
   const focused = form.contains(document.activeElement) ? document.activeElement : null;
-  const namesakes = () => [...form.querySelectorAll(`[name="${focused?.getAttribute("name")}"]`)];
-  const place = focused ? namesakes().indexOf(focused) : -1;
+  // Fields can share a name, so the focused one is found again by its name and its index.
+  const sameName = `[name="${focused?.getAttribute("name")}"]`;
+  const focusIndex = focused ? [...form.querySelectorAll(sameName)].indexOf(focused) : -1;
+
   form.innerHTML = html;
-  for (const details of form.querySelectorAll("details")) details.open ||= opened.includes(details.className);
-  form.querySelectorAll(".scroll, .offers").forEach((box, at) => box.scrollTo(scrolled[at]?.[0] ?? 0, scrolled[at]?.[1] ?? 0));
-  const same = namesakes()[place];
-  const next = same instanceof HTMLElement && same.checkVisibility() ? same : form.querySelector("footer button");
-  if (focused && next instanceof HTMLElement) next.focus({ preventScroll: true });
+
+  for (const details of form.querySelectorAll("details")) {
+    if (openSections.includes(details.className)) details.open = true;
+  }
+  for (const [index, box] of form.querySelectorAll(SCROLLERS).entries()) {
+    box.scrollTo(scrollPositions[index] ?? { left: 0, top: 0 });
+  }
+  if (!focused) return;
+  const sameField = form.querySelectorAll(sameName)[focusIndex];
+  const next = sameField?.checkVisibility() ? sameField : form.querySelector("footer button");
+  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+}
+
+/**
+ * The body of a request: the form's fields, then `extra`.
+ * @param {HTMLFormElement} form
+ * @param {Record<string, string>} extra
+ */
+function encode(form, extra) {
+  const body = new URLSearchParams();
+  for (const [name, value] of new FormData(form)) body.append(name, String(value));
+  for (const [name, value] of Object.entries(extra)) body.append(name, value);
+  return body;
 }
 
 /**
@@ -66,16 +97,24 @@ function redraw(form, html) {
  */
 function send(form, extra = {}) {
   form.ariaBusy = "true";
-  const fields = () => new URLSearchParams([...new FormData(form), ...Object.entries(extra)].map(([name, value]) => [name, String(value)]));
   queue = queue.then(async () => {
     if (!form.isConnected) return;
     try {
-      const body = fields();
+      const body = encode(form, extra);
       const response = await fetch("/import", { method: "POST", body });
-      if (!response.ok) return fail(form, (await response.json()).message);
+      if (!response.ok) {
+        const problem = await response.json();
+        fail(form, problem.message);
+        return;
+      }
       const html = await response.text();
-      // A field changed meanwhile: drawing this would lose it.
-      if (!extra.apply && !extra.undo && String(fields()) !== String(body)) return send(form, extra);
+      const isPreview = !extra.apply && !extra.undo;
+      const wasEditedMeanwhile = String(encode(form, extra)) !== String(body);
+      if (isPreview && wasEditedMeanwhile) {
+        // Drawing this answer would lose the edit.
+        send(form, extra);
+        return;
+      }
       redraw(form, html);
       form.ariaBusy = "false";
     } catch {
@@ -91,7 +130,8 @@ async function add(file) {
   form.querySelector("h2")?.append(file.name);
   list.append(form);
   try {
-    const id = await upload(file, /** @type {HTMLProgressElement} */ (form.querySelector("progress")));
+    const bar = /** @type {HTMLProgressElement} */ (form.querySelector("progress"));
+    const id = await upload(file, bar);
     send(form, { file: id });
   } catch (error) {
     fail(form, /** @type {Error} */ (error).message);
@@ -99,32 +139,28 @@ async function add(file) {
 }
 
 find("#choose", HTMLElement).addEventListener("click", () => picker.click());
-picker.addEventListener("change", () => {
-  [...(picker.files ?? [])].forEach(add);
-  picker.value = "";
-});
-for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-  document.addEventListener(name, (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    find("#drop", HTMLElement).classList.toggle("dropping", name === "dragover");
-    if (name === "drop") [...event.dataTransfer.files].forEach(add);
-  });
-}
+onDrop(picker, (files) => files.forEach(add));
 
 list.addEventListener("submit", (event) => event.preventDefault());
 list.addEventListener("change", ({ target }) => {
-  const form = target instanceof Element && target.closest("form");
+  if (!(target instanceof Element)) return;
+  const form = target.closest("form");
   if (form) send(form);
 });
 list.addEventListener("click", ({ target }) => {
-  const button = target instanceof Element && target.closest("button");
+  if (!(target instanceof Element)) return;
+  const button = target.closest("button");
   if (!button || !button.form) return;
-  if (button.matches("[data-remove]")) return button.form.remove();
+  if (button.matches("[data-remove]")) {
+    button.form.remove();
+    return;
+  }
   if (button.form.ariaBusy === "true") return;
   send(button.form, { [button.name]: button.value });
   // The other files may now have fewer new rows, or a transfer to link.
   for (const other of list.querySelectorAll("form")) {
-    if (other !== button.form && other.querySelector("[name=file]") && !other.querySelector("[name=undo]")) send(other);
+    const isUploaded = other.querySelector("[name=file]") !== null;
+    const isImported = other.querySelector("[name=undo]") !== null;
+    if (other !== button.form && isUploaded && !isImported) send(other);
   }
 });

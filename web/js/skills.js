@@ -7,15 +7,18 @@ const picker = find("#skill-file", HTMLInputElement);
 
 /** @param {File[]} files */
 async function add(files) {
-  let opened = "";
+  const names = [];
   for (const file of files) {
     try {
-      opened = (await post("/api/skills", file)).name;
+      const skill = await post("/api/skills", file);
+      names.push(skill.name);
     } catch (error) {
-      return showProblem(`${file.name} was not added. ${error instanceof Error ? error.message : ""}`);
+      showProblem(`${file.name} was not added. ${/** @type {Error} */ (error).message}`);
+      return;
     }
   }
-  if (opened) location.assign(files.length > 1 ? "/skills" : `/skills/${encodeURIComponent(opened)}`);
+  if (names.length === 1) location.assign(`/skills/${encodeURIComponent(names[0])}`);
+  else if (names.length > 1) location.assign("/skills");
 }
 
 find("#choose-skill", HTMLElement).addEventListener("click", () => picker.click());

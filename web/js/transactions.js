@@ -2,10 +2,15 @@
 // The Transactions page: the editor under a row, ticking rows, and the lines of a split.
 
 /** @param {string} selector */
-const inputs = (selector) => [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLInputElement);
+function inputs(selector) {
+  const elements = [...document.querySelectorAll(selector)];
+  return elements.filter((element) => element instanceof HTMLInputElement);
+}
 
 /** @param {Element | null | undefined} element */
-const focus = (element) => element instanceof HTMLElement && element.focus();
+function focus(element) {
+  if (element instanceof HTMLElement) element.focus();
+}
 
 /**
  * The field that the next editor starts in.
@@ -24,21 +29,30 @@ function closeEditor() {
 
 document.addEventListener("htmx:before:request", (event) => {
   const source = event.detail.ctx.sourceElement;
-  if (source.matches(".ledger .plain") && closeEditor() === source) event.preventDefault();
+  if (!source.matches(".ledger .plain")) return;
+  const opener = closeEditor();
+  // A click on the row that was open only closes it.
+  if (opener === source) event.preventDefault();
 });
 
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   const editor = document.querySelector(".editor");
   if (editor && ctx.sourceElement.matches(".ledger .plain")) {
-    for (const other of document.querySelectorAll(".editor")) if (other.previousElementSibling !== ctx.target) other.remove();
+    for (const other of document.querySelectorAll(".editor")) {
+      if (other.previousElementSibling !== ctx.target) other.remove();
+    }
     ctx.sourceElement.setAttribute("aria-expanded", "true");
-    const fields = inputs(".editor input:not([type=hidden])").filter((field) => field.checkVisibility());
-    const field = fields.find(({ name }) => name === wantedField) ?? fields[0];
+    const fields = inputs(".editor input:not([type=hidden])");
+    const visible = fields.filter((field) => field.checkVisibility());
+    const field = visible.find(({ name }) => name === wantedField) ?? visible[0];
     focus(field);
     field?.select();
   }
   const found = document.querySelector("#found");
-  if (found && ctx.sourceElement.id === "filters") found.textContent = document.querySelector("#totals")?.textContent ?? "";
+  if (found && ctx.sourceElement.id === "filters") {
+    // A screen reader hears what the filters found.
+    found.textContent = document.querySelector("#totals")?.textContent ?? "";
+  }
   countTicks();
 });
 
@@ -47,14 +61,14 @@ document.addEventListener("changed", () => focus(closeEditor()));
 function countTicks() {
   const rows = inputs("[name=row]");
   const ticked = rows.filter((row) => row.checked).length;
-  const [page] = inputs("#tick-all");
-  const [all] = inputs("#bulk [name=all]");
-  if (!page) return;
-  page.checked = ticked === rows.length;
-  page.indeterminate = ticked > 0 && !page.checked;
-  if (all && !page.checked) all.checked = false;
-  const count = all?.checked ? Number(all.value) : ticked;
-  page.form?.setAttribute("data-ticked", String(count));
+  const [wholePage] = inputs("#tick-all");
+  const [allMatches] = inputs("#bulk [name=all]");
+  if (!wholePage) return;
+  wholePage.checked = ticked === rows.length;
+  wholePage.indeterminate = ticked > 0 && !wholePage.checked;
+  if (allMatches && !wholePage.checked) allMatches.checked = false;
+  const count = allMatches?.checked ? Number(allMatches.value) : ticked;
+  wholePage.form?.setAttribute("data-ticked", String(count));
   document.querySelector("#ticked")?.replaceChildren(`${count.toLocaleString()} ticked`);
 }
 
@@ -67,13 +81,19 @@ let lastTicked = 0;
  */
 function tick(box, isRange) {
   const rows = inputs("[name=row]");
-  let others = box.id === "tick-all" || (box.name === "all" && box.checked) ? rows : [];
-  if (box.name === "row") {
+  const isWholePage = box.id === "tick-all";
+  const isAllMatches = box.name === "all" && box.checked;
+  if (isWholePage || isAllMatches) {
+    for (const row of rows) row.checked = box.checked;
+  } else if (box.name === "row") {
     const index = rows.indexOf(box);
-    if (isRange) others = rows.slice(Math.min(index, lastTicked), Math.max(index, lastTicked) + 1);
+    if (isRange) {
+      const first = Math.min(index, lastTicked);
+      const last = Math.max(index, lastTicked);
+      for (const row of rows.slice(first, last + 1)) row.checked = box.checked;
+    }
     lastTicked = index;
   }
-  for (const row of others) row.checked = box.checked;
   countTicks();
 }
 
@@ -90,10 +110,14 @@ function addPart(type) {
 
 document.addEventListener("click", ({ target, shiftKey }) => {
   if (!(target instanceof Element)) return;
-  if (target instanceof HTMLInputElement && target.type === "checkbox") return tick(target, shiftKey);
+  if (target instanceof HTMLInputElement && target.type === "checkbox") {
+    tick(target, shiftKey);
+    return;
+  }
   const cell = target.closest("[data-field]");
   const button = target.closest("button");
-  if (cell && !target.closest("a") && !getSelection()?.toString()) {
+  const isSelectingText = Boolean(getSelection()?.toString());
+  if (cell && !target.closest("a") && !isSelectingText) {
     if (!button) cell.parentElement?.querySelector("button")?.click();
     wantedField = cell.getAttribute("data-field");
   }
@@ -109,16 +133,18 @@ document.addEventListener("click", ({ target, shiftKey }) => {
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (!(target instanceof Element) || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (key === "Escape" && target.closest(".editor")) return void focus(closeEditor());
   const row = target.closest(".ledger tbody tr:not(.editor)");
-  if (row && (key === "ArrowDown" || key === "ArrowUp")) {
+  const isTyping = target.matches("input:not([type=checkbox]), select");
+  if (key === "Escape" && target.closest(".editor")) {
+    focus(closeEditor());
+  } else if (row && (key === "ArrowDown" || key === "ArrowUp")) {
     const next = key === "ArrowDown" ? row.nextElementSibling : row.previousElementSibling;
     focus(next?.querySelector(target.matches("input") ? "input" : "button"));
     event.preventDefault();
   } else if (key === "ArrowDown" && target.id === "search") {
     focus(document.querySelector(".ledger .plain"));
     event.preventDefault();
-  } else if (key === "/" && !target.matches("input:not([type=checkbox]), select")) {
+  } else if (key === "/" && !isTyping) {
     focus(document.querySelector("#search"));
     event.preventDefault();
   }

@@ -11,7 +11,11 @@ const round = (amount) => Math.round(amount * 100) / 100;
 /** @param {number[]} amounts */
 const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);
 /** @param {Debt} debt */
-const monthlyInterest = (debt) => (debt.balance * debt.apr) / 1200;
+const monthlyInterest = (debt) => (debt.balance * debt.apr) / (12 * 100);
+/** @type {(a: Debt, b: Debt) => number} */
+const highestRateFirst = (a, b) => b.apr - a.apr || a.balance - b.balance;
+/** @type {(a: Debt, b: Debt) => number} */
+const smallestBalanceFirst = (a, b) => a.balance - b.balance || b.apr - a.apr;
 
 /**
  * Pays `budget` each month: every minimum, then the rest to the first debt still open.
@@ -40,7 +44,9 @@ function simulate(inOrder, budget) {
       if (debt.balance < CLEARED) order.push({ name: debt.name, month });
     }
     open = open.filter((debt) => debt.balance >= CLEARED);
-    if (open.length === 0) return { paidOff: true, months: month, interest: round(interest), order };
+    if (open.length === 0) {
+      return { paidOff: true, months: month, interest: round(interest), order };
+    }
   }
   return { paidOff: false };
 }
@@ -48,8 +54,8 @@ function simulate(inOrder, budget) {
 /** @param {{ debts: Debt[], extra: number }} args */
 export default function ({ debts, extra }) {
   const budget = extra + sum(debts.map((debt) => debt.minimum));
-  const avalanche = simulate([...debts].sort((a, b) => b.apr - a.apr || a.balance - b.balance), budget);
-  const snowball = simulate([...debts].sort((a, b) => a.balance - b.balance || b.apr - a.apr), budget);
+  const avalanche = simulate([...debts].sort(highestRateFirst), budget);
+  const snowball = simulate([...debts].sort(smallestBalanceFirst), budget);
   const isComparable = avalanche.interest !== undefined && snowball.interest !== undefined;
   return {
     owed: round(sum(debts.map((debt) => debt.balance))),

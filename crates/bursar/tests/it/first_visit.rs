@@ -3,7 +3,7 @@
 use reqwest::Method;
 use testkit::ScriptedModel;
 
-use crate::support::{Client, Install, PASSWORD};
+use crate::support::{Client, Install, PASSWORD, unwrapped};
 
 #[tokio::test]
 async fn the_browsers_region_gives_the_currency_and_the_dates() {
@@ -28,7 +28,7 @@ async fn the_browsers_region_gives_the_currency_and_the_dates() {
             .header("accept-language", languages);
         let page = request.send().await.unwrap().text().await.unwrap();
         assert!(
-            page.contains(&format!("value=\"{code}\" selected")),
+            unwrapped(&page).contains(&format!("value=\"{code}\" selected")),
             "{languages}"
         );
     }

@@ -3,6 +3,8 @@
 use reqwest::{Method, RequestBuilder, Response};
 use serde_json::{Value, json};
 
+use super::unwrapped;
+
 #[derive(Clone)]
 pub struct Client {
     url: String,
@@ -59,11 +61,14 @@ impl Client {
         self.request(Method::GET, path).send().await.unwrap()
     }
 
-    /// The body of a page that must exist.
+    /// The body of a page that must exist. HTML comes [`unwrapped`].
     pub async fn page(&self, path: &str) -> String {
         let response = self.get(path).await;
         assert_eq!(response.status(), 200, "GET {path}");
-        response.text().await.unwrap()
+        let media_type = response.headers()["content-type"].to_str().unwrap();
+        let is_html = media_type.starts_with("text/html");
+        let body = response.text().await.unwrap();
+        if is_html { unwrapped(&body) } else { body }
     }
 
     pub async fn post(&self, path: &str, body: Value) -> Response {
