@@ -1,7 +1,6 @@
 //! The Activity page: every change, its rows, and Undo.
 
 use askama::Template;
-use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::response::Html;
 use axum::routing::get;
@@ -10,14 +9,14 @@ use serde::Deserialize;
 
 use crate::page::{Page, html};
 use crate::pager::{Pager, Wanted};
-use crate::{App, Result};
+use crate::{App, Result, Routes};
 
 const CHANGES_PER_PAGE: usize = 50;
 /// As many as a description lists.
 const ROWS_PER_PAGE: usize = 25;
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/activity", get(show))
         .route("/activity/{id}", get(details))
 }

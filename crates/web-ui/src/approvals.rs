@@ -5,17 +5,18 @@ use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::Door;
 use serde::Deserialize;
 use store::User;
 use utoipa::ToSchema;
 
-use crate::page::{Page, announce, html, toast};
-use crate::{App, Result};
+use crate::page::{Page, html};
+use crate::reply::{announce, toast};
+use crate::{App, Result, Routes};
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/approvals", get(pending).post(decide_all))
         .route("/approvals/{id}", get(one).post(decide))
         .route("/changes/{id}/undo", post(undo))

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use axum::Router;
+use askama::filters::Safe;
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::IntoResponse;
@@ -10,7 +10,7 @@ use axum::routing::get;
 use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
-use crate::{App, Error, Result};
+use crate::{Error, Result, Routes};
 
 static CSS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/css");
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/js");
@@ -22,22 +22,23 @@ const FAVICON: &[u8] = include_bytes!("../../../web/favicon.svg");
 static STYLESHEET: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut files: Vec<_> = CSS.files().collect();
     files.sort_by_key(|file| file.path());
-    files
-        .iter()
-        .map(|file| file.contents())
-        .chain([charts::CSS.as_bytes()])
-        .collect::<Vec<_>>()
-        .concat()
+    let mut stylesheet = Vec::new();
+    for file in files {
+        stylesheet.extend_from_slice(file.contents());
+    }
+    stylesheet.extend_from_slice(charts::CSS.as_bytes());
+    stylesheet
 });
 
-/// It names the content, so browsers can keep each asset for good.
+/// Its name changes with the content, so browsers can keep each asset for good.
 static FOLDER: LazyLock<String> = LazyLock::new(|| {
     let mut hash = Sha256::new();
-    SCRIPTS
-        .files()
-        .map(|file| file.contents())
-        .chain([&STYLESHEET[..], HTMX, ICONS, FAVICON])
-        .for_each(|part| hash.update(part));
+    for script in SCRIPTS.files() {
+        hash.update(script.contents());
+    }
+    for content in [STYLESHEET.as_slice(), HTMX, ICONS, FAVICON] {
+        hash.update(content);
+    }
     format!("/assets/{}", hex::encode(&hash.finalize()[..5]))
 });
 
@@ -45,29 +46,36 @@ pub fn folder() -> &'static str {
     &FOLDER
 }
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/assets/{version}/{name}", get(asset))
+/// One of the symbols in `web/icons.svg`.
+pub fn icon(name: &str) -> Safe<String> {
+    let folder = folder();
+    Safe(format!(
+        r#"<svg class="icon" aria-hidden="true"><use href="{folder}/icons.svg#{name}"/></svg>"#
+    ))
 }
 
-async fn asset(Path((_, name)): Path<(String, String)>) -> Result<impl IntoResponse> {
-    let (kind, content): (_, &'static [u8]) = match name.as_str() {
-        "bursar.css" => ("text/css; charset=utf-8", &STYLESHEET),
+pub fn routes() -> Routes {
+    Routes::new().open_route("/assets/{version}/{name}", get(asset))
+}
+
+async fn asset(Path((_version, name)): Path<(String, String)>) -> Result<impl IntoResponse> {
+    let (media_type, content) = match name.as_str() {
+        "bursar.css" => ("text/css; charset=utf-8", STYLESHEET.as_slice()),
         "icons.svg" => ("image/svg+xml", ICONS),
         "favicon.svg" => ("image/svg+xml", FAVICON),
         "htmx.min.js" => ("text/javascript", HTMX),
-        script => (
-            "text/javascript; charset=utf-8",
-            SCRIPTS
-                .get_file(script)
-                .ok_or(Error::not_found("file"))?
-                .contents(),
-        ),
+        other => ("text/javascript; charset=utf-8", script(other)?),
     };
-    Ok((
-        [
-            (header::CONTENT_TYPE, kind),
-            (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
-        ],
-        content,
-    ))
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+    ];
+    Ok((headers, content))
+}
+
+fn script(name: &str) -> Result<&'static [u8]> {
+    let file = SCRIPTS
+        .get_file(name)
+        .ok_or_else(|| Error::not_found("file"))?;
+    Ok(file.contents())
 }

@@ -3,7 +3,8 @@
 use jiff::civil::Date;
 
 pub fn written(date: Date, locale: &str) -> String {
-    let pattern = match locale.split('-').next().unwrap_or_default() {
+    let language = locale.split('-').next().unwrap_or_default();
+    let pattern = match language {
         "en" if matches!(locale, "en" | "en-US" | "en-CA" | "en-PH") => "%b %-d, %Y",
         "en" => "%-d %b %Y",
         "de" | "da" | "nb" | "no" | "fi" | "pl" | "cs" | "sk" | "ro" | "ru" | "uk" | "tr" => {
@@ -19,14 +20,18 @@ pub fn written(date: Date, locale: &str) -> String {
 
 /// Rewrites each word of the ledger's own text that is a `YYYY-MM-DD`.
 pub fn in_text(text: &str, locale: &str) -> String {
-    let rewrite = |word: &str| {
-        let bare = word.trim_end_matches([',', '.', ':', ';']);
-        match bare.parse::<Date>() {
-            Ok(date) if date.to_string() == bare => written(date, locale) + &word[bare.len()..],
-            _ => word.to_owned(),
-        }
-    };
-    text.split(' ').map(rewrite).collect::<Vec<_>>().join(" ")
+    let words: Vec<String> = text.split(' ').map(|word| in_word(word, locale)).collect();
+    words.join(" ")
+}
+
+fn in_word(word: &str, locale: &str) -> String {
+    let bare = word.trim_end_matches([',', '.', ':', ';']);
+    let punctuation = &word[bare.len()..];
+    match bare.parse::<Date>() {
+        // The parser takes other forms too, such as `20260331`, which may be any number.
+        Ok(date) if date.to_string() == bare => written(date, locale) + punctuation,
+        _ => word.to_owned(),
+    }
 }
 
 /// A cell of a change's table. A date that someone wrote in a payee or a note stays as written.

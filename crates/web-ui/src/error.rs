@@ -3,12 +3,15 @@
 use askama::Template;
 use axum::Json;
 use axum::extract::Request;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
+use serde::Serialize;
 use store::passwords;
+use utoipa::ToSchema;
 
-use crate::api::Problem;
+/// PostgreSQL's code for text that it cannot store.
+const UNSTORABLE_TEXT: &str = "22021";
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -31,6 +34,14 @@ impl Error {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }
 
+    pub fn bad_request(message: impl ToString) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, message)
+    }
+
+    pub fn unauthorized(message: impl ToString) -> Self {
+        Self::new(StatusCode::UNAUTHORIZED, message)
+    }
+
     pub fn forbidden(message: impl ToString) -> Self {
         Self::new(StatusCode::FORBIDDEN, message)
     }
@@ -50,17 +61,13 @@ impl Error {
 
 impl From<sqlx::Error> for Error {
     fn from(cause: sqlx::Error) -> Self {
-        // PostgreSQL's code for text that it cannot store.
-        if cause
-            .as_database_error()
-            .and_then(|error| error.code())
-            .as_deref()
-            == Some("22021")
-        {
+        let code = cause.as_database_error().and_then(|error| error.code());
+        if code.as_deref() == Some(UNSTORABLE_TEXT) {
             return Self::refused("Text cannot hold a NUL character.");
         }
         tracing::error!(%cause, "a request could not use the database");
-        let message = "The database cannot be reached or written to just now. Nothing was changed. Try again shortly.";
+        let message = "The database cannot be reached or written to just now. \
+                       Nothing was changed. Try again shortly.";
         Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
     }
 }
@@ -79,7 +86,7 @@ impl From<passwords::Error> for Error {
     fn from(error: passwords::Error) -> Self {
         match error {
             passwords::Error::BadLength => Self::refused(error),
-            passwords::Error::Wrong => Self::new(StatusCode::UNAUTHORIZED, error),
+            passwords::Error::Wrong => Self::unauthorized(error),
             passwords::Error::TooManyAttempts => Self::new(StatusCode::TOO_MANY_REQUESTS, error),
             passwords::Error::Database(cause) => cause.into(),
             passwords::Error::Hashing(_) => Self::internal(error),
@@ -130,7 +137,7 @@ impl From<tokio::task::JoinError> for Error {
     }
 }
 
-/// Plain text, like axum's own rejections. [`present`] dresses both.
+/// Plain text, like axum's own rejections. [`present`] turns both into a page or JSON.
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         (self.status, self.message).into_response()
@@ -143,35 +150,46 @@ struct ErrorPage<'a> {
     message: &'a str,
 }
 
+/// The body of every error.
+#[derive(Serialize, ToSchema)]
+pub struct Problem {
+    /// What went wrong and what to do, for a person to read.
+    message: String,
+}
+
 /// Gives every error a page if a browser is navigating, and JSON otherwise.
 pub async fn present(request: Request, next: Next) -> Response {
-    let wants_page = crate::guard::is_navigation(request.headers());
+    let wants_page = is_navigation(request.headers());
     let response = next.run(request).await;
-    let is_plain = response
-        .headers()
-        .get(header::CONTENT_TYPE)
-        .is_none_or(|kind| kind.as_bytes().starts_with(b"text/plain"));
-    if response.status().as_u16() < 400 || !is_plain {
+    if !is_plain_error(&response) {
         return response;
     }
     let (mut parts, body) = response.into_parts();
-    let text = axum::body::to_bytes(body, usize::MAX)
-        .await
-        .unwrap_or_default();
-    let mut message = String::from_utf8_lossy(&text);
-    if message.is_empty() {
-        message = parts.status.canonical_reason().unwrap_or_default().into();
-    }
+    let text = axum::body::to_bytes(body, usize::MAX).await;
+    let message = match text {
+        Ok(text) if !text.is_empty() => String::from_utf8_lossy(&text).into_owned(),
+        _ => parts.status.canonical_reason().unwrap_or("").to_owned(),
+    };
     parts.headers.remove(header::CONTENT_TYPE);
     parts.headers.remove(header::CONTENT_LENGTH);
-    match wants_page {
-        true => (parts, Html(ErrorPage { message: &message }.to_string())).into_response(),
-        false => (
-            parts,
-            Json(Problem {
-                message: message.into(),
-            }),
-        )
-            .into_response(),
+    if wants_page {
+        let page = ErrorPage { message: &message };
+        (parts, Html(page.to_string())).into_response()
+    } else {
+        (parts, Json(Problem { message })).into_response()
     }
+}
+
+fn is_navigation(headers: &HeaderMap) -> bool {
+    let accept = headers.get(header::ACCEPT).and_then(|it| it.to_str().ok());
+    let accepts_html = accept.is_some_and(|types| types.contains("text/html"));
+    accepts_html && !headers.contains_key("hx-request")
+}
+
+fn is_plain_error(response: &Response) -> bool {
+    let status = response.status();
+    let is_error = status.is_client_error() || status.is_server_error();
+    let media_type = response.headers().get(header::CONTENT_TYPE);
+    let is_plain = media_type.is_none_or(|it| it.as_bytes().starts_with(b"text/plain"));
+    is_error && is_plain
 }

@@ -3,15 +3,12 @@
 use std::collections::BTreeMap;
 
 use axum::http::StatusCode;
-use axum::response::Response;
 use jiff::civil::Date;
 use ledger::text::{clip, tidy};
-use ledger::{Currency, Door, Draft, Locale, Money};
+use ledger::{Currency, Locale, Money};
 use serde::Deserialize;
-use store::User;
 
-use crate::page::{changed, given, toast};
-use crate::{App, Error, Result};
+use crate::{Error, Result};
 
 /// A form's text, by name. An edit form also sends `was`: what it held when it opened.
 #[derive(Clone, Default, Deserialize)]
@@ -20,12 +17,8 @@ pub struct Fields(BTreeMap<String, String>);
 
 impl Fields {
     pub fn of<const N: usize>(fields: [(&str, &str); N]) -> Self {
-        Self(
-            fields
-                .into_iter()
-                .map(|(name, text)| (name.into(), tidy(text)))
-                .collect(),
-        )
+        let tidied = fields.map(|(name, text)| (name.to_owned(), tidy(text)));
+        Self(BTreeMap::from(tidied))
     }
 
     pub fn get(&self, name: &str) -> &str {
@@ -47,17 +40,19 @@ impl Fields {
         let was: Self = serde_json::from_str(self.get("was"))
             .map_err(|_| Error::refused("This form is incomplete. Open it again."))?;
         let mut edits = BTreeMap::new();
-        for (name, old) in &was.0 {
-            let Some(new) = self.0.get(name).map(|text| tidy(text)) else {
+        for (name, original) in &was.0 {
+            let Some(submitted) = self.0.get(name).map(|text| tidy(text)) else {
                 continue;
             };
-            if new == *old || new == now.get(name) {
+            let stored = now.get(name);
+            let is_edited = submitted != *original && submitted != stored;
+            if !is_edited {
                 continue;
             }
-            if old != now.get(name) {
+            if stored != original {
                 return Err(changed_meanwhile(&name.replace('_', " ")));
             }
-            edits.insert(name.clone(), new);
+            edits.insert(name.clone(), submitted);
         }
         Ok(edits)
     }
@@ -82,19 +77,12 @@ pub fn date(text: &str) -> Result<Date> {
 
 /// Zero if it was left empty.
 pub fn amount_or_zero(text: &str, currency: Currency, locale: &Locale) -> Result<Money> {
-    Ok(Money::parse_in(
-        given(text).unwrap_or("0"),
-        currency,
-        locale,
-    )?)
+    let amount = given(text).unwrap_or("0");
+    Ok(Money::parse_in(amount, currency, locale)?)
 }
 
-/// [`save`](crate::page::save), under a summary that says more than a count of rows.
-pub async fn save_as(app: &App, user: &User, draft: Draft, summary: String) -> Result<Response> {
-    match draft.finish_as(summary) {
-        changes if changes.is_empty() => Ok(toast("Nothing needed changing.")),
-        changes => Ok(changed(
-            &app.ledger.apply(user.id, &changes, Door::Page).await?,
-        )),
-    }
+/// A field that was left empty is not given.
+pub fn given(field: &str) -> Option<&str> {
+    let text = field.trim();
+    if text.is_empty() { None } else { Some(text) }
 }

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use crate::page::Page;
 
+/// The page that an address asks for.
 #[derive(Deserialize)]
 pub struct Wanted {
     #[serde(default)]
@@ -30,16 +31,16 @@ impl Pager {
         let last = count.div_ceil(size).max(1);
         let number = wanted.clamp(1, last);
         let skipped = (number - 1) * size;
-        let [first, end, count] = [skipped + 1, count.min(skipped + size), count]
-            .map(|count| page.locale.number(&count.to_string()));
-        let address = format!("{address}{}", if address.contains('?') { '&' } else { '?' });
-        let place = format!("{first}–{end} of {count}");
+        let written = |number: usize| page.locale.number(&number.to_string());
+        let first_shown = written(skipped + 1);
+        let last_shown = written(count.min(skipped + size));
+        let separator = if address.contains('?') { '&' } else { '?' };
         Self {
-            address,
+            address: format!("{address}{separator}"),
             number,
             last,
             skipped,
-            place,
+            place: format!("{first_shown}–{last_shown} of {}", written(count)),
             is_in_dialog: false,
         }
     }

@@ -2,34 +2,32 @@
 
 use axum::body::Body;
 use axum::extract::{Path, Query, State};
-use axum::http::{HeaderMap, header};
-use axum::response::IntoResponse;
-use axum::routing::{get, post};
-use axum::{Extension, Json, Router};
+use axum::http::{HeaderMap, HeaderName, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use charts::Size;
 use serde::Deserialize;
 use store::User;
-use utoipa::{IntoParams, OpenApi};
+use utoipa::IntoParams;
+use utoipa_axum::routes;
 
-use super::openapi::Bytes;
-use super::threads::Created;
+use super::bodies::{Bytes, Created};
 use crate::chat::load_chart;
-use crate::page::download;
-use crate::{App, Result};
+use crate::reply::download;
+use crate::{App, Result, Routes, upload};
 
 /// Opened on its own, a file gets no script and can fetch nothing.
-const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
+const INERT: [(HeaderName, &str); 1] = [(
+    header::CONTENT_SECURITY_POLICY,
+    "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'",
+)];
 
-pub fn routes() -> Router<App> {
-    Router::new()
-        .route("/api/files", post(upload_file))
-        .route("/api/files/{id}", get(file))
-        .route("/api/artifacts/{id}", get(chart))
+pub fn routes() -> Routes {
+    Routes::new()
+        .documented(routes!(upload_file))
+        .documented(routes!(file))
+        .documented(routes!(chart))
 }
-
-#[derive(OpenApi)]
-#[openapi(paths(upload_file, file, chart))]
-pub struct Docs;
 
 #[derive(Deserialize, IntoParams)]
 struct Named {
@@ -51,10 +49,9 @@ async fn upload_file(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Created>> {
-    let content = super::upload(&headers, body, agent::MAX_FILE_BYTES).await?;
-    Ok(Json(Created {
-        id: app.agent.save_file(user.id, &file.name, content).await?,
-    }))
+    let content = upload::read(&headers, body, agent::MAX_FILE_BYTES).await?;
+    let id = app.agent.save_file(user.id, &file.name, content).await?;
+    Ok(Json(Created { id }))
 }
 
 /// Download an uploaded file
@@ -66,14 +63,14 @@ async fn file(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Path(id): Path<String>,
-) -> Result<impl IntoResponse> {
+) -> Result<Response> {
     let file = app.agent.file(user.id, &id).await?;
-    let disposition = (!file.is_document()).then(|| download(&file.name));
-    let headers = [
-        (header::CONTENT_TYPE, file.media_type),
-        (header::CONTENT_SECURITY_POLICY, INERT.into()),
-    ];
-    Ok((disposition, headers, file.content))
+    let response = if file.is_document() {
+        ([(header::CONTENT_TYPE, file.media_type)], file.content).into_response()
+    } else {
+        download(&file.name, &file.media_type, file.content)
+    };
+    Ok((INERT, response).into_response())
 }
 
 /// Download a chart
@@ -87,11 +84,5 @@ async fn chart(
     Path(id): Path<String>,
 ) -> Result<impl IntoResponse> {
     let svg = load_chart(&app, user.id, &id).await?.svg(Size::Wide, true);
-    Ok((
-        [
-            (header::CONTENT_TYPE, "image/svg+xml"),
-            (header::CONTENT_SECURITY_POLICY, INERT),
-        ],
-        svg,
-    ))
+    Ok((INERT, [(header::CONTENT_TYPE, "image/svg+xml")], svg))
 }

@@ -1,26 +1,24 @@
 //! Importing a statement.
 
+use std::collections::BTreeMap;
+
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::routing::post;
-use axum::{Extension, Json, Router};
+use axum::{Extension, Json};
 use finance_tools::open_statement;
 use ledger::import::{Columns, DateOrder, Options, Outcome, PositiveIs};
 use ledger::{AccountKind, Currency, Door};
 use serde::Deserialize;
 use store::User;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
-use super::Problem;
-use crate::{App, Result};
+use crate::error::Problem;
+use crate::{App, Result, Routes};
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/api/imports", post(import))
+pub fn routes() -> Routes {
+    Routes::new().documented(routes!(import))
 }
-
-#[derive(OpenApi)]
-#[openapi(paths(import))]
-pub struct Docs;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -41,17 +39,33 @@ struct Import {
     /// The role of each column, in order. A wrong one is refused with the list of roles.
     #[schema(value_type = Option<Vec<String>>, example = json!(["date", "payee", "amount"]))]
     columns: Option<Columns>,
-    #[serde(default)]
     /// Merge rows with matching ones that were logged by hand.
+    #[serde(default)]
     merge: bool,
-    #[serde(default)]
     /// Bring back rows that were imported before and then deleted.
-    restore_deleted: bool,
     #[serde(default)]
+    restore_deleted: bool,
     /// Whether to take each of the `offers` in a dry run's answer, by its key.
-    choices: std::collections::BTreeMap<String, bool>,
+    #[serde(default)]
+    choices: BTreeMap<String, bool>,
     #[serde(default)]
     dry_run: bool,
+}
+
+impl Import {
+    fn into_options(self) -> Options {
+        Options {
+            account: self.account,
+            kind: self.kind,
+            currency: self.currency,
+            date_order: self.date_order,
+            positive_is: self.positive_is,
+            columns: self.columns,
+            merge: self.merge,
+            restore_deleted: self.restore_deleted,
+            choices: self.choices,
+        }
+    }
 }
 
 /// Import an uploaded statement
@@ -68,32 +82,18 @@ async fn import(
     Json(request): Json<Import>,
 ) -> Result<(StatusCode, Json<Outcome>)> {
     let upload = open_statement(&app.store, user.id, &request.file).await?;
-    let options = Options {
-        account: request.account,
-        kind: request.kind,
-        currency: request.currency,
-        date_order: request.date_order,
-        positive_is: request.positive_is,
-        columns: request.columns,
-        merge: request.merge,
-        restore_deleted: request.restore_deleted,
-        choices: request.choices,
+    let is_dry_run = request.dry_run;
+    let options = request.into_options();
+    let outcome = if is_dry_run {
+        app.ledger.preview_import(&user, &upload, &options).await?
+    } else {
+        app.ledger
+            .import(&user, &upload, &options, Door::Api)
+            .await?
     };
-    let outcome = match request.dry_run {
-        true => app.ledger.preview_import(&user, &upload, &options).await?,
-        false => {
-            app.ledger
-                .import(&user, &upload, &options, Door::Api)
-                .await?
-        }
+    let status = match outcome {
+        Outcome::Needs(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        Outcome::Ready(_) => StatusCode::OK,
     };
-    let is_question = matches!(outcome, Outcome::Needs(_));
-    Ok((
-        if is_question {
-            StatusCode::UNPROCESSABLE_ENTITY
-        } else {
-            StatusCode::OK
-        },
-        Json(outcome),
-    ))
+    Ok((status, Json(outcome)))
 }

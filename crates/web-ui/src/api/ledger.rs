@@ -1,29 +1,25 @@
 //! Querying the ledger, and undoing changes to it.
 
 use axum::extract::{Path, State};
-use axum::routing::{get, post};
-use axum::{Extension, Json, Router};
-use ledger::{Applied, Door, Query};
+use axum::{Extension, Json};
+use ledger::{Activity, Applied, Door, Query};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use store::User;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
-use crate::{App, Result};
+use crate::{App, Result, Routes};
 
 const LISTED_CHANGES: usize = 100;
 
-pub fn routes() -> Router<App> {
-    Router::new()
-        .route("/api/query", post(query))
-        .route("/api/changes", get(changes))
-        .route("/api/changes/{id}/undo", post(undo))
-        .route("/api/undo", post(undo_latest))
+pub fn routes() -> Routes {
+    Routes::new()
+        .documented(routes!(query))
+        .documented(routes!(changes))
+        .documented(routes!(undo))
+        .documented(routes!(undo_latest))
 }
-
-#[derive(OpenApi)]
-#[openapi(paths(query, changes, undo, undo_latest))]
-pub struct Docs;
 
 #[derive(Deserialize, ToSchema)]
 struct Question {
@@ -45,22 +41,20 @@ struct Answer {
 }
 
 /// Run a read-only query
-#[utoipa::path(post, path = "/api/query", tag = "ledger", responses((status = 200, description = "The rows", body = Answer)))]
+#[utoipa::path(
+    post, path = "/api/query", tag = "ledger",
+    responses((status = 200, description = "The rows", body = Answer))
+)]
 async fn query(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Json(question): Json<Question>,
 ) -> Result<Json<Answer>> {
-    let result = app
-        .ledger
-        .query(
-            &user,
-            Query {
-                parameters: question.parameters,
-                ..Query::new(question.query)
-            },
-        )
-        .await?;
+    let query = Query {
+        parameters: question.parameters,
+        ..Query::new(question.query)
+    };
+    let result = app.ledger.query(&user, query).await?;
     Ok(Json(Answer {
         columns: result.columns,
         rows: result.rows,
@@ -85,45 +79,52 @@ impl From<Applied> for Change {
     }
 }
 
+impl From<Activity> for Change {
+    fn from(past: Activity) -> Self {
+        Self {
+            id: past.id,
+            summary: past.summary,
+            undone: past.is_undone,
+        }
+    }
+}
+
 /// List the latest 100 changes
-#[utoipa::path(get, path = "/api/changes", tag = "ledger", responses((status = 200, description = "Newest first", body = [Change])))]
+#[utoipa::path(
+    get, path = "/api/changes", tag = "ledger",
+    responses((status = 200, description = "Newest first", body = [Change]))
+)]
 async fn changes(
     State(app): State<App>,
     Extension(user): Extension<User>,
 ) -> Result<Json<Vec<Change>>> {
-    let latest = app
-        .ledger
-        .activity(user.id, None, LISTED_CHANGES)
-        .await?
-        .into_iter();
-    Ok(Json(
-        latest
-            .map(|change| Change {
-                id: change.id,
-                summary: change.summary,
-                undone: change.is_undone,
-            })
-            .collect(),
-    ))
+    let latest = app.ledger.activity(user.id, None, LISTED_CHANGES).await?;
+    Ok(Json(latest.into_iter().map(Change::from).collect()))
 }
 
 /// Undo one change
-#[utoipa::path(post, path = "/api/changes/{id}/undo", tag = "ledger", responses((status = 200, description = "The undo, itself a change", body = Change)))]
+#[utoipa::path(
+    post, path = "/api/changes/{id}/undo", tag = "ledger",
+    responses((status = 200, description = "The undo, itself a change", body = Change))
+)]
 async fn undo(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Path(id): Path<i64>,
 ) -> Result<Json<Change>> {
-    Ok(Json(app.ledger.undo(user.id, id, Door::Api).await?.into()))
+    let applied = app.ledger.undo(user.id, id, Door::Api).await?;
+    Ok(Json(applied.into()))
 }
 
 /// Undo the latest change that still stands
-#[utoipa::path(post, path = "/api/undo", tag = "ledger", responses((status = 200, description = "The undo, itself a change", body = Change)))]
+#[utoipa::path(
+    post, path = "/api/undo", tag = "ledger",
+    responses((status = 200, description = "The undo, itself a change", body = Change))
+)]
 async fn undo_latest(
     State(app): State<App>,
     Extension(user): Extension<User>,
 ) -> Result<Json<Change>> {
-    Ok(Json(
-        app.ledger.undo_latest(user.id, Door::Api).await?.into(),
-    ))
+    let applied = app.ledger.undo_latest(user.id, Door::Api).await?;
+    Ok(Json(applied.into()))
 }

@@ -1,38 +1,21 @@
-//! The OpenAPI document, put together from each module's handlers.
+//! The OpenAPI document: what the routes say of themselves, and what is true of them all.
 
-use axum::routing::get;
-use axum::{Json, Router};
-use serde::Serialize;
+use std::sync::Arc;
+
+use axum::{Extension, Json};
+use utoipa::OpenApi;
+use utoipa::openapi::path::Operation;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
-use utoipa::{OpenApi, ToSchema};
+use utoipa_axum::router::UtoipaMethodRouterExt;
+use utoipa_axum::routes;
 
-use super::{files, imports, ledger, skills, threads};
-use crate::App;
+use crate::Routes;
+use crate::error::Problem;
 
-const REFUSALS: [(&str, &str); 2] = [
-    (
-        "4XX",
-        "Refused, and nothing was changed. Another user's id is 404; a busy thread or a decided approval is 409.",
-    ),
-    ("503", "The database cannot be reached."),
-];
-
-pub fn routes() -> Router<App> {
-    Router::new().route("/api/openapi.json", get(document))
-}
-
-/// The body of every error.
-#[derive(Serialize, ToSchema)]
-pub struct Problem {
-    /// What went wrong and what to do, for a person to read.
-    pub message: String,
-}
-
-/// A file's content, as it is.
-#[derive(ToSchema)]
-#[schema(value_type = String, format = Binary)]
-pub struct Bytes(());
+const REFUSED: &str = "Refused, and nothing was changed. Another user's id is 404; \
+                       a busy thread or a decided approval is 409.";
+const UNAVAILABLE: &str = "The database cannot be reached.";
 
 #[derive(OpenApi)]
 #[openapi(
@@ -41,46 +24,51 @@ pub struct Bytes(());
     components(schemas(Problem)),
     security(("token" = []))
 )]
-struct Docs;
+struct Preamble;
+
+/// Adds the route that serves the document of `api`.
+pub fn with_document(api: Routes) -> Routes {
+    let whole = Arc::new(describe(&api));
+    api.documented(routes!(document).layer(Extension(whole)))
+}
 
 /// This document
-#[utoipa::path(get, path = "/api/openapi.json", tag = "meta", responses((status = 200, description = "OpenAPI 3.1", body = Object)))]
-async fn document() -> Json<openapi::OpenApi> {
-    let parts = [
-        threads::Docs::openapi(),
-        files::Docs::openapi(),
-        imports::Docs::openapi(),
-        skills::Docs::openapi(),
-        ledger::Docs::openapi(),
-    ];
-    let mut api = parts
-        .into_iter()
-        .fold(Docs::openapi(), openapi::OpenApi::merge_from);
+#[utoipa::path(
+    get, path = "/api/openapi.json", tag = "meta",
+    responses((status = 200, description = "OpenAPI 3.1", body = Object))
+)]
+async fn document(
+    Extension(whole): Extension<Arc<openapi::OpenApi>>,
+) -> Json<Arc<openapi::OpenApi>> {
+    Json(whole)
+}
+
+fn describe(api: &Routes) -> openapi::OpenApi {
+    let mut whole = Preamble::openapi().merge_from(api.openapi().clone());
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    api.components
-        .get_or_insert_default()
-        .add_security_scheme("token", bearer);
-    for path in api.paths.paths.values_mut() {
-        for operation in [
+    let components = whole.components.get_or_insert_default();
+    components.add_security_scheme("token", bearer);
+    for path in whole.paths.paths.values_mut() {
+        let operations = [
             &mut path.get,
             &mut path.post,
             &mut path.put,
             &mut path.delete,
-        ]
-        .into_iter()
-        .flatten()
-        {
-            for (status, description) in REFUSALS {
-                let problem = Content::new(Some(Ref::from_schema_name("Problem")));
-                let response = ResponseBuilder::new()
-                    .description(description)
-                    .content("application/json", problem);
-                operation
-                    .responses
-                    .responses
-                    .insert(status.into(), response.build().into());
-            }
+        ];
+        for operation in operations.into_iter().flatten() {
+            add_error(operation, "4XX", REFUSED);
+            add_error(operation, "503", UNAVAILABLE);
         }
     }
-    Json(api)
+    whole
+}
+
+fn add_error(operation: &mut Operation, status: &str, description: &str) {
+    let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+    let response = ResponseBuilder::new()
+        .description(description)
+        .content("application/json", problem)
+        .build();
+    let responses = &mut operation.responses.responses;
+    responses.insert(status.into(), response.into());
 }

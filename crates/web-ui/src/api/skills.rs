@@ -2,28 +2,27 @@
 
 use std::sync::Arc;
 
+use agent::skills::Catalog;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
-use axum::routing::{delete, get};
-use axum::{Extension, Json, Router};
+use axum::{Extension, Json};
 use serde::Serialize;
 use skills_core::Skill;
+use skills_core::limits::MAX_UPLOAD_BYTES;
 use store::User;
-use utoipa::{OpenApi, ToSchema};
+use tokio::task::spawn_blocking;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
-use super::openapi::Bytes;
-use crate::{App, Error, Result};
+use super::bodies::Bytes;
+use crate::{App, Error, Result, Routes, upload};
 
-pub fn routes() -> Router<App> {
-    Router::new()
-        .route("/api/skills", get(list_skills).post(upload_skill))
-        .route("/api/skills/{name}", delete(delete_skill))
+pub fn routes() -> Routes {
+    Routes::new()
+        .documented(routes!(list_skills, upload_skill))
+        .documented(routes!(delete_skill))
 }
-
-#[derive(OpenApi)]
-#[openapi(paths(list_skills, upload_skill, delete_skill))]
-pub struct Docs;
 
 #[derive(Serialize, ToSchema)]
 struct Listed {
@@ -34,6 +33,19 @@ struct Listed {
     hash: String,
     /// `on-demand`, `always-on` or `off`.
     switch: &'static str,
+}
+
+impl Listed {
+    fn new(skill: &Skill, catalog: &Catalog) -> Self {
+        let is_built_in = catalog.is_built_in(&skill.name);
+        Self {
+            name: skill.name.clone(),
+            description: skill.description.clone(),
+            source: if is_built_in { "built-in" } else { "user" },
+            hash: skill.hash.clone(),
+            switch: catalog.switch(&skill.name).as_str(),
+        }
+    }
 }
 
 /// List the built-in skills and your own
@@ -47,17 +59,7 @@ async fn list_skills(
 ) -> Json<Vec<Listed>> {
     let catalog = app.agent.skills().sync(user.id).await;
     let all = app.agent.skills().built_in().with(catalog.own().cloned());
-    let listed = all.iter().map(|skill| Listed {
-        name: skill.name.clone(),
-        description: skill.description.clone(),
-        source: if catalog.is_built_in(&skill.name) {
-            "built-in"
-        } else {
-            "user"
-        },
-        hash: skill.hash.clone(),
-        switch: catalog.switch(&skill.name).as_str(),
-    });
+    let listed = all.iter().map(|skill| Listed::new(skill, &catalog));
     Json(listed.collect())
 }
 
@@ -80,18 +82,14 @@ async fn upload_skill(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Saved>> {
-    let content = super::upload(&headers, body, skills_core::limits::MAX_UPLOAD_BYTES).await?;
-    let skill = Arc::new(
-        tokio::task::spawn_blocking(move || Skill::from_upload(&content))
-            .await?
-            .map_err(Error::refused)?,
-    );
+    let content = upload::read(&headers, body, MAX_UPLOAD_BYTES).await?;
+    let unpacked = spawn_blocking(move || Skill::from_upload(&content)).await?;
+    let skill = Arc::new(unpacked.map_err(Error::refused)?);
     app.agent.save_skill(user.id, skill.clone()).await?;
-    let warnings = skill.warnings.iter().map(ToString::to_string).collect();
     Ok(Json(Saved {
         name: skill.name.clone(),
         hash: skill.hash.clone(),
-        warnings,
+        warnings: skill.warnings.iter().map(ToString::to_string).collect(),
     }))
 }
 

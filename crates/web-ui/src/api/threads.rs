@@ -4,37 +4,26 @@ use agent::{Decision, Message};
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
-use axum::routing::{get, post, put};
-use axum::{Extension, Json, Router};
-use serde::{Deserialize, Serialize};
+use axum::{Extension, Json};
+use serde::Deserialize;
 use store::User;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
-use super::events::{self, Events, Span};
+use super::bodies::Created;
+use super::stream::{self, EventId, Events, Span};
 use crate::approvals::Verdict;
-use crate::{App, Error, Result};
+use crate::{App, Result, Routes};
 
-pub fn routes() -> Router<App> {
-    Router::new()
-        .route("/api/threads", post(create))
-        .route("/api/threads/{id}/messages", post(send))
-        .route("/api/threads/{id}/events", get(replay))
-        .route("/api/threads/{id}/stop", post(stop))
-        .route("/api/threads/{id}/retry", post(retry))
-        .route(
-            "/api/threads/{id}/skills/{name}",
-            put(activate).delete(deactivate),
-        )
-        .route("/api/approvals/{id}", post(decide))
-}
-
-#[derive(OpenApi)]
-#[openapi(paths(create, send, replay, stop, retry, activate, deactivate, decide))]
-pub struct Docs;
-
-#[derive(Serialize, ToSchema)]
-pub struct Created {
-    pub id: String,
+pub fn routes() -> Routes {
+    Routes::new()
+        .documented(routes!(create))
+        .documented(routes!(send))
+        .documented(routes!(replay))
+        .documented(routes!(stop))
+        .documented(routes!(retry))
+        .documented(routes!(activate, deactivate))
+        .documented(routes!(decide))
 }
 
 /// Start a thread
@@ -43,9 +32,8 @@ pub struct Created {
     responses((status = 200, description = "The new thread", body = Created))
 )]
 async fn create(State(app): State<App>, Extension(user): Extension<User>) -> Result<Json<Created>> {
-    Ok(Json(Created {
-        id: app.agent.create_thread(user.id).await?,
-    }))
+    let id = app.agent.create_thread(user.id).await?;
+    Ok(Json(Created { id }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -69,18 +57,12 @@ async fn send(
     Path(id): Path<String>,
     Json(body): Json<NewMessage>,
 ) -> Result<Response> {
-    let cursor = app
-        .agent
-        .send(
-            &user,
-            &id,
-            Message {
-                text: body.text,
-                files: body.files.unwrap_or_default(),
-            },
-        )
-        .await?;
-    Ok(events::follow(&app, user.id, &id, Span::Run(cursor)))
+    let message = Message {
+        text: body.text,
+        files: body.files.unwrap_or_default(),
+    };
+    let cursor = app.agent.send(&user, &id, message).await?;
+    Ok(stream::follow(&app, user.id, &id, Span::Run(cursor)))
 }
 
 /// Carry on from a run that failed or was stopped
@@ -96,7 +78,7 @@ async fn retry(
     Path(id): Path<String>,
 ) -> Result<Response> {
     let cursor = app.agent.retry(&user, &id).await?;
-    Ok(events::follow(&app, user.id, &id, Span::Run(cursor)))
+    Ok(stream::follow(&app, user.id, &id, Span::Run(cursor)))
 }
 
 /// Stream the stored events, then live ones while a run lasts
@@ -111,15 +93,10 @@ async fn replay(
     Path(id): Path<String>,
     headers: HeaderMap,
 ) -> Result<Response> {
+    // Once a stream has begun, it is too late to answer 404.
     app.agent.thread_title(user.id, &id).await?;
-    let seen = headers
-        .get("last-event-id")
-        .map_or(Some(0), |id| id.to_str().ok()?.trim().parse().ok());
-    let seen = seen.ok_or(Error::new(
-        StatusCode::BAD_REQUEST,
-        "Last-Event-ID must be the id of an event.",
-    ))?;
-    Ok(events::follow(&app, user.id, &id, Span::After(seen)))
+    let seen = EventId::last_seen(&headers)?;
+    Ok(stream::follow(&app, user.id, &id, Span::After(seen)))
 }
 
 /// Stop the run, or withdraw the pending approvals
@@ -176,10 +153,8 @@ async fn decide(
     Path(id): Path<String>,
     Json(body): Json<Verdict>,
 ) -> Result<Response> {
-    Ok(
-        match app.agent.decide(&user, &id, Decision::from(body)).await? {
-            Some((thread, cursor)) => events::follow(&app, user.id, &thread, Span::Run(cursor)),
-            None => events::finished(),
-        },
-    )
+    match app.agent.decide(&user, &id, Decision::from(body)).await? {
+        Some((thread, cursor)) => Ok(stream::follow(&app, user.id, &thread, Span::Run(cursor))),
+        None => Ok(stream::finished()),
+    }
 }

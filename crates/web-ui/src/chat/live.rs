@@ -6,6 +6,7 @@ use async_stream::try_stream;
 use axum::Extension;
 use axum::extract::{Path, Query, State};
 use axum::response::{Response, sse};
+use axum::routing::get;
 use futures::{Stream, StreamExt};
 use serde::Deserialize;
 use store::User;
@@ -13,29 +14,33 @@ use store::User;
 use super::markdown;
 use super::turn::Turn;
 use super::view::{ThreadList, ThreadState};
-use crate::api::event_stream;
-use crate::{App, Result};
+use crate::reply::event_stream;
+use crate::{App, Result, Routes};
+
+pub fn routes() -> Routes {
+    Routes::new().route("/chat/{id}/live", get(follow))
+}
 
 #[derive(Deserialize)]
-pub struct From {
+struct Shown {
     /// The place of the last turn that the page has.
     #[serde(default)]
     from: usize,
 }
 
-pub async fn follow(
+async fn follow(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Path(id): Path<String>,
-    Query(query): Query<From>,
+    Query(shown): Query<Shown>,
 ) -> Result<Response> {
     let log = app.agent.thread(user.id, &id).await?.log;
+    let frames = frames(app, user, id, log, shown.from);
     // After an error the stream just closes, and the browser connects again.
-    Ok(event_stream(
-        frames(app, user, id, log, query.from).filter_map(async |frame| frame.ok()),
-    ))
+    Ok(event_stream(frames.filter_map(async |frame| frame.ok())))
 }
 
+/// What else on the page a run may have changed.
 #[derive(Template)]
 #[template(path = "chat/rest.html")]
 struct Rest {
@@ -44,6 +49,18 @@ struct Rest {
     pending: i64,
 }
 
+impl Rest {
+    async fn load(app: &App, user: &User, id: &str, log: &Log) -> Result<Self> {
+        let catalog = app.agent.skills().sync(user.id).await;
+        Ok(Self {
+            state: ThreadState::new(&catalog, id, log),
+            threads: ThreadList::load(app, user, id, "").await?,
+            pending: app.agent.pending_approval_count(user.id).await?,
+        })
+    }
+}
+
+/// A `turn` whenever the log grows, a `draft` as an answer is written, and at last an `end`.
 fn frames(
     app: App,
     user: User,
@@ -51,42 +68,43 @@ fn frames(
     mut log: Log,
     mut from: usize,
 ) -> impl Stream<Item = Result<sse::Event>> {
-    let frame = |name, html: String| {
-        sse::Event::default()
-            .event(name)
-            .data(html.replace('\r', ""))
-    };
     try_stream! {
-        let mut batches = Box::pin(app.agent.follow(user.id, &id, Cursor::at(log.events().len())));
-        let (mut draft, mut has_news) = (String::new(), true);
+        let end_of_log = Cursor::at(log.events().len());
+        let mut batches = Box::pin(app.agent.follow(user.id, &id, end_of_log));
+        let mut draft = String::new();
+        let mut has_new_events = true;
         loop {
-            if has_news {
+            if has_new_events {
                 for turn in Turn::all(&app, &user, &id, &log, from).await? {
-                    yield frame("turn", turn.render()?);
+                    yield frame("turn", &turn.render()?);
                 }
                 from = log.turn_start();
+                has_new_events = false;
             }
             if !draft.is_empty() {
-                yield frame("draft", markdown::render(&draft, &[], &id));
+                yield frame("draft", &markdown::render(&draft, &[], &id));
             }
-            let Some(batch) = batches.next().await else { break };
-            has_news = false;
+            let Some(batch) = batches.next().await else {
+                break;
+            };
             for update in batch? {
                 match update {
                     Update::Text { delta, .. } => draft += &delta,
                     Update::Event { event, .. } => {
                         log.push(event);
                         draft.clear();
-                        has_news = true;
+                        has_new_events = true;
                     }
                 }
             }
         }
-        let catalog = app.agent.skills().sync(user.id).await;
-        let state = ThreadState::new(&catalog, &id, &log);
-        let threads = ThreadList::load(&app, &user, &id, "").await?;
-        let pending = app.agent.pending_approval_count(user.id).await?;
-        let rest = Rest { state, threads, pending };
-        yield frame("end", rest.render()?);
+        let rest = Rest::load(&app, &user, &id, &log).await?;
+        yield frame("end", &rest.render()?);
     }
+}
+
+fn frame(name: &str, html: &str) -> sse::Event {
+    // In an event stream, a carriage return would end the line.
+    let data = html.replace('\r', "");
+    sse::Event::default().event(name).data(data)
 }

@@ -27,60 +27,69 @@ struct FigureMark<'a> {
 }
 
 pub fn render(markdown: &str, figures: &[Figure], thread: &str) -> String {
-    let is_mark = |c| c == FIGURE_START || c == FIGURE_END;
-    let (mut marked, mut done, mut kept) = (String::with_capacity(markdown.len()), 0, Vec::new());
-    for figure in figures {
-        let Some(before) = markdown
-            .get(done..figure.start)
-            .filter(|_| markdown.is_char_boundary(figure.end))
-        else {
+    let html = to_html(&with_placeholders(markdown, figures));
+    with_figures(&html, figures, thread)
+}
+
+/// Replaces each figure with its index, which finds it again even if the parser drops or reorders
+/// others.
+fn with_placeholders(markdown: &str, figures: &[Figure]) -> String {
+    let without_marks = |text: &str| text.replace([FIGURE_START, FIGURE_END], "");
+    let mut marked = String::with_capacity(markdown.len());
+    let mut copied_to = 0;
+    for (index, figure) in figures.iter().enumerate() {
+        let Some(before) = markdown.get(copied_to..figure.start) else {
             continue;
         };
-        // It escaped the figure's `$`, and would now show.
-        let before = before.strip_suffix('\\').unwrap_or(before);
-        // The number finds the figure again even if the parser drops or reorders others.
-        marked += &format!(
-            "{}{FIGURE_START}{}{FIGURE_END}",
-            before.replace(is_mark, ""),
-            kept.len()
-        );
-        kept.push(figure);
-        done = figure.end;
-    }
-    marked += &markdown[done..].replace(is_mark, "");
-
-    let html = to_html(&marked);
-    let mut pieces = html.split(FIGURE_START);
-    let mut out = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (number, rest) = piece.split_once(FIGURE_END).unwrap_or(("", piece));
-        if let Some(figure) = number
-            .parse()
-            .ok()
-            .and_then(|number: usize| kept.get(number))
-        {
-            out += FigureMark { thread, figure }.to_string().trim();
+        if !markdown.is_char_boundary(figure.end) {
+            continue;
         }
-        out += rest;
+        // A backslash that escaped the figure's `$` would now show.
+        let before = before.strip_suffix('\\').unwrap_or(before);
+        marked += &without_marks(before);
+        marked += &format!("{FIGURE_START}{index}{FIGURE_END}");
+        copied_to = figure.end;
     }
-    out
+    marked + &without_marks(&markdown[copied_to..])
+}
+
+/// Replaces each placeholder with its figure, marked by where it comes from.
+fn with_figures(html: &str, figures: &[Figure], thread: &str) -> String {
+    let mut pieces = html.split(FIGURE_START);
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (index, after) = piece.split_once(FIGURE_END).unwrap_or(("", piece));
+        if let Ok(index) = index.parse::<usize>()
+            && let Some(figure) = figures.get(index)
+        {
+            filled += FigureMark { thread, figure }.to_string().trim();
+        }
+        filled += after;
+    }
+    filled
 }
 
 fn to_html(markdown: &str) -> String {
-    // For each open link or image: the address to show after its text, or `None` if it stays a link.
-    let mut open: Vec<Option<String>> = Vec::new();
-    let events = Parser::new_ext(
-        markdown,
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
-    )
-    .map(|event| match event {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    let mut link_endings = Vec::new();
+    let events = Parser::new_ext(markdown, options).map(|event| harmless(event, &mut link_endings));
+    let mut html = String::with_capacity(markdown.len() * 3 / 2);
+    pulldown_cmark::html::push_html(&mut html, events);
+    with_styled_tables(&html)
+}
+
+/// `link_endings` holds what to write at the end of each link or image that is still open.
+fn harmless<'a>(event: Event<'a>, link_endings: &mut Vec<Event<'a>>) -> Event<'a> {
+    let nothing = || Event::Text("".into());
+    match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
         Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
         Event::Start(Tag::Link { dest_url, .. }) if PAGES.contains(&&*dest_url) => {
-            open.push(None);
+            link_endings.push(Event::InlineHtml("</a>".into()));
             Event::InlineHtml(format!("<a href=\"{dest_url}\">").into())
         }
+        // Any other link is only text, followed by its address.
         Event::Start(
             Tag::Link {
                 link_type,
@@ -93,42 +102,38 @@ fn to_html(markdown: &str) -> String {
                 ..
             },
         ) => {
-            let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email);
-            open.push(Some(if is_shown {
-                String::new()
+            let text_is_address = matches!(link_type, LinkType::Autolink | LinkType::Email);
+            if text_is_address {
+                link_endings.push(nothing());
             } else {
-                format!(" ({dest_url})")
-            }));
-            Event::Text("".into())
+                link_endings.push(Event::Text(format!(" ({dest_url})").into()));
+            }
+            nothing()
         }
-        Event::End(TagEnd::Link | TagEnd::Image) => match open.pop().flatten() {
-            Some(address) => Event::Text(address.into()),
-            None => Event::InlineHtml("</a>".into()),
-        },
+        Event::End(TagEnd::Link | TagEnd::Image) => link_endings.pop().unwrap_or_else(nothing),
         Event::Start(Tag::CodeBlock(_)) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
-        // The page has its own headings above these.
-        Event::Start(Tag::Heading { level, .. }) => Event::Html(
-            if level <= HeadingLevel::H2 {
-                "<h2>"
-            } else {
-                "<h3>"
-            }
-            .into(),
-        ),
-        Event::End(TagEnd::Heading(level)) => Event::Html(
-            if level <= HeadingLevel::H2 {
-                "</h2>"
-            } else {
-                "</h3>"
-            }
-            .into(),
-        ),
+        Event::Start(Tag::Heading { level, .. }) => {
+            Event::Html(format!("<{}>", heading_tag(level)).into())
+        }
+        Event::End(TagEnd::Heading(level)) => {
+            Event::Html(format!("</{}>", heading_tag(level)).into())
+        }
         Event::SoftBreak => Event::HardBreak,
         other => other,
-    });
-    let mut html = String::with_capacity(markdown.len() * 3 / 2);
-    pulldown_cmark::html::push_html(&mut html, events);
-    // The content security policy allows no inline style. Text has its `<` escaped, so only tags match.
+    }
+}
+
+/// The page has its own heading above these.
+fn heading_tag(level: HeadingLevel) -> &'static str {
+    match level {
+        HeadingLevel::H1 | HeadingLevel::H2 => "h2",
+        _ => "h3",
+    }
+}
+
+/// Lets tables scroll, and aligns cells by class, since the content security policy allows no
+/// inline style. Text has its `<` escaped, so only tags match.
+fn with_styled_tables(html: &str) -> String {
     let mut html = html
         .replace("<table>", "<div class=\"scroll\" tabindex=\"0\"><table>")
         .replace("</table>", "</table></div>");

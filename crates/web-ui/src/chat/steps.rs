@@ -1,11 +1,12 @@
 //! Tool calls in plain words.
 
-use agent::Exchange;
+use agent::{Call, Exchange};
 use askama::Template;
 use serde_json::Value;
 
 const MAX_DETAIL_CHARS: usize = 4000;
 
+/// Steps with nothing said between them, folded into one line.
 #[derive(Template)]
 #[template(path = "chat/activity.html")]
 pub struct Activity {
@@ -40,36 +41,48 @@ pub struct Step {
 impl Step {
     pub fn new(exchange: &Exchange) -> Self {
         let call = &exchange.call;
-        let argument = |name| call.arguments.get(name).and_then(Value::as_str);
-        let name = argument("name").unwrap_or_default();
-        let label = match call.name {
-            "load_skill" => format!("Read the {name} skill"),
-            "unload_skill" => format!("Put the {name} skill away"),
-            "read_skill_file" => format!("Read {}", argument("path").unwrap_or("a file")),
-            "describe_finance_schema" => "Looked over your ledger".into(),
-            "run_sql" => "Queried your ledger".into(),
-            "render_chart" => "Drew a chart".into(),
-            other => format!("Used {}", other.replace('_', " ")),
-        };
-        let detail = match argument("query") {
-            Some(query) => query.to_owned(),
-            None if call.arguments.is_empty() || call.name.contains("load_skill") => String::new(),
-            None => serde_json::to_string(call.arguments).unwrap_or_default(),
-        };
-        let output = exchange
-            .result
-            .map(|result| result.output())
-            .unwrap_or_default();
-        let has_failed = exchange.result.is_some_and(|result| !result.ok);
-        Self {
+        let mut step = Self {
             tool: call.name.to_owned(),
-            label,
-            detail: detail.chars().take(MAX_DETAIL_CHARS).collect(),
-            problem: output["message"]
-                .as_str()
-                .filter(|_| has_failed)
-                .map(str::to_owned),
-            row_count: output["rowCount"].as_u64(),
+            label: label(call),
+            detail: detail(call).chars().take(MAX_DETAIL_CHARS).collect(),
+            problem: None,
+            row_count: None,
+        };
+        if let Some(result) = exchange.result {
+            let output = result.output();
+            step.row_count = output["rowCount"].as_u64();
+            if !result.ok {
+                step.problem = output["message"].as_str().map(str::to_owned);
+            }
         }
+        step
     }
+}
+
+fn label(call: &Call) -> String {
+    let skill = argument(call, "name").unwrap_or_default();
+    match call.name {
+        "load_skill" => format!("Read the {skill} skill"),
+        "unload_skill" => format!("Put the {skill} skill away"),
+        "read_skill_file" => format!("Read {}", argument(call, "path").unwrap_or("a file")),
+        "describe_finance_schema" => "Looked over your ledger".into(),
+        "run_sql" => "Queried your ledger".into(),
+        "render_chart" => "Drew a chart".into(),
+        other => format!("Used {}", other.replace('_', " ")),
+    }
+}
+
+fn detail(call: &Call) -> String {
+    if let Some(query) = argument(call, "query") {
+        return query.to_owned();
+    }
+    let label_says_it_all = matches!(call.name, "load_skill" | "unload_skill");
+    if label_says_it_all || call.arguments.is_empty() {
+        return String::new();
+    }
+    serde_json::to_string(call.arguments).unwrap_or_default()
+}
+
+fn argument<'a>(call: &Call<'a>, name: &str) -> Option<&'a str> {
+    call.arguments.get(name).and_then(Value::as_str)
 }

@@ -1,6 +1,8 @@
 //! The page's projection of the log: one user message and everything that followed it.
 
-use agent::{ApprovalStatus, Attachment, Event, Exchange, Log, Status};
+use std::ops::Range;
+
+use agent::{ApprovalStatus, Attachment, Event, Exchange, Log, Reply, Status};
 use askama::Template;
 use finance_tools::figures::Figure;
 use serde::Deserialize;
@@ -43,6 +45,14 @@ pub fn trim_notice(turns_before: usize) -> &'static str {
     }
 }
 
+/// The amounts in a reply, each with where it was traced to.
+pub fn figures_of(reply: &Reply) -> Vec<Figure> {
+    match &reply.review {
+        Some(review) => Vec::deserialize(review).unwrap_or_default(),
+        None => Vec::new(),
+    }
+}
+
 impl Turn {
     /// The turns that start at `from` or later.
     pub async fn all(
@@ -53,28 +63,63 @@ impl Turn {
         from: usize,
     ) -> Result<Vec<Self>> {
         let starts: Vec<usize> = log.turns().filter(|&start| start >= from).collect();
-        let ends = starts.iter().skip(1).copied().chain([log.events().len()]);
         let mut turns = Vec::new();
-        for places in starts
-            .iter()
-            .zip(ends)
-            .map(|(&start, end)| start..end)
-            .collect::<Vec<_>>()
-        {
-            turns.push(Self::build(app, user, thread, log, places).await?);
+        for (index, &start) in starts.iter().enumerate() {
+            let end = starts.get(index + 1).copied().unwrap_or(log.events().len());
+            turns.push(Self::load(app, user, thread, log, start..end).await?);
         }
         Ok(turns)
     }
 
-    async fn build(
+    async fn load(
         app: &App,
         user: &User,
         thread: &str,
         log: &Log,
-        places: std::ops::Range<usize>,
+        places: Range<usize>,
     ) -> Result<Self> {
+        let mut turn = Self::empty(thread, log, &places);
+        let exchanges = log.exchanges(places.clone());
+        let mut blocks_kept_on_retry = 0;
+        for place in places {
+            let event = &*log.events()[place];
+            match event {
+                Event::User { text, files, .. } => {
+                    turn.text = text.clone();
+                    turn.files = files.clone();
+                }
+                Event::Reply(reply) => {
+                    turn.add_answer(reply);
+                    turn.add_steps(place, &exchanges);
+                }
+                Event::Artifact { id, .. } => {
+                    let chart = ChartView::load(app, user.id, id).await?;
+                    turn.blocks.push(Block::Chart(chart));
+                }
+                Event::Approval { id, .. } => {
+                    let approval = app.agent.approval(user.id, id).await?;
+                    turn.add_card(CardView::new(app, user, approval).await?);
+                }
+                Event::Trimmed { turns_before, .. } => {
+                    turn.blocks.push(Block::Notice(trim_notice(*turns_before)));
+                }
+                Event::Error { message } => turn.blocks.push(Block::Error(message.clone())),
+                Event::Done {
+                    status: Status::Stopped,
+                } => turn.blocks.push(Block::Notice("Stopped.")),
+                Event::Retried => turn.blocks.truncate(blocks_kept_on_retry),
+                Event::Result(_) | Event::Skill { .. } | Event::Done { .. } => {}
+            }
+            if survives_retry(event) {
+                blocks_kept_on_retry = turn.blocks.len();
+            }
+        }
+        Ok(turn)
+    }
+
+    fn empty(thread: &str, log: &Log, places: &Range<usize>) -> Self {
         let is_last = places.end == log.events().len();
-        let mut turn = Self {
+        Self {
             place: places.start,
             thread: thread.to_owned(),
             text: String::new(),
@@ -83,76 +128,46 @@ impl Turn {
             pending: Vec::new(),
             is_running: is_last && log.status().is_none(),
             can_retry: is_last && matches!(log.status(), Some(Status::Failed | Status::Stopped)),
-        };
-        let exchanges = log.exchanges(places.clone());
-        // A retry takes the place of whatever the failed attempt left after this many blocks.
-        let mut settled = 0;
-        for place in places {
-            let event = &*log.events()[place];
-            match event {
-                Event::User { text, files, .. } => {
-                    (turn.text, turn.files) = (text.clone(), files.clone())
-                }
-                Event::Reply(reply) => {
-                    let text = reply.text();
-                    if !text.trim().is_empty() {
-                        let figures = reply
-                            .review
-                            .as_ref()
-                            .and_then(|review| Vec::<Figure>::deserialize(review).ok());
-                        turn.blocks.push(Block::Answer(markdown::render(
-                            &text,
-                            &figures.unwrap_or_default(),
-                            thread,
-                        )));
-                    }
-                    exchanges
-                        .iter()
-                        // A card speaks for its own call.
-                        .filter(|exchange| exchange.reply == place && exchange.approval.is_none())
-                        .for_each(|exchange| turn.add_step(exchange));
-                }
-                Event::Artifact { id, .. } => turn
-                    .blocks
-                    .push(Block::Chart(ChartView::load(app, user.id, id).await?)),
-                Event::Approval { id, .. } => {
-                    let card =
-                        CardView::new(app, user, app.agent.approval(user.id, id).await?).await?;
-                    turn.pending.extend(
-                        (card.approval.status == ApprovalStatus::Pending).then(|| id.clone()),
-                    );
-                    turn.blocks.push(Block::Card(card));
-                }
-                Event::Trimmed { turns_before, .. } => {
-                    turn.blocks.push(Block::Notice(trim_notice(*turns_before)))
-                }
-                Event::Error { message } => turn.blocks.push(Block::Error(message.clone())),
-                Event::Done {
-                    status: Status::Stopped,
-                } => turn.blocks.push(Block::Notice("Stopped.")),
-                Event::Retried => turn.blocks.truncate(settled),
-                Event::Result(_) | Event::Skill { .. } | Event::Done { .. } => {}
-            }
-            let is_partial = matches!(event, Event::Reply(reply) if reply.partial);
-            if !is_partial
-                && !matches!(
-                    event,
-                    Event::Error { .. } | Event::Done { .. } | Event::Result(_)
-                )
-            {
-                settled = turn.blocks.len();
-            }
         }
-        Ok(turn)
     }
 
-    /// Steps with nothing said between them fold into one line.
-    fn add_step(&mut self, exchange: &Exchange) {
-        match self.blocks.last_mut() {
-            Some(Block::Activity(activity)) => activity.steps.push(Step::new(exchange)),
-            _ => self.blocks.push(Block::Activity(Activity {
-                steps: vec![Step::new(exchange)],
-            })),
+    fn add_answer(&mut self, reply: &Reply) {
+        let text = reply.text();
+        if !text.trim().is_empty() {
+            let html = markdown::render(&text, &figures_of(reply), &self.thread);
+            self.blocks.push(Block::Answer(html));
         }
+    }
+
+    /// The calls of the reply at `place`, except those that have a card to speak for them.
+    fn add_steps(&mut self, place: usize, exchanges: &[Exchange]) {
+        for exchange in exchanges {
+            if exchange.reply != place || exchange.approval.is_some() {
+                continue;
+            }
+            let step = Step::new(exchange);
+            if let Some(Block::Activity(activity)) = self.blocks.last_mut() {
+                activity.steps.push(step);
+            } else {
+                let activity = Activity { steps: vec![step] };
+                self.blocks.push(Block::Activity(activity));
+            }
+        }
+    }
+
+    fn add_card(&mut self, card: CardView) {
+        if card.approval.status == ApprovalStatus::Pending {
+            self.pending.push(card.approval.id.clone());
+        }
+        self.blocks.push(Block::Card(card));
+    }
+}
+
+/// A retry takes the place of what the failed attempt left: half an answer, and how it ended.
+fn survives_retry(event: &Event) -> bool {
+    match event {
+        Event::Reply(reply) => !reply.partial,
+        Event::Error { .. } | Event::Done { .. } | Event::Result(_) => false,
+        _ => true,
     }
 }

@@ -9,12 +9,13 @@ use askama::Template;
 use axum::Extension;
 use axum::extract::{Path, Query, State};
 use axum::response::Html;
+use axum::routing::get;
 use serde::Deserialize;
 use store::User;
 
 use super::turn::Turn;
 use crate::page::{Page, html};
-use crate::{App, Result};
+use crate::{App, Result, Routes};
 
 const TURNS_PER_PAGE: usize = 30;
 const LISTED_THREADS: usize = 60;
@@ -24,6 +25,13 @@ const STARTERS: [&str; 4] = [
     "Who are my top payees this year?",
     "Chart my spending by month.",
 ];
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .route("/", get(new_chat))
+        .route("/chat", get(search))
+        .route("/chat/{id}", get(show))
+}
 
 #[derive(Template)]
 #[template(path = "chat/page.html")]
@@ -45,49 +53,67 @@ struct ChatPage {
 }
 
 #[derive(Deserialize)]
-pub struct Options {
+struct Options {
     #[serde(default)]
     ask: String,
+    /// How many of the latest turns to show.
     turns: Option<usize>,
 }
 
-pub async fn show(
+async fn new_chat(
     State(app): State<App>,
     page: Page,
-    id: Option<Path<String>>,
     Query(options): Query<Options>,
 ) -> Result<Html<String>> {
-    let (user, id) = (&page.user, id.map(|Path(id)| id).unwrap_or_default());
-    let (title, log) = match id.as_str() {
-        "" => (String::new(), Log::default()),
-        id => app
-            .agent
-            .thread(user.id, id)
-            .await
-            .map(|thread| (thread.title, thread.log))?,
-    };
-    let shown = options.turns.unwrap_or(TURNS_PER_PAGE).max(1);
-    let hidden = log.turns().nth_back(shown);
-    let turns = Turn::all(&app, user, &id, &log, hidden.map_or(0, |place| place + 1)).await?;
-    let catalog = app.agent.skills().sync(user.id).await;
-    html(ChatPage {
-        title: if title.is_empty() {
-            "New chat".into()
-        } else {
-            title
-        },
-        earlier: hidden.map(|_| shown * 2),
-        is_ledger_empty: turns.is_empty()
-            && app.ledger.all::<ledger::Account>(user.id).await?.is_empty(),
-        ask: options.ask,
-        model: app.agent.models().selection(user.id).await?,
-        state: ThreadState::new(&catalog, &id, &log),
-        threads: ThreadList::load(&app, user, &id, "").await?,
-        catalog,
-        turns,
-        id,
-        page,
-    })
+    html(ChatPage::load(&app, page, "", "", &Log::default(), options).await?)
+}
+
+async fn show(
+    State(app): State<App>,
+    page: Page,
+    Path(id): Path<String>,
+    Query(options): Query<Options>,
+) -> Result<Html<String>> {
+    let thread = app.agent.thread(page.user.id, &id).await?;
+    html(ChatPage::load(&app, page, &id, &thread.title, &thread.log, options).await?)
+}
+
+impl ChatPage {
+    async fn load(
+        app: &App,
+        page: Page,
+        id: &str,
+        title: &str,
+        log: &Log,
+        options: Options,
+    ) -> Result<Self> {
+        let user = &page.user;
+        let turns_shown = options.turns.unwrap_or(TURNS_PER_PAGE).max(1);
+        let last_hidden_turn = log.turns().nth_back(turns_shown);
+        let from = last_hidden_turn.map_or(0, |place| place + 1);
+        let turns = Turn::all(app, user, id, log, from).await?;
+        let catalog = app.agent.skills().sync(user.id).await;
+        let title = if title.is_empty() { "New chat" } else { title };
+        Ok(Self {
+            id: id.to_owned(),
+            title: title.to_owned(),
+            earlier: last_hidden_turn.map(|_| turns_shown * 2),
+            // Only a chat with no turns says so.
+            is_ledger_empty: turns.is_empty() && has_no_accounts(app, user).await?,
+            ask: options.ask,
+            model: app.agent.models().selection(user.id).await?,
+            state: ThreadState::new(&catalog, id, log),
+            threads: ThreadList::load(app, user, id, "").await?,
+            catalog,
+            turns,
+            page,
+        })
+    }
+}
+
+async fn has_no_accounts(app: &App, user: &User) -> Result<bool> {
+    let accounts = app.ledger.all::<ledger::Account>(user.id).await?;
+    Ok(accounts.is_empty())
 }
 
 /// The active skills and the tokens used.
@@ -133,14 +159,14 @@ impl ThreadList {
 }
 
 #[derive(Deserialize)]
-pub struct Search {
+struct Search {
     #[serde(default)]
     q: String,
     #[serde(default)]
     current: String,
 }
 
-pub async fn search(
+async fn search(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Query(search): Query<Search>,

@@ -1,10 +1,11 @@
 //! The fields of one file's form.
 
-use ledger::import::{Columns, Options};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use std::collections::HashSet;
 
-use crate::page::given;
+use ledger::import::{Columns, DateOrder, Options, PositiveIs, Role};
+use serde::{Deserialize, Serialize};
+
+use crate::fields::given;
 use crate::{Error, Result};
 
 pub enum Action {
@@ -20,31 +21,49 @@ pub struct Submitted {
     pub action: Action,
 }
 
+/// As the browser sends it. An empty field is not given.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct FileForm {
+    file: String,
+    account: String,
+    kind: String,
+    currency: String,
+    date_order: Option<DateOrder>,
+    positive_is: Option<PositiveIs>,
+    /// The role of each column.
+    column: Vec<Role>,
+    /// The roles that the form opened with, as [`words`].
+    detected: String,
+    /// The key of each offer, and of each that is ticked.
+    offered: Vec<String>,
+    take: HashSet<String>,
+    restore_deleted: String,
+    apply: String,
+    undo: String,
+}
+
 impl Submitted {
-    pub fn read(fields: &[(String, String)]) -> Result<Self> {
-        let all = |name: &'static str| {
-            fields
-                .iter()
-                .filter(move |field| field.0 == name)
-                .filter_map(|field| given(&field.1))
-        };
-        let one = |name| all(name).next();
-        let columns = Columns(all("column").map(from_word).collect::<Result<_>>()?);
+    pub fn read(form: FileForm) -> Result<Self> {
+        let columns = Columns(form.column);
         // Columns that are as they were detected are no answer, and are not remembered.
-        let is_corrected = !columns.0.is_empty() && one("detected") != Some(&words(&columns));
-        let choices = all("offered").map(|key| (key.into(), all("take").any(|taken| taken == key)));
+        let is_corrected = !columns.0.is_empty() && form.detected != words(&columns);
+        let choices = form
+            .offered
+            .iter()
+            .map(|key| (key.clone(), form.take.contains(key)));
         let options = Options {
-            account: one("account").map(Into::into),
-            kind: one("kind").map(str::parse).transpose()?,
-            currency: one("currency").map(str::parse).transpose()?,
-            date_order: one("date_order").map(from_word).transpose()?,
-            positive_is: one("positive_is").map(from_word).transpose()?,
+            account: given(&form.account).map(Into::into),
+            kind: given(&form.kind).map(str::parse).transpose()?,
+            currency: given(&form.currency).map(str::parse).transpose()?,
+            date_order: form.date_order,
+            positive_is: form.positive_is,
             columns: is_corrected.then_some(columns),
             merge: true,
-            restore_deleted: one("restore_deleted").is_some(),
+            restore_deleted: given(&form.restore_deleted).is_some(),
             choices: choices.collect(),
         };
-        let action = match (one("apply"), one("undo")) {
+        let action = match (given(&form.apply), given(&form.undo)) {
             (Some(fingerprint), _) => Action::Apply(fingerprint.into()),
             (_, Some(change)) => {
                 Action::Undo(change.parse().map_err(|_| Error::not_found("change"))?)
@@ -52,7 +71,7 @@ impl Submitted {
             _ => Action::Preview,
         };
         Ok(Self {
-            file: one("file").ok_or(Error::not_found("file"))?.into(),
+            file: given(&form.file).ok_or(Error::not_found("file"))?.into(),
             options,
             action,
         })
@@ -69,8 +88,4 @@ pub fn word(value: &impl Serialize) -> String {
 
 pub fn words(columns: &Columns) -> String {
     columns.0.iter().map(word).collect::<Vec<_>>().join(" ")
-}
-
-fn from_word<T: DeserializeOwned>(word: &str) -> Result<T> {
-    serde_json::from_value(word.into()).map_err(Error::refused)
 }

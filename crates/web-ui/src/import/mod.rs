@@ -11,21 +11,21 @@ use askama::Template;
 use axum::extract::State;
 use axum::response::Html;
 use axum::routing::get;
-use axum::{Form, Router};
+use axum_extra::extract::Form;
 use finance_tools::open_statement;
 use ledger::Door;
 use ledger::import::{Options, Outcome};
 
 use crate::page::{Page, html};
-use crate::{App, Result};
-use form::{Action, Submitted};
+use crate::{App, Result, Routes};
+use form::{Action, FileForm, Submitted};
 use view::FileView;
 
 const CHANGED_MEANWHILE: &str =
     "The ledger changed after the preview, so nothing was imported. This is the new preview.";
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/import", get(page).post(submit))
+pub fn routes() -> Routes {
+    Routes::new().route("/import", get(page).post(submit))
 }
 
 #[derive(Template)]
@@ -41,13 +41,13 @@ async fn page(page: Page) -> Result<Html<String>> {
 async fn submit(
     State(app): State<App>,
     page: Page,
-    Form(fields): Form<Vec<(String, String)>>,
+    Form(form): Form<FileForm>,
 ) -> Result<Html<String>> {
     let Submitted {
         file,
         options,
         action,
-    } = Submitted::read(&fields)?;
+    } = Submitted::read(form)?;
     let (ledger, user) = (&app.ledger, &page.user);
     let mut notice = None;
     if let Action::Undo(change) = action {

@@ -1,28 +1,32 @@
 //! The month at a glance.
 
+use std::cmp::Reverse;
+
 use askama::Template;
-use axum::Router;
 use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
 use charts::Kind;
 use ledger::insights::{
-    BudgetLine, BudgetMonth, CashFlow, Finding, FindingKind, Month, MonthReport, Pace, Recurring,
-    Total,
+    BudgetLine, BudgetMonth, CashFlow, Month, MonthReport, Pace, Recurring, Total,
 };
-use ledger::{Money, Snapshot};
+use ledger::{Currency, Money, Snapshot};
 
-use super::{Bar, MonthField, Months, Plot, category_link, ids_link};
+use super::bar::Bar;
+use super::findings::{Note, excess};
+use super::model::has_model;
+use super::months::{MonthField, Months};
+use super::plot::{Plot, PlotData};
+use super::recurring::BILL_DAYS;
 use crate::page::{Page, html};
-use crate::{App, Result};
+use crate::{App, Result, Routes};
 
-const BILL_DAYS: i64 = 30;
 /// How many lines a card lists.
 const CARD_LINES: usize = 6;
 const OPEN_FINDINGS: usize = 4;
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/overview", get(show))
+pub fn routes() -> Routes {
+    Routes::new().route("/overview", get(show))
 }
 
 #[derive(Template)]
@@ -37,212 +41,136 @@ struct OverviewPage {
     notes: Vec<Note>,
 }
 
-/// A finding, in words.
-struct Note {
-    label: &'static str,
-    tone: &'static str,
-    subject: String,
-    text: String,
-    link: String,
-}
-
 async fn show(
     State(app): State<App>,
     page: Page,
     Query(field): Query<MonthField>,
 ) -> Result<Html<String>> {
-    let months = Months::new(&field.month, &page)?.up_to_today();
+    let months = Months::new(&field, &page)?.up_to_today();
+    let has_model = has_model(&app, &page.user).await?;
     let snapshot = app.ledger.snapshot(&page.user).await?;
-    let has_model = super::has_model(&app, &page).await?;
-    let render = move |snapshot: &Snapshot| {
-        html(OverviewPage {
+    snapshot
+        .run(move |snapshot| html(OverviewPage::load(snapshot, page, months, has_model)?))
+        .await?
+}
+
+impl OverviewPage {
+    fn load(snapshot: &Snapshot, page: Page, months: Months, has_model: bool) -> Result<Self> {
+        let findings = snapshot.findings()?;
+        Ok(Self {
             has_model,
             report: snapshot.month_report(months.shown)?,
             budgets: snapshot.budget_month(months.shown)?,
             recurring: snapshot.recurring(BILL_DAYS)?,
-            notes: snapshot
-                .findings()?
-                .into_iter()
-                .map(|it| Note::new(it, &page))
-                .collect(),
+            notes: findings.iter().map(|it| Note::new(it, &page)).collect(),
             months,
             page,
         })
-    };
-    snapshot.run(render).await?
-}
-
-fn excess(spent: &Total, available: &Total) -> Total {
-    spent.clone() - available
-}
-
-impl Note {
-    fn new(finding: Finding, page: &Page) -> Self {
-        let (amount, other) = (
-            page.in_words(&finding.amount),
-            page.in_words(&finding.compared_with),
-        );
-        let (date, month) = (page.date(finding.date), Month::of(finding.date));
-        let (label, tone, text) = match finding.kind {
-            FindingKind::DoubleCharge => (
-                "Possible double charge",
-                "bad",
-                format!("{amount} twice, the second on {date}"),
-            ),
-            FindingKind::PriceRise => (
-                "Price rise",
-                "warning",
-                format!("Up from {other} to {amount} on {date}"),
-            ),
-            FindingKind::OverBudget => {
-                let over = page.in_words(&excess(&finding.amount, &finding.compared_with));
-                let cause = match finding.compared_with.money.minor {
-                    ..0 => "counting what rolled over".into(),
-                    _ => format!("with {amount} spent"),
-                };
-                ("Over budget", "bad", format!("{over} over, {cause}"))
-            }
-            FindingKind::BudgetAtRisk => (
-                "Budget at risk",
-                "warning",
-                format!("Heading for {amount}, against {other}"),
-            ),
-            FindingKind::UnusualSpending => {
-                let text = format!("{amount} in {}; a typical month is {other}", month.name());
-                ("Unusual spending", "", text)
-            }
-        };
-        let link = match finding.ids.is_empty() {
-            true => category_link(&finding.subject, &month.days()),
-            false => ids_link(finding.ids.into_iter()),
-        };
-        Self {
-            label,
-            tone,
-            subject: finding.subject,
-            text,
-            link,
-        }
     }
-}
 
-impl OverviewPage {
     /// The latest month with a transaction, when the one on show comes after it.
     fn latest_month(&self) -> Option<Month> {
-        Some(Month::of(self.report.extent?.to)).filter(|latest| *latest < self.months.shown)
+        let latest = Month::of(self.report.extent?.to);
+        (latest < self.months.shown).then_some(latest)
     }
 
     /// Those in sight, and those folded away.
     fn note_groups(&self) -> [&[Note]; 2] {
-        self.notes
-            .split_at(self.notes.len().min(OPEN_FINDINGS))
-            .into()
+        let (open, folded) = self.notes.split_at(self.notes.len().min(OPEN_FINDINGS));
+        [open, folded]
     }
 
     /// What the month is compared with.
     fn before(&self) -> String {
-        let name = self.report.before.from.strftime("%B");
-        match (self.report.is_partial, self.report.before.to.day()) {
-            (false, _) => name.to_string(),
-            (true, 1) => format!("the first day of {name}"),
-            (true, days) => format!("the first {days} days of {name}"),
+        let month = name_without_year(Month::of(self.report.before.from));
+        if !self.report.is_partial {
+            return month;
+        }
+        match self.report.before.to.day() {
+            1 => format!("the first day of {month}"),
+            days => format!("the first {days} days of {month}"),
         }
     }
 
+    /// Of the month on show, which is the last on the chart.
     fn cash_flow(&self) -> &CashFlow {
         &self.report.cash_flow[self.report.cash_flow.len() - 1]
     }
 
-    /// Since the first month on the chart.
+    /// The first month on the chart, and the change since.
     fn net_worth_change(&self) -> Option<(Month, Money)> {
-        let [(month, first), .., (_, last)] = self.report.net_worth.as_slice() else {
+        let [(first_month, first), .., (_, last)] = self.report.net_worth.as_slice() else {
             return None;
         };
-        Some((*month, (last.clone() - first).exact()?))
+        let change = (last.clone() - first).exact()?;
+        Some((*first_month, change))
     }
 
-    /// The fullest first.
+    /// Those that are overspent first, then the fullest.
     fn fullest_budgets(&self) -> Vec<&BudgetLine> {
         let mut lines: Vec<_> = self.budgets.lines.iter().collect();
-        lines.sort_by_key(|it| {
-            (
-                it.pace != Pace::Over,
-                -Bar::new(&it.spent, &it.available()).percent,
-            )
+        lines.sort_by_key(|line| {
+            let is_over = line.pace == Pace::Over;
+            let percent_spent = Bar::new(&line.spent, &line.available()).percent;
+            Reverse((is_over, percent_spent))
         });
+        // The card's total takes one line.
         lines.truncate(CARD_LINES - 1);
         lines
     }
 
     fn spending_plot(&self) -> Plot {
+        let month = self.months.shown;
+        let name = name_without_year(month);
+        let name_before = name_without_year(month.plus(-1));
+        let title = "Spending so far, by day of the month";
+        let mut data = PlotData::new(Kind::Line, title, &[&name, &name_before]);
         let [now, before] = &self.report.spending_by_day;
-        let days = usize::from(self.months.shown.last().day().unsigned_abs()).max(before.len());
-        let row = |day: usize| {
-            (
-                (day + 1).to_string(),
-                [now, before].map(|it| it.get(day).copied()),
-            )
-        };
-        let names = [0, -1].map(|back| {
-            self.months
-                .shown
-                .plus(back)
-                .first()
-                .strftime("%B")
-                .to_string()
-        });
-        let chart = (Kind::Line, "Spending so far, by day of the month");
-        self.page.plot(
-            chart,
-            self.home(),
-            [&names[0], &names[1]],
-            (0..days).map(row),
-        )
+        let days_in_month = usize::from(month.last().day().unsigned_abs());
+        for day in 0..days_in_month.max(before.len()) {
+            data.add(day + 1, &[now.get(day).copied(), before.get(day).copied()]);
+        }
+        data.draw(self.home(), &self.page)
     }
 
     fn cash_flow_plot(&self) -> Plot {
-        let row = |it: &CashFlow| {
-            (
-                it.month.to_string(),
-                [it.income.money, it.spending.money].map(Some),
-            )
-        };
-        let chart = (Kind::GroupedBar, "Income and spending by month");
-        self.page.plot(
-            chart,
-            self.home(),
-            ["Income", "Spending"],
-            self.report.cash_flow.iter().map(row),
-        )
+        let title = "Income and spending by month";
+        let mut data = PlotData::new(Kind::GroupedBar, title, &["Income", "Spending"]);
+        for flow in &self.report.cash_flow {
+            let amounts = [Some(flow.income.money), Some(flow.spending.money)];
+            data.add(flow.month, &amounts);
+        }
+        data.draw(self.home(), &self.page)
     }
 
     fn net_worth_plot(&self) -> Plot {
-        let rows = self
-            .report
-            .net_worth
-            .iter()
-            .map(|(month, it)| (month.to_string(), [Some(it.money)]));
-        self.page.plot(
-            (Kind::Area, "Net worth by month"),
-            self.home(),
-            ["Net worth"],
-            rows,
-        )
+        let mut data = PlotData::new(Kind::Area, "Net worth by month", &["Net worth"]);
+        for (month, worth) in &self.report.net_worth {
+            data.add(month, &[Some(worth.money)]);
+        }
+        data.draw(self.home(), &self.page)
     }
 
     /// Whether the charts leave something out.
     fn lacks_rates(&self) -> bool {
-        let flows = self
-            .report
-            .cash_flow
+        let lacks_rate = |total: &Total| total.exact().is_none();
+        let MonthReport {
+            cash_flow,
+            net_worth,
+            ..
+        } = &self.report;
+        let in_cash_flow = cash_flow
             .iter()
-            .flat_map(|it| [&it.income, &it.spending]);
-        flows
-            .chain(self.report.net_worth.iter().map(|(_, it)| it))
-            .any(|it| it.exact().is_none())
+            .any(|flow| lacks_rate(&flow.income) || lacks_rate(&flow.spending));
+        let in_net_worth = net_worth.iter().any(|(_, worth)| lacks_rate(worth));
+        in_cash_flow || in_net_worth
     }
 
-    fn home(&self) -> ledger::Currency {
+    fn home(&self) -> Currency {
         self.report.spending.now.money.currency
     }
+}
+
+fn name_without_year(month: Month) -> String {
+    month.first().strftime("%B").to_string()
 }

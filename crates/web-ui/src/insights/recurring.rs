@@ -1,7 +1,6 @@
 //! Subscriptions and bills, and where balances are heading.
 
 use askama::Template;
-use axum::Router;
 use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
@@ -11,18 +10,21 @@ use ledger::text::counted;
 use ledger::{AccountKind, Catalog, Snapshot, TransactionType};
 use serde::Deserialize;
 
-use super::Plot;
+use super::model::has_model;
+use super::plot::{Plot, PlotData};
+use super::wording::days_between;
 use crate::page::{Page, html};
-use crate::{App, Result};
+use crate::{App, Result, Routes};
 
-const BILL_DAYS: i64 = 30;
+/// How far ahead bills are listed.
+pub const BILL_DAYS: i64 = 30;
 /// For how many days a price change is marked.
 const CHANGE_DAYS: i64 = 365;
 /// How long a transfer may take to arrive.
 const TRANSFER_DAYS: i64 = 5;
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/recurring", get(show))
+pub fn routes() -> Routes {
+    Routes::new().route("/recurring", get(show))
 }
 
 #[derive(Template)]
@@ -37,50 +39,53 @@ struct RecurringPage<'a> {
 }
 
 #[derive(Deserialize)]
-struct Chosen {
+struct Shown {
+    /// Whose forecast to draw.
     account: Option<i64>,
 }
 
 async fn show(
     State(app): State<App>,
     page: Page,
-    Query(Chosen { account }): Query<Chosen>,
+    Query(shown): Query<Shown>,
 ) -> Result<Html<String>> {
+    let has_model = has_model(&app, &page.user).await?;
     let snapshot = app.ledger.snapshot(&page.user).await?;
-    let has_model = super::has_model(&app, &page).await?;
     let render = move |snapshot: &Snapshot| {
-        let (recurring, forecasts) = (snapshot.recurring(BILL_DAYS)?, snapshot.forecasts()?);
         html(RecurringPage {
             has_model,
             page,
             catalog: snapshot.catalog(),
-            recurring,
-            forecasts,
-            account,
+            recurring: snapshot.recurring(BILL_DAYS)?,
+            forecasts: snapshot.forecasts()?,
+            account: shown.account,
         })
     };
     snapshot.run(render).await?
 }
 
+fn is_other_side(transfer: &Series, other: &Series) -> bool {
+    let is_opposite = other.kind == TransactionType::Transfer && other.latest == -transfer.latest;
+    let days_apart = days_between(transfer.last_date(), other.last_date()).abs();
+    let is_in_step = other.cadence == transfer.cadence && days_apart <= TRANSFER_DAYS;
+    is_opposite && is_in_step
+}
+
 impl RecurringPage<'_> {
     /// A transfer between the user's accounts is listed once, by the side that receives it.
-    fn listed(&self, keep: impl Fn(&Series) -> bool) -> Vec<&Series> {
-        let is_sent = |it: &Series| it.latest.minor < 0 && self.other_side(it).is_some();
-        self.recurring
-            .series
-            .iter()
-            .filter(|it| keep(it) && !is_sent(it))
+    fn listed(&self, is_wanted: impl Fn(&Series) -> bool) -> Vec<&Series> {
+        let is_sending_side = |it: &Series| it.latest.minor < 0 && self.other_side(it).is_some();
+        let all = self.recurring.series.iter();
+        all.filter(|it| is_wanted(it) && !is_sending_side(it))
             .collect()
     }
 
     fn other_side(&self, series: &Series) -> Option<&Series> {
-        let is_transfer = |it: &&Series| it.kind == TransactionType::Transfer;
-        let series = Some(series).filter(is_transfer)?;
-        self.recurring.series.iter().filter(is_transfer).find(|it| {
-            let days_apart = it.last_date().duration_since(series.last_date()).as_hours() / 24;
-            (it.latest, it.cadence) == (-series.latest, series.cadence)
-                && days_apart.abs() <= TRANSFER_DAYS
-        })
+        if series.kind != TransactionType::Transfer {
+            return None;
+        }
+        let mut all = self.recurring.series.iter();
+        all.find(|other| is_other_side(series, other))
     }
 
     fn expenses(&self) -> Vec<&Series> {
@@ -105,10 +110,10 @@ impl RecurringPage<'_> {
 
     /// The next day, or the last if it has stopped.
     fn when(&self, series: &Series) -> String {
-        series.next.map_or_else(
-            || self.page.date(series.last_date()),
-            |next| self.page.soon(&next),
-        )
+        match series.next {
+            Some(next) => self.page.soon(&next),
+            None => self.page.date(series.last_date()),
+        }
     }
 
     fn series_count(&self, forecast: &Forecast) -> String {
@@ -121,49 +126,39 @@ impl RecurringPage<'_> {
 
     /// The tone and words of a recent price change.
     fn change(&self, series: &Series) -> Option<(&'static str, String)> {
-        let days = self
-            .page
-            .today
-            .duration_since(series.changed_on?)
-            .as_hours()
-            / 24;
-        let (rose, is_cost) = (
-            series.rose_on().is_some(),
-            series.kind == TransactionType::Expense,
-        );
-        let (direction, previous) = (
-            if rose { "Up" } else { "Down" },
-            self.page.size_of(&series.previous),
-        );
-        let tone = if rose && is_cost { "warning" } else { "" };
-        (days <= CHANGE_DAYS).then(|| (tone, format!("{direction} from {previous}")))
+        let days_ago = days_between(series.changed_on?, self.page.today);
+        if days_ago > CHANGE_DAYS {
+            return None;
+        }
+        let rose = series.rose_on().is_some();
+        let costs_more = rose && series.kind == TransactionType::Expense;
+        let tone = if costs_more { "warning" } else { "" };
+        let direction = if rose { "Up" } else { "Down" };
+        let previous = self.page.size_of(&series.previous);
+        Some((tone, format!("{direction} from {previous}")))
     }
 
     /// The one chosen, or else the busiest checking account.
     fn forecast(&self) -> Option<&Forecast> {
-        self.forecasts.iter().max_by_key(|it| {
-            let is_checking = it.account.kind == AccountKind::Checking;
-            (
-                Some(it.account.id) == self.account,
-                is_checking,
-                it.series_count,
-            )
+        self.forecasts.iter().max_by_key(|forecast| {
+            let is_chosen = Some(forecast.account.id) == self.account;
+            let is_checking = forecast.account.kind == AccountKind::Checking;
+            (is_chosen, is_checking, forecast.series_count)
         })
     }
 
     fn plot(&self, forecast: &Forecast) -> Plot {
-        let rows = forecast
-            .days
-            .iter()
-            .map(|(date, it)| (date.to_string(), [Some(it.money)]));
-        let chart = (Kind::Area, "Forecast balance by day");
-        self.page
-            .plot(chart, forecast.account.currency, ["Balance"], rows)
+        let mut data = PlotData::new(Kind::Area, "Forecast balance by day", &["Balance"]);
+        for (date, balance) in &forecast.days {
+            data.add(date, &[Some(balance.money)]);
+        }
+        data.draw(forecast.account.currency, &self.page)
     }
 
     /// Cards and loans are below zero as a rule.
     fn is_overdrawn(&self, forecast: &Forecast) -> bool {
-        !matches!(forecast.account.kind, AccountKind::Card | AccountKind::Loan)
-            && forecast.lowest().1.money.minor < 0
+        let is_debt = matches!(forecast.account.kind, AccountKind::Card | AccountKind::Loan);
+        let (_day, lowest) = forecast.lowest();
+        !is_debt && lowest.money.minor < 0
     }
 }

@@ -4,18 +4,19 @@ use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{delete, get, post};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use serde::Deserialize;
 use store::User;
-
-use crate::page::{Page, given, html, toast};
-use crate::{App, Error, Result};
 use store::credentials::{self, Kind, Listed};
+
+use crate::page::{Page, html};
+use crate::reply::toast;
+use crate::{App, Error, Result, Routes};
 
 const MAX_NAME_CHARS: usize = 60;
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/settings/access", get(show))
         .route("/settings/tokens", post(new_token))
         .route("/settings/invitations", post(invite))
@@ -39,29 +40,32 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
         let listed = credentials::list(&app.store, page.user.id, kind).await?;
         tokens.extend(listed.into_iter().map(|token| (token, scope)));
     }
+    let invitations = credentials::list(&app.store, page.user.id, Kind::Invite).await?;
+    let people = if page.user.is_owner() {
+        app.store.users().await?
+    } else {
+        Vec::new()
+    };
     html(AccessPage {
-        tokens,
-        invitations: credentials::list(&app.store, page.user.id, Kind::Invite).await?,
-        people: if page.user.is_owner() {
-            app.store.users().await?
-        } else {
-            Vec::new()
-        },
         page,
+        tokens,
+        invitations,
+        people,
     })
 }
 
 #[derive(Template)]
 #[template(path = "settings/secret.html")]
-struct Secret {
+struct SecretDialog {
     title: &'static str,
     advice: &'static str,
     secret: String,
 }
 
-impl Secret {
-    fn shown_once(self) -> Result<Response> {
-        Ok(([("hx-trigger", "redraw")], html(self)?).into_response())
+impl IntoResponse for SecretDialog {
+    fn into_response(self) -> Response {
+        // The list behind the dialog has a new line.
+        ([("hx-trigger", "redraw")], html(self)).into_response()
     }
 }
 
@@ -72,49 +76,50 @@ struct NewToken {
     mcp: bool,
 }
 
+impl NewToken {
+    fn name(&self) -> Result<&str> {
+        let name = self.name.trim();
+        let fits = (1..=MAX_NAME_CHARS).contains(&name.chars().count());
+        if !fits || name.contains(char::is_control) {
+            let message = format!("Name the token, in {MAX_NAME_CHARS} characters at most.");
+            return Err(Error::refused(message));
+        }
+        Ok(name)
+    }
+
+    fn kind(&self) -> Kind {
+        if self.mcp {
+            Kind::McpToken
+        } else {
+            Kind::ApiToken
+        }
+    }
+}
+
 async fn new_token(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Form(form): Form<NewToken>,
-) -> Result<Response> {
-    let name = given(&form.name)
-        .filter(|name| name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control));
-    let name = name.ok_or_else(|| {
-        Error::refused(format!(
-            "Name the token, in {MAX_NAME_CHARS} characters at most."
-        ))
-    })?;
-    let kind = if form.mcp {
-        Kind::McpToken
-    } else {
-        Kind::ApiToken
-    };
-    let secret = credentials::issue(&app.store, user.id, kind, name).await?;
-    Secret {
+) -> Result<SecretDialog> {
+    let secret = credentials::issue(&app.store, user.id, form.kind(), form.name()?).await?;
+    Ok(SecretDialog {
         title: "Your new token",
         advice: "Copy it now. It is not shown again.",
         secret,
-    }
-    .shown_once()
+    })
 }
 
-async fn invite(State(app): State<App>, Extension(user): Extension<User>) -> Result<Response> {
+async fn invite(State(app): State<App>, Extension(user): Extension<User>) -> Result<SecretDialog> {
     if !user.is_owner() {
-        return Err(Error::forbidden(
-            "Only the owner of this server can invite people.",
-        ));
+        let message = "Only the owner of this server can invite people.";
+        return Err(Error::forbidden(message));
     }
-    let secret = format!(
-        "{}invite/{}",
-        app.public_url,
-        credentials::issue(&app.store, user.id, Kind::Invite, "").await?
-    );
-    Secret {
+    let secret = credentials::issue(&app.store, user.id, Kind::Invite, "").await?;
+    Ok(SecretDialog {
         title: "Invitation link",
         advice: "Send it to one person. It works once, for seven days.",
-        secret,
-    }
-    .shown_once()
+        secret: format!("{}invite/{secret}", app.public_url),
+    })
 }
 
 async fn revoke(
@@ -122,8 +127,9 @@ async fn revoke(
     Extension(user): Extension<User>,
     Path(id): Path<String>,
 ) -> Result<Response> {
-    match credentials::revoke(&app.store, user.id, &id).await? {
-        true => Ok(toast("Revoked.")),
-        false => Err(Error::not_found("token or invitation")),
+    let existed = credentials::revoke(&app.store, user.id, &id).await?;
+    if !existed {
+        return Err(Error::not_found("token or invitation"));
     }
+    Ok(toast("Revoked."))
 }

@@ -4,15 +4,16 @@ use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::text::fold;
 use ledger::{Account, AccountEdit, AccountKind, Currency, Locale, Money, Query};
 use store::User;
 
-use crate::fields::{Fields, amount_or_zero, changed_meanwhile, save_as};
+use crate::fields::{Fields, amount_or_zero, changed_meanwhile};
 use crate::page::{Page, html};
 use crate::rows::stored;
-use crate::{App, Error, Result};
+use crate::save::save_as;
+use crate::{App, Error, Result, Routes};
 
 /// `balance` fails a query only when a row's currency, not the account's own, lacks a rate.
 const BALANCES: &str = "SELECT id, \
@@ -21,8 +22,8 @@ const BALANCES: &str = "SELECT id, \
 const BY_CURRENCY: &str = "SELECT original_currency, SUM(original_flow_minor) FROM transactions \
     WHERE account_id = :id GROUP BY 1";
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/settings/accounts", get(show).post(add))
         .route(
             "/settings/accounts/{id}",

@@ -6,19 +6,20 @@ use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::text::fold;
 use ledger::{Catalog, Category, Query};
 use store::User;
 
-use crate::fields::{Fields, save_as};
+use crate::fields::Fields;
 use crate::page::{Page, html};
-use crate::{App, Error, Result};
+use crate::save::save_as;
+use crate::{App, Error, Result, Routes};
 
 const USES: &str = "SELECT category_id, COUNT(*) FROM transactions GROUP BY 1";
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/settings/categories", get(show).post(add))
         .route(
             "/settings/categories/{id}",

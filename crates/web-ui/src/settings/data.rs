@@ -4,17 +4,17 @@ use askama::Template;
 use axum::extract::State;
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::{Applied, Door};
 use serde::Deserialize;
-use store::User;
-use store::passwords;
+use store::{User, passwords};
 
-use crate::page::{Page, changed, go_to, html};
-use crate::{App, Result, departures};
+use crate::page::{Page, html};
+use crate::reply::{changed, go_to};
+use crate::{App, Result, Routes, departures};
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/settings/data", get(show))
         .route("/settings/sample-data", post(add_sample))
         .route("/settings/delete-everything", post(delete_everything))
@@ -31,16 +31,9 @@ async fn show(page: Page) -> Result<Html<String>> {
 }
 
 pub async fn load_sample(app: &App, user: &User) -> Result<Applied> {
-    Ok(app
-        .ledger
-        .apply(
-            user.id,
-            &app.ledger
-                .sample_data(user, user.today(app.store.clock()))
-                .await?,
-            Door::Page,
-        )
-        .await?)
+    let today = user.today(app.store.clock());
+    let changes = app.ledger.sample_data(user, today).await?;
+    Ok(app.ledger.apply(user.id, &changes, Door::Page).await?)
 }
 
 async fn add_sample(State(app): State<App>, Extension(user): Extension<User>) -> Result<Response> {
@@ -48,14 +41,14 @@ async fn add_sample(State(app): State<App>, Extension(user): Extension<User>) ->
 }
 
 #[derive(Deserialize)]
-struct Confirmed {
+struct Confirmation {
     password: String,
 }
 
 async fn delete_everything(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Form(form): Form<Confirmed>,
+    Form(form): Form<Confirmation>,
 ) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.password).await?;
     app.store.delete_user(user.id).await?;

@@ -1,20 +1,21 @@
 //! The facts that the assistant remembers.
 
 use askama::Template;
+use axum::Form;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Form, Router};
 use ledger::text::MAX_MEMORY_CHARS;
 use ledger::{MAX_MEMORIES, Memory};
 
-use crate::fields::{Fields, save_as};
-use crate::page::{Page, html, save};
+use crate::fields::Fields;
+use crate::page::{Page, html};
 use crate::rows::stored;
-use crate::{App, Error, Result};
+use crate::save::{save, save_as};
+use crate::{App, Error, Result, Routes};
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/settings/memory", get(show).post(add))
         .route("/settings/memory/{id}", post(edit).delete(forget))
 }

@@ -9,27 +9,18 @@ mod memory;
 mod model;
 mod profile;
 mod rates;
+mod region;
 mod rules;
+mod tabs;
+mod welcome;
 
-use axum::Router;
+pub use tabs::TABS;
 
-use crate::App;
+use crate::Routes;
 
-/// Each tab's address and name.
-pub const TABS: [(&str, &str); 9] = [
-    ("/settings", "Model"),
-    ("/settings/profile", "Profile"),
-    ("/settings/accounts", "Accounts"),
-    ("/settings/categories", "Categories"),
-    ("/settings/rules", "Rules"),
-    ("/settings/rates", "Rates"),
-    ("/settings/memory", "Memory"),
-    ("/settings/access", "Access"),
-    ("/settings/data", "Data"),
-];
-
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
+        .merge(welcome::routes())
         .merge(model::routes())
         .merge(profile::routes())
         .merge(accounts::routes())

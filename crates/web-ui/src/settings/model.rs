@@ -1,19 +1,25 @@
 //! Choosing a provider, a model and a key.
 
+use std::collections::HashMap;
+
 use agent::model::{Choice, KeySource, Provider};
 use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{delete, get};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use serde::Deserialize;
 use store::User;
 
-use crate::page::{Page, given, html, toast};
-use crate::{App, Error, Result};
+use crate::fields::given;
+use crate::page::{Page, html};
+use crate::reply::toast;
+use crate::{App, Error, Result, Routes};
 
-pub fn routes() -> Router<App> {
-    Router::new()
+const NOT_A_TOKEN_COUNT: &str = "The context window must be a whole number of tokens.";
+
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/settings", get(show).post(choose))
         .route("/settings/keys/{provider}", delete(forget_key))
 }
@@ -26,46 +32,47 @@ struct ModelPage {
     /// What the form holds, which may be a provider that is not saved yet.
     shown: Choice,
     defaults: Choice,
-    keys: std::collections::HashMap<Provider, KeySource>,
+    keys: HashMap<Provider, KeySource>,
 }
 
 #[derive(Deserialize)]
-struct Looking {
+struct Shown {
     provider: Option<String>,
 }
 
 async fn show(
     State(app): State<App>,
     page: Page,
-    Query(looking): Query<Looking>,
+    Query(query): Query<Shown>,
 ) -> Result<Html<String>> {
     let models = app.agent.models();
-    let chosen = models.selection(page.user.id).await?.chosen;
-    let in_use = chosen.provider;
-    let provider = looking
-        .provider
-        .map_or(Ok(in_use), |name| name.parse())
-        .map_err(Error::refused)?;
-    let shown = if provider == in_use {
-        chosen
-    } else {
-        Choice {
-            provider,
-            ..Choice::default()
-        }
+    let saved = models.selection(page.user.id).await?.chosen;
+    let provider = match query.provider {
+        Some(name) => name.parse().map_err(Error::refused)?,
+        None => saved.provider,
     };
     html(ModelPage {
-        in_use,
-        shown,
+        in_use: saved.provider,
+        shown: saved_or_blank(saved, provider),
         defaults: models.defaults(provider),
         keys: models.keys(page.user.id).await?,
         page,
     })
 }
 
+fn saved_or_blank(saved: Choice, provider: Provider) -> Choice {
+    if saved.provider == provider {
+        return saved;
+    }
+    Choice {
+        provider,
+        ..Choice::default()
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Chosen {
+struct ModelForm {
     provider: String,
     model: String,
     key: String,
@@ -74,31 +81,36 @@ struct Chosen {
     test: bool,
 }
 
+impl ModelForm {
+    fn choice(&self) -> Result<Choice> {
+        Ok(Choice {
+            provider: self.provider.parse().map_err(Error::refused)?,
+            model: given(&self.model).map(Into::into),
+            base_url: given(&self.base_url).map(Into::into),
+            context_tokens: given(&self.context_tokens)
+                .map(str::parse)
+                .transpose()
+                .map_err(|_| Error::refused(NOT_A_TOKEN_COUNT))?,
+        })
+    }
+}
+
 async fn choose(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Form(form): Form<Chosen>,
+    Form(form): Form<ModelForm>,
 ) -> Result<Response> {
-    let tokens = given(&form.context_tokens).map(str::parse).transpose();
-    let choice = Choice {
-        provider: form.provider.parse().map_err(Error::refused)?,
-        model: given(&form.model).map(Into::into),
-        base_url: given(&form.base_url).map(Into::into),
-        context_tokens: tokens
-            .map_err(|_| Error::refused("The context window must be a whole number of tokens."))?,
-    };
-    app.agent
-        .models()
-        .choose(&user, choice, given(&form.key))
+    let models = app.agent.models();
+    models
+        .choose(&user, form.choice()?, given(&form.key))
         .await?;
     if !form.test {
         return Ok(toast("Saved."));
     }
-    app.agent
-        .models()
-        .test(user.id)
-        .await
-        .map_err(|problem| Error::refused(format!("Saved, but the test failed. {problem}")))?;
+    if let Err(problem) = models.test(user.id).await {
+        let message = format!("Saved, but the test failed. {problem}");
+        return Err(Error::refused(message));
+    }
     Ok(toast("Saved. The model answered."))
 }
 
@@ -107,12 +119,7 @@ async fn forget_key(
     Extension(user): Extension<User>,
     Path(provider): Path<String>,
 ) -> Result<Response> {
-    app.agent
-        .models()
-        .forget_key(
-            user.id,
-            provider.parse().map_err(|_| Error::not_found("provider"))?,
-        )
-        .await?;
+    let provider = provider.parse().map_err(|_| Error::not_found("provider"))?;
+    app.agent.models().forget_key(user.id, provider).await?;
     Ok(toast("The key was removed."))
 }

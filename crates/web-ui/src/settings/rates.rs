@@ -6,23 +6,24 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{delete, get};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::{Currency, Locale, Rate, RateSource, Snapshot};
 use store::User;
 
-use crate::fields::{Fields, date, save_as};
-use crate::page::{Page, html, save};
+use crate::fields::{Fields, date};
+use crate::page::{Page, html};
 use crate::pager::{Pager, Wanted};
 use crate::rows::stored;
-use crate::{App, Error, Result};
+use crate::save::{save, save_as};
+use crate::{App, Error, Result, Routes};
 
 const PATH: &str = "/settings/rates";
 const RATES_PER_PAGE: usize = 50;
 const MISSING: &str = "SELECT original_currency FROM transactions WHERE rate_missing \
     UNION SELECT missing_currency FROM accounts WHERE rate_missing";
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route(PATH, get(show).post(add))
         .route("/settings/rates/{id}", delete(remove))
 }

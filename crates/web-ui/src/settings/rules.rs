@@ -4,17 +4,18 @@ use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::get;
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::text::{fold, same_name, tidy};
 use ledger::{Catalog, Draft};
 use store::User;
 
-use crate::fields::{Fields, save_as};
+use crate::fields::Fields;
 use crate::page::{Page, html};
-use crate::{App, Error, Result};
+use crate::save::save_as;
+use crate::{App, Error, Result, Routes};
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/settings/rules", get(show).post(add))
         .route("/settings/rules/{id}", get(form).post(edit).delete(delete))
 }

@@ -21,11 +21,11 @@ pub async fn watch(ledger: Ledger, agent: Agent) {
     let mut known: Vec<User> = Vec::new();
     loop {
         if let Ok(present) = ledger.store().users().await {
-            for user in known
-                .iter()
-                .filter(|user| present.iter().all(|other| other.id != user.id))
-            {
-                forget(&ledger, &agent, user).await;
+            for user in &known {
+                let has_left = !present.iter().any(|other| other.id == user.id);
+                if has_left {
+                    forget(&ledger, &agent, user).await;
+                }
             }
             known = present;
         }

@@ -2,25 +2,34 @@
 
 use std::sync::Arc;
 
+use agent::Agent;
 use askama::Template;
 use axum::extract::State;
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use serde::Deserialize;
 use skills_core::limits::MAX_DEFINITION_BYTES;
 use skills_core::{Files, Mode, ReadError, SKILL_FILE, Skill};
 use store::User;
+use tokio::task::spawn_blocking;
 
-use crate::page::{Page, go_to, html, toast};
-use crate::{App, Error, Result};
+use crate::page::{Page, html};
+use crate::reply::{encoded, go_to, toast};
+use crate::{App, Error, Result, Routes};
+
+pub const SAVED: &str = "Saved. It applies from your next message.";
+const TOO_LONG: &str = "This file is too long to show here. Download the skill to read it.";
+const NOT_TEXT: &str = "This is not a text file. Download the skill to open it.";
+const CHANGED_MEANWHILE: &str =
+    "This skill has changed since you opened it. Copy your text, then reload the page.";
 
 const STARTING_TEXT: &str = "---\nname: my-skill\ndescription: What this does, and when to use it.\n---\n\n\
     # My skill\n\n1. Say what to do, step by step.\n";
 
 /// An underscore keeps these apart from any skill's name.
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/skills/_new", get(new))
         .route("/skills/_check", post(check))
         .route("/skills/_save", post(save))
@@ -48,30 +57,36 @@ pub struct Edit {
 
 impl Editor {
     pub fn open(skill: &Skill, path: &str, is_editable: bool) -> Self {
-        let (text, unshown) = match skill.text(path) {
-            Ok(text) if text.len() <= MAX_DEFINITION_BYTES => (text.into_owned(), None),
-            Ok(_) => (
-                String::new(),
-                Some("This file is too long to show here. Download the skill to read it."),
-            ),
-            Err(ReadError::Missing { .. }) => (
-                String::new(),
-                (!is_editable).then_some("There is no such file."),
-            ),
-            Err(_) => (
-                String::new(),
-                Some("This is not a text file. Download the skill to open it."),
-            ),
-        };
-        Self {
+        let mut editor = Self {
             edit: Edit {
                 name: skill.name.clone(),
                 hash: skill.hash.clone(),
                 path: path.to_owned(),
-                text,
+                text: String::new(),
             },
             is_editable,
-            unshown,
+            unshown: None,
+        };
+        match skill.text(path) {
+            Ok(text) if text.len() > MAX_DEFINITION_BYTES => editor.unshown = Some(TOO_LONG),
+            Ok(text) => editor.edit.text = text.into_owned(),
+            // Saving will add the file.
+            Err(ReadError::Missing { .. }) if is_editable => {}
+            Err(ReadError::Missing { .. }) => editor.unshown = Some("There is no such file."),
+            Err(_) => editor.unshown = Some(NOT_TEXT),
+        }
+        editor
+    }
+
+    fn for_new_skill() -> Self {
+        Self {
+            edit: Edit {
+                path: SKILL_FILE.into(),
+                text: STARTING_TEXT.into(),
+                ..Edit::default()
+            },
+            is_editable: true,
+            unshown: None,
         }
     }
 }
@@ -84,65 +99,75 @@ struct NewPage {
 }
 
 async fn new(page: Page) -> Result<Html<String>> {
-    let edit = Edit {
-        path: SKILL_FILE.into(),
-        text: STARTING_TEXT.into(),
-        ..Edit::default()
-    };
-    html(NewPage {
-        page,
-        editor: Editor {
-            edit,
-            is_editable: true,
-            unshown: None,
-        },
-    })
-}
-
-impl Edit {
-    /// The skill as it would be saved, or what is wrong with it. An emptied file is removed.
-    async fn result(&self, app: &App, user: &User) -> Result<Result<Skill, String>> {
-        let mut files = Files::new();
-        if !self.name.is_empty() {
-            let stored = app.agent.skills().fetch(user.id, &self.name).await?;
-            if stored.hash != self.hash {
-                return Ok(Err("This skill has changed since you opened it. Copy your text, then reload the page.".into()));
-            }
-            files = stored.files;
-        }
-        match self.text.trim().is_empty() {
-            true => files.remove(&self.path),
-            false => files.insert(
-                self.path.clone(),
-                self.text.replace("\r\n", "\n").into_bytes(),
-            ),
-        };
-        let agent = app.agent.clone();
-        let checked = tokio::task::spawn_blocking(move || {
-            let skill = Skill::from_files(None, files, Mode::Lenient)
-                .map_err(|invalid| invalid.to_string())?;
-            agent
-                .check_user_skill(&skill)
-                .map(|()| skill)
-                .map_err(|refusal| refusal.to_string())
-        });
-        let catalog = app.agent.skills().sync(user.id).await;
-        Ok(checked.await?.and_then(|skill| {
-            match skill.name != self.name && catalog.own().any(|own| own.name == skill.name) {
-                true => Err(format!(
-                    "You already have a skill called {}. Choose another name.",
-                    skill.name
-                )),
-                false => Ok(skill),
-            }
-        }))
-    }
+    let editor = Editor::for_new_skill();
+    html(NewPage { page, editor })
 }
 
 #[derive(Template)]
 #[template(path = "skills/verdict.html")]
 struct Verdict {
+    /// The skill as it would be saved, or what is wrong with it.
     result: Result<Skill, String>,
+}
+
+impl Verdict {
+    fn refusing(problem: impl ToString) -> Self {
+        Self {
+            result: Err(problem.to_string()),
+        }
+    }
+}
+
+impl Edit {
+    fn is_of_new_skill(&self) -> bool {
+        self.name.is_empty()
+    }
+
+    async fn check(&self, app: &App, user: &User) -> Result<Verdict> {
+        let mut files = Files::new();
+        if !self.is_of_new_skill() {
+            let stored = app.agent.skills().fetch(user.id, &self.name).await?;
+            if stored.hash != self.hash {
+                return Ok(Verdict::refusing(CHANGED_MEANWHILE));
+            }
+            files = stored.files;
+        }
+        self.apply_to(&mut files);
+        let agent = app.agent.clone();
+        let result = spawn_blocking(move || parse_skill(files, &agent)).await?;
+        if let Ok(Skill { name, .. }) = &result
+            && *name != self.name
+            && has_own_skill(app, user, name).await
+        {
+            let taken = format!("You already have a skill called {name}. Choose another name.");
+            return Ok(Verdict::refusing(taken));
+        }
+        Ok(Verdict { result })
+    }
+
+    /// An emptied file is removed.
+    fn apply_to(&self, files: &mut Files) {
+        if self.text.trim().is_empty() {
+            files.remove(&self.path);
+        } else {
+            let text = self.text.replace("\r\n", "\n");
+            files.insert(self.path.clone(), text.into_bytes());
+        }
+    }
+}
+
+fn parse_skill(files: Files, agent: &Agent) -> Result<Skill, String> {
+    let skill =
+        Skill::from_files(None, files, Mode::Lenient).map_err(|invalid| invalid.to_string())?;
+    match agent.check_user_skill(&skill) {
+        Ok(()) => Ok(skill),
+        Err(refusal) => Err(refusal.to_string()),
+    }
+}
+
+async fn has_own_skill(app: &App, user: &User, name: &str) -> bool {
+    let catalog = app.agent.skills().sync(user.id).await;
+    catalog.own().any(|skill| skill.name == name)
 }
 
 async fn check(
@@ -150,9 +175,7 @@ async fn check(
     Extension(user): Extension<User>,
     Form(edit): Form<Edit>,
 ) -> Result<Html<String>> {
-    html(Verdict {
-        result: edit.result(&app, &user).await?,
-    })
+    html(edit.check(&app, &user).await?)
 }
 
 async fn save(
@@ -160,25 +183,25 @@ async fn save(
     Extension(user): Extension<User>,
     Form(edit): Form<Edit>,
 ) -> Result<Response> {
-    let not_saved = |problem| Error::refused(format!("Not saved. {problem}"));
-    let skill = Arc::new(edit.result(&app, &user).await?.map_err(not_saved)?);
-    let skills = app.agent.skills();
+    let skill = match edit.check(&app, &user).await?.result {
+        Ok(skill) => Arc::new(skill),
+        Err(problem) => return Err(Error::refused(format!("Not saved. {problem}"))),
+    };
     app.agent.save_skill(user.id, skill.clone()).await?;
     if skill.name == edit.name {
-        return Ok(toast("Saved. It applies from your next message."));
+        return Ok(toast(SAVED));
     }
-    if !edit.name.is_empty() {
-        skills
-            .set_switch(
-                user.id,
-                &skill.name,
-                skills.sync(user.id).await.switch(&edit.name),
-            )
-            .await?;
-        skills.delete(user.id, &edit.name).await?;
+    if !edit.is_of_new_skill() {
+        finish_renaming(&app, &user, &edit.name, &skill.name).await?;
     }
-    Ok(go_to(&format!(
-        "/skills/{}",
-        url::form_urlencoded::byte_serialize(skill.name.as_bytes()).collect::<String>()
-    )))
+    Ok(go_to(&format!("/skills/{}", encoded(&skill.name))))
+}
+
+/// The skill is saved under both names by now. The new one takes over the switch.
+async fn finish_renaming(app: &App, user: &User, old_name: &str, new_name: &str) -> Result<()> {
+    let skills = app.agent.skills();
+    let switch = skills.sync(user.id).await.switch(old_name);
+    skills.set_switch(user.id, new_name, switch).await?;
+    skills.delete(user.id, old_name).await?;
+    Ok(())
 }

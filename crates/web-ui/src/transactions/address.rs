@@ -8,8 +8,7 @@ use ledger::text::clip;
 use serde::Deserialize;
 use store::UserId;
 
-use crate::fields::date;
-use crate::page::given;
+use crate::fields::{date, given};
 use crate::{App, Error, Result};
 
 /// An empty field is not given.

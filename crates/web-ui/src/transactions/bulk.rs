@@ -2,47 +2,65 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use axum::Extension;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::post;
-use axum::{Extension, Form, Router};
+use axum_extra::extract::Form;
 use ledger::listing::{Entry, Filter};
 use ledger::text::{counted, fold, same_name, tidy};
 use ledger::{Draft, Transaction, TransactionType};
+use serde::Deserialize;
 use store::User;
 
 use super::address::{Address, id_set};
 use super::links::link_pair;
 use super::review::merge_pair;
-use crate::fields::save_as;
-use crate::page::given;
-use crate::{App, Error, Result};
+use crate::fields::given;
+use crate::save::save_as;
+use crate::{App, Error, Result, Routes};
 
 /// How many rules one "always do this" may save.
 const MAX_NEW_RULES: usize = 50;
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/transactions/bulk", post(act))
+pub fn routes() -> Routes {
+    Routes::new().route("/transactions/bulk", post(act))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct BulkForm {
+    action: Action,
+    /// The ids of each ticked row.
+    row: Vec<String>,
+    /// If everything that matches is chosen: the count that the user saw.
+    all: Option<String>,
+    category: String,
+    always: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    #[default]
+    Categorize,
+    Link,
+    Merge,
+    Delete,
 }
 
 async fn act(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Query(mut address): Query<Address>,
-    Form(form): Form<Vec<(String, String)>>,
+    Form(form): Form<BulkForm>,
 ) -> Result<Response> {
-    let field = |name| {
-        form.iter()
-            .find(|(key, _)| key == name)
-            .and_then(|(_, text)| given(text))
-    };
-    // `all` holds the count that the user saw.
-    let filter = match field("all") {
+    let filter = match form.all {
         Some(_) => address.filter(&app, user.id).await?,
         None => {
             let mut ids = HashSet::new();
-            for (_, list) in form.iter().filter(|(key, _)| key == "row") {
+            for list in &form.row {
                 ids.extend(id_set(list)?);
             }
             Filter {
@@ -54,7 +72,7 @@ async fn act(
     let entries = app.ledger.entries(&user, &filter).await?;
     let chosen = transaction_ids(&entries);
     let is_stale = match &filter.ids {
-        _ if field("all").is_some() => field("all") != Some(&chosen.len().to_string()),
+        _ if form.all.is_some() => form.all != Some(chosen.len().to_string()),
         ticked => ticked
             .as_ref()
             .is_some_and(|ticked| ticked.len() > entries.len()),
@@ -63,12 +81,12 @@ async fn act(
         let message = "The list changed after you chose from it. Nothing was saved. Choose again.";
         return Err(Error::new(StatusCode::CONFLICT, message));
     }
-    match (field("action"), chosen.as_slice()) {
+    match (form.action, chosen.as_slice()) {
         (_, []) => Err(Error::refused("Tick at least one transaction.")),
-        (Some("link"), &[a, b]) => link_pair(&app, &user, a, b).await,
-        (Some("merge"), &[a, b]) => merge_pair(&app, &user, [a, b]).await,
-        (Some("link" | "merge"), _) => Err(Error::refused("Tick exactly two transactions.")),
-        (Some("delete"), _) => {
+        (Action::Link, &[a, b]) => link_pair(&app, &user, a, b).await,
+        (Action::Merge, &[a, b]) => merge_pair(&app, &user, [a, b]).await,
+        (Action::Link | Action::Merge, _) => Err(Error::refused("Tick exactly two transactions.")),
+        (Action::Delete, _) => {
             let mut draft = app.ledger.draft(&user).await?;
             draft
                 .delete(&entries.iter().map(|entry| entry.id).collect::<Vec<_>>())
@@ -81,9 +99,10 @@ async fn act(
             )
             .await
         }
-        _ => {
-            let category = field("category").ok_or_else(|| Error::refused("Name a category."))?;
-            categorize(&app, &user, entries, category, field("always").is_some()).await
+        (Action::Categorize, _) => {
+            let category =
+                given(&form.category).ok_or_else(|| Error::refused("Name a category."))?;
+            categorize(&app, &user, entries, category, form.always.is_some()).await
         }
     }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::get;
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::TransactionType::{self, Expense, Income, Transfer};
 use ledger::{
     Account, Catalog, Currency, Draft, Locale, Money, NewTransaction, Transaction, TransactionEdit,
@@ -13,9 +13,10 @@ use store::User;
 
 use super::bulk::always_file;
 use super::{Address, named, stored};
-use crate::fields::{Fields, changed_meanwhile, date, save_as};
-use crate::page::{Page, given, html, save};
-use crate::{App, Error, Result};
+use crate::fields::{Fields, changed_meanwhile, date, given};
+use crate::page::{Page, html};
+use crate::save::{save, save_as};
+use crate::{App, Error, Result, Routes};
 
 /// A type and a direction together, so that an amount needs no sign.
 struct Way {
@@ -92,8 +93,8 @@ fn size(typed: &str, currency: Currency, locale: &Locale) -> Result<Money> {
     }
 }
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/transactions/new", get(new).post(add))
         .route("/transactions/{id}", get(editor).post(edit).delete(delete))
 }

@@ -1,24 +1,24 @@
 //! Linking the two sides of a transfer, and parting them.
 
 use askama::Template;
+use axum::Extension;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Router};
 use jiff::ToSpan;
 use ledger::{Catalog, Transaction};
 use store::User;
 
 use super::{named, signed, stored};
-use crate::fields::save_as;
 use crate::page::{Page, html};
-use crate::{App, Result};
+use crate::save::save_as;
+use crate::{App, Result, Routes};
 
 const NEAR_DAYS: i64 = 14;
 const MAX_CANDIDATES: usize = 20;
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route("/transactions/{id}/link", get(show).delete(unlink))
         .route("/transactions/{id}/link/{other}", post(link))
 }

@@ -8,7 +8,6 @@ mod review;
 mod split;
 
 use askama::Template;
-use axum::Router;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -22,12 +21,12 @@ pub use address::filtered;
 use crate::page::{Page, html};
 use crate::pager::Pager;
 use crate::rows::stored;
-use crate::{App, Result};
+use crate::{App, Result, Routes};
 
 const PATH: &str = "/transactions";
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route(PATH, get(show))
         .merge(edit::routes())
         .merge(split::routes())

@@ -4,22 +4,23 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Form, Router};
+use axum::{Extension, Form};
 use ledger::import::Suggestion;
 use ledger::{Catalog, Transaction};
 use store::User;
 
 use super::{named, signed};
-use crate::fields::{Fields, save_as};
+use crate::fields::Fields;
 use crate::page::{Page, html};
 use crate::pager::{Pager, Wanted};
-use crate::{App, Result};
+use crate::save::save_as;
+use crate::{App, Result, Routes};
 
 const PATH: &str = "/transactions/review";
 const PAIRS_PER_PAGE: usize = 25;
 
-pub fn routes() -> Router<App> {
-    Router::new()
+pub fn routes() -> Routes {
+    Routes::new()
         .route(PATH, get(show))
         .route("/transactions/review/count", get(count))
         .route("/transactions/review/dismiss", post(dismiss))

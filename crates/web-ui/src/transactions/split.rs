@@ -1,20 +1,23 @@
 //! Splitting a transaction between categories.
 
 use askama::Template;
+use axum::Extension;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::get;
-use axum::{Extension, Form, Router};
+use axum_extra::extract::Form;
 use ledger::{Catalog, Draft, MAX_SPLIT_PARTS, Money, Part, Transaction, TransactionType};
+use serde::Deserialize;
 use store::User;
 
 use super::{named, stored};
-use crate::fields::{Fields, changed_meanwhile, save_as};
-use crate::page::{Page, given, html};
-use crate::{App, Error, Result};
+use crate::fields::{Fields, changed_meanwhile, given};
+use crate::page::{Page, html};
+use crate::save::save_as;
+use crate::{App, Error, Result, Routes};
 
-pub fn routes() -> Router<App> {
-    Router::new().route(
+pub fn routes() -> Routes {
+    Routes::new().route(
         "/transactions/{id}/split",
         get(show).post(split).delete(end),
     )
@@ -75,15 +78,27 @@ async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result
     })
 }
 
+/// Each list has one value for each line of the form.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SplitFields {
+    was: String,
+    amount: Vec<String>,
+    category: Vec<String>,
+    note: Vec<String>,
+    #[serde(rename = "type")]
+    kind: Vec<String>,
+}
+
 async fn split(
     State(app): State<App>,
     Extension(user): Extension<User>,
     Path(id): Path<i64>,
-    Form(form): Form<Vec<(String, String)>>,
+    Form(form): Form<SplitFields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
     let row: Transaction = stored(&app, user.id, id).await?;
-    if values(&form, "was").next() != Some(&state(&row)) {
+    if form.was != state(&row) {
         return Err(changed_meanwhile("transaction"));
     }
     if row.counterpart_id.is_some() {
@@ -108,22 +123,10 @@ async fn split(
     save_as(&app, &user, draft, summary).await
 }
 
-fn values<'a>(form: &'a [(String, String)], name: &'a str) -> impl Iterator<Item = &'a str> {
-    form.iter()
-        .filter(move |(key, _)| key == name)
-        .map(|(_, value)| value.as_str())
-}
-
 /// One part with no amount takes the rest. Lines with nothing in them are needed only for that.
-fn read_parts(
-    draft: &mut Draft,
-    row: &Transaction,
-    form: &[(String, String)],
-) -> Result<Vec<Part>> {
-    let labels = values(form, "category")
-        .zip(values(form, "note"))
-        .zip(values(form, "type"));
-    let lines = values(form, "amount").zip(labels);
+fn read_parts(draft: &mut Draft, row: &Transaction, form: &SplitFields) -> Result<Vec<Part>> {
+    let labels = form.category.iter().zip(&form.note).zip(&form.kind);
+    let lines = form.amount.iter().zip(labels);
     let (mut parts, mut open, mut blank) = (Vec::new(), Vec::new(), None);
     for (amount, ((category, note), kind)) in lines.take(MAX_SPLIT_PARTS + 1) {
         let mut part = Part {

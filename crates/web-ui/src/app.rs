@@ -1,0 +1,35 @@
+//! What every handler is given.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use agent::Agent;
+use ledger::Ledger;
+use store::Store;
+use url::Url;
+
+pub struct Services {
+    pub store: Store,
+    pub ledger: Ledger,
+    pub agent: Agent,
+    /// The address that people open.
+    pub public_url: Url,
+}
+
+/// The [`Services`], cheap to clone for each request.
+#[derive(Clone)]
+pub struct App(Arc<Services>);
+
+impl App {
+    pub fn new(services: Services) -> Self {
+        Self(Arc::new(services))
+    }
+}
+
+impl Deref for App {
+    type Target = Services;
+
+    fn deref(&self) -> &Services {
+        &self.0
+    }
+}

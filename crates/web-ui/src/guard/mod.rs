@@ -1,0 +1,11 @@
+//! What every request must pass. Localhost is not trusted.
+
+mod headers;
+mod nul;
+mod own_site;
+mod user;
+
+pub use headers::add_security_headers;
+pub use nul::{refuse_nul_in_address, refuse_nul_in_form};
+pub use own_site::require_own_site;
+pub use user::{WELCOME, bearer_token, needs_token, require_user};

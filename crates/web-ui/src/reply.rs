@@ -1,0 +1,85 @@
+//! Responses other than a page: those that htmx acts on, downloads and streams.
+
+use std::convert::Infallible;
+
+use askama::Template;
+use axum::http::{StatusCode, header};
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures::{Stream, StreamExt};
+use ledger::Applied;
+
+use crate::page::html;
+
+/// Fires an event in the page.
+pub fn announce(event: &'static str) -> Response {
+    (StatusCode::NO_CONTENT, [("hx-trigger", event)]).into_response()
+}
+
+/// Closes any dialog and redraws the page in place.
+pub fn refresh() -> Response {
+    announce("changed")
+}
+
+pub fn go_to(path: &str) -> Response {
+    (StatusCode::NO_CONTENT, [("hx-redirect", path)]).into_response()
+}
+
+#[derive(Template)]
+#[template(path = "toast.html")]
+struct Toast<'a> {
+    message: &'a str,
+    undo: Option<i64>,
+}
+
+impl IntoResponse for Toast<'_> {
+    fn into_response(self) -> Response {
+        let headers = [
+            ("hx-trigger", "changed"),
+            ("hx-retarget", "#toasts"),
+            ("hx-reswap", "innerHTML"),
+        ];
+        (headers, html(self)).into_response()
+    }
+}
+
+/// [`refresh`], with a passing message.
+pub fn toast(message: &str) -> Response {
+    let toast = Toast {
+        message,
+        undo: None,
+    };
+    toast.into_response()
+}
+
+/// [`toast`], with a button that undoes the change.
+pub fn changed(applied: &Applied) -> Response {
+    let toast = Toast {
+        message: &applied.summary,
+        undo: Some(applied.id),
+    };
+    toast.into_response()
+}
+
+/// A file that the browser saves under `name`.
+pub fn download(name: &str, media_type: &str, content: impl IntoResponse) -> Response {
+    // This header reads `+` as itself, and does not allow `*`.
+    let name = encoded(name).replace('+', "%20").replace('*', "%2A");
+    let disposition = format!("attachment; filename*=UTF-8''{name}");
+    let headers = [
+        (header::CONTENT_DISPOSITION, disposition.as_str()),
+        (header::CONTENT_TYPE, media_type),
+    ];
+    (headers, content).into_response()
+}
+
+pub fn event_stream(events: impl Stream<Item = Event> + Send + 'static) -> Response {
+    let events = Sse::new(events.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default());
+    // nginx would otherwise hold events back in its buffer.
+    ([("x-accel-buffering", "no")], events).into_response()
+}
+
+/// Text as it goes into an address.
+pub fn encoded(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}

@@ -1,0 +1,14 @@
+//! The tabs along the top of Settings.
+
+/// Each tab's address and name.
+pub const TABS: [(&str, &str); 9] = [
+    ("/settings", "Model"),
+    ("/settings/profile", "Profile"),
+    ("/settings/accounts", "Accounts"),
+    ("/settings/categories", "Categories"),
+    ("/settings/rules", "Rules"),
+    ("/settings/rates", "Rates"),
+    ("/settings/memory", "Memory"),
+    ("/settings/access", "Access"),
+    ("/settings/data", "Data"),
+];
