@@ -239,10 +239,11 @@ async fn every_released_format_opens_whole_as_a_database_and_as_a_backup() {
     let blank = TestDatabase::sqlite();
     let columns = "SELECT m.name || '.' || c.name FROM sqlite_master AS m, pragma_table_info(m.name) AS c ORDER BY 1";
     let todays_columns = strings(&blank.open(schema::MIGRATIONS).await, columns).await;
-    let files: Vec<_> = folder
-        .read_dir()
-        .unwrap()
-        .map(|file| file.unwrap().path())
+    // The histories beside these files hold other data, and `upgrades.rs` tests them.
+    let formats = dump(&Install::on(TestDatabase::sqlite())).await["migrations"].len();
+    let files: Vec<_> = (1..=formats)
+        .map(|format| folder.join(format!("format-{format}.bursar")))
+        .filter(|file| file.exists())
         .collect();
     assert!(!files.is_empty());
     for file in files {

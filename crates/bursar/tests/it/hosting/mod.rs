@@ -9,3 +9,4 @@ mod privacy;
 mod router_walk;
 mod servers;
 mod sign_in;
+mod upgrades;
