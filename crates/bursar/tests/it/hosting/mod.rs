@@ -6,7 +6,6 @@ mod crashes;
 mod household;
 mod packaging;
 mod privacy;
-mod router_walk;
 mod servers;
 mod sign_in;
 mod upgrades;

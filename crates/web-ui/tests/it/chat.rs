@@ -1,0 +1,34 @@
+use serde_json::json;
+use testkit::says;
+
+use crate::support::Site;
+
+#[tokio::test]
+async fn what_is_logged_in_a_chat_is_dated_today_and_stored_only_once_approved() {
+    let site = Site::offline().await;
+    let owner = site.member("owner").await;
+    let query = "SELECT date, amount, category FROM transactions";
+
+    let asked = owner.say("Log a $12 lunch under Dining").await;
+    assert_eq!(owner.rows(query).await, json!([]));
+    owner.approve(&asked).await;
+    assert_eq!(
+        owner.rows(query).await,
+        json!([["2026-03-15", 12, "Dining"]])
+    );
+}
+
+#[tokio::test]
+async fn an_answer_links_only_to_our_own_pages_and_its_markup_stays_text() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    let answer = "See [budgets](/budgets), [this](https://bank.example/a) or <b>that</b>.";
+    site.model.then([says(answer)]);
+    let thread = owner.new_thread().await;
+    assert_eq!(owner.say_in(&thread, "Where?").await.text(), answer);
+
+    let page = owner.page(&format!("/chat/{thread}")).await;
+    let drawn = "See <a href=\"/budgets\">budgets</a>, this (https://bank.example/a) or \
+                 &lt;b&gt;that&lt;/b&gt;.";
+    assert!(page.contains(drawn), "{page}");
+}

@@ -1,0 +1,10 @@
+//! The real router, database and agent, in process. Only the model is scripted.
+
+mod api;
+mod chat;
+mod guards;
+mod insights;
+mod router_walk;
+mod support;
+mod transactions;
+mod welcome;
