@@ -73,7 +73,11 @@ impl Import {
     post, path = "/api/imports", tag = "files",
     responses(
         (status = 200, description = "As `bursar import --json` prints it", body = Object),
-        (status = 422, description = "Nothing was imported. `needs`, if given, lists what to answer", body = Problem)
+        (
+            status = 422,
+            description = "Nothing was imported. `needs`, if given, lists what to answer",
+            body = Problem
+        )
     )
 )]
 async fn import(

@@ -24,8 +24,16 @@ const NOT_TEXT: &str = "This is not a text file. Download the skill to open it."
 const CHANGED_MEANWHILE: &str =
     "This skill has changed since you opened it. Copy your text, then reload the page.";
 
-const STARTING_TEXT: &str = "---\nname: my-skill\ndescription: What this does, and when to use it.\n---\n\n\
-    # My skill\n\n1. Say what to do, step by step.\n";
+const STARTING_TEXT: &str = "\
+---
+name: my-skill
+description: What this does, and when to use it.
+---
+
+# My skill
+
+1. Say what to do, step by step.
+";
 
 /// An underscore keeps these apart from any skill's name.
 pub fn routes() -> Routes {

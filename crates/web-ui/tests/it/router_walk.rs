@@ -369,6 +369,8 @@ fn logs(text: &str) -> Reply {
 }
 
 fn draws(title: &str) -> Reply {
-    let chart = json!({ "query": BY_PAYEE, "chartType": "bar", "x": "payee", "y": "total", "title": title });
+    let chart = json!({
+        "query": BY_PAYEE, "chartType": "bar", "x": "payee", "y": "total", "title": title,
+    });
     calls("render_chart", chart)
 }
