@@ -27,11 +27,8 @@ pub struct Reply {
 
 /// Streams `text` a word at a time.
 pub fn says(text: &str) -> Reply {
-    Reply::streaming(
-        text.split_inclusive(' ')
-            .map(|word| json!({ "content": word })),
-        "stop",
-    )
+    let words = text.split_inclusive(' ');
+    Reply::streaming(words.map(|word| json!({ "content": word })), "stop")
 }
 
 pub fn calls(name: &str, arguments: Value) -> Reply {
@@ -40,33 +37,49 @@ pub fn calls(name: &str, arguments: Value) -> Reply {
 
 /// Parallel calls. Arguments given as a JSON string are sent as written, valid or not.
 pub fn calls_all<'a>(calls: impl IntoIterator<Item = (&'a str, Value)>) -> Reply {
-    let deltas = calls.into_iter().enumerate().map(|(index, (name, arguments))| {
-        let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
-        let id = format!("call_{}", store::random_id::<4>());
-        let function = json!({ "name": name, "arguments": arguments });
-        json!({ "tool_calls": [{ "index": index, "id": id, "type": "function", "function": function }] })
-    });
+    let mut deltas = Vec::new();
+    for (index, (name, arguments)) in calls.into_iter().enumerate() {
+        let arguments = match arguments {
+            Value::String(as_written) => as_written,
+            json => json.to_string(),
+        };
+        let call = json!({
+            "index": index,
+            "id": format!("call_{}", store::random_id::<4>()),
+            "type": "function",
+            "function": { "name": name, "arguments": arguments },
+        });
+        deltas.push(json!({ "tool_calls": [call] }));
+    }
     Reply::streaming(deltas, "tool_calls")
 }
 
+fn completion_chunk(delta: Value, finish_reason: Option<&str>) -> Value {
+    json!({
+        "id": "c",
+        "object": "chat.completion.chunk",
+        "model": "scripted",
+        "choices": [{ "index": 0, "delta": delta, "finish_reason": finish_reason }],
+    })
+}
+
 impl Reply {
-    fn streaming(deltas: impl Iterator<Item = Value>, finish_reason: &str) -> Self {
-        let chunk = |delta: Value, finish_reason: Option<&str>| {
-            let choice = json!({ "index": 0, "delta": delta, "finish_reason": finish_reason });
-            json!({ "id": "c", "object": "chat.completion.chunk", "model": "scripted", "choices": [choice] })
-        };
-        let mut last = chunk(json!({}), Some(finish_reason));
+    fn streaming(deltas: impl IntoIterator<Item = Value>, finish_reason: &str) -> Self {
+        let mut chunks = Vec::new();
+        for delta in deltas {
+            chunks.push(format!("data: {}\n\n", completion_chunk(delta, None)));
+        }
+        let mut last = completion_chunk(json!({}), Some(finish_reason));
         last["usage"] = json!({
-            "prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110,
+            "prompt_tokens": 100,
+            "completion_tokens": 10,
+            "total_tokens": 110,
             "prompt_tokens_details": { "cached_tokens": 40 },
         });
-        let events = deltas.map(|delta| format!("data: {}\n\n", chunk(delta, None)));
-        let end = format!("data: {last}\n\ndata: [DONE]\n\n");
-        Self::raw(
-            200,
-            "text/event-stream",
-            events.chain([end]).map(String::into_bytes),
-        )
+        // The whole ending is one chunk, so that `cut_off` removes all of it.
+        chunks.push(format!("data: {last}\n\ndata: [DONE]\n\n"));
+        let chunks = chunks.into_iter().map(String::into_bytes);
+        Self::raw(200, "text/event-stream", chunks)
     }
 
     /// An error in OpenAI's shape.
@@ -76,13 +89,12 @@ impl Reply {
     }
 
     pub fn raw(status: u16, content_type: &str, chunks: impl IntoIterator<Item = Vec<u8>>) -> Self {
-        let chunks = chunks.into_iter().map(Bytes::from).collect();
         Self {
             status,
-            chunks,
+            headers: vec![("content-type", content_type.to_owned())],
+            chunks: chunks.into_iter().map(Bytes::from).collect(),
             ..Self::default()
         }
-        .header("content-type", content_type)
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
@@ -110,28 +122,23 @@ impl Reply {
     }
 
     fn into_response(self) -> Response {
-        let Self {
-            status,
-            headers,
-            chunks,
-            pause,
-            hangs,
-        } = self;
-        let chunks = stream::iter(chunks).then(move |chunk| async move {
+        let pause = self.pause;
+        let chunks = stream::iter(self.chunks).then(move |chunk| async move {
             if !pause.is_zero() {
                 tokio::time::sleep(pause).await;
             }
             Ok::<_, Infallible>(chunk)
         });
-        let body = Body::from_stream(chunks.chain(stream::pending().take(usize::from(hangs))));
-        let response = Response::builder().status(status);
-        headers
-            .into_iter()
-            .fold(response, |response, (name, value)| {
-                response.header(name, value)
-            })
-            .body(body)
-            .unwrap()
+        let body = if self.hangs {
+            Body::from_stream(chunks.chain(stream::pending()))
+        } else {
+            Body::from_stream(chunks)
+        };
+        let mut response = Response::builder().status(self.status);
+        for (name, value) in self.headers {
+            response = response.header(name, value);
+        }
+        response.body(body).unwrap()
     }
 }
 
@@ -140,9 +147,32 @@ type Responder = Box<dyn Fn(&Value) -> Reply + Send + Sync>;
 #[derive(Default)]
 struct Script {
     queued: Mutex<VecDeque<Reply>>,
+    /// Asked once the queue is empty.
     responder: Option<Responder>,
-    shown: Mutex<Value>,
-    received: Mutex<Vec<(HeaderMap, Bytes)>>,
+    ollama_facts: Mutex<Value>,
+    received: Mutex<Vec<Request>>,
+}
+
+struct Request {
+    headers: HeaderMap,
+    /// Kept unparsed, which takes far less memory in a long run.
+    body: Bytes,
+}
+
+impl Script {
+    fn reply_to(&self, request: &Value) -> Reply {
+        if !calls_and_results_pair_up(request) {
+            let message = "Tool calls and results do not pair up.";
+            return Reply::error(400, "unpaired_tool_call", message);
+        }
+        if let Some(reply) = self.queued.lock().unwrap().pop_front() {
+            return reply;
+        }
+        match &self.responder {
+            Some(respond) => respond(request),
+            None => Reply::error(400, "script_ended", "The script has no more replies."),
+        }
+    }
 }
 
 /// Like a real provider, it refuses a history whose tool calls and results do not pair up.
@@ -175,7 +205,10 @@ impl ScriptedModel {
         let script = Arc::new(script);
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let root = format!("http://{}", listener.local_addr().unwrap());
-        let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
+        let listener = listener.tap_io(|socket| {
+            // Without it, small chunks wait for each other. A socket that has closed needs none.
+            let _ = socket.set_nodelay(true);
+        });
         let router = Router::new()
             .route("/api/show", axum::routing::post(show))
             .fallback(answer)
@@ -196,7 +229,7 @@ impl ScriptedModel {
 
     /// What it says of its model when asked as Ollama is. That request is not recorded.
     pub fn shows(&self, facts: Value) {
-        *self.script.shown.lock().unwrap() = facts;
+        *self.script.ollama_facts.lock().unwrap() = facts;
     }
 
     /// The address with no path. Every path is answered.
@@ -211,36 +244,24 @@ impl ScriptedModel {
 
     /// The body of each request so far.
     pub fn requests(&self) -> Vec<Value> {
-        self.script
-            .received
-            .lock()
-            .unwrap()
+        let received = self.script.received.lock().unwrap();
+        received
             .iter()
-            .map(|(_, body)| parse(body))
+            .map(|request| parse(&request.body))
             .collect()
     }
 
     pub fn last_request(&self) -> Value {
-        parse(
-            &self
-                .script
-                .received
-                .lock()
-                .unwrap()
-                .last()
-                .expect("the model was called")
-                .1,
-        )
+        let received = self.script.received.lock().unwrap();
+        parse(&received.last().expect("the model was called").body)
     }
 
     /// The headers of each request so far.
     pub fn headers(&self) -> Vec<HeaderMap> {
-        self.script
-            .received
-            .lock()
-            .unwrap()
+        let received = self.script.received.lock().unwrap();
+        received
             .iter()
-            .map(|(headers, _)| headers.clone())
+            .map(|request| request.headers.clone())
             .collect()
     }
 }
@@ -256,56 +277,46 @@ fn parse(body: &[u8]) -> Value {
 }
 
 async fn show(State(script): State<Arc<Script>>) -> String {
-    script.shown.lock().unwrap().to_string()
+    script.ollama_facts.lock().unwrap().to_string()
 }
 
 async fn answer(State(script): State<Arc<Script>>, headers: HeaderMap, body: Bytes) -> Response {
     let request = parse(&body);
-    script.received.lock().unwrap().push((headers, body));
-    if !calls_and_results_pair_up(&request) {
-        return Reply::error(
-            400,
-            "unpaired_tool_call",
-            "Tool calls and results do not pair up.",
-        )
-        .into_response();
-    }
-    let queued = script.queued.lock().unwrap().pop_front();
-    queued
-        .or_else(|| script.responder.as_ref().map(|respond| respond(&request)))
-        .unwrap_or_else(|| Reply::error(400, "script_ended", "The script has no more replies."))
-        .into_response()
+    script
+        .received
+        .lock()
+        .unwrap()
+        .push(Request { headers, body });
+    script.reply_to(&request).into_response()
 }
 
+/// Whether each call has one result, and gets it before any other message.
 fn calls_and_results_pair_up(request: &Value) -> bool {
-    let mut unanswered: Vec<&Value> = Vec::new();
-    for message in request["messages"].as_array().into_iter().flatten() {
-        if message["role"] == "tool" {
-            let Some(index) = unanswered
-                .iter()
-                .position(|id| **id == message["tool_call_id"])
-            else {
-                return false;
-            };
-            unanswered.remove(index);
-            // rig fills a missing result in with this text, which would hide the fault.
-            if message["content"]
-                .to_string()
-                .contains("No result provided")
-            {
+    let mut open_calls: Vec<&Value> = Vec::new();
+    for message in items(&request["messages"]) {
+        if message["role"] != "tool" {
+            if !open_calls.is_empty() {
                 return false;
             }
-        } else if unanswered.is_empty() {
-            unanswered.extend(
-                message["tool_calls"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .map(|call| &call["id"]),
-            );
-        } else {
-            return false;
+            open_calls.extend(items(&message["tool_calls"]).iter().map(|call| &call["id"]));
+            continue;
         }
+        // rig fills a missing result in with this text, which would hide the fault.
+        let is_filled_in = message["content"]
+            .to_string()
+            .contains("No result provided");
+        let call = open_calls
+            .iter()
+            .position(|id| **id == message["tool_call_id"]);
+        match call {
+            Some(call) if !is_filled_in => open_calls.remove(call),
+            _ => return false,
+        };
     }
-    unanswered.is_empty()
+    open_calls.is_empty()
+}
+
+/// Empty if it is not an array.
+fn items(array: &Value) -> &[Value] {
+    array.as_array().map(Vec::as_slice).unwrap_or_default()
 }
