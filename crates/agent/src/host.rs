@@ -3,9 +3,12 @@
 use async_trait::async_trait;
 use serde_json::Value;
 use skills_core::{Skill, ToolDef};
-use store::User;
+use store::{User, UserId};
 
-use crate::{File, Log, Tool, ToolContext};
+use crate::files::file::File;
+use crate::thread::log::Log;
+use crate::tool::context::ToolContext;
+use crate::tool::definition::Tool;
 
 #[async_trait]
 pub trait Host: Send + Sync + 'static {
@@ -20,7 +23,7 @@ pub trait Host: Send + Sync + 'static {
         Vec::new()
     }
 
-    /// Makes a tool from a skill's `tools.yaml`. `None` leaves it out.
+    /// Makes a tool, read-only or gated, from a skill's `tools.yaml`. `None` leaves it out.
     fn bundled_tool(&self, _skill: &Skill, _tool: &ToolDef) -> Option<Tool> {
         None
     }
@@ -38,6 +41,11 @@ pub trait Host: Send + Sync + 'static {
     /// Decides what the model is told about an attached file, or refuses it with a reason.
     async fn attach(&self, _context: &ToolContext, _file: &File) -> Result<Attached, String> {
         Err("Files cannot be attached here.".into())
+    }
+
+    /// The ids of the user's uploads that the host's own data refers to. These are never swept.
+    async fn files_in_use(&self, _user: UserId) -> Result<Vec<String>, String> {
+        Ok(Vec::new())
     }
 
     /// Checks the text of a reply against the log. The verdict is stored with the reply.

@@ -1,115 +1,54 @@
 //! A tool-calling loop over an append-only thread log, with skills and approvals.
 //!
-//! A [`Host`] supplies the prompt and the tools. An [`Agent`] takes commands (`send`, `decide`,
-//! `stop`, `retry`), which append [`Event`]s to a thread; `follow` streams them.
-//! `run.rs` is the loop, and `history.rs` builds what the model sees.
+//! **Start with `run/agent_loop.rs`.** It is the loop: ask the model, run the tools that it calls,
+//! and repeat. `commands.rs` shows what starts the loop, and `approval/decide.rs` how a change
+//! that it proposed gets made. `examples/reading_list` is a whole application.
+//!
+//! An application implements [`Host`] to supply the prompt and the tools. It gives commands to an
+//! [`Agent`], which append [`Event`]s to a thread, and streams those with [`Agent::follow`].
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | `run/` | The loop, and what starts and ends it |
+//! | `thread/` | The log of events, and the history that a model sees of it |
+//! | `approval/` | Cards, and deciding them |
+//! | `tool/` | What a tool is, and which ones are on offer |
+//! | `skills/` | Each user's skills, and the tools that load them |
+//! | `model/` | Choosing a provider, and talking to it |
+//! | `files/` | Uploads |
+//! | `storage/` | All of the SQL, and the leases that let servers share a database |
 
-mod approvals;
-mod calls;
+mod agent;
+mod approval;
 mod commands;
-mod event;
+mod error;
 mod files;
-mod follow;
-mod history;
 mod host;
-mod lease;
-mod live;
-mod log;
+mod message;
 pub mod model;
+mod outside_threads;
 mod run;
 pub mod skills;
-mod threads;
+mod storage;
+mod thread;
 mod tool;
-mod trim;
 
-use std::sync::Arc;
-
-use skills_core::Registry;
-use store::{Migration, Store};
-
-pub use approvals::{Approval, ApprovalStatus, Decision};
-pub use calls::Called;
-pub use commands::{MAX_MESSAGE_BYTES, Message};
-pub use event::{Attachment, Call, Event, Reply, Status, ToolResult, Usage};
-pub use files::{File, MAX_DOCUMENT_BYTES, MAX_FILE_BYTES};
-pub use follow::{Cursor, Update};
+pub use agent::Agent;
+pub use approval::card::{Card, Proposal, Section};
+pub use approval::decide::Decision;
+pub use approval::record::{Approval, ApprovalStatus};
+pub use error::{Error, Result};
+pub use files::file::{File, MAX_FILE_BYTES};
 pub use host::{Attached, Host, OfflineStep};
-pub use log::{Exchange, Log};
-pub use threads::{Thread, ThreadSummary};
-pub use tool::{
-    ApplyError, Card, GatedTool, Output, Proposal, ReadTool, Section, Tool, ToolContext, ToolError,
-    ToolSpec,
-};
-
-/// The agent's tables, for [`Store::sqlite`] or [`Store::postgres`].
-pub const MIGRATIONS: &[Migration] = &[Migration::sql(
-    2,
-    include_str!("../migrations/0002_threads.sql"),
-)];
-
-pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Also when it belongs to someone else.
-    #[error("There is no such {0}.")]
-    NotFound(&'static str),
-    #[error("An answer is still being written in this chat. Wait for it, or stop it.")]
-    Busy,
-    #[error("This request has already been decided.")]
-    AlreadyDecided,
-    #[error("{0}")]
-    Refused(String),
-    #[error("{0}")]
-    TooLarge(String),
-    #[error("database error: {0}")]
-    Database(#[from] sqlx::Error),
-    #[error("a stored record cannot be read: {0}")]
-    Unreadable(#[from] serde_json::Error),
-}
-
-/// Cheap to clone.
-#[derive(Clone)]
-pub struct Agent {
-    store: Store,
-    host: Arc<dyn Host>,
-    tools: Arc<tool::HostTools>,
-    skills: Arc<skills::Skills>,
-    models: Arc<model::Models>,
-    runs: Arc<live::LiveRuns>,
-}
-
-impl Agent {
-    pub fn new(
-        store: Store,
-        host: Arc<dyn Host>,
-        built_in: Registry,
-        models: model::ServerSettings,
-    ) -> Self {
-        let tools = Arc::new(tool::HostTools {
-            core: host.core_tools(),
-            hidden: host.hidden_tools(),
-        });
-        Self {
-            skills: Arc::new(skills::Skills::new(store.clone(), built_in)),
-            models: Arc::new(model::Models::new(store.clone(), models)),
-            runs: live::LiveRuns::start(store.clone()),
-            store,
-            host,
-            tools,
-        }
-    }
-
-    pub fn models(&self) -> &model::Models {
-        &self.models
-    }
-
-    /// One of the host's own tools, core or hidden.
-    pub fn host_tool(&self, name: &str) -> Option<&ToolSpec> {
-        self.tools.get(name).map(Tool::spec)
-    }
-
-    pub fn skills(&self) -> &skills::Skills {
-        &self.skills
-    }
-}
+pub use message::Message;
+pub use outside_threads::Called;
+pub use storage::MIGRATIONS;
+pub use storage::threads::ThreadSummary;
+pub use thread::event::{Attachment, Call, Event, Reply, Status, ToolResult, Usage};
+pub use thread::follow::{Cursor, Update};
+pub use thread::log::{Exchange, Log};
+pub use thread::threads::Thread;
+pub use tool::context::ToolContext;
+pub use tool::definition::{ApplyError, GatedTool, ReadTool, Tool};
+pub use tool::output::{Output, ToolError};
+pub use tool::spec::ToolSpec;

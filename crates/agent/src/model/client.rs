@@ -3,220 +3,93 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use rig_core::catalog::{Catalog, ModelSpec};
+use rig_core::ProviderError;
 use rig_core::completion::{
     CacheRetention, CompletionRequest, CompletionResponse, Media, OnUnsupported, Place,
-    ReplayTarget, ToolDefinition,
+    ToolDefinition,
 };
 use rig_core::message::{
     AssistantContent, Message, StopReason, ToolName, UserContent, turn_delivered_no_answer,
 };
-use rig_core::operation::Completion;
-use rig_core::providers::anthropic::AnthropicConfig;
-use rig_core::providers::gemini::GeminiConfig;
-use rig_core::providers::ollama::OllamaConfig;
-use rig_core::providers::openai::OpenAIConfig;
-use rig_core::providers::openai::wire::{Auth, Dialect, OPENROUTER, Quirks};
-use rig_core::providers::registry::ProviderId;
 use rig_core::streaming::{Item, StreamEvent};
-use rig_core::{DynModel, ProviderError};
-use rig_reqwest::ReqwestClient;
-use serde_json::{Value, json};
+use serde_json::json;
+use store::Clock;
 use tracing::instrument::WithSubscriber;
-use tracing::{Dispatch, Instrument};
+use tracing::{Dispatch, Instrument, Span};
 
-use super::{
-    Failure, FailureKind, Provider, Selection, ServerSettings, answer_in, without_thinking,
-};
-use crate::{Reply, ToolSpec, Usage};
+use crate::model::choice::{ApiKey, Selection, ServerSettings};
+use crate::model::connection::{Connection, Endpoint};
+use crate::model::failure::{Failure, FailureKind};
+use crate::model::limits::Limits;
+use crate::model::provider::Provider;
+use crate::model::thinking::{answer_in, without_thinking};
+use crate::thread::event::{Reply, Usage};
+use crate::tool::spec::ToolSpec;
 
-const ATTEMPTS: u32 = 4;
+const MAX_ATTEMPTS: u32 = 4;
 /// A longer `Retry-After` is shown to the user instead of waited for.
 const MAX_RETRY_WAIT: Duration = Duration::from_secs(30);
-const MAX_OUTPUT_TOKENS: usize = 16_000;
 /// Ends a server that ignores the limit on tokens.
 const MAX_REPLY_BYTES: usize = 512 << 10;
-/// For models that rig does not list. Ollama allocates memory for the whole window.
-const OLLAMA_WINDOW: usize = 16_384;
-const UNKNOWN_WINDOW: usize = 128_000;
 
-const COMPATIBLE: Dialect = Dialect::gateway("compatible", "", "BURSAR_API_KEY")
-    .with_quirks(Quirks::openai().done_without_finish_reason());
-
-pub(crate) struct Model {
-    pub(super) provider: Provider,
-    pub(super) name: String,
-    pub(super) key: Option<String>,
-    pub(super) host: String,
-    /// The context window, in tokens.
-    pub window: usize,
-    lacks_vision: bool,
-    listed: Option<&'static ModelSpec>,
-    rig: DynModel<Completion>,
-    wire: Box<dyn ReplayTarget + Send>,
+pub struct Model {
+    endpoint: Endpoint,
+    connection: Connection,
+    limits: Limits,
     patience: Duration,
     backoff: Duration,
+    clock: Clock,
 }
 
 impl Model {
-    pub(super) async fn connect(
+    pub async fn connect(
         selection: &Selection,
-        key: Option<String>,
-        http: reqwest::Client,
+        http: &reqwest::Client,
         server: &ServerSettings,
+        clock: Clock,
     ) -> Result<Self, Failure> {
-        let provider = selection.chosen.provider;
-        let facts = provider.facts();
-        let missing =
-            |what| Failure::plain(format!("{} needs {what}. Add it in Settings.", facts.label));
-        let base_url = selection
-            .base_url
-            .as_deref()
-            .ok_or_else(|| missing("a base URL"))?
-            .trim_end_matches('/')
-            .to_owned();
-        // A server that hosts one model takes any name.
-        let name = selection.model.clone().unwrap_or_else(|| "default".into());
-        if provider.needs_key() && key.is_none() {
-            return Err(missing("an API key"));
-        }
-
-        let (secret, url, client) = (
-            key.clone().unwrap_or_default(),
-            base_url.clone(),
-            ReqwestClient::from(http.clone()),
-        );
-        macro_rules! erased {
-            ($model:expr) => {{
-                let model = $model;
-                (
-                    Box::new(model.wire.clone()) as Box<dyn ReplayTarget + Send>,
-                    model.erase(),
-                )
-            }};
-        }
-        let (wire, rig) = match provider {
-            Provider::Anthropic => {
-                let mut model = AnthropicConfig::new(secret)
-                    .with_base_url(url)
-                    .connect(client)
-                    .completion(&name);
-                model.wire = model.wire.with_prompt_caching();
-                erased!(model)
-            }
-            Provider::OpenAi => erased!(
-                OpenAIConfig::new(secret)
-                    .with_base_url(url)
-                    .connect(client)
-                    .responses(&name)
-            ),
-            Provider::Gemini => erased!(
-                GeminiConfig::new(secret)
-                    .with_base_url(url)
-                    .connect(client)
-                    .completion(&name)
-            ),
-            Provider::Ollama => erased!(
-                OllamaConfig::new()
-                    .with_base_url(url)
-                    .connect(client)
-                    .native_completion(&name)
-            ),
-            Provider::OpenRouter => erased!(
-                OpenAIConfig::with_key(&OPENROUTER, secret)
-                    .with_base_url(url)
-                    .connect(client)
-                    .chat(&name)
-            ),
-            Provider::Compatible | Provider::Offline => {
-                erased!(
-                    OpenAIConfig::with_key(&COMPATIBLE, secret)
-                        .with_auth(Auth::OptionalBearer)
-                        .with_base_url(url)
-                        .connect(client)
-                        .chat(&name)
-                )
-            }
-        };
-        let listed = facts
-            .vendor
-            .and_then(ProviderId::catalog)
-            .and_then(|vendor| Catalog::builtin().find(vendor, &name));
-        let window = selection
-            .context_tokens
-            .or(listed.and_then(|spec| Some(spec.context_window? as usize)));
-        let window = window.unwrap_or(if provider == Provider::Ollama {
-            OLLAMA_WINDOW
-        } else {
-            UNKNOWN_WINDOW
-        });
-        let shown = match provider {
-            Provider::Ollama => ollama_facts(&http, &base_url, &name)
-                .await
-                .unwrap_or_default(),
-            _ => Value::Null,
-        };
-        // Ollama lowers `num_ctx` to the model's own limit, and then drops what does not fit.
-        let family = shown["model_info"]["general.architecture"]
-            .as_str()
-            .unwrap_or_default();
-        let limit = shown["model_info"][format!("{family}.context_length")].as_u64();
-        let window = limit.map_or(window, |limit| window.min(limit as usize));
-        let lacks_vision = shown["capabilities"]
-            .as_array()
-            .is_some_and(|all| !all.contains(&json!("vision")));
-        let (host, patience, backoff) = (
-            selection.host().unwrap_or_default(),
-            server.patience,
-            server.backoff,
-        );
+        let endpoint = endpoint(selection)?;
+        let limits = Limits::find(&endpoint, selection.context_tokens, http).await;
         Ok(Self {
-            provider,
-            name,
-            key,
-            host,
-            window,
-            lacks_vision,
-            listed,
-            rig,
-            wire,
-            patience,
-            backoff,
+            connection: Connection::new(&endpoint, http),
+            endpoint,
+            limits,
+            patience: server.patience,
+            backoff: server.backoff,
+            clock,
         })
     }
 
     pub fn name(&self) -> &str {
-        &self.name
+        &self.endpoint.model
     }
 
-    fn output_budget(&self) -> usize {
-        let most = self
-            .listed
-            .and_then(|spec| spec.max_output_tokens)
-            .map_or(MAX_OUTPUT_TOKENS / 2, |most| most as usize);
-        most.min(MAX_OUTPUT_TOKENS).min(self.window / 5)
+    /// The context window, in tokens.
+    pub fn window(&self) -> usize {
+        self.limits.window
     }
 
+    /// How many tokens a request can hold.
     pub fn input_budget(&self) -> usize {
-        self.window - self.output_budget()
+        self.limits.window - self.limits.output_tokens
+    }
+
+    pub fn too_long(&self) -> Failure {
+        Failure::too_long(&self.endpoint)
     }
 
     /// rig, and Ollama itself, would swap a document that the model cannot read for a placeholder.
     pub fn reads(&self, document: &UserContent) -> bool {
+        let wire = &self.connection.wire;
         match document {
             UserContent::Image(image) => {
-                self.wire.accepts(&self.name).user_images
-                    && self
-                        .wire
-                        .encodes(&self.name, Media::Image(image, Place::User))
-                    && !self.lacks_vision
+                let can_be_sent = wire.accepts(self.name()).user_images
+                    && wire.encodes(self.name(), Media::Image(image, Place::User));
+                can_be_sent && self.limits.reads_images
             }
             UserContent::Document(pdf) => {
-                // rig's list leaves PDFs out for some models that read them as page images.
-                self.wire.encodes(&self.name, Media::Document(pdf))
-                    && self
-                        .listed
-                        .is_none_or(|spec| spec.input.pdf || spec.input.image)
+                let can_be_sent = wire.encodes(self.name(), Media::Document(pdf));
+                can_be_sent && self.limits.reads_pdfs
             }
             _ => false,
         }
@@ -233,74 +106,102 @@ impl Model {
         let request = self.request(messages, tools);
         let mut attempt = 1;
         loop {
-            let span = tracing::info_span!(
-                "chat",
-                gen_ai.operation.name = "chat",
-                gen_ai.provider.name = self
-                    .provider
-                    .facts()
-                    .vendor
-                    .unwrap_or(self.provider.facts().id),
-                gen_ai.request.model = self.name,
-                gen_ai.usage.input_tokens = tracing::field::Empty,
-                gen_ai.usage.output_tokens = tracing::field::Empty,
-                gen_ai.usage.cache_read.input_tokens = tracing::field::Empty,
-                "error.type" = tracing::field::Empty,
-            );
-            let mut shown = 0;
-            // rig logs whole requests, and providers' errors, which can quote the key.
-            let unlogged = self
-                .stream(request.clone(), &show, &mut shown)
-                .with_subscriber(Dispatch::none());
-            let streamed = unlogged.instrument(span.clone()).await;
-            let mut failure = match streamed.and_then(|response| self.accept(response)) {
-                Ok(reply) => {
-                    span.record("gen_ai.usage.input_tokens", reply.usage.input);
-                    span.record("gen_ai.usage.output_tokens", reply.usage.output);
-                    span.record("gen_ai.usage.cache_read.input_tokens", reply.usage.cached);
-                    return Ok(reply);
-                }
+            let failure = match self.attempt(attempt, request.clone(), &show).await {
+                Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
-            span.record("error.type", tracing::field::debug(failure.kind));
-            tracing::warn!(parent: &span, attempt, status = failure.status, "a model call failed");
-            if shown > 0 {
-                failure.kind = FailureKind::Lasting;
-            }
-            let backoff =
-                (self.backoff * (1 << (attempt - 1))).mul_f64(0.75 + fastrand::f64() / 2.0);
-            match failure.kind {
-                FailureKind::Passing { retry_after }
-                    if attempt < ATTEMPTS && retry_after <= Some(MAX_RETRY_WAIT) =>
-                {
-                    tokio::time::sleep(retry_after.unwrap_or(backoff)).await;
-                }
-                _ => return Err(failure),
+            match self.pause_before_retry(&failure, attempt) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => return Err(failure),
             }
             attempt += 1;
         }
     }
 
+    /// `None` if there is to be no retry.
+    fn pause_before_retry(&self, failure: &Failure, attempt: u32) -> Option<Duration> {
+        let FailureKind::Passing { retry_after } = failure.kind else {
+            return None;
+        };
+        if attempt >= MAX_ATTEMPTS {
+            return None;
+        }
+        if let Some(asked_for) = retry_after {
+            return (asked_for <= MAX_RETRY_WAIT).then_some(asked_for);
+        }
+        let doubled = self.backoff * 2_u32.pow(attempt - 1);
+        // A quarter either way, so that runs that failed together do not retry together.
+        let jitter = 0.75 + fastrand::f64() / 2.0;
+        Some(doubled.mul_f64(jitter))
+    }
+
+    async fn attempt(
+        &self,
+        attempt: u32,
+        request: CompletionRequest,
+        show: &(impl Fn(&str) + Sync),
+    ) -> Result<Reply, Failure> {
+        let span = self.span();
+        let mut shown_bytes = 0;
+        let streamed = self
+            .stream(request, show, &mut shown_bytes)
+            // rig logs whole requests, and providers' errors, which can quote the key.
+            .with_subscriber(Dispatch::none())
+            .instrument(span.clone())
+            .await;
+        match streamed.and_then(|response| self.reply_in(response)) {
+            Ok(reply) => {
+                span.record("gen_ai.usage.input_tokens", reply.usage.input);
+                span.record("gen_ai.usage.output_tokens", reply.usage.output);
+                span.record("gen_ai.usage.cache_read.input_tokens", reply.usage.cached);
+                Ok(reply)
+            }
+            Err(mut failure) => {
+                span.record("error.type", tracing::field::debug(failure.kind));
+                tracing::warn!(parent: &span, attempt, status = failure.status, "a model call failed");
+                if shown_bytes > 0 {
+                    failure.kind = FailureKind::Lasting;
+                }
+                Err(failure)
+            }
+        }
+    }
+
+    fn span(&self) -> Span {
+        let facts = self.endpoint.provider.facts();
+        tracing::info_span!(
+            "chat",
+            gen_ai.operation.name = "chat",
+            gen_ai.provider.name = facts.vendor.unwrap_or(facts.id),
+            gen_ai.request.model = self.name(),
+            gen_ai.usage.input_tokens = tracing::field::Empty,
+            gen_ai.usage.output_tokens = tracing::field::Empty,
+            gen_ai.usage.cache_read.input_tokens = tracing::field::Empty,
+            "error.type" = tracing::field::Empty,
+        )
+    }
+
     fn request(&self, messages: Vec<Message>, tools: &[ToolSpec]) -> CompletionRequest {
         let tools = tools.iter().filter_map(|tool| {
+            let name = ToolName::new(&tool.name).ok()?;
             Some(ToolDefinition::new(
-                ToolName::new(&tool.name).ok()?,
+                name,
                 &tool.description,
                 tool.parameters.clone(),
             ))
         });
         let request = CompletionRequest::from(messages)
             .tools(tools.collect())
-            .max_tokens(self.output_budget() as u64)
+            .max_tokens(self.limits.output_tokens as u64)
             .on_unsupported(OnUnsupported::Ignore);
-        match self.provider {
+        match self.endpoint.provider {
             // OpenAI would otherwise keep the conversation.
             Provider::OpenAi => request.additional_params(json!({ "store": false })),
             // Ollama would otherwise drop the start of a long prompt without a word.
-            Provider::Ollama => request.additional_params(json!({ "num_ctx": self.window })),
+            Provider::Ollama => request.additional_params(json!({ "num_ctx": self.window() })),
             Provider::OpenRouter => request.cache(CacheRetention::Short),
             Provider::Compatible => request.accept_unknown_finish_reasons(true),
-            _ => request,
+            Provider::Anthropic | Provider::Gemini | Provider::Offline => request,
         }
     }
 
@@ -308,42 +209,48 @@ impl Model {
         &self,
         request: CompletionRequest,
         show: &impl Fn(&str),
-        shown: &mut usize,
+        shown_bytes: &mut usize,
     ) -> Result<CompletionResponse, Failure> {
-        let explain = |error: ProviderError| Failure {
-            status: error.report().http_status,
-            ..self.explain(&error)
-        };
-        let mut stream = self.rig.stream(request).map_err(explain)?;
-        let (mut text, mut bytes) = (String::new(), 0);
-        while let Some(item) = tokio::time::timeout(self.patience, stream.next())
-            .await
-            .map_err(|_| self.silent(self.patience))?
-        {
+        let explain =
+            |error: ProviderError| Failure::explain(&self.endpoint, &error, self.clock.now());
+        let mut stream = self.connection.client.stream(request).map_err(explain)?;
+        let mut text = String::new();
+        let mut received_bytes = 0;
+        loop {
+            let Ok(next) = tokio::time::timeout(self.patience, stream.next()).await else {
+                return Err(Failure::silent(&self.endpoint, self.patience));
+            };
+            let Some(item) = next else {
+                break;
+            };
             match item.map_err(explain)? {
                 Item::Event(StreamEvent::Text { text: more, .. }) => {
-                    bytes += more.len();
+                    received_bytes += more.len();
                     text += &more;
                     let visible = without_thinking(&text);
-                    if visible.len() > *shown {
-                        show(&visible[*shown..]);
-                        *shown = visible.len();
+                    if visible.len() > *shown_bytes {
+                        show(&visible[*shown_bytes..]);
+                        *shown_bytes = visible.len();
                     }
                 }
                 Item::Event(
                     StreamEvent::Reasoning { text: more, .. }
                     | StreamEvent::Arguments { json: more, .. },
-                ) => bytes += more.len(),
+                ) => received_bytes += more.len(),
                 _ => {}
             }
-            if bytes > MAX_REPLY_BYTES {
+            if received_bytes > MAX_REPLY_BYTES {
                 return Err(Failure::cut_off());
             }
         }
         stream.finish().await.map_err(explain)
     }
 
-    fn accept(&self, response: CompletionResponse) -> Result<Reply, Failure> {
+    /// A response that is a refusal, or says nothing, is a failure.
+    fn reply_in(&self, response: CompletionResponse) -> Result<Reply, Failure> {
+        if let StopReason::Error(reason) | StopReason::Aborted(reason) = response.stop() {
+            return Err(Failure::refused(&self.endpoint, &reason));
+        }
         let usage = Usage {
             input: response.usage.input_tokens.unwrap_or(0),
             cached: response.usage.cached_input_tokens.unwrap_or(0),
@@ -351,26 +258,23 @@ impl Model {
             cost: response.usage.cost.map(|cost| cost.total),
         };
         let has_calls = response.tool_calls().next().is_some();
-        match response.stop() {
-            StopReason::Error(reason) | StopReason::Aborted(reason) => {
-                return Err(self.refused(&reason));
-            }
-            StopReason::Length if !has_calls => {
-                return Ok(Reply {
-                    partial: true,
-                    usage,
-                    ..Reply::saying(response.text())
-                });
-            }
-            _ => {}
+        let is_cut_off = matches!(response.stop(), StopReason::Length);
+        if is_cut_off && !has_calls {
+            let mut reply = Reply::saying(response.text());
+            reply.partial = true;
+            reply.usage = usage;
+            return Ok(reply);
         }
-        let is_empty = turn_delivered_no_answer(&response.choice)
-            || (!has_calls && answer_in(&response.text()).is_empty());
-        let Some(Message::Assistant(mut message)) = response.message().filter(|_| !is_empty) else {
-            return Err(self.empty());
+
+        let only_thinks = !has_calls && answer_in(&response.text()).is_empty();
+        if only_thinks || turn_delivered_no_answer(&response.choice) {
+            return Err(Failure::empty(&self.endpoint));
+        }
+        let Some(Message::Assistant(mut message)) = response.message() else {
+            return Err(Failure::empty(&self.endpoint));
         };
         // A call cut off before its first argument looks like a call that takes none.
-        if matches!(response.stop(), StopReason::Length)
+        if is_cut_off
             && let Some(AssistantContent::ToolCall(call)) = message.content.last_mut()
             && call.function.arguments.is_empty()
         {
@@ -380,16 +284,33 @@ impl Model {
     }
 }
 
-/// What Ollama says of one of its models. If it says nothing, the chat request will say why.
-async fn ollama_facts(http: &reqwest::Client, base_url: &str, model: &str) -> Option<Value> {
-    let show = http
-        .post(format!("{base_url}/api/show"))
-        .timeout(Duration::from_secs(10));
-    show.json(&json!({ "model": model }))
-        .send()
-        .await
-        .ok()?
-        .json()
-        .await
-        .ok()
+/// Fails, with what to do about it, if a setting that the provider needs is missing.
+fn endpoint(selection: &Selection) -> Result<Endpoint, Failure> {
+    let provider = selection.chosen.provider;
+    let missing = |what: &str| {
+        let label = provider.facts().label;
+        Failure::lasting(format!("{label} needs {what}. Add it in Settings."))
+    };
+    let key = match &selection.key {
+        ApiKey::Present(key) => Some(key.clone()),
+        ApiKey::Missing if provider.needs_key() => return Err(missing("an API key")),
+        ApiKey::Missing => None,
+        ApiKey::Unreadable => {
+            return Err(Failure::lasting(
+                "The stored API key cannot be read, because the server's secret key has changed. \
+                 Enter it again in Settings.",
+            ));
+        }
+    };
+    let Some(base_url) = &selection.base_url else {
+        return Err(missing("a base URL"));
+    };
+    Ok(Endpoint {
+        provider,
+        // A server that hosts one model takes any name.
+        model: selection.model.clone().unwrap_or_else(|| "default".into()),
+        base_url: base_url.trim_end_matches('/').to_owned(),
+        host: selection.host().unwrap_or_default(),
+        key,
+    })
 }

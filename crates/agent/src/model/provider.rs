@@ -2,7 +2,12 @@
 
 use std::str::FromStr;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, EnumCount, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Provider {
     #[default]
     Offline,
@@ -29,75 +34,70 @@ pub struct Facts {
 }
 
 impl Provider {
-    pub const ALL: [Self; 7] = [
-        Self::Offline,
-        Self::Anthropic,
-        Self::OpenAi,
-        Self::Gemini,
-        Self::OpenRouter,
-        Self::Ollama,
-        Self::Compatible,
-    ];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.as_array().unwrap();
+
+    pub(crate) fn id(self) -> &'static str {
+        self.into()
+    }
 
     pub fn facts(self) -> Facts {
-        let hosted = |id, label, model, url, key, vendor| Facts {
-            id,
-            label,
-            default_model: Some(model),
-            default_url: Some(url),
-            key_variable: Some(key),
-            vendor: Some(vendor),
-        };
-        let own = |id, label| Facts {
-            id,
-            label,
-            default_model: None,
-            default_url: None,
-            key_variable: None,
-            vendor: None,
-        };
+        let id = self.id();
         match self {
-            Self::Offline => own("offline", "No AI model"),
-            Self::Anthropic => hosted(
-                "anthropic",
-                "Anthropic",
-                "claude-sonnet-5-5",
-                "https://api.anthropic.com",
-                "ANTHROPIC_API_KEY",
-                "anthropic",
-            ),
-            Self::OpenAi => hosted(
-                "openai",
-                "OpenAI",
-                "gpt-5.4-mini",
-                "https://api.openai.com/v1",
-                "OPENAI_API_KEY",
-                "openai",
-            ),
-            Self::Gemini => hosted(
-                "gemini",
-                "Google Gemini",
-                "gemini-flash-latest",
-                "https://generativelanguage.googleapis.com",
-                "GEMINI_API_KEY",
-                "gcp.gemini",
-            ),
-            Self::OpenRouter => hosted(
-                "openrouter",
-                "OpenRouter",
-                "anthropic/claude-sonnet-5.5",
-                "https://openrouter.ai/api/v1",
-                "OPENROUTER_API_KEY",
-                "openrouter",
-            ),
+            Self::Offline => Facts {
+                id,
+                label: "No AI model",
+                default_model: None,
+                default_url: None,
+                key_variable: None,
+                vendor: None,
+            },
+            Self::Anthropic => Facts {
+                id,
+                label: "Anthropic",
+                default_model: Some("claude-sonnet-5-5"),
+                default_url: Some("https://api.anthropic.com"),
+                key_variable: Some("ANTHROPIC_API_KEY"),
+                vendor: Some("anthropic"),
+            },
+            Self::OpenAi => Facts {
+                id,
+                label: "OpenAI",
+                default_model: Some("gpt-5.4-mini"),
+                default_url: Some("https://api.openai.com/v1"),
+                key_variable: Some("OPENAI_API_KEY"),
+                vendor: Some("openai"),
+            },
+            Self::Gemini => Facts {
+                id,
+                label: "Google Gemini",
+                default_model: Some("gemini-flash-latest"),
+                default_url: Some("https://generativelanguage.googleapis.com"),
+                key_variable: Some("GEMINI_API_KEY"),
+                vendor: Some("gcp.gemini"),
+            },
+            Self::OpenRouter => Facts {
+                id,
+                label: "OpenRouter",
+                default_model: Some("anthropic/claude-sonnet-5.5"),
+                default_url: Some("https://openrouter.ai/api/v1"),
+                key_variable: Some("OPENROUTER_API_KEY"),
+                vendor: Some("openrouter"),
+            },
             Self::Ollama => Facts {
+                id,
+                label: "Ollama",
                 default_model: Some("qwen3:8b"),
                 default_url: Some("http://127.0.0.1:11434"),
-                ..own("ollama", "Ollama")
+                key_variable: None,
+                vendor: None,
             },
             Self::Compatible => Facts {
+                id,
+                label: "OpenAI-compatible server",
+                default_model: None,
+                default_url: None,
                 key_variable: Some("BURSAR_API_KEY"),
-                ..own("compatible", "OpenAI-compatible server")
+                vendor: None,
             },
         }
     }
@@ -107,18 +107,17 @@ impl Provider {
     }
 }
 
+/// Written out because people type this setting: spaces are forgiven, and the error lists the ids.
 impl FromStr for Provider {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::ALL
-            .into_iter()
-            .find(|provider| provider.facts().id.eq_ignore_ascii_case(text.trim()))
-            .ok_or_else(|| {
-                format!(
-                    "{text:?} is not a provider. Use one of: {}.",
-                    Self::ALL.map(|provider| provider.facts().id).join(", ")
-                )
-            })
+        for provider in Self::ALL {
+            if provider.id().eq_ignore_ascii_case(text.trim()) {
+                return Ok(provider);
+            }
+        }
+        let ids = Self::ALL.map(Self::id).join(", ");
+        Err(format!("{text:?} is not a provider. Use one of: {ids}."))
     }
 }

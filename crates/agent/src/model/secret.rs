@@ -37,29 +37,21 @@ impl SecretKey {
             msg: secret.as_bytes(),
             aad: purpose.as_bytes(),
         };
-        [
-            &nonce,
-            self.0
-                .encrypt(&nonce.into(), payload)
-                .expect("a key is short enough to encrypt")
-                .as_slice(),
-        ]
-        .concat()
+        let encrypted = self
+            .0
+            .encrypt(&nonce.into(), payload)
+            .expect("a key is short enough to encrypt");
+        [nonce.as_slice(), &encrypted].concat()
     }
 
+    /// `None` if it was sealed with another key, or for another purpose.
     pub(super) fn open(&self, sealed: &[u8], purpose: &str) -> Option<String> {
-        let (nonce, msg) = sealed.split_first_chunk::<NONCE_BYTES>()?;
-        String::from_utf8(
-            self.0
-                .decrypt(
-                    &(*nonce).into(),
-                    Payload {
-                        msg,
-                        aad: purpose.as_bytes(),
-                    },
-                )
-                .ok()?,
-        )
-        .ok()
+        let (nonce, encrypted) = sealed.split_first_chunk::<NONCE_BYTES>()?;
+        let payload = Payload {
+            msg: encrypted,
+            aad: purpose.as_bytes(),
+        };
+        let secret = self.0.decrypt(&(*nonce).into(), payload).ok()?;
+        String::from_utf8(secret).ok()
     }
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use skills_core::{Registry, Skill};
+use strum::{EnumString, IntoStaticStr};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Switch {
     /// Loaded when the model or the user asks.
     #[default]
@@ -16,17 +18,11 @@ pub enum Switch {
 
 impl Switch {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::OnDemand => "on-demand",
-            Self::AlwaysOn => "always-on",
-            Self::Off => "off",
-        }
+        self.into()
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        [Self::OnDemand, Self::AlwaysOn, Self::Off]
-            .into_iter()
-            .find(|switch| switch.as_str() == text)
+        text.parse().ok()
     }
 }
 
@@ -44,11 +40,11 @@ impl Catalog {
         switches: BTreeMap<String, Switch>,
     ) -> Self {
         let all = built_in.with(own.values().cloned());
-        let on = all
+        let switched_on = all
             .iter()
             .filter(|skill| switches.get(&skill.name) != Some(&Switch::Off));
         Self {
-            offered: Registry::default().with(on.cloned()),
+            offered: Registry::default().with(switched_on.cloned()),
             built_in: built_in.clone(),
             own,
             switches,
@@ -61,7 +57,7 @@ impl Catalog {
     }
 
     /// The user's uploads, also those switched off or hidden by a built-in one. Only scripts have
-    /// their content here; [`super::Skills::whole`] has the rest.
+    /// their content here; `Skills::whole` has the rest.
     pub fn own(&self) -> impl Iterator<Item = &Arc<Skill>> {
         self.own.values()
     }
@@ -74,11 +70,21 @@ impl Catalog {
         self.switches.get(name).copied().unwrap_or_default()
     }
 
-    /// Only a built-in skill can bring the host's hidden tools.
-    pub(crate) fn brought_by<'a>(&self, skill: &'a Skill) -> impl Iterator<Item = &'a str> {
-        self.is_built_in(&skill.name)
-            .then(|| skill.brings())
-            .into_iter()
-            .flatten()
+    /// The host's hidden tools that the skill brings. Only a built-in skill can bring any.
+    pub(crate) fn brought_by<'a>(&self, skill: &'a Skill) -> Vec<&'a str> {
+        if self.is_built_in(&skill.name) {
+            skill.brings().collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The tools that do not run until the skill is loaded. Only a built-in skill can govern any.
+    pub(crate) fn governed_by<'a>(&self, skill: &'a Skill) -> Vec<&'a str> {
+        if self.is_built_in(&skill.name) {
+            skill.governs().collect()
+        } else {
+            Vec::new()
+        }
     }
 }

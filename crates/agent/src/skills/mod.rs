@@ -1,33 +1,12 @@
 //! The skills each user has: the built-in ones and their own.
 
-mod catalog;
+mod archive;
+pub(crate) mod catalog;
+pub(crate) mod instructions;
+pub(crate) mod library;
 mod sync;
-mod tools;
-mod uploads;
+pub(crate) mod tools;
 
-use skills_core::Registry;
-use store::Store;
-
+pub use archive::store_skill;
 pub use catalog::{Catalog, Switch};
-pub(crate) use tools::{SkillTools, add_instructions};
-pub use uploads::{MAX_SKILLS_PER_USER, store_skill};
-
-pub struct Skills {
-    store: Store,
-    built_in: Registry,
-    cache: sync::Cache,
-}
-
-impl Skills {
-    pub(crate) fn new(store: Store, built_in: Registry) -> Self {
-        Self {
-            store,
-            built_in,
-            cache: sync::Cache::default(),
-        }
-    }
-
-    pub fn built_in(&self) -> &Registry {
-        &self.built_in
-    }
-}
+pub use library::Skills;

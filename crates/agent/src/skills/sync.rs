@@ -1,75 +1,50 @@
 //! Keeps this server's copy of each user's skills in step with the database, by content hash.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use skills_core::{Skill, ToolKind};
-use store::UserId;
+use skills_core::{Registry, Skill, ToolKind};
+use store::{Cache, Store, UserId};
 
-use super::{Catalog, Skills, Switch};
-use crate::Result;
+use crate::error::Result;
+use crate::skills::archive::fetch_skill;
+use crate::skills::catalog::Catalog;
+use crate::storage::skills;
 
 const CACHE_BYTES: usize = 32 << 20;
+/// What a user with no skills of their own counts for.
 const BYTES_PER_USER: usize = 1 << 10;
 
-#[derive(Default)]
-pub(super) struct Cache(Mutex<HashMap<UserId, Entry>>);
-
-struct Entry {
-    /// Its lock serialises the user's syncs.
-    catalog: Arc<tokio::sync::Mutex<Arc<Catalog>>>,
-    bytes: usize,
-    used: Instant,
+pub struct Catalogs {
+    store: Store,
+    built_in: Registry,
+    cache: Cache<UserId, Arc<Catalog>>,
 }
 
-impl Cache {
-    fn lock(&self) -> MutexGuard<'_, HashMap<UserId, Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Records the user's new size, and evicts those who were served longest ago.
-    fn resize(&self, user: UserId, catalog: &Catalog) {
-        let mut entries = self.lock();
-        if let Some(entry) = entries.get_mut(&user) {
-            entry.bytes = BYTES_PER_USER
-                + catalog
-                    .own()
-                    .map(|skill| skill.size() + skill.body.len())
-                    .sum::<usize>();
-        }
-        while entries.values().map(|entry| entry.bytes).sum::<usize>() > CACHE_BYTES {
-            let others = entries.iter().filter(|(other, _)| **other != user);
-            let Some((&oldest, _)) = others.min_by_key(|(_, entry)| entry.used) else {
-                return;
-            };
-            entries.remove(&oldest);
+impl Catalogs {
+    pub fn new(store: Store, built_in: Registry) -> Self {
+        Self {
+            store,
+            built_in,
+            cache: Cache::new(CACHE_BYTES),
         }
     }
-}
 
-impl Skills {
-    /// The user's skills as they are now, at the cost of one small query when nothing changed.
-    /// On any failure it logs and gives what it has.
     pub async fn sync(&self, user: UserId) -> Arc<Catalog> {
-        let slot = {
-            let mut entries = self.cache.lock();
-            let entry = entries.entry(user).or_insert_with(|| {
-                let empty = Catalog::new(&self.built_in, BTreeMap::new(), BTreeMap::new());
-                Entry {
-                    catalog: Arc::new(Arc::new(empty).into()),
-                    bytes: BYTES_PER_USER,
-                    used: Instant::now(),
-                }
-            });
-            entry.used = Instant::now();
-            entry.catalog.clone()
-        };
-        let mut cached = slot.lock().await;
-        match self.refreshed(user, &cached).await {
+        // Held to the end, so that syncs that come together fetch a changed skill once.
+        let mut slot = self.cache.lock(user).await;
+        let cached = slot.get_or_insert_with(|| {
+            self.cache.resize(user, BYTES_PER_USER);
+            Arc::new(Catalog::new(
+                &self.built_in,
+                BTreeMap::new(),
+                BTreeMap::new(),
+            ))
+        });
+        match self.newer_than(cached, user).await {
             Ok(None) => {}
             Ok(Some(catalog)) => {
-                self.cache.resize(user, &catalog);
+                self.cache.resize(user, size_in_bytes(&catalog));
                 *cached = Arc::new(catalog);
             }
             Err(error) => tracing::warn!(%error, "could not sync skills; using the cached ones"),
@@ -77,45 +52,45 @@ impl Skills {
         cached.clone()
     }
 
-    async fn refreshed(&self, user: UserId, cached: &Catalog) -> Result<Option<Catalog>> {
-        let manifest: Vec<(String, String, String)> = sqlx::query_as(
-            "SELECT name, hash, '' FROM user_skills WHERE user_id = $1 \
-             UNION ALL SELECT name, '', switch FROM skill_switches WHERE user_id = $1",
-        )
-        .bind(user.0)
-        .fetch_all(self.store.reader())
-        .await?;
+    /// `None` if nothing has changed.
+    async fn newer_than(&self, cached: &Catalog, user: UserId) -> Result<Option<Catalog>> {
+        let manifest = skills::manifest(&self.store, user).await?;
+        let mut own = cached.own.clone();
+        own.retain(|name, _| manifest.hashes.contains_key(name));
+        let mut has_changed = own.len() != cached.own.len() || manifest.switches != cached.switches;
 
-        let (mut own, mut switches, mut fetched) = (BTreeMap::new(), BTreeMap::new(), false);
-        for (name, hash, switch) in manifest {
-            if let Some(switch) = Switch::parse(&switch) {
-                switches.insert(name, switch);
+        for (name, hash) in manifest.hashes {
+            let is_current = own.get(&name).is_some_and(|skill| skill.hash == hash);
+            if is_current {
                 continue;
             }
-            let mut skill = cached.own.get(&name).cloned();
-            if skill.as_ref().is_none_or(|skill| skill.hash != hash) {
-                match self.fetch(user, &name).await {
-                    Ok(whole) => (skill, fetched) = (Some(Arc::new(without_bulk(whole))), true),
-                    Err(error) => {
-                        tracing::warn!(%error, "could not fetch a skill; using the cached one, if any")
-                    }
+            match fetch_skill(&self.store, user, &name).await {
+                Ok(skill) => {
+                    own.insert(name, Arc::new(without_bulk(skill)));
+                    has_changed = true;
+                }
+                Err(error) => {
+                    tracing::warn!(%error, "could not fetch a skill; using the cached one, if any");
                 }
             }
-            own.extend(skill.map(|skill| (name, skill)));
         }
-        let changed = fetched || own.len() != cached.own.len() || switches != cached.switches;
-        Ok(changed.then(|| Catalog::new(&self.built_in, own, switches)))
+        Ok(has_changed.then(|| Catalog::new(&self.built_in, own, manifest.switches)))
     }
+}
+
+fn size_in_bytes(catalog: &Catalog) -> usize {
+    let own = catalog.own().map(|skill| skill.size() + skill.body.len());
+    BYTES_PER_USER + own.sum::<usize>()
 }
 
 /// Keeps the names of all files, but only the content that a tool needs to run.
 fn without_bulk(mut skill: Skill) -> Skill {
     for (path, content) in &mut skill.files {
-        if !skill
+        let is_script = skill
             .tools
             .iter()
-            .any(|tool| matches!(&tool.kind, ToolKind::Script(script) if script == path))
-        {
+            .any(|tool| matches!(&tool.kind, ToolKind::Script(script) if script == path));
+        if !is_script {
             *content = Vec::new();
         }
     }

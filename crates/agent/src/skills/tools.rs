@@ -1,34 +1,32 @@
-//! `load_skill`, `unload_skill` and `read_skill_file`.
+//! The agent's own tools, with which a model loads and reads skills.
 
 use std::sync::{Arc, LazyLock};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use skills_core::Skill;
+use strum::{EnumString, IntoStaticStr};
 
-use super::{Catalog, Skills};
-use crate::tool::{Outcome, parse};
-use crate::{Output, ToolContext, ToolError, ToolSpec};
+use crate::skills::catalog::Catalog;
+use crate::skills::instructions::listed_files;
+use crate::tool::context::ToolContext;
+use crate::tool::outcome::Outcome;
+use crate::tool::output::{Output, ToolError};
+use crate::tool::spec::{ToolSpec, parse_arguments};
 
-const LOAD: &str = "load_skill";
-const UNLOAD: &str = "unload_skill";
-const READ_FILE: &str = "read_skill_file";
-const MAX_LISTED_FILES: usize = 200;
-
-static SPECS: LazyLock<[ToolSpec; 3]> = LazyLock::new(|| {
-    [
-        ToolSpec::of::<Named>(
-            LOAD,
-            "Read a listed skill before starting the work it covers. Loading a skill approves nothing.",
-        ),
-        ToolSpec::of::<Named>(UNLOAD, "Drop a loaded skill that is no longer needed."),
-        ToolSpec::of::<FilePage>(READ_FILE, "Read a text file bundled with a skill."),
-    ]
-});
+#[derive(Clone, Copy, PartialEq, EnumString, IntoStaticStr)]
+pub enum SkillTool {
+    #[strum(serialize = "load_skill")]
+    Load,
+    #[strum(serialize = "unload_skill")]
+    Unload,
+    #[strum(serialize = "read_skill_file")]
+    ReadFile,
+}
 
 #[derive(Deserialize, JsonSchema)]
-struct Named {
+struct SkillName {
     name: String,
 }
 
@@ -40,117 +38,121 @@ struct FilePage {
     offset: Option<usize>,
 }
 
-pub(crate) struct SkillTools {
-    pub skills: Arc<Skills>,
-    pub catalog: Arc<Catalog>,
-    /// `None` outside a thread, where nothing stays loaded.
-    pub active: Option<Vec<String>>,
-}
+static LOAD: LazyLock<ToolSpec> = LazyLock::new(|| {
+    let description =
+        "Read a listed skill before starting the work it covers. Loading a skill approves nothing.";
+    ToolSpec::of::<SkillName>(SkillTool::Load.into(), description)
+});
 
-impl SkillTools {
-    pub fn has(name: &str) -> bool {
-        [LOAD, UNLOAD, READ_FILE].contains(&name)
+static UNLOAD: LazyLock<ToolSpec> = LazyLock::new(|| {
+    let description = "Drop a loaded skill that is no longer needed.";
+    ToolSpec::of::<SkillName>(SkillTool::Unload.into(), description)
+});
+
+static READ_FILE: LazyLock<ToolSpec> = LazyLock::new(|| {
+    let description = "Read a text file bundled with a skill.";
+    ToolSpec::of::<FilePage>(SkillTool::ReadFile.into(), description)
+});
+
+impl SkillTool {
+    /// Outside a thread nothing stays loaded, so there is nothing to unload.
+    pub fn offered(in_thread: bool) -> Vec<Self> {
+        if in_thread {
+            vec![Self::Load, Self::Unload, Self::ReadFile]
+        } else {
+            vec![Self::Load, Self::ReadFile]
+        }
     }
 
-    pub fn specs(&self) -> impl Iterator<Item = &'static ToolSpec> {
-        SPECS
-            .iter()
-            .filter(|spec| self.active.is_some() || spec.name != UNLOAD)
+    pub fn spec(self) -> &'static ToolSpec {
+        match self {
+            Self::Load => &LOAD,
+            Self::Unload => &UNLOAD,
+            Self::ReadFile => &READ_FILE,
+        }
     }
 
     pub async fn call(
-        &self,
+        self,
         context: &ToolContext,
-        tool: &str,
-        arguments: Value,
+        catalog: &Catalog,
+        loaded_skills: &[&Arc<Skill>],
+        arguments: &Map<String, Value>,
     ) -> Result<Outcome, ToolError> {
-        if tool == READ_FILE {
-            return Ok(Outcome::Result(
-                self.read_file(context, parse(arguments)?).await,
-            ));
-        }
-        let found = self.find(&parse::<Named>(arguments)?.name)?;
-        let skill = found.name.clone();
-        if tool == UNLOAD {
-            return Ok(Outcome::Deactivate {
-                result: Output::new(json!({ "name": skill })),
-                skill,
-            });
-        }
-        // The history replaces this content for as long as the result is the one that carries the skill.
-        let content = match self
-            .active
-            .as_ref()
-            .is_some_and(|active| active.contains(&skill))
-        {
-            true => "Already loaded: its instructions are above.",
-            false => {
-                "Not repeated here. If its instructions are nowhere in this conversation, load it again."
+        let arguments = self.spec().tidy(arguments);
+        match self {
+            Self::Load => {
+                let SkillName { name } = parse_arguments(arguments)?;
+                let skill = find(catalog, &name)?;
+                let is_loaded = loaded_skills.iter().any(|loaded| loaded.name == skill.name);
+                Ok(load(skill, is_loaded))
             }
-        };
-        let result = Ok(Output::new(
-            json!({ "name": skill, "description": found.description, "content": content }),
-        ));
-        Ok(Outcome::Activate { skill, result })
-    }
-
-    fn find(&self, name: &str) -> Result<&Arc<Skill>, ToolError> {
-        let offered = self.catalog.offered();
-        offered
-            .get(
-                &name
-                    .trim()
-                    .trim_start_matches('/')
-                    .to_lowercase()
-                    .replace('_', "-"),
-            )
-            .ok_or_else(|| {
-                let names: Vec<&str> = offered.iter().map(|skill| skill.name.as_str()).collect();
-                ToolError::new(
-                    "unknown_skill",
-                    "There is no such skill. Use one of availableSkills.",
-                )
-                .with("availableSkills", names)
-            })
-    }
-
-    async fn read_file(&self, context: &ToolContext, page: FilePage) -> Result<Output, ToolError> {
-        let name = &self.find(&page.name)?.name;
-        let skill = self
-            .skills
-            .whole(context.user.id, name)
-            .await
-            .map_err(ToolError::internal)?;
-        let read = skill.read_text(&page.path, page.offset.unwrap_or(0), context.result_bytes);
-        let read = read.map_err(|error| {
-            ToolError::new("unreadable_file", error).with("files", file_list(&skill))
-        })?;
-        let mut fields = json!({ "name": name, "path": page.path, "content": read.text });
-        if let Some(next) = read.next_offset {
-            fields["nextOffset"] = next.into();
+            Self::Unload => {
+                let SkillName { name } = parse_arguments(arguments)?;
+                let skill = find(catalog, &name)?;
+                let output = Output::new(json!({ "name": skill.name }));
+                Ok(Outcome::Deactivate { skill, output })
+            }
+            Self::ReadFile => {
+                let page = parse_arguments(arguments)?;
+                Ok(Outcome::Result(read_file(context, catalog, page).await))
+            }
         }
-        Ok(Output::new(fields))
     }
 }
 
-fn file_list(skill: &Skill) -> Vec<&str> {
-    // These are for the server, and would only tempt a model to spend a call on them.
-    skill
-        .bundled_files()
-        .filter(|path| !["tools.yaml", "evals.yaml"].contains(path) && !path.starts_with("evals/"))
-        .take(MAX_LISTED_FILES)
-        .collect()
+/// Forgives the ways in which models misspell a skill's name.
+fn find(catalog: &Catalog, name: &str) -> Result<Arc<Skill>, ToolError> {
+    let name = name.trim().trim_start_matches('/');
+    let name = name.to_lowercase().replace('_', "-");
+    if let Some(skill) = catalog.offered().get(&name) {
+        return Ok(skill.clone());
+    }
+    let names: Vec<&str> = catalog
+        .offered()
+        .iter()
+        .map(|skill| skill.name.as_str())
+        .collect();
+    let message = "There is no such skill. Use one of availableSkills.";
+    Err(ToolError::new("unknown_skill", message).with("availableSkills", names))
 }
 
-/// Puts a skill's current instructions into a result. They are never stored in the log, so they
-/// leave when the skill is unloaded and change when it is replaced.
-pub(crate) fn add_instructions(result: &mut Value, skill: &Skill) {
-    if let Some(description) = result.get_mut("description") {
-        *description = skill.description.as_str().into();
+fn load(skill: Arc<Skill>, is_loaded: bool) -> Outcome {
+    // This is what the log keeps. The history puts the instructions in its place, for as long as
+    // this is the result that carries the skill.
+    let content = if is_loaded {
+        "Already loaded: its instructions are above."
+    } else {
+        "Not repeated here. If its instructions are nowhere in this conversation, load it again."
+    };
+    let fields =
+        json!({ "name": skill.name, "description": skill.description, "content": content });
+    Outcome::Activate {
+        skill,
+        result: Ok(Output::new(fields)),
     }
-    result["content"] = skill.body.as_str().into();
-    let files = file_list(skill);
-    if !files.is_empty() {
-        result["files"] = files.into();
+}
+
+async fn read_file(
+    context: &ToolContext,
+    catalog: &Catalog,
+    wanted: FilePage,
+) -> Result<Output, ToolError> {
+    let listed = find(catalog, &wanted.name)?;
+    let skill = context.skills.whole(context.user.id, &listed.name).await;
+    let skill = skill.map_err(ToolError::internal)?;
+    let page = skill
+        .read_text(
+            &wanted.path,
+            wanted.offset.unwrap_or(0),
+            context.result_bytes,
+        )
+        .map_err(|error| {
+            ToolError::new("unreadable_file", error).with("files", listed_files(&skill))
+        })?;
+    let mut fields = json!({ "name": skill.name, "path": wanted.path, "content": page.text });
+    if let Some(next) = page.next_offset {
+        fields["nextOffset"] = next.into();
     }
+    Ok(Output::new(fields))
 }

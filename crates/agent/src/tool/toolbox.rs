@@ -1,197 +1,185 @@
-//! The tools on offer for one model call, given the skills that are active.
+//! The tools on offer for one step, given the skills that are loaded, and calling them.
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
 use skills_core::Skill;
+use tracing::Instrument;
 
-use super::{Gate, Kind, Outcome};
-use crate::skills::{Catalog, SkillTools};
-use crate::{Agent, Log, Tool, ToolContext, ToolError, ToolSpec};
+use crate::skills::catalog::Catalog;
+use crate::skills::tools::SkillTool;
+use crate::thread::event::Call;
+use crate::thread::log::Log;
+use crate::tool::context::ToolContext;
+use crate::tool::definition::Tool;
+use crate::tool::host_tools::HostTools;
+use crate::tool::outcome::Outcome;
+use crate::tool::output::ToolError;
+use crate::tool::spec::ToolSpec;
 
-pub(crate) struct HostTools {
-    pub core: Vec<Tool>,
-    pub hidden: Vec<Tool>,
+const MAX_CALLS_PER_REPLY: usize = 32;
+
+/// Every tool that one user could be offered.
+pub struct UserTools {
+    pub host_tools: Arc<HostTools>,
+    pub catalog: Arc<Catalog>,
+    pub context: ToolContext,
 }
 
-impl HostTools {
-    pub fn get(&self, name: &str) -> Option<&Tool> {
-        self.core
-            .iter()
-            .chain(&self.hidden)
-            .find(|tool| tool.spec.name == name)
+impl UserTools {
+    /// The core tools, and those of the skills that are active in the thread.
+    pub fn toolbox(&self, log: &Log) -> Toolbox<'_> {
+        let active = log.active_skills().into_iter();
+        let skills = active.filter_map(|(name, _)| self.catalog.offered().get(name));
+        self.toolbox_with(skills.collect())
     }
 
-    pub fn gate(&self, name: &str) -> Option<(&Tool, &dyn Gate)> {
-        self.get(name).and_then(|tool| match &tool.kind {
-            Kind::Gated(gate) => Some((tool, &**gate)),
-            Kind::Read(_) => None,
-        })
-    }
-}
-
-pub(crate) struct Toolbox {
-    tools: Vec<Tool>,
-    skill_tools: SkillTools,
-    catalog: Arc<Catalog>,
-    /// The skills whose instructions the model has been sent.
-    read: Vec<String>,
-}
-
-impl Toolbox {
-    pub fn new(agent: &Agent, catalog: &Arc<Catalog>, log: &Log) -> Self {
-        let read: Vec<String> = log
-            .active_skills()
-            .into_iter()
-            .map(|(name, _)| name.to_owned())
-            .collect();
-        let skill_tools = SkillTools {
-            skills: agent.skills.clone(),
-            catalog: catalog.clone(),
-            active: Some(read.clone()),
-        };
-        Self::with_skills(agent, catalog, read, skill_tools)
+    pub fn toolbox_with_every_skill(&self) -> Toolbox<'_> {
+        self.toolbox_with(self.catalog.offered().iter().collect())
     }
 
-    pub fn without_thread(agent: &Agent, catalog: &Arc<Catalog>) -> Self {
-        let all = catalog
-            .offered()
-            .iter()
-            .map(|skill| skill.name.clone())
-            .collect();
-        Self::with_skills(
-            agent,
-            catalog,
-            all,
-            SkillTools {
-                skills: agent.skills.clone(),
-                catalog: catalog.clone(),
-                active: None,
-            },
-        )
-    }
-
-    fn with_skills(
-        agent: &Agent,
-        catalog: &Arc<Catalog>,
-        read: Vec<String>,
-        skill_tools: SkillTools,
-    ) -> Self {
-        let mut tools = agent.tools.core.clone();
-        for skill in read.iter().filter_map(|name| catalog.offered().get(name)) {
-            let brought = catalog
-                .brought_by(skill)
-                .filter_map(|name| agent.tools.get(name).cloned());
-            let own = skill
-                .tools
-                .iter()
-                .filter(|tool| !agent.is_taken(&tool.name, skill));
-            for tool in brought.chain(own.filter_map(|tool| agent.host.bundled_tool(skill, tool))) {
-                if tools
-                    .iter()
-                    .all(|offered| offered.spec.name != tool.spec.name)
-                {
+    fn toolbox_with<'a>(&'a self, loaded_skills: Vec<&'a Arc<Skill>>) -> Toolbox<'a> {
+        let mut tools = self.host_tools.core().to_vec();
+        for skill in &loaded_skills {
+            let brought = self.catalog.brought_by(skill).into_iter();
+            let brought = brought.filter_map(|name| self.host_tools.get(name).cloned());
+            for tool in brought.chain(self.host_tools.bundled_in(skill)) {
+                // The skill that was loaded first wins a name.
+                if tools.iter().all(|offered| offered.name() != tool.name()) {
                     tools.push(tool);
                 }
             }
         }
-        Self {
+        Toolbox {
+            context: &self.context,
+            catalog: &self.catalog,
+            skill_tools: SkillTool::offered(self.context.in_thread),
             tools,
-            skill_tools,
-            catalog: catalog.clone(),
-            read,
+            loaded_skills,
         }
+    }
+}
+
+pub struct Toolbox<'a> {
+    pub context: &'a ToolContext,
+    pub catalog: &'a Catalog,
+    skill_tools: Vec<SkillTool>,
+    tools: Vec<Tool>,
+    /// The skills whose instructions the model has been sent.
+    loaded_skills: Vec<&'a Arc<Skill>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct OfferedTool {
+    pub spec: ToolSpec,
+    /// Whether a call to it needs the user's approval.
+    pub is_gated: bool,
+}
+
+impl Toolbox<'_> {
+    pub fn offered(&self) -> Vec<OfferedTool> {
+        let skill_tools = self.skill_tools.iter().map(|tool| OfferedTool {
+            spec: tool.spec().clone(),
+            is_gated: false,
+        });
+        let others = self.tools.iter().map(|tool| OfferedTool {
+            spec: tool.spec().clone(),
+            is_gated: tool.gate().is_some(),
+        });
+        skill_tools.chain(others).collect()
     }
 
     pub fn specs(&self) -> Vec<ToolSpec> {
-        self.specs_with_gates()
-            .into_iter()
-            .map(|(spec, _)| spec)
-            .collect()
+        self.offered().into_iter().map(|tool| tool.spec).collect()
     }
 
-    /// Each tool, and whether it is gated.
-    pub fn specs_with_gates(&self) -> Vec<(ToolSpec, bool)> {
-        let own = self.skill_tools.specs().map(|spec| (spec.clone(), false));
-        own.chain(
-            self.tools
-                .iter()
-                .map(|tool| (tool.spec().clone(), matches!(tool.kind, Kind::Gated(_)))),
-        )
-        .collect()
-    }
-
-    pub fn offers(&self, name: &str) -> bool {
-        self.tools.iter().any(|tool| tool.spec.name == name) || SkillTools::has(name)
-    }
-
-    pub async fn call(
-        &self,
-        context: &ToolContext,
-        name: &str,
-        arguments: Map<String, Value>,
-    ) -> Outcome {
-        if let Some(spec) = self.skill_tools.specs().find(|spec| spec.name == name) {
-            let arguments = super::arguments::tidy(Value::Object(arguments), &spec.parameters);
-            return self
-                .skill_tools
-                .call(context, name, arguments)
-                .await
-                .unwrap_or_else(Outcome::from);
+    /// Whatever the model got wrong comes back as an error for it to read.
+    pub async fn call(&self, call: &Call<'_>) -> Outcome {
+        if call.index >= MAX_CALLS_PER_REPLY {
+            let message = format!("Make {MAX_CALLS_PER_REPLY} calls at a time at most.");
+            return ToolError::new("too_many_calls", message).into();
         }
-        let tool = self.tools.iter().find(|tool| tool.spec.name == name);
-        if let Some(skill) = self.unread_skill_for(name, tool.is_some()) {
-            let message = format!(
-                "Not run: {name} needs the {} skill, now loaded. Follow it and call {name} again.",
-                skill.name
+        if call.is_malformed {
+            let message = "The arguments were cut off or were not a JSON object, \
+                so nothing was run. Send the call again.";
+            return ToolError::new("invalid_arguments", message).into();
+        }
+        // A name that the model made up could hold the user's data, so it is not logged.
+        let is_offered = self.skill_tool(call.name).is_some() || self.tool(call.name).is_some();
+        let span = tracing::info_span!(
+            "execute_tool",
+            gen_ai.operation.name = "execute_tool",
+            gen_ai.tool.name = is_offered.then_some(call.name),
+            gen_ai.tool.call.id = &*call.id
+        );
+        self.dispatch(call).instrument(span).await
+    }
+
+    async fn dispatch(&self, call: &Call<'_>) -> Outcome {
+        if let Some(tool) = self.skill_tool(call.name) {
+            let calling = tool.call(
+                self.context,
+                self.catalog,
+                &self.loaded_skills,
+                call.arguments,
             );
-            let result =
-                Err(ToolError::new("read_skill_first", message).with("name", skill.name.as_str()));
-            return Outcome::Activate {
-                skill: skill.name.clone(),
-                result,
+            return calling.await.unwrap_or_else(Outcome::from);
+        }
+        if let Some(tool) = self.tool(call.name) {
+            return match self.unloaded_skill_that_governs(call.name) {
+                Some(skill) => read_skill_first(skill, call.name),
+                None => tool.call(self.context, call).await,
             };
         }
-        match tool {
-            Some(tool) => tool.call(context, arguments).await,
-            None => {
-                let names: Vec<String> = self.specs().into_iter().map(|spec| spec.name).collect();
-                ToolError::new(
-                    "unknown_tool",
-                    "There is no such tool. Use one of availableTools.",
-                )
-                .with("availableTools", names)
-                .into()
-            }
+        if let Some(skill) = self.unloaded_skill_that_supplies(call.name) {
+            return read_skill_first(skill, call.name);
         }
+        let names: Vec<String> = self.specs().into_iter().map(|spec| spec.name).collect();
+        let message = "There is no such tool. Use one of availableTools.";
+        ToolError::new("unknown_tool", message)
+            .with("availableTools", names)
+            .into()
     }
 
-    /// The skill that governs an offered tool, or that would bring a hidden one.
-    fn unread_skill_for(&self, tool: &str, is_offered: bool) -> Option<&Arc<Skill>> {
-        let mut unread = self
-            .catalog
-            .offered()
-            .iter()
-            .filter(|skill| !self.read.contains(&skill.name));
-        unread.find(|skill| match is_offered {
-            true => {
-                self.catalog.is_built_in(&skill.name) && skill.governs().any(|name| name == tool)
-            }
-            false => {
-                self.catalog.brought_by(skill).any(|name| name == tool)
-                    || skill.tools.iter().any(|own| own.name == tool)
-            }
+    fn skill_tool(&self, name: &str) -> Option<SkillTool> {
+        let tool = name.parse().ok()?;
+        self.skill_tools.contains(&tool).then_some(tool)
+    }
+
+    fn tool(&self, name: &str) -> Option<&Tool> {
+        self.tools.iter().find(|tool| tool.name() == name)
+    }
+
+    fn unloaded_skills(&self) -> impl Iterator<Item = &Arc<Skill>> {
+        let offered = self.catalog.offered().iter();
+        offered.filter(|skill| {
+            self.loaded_skills
+                .iter()
+                .all(|loaded| loaded.name != skill.name)
+        })
+    }
+
+    fn unloaded_skill_that_governs(&self, tool: &str) -> Option<&Arc<Skill>> {
+        self.unloaded_skills()
+            .find(|skill| self.catalog.governed_by(skill).contains(&tool))
+    }
+
+    fn unloaded_skill_that_supplies(&self, tool: &str) -> Option<&Arc<Skill>> {
+        self.unloaded_skills().find(|skill| {
+            let brings_it = self.catalog.brought_by(skill).contains(&tool);
+            let bundles_it = skill.tools.iter().any(|bundled| bundled.name == tool);
+            brings_it || bundles_it
         })
     }
 }
 
-impl Agent {
-    /// Whether a built-in tool, or another skill that is built in, has this tool's name.
-    pub(crate) fn is_taken(&self, name: &str, by: &Skill) -> bool {
-        let mut built_in = self.skills.built_in().iter();
-        let owner = built_in.find(|skill| skill.tools.iter().any(|tool| tool.name == name));
-        SkillTools::has(name)
-            || self.tools.get(name).is_some()
-            || owner.is_some_and(|owner| owner.name != by.name)
+/// Loads the skill in place of running the tool.
+fn read_skill_first(skill: &Arc<Skill>, tool: &str) -> Outcome {
+    let name = skill.name.as_str();
+    let message = format!(
+        "Not run: {tool} needs the {name} skill, now loaded. Follow it and call {tool} again."
+    );
+    Outcome::Activate {
+        skill: skill.clone(),
+        result: Err(ToolError::new("read_skill_first", message).with("name", name)),
     }
 }

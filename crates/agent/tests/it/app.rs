@@ -120,6 +120,11 @@ impl App {
         Setup::scripted(replies).await.start().await
     }
 
+    pub async fn on(provider: Provider, replies: impl IntoIterator<Item = Reply>) -> Self {
+        let setup = Setup::scripted(replies).await;
+        setup.provider(provider).start().await
+    }
+
     pub async fn another_server(&self) -> Self {
         self.setup.clone().open(self.thread.clone()).await
     }
@@ -165,6 +170,33 @@ impl App {
         self.settle().await
     }
 
+    pub async fn decide_first_card(&self, decision: Decision) -> Status {
+        self.decide(&self.cards().await[0], decision).await
+    }
+
+    /// Sends a message and follows its run.
+    pub async fn updates_after(&self, text: &str) -> Vec<Update> {
+        let start = self.send(text).await.unwrap();
+        self.follow(start).await
+    }
+
+    /// Sends a message and waits for its run, which must end in an answer.
+    pub async fn say_and_finish(&self, text: &str) {
+        let status = self.say(text).await;
+        let provider = self.setup.settings.choice.provider;
+        assert_eq!(
+            status,
+            Status::Finished,
+            "{provider:?}: {}",
+            self.error().await
+        );
+    }
+
+    pub async fn assert_error_says(&self, words: &str) {
+        let error = self.error().await;
+        assert!(error.contains(words), "{error}");
+    }
+
     pub async fn follow(&self, cursor: Cursor) -> Vec<Update> {
         let updates = self
             .agent
@@ -188,8 +220,10 @@ impl App {
         }
     }
 
+    /// Waits for the run to end.
     pub async fn settle(&self) -> Status {
-        self.follow(Cursor::at(i32::MAX as usize)).await;
+        let past_every_event = Cursor::at(i32::MAX as usize);
+        self.follow(past_every_event).await;
         self.log().await.status().expect("no run is left open")
     }
 
@@ -201,36 +235,24 @@ impl App {
             .log
     }
 
-    async fn latest(&self, pick: impl Fn(&Event) -> Option<String>) -> String {
-        self.log()
-            .await
-            .events()
-            .iter()
-            .rev()
-            .find_map(|event| pick(event))
-            .unwrap_or_default()
-    }
-
+    /// The text of the latest reply.
     pub async fn answer(&self) -> String {
-        self.latest(|event| {
-            if let Event::Reply(reply) = event {
-                Some(reply.text())
-            } else {
-                None
+        for event in self.log().await.events().iter().rev() {
+            if let Event::Reply(reply) = &**event {
+                return reply.text();
             }
-        })
-        .await
+        }
+        String::new()
     }
 
+    /// The latest error.
     pub async fn error(&self) -> String {
-        self.latest(|event| {
-            if let Event::Error { message } = event {
-                Some(message.clone())
-            } else {
-                None
+        for event in self.log().await.events().iter().rev() {
+            if let Event::Error { message } = &**event {
+                return message.clone();
             }
-        })
-        .await
+        }
+        String::new()
     }
 
     /// The result of each call in the thread, in the order of the calls.
@@ -243,7 +265,7 @@ impl App {
             .collect()
     }
 
-    /// The error code of each result, or `ok`.
+    /// The error code of each result, or `ok`, or `open` if there is none yet.
     pub async fn codes(&self) -> Vec<String> {
         let code = |result: &Value| match result["ok"].as_bool() {
             None => "open".to_owned(),
@@ -252,6 +274,7 @@ impl App {
         self.results().await.iter().map(code).collect()
     }
 
+    /// The pending cards, in the order of their summaries.
     pub async fn cards(&self) -> Vec<Approval> {
         let mut cards = self.agent.pending_approvals(self.user.id).await.unwrap();
         cards.sort_by(|a, b| a.card.summary.cmp(&b.card.summary));
@@ -287,6 +310,21 @@ impl App {
 
     pub async fn upload(&self, skill: Arc<Skill>) {
         self.agent.save_skill(self.user.id, skill).await.unwrap();
+    }
+
+    pub async fn delete_skill(&self, name: &str) {
+        let skills = self.agent.skills();
+        skills.delete(self.user.id, name).await.unwrap();
+    }
+
+    pub async fn save_file(&self, name: &str, content: &[u8]) -> String {
+        let saved = self.agent.save_file(self.user.id, name, content.into());
+        saved.await.unwrap()
+    }
+
+    pub async fn choose(&self, choice: Choice, key: Option<&str>) {
+        let models = self.agent.models();
+        models.choose(&self.user, choice, key).await.unwrap();
     }
 
     /// How often `text` is in the latest request.

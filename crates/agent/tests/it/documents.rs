@@ -1,20 +1,17 @@
 use agent::model::Provider::{Anthropic, Gemini, Ollama, OpenAi, OpenRouter};
-use agent::{Error, MAX_DOCUMENT_BYTES, Message, Status};
+use agent::{Error, Message, Status};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use crate::app::{App, Setup};
 use crate::streams::{answer, signed_call};
 
+const MAX_DOCUMENT_BYTES: usize = 20 << 20;
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\nan invented picture";
 const PDF: &[u8] = b"%PDF-1.4 an invented page";
 
 async fn attach(app: &App, content: &[u8]) -> Status {
-    let id = app
-        .agent
-        .save_file(app.user.id, "scan", content.into())
-        .await
-        .unwrap();
+    let id = app.save_file("scan", content).await;
     let message = Message {
         text: "Read this".into(),
         files: vec![id],
@@ -35,11 +32,7 @@ async fn an_image_or_pdf_is_sent_for_one_turn_only() {
                 answer(provider, "Read."),
                 answer(provider, "Yes."),
             ];
-            let app = Setup::scripted(replies)
-                .await
-                .provider(provider)
-                .start()
-                .await;
+            let app = App::on(provider, replies).await;
             let encoded = BASE64_STANDARD.encode(content);
 
             assert_eq!(
@@ -50,7 +43,8 @@ async fn an_image_or_pdf_is_sent_for_one_turn_only() {
             );
             assert_eq!(app.sent(&encoded), 1, "{provider:?}");
             app.say("thanks").await;
-            assert_eq!((app.sent(&encoded), app.sent("[Attached: scan]")), (0, 1));
+            assert_eq!(app.sent(&encoded), 0);
+            assert_eq!(app.sent("[Attached: scan]"), 1);
         }
     }
 }
@@ -81,11 +75,7 @@ async fn a_model_that_cannot_read_a_document_is_said_to_be_unable() {
 #[tokio::test]
 async fn files_are_private_and_bounded() {
     let app = App::scripted([]).await;
-    let id = app
-        .agent
-        .save_file(app.user.id, "C:\\scans\\a.png", PNG.into())
-        .await
-        .unwrap();
+    let id = app.save_file("C:\\scans\\a.png", PNG).await;
     assert_eq!(
         app.agent.file(app.user.id, &id).await.unwrap().name,
         "a.png"

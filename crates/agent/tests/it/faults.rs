@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use agent::Status;
-use agent::model::Provider::{self, Anthropic, Compatible, Gemini, Ollama, OpenAi, OpenRouter};
+use agent::model::Provider::{Anthropic, Compatible, Gemini, Ollama, OpenAi, OpenRouter};
 use serde_json::{Value, json};
 use testkit::{Reply, says};
 
@@ -14,14 +14,6 @@ fn refusal(status: u16, body: Value) -> Reply {
 
 fn error(status: u16, error: Value) -> Reply {
     refusal(status, json!({ "error": error }))
-}
-
-async fn on(provider: Provider, replies: impl IntoIterator<Item = Reply>) -> App {
-    Setup::scripted(replies)
-        .await
-        .provider(provider)
-        .start()
-        .await
 }
 
 #[tokio::test]
@@ -95,7 +87,7 @@ async fn a_lasting_fault_gets_a_plain_message_after_one_request_and_can_be_retri
             "3600 seconds",
         ),
     ] {
-        let app = on(provider, [reply, answer(provider, "Better.")]).await;
+        let app = App::on(provider, [reply, answer(provider, "Better.")]).await;
         assert_eq!(app.say("go").await, Status::Failed, "{provider:?} {said}");
         let message = app.error().await;
         assert!(message.contains(said), "{provider:?}: {message}");
@@ -121,13 +113,8 @@ async fn a_passing_fault_is_retried_without_the_user_seeing_it() {
         (Anthropic, refusal(529, overloaded.clone())),
         (Anthropic, sse([anthropic_start(), overloaded])),
     ] {
-        let app = on(provider, [reply, answer(provider, "Fine.")]).await;
-        assert_eq!(
-            app.say("go").await,
-            Status::Finished,
-            "{provider:?}: {}",
-            app.error().await
-        );
+        let app = App::on(provider, [reply, answer(provider, "Fine.")]).await;
+        app.say_and_finish("go").await;
         assert_eq!(app.log().await.events().len(), 3);
     }
 }
@@ -163,7 +150,7 @@ async fn a_silent_model_times_out() {
     setup.settings.patience = Duration::from_millis(200);
     let app = setup.start().await;
     assert_eq!(app.say("go").await, Status::Failed);
-    assert!(app.error().await.contains("sent nothing"));
+    app.assert_error_says("sent nothing").await;
 }
 
 #[tokio::test]
@@ -171,28 +158,19 @@ async fn an_address_that_serves_a_web_page_is_reported_as_the_wrong_address() {
     let page = Reply::raw(200, "text/html", [b"<html>Welcome</html>".to_vec()]);
     let app = App::scripted(vec![page; 4]).await;
     assert_eq!(app.say("go").await, Status::Failed);
-    assert!(
-        app.error().await.contains("address"),
-        "{}",
-        app.error().await
-    );
+    app.assert_error_says("address").await;
 }
 
 #[tokio::test]
 async fn an_answer_cut_off_at_the_length_limit_is_kept_with_its_usage() {
     let block = json!({ "type": "text", "text": "" });
     let deltas = vec![json!({ "type": "text_delta", "text": "Too lo" })];
-    let app = on(Anthropic, [anthropic(vec![(block, deltas)], "max_tokens")]).await;
+    let app = App::on(Anthropic, [anthropic(vec![(block, deltas)], "max_tokens")]).await;
 
-    assert_eq!(
-        text_of(&app.follow(app.send("go").await.unwrap()).await),
-        "Too lo"
-    );
+    assert_eq!(text_of(&app.updates_after("go").await), "Too lo");
     let log = app.log().await;
-    assert_eq!(
-        (log.status(), log.usage().output),
-        (Some(Status::Failed), 10)
-    );
+    assert_eq!(log.status(), Some(Status::Failed));
+    assert_eq!(log.usage().output, 10);
 }
 
 #[tokio::test]

@@ -11,11 +11,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skills_core::{Skill, ToolDef};
 use sqlx::AnyExecutor;
-use store::{Store, Tx};
+use store::{Store, Tx, UserId};
 use tokio::sync::Barrier;
 
 pub const PROMPT: &str = "You keep a notebook.";
 pub const DRAWING: &str = "<svg>for the user only</svg>";
+
+/// A skill that lists this in its `tools.yaml` gets a gated tool.
+pub const SIGN: &str = "sign";
 
 pub struct Notebook(pub Store);
 
@@ -69,10 +72,20 @@ impl Host for Notebook {
     }
 
     fn bundled_tool(&self, skill: &Skill, definition: &ToolDef) -> Option<Tool> {
+        if definition.name == SIGN {
+            let signature = skill.body.trim().to_owned();
+            return Some(Tool::gated(Sign { signature }));
+        }
         let from = skill.name.clone();
         Some(tool(&definition.name, move |_| {
             std::future::ready(Output::new(json!({ "from": from })))
         }))
+    }
+
+    /// A note refers to a file by having its id for a title.
+    async fn files_in_use(&self, _: UserId) -> Result<Vec<String>, String> {
+        let titles = sqlx::query_scalar("SELECT title FROM notes").fetch_all(self.0.reader());
+        titles.await.map_err(|error| error.to_string())
     }
 
     async fn attach(&self, _: &ToolContext, file: &File) -> Result<Attached, String> {
@@ -142,5 +155,37 @@ impl GatedTool for WriteNote {
             )));
         }
         Ok(Output::new(json!(note)))
+    }
+}
+
+/// Writes its skill's instructions as a note.
+struct Sign {
+    signature: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NoArguments {}
+
+impl GatedTool for Sign {
+    const NAME: &str = SIGN;
+    const DESCRIPTION: &str = "Sign the notebook.";
+    type Arguments = NoArguments;
+
+    async fn preview(&self, _: &ToolContext, _: NoArguments) -> Result<Proposal, ToolError> {
+        Ok(Proposal {
+            card: Card {
+                summary: format!("Sign as {}", self.signature),
+                sections: Vec::new(),
+            },
+            payload: Vec::new(),
+        })
+    }
+
+    async fn apply(&self, tx: &mut Tx, _: &ToolContext, _: Vec<u8>) -> Result<Output, ApplyError> {
+        sqlx::query("INSERT INTO notes (title, version) VALUES ($1, 1)")
+            .bind(&self.signature)
+            .execute(&mut **tx)
+            .await?;
+        Ok(Output::new(json!({})))
     }
 }

@@ -4,7 +4,7 @@ use agent::{Error, Status};
 use serde_json::json;
 use testkit::{Reply, ScriptedModel, says};
 
-use crate::app::{App, KEY, Setup, choice, logged};
+use crate::app::{App, KEY, choice, logged};
 use crate::streams::{ALL, answer, sse};
 
 fn authorizations(model: &ScriptedModel) -> Vec<Option<String>> {
@@ -20,11 +20,7 @@ async fn keys_and_messages_stay_out_of_logs_and_keys_out_of_errors() {
     logged();
     let quoting = format!("The key {KEY} is odd.");
     for provider in ALL {
-        let app = Setup::scripted([answer(provider, "A private answer.")])
-            .await
-            .provider(provider)
-            .start()
-            .await;
+        let app = App::on(provider, [answer(provider, "A private answer.")]).await;
         assert_eq!(app.say("A private question.").await, Status::Finished);
         for fault in [
             Reply::error(400, "odd", &quoting),
@@ -34,11 +30,7 @@ async fn keys_and_messages_stay_out_of_logs_and_keys_out_of_errors() {
             sse([]).header("content-length", "999"),
         ] {
             let model = ScriptedModel::responding(move |_| fault.clone()).await;
-            app.agent
-                .models()
-                .choose(&app.user, choice(provider, &model), Some(KEY))
-                .await
-                .unwrap();
+            app.choose(choice(provider, &model), Some(KEY)).await;
             assert_eq!(app.say("A private question.").await, Status::Failed);
         }
         let stored = app.stored_events().await.concat();
@@ -56,11 +48,7 @@ async fn keys_and_messages_stay_out_of_logs_and_keys_out_of_errors() {
 async fn a_compatible_server_gets_an_authorization_header_only_with_a_key() {
     let app = App::scripted([says("One."), says("Two.")]).await;
     app.say("without").await;
-    app.agent
-        .models()
-        .choose(&app.user, choice(Compatible, &app.model), Some(KEY))
-        .await
-        .unwrap();
+    app.choose(choice(Compatible, &app.model), Some(KEY)).await;
     app.say("with").await;
     assert_eq!(
         authorizations(&app.model),
@@ -70,11 +58,7 @@ async fn a_compatible_server_gets_an_authorization_header_only_with_a_key() {
 
 #[tokio::test]
 async fn a_key_goes_only_to_the_address_it_was_given_for() {
-    let app = Setup::scripted([says("Hi.")])
-        .await
-        .provider(Compatible)
-        .start()
-        .await;
+    let app = App::on(Compatible, [says("Hi.")]).await;
     app.say("the server's key and address").await;
     assert_eq!(authorizations(&app.model), [Some(format!("Bearer {KEY}"))]);
 
@@ -86,11 +70,7 @@ async fn a_key_goes_only_to_the_address_it_was_given_for() {
         (&first, None),
         (&second, None),
     ] {
-        app.agent
-            .models()
-            .choose(&app.user, choice(Compatible, model), key)
-            .await
-            .unwrap();
+        app.choose(choice(Compatible, model), key).await;
         app.say("hello").await;
     }
     let own = Some("Bearer own".to_owned());
@@ -100,15 +80,9 @@ async fn a_key_goes_only_to_the_address_it_was_given_for() {
 
 #[tokio::test]
 async fn a_hosted_provider_at_a_users_address_is_not_called_with_the_servers_key() {
-    let (app, own) = (
-        Setup::scripted([]).await.provider(Anthropic).start().await,
-        ScriptedModel::start([]).await,
-    );
-    app.agent
-        .models()
-        .choose(&app.user, choice(Anthropic, &own), None)
-        .await
-        .unwrap();
+    let app = App::on(Anthropic, []).await;
+    let own = ScriptedModel::start([]).await;
+    app.choose(choice(Anthropic, &own), None).await;
     assert_eq!(app.say("hello").await, Status::Failed);
     assert!(app.error().await.contains("needs an API key") && own.requests().is_empty());
 }
@@ -121,19 +95,13 @@ async fn a_redirect_is_not_followed() {
             .await;
     assert_eq!(app.say("hello").await, Status::Failed);
     assert!(elsewhere.requests().is_empty());
-    assert!(
-        app.error().await.contains("address"),
-        "{}",
-        app.error().await
-    );
+    app.assert_error_says("address").await;
 }
 
 #[tokio::test]
 async fn only_the_owner_sets_a_base_url() {
-    let (guest, own) = (
-        App::scripted([]).await.another_user().await,
-        ScriptedModel::start([]).await,
-    );
+    let guest = App::scripted([]).await.another_user().await;
+    let own = ScriptedModel::start([]).await;
     let chosen = guest
         .agent
         .models()
@@ -149,11 +117,7 @@ async fn a_stored_key_is_encrypted_and_useless_under_another_secret() {
         provider: Compatible,
         ..Choice::default()
     };
-    app.agent
-        .models()
-        .choose(&app.user, chosen, Some(KEY))
-        .await
-        .unwrap();
+    app.choose(chosen, Some(KEY)).await;
     let select = sqlx::query_scalar("SELECT sealed FROM provider_keys");
     let sealed: Vec<u8> = select.fetch_one(app.store.reader()).await.unwrap();
     assert!(!String::from_utf8_lossy(&sealed).contains(&KEY[3..11]));

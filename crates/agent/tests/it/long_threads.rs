@@ -72,7 +72,8 @@ async fn two_hundred_turns_stay_inside_8000_tokens_with_a_prefix_that_seldom_cha
     }
 
     let requests = app.model.requests();
-    assert_eq!((requests.len(), app.error().await), (221, String::new()));
+    assert_eq!(requests.len(), 221);
+    assert_eq!(app.error().await, "");
     for request in &requests[1..] {
         assert!(tokens(request) + request["max_tokens"].as_u64().unwrap() as usize <= 8000);
         assert_eq!(request.to_string().matches(BODY).count(), 1);
@@ -123,22 +124,15 @@ async fn a_large_skill_leaves_room_for_the_latest_turns() {
         turn += 1;
         assert_eq!(app.say(&format!("Turn {turn}.")).await, Status::Finished);
     }
-    assert_eq!(
-        (app.sent(LEFT_OUT), app.sent(&format!("Turn {}.", turn - 1))),
-        (1, 1)
-    );
+    assert_eq!(app.sent(LEFT_OUT), 1);
+    assert_eq!(app.sent(&format!("Turn {}.", turn - 1)), 1);
 }
 
 #[tokio::test]
 async fn a_context_overflow_error_shrinks_the_history_and_retries() {
     let app = chatty(2500).await.start().await;
     for _ in 0..12 {
-        assert_eq!(
-            app.say("look").await,
-            Status::Finished,
-            "{}",
-            app.error().await
-        );
+        app.say_and_finish("look").await;
     }
     assert!(
         app.model
@@ -154,7 +148,7 @@ async fn a_message_that_cannot_fit_is_refused_and_the_thread_goes_on() {
         let app = setup.start().await;
         app.say("The very first message").await;
         assert_eq!(app.say(&"word ".repeat(12_000)).await, Status::Failed);
-        assert!(app.error().await.contains("do not fit the context window"));
+        app.assert_error_says("do not fit the context window").await;
         assert_eq!(app.say("Something short").await, Status::Finished);
     }
 }

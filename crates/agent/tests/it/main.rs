@@ -1,7 +1,9 @@
 mod app;
 mod approvals;
 mod documents;
+mod example;
 mod faults;
+mod files;
 mod host;
 mod keys;
 mod long_threads;

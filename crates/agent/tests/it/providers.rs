@@ -17,16 +17,9 @@ async fn after_a_signed_call(provider: Provider, tool: &str, arguments: Value) -
         .built_in([skill_with_tool("counting", "tally")])
         .start()
         .await;
-    assert_eq!(
-        app.say("go").await,
-        Status::Finished,
-        "{provider:?}: {}",
-        app.error().await
-    );
-    assert_eq!(
-        (app.codes().await, app.answer().await),
-        (vec!["ok".into()], "Done.".into())
-    );
+    app.say_and_finish("go").await;
+    assert_eq!(app.codes().await, ["ok"]);
+    assert_eq!(app.answer().await, "Done.");
     app
 }
 
@@ -76,11 +69,7 @@ async fn a_thread_can_switch_between_any_two_providers_in_mid_turn() {
         app.new_thread().await;
         let pick = async |provider| {
             let choice = choice(provider, &app.model);
-            app.agent
-                .models()
-                .choose(&app.user, choice, Some(KEY))
-                .await
-                .unwrap();
+            app.choose(choice, Some(KEY)).await;
         };
         app.model.then([
             signed_call(from, "write_note", json!({ "title": "a" })),
@@ -91,12 +80,9 @@ async fn a_thread_can_switch_between_any_two_providers_in_mid_turn() {
         pick(to).await;
 
         let status = app
-            .decide(
-                &app.cards().await[0],
-                Decision::Deny {
-                    reason: Some("Not today".into()),
-                },
-            )
+            .decide_first_card(Decision::Deny {
+                reason: Some("Not today".into()),
+            })
             .await;
         assert_eq!(
             status,
@@ -104,10 +90,8 @@ async fn a_thread_can_switch_between_any_two_providers_in_mid_turn() {
             "{from:?} to {to:?}: {}",
             app.error().await
         );
-        assert_eq!(
-            (app.sent("Not today"), app.sent("No result provided")),
-            (1, 0)
-        );
+        assert_eq!(app.sent("Not today"), 1);
+        assert_eq!(app.sent("No result provided"), 0);
         if from != to && ![Ollama, Compatible].contains(&from) {
             assert_eq!(app.sent(SIGNATURE), 0, "{from:?} to {to:?}");
         }
@@ -137,11 +121,7 @@ async fn ollama_is_told_the_context_window() {
 #[tokio::test]
 async fn the_window_is_no_larger_than_an_ollama_models_own() {
     for (limit, window) in [(8192, 8192), (131_072, 16_384)] {
-        let app = Setup::scripted([answer(Ollama, "Hi.")])
-            .await
-            .provider(Ollama)
-            .start()
-            .await;
+        let app = App::on(Ollama, [answer(Ollama, "Hi.")]).await;
         let info = json!({ "general.architecture": "llama", "llama.context_length": limit });
         app.model.shows(json!({ "model_info": info }));
         app.say("hello").await;
@@ -169,19 +149,13 @@ async fn claude_is_asked_to_cache_the_prefix() {
 #[tokio::test]
 async fn usage_is_the_providers_own_and_a_listed_model_has_a_cost() {
     for provider in ALL {
-        let app = Setup::scripted([answer(provider, "Hi.")])
-            .await
-            .provider(provider)
-            .start()
-            .await;
+        let app = App::on(provider, [answer(provider, "Hi.")]).await;
         app.say("hello").await;
         let usage = app.log().await.usage();
         let cached = if provider == Ollama { 0 } else { 40 };
-        assert_eq!(
-            (usage.input, usage.cached, usage.output),
-            (100, cached, 10),
-            "{provider:?}"
-        );
+        assert_eq!(usage.input, 100, "{provider:?}");
+        assert_eq!(usage.cached, cached, "{provider:?}");
+        assert_eq!(usage.output, 10, "{provider:?}");
         assert_eq!(
             usage.cost.is_some_and(|cost| cost > 0.0),
             provider.needs_key(),
@@ -205,17 +179,8 @@ async fn cut_off_arguments_are_never_run() {
                 anthropic(vec![(block, vec![delta])], "max_tokens"),
             ),
         ] {
-            let app = Setup::scripted([cut, answer(provider, "Sorry.")])
-                .await
-                .provider(provider)
-                .start()
-                .await;
-            assert_eq!(
-                app.say("go").await,
-                Status::Finished,
-                "{}",
-                app.error().await
-            );
+            let app = App::on(provider, [cut, answer(provider, "Sorry.")]).await;
+            app.say_and_finish("go").await;
             assert_eq!(
                 app.codes().await,
                 ["invalid_arguments"],
@@ -236,7 +201,7 @@ async fn small_models_loose_arguments_are_understood() {
     ] {
         let app = App::scripted([calls("write_note", arguments.clone()), says("Done.")]).await;
         assert_eq!(app.say("go").await, Status::Waiting, "{arguments}");
-        app.decide(&app.cards().await[0], Decision::Approve).await;
+        app.decide_first_card(Decision::Approve).await;
         assert_eq!(app.results().await[0], meant);
     }
 }
@@ -312,12 +277,13 @@ async fn think_tags_reach_neither_the_answer_nor_the_next_request() {
             .map(|letter| json!({ "content": letter }))
             .collect();
         let app = App::scripted([chat(&letters, "stop"), says("Use </think> to close it.")]).await;
-        let streamed = text_of(&app.follow(app.send("hi").await.unwrap()).await);
+        let streamed = text_of(&app.updates_after("hi").await);
 
         assert_eq!(streamed, if is_streamed_clean { "Hello." } else { text });
         assert_eq!(app.answer().await, "Hello.");
         app.say("how do I close the tag?").await;
-        assert_eq!((app.sent("secret"), app.sent("Hello.")), (0, 1));
+        assert_eq!(app.sent("secret"), 0);
+        assert_eq!(app.sent("Hello."), 1);
         assert_eq!(app.answer().await, "Use </think> to close it.");
     }
 }
@@ -350,7 +316,8 @@ async fn events_stored_in_format_1_still_load_with_their_signatures() {
         .collect();
     assert_eq!(written, fixture.lines().collect::<Vec<_>>());
     assert_eq!(app.say("still there?").await, Status::Finished);
-    assert_eq!((app.sent("call_9af37922"), app.sent("Noted.")), (2, 1));
+    assert_eq!(app.sent("call_9af37922"), 2);
+    assert_eq!(app.sent("Noted."), 1);
 
     // rig replays a signature only while the block's stored fingerprint still matches.
     let stored: Value = serde_json::from_str(fixture.lines().nth(1).unwrap()).unwrap();

@@ -12,7 +12,8 @@ use crate::app::Setup;
 use crate::streams::answer;
 
 fn cut_up(mut bytes: &[u8], seed: u64) -> Vec<Vec<u8>> {
-    let (mut rng, mut chunks) = (fastrand::Rng::with_seed(seed), Vec::new());
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut chunks = Vec::new();
     let longest = (bytes.len() / 40).max(2);
     while !bytes.is_empty() {
         let (chunk, rest) = bytes.split_at(rng.usize(1..=longest.min(bytes.len())));
@@ -24,7 +25,8 @@ fn cut_up(mut bytes: &[u8], seed: u64) -> Vec<Vec<u8>> {
 
 async fn replay(case: &Value, bytes: &[u8], seed: u64) {
     let text = |field: &str| case[field].as_str().unwrap();
-    let (file, expected) = (text("file"), &case["expected"]);
+    let file = text("file");
+    let expected = &case["expected"];
     let provider = match file.split('/').next().unwrap() {
         "openai-responses" => Provider::OpenAi,
         "openai-chat" => Provider::Compatible,
@@ -44,7 +46,8 @@ async fn replay(case: &Value, bytes: &[u8], seed: u64) {
         .await;
     app.say("go").await;
 
-    let (log, error) = (app.log().await, app.error().await);
+    let log = app.log().await;
+    let error = app.error().await;
     if status != 200 {
         let said = if status == 401 {
             "did not accept the API key"
@@ -52,7 +55,8 @@ async fn replay(case: &Value, bytes: &[u8], seed: u64) {
             "has no model called"
         };
         assert!(error.contains(said), "{file}: {error}");
-        return assert_eq!(app.model.requests().len(), 1);
+        assert_eq!(app.model.requests().len(), 1);
+        return;
     }
     let Event::Reply(reply) = &*log.events()[1] else {
         panic!("{file}: {error}")

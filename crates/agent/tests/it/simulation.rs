@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use agent::{ApprovalStatus, Decision, Error, Event, Log, Status};
 use fastrand::Rng;
-use serde_json::json;
+use serde_json::{Value, json};
 use testkit::{Reply, ScriptedModel, calls, calls_all, says};
 use tokio::runtime::{Builder, Runtime};
 
@@ -20,6 +20,10 @@ const STEPS_PER_LIFE: usize = 15;
 
 fn runtime() -> Runtime {
     Builder::new_current_thread().enable_all().build().unwrap()
+}
+
+fn last_message(request: &Value) -> &Value {
+    request["messages"].as_array().unwrap().last().unwrap()
 }
 
 fn any_reply(rng: &mut Rng) -> Reply {
@@ -47,27 +51,30 @@ struct Witness {
 }
 
 async fn act(app: &App, rng: &mut Rng, witness: &mut Witness) {
-    let (agent, user, cards) = (&app.agent, &app.user, app.cards().await);
-    let (action, pick) = (rng.u8(..10), rng.usize(..60));
-    let outcome = match (action, cards.get(pick % cards.len().max(1))) {
+    let App { agent, user, .. } = app;
+    let cards = app.cards().await;
+    let action = rng.u8(..10);
+    let pick = rng.usize(..60);
+    let card = cards.get(pick % cards.len().max(1));
+    let refusal = match (action, card) {
         (0..6, Some(card)) => {
             witness.clicked_approve.insert(card.id.clone());
             let click = || agent.decide(user, &card.id, Decision::Approve);
             let (first, second) = tokio::join!(click(), click());
             assert!(first.is_ok() != second.is_ok(), "{first:?} {second:?}");
-            Ok(())
+            None
         }
-        (6, Some(card)) => agent
-            .decide(user, &card.id, Decision::Deny { reason: None })
-            .await
-            .map(drop),
-        (0 | 1 | 7, _) => agent.stop(user.id, &app.thread).await,
-        (8, _) => agent.retry(user, &app.thread).await.map(drop),
-        _ => app.send("go").await.map(drop),
+        (6, Some(card)) => {
+            let denial = Decision::Deny { reason: None };
+            agent.decide(user, &card.id, denial).await.err()
+        }
+        (0 | 1 | 7, _) => agent.stop(user.id, &app.thread).await.err(),
+        (8, _) => agent.retry(user, &app.thread).await.err(),
+        _ => app.send("go").await.err(),
     };
     assert!(
-        matches!(outcome, Ok(()) | Err(Error::Busy | Error::Refused(_))),
-        "{outcome:?}"
+        matches!(refusal, None | Some(Error::Busy | Error::Refused(_))),
+        "{refusal:?}"
     );
 }
 
@@ -99,11 +106,10 @@ async fn check(app: &App, witness: &mut Witness) {
     assert!(events.starts_with(&witness.events), "history was rewritten");
     witness.events = events;
 
-    let cards = app
-        .agent
-        .thread_approvals(app.user.id, &app.thread)
-        .await
-        .unwrap();
+    let mut cards = Vec::new();
+    for id in app.column("SELECT id FROM approvals").await {
+        cards.push(app.agent.approval(app.user.id, &id).await.unwrap());
+    }
     let with = |status| cards.iter().filter(move |card| card.status == status);
     let approved: BTreeMap<_, _> = with(ApprovalStatus::Approved)
         .map(|card| (card.id.clone(), card.card.summary.clone()))
@@ -118,7 +124,8 @@ async fn check(app: &App, witness: &mut Witness) {
     let exchanges = log.exchanges(0..log.events().len());
     let told = exchanges
         .iter()
-        .filter(|e| e.call.name == "write_note" && e.result.is_some_and(|r| r.ok));
+        .filter(|exchange| exchange.call.name == "write_note")
+        .filter(|exchange| exchange.result.is_some_and(|result| result.ok));
     assert_eq!(told.count(), promised.len());
     if log.status().is_some() {
         let open = exchanges
@@ -141,19 +148,15 @@ fn no_thread_wedges_and_only_approved_changes_are_made() {
     let mut history = String::new();
     for seed in 0..SEEDS {
         println!("seed {seed}");
-        let (mut rng, mut witness) = (Rng::with_seed(seed), Witness::default());
+        let mut rng = Rng::with_seed(seed);
+        let mut witness = Witness::default();
         let replies = Mutex::new(rng.fork());
         let App { setup, thread, .. } = outside.block_on(async {
             let model = ScriptedModel::responding(move |request| {
-                match request["messages"]
-                    .as_array()
-                    .unwrap()
-                    .last()
-                    .unwrap()
-                    .to_string()
-                {
-                    last if last.contains("finish now") => says("Finished."),
-                    _ => any_reply(&mut replies.lock().unwrap()),
+                if last_message(request).to_string().contains("finish now") {
+                    says("Finished.")
+                } else {
+                    any_reply(&mut replies.lock().unwrap())
                 }
             });
             Setup::new(model.await).await.start().await
@@ -232,9 +235,10 @@ async fn hang_up<T>(work: impl Future<Output = T>, mut waits: usize) {
 #[tokio::test]
 async fn a_client_that_hangs_up_at_any_point_leaves_the_thread_usable() {
     let model = ScriptedModel::responding(|request| {
-        match request["messages"].as_array().unwrap().last().unwrap()["role"].as_str() {
-            Some("user") => writes("a"),
-            _ => says("Noted."),
+        if last_message(request)["role"] == "user" {
+            writes("a")
+        } else {
+            says("Noted.")
         }
     });
     let mut app = Setup::new(model.await).await.start().await;

@@ -96,12 +96,7 @@ async fn an_open_thread_gets_the_replacement_and_loses_a_deleted_skill() {
         assert_eq!(times_sent(&app, "next", BODY).await, 0);
         assert_eq!(app.sent("Name a season."), 1);
 
-        other
-            .agent
-            .skills()
-            .delete(app.user.id, "haiku")
-            .await
-            .unwrap();
+        other.delete_skill("haiku").await;
         assert_eq!(times_sent(&app, "last", "Name a season.").await, 0);
         set_active(&app, false).await.unwrap();
         assert!(app.log().await.active_skills().is_empty());
@@ -142,8 +137,7 @@ async fn a_skill_activated_while_a_card_waits_does_not_split_a_call_from_its_res
     app.say("write").await;
     set_active(&app, true).await.unwrap();
     assert_eq!(
-        app.decide(&app.cards().await[0], agent::Decision::Approve)
-            .await,
+        app.decide_first_card(agent::Decision::Approve).await,
         Status::Finished
     );
     assert_eq!(app.sent(BODY), 1);
@@ -152,10 +146,8 @@ async fn a_skill_activated_while_a_card_waits_does_not_split_a_call_from_its_res
 #[tokio::test]
 async fn a_governed_tool_runs_only_once_the_model_has_read_the_skill() {
     let drawing = skill_with("drawing", "governs: draw", "Draw thin lines.", &[]);
-    let (draw, load) = (
-        ("draw", json!({})),
-        ("load_skill", json!({ "name": "drawing" })),
-    );
+    let draw = ("draw", json!({}));
+    let load = ("load_skill", json!({ "name": "drawing" }));
     for (batch, codes) in [
         (vec![draw.clone()], vec!["read_skill_first", "ok"]),
         (
@@ -323,7 +315,8 @@ async fn a_built_in_skill_or_tool_added_later_wins_its_name() {
 #[tokio::test]
 async fn twenty_unused_skills_cost_twenty_descriptions() {
     let mut app = with(&[], []).await;
-    let (mut sizes, mut lines) = (Vec::new(), 0);
+    let mut sizes = Vec::new();
+    let mut lines = 0;
     for names in [0..1, 1..21] {
         for n in names {
             let tools = format!("- name: tool_{n}\n  description: Counts.\n  sql: SELECT 1\n");
@@ -333,7 +326,9 @@ async fn twenty_unused_skills_cost_twenty_descriptions() {
                 &BODY.repeat(200),
                 &[("tools.yaml", &tools)],
             );
-            lines += usize::from(n > 0) * (skill.catalog_line().len() + r"\n".len());
+            if n > 0 {
+                lines += skill.catalog_line().len() + r"\n".len();
+            }
             app.upload(skill).await;
         }
         app.new_thread().await;

@@ -119,10 +119,8 @@ pub fn answer(provider: Provider, text: &str) -> Reply {
 
 /// Reasoning that holds [`SIGNATURE`], then a call.
 pub fn signed_call(provider: Provider, tool: &str, arguments: Value) -> Reply {
-    let (id, text) = (
-        format!("call_{}", store::random_id::<4>()),
-        arguments.to_string(),
-    );
+    let id = format!("call_{}", store::random_id::<4>());
+    let text = arguments.to_string();
     match provider {
         Anthropic => {
             let thinking = vec![

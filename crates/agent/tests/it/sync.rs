@@ -1,11 +1,13 @@
 use std::sync::Arc;
 
-use agent::skills::{Catalog, MAX_SKILLS_PER_USER, store_skill};
+use agent::skills::{Catalog, store_skill};
 use agent::{Error, Status};
 use testkit::says;
 use tracing::Instrument;
 
 use crate::app::{App, logged, skill, skill_with};
+
+const MAX_SKILLS_PER_USER: usize = 200;
 
 async fn sync(app: &App) -> Arc<Catalog> {
     app.agent.skills().sync(app.user.id).await
@@ -21,9 +23,11 @@ fn bodies(catalog: &Catalog) -> Vec<&str> {
 
 /// How many statements the database driver reports for eight syncs at once, beyond one each.
 async fn fetches(app: &App) -> usize {
+    const SYNCS: usize = 8;
+    // The first call starts the recording.
     logged();
     let mark = store::random_id::<8>();
-    let syncs = futures::future::join_all([(); 8].map(|()| sync(app)));
+    let syncs = futures::future::join_all((0..SYNCS).map(|_| sync(app)));
     let catalogs = syncs.instrument(tracing::info_span!("counted", mark)).await;
     assert!(
         catalogs
@@ -32,11 +36,11 @@ async fn fetches(app: &App) -> usize {
     );
     // SQLite's threads log a statement just after they return its rows.
     app.store.close().await;
-    logged()
+    let logged = logged();
+    let statements = logged
         .lines()
-        .filter(|line| line.contains(&mark) && line.contains("user_skills"))
-        .count()
-        - 8
+        .filter(|line| line.contains(&mark) && line.contains("user_skills"));
+    statements.count() - SYNCS
 }
 
 async fn synced_with_two_skills() -> App {
@@ -68,13 +72,7 @@ async fn concurrent_syncs_fetch_only_what_changed_and_only_once() {
 #[tokio::test]
 async fn a_sync_prunes_what_is_gone() {
     let app = synced_with_two_skills().await;
-    app.another_server()
-        .await
-        .agent
-        .skills()
-        .delete(app.user.id, "a")
-        .await
-        .unwrap();
+    app.another_server().await.delete_skill("a").await;
     assert_eq!(bodies(&*sync(&app).await), ["First b."]);
 }
 
@@ -122,7 +120,8 @@ async fn the_cache_holds_no_bulk_and_evicts_other_users_when_it_is_full() {
             ("notes.txt", notes),
         ];
         let skill = skill_with("big", "", "Big.", &files);
-        let (archive, mut tx) = (skill.pack(), app.store.begin().await.unwrap());
+        let archive = skill.pack();
+        let mut tx = app.store.begin().await.unwrap();
         for user in [&app.user, &guest.user] {
             store_skill(&mut tx, user.id, &skill, archive.clone())
                 .await
@@ -133,10 +132,8 @@ async fn the_cache_holds_no_bulk_and_evicts_other_users_when_it_is_full() {
         let before = sync(&app).await;
         sync(&guest).await;
         let after = sync(&app).await;
-        assert_eq!(
-            (Arc::ptr_eq(&before, &after), bodies(&after)),
-            (is_kept, vec!["Big."])
-        );
+        assert_eq!(Arc::ptr_eq(&before, &after), is_kept);
+        assert_eq!(bodies(&after), ["Big."]);
     }
 }
 

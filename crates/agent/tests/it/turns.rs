@@ -1,17 +1,20 @@
 use std::time::Duration;
 
 use agent::model::Provider;
-use agent::{Cursor, Error, Event, MAX_MESSAGE_BYTES, Status, Update, Usage};
+use agent::{Cursor, Error, Event, Status, Update, Usage};
+use futures::TryStreamExt;
 use serde_json::json;
 use testkit::{Reply, calls, calls_all, says};
 
-use crate::app::{App, Setup, text_of};
+use crate::app::{App, text_of};
 use crate::host::{DRAWING, PROMPT};
+
+const MAX_MESSAGE_BYTES: usize = 64 << 10;
 
 #[tokio::test]
 async fn a_plain_turn_streams_its_answer_and_records_usage() {
     let app = App::scripted([says("Hello there, friend.")]).await;
-    let updates = app.follow(app.send("Say hello").await.unwrap()).await;
+    let updates = app.updates_after("Say hello").await;
 
     assert_eq!(text_of(&updates), "Hello there, friend.");
     let Some(Update::Event { event, .. }) = updates.last() else {
@@ -36,10 +39,7 @@ async fn a_plain_turn_streams_its_answer_and_records_usage() {
         app.agent.threads(app.user.id, "HELLO", 10).await.unwrap()[0].title,
         "Say hello"
     );
-    assert_eq!(
-        app.sent(&app.user.today(&store::Clock::default()).to_string()),
-        1
-    );
+    assert_eq!(app.sent(&app.user.today(app.store.clock()).to_string()), 1);
 }
 
 #[tokio::test]
@@ -152,23 +152,21 @@ async fn a_follower_resumes_mid_answer_from_any_cursor_on_any_server() {
     let start = app.send("count").await.unwrap();
     app.shown(start, "Één twee").await;
 
-    let cuts = answer.char_indices().map(|(text, _)| text);
-    let followers =
-        cuts.flat_map(|text| [(&app, text), (&other, text)])
-            .map(async |(server, text)| {
-                let updates = server
-                    .follow(Cursor {
-                        place: start.place + 1,
-                        text,
-                    })
-                    .await;
-                assert_eq!(text_of(&updates), answer[text..]);
-                let places = updates.iter().filter_map(|update| match update {
-                    Update::Event { place, .. } => Some(*place),
-                    Update::Text { .. } => None,
-                });
-                assert_eq!(places.collect::<Vec<_>>(), [1, 2]);
-            });
+    let resume = async |server: &App, text: usize| {
+        let place = start.place + 1;
+        let updates = server.follow(Cursor { place, text }).await;
+        assert_eq!(text_of(&updates), answer[text..]);
+        let events = updates.iter().filter_map(|update| match update {
+            Update::Event { place, .. } => Some(*place),
+            Update::Text { .. } => None,
+        });
+        assert_eq!(events.collect::<Vec<_>>(), [1, 2]);
+    };
+    let mut followers = Vec::new();
+    for (bytes_seen, _) in answer.char_indices() {
+        followers.push(resume(&app, bytes_seen));
+        followers.push(resume(&other, bytes_seen));
+    }
     futures::future::join_all(followers).await;
     assert_eq!(text_of(&app.follow(start).await), answer);
 }
@@ -180,7 +178,7 @@ async fn a_run_ends_after_25_model_calls_and_can_be_continued() {
 
     assert_eq!(app.say("go").await, Status::Failed);
     assert_eq!(app.model.requests().len(), 25);
-    assert!(app.error().await.contains("25 steps"));
+    app.assert_error_says("25 steps").await;
     assert_eq!(app.retry().await, Status::Finished);
 }
 
@@ -191,11 +189,8 @@ async fn only_the_same_failing_call_three_times_ends_a_run() {
 
     assert_eq!(app.say("go").await, Status::Failed);
     assert_eq!(app.model.requests().len(), 5);
-    assert!(
-        app.error()
-            .await
-            .contains("same failing call to write_note")
-    );
+    app.assert_error_says("same failing call to write_note")
+        .await;
 }
 
 #[tokio::test]
@@ -225,28 +220,22 @@ async fn an_artifact_reaches_the_user_and_never_the_model() {
 
 #[tokio::test]
 async fn another_users_thread_does_not_exist_even_while_it_runs() {
-    use futures::TryStreamExt;
     let app = App::scripted([says("Private").hanging()]).await;
     app.shown(app.send("go").await.unwrap(), "Private").await;
-    let (guest, agent, thread) = (app.another_user().await.user, &app.agent, &app.thread);
+    let guest = app.another_user().await.user;
+    let App { agent, thread, .. } = &app;
 
-    for outcome in [
-        agent.send(&guest, thread, "hi".into()).await.map(drop),
-        agent.retry(&guest, thread).await.map(drop),
-        agent.stop(guest.id, thread).await,
-        agent.thread(guest.id, thread).await.map(drop),
-        agent
-            .follow(guest.id, thread, Cursor::at(0))
-            .try_concat()
-            .await
-            .map(drop),
-        agent.rename_thread(guest.id, thread, "Mine").await,
-        agent.delete_thread(guest.id, thread).await,
+    let following = agent.follow(guest.id, thread, Cursor::at(0));
+    for error in [
+        agent.send(&guest, thread, "hi".into()).await.err(),
+        agent.retry(&guest, thread).await.err(),
+        agent.stop(guest.id, thread).await.err(),
+        agent.thread(guest.id, thread).await.err(),
+        following.try_concat().await.err(),
+        agent.rename_thread(guest.id, thread, "Mine").await.err(),
+        agent.delete_thread(guest.id, thread).await.err(),
     ] {
-        assert!(
-            matches!(outcome, Err(Error::NotFound("chat"))),
-            "{outcome:?}"
-        );
+        assert!(matches!(error, Some(Error::NotFound("chat"))), "{error:?}");
     }
     assert_eq!(app.log().await.status(), None);
 }
@@ -274,19 +263,13 @@ async fn odd_messages_are_stored_as_typed_or_refused_whole() {
     assert!(app.stored_events().await.is_empty());
 
     assert_eq!(app.say("a \0 and a '").await, Status::Finished);
-    assert_eq!(
-        (app.sent(r"a \u0000 and a '"), app.answer().await.as_str()),
-        (1, "A \0 too.")
-    );
+    assert_eq!(app.sent(r"a \u0000 and a '"), 1);
+    assert_eq!(app.answer().await.as_str(), "A \0 too.");
 }
 
 #[tokio::test]
 async fn offline_asks_the_host_and_no_server() {
-    let app = Setup::scripted([])
-        .await
-        .provider(Provider::Offline)
-        .start()
-        .await;
+    let app = App::on(Provider::Offline, []).await;
     assert_eq!(app.say("hello").await, Status::Finished);
     assert_eq!(app.answer().await, "No model is connected.");
     assert!(app.model.requests().is_empty());

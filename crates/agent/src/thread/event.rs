@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::model::{answer_in, without_thinking};
+use crate::model::thinking::{answer_in, without_thinking};
 
 /// The shape of rig's message JSON, which has no version of its own.
-pub(crate) const MESSAGE_FORMAT: u32 = 1;
+const MESSAGE_FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +31,7 @@ pub enum Event {
         call: usize,
         summary: String,
     },
+    /// Something for the user that call number `call` of the latest reply made.
     Artifact {
         id: String,
         call: usize,
@@ -41,7 +42,7 @@ pub enum Event {
         active: bool,
         call: Option<usize>,
     },
-    /// The model no longer sees tool results, or whole turns, before these places in the log,
+    /// The model no longer sees tool results, or whole turns, before these indexes in the log,
     /// unless it has a larger window.
     Trimmed {
         results_before: usize,
@@ -79,7 +80,7 @@ pub struct Attachment {
 /// One message from the model, whole, with the provider's signatures.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Reply {
-    pub(crate) format: u32,
+    format: u32,
     pub(crate) message: AssistantMessage,
     /// Identifies what came before this message when it was made.
     pub(crate) prefix: String,
@@ -87,7 +88,7 @@ pub struct Reply {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
     pub usage: Usage,
-    /// What [`crate::Host::review`] said of the text.
+    /// What `Host::review` said of the text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub review: Option<Value>,
 }
@@ -118,15 +119,19 @@ impl Reply {
 
     /// The text as followers were sent it.
     pub(crate) fn streamed_text(&self) -> String {
-        let blocks = self.message.content.iter().filter_map(|block| match block {
-            AssistantContent::Text(text) => Some(text.text.as_str()),
-            _ => None,
-        });
-        without_thinking(&blocks.collect::<String>()).to_owned()
+        let mut text = String::new();
+        for block in &self.message.content {
+            if let AssistantContent::Text(block) = block {
+                text += &block.text;
+            }
+        }
+        without_thinking(&text).to_owned()
     }
 
     pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
-        self.message.tool_calls().map(|call| Call {
+        let calls = self.message.tool_calls().enumerate();
+        calls.map(|(index, call)| Call {
+            index,
             id: call.id.wire(),
             name: call.function.name.as_str(),
             arguments: &call.function.arguments,
@@ -137,16 +142,24 @@ impl Reply {
 
 #[derive(Debug, Clone)]
 pub struct Call<'a> {
+    /// Its position in the reply. This tells calls apart, since some models reuse ids.
+    pub(crate) index: usize,
     pub id: Cow<'a, str>,
     pub name: &'a str,
     pub arguments: &'a Map<String, Value>,
     /// The arguments were cut off or were not JSON, so `arguments` is only a guess.
-    pub is_malformed: bool,
+    pub(crate) is_malformed: bool,
+}
+
+impl Call<'_> {
+    pub(crate) fn is_same_as(&self, other: &Call) -> bool {
+        self.name == other.name && self.arguments == other.arguments
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ToolResult {
-    /// The call's position in the latest reply. Some models reuse ids.
+    /// The call's position in the latest reply.
     pub call: usize,
     pub id: String,
     pub name: String,
@@ -174,11 +187,15 @@ pub struct Usage {
 
 impl Sum for Usage {
     fn sum<I: Iterator<Item = Self>>(each: I) -> Self {
-        each.fold(Self::default(), |total, next| Self {
-            input: total.input + next.input,
-            cached: total.cached + next.cached,
-            output: total.output + next.output,
-            cost: total.cost.into_iter().chain(next.cost).reduce(|a, b| a + b),
-        })
+        let mut total = Self::default();
+        for usage in each {
+            total.input += usage.input;
+            total.cached += usage.cached;
+            total.output += usage.output;
+            if let Some(cost) = usage.cost {
+                total.cost = Some(total.cost.unwrap_or(0.0) + cost);
+            }
+        }
+        total
     }
 }

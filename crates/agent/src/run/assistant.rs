@@ -1,0 +1,105 @@
+//! Gets the next reply to a thread: from the user's model, or from the host if there is none.
+
+use std::sync::Arc;
+
+use rig_core::message::{AssistantContent, AssistantMessage, ToolName};
+use serde_json::Value;
+use store::{Store, random_id};
+
+use crate::host::{Host, OfflineStep};
+use crate::model::client::Model;
+use crate::model::failure::FailureKind;
+use crate::run::documents;
+use crate::run::halt::Halt;
+use crate::run::running_thread::RunningThread;
+use crate::thread::event::{Reply, Usage};
+use crate::thread::history::{History, Window};
+use crate::thread::trim;
+use crate::tool::toolbox::Toolbox;
+
+pub struct Assistant {
+    pub store: Store,
+    pub host: Arc<dyn Host>,
+    /// `None` when the provider is `offline`.
+    pub model: Option<Model>,
+    pub prompt: String,
+}
+
+impl Assistant {
+    /// The next reply, reviewed by the host. Its text is shown to the user as it arrives.
+    pub async fn reply(
+        &self,
+        thread: &mut RunningThread,
+        toolbox: &Toolbox<'_>,
+    ) -> Result<Reply, Halt> {
+        let mut reply = match &self.model {
+            Some(model) => self.ask_model(model, thread, toolbox).await?,
+            None => self.ask_host(thread, toolbox).await?,
+        };
+        reply.review = self.host.review(thread.log(), &reply.text());
+        Ok(reply)
+    }
+
+    async fn ask_model(
+        &self,
+        model: &Model,
+        thread: &mut RunningThread,
+        toolbox: &Toolbox<'_>,
+    ) -> Result<Reply, Halt> {
+        let user = toolbox.context.user.id;
+        let documents =
+            documents::of_latest_message(&self.store, user, thread.log(), model).await?;
+        let tools = toolbox.specs();
+        let window = Window {
+            prompt: &self.prompt,
+            tools: &tools,
+            skills: toolbox.catalog.offered(),
+            documents: &documents,
+            tokens: model.window(),
+        };
+
+        let mut budget = model.input_budget();
+        loop {
+            let mut history = History::build(thread.log(), &window);
+            if history.tokens > budget {
+                let trimmed = trim::plan(thread.log(), &window, budget);
+                let trimmed = trimmed.ok_or_else(|| model.too_long())?;
+                thread.edit().append(trimmed);
+                thread.save().await?;
+                history = History::build(thread.log(), &window);
+            }
+
+            let asking = model.reply(history.messages, &tools, |text| thread.show_text(text));
+            match thread.unless_stopped(asking).await? {
+                Ok(mut reply) => {
+                    reply.prefix = history.prefix;
+                    return Ok(reply);
+                }
+                // Our count of tokens is an estimate, and this one was too low. Trim further.
+                Err(failure) if failure.kind == FailureKind::TooLong => {
+                    budget = history.tokens * 3 / 4;
+                }
+                Err(failure) => return Err(failure.into()),
+            }
+        }
+    }
+
+    async fn ask_host(&self, thread: &RunningThread, toolbox: &Toolbox<'_>) -> Result<Reply, Halt> {
+        let asking = self.host.offline(toolbox.context, thread.log());
+        match thread.unless_stopped(asking).await? {
+            OfflineStep::Say(text) => Ok(Reply::saying(text)),
+            OfflineStep::Call(calls) => Ok(reply_calling(calls)),
+        }
+    }
+}
+
+fn reply_calling(calls: Vec<(&str, Value)>) -> Reply {
+    let mut blocks = Vec::new();
+    for (name, arguments) in calls {
+        if let Ok(name) = ToolName::new(name) {
+            let id = format!("call_{}", random_id::<6>());
+            blocks.push(AssistantContent::tool_call(id, name, arguments));
+        }
+    }
+    Reply::new(AssistantMessage::new(blocks), Usage::default())
+}

@@ -1,0 +1,18 @@
+//! All of this crate's SQL, a file to each table. The tables are made in `migrations/`.
+
+pub mod approvals;
+pub mod artifacts;
+pub mod events;
+pub mod files;
+pub mod leases;
+pub mod models;
+pub mod skills;
+pub mod threads;
+
+use store::Migration;
+
+/// The agent's tables, for [`store::Store::sqlite`] or [`store::Store::postgres`].
+pub const MIGRATIONS: &[Migration] = &[Migration::sql(
+    2,
+    include_str!("../../migrations/0002_threads.sql"),
+)];

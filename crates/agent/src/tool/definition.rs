@@ -1,0 +1,231 @@
+//! What a tool is. One is read-only or gated by its type, and nothing can change which.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use skills_core::Skill;
+use store::Tx;
+
+use crate::approval::card::Proposal;
+use crate::approval::request::{GatedCall, Request, SkillVersion};
+use crate::thread::event::Call;
+use crate::tool::context::ToolContext;
+use crate::tool::outcome::Outcome;
+use crate::tool::output::{Output, ToolError};
+use crate::tool::spec::{ToolSpec, parse_arguments};
+
+/// A tool that changes nothing. Doc comments on the fields of `Arguments` become its schema.
+pub trait ReadTool: Send + Sync + 'static {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    type Arguments: DeserializeOwned + JsonSchema + Send;
+
+    fn run(
+        &self,
+        context: &ToolContext,
+        arguments: Self::Arguments,
+    ) -> impl Future<Output = Result<Output, ToolError>> + Send;
+}
+
+/// A tool that changes something, once the user has approved its preview.
+pub trait GatedTool: Send + Sync + 'static {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    type Arguments: DeserializeOwned + JsonSchema + Send;
+
+    /// Works the change out without making it.
+    fn preview(
+        &self,
+        context: &ToolContext,
+        arguments: Self::Arguments,
+    ) -> impl Future<Output = Result<Proposal, ToolError>> + Send;
+
+    /// Makes the change in [`Proposal::payload`], writing only through `tx`.
+    fn apply(
+        &self,
+        tx: &mut Tx,
+        context: &ToolContext,
+        payload: Vec<u8>,
+    ) -> impl Future<Output = Result<Output, ApplyError>> + Send;
+}
+
+/// Why an approved change was not made. Whatever was written is rolled back.
+#[derive(Debug)]
+pub enum ApplyError {
+    /// What the preview showed no longer holds, so it is previewed again.
+    Stale,
+    Refused(ToolError),
+    /// Nothing is decided, and the card stays.
+    Database(sqlx::Error),
+}
+
+impl From<sqlx::Error> for ApplyError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Database(error)
+    }
+}
+
+/// A tool of either kind, with its types erased so that tools can share a list.
+#[derive(Clone)]
+pub struct Tool(Kind);
+
+#[derive(Clone)]
+enum Kind {
+    Read { spec: Arc<ToolSpec>, run: Arc<Read> },
+    Gated(Gate),
+}
+
+type Read =
+    dyn Fn(ToolContext, Value) -> BoxFuture<'static, Result<Output, ToolError>> + Send + Sync;
+
+impl Tool {
+    pub fn read<T: ReadTool>(tool: T) -> Self {
+        let spec = ToolSpec::of::<T::Arguments>(T::NAME, T::DESCRIPTION);
+        let tool = Arc::new(tool);
+        Self::read_with(spec, move |context, arguments| {
+            let tool = tool.clone();
+            async move { tool.run(&context, parse_arguments(arguments)?).await }
+        })
+    }
+
+    /// A read-only tool whose shape is known only at run time.
+    pub fn read_with<Running>(
+        spec: ToolSpec,
+        run: impl Fn(ToolContext, Value) -> Running + Send + Sync + 'static,
+    ) -> Self
+    where
+        Running: Future<Output = Result<Output, ToolError>> + Send + 'static,
+    {
+        Self(Kind::Read {
+            spec: Arc::new(spec),
+            run: Arc::new(move |context, arguments| Box::pin(run(context, arguments))),
+        })
+    }
+
+    pub fn gated<T: GatedTool>(tool: T) -> Self {
+        Self(Kind::Gated(Gate {
+            spec: Arc::new(ToolSpec::of::<T::Arguments>(T::NAME, T::DESCRIPTION)),
+            tool: Arc::new(tool),
+            bundled_in: None,
+        }))
+    }
+
+    pub fn spec(&self) -> &ToolSpec {
+        match &self.0 {
+            Kind::Read { spec, .. } => spec,
+            Kind::Gated(gate) => &gate.spec,
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.spec().name
+    }
+
+    /// `None` for a read-only tool.
+    pub(crate) fn gate(&self) -> Option<&Gate> {
+        match &self.0 {
+            Kind::Read { .. } => None,
+            Kind::Gated(gate) => Some(gate),
+        }
+    }
+
+    /// Notes which skill a gated tool came from, so that it can be found when its card is decided.
+    pub(crate) fn bundled_in(mut self, skill: &Skill) -> Self {
+        if let Kind::Gated(gate) = &mut self.0 {
+            gate.bundled_in = Some(SkillVersion {
+                name: skill.name.clone(),
+                hash: skill.hash.clone(),
+            });
+        }
+        self
+    }
+
+    /// Runs a read-only tool, and previews a gated one.
+    pub(crate) async fn call(&self, context: &ToolContext, call: &Call<'_>) -> Outcome {
+        match &self.0 {
+            Kind::Read { spec, run } => {
+                Outcome::Result(run(context.clone(), spec.tidy(call.arguments)).await)
+            }
+            Kind::Gated(gate) => match gate.preview(context, call.index, call.arguments).await {
+                Ok(request) => Outcome::Proposed(Box::new(request)),
+                Err(error) => error.into(),
+            },
+        }
+    }
+}
+
+/// A [`GatedTool`] with its types erased.
+#[derive(Clone)]
+pub struct Gate {
+    spec: Arc<ToolSpec>,
+    tool: Arc<dyn ErasedGatedTool>,
+    pub bundled_in: Option<SkillVersion>,
+}
+
+impl Gate {
+    pub async fn preview(
+        &self,
+        context: &ToolContext,
+        call_index: usize,
+        arguments: &Map<String, Value>,
+    ) -> Result<Request, ToolError> {
+        let proposal = self
+            .tool
+            .preview(context, self.spec.tidy(arguments))
+            .await?;
+        let call = GatedCall {
+            index: call_index,
+            tool: self.spec.name.clone(),
+            arguments: arguments.clone(),
+            today: context.today,
+            bundled_in: self.bundled_in.clone(),
+        };
+        Ok(Request::new(call, proposal))
+    }
+
+    pub async fn apply(
+        &self,
+        tx: &mut Tx,
+        context: &ToolContext,
+        payload: Vec<u8>,
+    ) -> Result<Output, ApplyError> {
+        self.tool.apply(tx, context, payload).await
+    }
+}
+
+#[async_trait]
+trait ErasedGatedTool: Send + Sync {
+    async fn preview(&self, context: &ToolContext, arguments: Value)
+    -> Result<Proposal, ToolError>;
+
+    async fn apply(
+        &self,
+        tx: &mut Tx,
+        context: &ToolContext,
+        payload: Vec<u8>,
+    ) -> Result<Output, ApplyError>;
+}
+
+#[async_trait]
+impl<T: GatedTool> ErasedGatedTool for T {
+    async fn preview(
+        &self,
+        context: &ToolContext,
+        arguments: Value,
+    ) -> Result<Proposal, ToolError> {
+        GatedTool::preview(self, context, parse_arguments(arguments)?).await
+    }
+
+    async fn apply(
+        &self,
+        tx: &mut Tx,
+        context: &ToolContext,
+        payload: Vec<u8>,
+    ) -> Result<Output, ApplyError> {
+        GatedTool::apply(self, tx, context, payload).await
+    }
+}
