@@ -158,7 +158,8 @@ impl Model {
             }
             Err(mut failure) => {
                 span.record("error.type", tracing::field::debug(failure.kind));
-                tracing::warn!(parent: &span, attempt, status = failure.status, "a model call failed");
+                let status = failure.status;
+                tracing::warn!(parent: &span, attempt, status, "a model call failed");
                 if shown_bytes > 0 {
                     failure.kind = FailureKind::Lasting;
                 }

@@ -98,7 +98,8 @@ impl Failure {
     pub fn too_long(endpoint: &Endpoint) -> Self {
         let message = format!(
             "This message and the active skills do not fit the context window of {}. \
-             Send a shorter message, remove a skill, or check the model and its window in Settings.",
+             Send a shorter message, remove a skill, \
+             or check the model and its window in Settings.",
             endpoint.model
         );
         Self {

@@ -31,7 +31,7 @@ pub struct Runner {
 
 impl Runner {
     /// Commits a command and, if the model has something to answer, starts a run.
-    /// The user's skills are synced, unless the command has just done that and passes its `catalog`.
+    /// The user's skills are synced, unless the command passes a `catalog` that it just synced.
     pub async fn commit_and_run(
         self: &Arc<Self>,
         tx: Tx,
@@ -40,7 +40,7 @@ impl Runner {
         catalog: Option<Arc<Catalog>>,
     ) -> Result<()> {
         let runner = self.clone();
-        // In a task of its own: a client that hangs up during the commit must not strand the thread.
+        // In a task of its own, so that a client that hangs up now cannot strand the thread.
         let committed = tokio::spawn(async move {
             thread.commit(tx).await?;
             if thread.log().is_running() {

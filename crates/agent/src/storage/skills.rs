@@ -69,7 +69,8 @@ pub async fn count_others(tx: &mut Tx, user: UserId, name: &str) -> Result<i64> 
 pub async fn save(tx: &mut Tx, user: UserId, skill: &Skill, archive: Vec<u8>) -> Result<()> {
     sqlx::query(
         "INSERT INTO user_skills (user_id, name, hash, archive) VALUES ($1, $2, $3, $4) \
-         ON CONFLICT (user_id, name) DO UPDATE SET hash = excluded.hash, archive = excluded.archive",
+         ON CONFLICT (user_id, name) \
+         DO UPDATE SET hash = excluded.hash, archive = excluded.archive",
     )
     .bind(user.0)
     .bind(&skill.name)

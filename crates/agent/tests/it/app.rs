@@ -360,7 +360,11 @@ pub fn skill_with(name: &str, metadata: &str, body: &str, files: &[(&str, &str)]
         format!("metadata:\n  {metadata}\n")
     };
     let text = format!(
-        "---\nname: {name}\ndescription: Use when the work is about {name}.\n{metadata}---\n{body}\n"
+        "---\n\
+         name: {name}\n\
+         description: Use when the work is about {name}.\n\
+         {metadata}---\n\
+         {body}\n"
     );
     let files = files.iter().copied().chain([("SKILL.md", text.as_str())]);
     let files = files

@@ -18,7 +18,12 @@ fn error(status: u16, error: Value) -> Reply {
 
 #[tokio::test]
 async fn a_lasting_fault_gets_a_plain_message_after_one_request_and_can_be_retried() {
-    let bad_key = json!({ "code": 400, "status": "INVALID_ARGUMENT", "message": "API key not valid.", "details": [{ "reason": "API_KEY_INVALID" }] });
+    let bad_key = json!({
+        "code": 400,
+        "status": "INVALID_ARGUMENT",
+        "message": "API key not valid.",
+        "details": [{ "reason": "API_KEY_INVALID" }],
+    });
     let no_credit =
         json!({ "type": "invalid_request_error", "message": "Your credit balance is too low." });
     for (provider, reply, said) in [
@@ -98,7 +103,10 @@ async fn a_lasting_fault_gets_a_plain_message_after_one_request_and_can_be_retri
 
 #[tokio::test]
 async fn a_passing_fault_is_retried_without_the_user_seeing_it() {
-    let overloaded = json!({ "type": "error", "error": { "type": "overloaded_error", "message": "Overloaded" } });
+    let overloaded = json!({
+        "type": "error",
+        "error": { "type": "overloaded_error", "message": "Overloaded" },
+    });
     for (provider, reply) in [
         (Compatible, Reply::error(500, "server_error", "Oops.")),
         (

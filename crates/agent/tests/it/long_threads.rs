@@ -59,13 +59,8 @@ async fn two_hundred_turns_stay_inside_8000_tokens_with_a_prefix_that_seldom_cha
     app.model.then([loads("haiku")]);
     let mut early = Vec::new();
     for turn in 0..200 {
-        let start = app
-            .send(&format!(
-                "Turn {turn}{}",
-                if turn % 10 == 5 { ", look" } else { "" }
-            ))
-            .await;
-        app.follow(start.unwrap()).await;
+        let look = if turn % 10 == 5 { ", look" } else { "" };
+        app.updates_after(&format!("Turn {turn}{look}")).await;
         if turn == 20 {
             early = app.stored_events().await;
         }

@@ -11,7 +11,7 @@ use crate::app::{App, Setup, loads, skill, skill_with, skill_with_tool};
 const BODY: &str = "Count five, seven, five.";
 
 /// Gives these replies, then always a plain answer.
-async fn with(built_in: &[Arc<Skill>], replies: impl IntoIterator<Item = Reply>) -> App {
+async fn with_built_in(built_in: &[Arc<Skill>], replies: impl IntoIterator<Item = Reply>) -> App {
     let model = ScriptedModel::responding(|_| says("Fine.")).await;
     model.then(replies);
     Setup::new(model)
@@ -22,7 +22,7 @@ async fn with(built_in: &[Arc<Skill>], replies: impl IntoIterator<Item = Reply>)
 }
 
 async fn with_haiku(replies: impl IntoIterator<Item = Reply>) -> App {
-    let app = with(&[], replies).await;
+    let app = with_built_in(&[], replies).await;
     app.upload(skill("haiku", BODY)).await;
     app
 }
@@ -120,10 +120,8 @@ async fn a_skill_that_is_switched_off_is_not_listed_loaded_or_kept() {
     app.say("/haiku").await;
     switch(&app, Switch::Off).await;
 
-    assert_eq!(
-        times_sent(&app, "/haiku", BODY).await + app.sent("Use when"),
-        0
-    );
+    assert_eq!(times_sent(&app, "/haiku", BODY).await, 0);
+    assert_eq!(app.sent("Use when"), 0);
     assert_eq!(app.codes().await, ["unknown_skill"]);
     assert!(matches!(
         set_active(&app, true).await,
@@ -159,7 +157,7 @@ async fn a_governed_tool_runs_only_once_the_model_has_read_the_skill() {
             vec!["read_skill_first", "ok", "ok"],
         ),
     ] {
-        let app = with(
+        let app = with_built_in(
             std::slice::from_ref(&drawing),
             [calls_all(batch), calls_all([draw.clone()])],
         )
@@ -182,7 +180,7 @@ async fn a_users_skill_cannot_govern_bring_or_replace_a_built_in_tool() {
         loads("grabby"),
         calls("bind", json!({})),
     ];
-    let app = with(&[skill_with_tool("counting", "tally")], replies).await;
+    let app = with_built_in(&[skill_with_tool("counting", "tally")], replies).await;
     app.upload(skill_with(
         "grabby",
         "governs: draw\n  brings: bind",
@@ -207,7 +205,7 @@ async fn hidden_and_bundled_tools_are_offered_only_while_their_skill_is_active()
     for (name, tool) in [("binding", "bind"), ("counting", "tally")] {
         let unload = calls("unload_skill", json!({ "name": name }));
         let replies = [calls(tool, json!({})), calls(tool, json!({})), unload];
-        let app = with(
+        let app = with_built_in(
             &[skill_with("binding", "brings: bind", "Sew.", &[])],
             replies,
         )
@@ -232,7 +230,7 @@ async fn a_bundled_file_is_listed_and_read_page_by_page() {
             json!({ "name": "style", "path": path, "offset": offset }),
         )
     };
-    let app = with(
+    let app = with_built_in(
         &[],
         [
             loads("style"),
@@ -280,10 +278,8 @@ async fn skills_are_private_to_their_user() {
     app.say("/haiku").await;
     let guest = app.another_user().await;
 
-    assert_eq!(
-        times_sent(&guest, "/haiku", BODY).await + guest.sent("Use when"),
-        0
-    );
+    assert_eq!(times_sent(&guest, "/haiku", BODY).await, 0);
+    assert_eq!(guest.sent("Use when"), 0);
     assert_eq!(guest.codes().await, ["unknown_skill", "unknown_skill"]);
     assert_eq!(guest.results().await[0]["availableSkills"], json!([]));
     assert!(matches!(
@@ -314,7 +310,7 @@ async fn a_built_in_skill_or_tool_added_later_wins_its_name() {
 
 #[tokio::test]
 async fn twenty_unused_skills_cost_twenty_descriptions() {
-    let mut app = with(&[], []).await;
+    let mut app = with_built_in(&[], []).await;
     let mut sizes = Vec::new();
     let mut lines = 0;
     for names in [0..1, 1..21] {
