@@ -97,11 +97,6 @@ impl Agent {
         self.tools.get(name).map(Tool::spec)
     }
 
-    /// Says why this server would not take the skill as a user's own. It may block.
-    pub fn check_user_skill(&self, skill: &Skill) -> Result<()> {
-        self.skills.check(skill)
-    }
-
     /// Adds the skill, or replaces the user's skill of that name.
     pub async fn save_skill(&self, user: UserId, skill: Arc<Skill>) -> Result<()> {
         self.skills.save(user, skill).await
@@ -114,7 +109,6 @@ impl Agent {
             result_bytes: MAX_RESULT_BYTES,
             in_thread: true,
             skills: self.skills.clone(),
-            agent: Some(self.clone()),
         }
     }
 }

@@ -20,8 +20,6 @@ pub struct ToolContext {
     pub in_thread: bool,
     /// For a tool that works on the user's skills.
     pub skills: Arc<Skills>,
-    /// The agent that is calling, for a tool that works on its skills or files.
-    pub agent: Option<crate::agent::Agent>,
 }
 
 impl ToolContext {
