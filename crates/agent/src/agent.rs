@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use futures::Stream;
-use serde_json::Value;
 use skills_core::{Registry, Skill};
 use store::{Job, Store, User, UserId};
 
@@ -23,6 +22,7 @@ use crate::storage::{approvals, artifacts, leases};
 use crate::thread::follow::{self, Cursor, Update};
 use crate::thread::live::LiveRuns;
 use crate::thread::threads::{Thread, Threads};
+use crate::tool::artifact::Artifact;
 use crate::tool::context::{MAX_RESULT_BYTES, ToolContext};
 use crate::tool::definition::Tool;
 use crate::tool::host_tools::HostTools;
@@ -173,11 +173,10 @@ impl Agent {
         approvals::count_pending(&self.store, user).await
     }
 
-    /// What a tool made for the user's eyes only.
-    pub async fn artifact(&self, user: UserId, id: &str) -> Result<Value> {
-        let body = artifacts::find(&self.store, user, id).await?;
-        let body = body.ok_or(Error::NotFound("artifact"))?;
-        Ok(serde_json::from_str(&body)?)
+    /// What a tool made for the user's eyes only. `None` if it is of another kind than `A`.
+    pub async fn artifact<A: Artifact>(&self, user: UserId, id: &str) -> Result<Option<A>> {
+        let artifact = artifacts::find(&self.store, user, id).await?;
+        artifact.ok_or(Error::NotFound("artifact"))?.read()
     }
 
     /// Returns the file's id. The same content always gets the same id.

@@ -7,6 +7,7 @@ use store::{User, UserId};
 
 use crate::files::file::File;
 use crate::thread::log::Log;
+use crate::thread::review::Review;
 use crate::tool::context::ToolContext;
 use crate::tool::definition::Tool;
 
@@ -49,7 +50,7 @@ pub trait Host: Send + Sync + 'static {
     }
 
     /// Checks the text of a reply against the log. The verdict is stored with the reply.
-    fn review(&self, _log: &Log, _text: &str) -> Option<Value> {
+    fn review(&self, _log: &Log, _text: &str) -> Option<Review> {
         None
     }
 

@@ -1,5 +1,6 @@
 //! A card, and what became of it.
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use strum::{EnumString, IntoStaticStr};
 
@@ -12,9 +13,30 @@ pub struct Approval {
     pub thread: Option<String>,
     pub card: Card,
     pub status: ApprovalStatus,
-    /// The tool's result, once decided.
-    pub receipt: Option<Value>,
     pub created_at: i64,
+    /// The result that the call was given, once the card was decided.
+    pub(crate) result: Option<Value>,
+}
+
+impl Approval {
+    /// The output of the tool that made the change. `None` if no change was made, or if the output
+    /// lacks the fields of `T`.
+    pub fn receipt<T: DeserializeOwned>(&self) -> Option<T> {
+        if self.status != ApprovalStatus::Approved {
+            return None;
+        }
+        T::deserialize(self.result.as_ref()?).ok()
+    }
+
+    /// Why no change was made: the user's words for a denial, and the tool's for a refusal.
+    pub fn reason(&self) -> Option<&str> {
+        let result = self.result.as_ref()?;
+        match self.status {
+            ApprovalStatus::Denied => result["reason"].as_str(),
+            ApprovalStatus::Failed | ApprovalStatus::Stale => result["message"].as_str(),
+            ApprovalStatus::Pending | ApprovalStatus::Approved | ApprovalStatus::Withdrawn => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]

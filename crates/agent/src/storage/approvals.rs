@@ -29,7 +29,7 @@ impl ApprovalRow {
             thread: self.thread_id,
             card: serde_json::from_str(&self.card)?,
             status: parse_status(&self.status),
-            receipt: receipt.transpose()?,
+            result: receipt.transpose()?,
             created_at: self.created_at,
         })
     }

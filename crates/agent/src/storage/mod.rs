@@ -12,7 +12,7 @@ pub mod threads;
 use store::Migration;
 
 /// The agent's tables, for [`store::Store::sqlite`] or [`store::Store::postgres`].
-pub const MIGRATIONS: &[Migration] = &[Migration::sql(
-    2,
-    include_str!("../../migrations/0002_threads.sql"),
-)];
+pub const MIGRATIONS: &[Migration] = &[
+    Migration::sql(2, include_str!("../../migrations/0002_threads.sql")),
+    Migration::sql(6, include_str!("../../migrations/0006_artifact_kinds.sql")),
+];

@@ -5,11 +5,13 @@ use std::iter::Sum;
 
 use jiff::civil::Date;
 use rig_core::message::{AssistantContent, AssistantMessage};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::model::thinking::{answer_in, without_thinking};
+use crate::thread::review::Review;
 
 /// The shape of rig's message JSON, which has no version of its own.
 const MESSAGE_FORMAT: u32 = 1;
@@ -88,9 +90,8 @@ pub struct Reply {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
     pub usage: Usage,
-    /// What `Host::review` said of the text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub review: Option<Value>,
+    pub(crate) review: Option<Review>,
 }
 
 impl Reply {
@@ -115,6 +116,11 @@ impl Reply {
     /// The answer, without any thinking.
     pub fn text(&self) -> String {
         answer_in(&self.streamed_text()).to_owned()
+    }
+
+    /// What `Host::review` said of the text. `None` if it said nothing, or nothing of this type.
+    pub fn review<T: DeserializeOwned>(&self) -> Option<T> {
+        self.review.as_ref()?.read()
     }
 
     /// The text as followers were sent it.

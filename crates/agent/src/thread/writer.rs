@@ -12,7 +12,7 @@ use crate::storage::leases::Lease;
 use crate::storage::{approvals, artifacts, events};
 use crate::thread::event::{Event, Reply, Status, ToolResult};
 use crate::thread::log::Log;
-use crate::tool::artifact::NewArtifact;
+use crate::tool::artifact::StoredArtifact;
 use crate::tool::output::{Output, ToolError, result_json};
 
 pub struct ThreadWriter {
@@ -29,7 +29,7 @@ pub struct ThreadWriter {
 struct Unsaved {
     withdraws_cards: bool,
     requests: Vec<Request>,
-    artifacts: Vec<NewArtifact>,
+    artifacts: Vec<StoredArtifact>,
 }
 
 impl ThreadWriter {

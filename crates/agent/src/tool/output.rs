@@ -1,14 +1,13 @@
 //! A tool's result: its output, or an error that the model can recover from.
 
 use serde_json::{Map, Value, json};
-use store::random_id;
 
-use crate::tool::artifact::NewArtifact;
+use crate::tool::artifact::{Artifact, StoredArtifact};
 
 #[derive(Debug, Clone)]
 pub struct Output {
     fields: Value,
-    artifact: Option<NewArtifact>,
+    artifact: Option<StoredArtifact>,
 }
 
 impl Output {
@@ -21,15 +20,12 @@ impl Output {
     }
 
     /// Adds something for the user that no model will ever see.
-    pub fn with_artifact(mut self, artifact: Value) -> Self {
-        self.artifact = Some(NewArtifact {
-            id: random_id::<8>(),
-            body: artifact.to_string(),
-        });
+    pub fn with_artifact(mut self, artifact: &impl Artifact) -> Self {
+        self.artifact = Some(StoredArtifact::new(artifact));
         self
     }
 
-    pub(crate) fn artifact(&self) -> Option<&NewArtifact> {
+    pub(crate) fn artifact(&self) -> Option<&StoredArtifact> {
         self.artifact.as_ref()
     }
 }
@@ -74,7 +70,7 @@ impl ToolError {
     }
 }
 
-/// A result as a model reads it, and as the log and a card's receipt keep it.
+/// A result as a model reads it, and as the log and a card keep it.
 pub fn result_json(result: Result<Output, ToolError>) -> Value {
     let output = match result {
         Ok(output) => output,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use agent::{
-    ApplyError, Attached, Card, File, GatedTool, Host, Output, Proposal, Tool, ToolContext,
-    ToolError, ToolSpec,
+    ApplyError, Artifact, Attached, Card, File, GatedTool, Host, Log, Output, Proposal, Review,
+    Tool, ToolContext, ToolError, ToolSpec,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,20 @@ pub const DRAWING: &str = "<svg>for the user only</svg>";
 
 /// A skill that lists this in its `tools.yaml` gets a gated tool.
 pub const SIGN: &str = "sign";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drawing(pub String);
+
+impl Artifact for Drawing {
+    const KIND: &str = "drawing";
+    const PREDATES_KINDS: bool = true;
+}
+
+/// The notebook's review of a reply that has any.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exclamations {
+    pub count: usize,
+}
 
 pub struct Notebook(pub Store);
 
@@ -50,7 +64,7 @@ impl Host for Notebook {
             Tool::gated(WriteNote(self.0.clone())),
             tool("echo", async |arguments| Output::new(arguments)),
             tool("draw", async |_| {
-                Output::new(json!({})).with_artifact(DRAWING.into())
+                Output::new(json!({})).with_artifact(&Drawing(DRAWING.into()))
             }),
             tool("long", async |_| {
                 Output::new("a long result ".repeat(150).into())
@@ -82,6 +96,11 @@ impl Host for Notebook {
         }))
     }
 
+    fn review(&self, _: &Log, text: &str) -> Option<Review> {
+        let count = text.matches('!').count();
+        (count > 0).then(|| Review::new(&Exclamations { count }))
+    }
+
     /// A note refers to a file by having its id for a title.
     async fn files_in_use(&self, _: UserId) -> Result<Vec<String>, String> {
         let titles = sqlx::query_scalar("SELECT title FROM notes").fetch_all(self.0.reader());
@@ -100,8 +119,8 @@ impl Host for Notebook {
 struct WriteNote(Store);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Note {
-    title: String,
+pub struct Note {
+    pub title: String,
     stars: Option<u32>,
     tags: Option<Vec<String>>,
 }

@@ -14,3 +14,4 @@ mod skills;
 mod streams;
 mod sync;
 mod turns;
+mod typed;

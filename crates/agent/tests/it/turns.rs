@@ -7,7 +7,7 @@ use serde_json::json;
 use testkit::{Reply, calls, calls_all, says};
 
 use crate::app::{App, text_of};
-use crate::host::{DRAWING, PROMPT};
+use crate::host::{DRAWING, Drawing, PROMPT};
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 
@@ -209,11 +209,12 @@ async fn an_artifact_reaches_the_user_and_never_the_model() {
 
     let log = app.log().await;
     let id = log.exchanges(0..log.events().len())[0].artifact.unwrap();
-    assert_eq!(app.agent.artifact(app.user.id, id).await.unwrap(), DRAWING);
+    let drawing = app.agent.artifact(app.user.id, id).await.unwrap();
+    assert_eq!(drawing, Some(Drawing(DRAWING.into())));
     assert!(!json!(app.model.requests()).to_string().contains(DRAWING));
     let guest = app.another_user().await.user.id;
     assert!(matches!(
-        app.agent.artifact(guest, id).await,
+        app.agent.artifact::<Drawing>(guest, id).await,
         Err(Error::NotFound(_))
     ));
 }
