@@ -35,6 +35,7 @@ mod tool;
 
 pub use agent::Agent;
 pub use approval::card::{Card, Proposal, Section};
+pub use approval::cell::Cell;
 pub use approval::decide::Decision;
 pub use approval::record::{Approval, ApprovalStatus};
 pub use error::{Error, Result};

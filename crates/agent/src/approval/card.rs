@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::approval::cell::Cell;
+
 pub struct Proposal {
     pub card: Card,
     /// The change itself, stored until it is decided.
@@ -22,7 +24,7 @@ pub enum Section {
     Table {
         title: String,
         columns: Vec<String>,
-        rows: Vec<Vec<String>>,
+        rows: Vec<Vec<Cell>>,
     },
     Note(String),
     /// Shown in full, as written.

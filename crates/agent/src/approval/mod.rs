@@ -2,6 +2,7 @@
 //! made only when that card is approved. Read `decide.rs` first.
 
 pub mod card;
+pub mod cell;
 pub mod decide;
 pub mod record;
 pub mod request;

@@ -1,6 +1,7 @@
 //! What a host stores through the agent comes back as the host's own types.
 
-use agent::{Artifact, Decision, Event};
+use agent::{Artifact, Card, Cell, Decision, Event, Section};
+use jiff::civil::{Date, date};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use testkit::{calls, calls_all, says};
@@ -83,4 +84,78 @@ async fn a_decided_card_has_a_receipt_or_a_reason() {
     let refused = decide_next(Decision::Approve).await;
     assert_eq!(refused.receipt::<serde_json::Value>(), None);
     assert_eq!(refused.reason(), Some("Not that one."));
+}
+
+fn card_with(row: Vec<Cell>) -> Card {
+    Card {
+        summary: "Move a note".into(),
+        sections: vec![Section::Table {
+            title: "Notes".into(),
+            columns: vec!["Date".into(), "Title".into()],
+            rows: vec![row],
+        }],
+    }
+}
+
+async fn load_card(stored: &str) -> Card {
+    let app = App::scripted([]).await;
+    sqlx::query(
+        "INSERT INTO approvals (id, user_id, call, card, payload, status, created_at) \
+         VALUES ('stored', $1, '{}', $2, $3, 'pending', 0)",
+    )
+    .bind(app.user.id.0)
+    .bind(stored)
+    .bind(Vec::<u8>::new())
+    .execute(app.store.writer())
+    .await
+    .unwrap();
+    app.cards().await.remove(0).card
+}
+
+#[tokio::test]
+async fn a_card_stored_with_plain_strings_for_cells_loads_them_as_text() {
+    let stored = r#"{
+        "summary": "Move a note",
+        "sections": [{ "table": {
+            "title": "Notes",
+            "columns": ["Date", "Title"],
+            "rows": [["2027-01-02 → 2027-01-03", "date"]]
+        } }]
+    }"#;
+    let row = vec!["2027-01-02 → 2027-01-03".into(), "date".into()];
+    assert_eq!(load_card(stored).await, card_with(row));
+}
+
+#[tokio::test]
+async fn typed_cells_survive_storage_and_only_their_dates_are_rewritten() {
+    let day = date(2027, 1, 2);
+    let row = vec![
+        Cell::Text("2027-01-02".into()),
+        Cell::change(Cell::Date(day), Cell::Date(day)),
+        Cell::change(Cell::Date(day), Cell::Date(date(2027, 1, 3))),
+        Cell::change("".into(), Cell::Number("1,200".into())),
+        Cell::Dated {
+            date: day,
+            text: "Seeds".into(),
+        },
+    ];
+    let card = card_with(row.clone());
+    assert_eq!(load_card(&json!(card).to_string()).await, card);
+
+    let day_first = |date: Date| date.strftime("%d.%m.").to_string();
+    let written: Vec<_> = row.iter().map(|cell| cell.written(&day_first)).collect();
+    assert_eq!(
+        written,
+        [
+            "2027-01-02",
+            "02.01.",
+            "02.01. → 03.01.",
+            "(none) → 1,200",
+            "02.01. Seeds"
+        ]
+    );
+    let dates: Vec<_> = row.iter().map(Cell::is_date).collect();
+    assert_eq!(dates, [false, true, true, false, false]);
+    let numbers: Vec<_> = row.iter().map(Cell::is_number).collect();
+    assert_eq!(numbers, [false, false, false, true, false]);
 }
