@@ -7,7 +7,7 @@
 use store::{User, UserId};
 
 use crate::agent::Agent;
-use crate::approval::decide::Decision;
+use crate::approval::decide::{Decision, Resumed};
 use crate::error::{Error, Result};
 use crate::files::file::File;
 use crate::message::Message;
@@ -46,17 +46,16 @@ impl Agent {
         Ok(start)
     }
 
-    /// Approves or denies one card. The run resumes once its last card is decided; follow it from
-    /// the returned thread and cursor. A card made outside a thread returns neither.
+    /// Approves or denies one card. The run resumes once its last card is decided.
+    /// For a card that was made outside any thread there is nothing to follow, and this is `None`.
     pub async fn decide(
         &self,
         user: &User,
         approval: &str,
         decision: Decision,
-    ) -> Result<Option<(String, Cursor)>> {
+    ) -> Result<Option<Resumed>> {
         let context = self.tool_context(user);
-        let resumed = self.decider.decide(context, approval, decision).await?;
-        Ok(resumed.map(|resumed| (resumed.thread, resumed.cursor)))
+        self.decider.decide(context, approval, decision).await
     }
 
     /// Carries on from a run that failed or was stopped.

@@ -14,8 +14,7 @@ use crate::thread::event::Call;
 use crate::tool::context::ToolContext;
 use crate::tool::outcome::Outcome;
 use crate::tool::output::{Output, ToolError, result_json};
-use crate::tool::spec::ToolSpec;
-use crate::tool::toolbox::UserTools;
+use crate::tool::toolbox::{OfferedTool, UserTools};
 
 /// What came of a call made outside any thread.
 #[derive(Debug)]
@@ -31,13 +30,9 @@ pub enum Called {
 
 impl Agent {
     /// The tools for a caller that has no thread: those of every skill, and none governed.
-    pub async fn tools_outside_threads(&self, user: &User) -> Vec<(ToolSpec, bool)> {
+    pub async fn tools_outside_threads(&self, user: &User) -> Vec<OfferedTool> {
         let tools = self.user_tools_outside_threads(user).await;
-        let offered = tools.toolbox_with_every_skill().offered();
-        offered
-            .into_iter()
-            .map(|tool| (tool.spec, tool.is_gated))
-            .collect()
+        tools.toolbox_with_every_skill().offered()
     }
 
     pub async fn call_outside_threads(

@@ -78,8 +78,8 @@ pub async fn chat(
         write!(screen, "{}? [y/N] ", approval.card.summary)?;
         screen.flush()?;
         let decision = read_decision(keyboard)?;
-        if let Some((thread, cursor)) = agent.decide(&user, &approval.id, decision).await? {
-            print_run(&agent, &user, &thread, cursor, screen).await?;
+        if let Some(resumed) = agent.decide(&user, &approval.id, decision).await? {
+            print_run(&agent, &user, &thread, resumed.cursor, screen).await?;
         }
     }
 

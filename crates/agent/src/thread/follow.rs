@@ -26,7 +26,7 @@ pub enum Update {
         after: Cursor,
     },
     Event {
-        place: usize,
+        index: usize,
         event: Arc<Event>,
     },
 }
@@ -35,14 +35,14 @@ pub enum Update {
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct Cursor {
     /// The index of the next event.
-    pub place: usize,
+    pub index: usize,
     /// How many bytes of that event's text have been seen.
     pub text: usize,
 }
 
 impl Cursor {
-    pub fn at(place: usize) -> Self {
-        Self { place, text: 0 }
+    pub fn at(index: usize) -> Self {
+        Self { index, text: 0 }
     }
 
     /// Moves past `events`, which start at the cursor, and the draft that follows them.
@@ -53,10 +53,10 @@ impl Cursor {
                 updates.extend(self.advance_through_text(&reply.streamed_text()));
             }
             updates.push(Update::Event {
-                place: self.place,
+                index: self.index,
                 event: event.clone(),
             });
-            *self = Self::at(self.place + 1);
+            *self = Self::at(self.index + 1);
         }
         updates.extend(self.advance_through_text(draft));
         updates
@@ -128,7 +128,7 @@ pub fn follow(
 }
 
 fn read_memory(progress: &Progress, cursor: &mut Cursor) -> Batch {
-    let updates = match progress.events.get(cursor.place..) {
+    let updates = match progress.events.get(cursor.index..) {
         Some(unseen) => cursor.advance(unseen, &progress.draft),
         None => Vec::new(),
     };
@@ -145,10 +145,10 @@ async fn read_database(
     cursor: &mut Cursor,
 ) -> Result<Batch> {
     let state = threads.state(user, thread).await?;
-    let unseen = events::read(threads.store.reader(), thread, cursor.place).await?;
+    let unseen = events::read(threads.store.reader(), thread, cursor.index).await?;
     let was_running = state.run_id.is_some();
     let draft = if was_running {
-        state.draft.text_for(cursor.place + unseen.len())
+        state.draft.text_for(cursor.index + unseen.len())
     } else {
         ""
     };

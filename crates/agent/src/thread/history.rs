@@ -131,9 +131,9 @@ impl History {
 /// The current text of each active skill, by the index of the event that activated it.
 fn skills_by_activation<'a>(log: &Log, offered: &'a Registry) -> BTreeMap<usize, &'a Skill> {
     let mut skills = BTreeMap::new();
-    for (name, index) in log.active_skills() {
-        if let Some(skill) = offered.get(name) {
-            skills.insert(index, &**skill);
+    for active in log.active_skills() {
+        if let Some(skill) = offered.get(active.name) {
+            skills.insert(active.since, &**skill);
         }
     }
     skills

@@ -31,6 +31,13 @@ impl Exchange<'_> {
     }
 }
 
+#[derive(Debug)]
+pub struct ActiveSkill<'a> {
+    pub name: &'a str,
+    /// The index of the event that activated it.
+    pub(crate) since: usize,
+}
+
 impl Log {
     pub(crate) fn new(events: Vec<Arc<Event>>) -> Self {
         Self { events }
@@ -132,24 +139,26 @@ impl Log {
         !self.open_calls().is_empty()
     }
 
-    /// Each active skill, with the index of the event that activated it, in that order.
-    pub fn active_skills(&self) -> Vec<(&str, usize)> {
-        let mut skills: Vec<(&str, usize)> = Vec::new();
+    /// In the order in which they were activated.
+    pub fn active_skills(&self) -> Vec<ActiveSkill<'_>> {
+        let mut skills: Vec<ActiveSkill<'_>> = Vec::new();
         for (index, event) in self.iter().enumerate() {
             let Event::Skill { name, active, .. } = event else {
                 continue;
             };
             if !active {
-                skills.retain(|(other, _)| other != name);
-            } else if skills.iter().all(|(other, _)| other != name) {
-                skills.push((name, index));
+                skills.retain(|skill| skill.name != name);
+            } else if skills.iter().all(|skill| skill.name != name) {
+                skills.push(ActiveSkill { name, since: index });
             }
         }
         skills
     }
 
     pub(crate) fn is_active(&self, skill: &str) -> bool {
-        self.active_skills().iter().any(|(name, _)| *name == skill)
+        self.active_skills()
+            .iter()
+            .any(|active| active.name == skill)
     }
 
     /// Whether the skill was ever activated or deactivated here.

@@ -29,7 +29,7 @@ impl UserTools {
     /// The core tools, and those of the skills that are active in the thread.
     pub fn toolbox(&self, log: &Log) -> Toolbox<'_> {
         let active = log.active_skills().into_iter();
-        let skills = active.filter_map(|(name, _)| self.catalog.offered().get(name));
+        let skills = active.filter_map(|skill| self.catalog.offered().get(skill.name));
         self.toolbox_with(skills.collect())
     }
 

@@ -153,11 +153,11 @@ async fn a_follower_resumes_mid_answer_from_any_cursor_on_any_server() {
     app.shown(start, "Één twee").await;
 
     let resume = async |server: &App, text: usize| {
-        let place = start.place + 1;
-        let updates = server.follow(Cursor { place, text }).await;
+        let index = start.index + 1;
+        let updates = server.follow(Cursor { index, text }).await;
         assert_eq!(text_of(&updates), answer[text..]);
         let events = updates.iter().filter_map(|update| match update {
-            Update::Event { place, .. } => Some(*place),
+            Update::Event { index, .. } => Some(*index),
             Update::Text { .. } => None,
         });
         assert_eq!(events.collect::<Vec<_>>(), [1, 2]);
