@@ -2,31 +2,34 @@
 
 use std::path::PathBuf;
 
-use agent::{Attached, File, Host, Log, OfflineStep, Tool, ToolContext};
+use agent::{Attached, File, Host, Log, OfflineStep, Review, Tool, ToolContext};
 use async_trait::async_trait;
 use ledger::Ledger;
-use serde_json::Value;
+use reports::Reports;
 use skills_core::{Skill, ToolDef};
-use store::{Store, User};
+use store::{Store, User, UserId};
 
-use crate::{
-    bundled, chart, edits, figures, import, log, memory, offline, receipts, save_skill, schema, sql,
+use crate::tools::{
+    budgets, bundled, chart, edits, import, log, memory, receipts, save_skill, schema, sql,
 };
+use crate::{figures, offline};
 
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Finance {
     pub store: Store,
     pub ledger: Ledger,
+    pub reports: Reports,
     /// The program that is started to run a skill's script: by default, the running one.
     pub script_engine: PathBuf,
 }
 
 impl Finance {
-    pub fn new(store: Store, ledger: Ledger) -> Self {
+    pub fn new(reports: Reports) -> Self {
         Self {
-            store,
-            ledger,
+            store: reports.ledger().store().clone(),
+            ledger: reports.ledger().clone(),
+            reports,
             script_engine: bundled::this_program(),
         }
     }
@@ -40,9 +43,9 @@ impl Host for Finance {
 
     fn core_tools(&self) -> Vec<Tool> {
         vec![
-            Tool::read(schema::DescribeSchema(self.ledger.clone())),
-            Tool::read(sql::RunSql(self.ledger.clone())),
-            Tool::read(chart::RenderChart(self.ledger.clone())),
+            Tool::read(schema::DescribeSchema(self.reports.clone())),
+            Tool::read(sql::RunSql(self.reports.clone())),
+            Tool::read(chart::RenderChart(self.reports.clone())),
             self.gated::<log::LogTransactions>(),
             self.gated::<memory::Remember>(),
         ]
@@ -60,7 +63,7 @@ impl Host for Finance {
             self.gated::<edits::SetRate>(),
             self.gated::<edits::SaveRule>(),
             Tool::gated(import::ImportStatement(self.ledger.clone())),
-            self.gated::<crate::budgets::SetBudgets>(),
+            self.gated::<budgets::SetBudgets>(),
             Tool::gated(receipts::LogDocument(self.ledger.clone())),
             Tool::gated(save_skill::SaveSkill),
         ]
@@ -82,11 +85,16 @@ impl Host for Finance {
         memory::notes(&self.ledger, user).await
     }
 
-    fn review(&self, log: &Log, text: &str) -> Option<Value> {
+    async fn files_in_use(&self, user: UserId) -> Result<Vec<String>, String> {
+        let attached = async { self.ledger.read(user).await?.attached_files().await };
+        attached.await.map_err(|error| error.to_string())
+    }
+
+    fn review(&self, log: &Log, text: &str) -> Option<Review> {
         figures::review(log, text)
     }
 
     async fn offline(&self, context: &ToolContext, log: &Log) -> OfflineStep {
-        offline::step(&self.ledger, context, log).await
+        offline::step(&self.reports, context, log).await
     }
 }

@@ -1,12 +1,11 @@
 //! The small parts of a ledger, which are always loaded whole.
 
-use sqlx::AnyConnection;
-use store::UserId;
-
+use crate::calendar::Month;
+use crate::change::{ChangeSet, Edit, Table};
+use crate::ids::{AccountId, CategoryId};
+use crate::money::Currency;
 use crate::rows::*;
-use crate::table::all;
 use crate::text::{same_name, tidy};
-use crate::{ChangeSet, Currency, Edit, Result, Row};
 
 /// The name under which rows with no category appear.
 pub const UNCATEGORIZED: &str = "Uncategorized";
@@ -14,7 +13,7 @@ pub const UNCATEGORIZED: &str = "Uncategorized";
 /// Each list is in id order, which is the order of creation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Catalog {
-    home_currencies: Vec<HomeCurrency>,
+    pub home_currencies: Vec<HomeCurrency>,
     pub accounts: Vec<Account>,
     pub categories: Vec<Category>,
     pub rules: Vec<Rule>,
@@ -23,34 +22,28 @@ pub struct Catalog {
 }
 
 /// A kind of row that the catalog lists.
-pub(crate) trait Listed: Checked {
+pub(crate) trait Listed: Table {
     fn list(catalog: &mut Catalog) -> &mut Vec<Self>;
 }
 
 macro_rules! listed {
-    ($($field:ident: $type:ty),*) => {
-        $(impl Listed for $type {
+    ($($field:ident: $row:ty,)*) => {$(
+        impl Listed for $row {
             fn list(catalog: &mut Catalog) -> &mut Vec<Self> {
                 &mut catalog.$field
             }
-        })*
-
-        impl Catalog {
-            pub(crate) async fn load(connection: &mut AnyConnection, user: UserId) -> Result<Self> {
-                Ok(Self { $($field: all(connection, user).await?),* })
-            }
-
-            /// Becomes what it would be once `changes` were applied.
-            pub(crate) fn advance(&mut self, changes: &ChangeSet) {
-                $(for edit in &changes.$field {
-                    self.put::<$type>(edit.id(), edit.after.as_deref().cloned());
-                })*
-            }
         }
-    };
+    )*};
 }
 
-listed!(home_currencies: HomeCurrency, accounts: Account, categories: Category, rules: Rule, budgets: Budget, memories: Memory);
+listed! {
+    home_currencies: HomeCurrency,
+    accounts: Account,
+    categories: Category,
+    rules: Rule,
+    budgets: Budget,
+    memories: Memory,
+}
 
 impl Catalog {
     /// `None` until the user picks one or logs something.
@@ -59,14 +52,14 @@ impl Catalog {
     }
 
     pub fn home(&self) -> Currency {
-        self.chosen_home().unwrap_or(Currency::USD)
+        self.chosen_home().unwrap_or(HomeCurrency::DEFAULT)
     }
 
-    pub fn account(&self, id: i64) -> Option<&Account> {
+    pub fn account(&self, id: AccountId) -> Option<&Account> {
         by_id(&self.accounts, id)
     }
 
-    pub fn category(&self, id: i64) -> Option<&Category> {
+    pub fn category(&self, id: CategoryId) -> Option<&Category> {
         by_id(&self.categories, id)
     }
 
@@ -84,33 +77,93 @@ impl Catalog {
             .find(|category| same_name(&category.name, &name))
     }
 
-    pub fn account_name(&self, id: i64) -> &str {
+    pub fn rule_with_pattern(&self, pattern: &str) -> Option<&Rule> {
+        let pattern = tidy(pattern);
+        self.rules
+            .iter()
+            .find(|rule| same_name(&rule.pattern, &pattern))
+    }
+
+    pub fn account_name(&self, id: AccountId) -> &str {
         self.account(id).map_or("", |account| &account.name)
     }
 
-    pub fn category_name(&self, id: Option<i64>) -> &str {
+    pub fn category_name(&self, id: Option<CategoryId>) -> &str {
         id.and_then(|id| self.category(id))
             .map_or(UNCATEGORIZED, |category| &category.name)
     }
 
-    /// Sets or removes a row, and returns the one that was there.
-    pub(crate) fn put<R: Listed>(&mut self, id: i64, row: Option<R>) -> Option<R> {
-        let list = R::list(self);
-        let at = list.partition_point(|row| row.id() < id);
-        let end = at + usize::from(list.get(at).is_some_and(|row| row.id() == id));
-        list.splice(at..end, row).next()
+    /// The currency of an amount that names none: its account's, else the home currency.
+    pub fn currency_for(&self, account_name: &str) -> Currency {
+        self.account_named(account_name)
+            .map_or(self.home(), |account| account.currency)
     }
 
-    /// Adds every row that `edits` names, deleted ones too.
-    pub(crate) fn include<R: Listed>(&mut self, edits: &[Edit<R>]) {
+    pub(crate) fn budgets_of(&self, category: CategoryId) -> impl Iterator<Item = &Budget> {
+        self.budgets
+            .iter()
+            .filter(move |budget| budget.category_id == category)
+    }
+
+    /// The category's budget that holds in `month`. Its amount is zero if it has been ended.
+    pub(crate) fn budget_in(&self, category: CategoryId, month: Month) -> Option<&Budget> {
+        self.budgets_of(category)
+            .filter(|budget| budget.from_month <= month.first())
+            .max_by_key(|budget| budget.from_month)
+    }
+
+    /// Becomes what it would be once `changes` were applied.
+    pub fn advance(&mut self, changes: &ChangeSet) {
+        let ChangeSet {
+            home_currencies,
+            accounts,
+            categories,
+            rules,
+            budgets,
+            memories,
+            summary: _,
+            transactions: _,
+            rates: _,
+            imports: _,
+            dismissals: _,
+        } = changes;
+        self.follow(home_currencies);
+        self.follow(accounts);
+        self.follow(categories);
+        self.follow(rules);
+        self.follow(budgets);
+        self.follow(memories);
+    }
+
+    fn follow<R: Listed>(&mut self, edits: &[Edit<R>]) {
         for edit in edits {
-            self.put(edit.id(), Some(edit.row().clone()));
+            match edit.after.as_deref() {
+                Some(row) => self.put(row.clone()),
+                None => self.remove::<R>(edit.id()),
+            };
         }
+    }
+
+    /// Adds or replaces a row, and returns the one that was there.
+    pub(crate) fn put<R: Listed>(&mut self, row: R) -> Option<R> {
+        let list = R::list(self);
+        match list.binary_search_by_key(&row.id(), R::id) {
+            Ok(index) => Some(std::mem::replace(&mut list[index], row)),
+            Err(index) => {
+                list.insert(index, row);
+                None
+            }
+        }
+    }
+
+    pub(crate) fn remove<R: Listed>(&mut self, id: R::Id) -> Option<R> {
+        let list = R::list(self);
+        let index = list.binary_search_by_key(&id, R::id).ok()?;
+        Some(list.remove(index))
     }
 }
 
-fn by_id<R: Row>(rows: &[R], id: i64) -> Option<&R> {
-    rows.binary_search_by_key(&id, R::id)
-        .ok()
-        .map(|index| &rows[index])
+fn by_id<R: Row>(rows: &[R], id: R::Id) -> Option<&R> {
+    let index = rows.binary_search_by_key(&id, R::id).ok()?;
+    Some(&rows[index])
 }

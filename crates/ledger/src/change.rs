@@ -2,43 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::encoding::{decode, encode};
+use crate::error::{Result, RowKey};
 use crate::rows::*;
-use crate::{Error, Result, Row};
 
-/// The first byte of a stored change set. When the layout changes, raise it and keep a reader
-/// for each older number: the change log outlives versions.
-const FORMAT: u8 = 1;
-
-/// An insert has no `before`, and a delete no `after`.
+/// What happens to one row. An insert has no `before`, and a delete no `after`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit<R> {
     pub before: Option<Box<R>>,
     pub after: Option<Box<R>>,
 }
 
-impl<R: Row> Edit<R> {
-    pub fn new(before: Option<R>, after: Option<R>) -> Self {
-        Self {
-            before: before.map(Box::new),
-            after: after.map(Box::new),
-        }
-    }
-
-    /// The row as it ends up, or as it was if it is deleted.
-    pub fn row(&self) -> &R {
-        self.after
-            .as_ref()
-            .or(self.before.as_ref())
-            .expect("an edit has a before or an after")
-    }
-
-    pub fn id(&self) -> i64 {
-        self.row().id()
-    }
-}
-
 /// At most one edit for each row.
+///
+/// Code that must handle every table uses `for_each_table!`, or takes this struct apart with no
+/// `..`, so that a new table does not compile until each such place has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ChangeSet {
     /// A sentence for the approval card and the activity list.
     pub summary: String,
@@ -54,33 +34,63 @@ pub struct ChangeSet {
     pub dismissals: Vec<Edit<Dismissal>>,
 }
 
-/// Runs `$body` once for each kind of row, with `$edits` borrowed from a change set.
-macro_rules! for_each_kind {
-    ($edits:ident in &mut $changes:expr => $body:expr) => {
-        for_each_kind!(@all $edits, [&mut], $changes, $body)
+/// Runs `$body` once for each table, in the order in which a card lists them. `$edits` is that
+/// table's list in `$changes`, which is a change set or a reference to one.
+macro_rules! for_each_table {
+    ($edits:ident in $changes:expr => $body:expr) => {
+        for_each_table!(
+            $edits in $changes => $body;
+            transactions accounts categories rules rates budgets memories home_currencies imports dismissals
+        )
     };
-    ($edits:ident in &$changes:expr => $body:expr) => {
-        for_each_kind!(@all $edits, [&], $changes, $body)
-    };
-    (@all $edits:ident, $borrow:tt, $changes:expr, $body:expr) => {
-        for_each_kind!(@list $edits, $borrow, $changes, $body, transactions accounts categories rules
-            rates budgets memories home_currencies imports dismissals)
-    };
-    (@list $edits:ident, $borrow:tt, $changes:expr, $body:expr, $($field:ident)*) => {{
-        $(for_each_kind!(@one $edits, $borrow, $changes, $body, $field);)*
-    }};
-    (@one $edits:ident, [$($borrow:tt)*], $changes:expr, $body:expr, $field:ident) => {{
-        let $edits = $($borrow)* $changes.$field;
-        $body;
+    ($edits:ident in $changes:expr => $body:expr; $($table:ident)*) => {{
+        let $crate::change::ChangeSet { summary: _, $($table),* } = $changes;
+        $({
+            let $edits = $table;
+            $body;
+        })*
     }};
 }
-pub(crate) use for_each_kind;
+pub(crate) use for_each_table;
+
+/// A kind of row that change sets hold.
+pub trait Table: Row {
+    fn edits(changes: &ChangeSet) -> &Vec<Edit<Self>>;
+    fn edits_mut(changes: &mut ChangeSet) -> &mut Vec<Edit<Self>>;
+}
+
+macro_rules! tables {
+    ($($field:ident: $row:ty,)*) => {$(
+        impl Table for $row {
+            fn edits(changes: &ChangeSet) -> &Vec<Edit<Self>> {
+                &changes.$field
+            }
+
+            fn edits_mut(changes: &mut ChangeSet) -> &mut Vec<Edit<Self>> {
+                &mut changes.$field
+            }
+        }
+    )*};
+}
+
+tables! {
+    home_currencies: HomeCurrency,
+    accounts: Account,
+    categories: Category,
+    transactions: Transaction,
+    rules: Rule,
+    rates: Rate,
+    budgets: Budget,
+    memories: Memory,
+    imports: Import,
+    dismissals: Dismissal,
+}
 
 impl ChangeSet {
     /// How many rows it touches.
     pub fn len(&self) -> usize {
         let mut count = 0;
-        for_each_kind!(edits in &self => count += edits.len());
+        for_each_table!(edits in self => count += edits.len());
         count
     }
 
@@ -89,48 +99,100 @@ impl ChangeSet {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_extend(self, vec![FORMAT]).expect("a change set is plain data")
+        encode(self)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        match bytes.split_first() {
-            Some((&FORMAT, body)) => {
-                postcard::from_bytes(body).map_err(|error| Error::Unreadable(error.to_string()))
-            }
-            _ => Err(Error::Unreadable(
-                "its format is unknown; a newer Bursar may open it".into(),
-            )),
-        }
+        decode(bytes)
     }
 
     pub(crate) fn inverse(mut self) -> Self {
-        for_each_kind!(edits in &mut self => for edit in edits {
+        for_each_table!(edits in &mut self => for edit in edits {
             std::mem::swap(&mut edit.before, &mut edit.after);
         });
         self
     }
 
-    pub(crate) fn touches(&self, row: (&str, i64)) -> bool {
-        fn has<R: Row>(edits: &[Edit<R>], (table, id): (&str, i64)) -> bool {
-            R::TABLE == table && edits.iter().any(|edit| edit.id() == id)
-        }
+    pub(crate) fn touches(&self, row: RowKey) -> bool {
         let mut found = false;
-        for_each_kind!(edits in &self => found |= has(edits, row));
+        for_each_table!(edits in self => found |= edits.iter().any(|edit| edit.key() == row));
         found
+    }
+
+    /// Adds edits that were made after these. A row's first `before` stands.
+    pub(crate) fn follow_with<R: Table>(&mut self, later: Vec<Edit<R>>) {
+        let edits = R::edits_mut(self);
+        for next in later {
+            match edits.iter().position(|edit| edit.id() == next.id()) {
+                Some(index) if edits[index].before == next.after => {
+                    edits.remove(index);
+                }
+                Some(index) => edits[index].after = next.after,
+                None => edits.push(next),
+            }
+        }
     }
 }
 
-pub(crate) fn afters<R>(edits: &[Edit<R>]) -> Vec<&R> {
-    edits
-        .iter()
-        .filter_map(|edit| edit.after.as_deref())
-        .collect()
+impl<R: Row> Edit<R> {
+    pub fn new(before: Option<R>, after: Option<R>) -> Self {
+        Self {
+            before: before.map(Box::new),
+            after: after.map(Box::new),
+        }
+    }
+
+    pub fn insert(row: R) -> Self {
+        Self::new(None, Some(row))
+    }
+
+    pub fn update(before: R, after: R) -> Self {
+        Self::new(Some(before), Some(after))
+    }
+
+    pub fn delete(row: R) -> Self {
+        Self::new(Some(row), None)
+    }
+
+    pub fn is_insert(&self) -> bool {
+        self.before.is_none()
+    }
+
+    pub fn is_delete(&self) -> bool {
+        self.after.is_none()
+    }
+
+    /// The row as it ends up, or as it was if it is deleted.
+    pub fn row(&self) -> &R {
+        self.after
+            .as_ref()
+            .or(self.before.as_ref())
+            .expect("an edit has a before or an after")
+    }
+
+    pub fn id(&self) -> R::Id {
+        self.row().id()
+    }
+
+    fn key(&self) -> RowKey {
+        R::key(self.id())
+    }
 }
 
-pub(crate) fn deleted_ids<R: Row>(edits: &[Edit<R>]) -> Vec<i64> {
+/// The rows as they end up, less those that are deleted.
+pub fn afters<R>(edits: &[Edit<R>]) -> impl Iterator<Item = &R> + Clone {
+    edits.iter().filter_map(|edit| edit.after.as_deref())
+}
+
+/// The rows as they were, less those that are new.
+pub(crate) fn befores<R>(edits: &[Edit<R>]) -> impl Iterator<Item = &R> + Clone {
+    edits.iter().filter_map(|edit| edit.before.as_deref())
+}
+
+pub(crate) fn deleted_ids<R: Row>(edits: &[Edit<R>]) -> Vec<R::Id> {
     edits
         .iter()
-        .filter(|edit| edit.after.is_none())
+        .filter(|edit| edit.is_delete())
         .map(Edit::id)
         .collect()
 }

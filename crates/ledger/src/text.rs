@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::Result;
-use crate::error::invalid;
+use strum::VariantArray;
+
+use crate::error::Result;
+use crate::invalid;
 
 /// For the name of an account or a category.
 pub const MAX_NAME_CHARS: usize = 100;
@@ -20,6 +22,11 @@ pub fn tidy(text: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// The text tidied, unless nothing is left of it.
+pub fn filled(text: &str) -> Option<String> {
+    Some(tidy(text)).filter(|text| !text.is_empty())
 }
 
 /// At most `max_chars` characters, the last an ellipsis if any were cut.
@@ -45,11 +52,36 @@ pub fn same_name(a: &str, b: &str) -> bool {
 
 /// "1 rule", "1,200 rules".
 pub fn counted(count: usize, one: &str, many: &str) -> String {
-    let digits = crate::Locale::default().group_digits(&count.to_string());
+    let digits = group_digits(&count.to_string(), ',', 3);
     format!("{digits} {}", if count == 1 { one } else { many })
 }
 
-pub(crate) fn fold_char(c: char) -> char {
+/// The variant with this name, in any letter case. The error says what `what` can be.
+pub fn parse_choice<T: VariantArray + AsRef<str> + Copy>(what: &str, text: &str) -> Result<T> {
+    let found = T::VARIANTS
+        .iter()
+        .find(|variant| variant.as_ref().eq_ignore_ascii_case(text.trim()));
+    found.copied().ok_or_else(|| {
+        let names: Vec<&str> = T::VARIANTS.iter().map(AsRef::as_ref).collect();
+        invalid!("{what} is one of: {}.", names.join(", "))
+    })
+}
+
+/// The last group has three digits, and the others `group_size`.
+pub(crate) fn group_digits(digits: &str, mark: char, group_size: usize) -> String {
+    let mut grouped = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        let remaining = digits.len() - index;
+        let starts_group = remaining >= 3 && (remaining - 3).is_multiple_of(group_size);
+        if index > 0 && starts_group {
+            grouped.push(mark);
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+pub fn fold_char(c: char) -> char {
     match c {
         _ if c.is_ascii() => c.to_ascii_lowercase(),
         'ς' => 'σ',
@@ -58,14 +90,14 @@ pub(crate) fn fold_char(c: char) -> char {
     }
 }
 
-pub(crate) fn compare_folded(a: &str, b: &str) -> Ordering {
+pub fn compare_folded(a: &str, b: &str) -> Ordering {
     if a == b {
         return Ordering::Equal;
     }
     a.chars().map(fold_char).cmp(b.chars().map(fold_char))
 }
 
-pub(crate) fn check_length(what: &str, text: &str, max_chars: usize) -> Result<()> {
+pub fn check_length(what: &str, text: &str, max_chars: usize) -> Result<()> {
     if text.len() > max_chars && text.chars().count() > max_chars {
         return Err(invalid!(
             "{what} can be at most {max_chars} characters long. Shorten it."
@@ -75,6 +107,10 @@ pub(crate) fn check_length(what: &str, text: &str, max_chars: usize) -> Result<(
         return Err(invalid!("{what} cannot hold a NUL character. Remove it."));
     }
     Ok(())
+}
+
+pub(crate) fn check_label(what: &str, text: Option<&str>) -> Result<()> {
+    check_length(what, text.unwrap_or_default(), MAX_LABEL_CHARS)
 }
 
 pub(crate) fn check_required(what: &str, text: &str, max_chars: usize) -> Result<()> {

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::Html;
 use axum::routing::get;
-use ledger::{Activity, Description, Door};
+use ledger::{Activity, Description, Origin};
 use serde::Deserialize;
 
 use crate::page::{Page, html};
@@ -56,14 +56,14 @@ async fn show(
 }
 
 impl ActivityPage {
-    fn door(change: &Activity) -> &'static str {
-        match change.door {
-            Door::Chat => "Chat",
-            Door::Page => "Page",
-            Door::Import => "Import",
-            Door::Cli => "Command line",
-            Door::Mcp => "MCP",
-            Door::Api => "API",
+    fn origin(change: &Activity) -> &'static str {
+        match change.origin {
+            Origin::Chat => "Chat",
+            Origin::Page => "Page",
+            Origin::Import => "Import",
+            Origin::Cli => "Command line",
+            Origin::Mcp => "MCP",
+            Origin::Api => "API",
         }
     }
 }

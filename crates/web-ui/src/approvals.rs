@@ -6,7 +6,7 @@ use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
-use ledger::Door;
+use ledger::Origin;
 use serde::Deserialize;
 use store::User;
 use utoipa::ToSchema;
@@ -196,6 +196,6 @@ async fn undo(
     Path(id): Path<i64>,
 ) -> Result<Response> {
     Ok(toast(
-        &app.ledger.undo(user.id, id, Door::Page).await?.summary,
+        &app.ledger.undo(user.id, id, Origin::Page).await?.summary,
     ))
 }

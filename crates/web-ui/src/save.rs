@@ -1,7 +1,7 @@
 //! How a page writes to the ledger.
 
 use axum::response::Response;
-use ledger::{ChangeSet, Door, Draft};
+use ledger::{ChangeSet, Draft, Origin};
 use store::User;
 
 use crate::reply::{changed, toast};
@@ -21,6 +21,6 @@ async fn apply(app: &App, user: &User, changes: ChangeSet) -> Result<Response> {
     if changes.is_empty() {
         return Ok(toast("Nothing needed changing."));
     }
-    let applied = app.ledger.apply(user.id, &changes, Door::Page).await?;
+    let applied = app.ledger.apply(user.id, &changes, Origin::Page).await?;
     Ok(changed(&applied))
 }

@@ -1,5 +1,6 @@
 //! Saving and loading an upload.
 
+use sha2::{Digest, Sha256};
 use store::{Store, UserId};
 
 use crate::error::{Error, Result};
@@ -22,6 +23,8 @@ pub struct File {
     pub name: String,
     /// Told from the content: a document type, or `application/octet-stream`.
     pub media_type: String,
+    /// Of its content, in hex.
+    pub sha256: String,
     pub content: Vec<u8>,
 }
 
@@ -38,6 +41,7 @@ impl File {
             id: id.to_owned(),
             name: row.name,
             media_type: row.media_type,
+            sha256: row.sha256,
             content: row.content,
         })
     }
@@ -68,6 +72,7 @@ impl File {
         let row = FileRow {
             name: plain_name(name),
             media_type: media_type.to_owned(),
+            sha256: hex::encode(Sha256::digest(&content)),
             content,
         };
         files::save(store, user, row).await

@@ -1,6 +1,5 @@
 //! The `files` table. Its `created_at` is when the file was last uploaded or used.
 
-use sha2::{Digest, Sha256};
 use sqlx::FromRow;
 use store::{Store, UserId, random_id};
 
@@ -10,6 +9,7 @@ use crate::error::{Error, Result};
 pub struct FileRow {
     pub name: String,
     pub media_type: String,
+    pub sha256: String,
     pub content: Vec<u8>,
 }
 
@@ -26,7 +26,7 @@ pub async fn save(store: &Store, user: UserId, file: FileRow) -> Result<String> 
     .bind(user.0)
     .bind(file.name)
     .bind(file.media_type)
-    .bind(hex::encode(Sha256::digest(&file.content)))
+    .bind(file.sha256)
     .bind(store.clock().now_ms())
     .bind(file.content)
     .fetch_all(store.writer())
@@ -36,7 +36,7 @@ pub async fn save(store: &Store, user: UserId, file: FileRow) -> Result<String> 
 
 pub async fn find(store: &Store, user: UserId, id: &str) -> Result<Option<FileRow>> {
     let file = sqlx::query_as(
-        "SELECT name, media_type, content FROM files WHERE id = $1 AND user_id = $2",
+        "SELECT name, media_type, sha256, content FROM files WHERE id = $1 AND user_id = $2",
     )
     .bind(id)
     .bind(user.0)

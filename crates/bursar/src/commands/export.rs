@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use ledger::export::Format;
+use reports::export::Format;
 
 use super::Invocation;
 

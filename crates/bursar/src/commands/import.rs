@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use ledger::import::{
+use importer::{
     DateOrder, MAX_BYTES, Need, OfferKind, Options, Outcome, PositiveIs, Preview, ReadError, Upload,
 };
 use ledger::text::{counted, tidy};
-use ledger::{AccountKind, Currency, Door, Locale};
+use ledger::{AccountKind, Currency, Locale, Origin};
 
 use super::Invocation;
 
@@ -90,7 +90,7 @@ impl Import {
         let (ledger, user) = invocation.open().await?;
         let outcome = match self.dry_run {
             true => ledger.preview_import(&user, &upload, &options).await?,
-            false => ledger.import(&user, &upload, &options, Door::Cli).await?,
+            false => ledger.import(&user, &upload, &options, Origin::Cli).await?,
         };
         let lines = match &outcome {
             _ if self.json => vec![serde_json::to_string(&outcome)?],

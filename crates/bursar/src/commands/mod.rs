@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
-use ledger::{Door, Ledger};
+use ledger::{Ledger, Origin};
 use store::{OWNER, User};
 use web_ui::McpServer;
 
@@ -114,7 +114,7 @@ impl Cli {
                     .await?;
                 println!(
                     "{}",
-                    ledger.apply(user.id, &changes, Door::Cli).await?.summary
+                    ledger.apply(user.id, &changes, Origin::Cli).await?.summary
                 );
             }
             Command::Import(import) => return import.run(&invocation).await,
@@ -122,7 +122,10 @@ impl Cli {
             Command::Undo => {
                 let (ledger, user) = invocation.open().await?;
                 let home = ledger.catalog(user.id).await?.home();
-                println!("{}", ledger.undo_latest(user.id, Door::Cli).await?.summary);
+                println!(
+                    "{}",
+                    ledger.undo_latest(user.id, Origin::Cli).await?.summary
+                );
                 let now = ledger.catalog(user.id).await?.home();
                 if now != home {
                     println!(

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 use clap::Args;
-use ledger::{Query, QueryResult};
+use reports::{Query, QueryResult};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jiff::ToSpan;
-use ledger::{Currency, Door, Ledger, NewTransaction, TransactionType};
+use ledger::{Currency, Ledger, NewTransaction, Origin, TransactionType};
 use serde::Deserialize;
 use store::User;
 
@@ -42,7 +42,11 @@ impl Setup {
         let today = user.today(ledger.store().clock());
         if self.sample {
             ledger
-                .apply(user.id, &ledger.sample_data(user, today).await?, Door::Cli)
+                .apply(
+                    user.id,
+                    &ledger.sample_data(user, today).await?,
+                    Origin::Cli,
+                )
                 .await?;
         }
         let mut draft = ledger.draft(user).await?;
@@ -81,7 +85,7 @@ impl Setup {
         }
         let changes = draft.finish();
         if !changes.is_empty() {
-            ledger.apply(user.id, &changes, Door::Cli).await?;
+            ledger.apply(user.id, &changes, Origin::Cli).await?;
         }
         Ok(())
     }

@@ -11,7 +11,6 @@ mod sql;
 
 use agent::Log;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 /// An amount in a reply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,7 +61,7 @@ pub fn trace(log: &Log, text: &str) -> Vec<Figure> {
 }
 
 /// [`trace`], as it is stored with the reply.
-pub fn review(log: &Log, text: &str) -> Option<Value> {
+pub fn review(log: &Log, text: &str) -> Option<agent::Review> {
     let figures = Some(trace(log, text)).filter(|figures| !figures.is_empty())?;
-    serde_json::to_value(figures).ok()
+    Some(agent::Review::new(&figures))
 }

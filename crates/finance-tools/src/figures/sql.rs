@@ -15,7 +15,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"--.*|/\*(?s:.*?)\*/|'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|[0-9]*\.?[0-9]+(?:[eE][0-9]+)?|[A-Za-z_][A-Za-z0-9_]*|[^ \t\r\n]"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
-static TABLES: LazyLock<Vec<ledger::TableInfo>> = LazyLock::new(ledger::query_tables);
+static TABLES: LazyLock<Vec<reports::TableInfo>> = LazyLock::new(reports::query_tables);
 
 const CLAUSES: &str = "from where group having order limit window";
 /// What is in the brackets after these never becomes the value.

@@ -11,7 +11,8 @@ mod report;
 mod words;
 
 use agent::{Event, Exchange, Log, OfflineStep, ToolContext};
-use ledger::{Ledger, Locale};
+use ledger::Locale;
+use reports::Reports;
 use serde_json::Value;
 
 use words::{Words, is_in};
@@ -30,14 +31,14 @@ For anything else, connect a model in [Settings](/settings).";
 /// After these errors the call was not run, and is made again.
 const NOT_RUN: &str = "stopped interrupted read_skill_first";
 
-pub(crate) async fn step(ledger: &Ledger, context: &ToolContext, log: &Log) -> OfflineStep {
-    read(ledger, context, log).await.unwrap_or_else(|error| {
+pub(crate) async fn step(reports: &Reports, context: &ToolContext, log: &Log) -> OfflineStep {
+    read(reports, context, log).await.unwrap_or_else(|error| {
         tracing::error!(%error, "the offline provider could not read the ledger");
         OfflineStep::Say("The ledger could not be read, so I did nothing. Try again.".into())
     })
 }
 
-async fn read(ledger: &Ledger, context: &ToolContext, log: &Log) -> ledger::Result<OfflineStep> {
+async fn read(reports: &Reports, context: &ToolContext, log: &Log) -> reports::Result<OfflineStep> {
     let Some(Event::User { text, today, files }) = log.events().get(log.turn_start()).map(|e| &**e)
     else {
         return Ok(OfflineStep::Say(ABILITIES.into()));
@@ -46,7 +47,7 @@ async fn read(ledger: &Ledger, context: &ToolContext, log: &Log) -> ledger::Resu
     if let Some(logged) = results.iter().find(|outcome| outcome.tool() == entry::TOOL) {
         return Ok(OfflineStep::Say(logged.in_words()));
     }
-    let snapshot = ledger.snapshot(&context.user).await?;
+    let snapshot = reports.snapshot(&context.user).await?;
     let (words, locale) = (Words::new(text), Locale::new(&context.user.locale));
     if words.all().is_too_long() && files.is_empty() {
         return Ok(declined());

@@ -1,7 +1,8 @@
 //! Reads a question about totals, top payees or a chart.
 
 use jiff::civil::Date;
-use ledger::{Catalog, Query, Snapshot};
+use ledger::Catalog;
+use reports::{Query, Snapshot};
 
 use super::period::{Period, Unit, period};
 use super::words::{Cursor, is_in, once};
@@ -128,7 +129,7 @@ pub(super) async fn read(
     words: Cursor<'_>,
     snapshot: &Snapshot,
     today: Date,
-) -> ledger::Result<Option<Question>> {
+) -> reports::Result<Option<Question>> {
     let parse = |payees: &[&str]| {
         Reader {
             catalog: snapshot.catalog(),

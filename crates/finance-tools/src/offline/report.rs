@@ -2,7 +2,8 @@
 
 use agent::{Log, OfflineStep};
 use ledger::text::counted;
-use ledger::{Currency, Locale, Money, Query, Snapshot};
+use ledger::{Currency, Locale, Money};
+use reports::{Query, Snapshot};
 use serde_json::{Value, json};
 
 use super::period::Unit;
@@ -23,7 +24,7 @@ pub(super) async fn step(
     locale: &Locale,
     log: &Log,
     results: &[Outcome<'_>],
-) -> ledger::Result<OfflineStep> {
+) -> reports::Result<OfflineStep> {
     let report = Report::new(question, snapshot).await?;
     let queries: Vec<_> = results
         .iter()
@@ -70,7 +71,7 @@ struct Report {
 
 impl Report {
     /// Looks at which rows there are, so that no call is made that must fail.
-    async fn new(question: Question, snapshot: &Snapshot) -> ledger::Result<Self> {
+    async fn new(question: Question, snapshot: &Snapshot) -> reports::Result<Self> {
         let query = Query::new(format!(
             "SELECT DISTINCT type, rate_missing FROM transactions WHERE 1{} \
              UNION ALL SELECT 'any', 0 WHERE EXISTS (SELECT 1 FROM transactions)",

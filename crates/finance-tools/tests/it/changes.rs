@@ -1,5 +1,5 @@
 use agent::{ApprovalStatus, Section};
-use ledger::Door;
+use ledger::Origin;
 use serde_json::{Value, json};
 use testkit::{calls, calls_all, says};
 
@@ -39,7 +39,7 @@ async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
         .undo(
             app.user.id,
             receipt["changeId"].as_i64().unwrap(),
-            Door::Page,
+            Origin::Page,
         )
         .await
         .unwrap();
@@ -55,8 +55,8 @@ async fn the_activity_log_tells_a_chat_from_a_call_outside_one() {
     app.approve(&app.pending().await[0]).await;
     let activity = app.ledger.activity(app.user.id, None, 10).await.unwrap();
     assert_eq!(
-        activity.iter().map(|it| it.door).collect::<Vec<_>>(),
-        [Door::Chat, Door::Mcp]
+        activity.iter().map(|it| it.origin).collect::<Vec<_>>(),
+        [Origin::Chat, Origin::Mcp]
     );
 }
 
@@ -73,7 +73,7 @@ async fn two_cards_that_create_the_same_account_and_category_both_apply_at_once(
         "SELECT account, category, SUM(amount) FROM transactions GROUP BY account_id, category_id";
     assert_eq!(app.rows(totals).await, json!([["Cash", "Dining", 42]]));
     app.ledger
-        .undo_latest(app.user.id, Door::Page)
+        .undo_latest(app.user.id, Origin::Page)
         .await
         .unwrap();
     assert_eq!(

@@ -1,6 +1,6 @@
 use agent::{Approval, ApprovalStatus, Message, Section};
-use ledger::Door;
-use ledger::import::{Options, Upload};
+use importer::{Options, Upload};
+use ledger::Origin;
 use serde_json::{Value, json};
 use testkit::says;
 
@@ -49,7 +49,7 @@ async fn import(app: &App, account: &str, lines: &str) {
         "bank.csv",
         format!("Date,Description,Amount\n{lines}").into(),
     );
-    let positive_is = Some(ledger::import::PositiveIs::Income);
+    let positive_is = Some(importer::PositiveIs::Income);
     let options = Options {
         account: Some(account.into()),
         positive_is,
@@ -57,7 +57,7 @@ async fn import(app: &App, account: &str, lines: &str) {
         ..Options::default()
     };
     app.ledger
-        .import(&app.user, &upload, &options, Door::Cli)
+        .import(&app.user, &upload, &options, Origin::Cli)
         .await
         .unwrap();
 }
@@ -120,7 +120,7 @@ async fn a_file_is_logged_once_until_that_is_undone() {
         assert_eq!(count(&app).await, logged);
 
         app.ledger
-            .undo_latest(app.user.id, Door::Cli)
+            .undo_latest(app.user.id, Origin::Cli)
             .await
             .unwrap();
         assert_eq!(count(&app).await, 0);

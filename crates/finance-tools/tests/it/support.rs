@@ -7,7 +7,8 @@ use agent::model::{Choice, Provider, SecretKey, ServerSettings};
 use agent::{Agent, Approval, Called, Cursor, Decision, Log};
 use finance_tools::Finance;
 use futures::TryStreamExt;
-use ledger::{Door, Ledger, Query};
+use ledger::{Ledger, Origin};
+use reports::Query;
 use serde_json::{Value, json};
 use skills_core::{Mode, Registry};
 use store::User;
@@ -82,7 +83,7 @@ impl App {
             .await
             .unwrap();
         app.ledger
-            .apply(app.user.id, &sample, Door::Cli)
+            .apply(app.user.id, &sample, Origin::Cli)
             .await
             .unwrap();
         app

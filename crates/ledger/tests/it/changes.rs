@@ -10,10 +10,10 @@ async fn a_change_set_applies_once_and_leaves_the_callers_transaction_usable() {
     let changes = ChangeSet::from_bytes(&draft.finish().to_bytes()).unwrap();
 
     let mut tx = books.ledger.store().begin().await.unwrap();
-    let applied = apply(&mut tx, books.user.id, &changes, Door::Chat)
+    let applied = apply(&mut tx, books.user.id, &changes, Origin::Chat)
         .await
         .unwrap();
-    let again = apply(&mut tx, books.user.id, &changes, Door::Chat).await;
+    let again = apply(&mut tx, books.user.id, &changes, Origin::Chat).await;
     tx.commit().await.unwrap();
 
     assert_eq!(applied.summary, "Log $12.00 under Dining");
@@ -124,13 +124,13 @@ async fn undo_goes_further_back_each_time_and_never_redoes() {
     let flags: Vec<_> = newest
         .iter()
         .chain(&older)
-        .map(|line| (line.door, line.is_undo, line.is_undone))
+        .map(|line| (line.origin, line.is_undo, line.is_undone))
         .collect();
     assert_eq!(
         flags,
         [
-            [(Door::Cli, true, false); 2],
-            [(Door::Page, false, true); 2]
+            [(Origin::Cli, true, false); 2],
+            [(Origin::Page, false, true); 2]
         ]
         .concat()
     );

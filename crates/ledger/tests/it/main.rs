@@ -1,11 +1,7 @@
 mod changes;
 mod drafts;
-mod import;
-mod insights;
 mod money;
 mod properties;
-mod queries;
-mod recurring;
 mod sample;
 
 use ledger::*;
@@ -36,7 +32,7 @@ impl Books {
     }
 
     async fn apply(&self, changes: &ChangeSet) -> Result<Applied> {
-        self.ledger.apply(self.user.id, changes, Door::Page).await
+        self.ledger.apply(self.user.id, changes, Origin::Page).await
     }
 
     /// Returns the change's id.
@@ -55,11 +51,11 @@ impl Books {
     }
 
     async fn undo(&self, change: i64) -> Result<Applied> {
-        self.ledger.undo(self.user.id, change, Door::Page).await
+        self.ledger.undo(self.user.id, change, Origin::Page).await
     }
 
     async fn undo_latest(&self) -> Result<Applied> {
-        self.ledger.undo_latest(self.user.id, Door::Cli).await
+        self.ledger.undo_latest(self.user.id, Origin::Cli).await
     }
 
     async fn rows(&self, sql: &str) -> Value {

@@ -11,7 +11,11 @@ async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
         let (ledger, user) = (books.ledger.clone(), books.user.clone());
         let load = async move {
             ledger
-                .apply(user.id, &ledger.sample_data(&user, today).await?, Door::Cli)
+                .apply(
+                    user.id,
+                    &ledger.sample_data(&user, today).await?,
+                    Origin::Cli,
+                )
                 .await
         };
         tokio::spawn(load).await.unwrap().unwrap();
@@ -32,7 +36,7 @@ async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
         }
         assert!(books.ledger.sample_data(&books.user, today).await.is_err());
         let (ledger, user) = (books.ledger.clone(), books.user.id);
-        tokio::spawn(async move { ledger.undo_latest(user, Door::Cli).await })
+        tokio::spawn(async move { ledger.undo_latest(user, Origin::Cli).await })
             .await
             .unwrap()
             .unwrap();
@@ -56,7 +60,7 @@ async fn drafts_and_queries_can_run_in_spawned_tasks() {
         draft
             .delete_account(draft.existing_account("Cash")?, true)
             .await?;
-        ledger.apply(user.id, &draft.finish(), Door::Api).await?;
+        ledger.apply(user.id, &draft.finish(), Origin::Api).await?;
         ledger
             .query(&user, Query::new("SELECT 1 FROM transactions"))
             .await

@@ -6,8 +6,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use finance_tools::open_statement;
-use ledger::import::{Columns, DateOrder, Options, Outcome, PositiveIs};
-use ledger::{AccountKind, Currency, Door};
+use importer::{Columns, DateOrder, Options, Outcome, PositiveIs};
+use ledger::{AccountKind, Currency, Origin};
 use serde::Deserialize;
 use store::User;
 use utoipa::ToSchema;
@@ -92,7 +92,7 @@ async fn import(
         app.ledger.preview_import(&user, &upload, &options).await?
     } else {
         app.ledger
-            .import(&user, &upload, &options, Door::Api)
+            .import(&user, &upload, &options, Origin::Api)
             .await?
     };
     let status = match outcome {

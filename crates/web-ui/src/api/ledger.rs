@@ -2,7 +2,8 @@
 
 use axum::extract::{Path, State};
 use axum::{Extension, Json};
-use ledger::{Activity, Applied, Door, Query};
+use ledger::{Activity, Applied, Origin};
+use reports::Query;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use store::User;
@@ -112,7 +113,7 @@ async fn undo(
     Extension(user): Extension<User>,
     Path(id): Path<i64>,
 ) -> Result<Json<Change>> {
-    let applied = app.ledger.undo(user.id, id, Door::Api).await?;
+    let applied = app.ledger.undo(user.id, id, Origin::Api).await?;
     Ok(Json(applied.into()))
 }
 
@@ -125,6 +126,6 @@ async fn undo_latest(
     State(app): State<App>,
     Extension(user): Extension<User>,
 ) -> Result<Json<Change>> {
-    let applied = app.ledger.undo_latest(user.id, Door::Api).await?;
+    let applied = app.ledger.undo_latest(user.id, Origin::Api).await?;
     Ok(Json(applied.into()))
 }

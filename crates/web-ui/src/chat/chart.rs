@@ -62,6 +62,6 @@ async fn chart_csv(
     Path(id): Path<String>,
 ) -> Result<Response> {
     let chart = load_chart(&app, user.id, &id).await?;
-    let csv = ledger::spreadsheet::table_csv(&chart.columns, &chart.rows);
+    let csv = reports::spreadsheet::table_csv(&chart.columns, &chart.rows);
     Ok(download("chart.csv", "text/csv; charset=utf-8", csv))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ledger::import::{Columns, DateOrder, Options, PositiveIs, Role};
+use importer::{Columns, DateOrder, Options, PositiveIs, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::fields::given;

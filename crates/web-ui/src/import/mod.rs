@@ -13,8 +13,8 @@ use axum::response::Html;
 use axum::routing::get;
 use axum_extra::extract::Form;
 use finance_tools::open_statement;
-use ledger::Door;
-use ledger::import::{Options, Outcome};
+use importer::{Options, Outcome};
+use ledger::Origin;
 
 use crate::page::{Page, html};
 use crate::{App, Result, Routes};
@@ -51,7 +51,7 @@ async fn submit(
     let (ledger, user) = (&app.ledger, &page.user);
     let mut notice = None;
     if let Action::Undo(change) = action {
-        ledger.undo(user.id, change, Door::Page).await?;
+        ledger.undo(user.id, change, Origin::Page).await?;
         notice = Some("The import was undone.");
     }
     let upload = open_statement(&app.store, user.id, &file).await?;
@@ -59,7 +59,7 @@ async fn submit(
     if let (Action::Apply(shown), Ok(Outcome::Ready(preview))) = (&action, &mut outcome) {
         notice = Some(CHANGED_MEANWHILE);
         if !preview.changes.is_empty() && preview.fingerprint() == *shown {
-            match ledger.apply_import(user.id, preview, Door::Import).await {
+            match ledger.apply_import(user.id, preview, Origin::Import).await {
                 Err(ledger::Error::Stale { .. }) => {
                     outcome = ledger.preview_import(user, &upload, &options).await;
                 }

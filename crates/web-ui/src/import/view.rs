@@ -1,7 +1,7 @@
 //! One file on the Import page: its preview, its question, its problem or its receipt.
 
 use askama::Template;
-use ledger::import::{Need, Offer, OfferKind, Options, Outcome, Preview, Role, TableView};
+use importer::{Need, Offer, OfferKind, Options, Outcome, Preview, Role, TableView};
 use ledger::{Account, AccountKind};
 
 use super::form::{word, words};

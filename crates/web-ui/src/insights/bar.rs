@@ -2,7 +2,7 @@
 
 use askama::Template;
 use jiff::civil::Date;
-use ledger::insights::{Pace, Total};
+use reports::insights::{Pace, Total};
 
 /// It repeats figures beside it, so screen readers skip it.
 #[derive(Template)]

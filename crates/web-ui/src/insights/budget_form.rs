@@ -4,8 +4,9 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
-use ledger::insights::{BudgetLine, History, Month};
-use ledger::{Currency, Money, Snapshot};
+use ledger::{Currency, Money};
+use reports::Snapshot;
+use reports::insights::{BudgetLine, History, Month};
 use serde::Deserialize;
 
 use super::bar::Bar;

@@ -5,9 +5,9 @@ use axum::Form;
 use axum::extract::{Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use ledger::insights::{BudgetMonth, Month, Pace, Unbudgeted};
 use ledger::text::counted;
 use ledger::{BudgetEdit, Money};
+use reports::insights::{BudgetMonth, Month, Pace, Unbudgeted};
 use serde::Deserialize;
 use store::User;
 

@@ -1,6 +1,6 @@
 //! What is worth a look, in words.
 
-use ledger::insights::{Finding, FindingKind, Month, Total};
+use reports::insights::{Finding, FindingKind, Month, Total};
 
 use super::links::{category_link, ids_link};
 use crate::page::Page;

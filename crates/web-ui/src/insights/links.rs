@@ -1,6 +1,6 @@
 //! Addresses of the transactions behind a figure.
 
-use ledger::insights::{Period, Series};
+use reports::insights::{Period, Series};
 
 use crate::reply::encoded;
 

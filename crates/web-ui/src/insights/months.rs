@@ -1,8 +1,8 @@
 //! The month on show, and the ways to others.
 
 use jiff::civil::Date;
-use ledger::insights::{Month, Pace, Total};
 use ledger::{FIRST_DATE, LAST_DATE};
+use reports::insights::{Month, Pace, Total};
 use serde::Deserialize;
 
 use super::bar::Bar;

@@ -7,10 +7,11 @@ use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
 use charts::Kind;
-use ledger::insights::{
+use ledger::{Currency, Money};
+use reports::Snapshot;
+use reports::insights::{
     BudgetLine, BudgetMonth, CashFlow, Month, MonthReport, Pace, Recurring, Total,
 };
-use ledger::{Currency, Money, Snapshot};
 
 use super::bar::Bar;
 use super::findings::{Note, excess};

@@ -5,9 +5,10 @@ use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
 use charts::Kind;
-use ledger::insights::{EVERYDAY_DAYS, FORECAST_DAYS, Forecast, Recurring, Series};
 use ledger::text::counted;
-use ledger::{AccountKind, Catalog, Snapshot, TransactionType};
+use ledger::{AccountKind, Catalog, TransactionType};
+use reports::Snapshot;
+use reports::insights::{EVERYDAY_DAYS, FORECAST_DAYS, Forecast, Recurring, Series};
 use serde::Deserialize;
 
 use super::model::has_model;

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use ledger::Money;
-use ledger::insights::Total;
+use reports::insights::Total;
 
 use crate::page::Page;
 

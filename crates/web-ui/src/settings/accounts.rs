@@ -6,7 +6,8 @@ use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
 use ledger::text::fold;
-use ledger::{Account, AccountEdit, AccountKind, Currency, Locale, Money, Query};
+use ledger::{Account, AccountEdit, AccountKind, Currency, Locale, Money};
+use reports::Query;
 use store::User;
 
 use crate::fields::{Fields, amount_or_zero, changed_meanwhile};
@@ -42,7 +43,7 @@ struct Held {
 
 /// By name.
 async fn accounts(app: &App, user: &User) -> Result<Vec<Held>> {
-    let read = |snapshot: &ledger::Snapshot| -> ledger::Result<_> {
+    let read = |snapshot: &reports::Snapshot| -> ledger::Result<_> {
         let (catalog, mut all) = (snapshot.catalog(), Vec::new());
         for row in snapshot.query(&Query::new(BALANCES))?.rows {
             let Some(account) = row[0].as_i64().and_then(|id| catalog.account(id)) else {

@@ -8,7 +8,8 @@ use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
 use ledger::text::fold;
-use ledger::{Catalog, Category, Query};
+use ledger::{Catalog, Category};
+use reports::Query;
 use store::User;
 
 use crate::fields::Fields;

@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
-use ledger::{Applied, Door};
+use ledger::{Applied, Origin};
 use serde::Deserialize;
 use store::{User, passwords};
 
@@ -33,7 +33,7 @@ async fn show(page: Page) -> Result<Html<String>> {
 pub async fn load_sample(app: &App, user: &User) -> Result<Applied> {
     let today = user.today(app.store.clock());
     let changes = app.ledger.sample_data(user, today).await?;
-    Ok(app.ledger.apply(user.id, &changes, Door::Page).await?)
+    Ok(app.ledger.apply(user.id, &changes, Origin::Page).await?)
 }
 
 async fn add_sample(State(app): State<App>, Extension(user): Extension<User>) -> Result<Response> {

@@ -4,7 +4,7 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use axum::response::Response;
 use axum::routing::get;
-use ledger::export::Format;
+use reports::export::Format;
 use store::User;
 
 use crate::reply::download;

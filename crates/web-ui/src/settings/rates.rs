@@ -7,7 +7,8 @@ use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{delete, get};
 use axum::{Extension, Form};
-use ledger::{Currency, Locale, Rate, RateSource, Snapshot};
+use ledger::{Currency, Locale, Rate, RateSource};
+use reports::Snapshot;
 use store::User;
 
 use crate::fields::{Fields, date};
@@ -45,7 +46,7 @@ async fn show(
 ) -> Result<Html<String>> {
     let snapshot = app.ledger.snapshot(&page.user).await?;
     let draw = move |snapshot: &Snapshot| {
-        let missing = snapshot.query(&ledger::Query::new(MISSING))?.rows;
+        let missing = snapshot.query(&reports::Query::new(MISSING))?.rows;
         let missing = missing
             .iter()
             .filter_map(|row| row[0].as_str()?.parse().ok())

@@ -1,7 +1,7 @@
 //! A user's home currency, locale and time zone, as the first visit and the Profile tab set them.
 
 use jiff::tz::TimeZone;
-use ledger::{Currency, Door};
+use ledger::{Currency, Origin};
 use serde::Deserialize;
 use store::User;
 
@@ -65,7 +65,7 @@ async fn set_home_currency(app: &App, user: &User, currency: Currency) -> Result
     draft.set_home_currency(currency)?;
     let changes = draft.finish_as(format!("Set the home currency to {currency}"));
     if !changes.is_empty() {
-        app.ledger.apply(user.id, &changes, Door::Page).await?;
+        app.ledger.apply(user.id, &changes, Origin::Page).await?;
     }
     Ok(())
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use jiff::civil::Date;
-use ledger::listing::{Filter, Order};
 use ledger::text::clip;
+use reports::listing::{Filter, Order};
 use serde::Deserialize;
 use store::UserId;
 

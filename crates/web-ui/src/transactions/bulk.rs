@@ -8,9 +8,9 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::post;
 use axum_extra::extract::Form;
-use ledger::listing::{Entry, Filter};
 use ledger::text::{counted, fold, same_name, tidy};
 use ledger::{Draft, Transaction, TransactionType};
+use reports::listing::{Entry, Filter};
 use serde::Deserialize;
 use store::User;
 

@@ -11,9 +11,9 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use ledger::listing::{LINES_PER_PAGE, Line, Listing, Sum};
 use ledger::text::{fold, same_name};
 use ledger::{Catalog, Locale, Money, Part, Transaction, TransactionType, UNCATEGORIZED};
+use reports::listing::{LINES_PER_PAGE, Line, Listing, Sum};
 
 use address::Address;
 pub use address::filtered;

@@ -5,7 +5,7 @@ use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
-use ledger::import::Suggestion;
+use importer::Suggestion;
 use ledger::{Catalog, Transaction};
 use store::User;
 

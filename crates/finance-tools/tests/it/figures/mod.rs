@@ -11,7 +11,8 @@ use std::time::Instant;
 
 use agent::Log;
 use finance_tools::figures::{Figure, Source, review, trace};
-use ledger::{Currency, Door, Ledger, NewTransaction, Query, TransactionType};
+use ledger::{Currency, Ledger, NewTransaction, Origin, TransactionType};
+use reports::Query;
 use serde_json::{Value, json};
 use store::User;
 
@@ -55,7 +56,7 @@ async fn user_with_rows(ledger: &Ledger, home: &str) -> User {
         draft.log(&row).unwrap();
     }
     ledger
-        .apply(user.id, &draft.finish(), Door::Chat)
+        .apply(user.id, &draft.finish(), Origin::Chat)
         .await
         .unwrap();
     user

@@ -1,0 +1,17 @@
+//! The tools that the model can call.
+
+pub(crate) mod arguments;
+pub(crate) mod budgets;
+pub(crate) mod bundled;
+pub(crate) mod change;
+pub(crate) mod chart;
+pub(crate) mod edits;
+pub(crate) mod failure;
+pub(crate) mod hints;
+pub(crate) mod import;
+pub(crate) mod log;
+pub(crate) mod memory;
+pub(crate) mod receipts;
+pub(crate) mod save_skill;
+pub(crate) mod schema;
+pub(crate) mod sql;

@@ -1,0 +1,166 @@
+//! `save_skill`: adds one of the user's own skills, once they have read all of it.
+
+use agent::{ApplyError, Card, GatedTool, Output, Proposal, Section, ToolContext, ToolError};
+use ledger::text::tidy;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use skills_core::{Files, Mode, SKILL_FILE, Skill};
+use store::Tx;
+
+use crate::tools::failure::invalid;
+
+pub(crate) struct SaveSkill;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Arguments {
+    /// Lowercase words joined by hyphens
+    name: String,
+    /// What it does and when to use it
+    description: String,
+    /// The body of SKILL.md, in Markdown, with no frontmatter
+    instructions: String,
+    /// Other files, such as tools.yaml
+    #[serde(default)]
+    files: Vec<File>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct File {
+    path: String,
+    content: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Payload {
+    arguments: Arguments,
+    /// The hash of the skill that the card said would be replaced.
+    replaces: Option<String>,
+}
+
+impl Arguments {
+    fn skill(&self) -> Result<Skill, ToolError> {
+        // A JSON string is also a YAML string, whatever it holds.
+        let (name, description) = (json!(self.name.trim()), json!(tidy(&self.description)));
+        let body = self.instructions.trim();
+        let manifest = format!("---\nname: {name}\ndescription: {description}\n---\n\n{body}\n");
+        let mut files = Files::from([(SKILL_FILE.to_owned(), manifest.into_bytes())]);
+        for File { path, content } in &self.files {
+            if files
+                .insert(path.clone(), content.clone().into_bytes())
+                .is_some()
+            {
+                let message = "`files` lists a path twice, or SKILL.md, which is written for you.";
+                return Err(invalid(message));
+            }
+        }
+        Skill::from_files(None, files, Mode::Lenient).map_err(refused)
+    }
+}
+
+impl GatedTool for SaveSkill {
+    const NAME: &str = "save_skill";
+    const DESCRIPTION: &str = "Save a skill for this user once they approve its text. \
+        It replaces their skill of that name, with all its files.";
+    type Arguments = Arguments;
+
+    async fn preview(
+        &self,
+        context: &ToolContext,
+        arguments: Arguments,
+    ) -> Result<Proposal, ToolError> {
+        let (skills, skill) = (context.skills.clone(), arguments.skill()?);
+        let check = move || skills.check(&skill).map(|()| skill);
+        let checked = tokio::task::spawn_blocking(check)
+            .await
+            .map_err(ToolError::internal)?;
+        let skill = checked.map_err(refused)?;
+        let old = current(context, &skill.name).await?;
+        let card = card(&skill, old.as_ref());
+        let payload = Payload {
+            arguments,
+            replaces: old.map(|old| old.hash),
+        };
+        Ok(Proposal {
+            card,
+            payload: json!(payload).to_string().into_bytes(),
+        })
+    }
+
+    async fn apply(
+        &self,
+        tx: &mut Tx,
+        context: &ToolContext,
+        payload: Vec<u8>,
+    ) -> Result<Output, ApplyError> {
+        let Payload {
+            arguments,
+            replaces,
+        } = serde_json::from_slice(&payload)
+            .map_err(|error| ApplyError::Refused(ToolError::internal(error)))?;
+        let skill = arguments.skill().map_err(ApplyError::Refused)?;
+        let old = current(context, &skill.name)
+            .await
+            .map_err(ApplyError::Refused)?;
+        if old.map(|old| old.hash) != replaces {
+            return Err(ApplyError::Stale);
+        }
+        match agent::skills::store_skill(tx, context.user.id, &skill, skill.pack()).await {
+            Ok(()) => {
+                let summary = format!("Saved the skill {}", skill.name);
+                Ok(Output::new(
+                    json!({ "name": skill.name, "summary": summary }),
+                ))
+            }
+            Err(agent::Error::Database(error)) => Err(error.into()),
+            Err(error) => Err(ApplyError::Refused(refused(error))),
+        }
+    }
+}
+
+/// The user's skill of that name.
+async fn current(context: &ToolContext, name: &str) -> Result<Option<Skill>, ToolError> {
+    match context.skills.fetch(context.user.id, name).await {
+        Ok(skill) => Ok(Some(skill)),
+        Err(agent::Error::NotFound(_)) => Ok(None),
+        Err(agent::Error::Refused(reason)) => Err(refused(reason)),
+        Err(error) => Err(ToolError::internal(error)),
+    }
+}
+
+fn refused(reason: impl ToString) -> ToolError {
+    ToolError::new("invalid_skill", reason)
+}
+
+fn card(skill: &Skill, old: Option<&Skill>) -> Card {
+    let mut notes = Vec::new();
+    if let Some(old) = old {
+        notes.push(format!(
+            "This replaces your skill {}, and cannot be undone.",
+            old.name
+        ));
+        let lost: Vec<&str> = old
+            .bundled_files()
+            .filter(|path| !skill.files.contains_key(*path))
+            .collect();
+        if !lost.is_empty() {
+            notes.push(format!("These files will be removed: {}.", lost.join(", ")));
+        }
+    }
+    notes.extend(skill.warnings.iter().map(ToString::to_string));
+    let text = |path: &str| Section::Text {
+        title: path.to_owned(),
+        text: String::from_utf8_lossy(&skill.files[path]).into(),
+    };
+    let files = [SKILL_FILE]
+        .into_iter()
+        .chain(skill.bundled_files())
+        .map(text);
+    let verb = if old.is_some() { "Replace" } else { "Save" };
+    Card {
+        summary: format!("{verb} the skill {}", skill.name),
+        sections: notes.into_iter().map(Section::Note).chain(files).collect(),
+    }
+}

@@ -1,0 +1,233 @@
+//! Accounts and their balances.
+
+use super::state::Draft;
+use crate::change::Edit;
+use crate::error::Result;
+use crate::ids::{AccountId, new_id};
+use crate::invalid;
+use crate::money::{Currency, Money};
+use crate::rate_table::RateTable;
+use crate::rows::{Account, AccountKind, Row, Transaction};
+use crate::tables::TransactionFilter;
+use crate::text::{counted, filled, tidy};
+
+/// Where a transaction goes when no account is named and there is no cash account.
+pub const DEFAULT_ACCOUNT: &str = "Cash";
+pub(crate) const SAMPLE_WALLET: &str = "Sample Wallet";
+
+/// `None` leaves a field as it is.
+#[derive(Clone, Debug, Default)]
+pub struct AccountEdit {
+    pub name: Option<String>,
+    pub kind: Option<AccountKind>,
+    /// Transactions keep their own currencies. A non-zero opening balance must be given anew.
+    pub currency: Option<Currency>,
+    pub balance: Option<Balance>,
+    /// Empty removes it.
+    pub number: Option<String>,
+}
+
+/// In the account's currency. Money owed is negative.
+#[derive(Clone, Copy, Debug)]
+pub enum Balance {
+    /// Before its first transaction.
+    Opening(Money),
+    /// After all its transactions. The opening balance moves to match.
+    Current(Money),
+}
+
+impl Draft {
+    /// The account takes the currency of its opening balance, and so does a ledger with no home
+    /// currency.
+    pub fn create_account(
+        &mut self,
+        name: &str,
+        kind: AccountKind,
+        opening: Money,
+    ) -> Result<AccountId> {
+        let id = new_id();
+        self.default_home(opening.currency)?;
+        self.put_account(Account {
+            id,
+            name: tidy(name),
+            kind,
+            currency: opening.currency,
+            opening_balance: opening.minor,
+            number: None,
+        })?;
+        Ok(id)
+    }
+
+    /// Adds or replaces a ready-made account, as an import does.
+    pub fn put_account(&mut self, account: Account) -> Result<()> {
+        if let Some(other) = self.catalog().account_named(&account.name)
+            && other.id != account.id
+        {
+            return Err(invalid!(
+                "There is already an account called {}. Choose another name, or merge the two.",
+                other.name
+            ));
+        }
+        self.put(account)
+    }
+
+    pub async fn edit_account(&mut self, id: AccountId, edit: &AccountEdit) -> Result<()> {
+        let old = self.account_with_id(id)?;
+        let currency = edit.currency.unwrap_or(old.currency);
+        if currency != old.currency && old.opening_balance != 0 && edit.balance.is_none() {
+            return Err(invalid!(
+                "Give the account's opening balance in {currency} too."
+            ));
+        }
+        self.put_account(Account {
+            name: tidy(edit.name.as_ref().unwrap_or(&old.name)),
+            kind: edit.kind.unwrap_or(old.kind),
+            currency,
+            number: edit.number.as_deref().map_or(old.number, filled),
+            ..old
+        })?;
+        match edit.balance {
+            Some(balance) => self.set_balance(id, balance).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn set_balance(&mut self, id: AccountId, balance: Balance) -> Result<()> {
+        let account = self.account_with_id(id)?;
+        let (Balance::Opening(amount) | Balance::Current(amount)) = balance;
+        if amount.currency != account.currency {
+            return Err(invalid!(
+                "{} is in {}. Give its balance in that.",
+                account.name,
+                account.currency
+            ));
+        }
+        let opening_balance = match balance {
+            Balance::Opening(_) => amount.minor,
+            Balance::Current(_) => amount.minor - self.net_flow(&account).await?,
+        };
+        self.put(Account {
+            opening_balance,
+            ..account
+        })
+    }
+
+    /// Moves the transactions and opening balance of `from` into `into`, and deletes `from`.
+    /// Transfers between the two stay transfers, but are no longer linked.
+    pub async fn merge_accounts(&mut self, from: AccountId, into: AccountId) -> Result<()> {
+        let source = self.account_with_id(from)?;
+        let mut target = self.account_with_id(into)?;
+        if from == into || source.currency != target.currency {
+            return Err(invalid!(
+                "Choose two different accounts that have the same currency."
+            ));
+        }
+        let rows = self.transactions_of(from).await?;
+        let other_ids: Vec<_> = rows.iter().filter_map(|row| row.counterpart_id).collect();
+        for row in rows {
+            self.record(Edit::update(
+                row.clone(),
+                Transaction {
+                    account_id: into,
+                    ..row
+                },
+            ))?;
+        }
+        let mut other_sides = self.transactions(&other_ids).await?;
+        other_sides.retain(|side| side.account_id == into);
+        self.break_links(&other_sides).await?;
+
+        target.opening_balance += source.opening_balance;
+        target.number = target.number.or(source.number);
+        self.put(target)?;
+        self.remove::<Account>(from)
+    }
+
+    /// Refuses an account that has transactions.
+    pub async fn delete_empty_account(&mut self, id: AccountId) -> Result<()> {
+        let rows = self.transactions_of(id).await?;
+        if !rows.is_empty() {
+            return Err(invalid!(
+                "{} has {}. Merge it into another account, or delete its transactions too.",
+                self.catalog().account_name(id),
+                counted(rows.len(), "transaction", "transactions")
+            ));
+        }
+        self.remove::<Account>(id)
+    }
+
+    /// Deletes its transactions too.
+    pub async fn delete_account(&mut self, id: AccountId) -> Result<()> {
+        let rows = self.transactions_of(id).await?;
+        self.delete_rows(rows).await?;
+        self.remove::<Account>(id)
+    }
+
+    /// The account with this name, created in `currency` if it is new. With no name, a cash account.
+    pub(super) fn account_for(&mut self, name: &str, currency: Currency) -> Result<AccountId> {
+        let Some(name) = filled(name) else {
+            return self.cash_account(currency);
+        };
+        match self.catalog().account_named(&name) {
+            Some(account) => Ok(account.id),
+            None => self.create_account(&name, AccountKind::guess(&name), Money::new(0, currency)),
+        }
+    }
+
+    /// The first in `currency`, else the first of all, else [`DEFAULT_ACCOUNT`].
+    fn cash_account(&mut self, currency: Currency) -> Result<AccountId> {
+        // Real spending stays out of the sample's accounts.
+        let is_real_cash =
+            |account: &&Account| account.kind == AccountKind::Cash && account.name != SAMPLE_WALLET;
+        let cash: Vec<&Account> = self
+            .catalog()
+            .accounts
+            .iter()
+            .filter(is_real_cash)
+            .collect();
+        let in_currency = cash.iter().find(|account| account.currency == currency);
+        if let Some(account) = in_currency.or(cash.first()) {
+            return Ok(account.id);
+        }
+        let home = self.catalog().chosen_home().unwrap_or(currency);
+        self.account_for(DEFAULT_ACCOUNT, home)
+    }
+
+    /// The sum of its transactions in its own currency. One that no rate converts is left out.
+    async fn net_flow(&self, account: &Account) -> Result<i64> {
+        let rows = self.transactions_of(account.id).await?;
+        let mut rates = RateTable::default();
+        if rows.iter().any(|row| row.currency != account.currency) {
+            rates = RateTable::new(self.saved().await?);
+        }
+        let mut sum = 0;
+        for row in &rows {
+            // Part by part, so that it rounds as the query tables do.
+            let mut flows: Vec<i64> = row.parts.iter().map(|part| part.flow).collect();
+            if flows.is_empty() {
+                flows.push(row.flow);
+            }
+            for flow in flows {
+                let converted =
+                    rates.convert(Money::new(flow, row.currency), account.currency, row.date);
+                sum += converted.map_or(0, |money| money.minor);
+            }
+        }
+        Ok(sum)
+    }
+
+    fn account_with_id(&self, id: AccountId) -> Result<Account> {
+        self.catalog()
+            .account(id)
+            .cloned()
+            .ok_or_else(|| Account::not_found(id))
+    }
+
+    async fn transactions_of(&self, id: AccountId) -> Result<Vec<Transaction>> {
+        self.find(&TransactionFilter {
+            account: Some(id),
+            ..TransactionFilter::default()
+        })
+        .await
+    }
+}

@@ -1,0 +1,159 @@
+//! Changing and deleting transactions.
+
+use jiff::civil::Date;
+
+use super::lookup::Chosen;
+use super::state::Draft;
+use crate::change::Edit;
+use crate::error::Result;
+use crate::ids::{CategoryId, TransactionId};
+use crate::invalid;
+use crate::links::bears_on_link;
+use crate::money::{Currency, Money};
+use crate::rows::{Transaction, TransactionType};
+use crate::text::{filled, tidy};
+
+/// `None` leaves a field as it is, and empty text clears it.
+#[derive(Clone, Debug, Default)]
+pub struct TransactionEdit {
+    /// As in [`NewTransaction`](crate::NewTransaction), for the type that the row ends up with.
+    pub amount: Option<Money>,
+    /// For a change with no `amount`. The number stays: 12.00 USD becomes 12.00 EUR.
+    pub currency: Option<Currency>,
+    /// Without an amount, the money keeps its direction: income made an expense is a refund.
+    /// A row that becomes a transfer loses its category.
+    pub kind: Option<TransactionType>,
+    pub payee: Option<String>,
+    pub note: Option<String>,
+    /// A name; created if new. Given for a whole split, it ends the split.
+    pub category: Option<String>,
+    /// A name; created if new.
+    pub account: Option<String>,
+    pub date: Option<Date>,
+}
+
+impl Draft {
+    /// Takes ids of transactions or of parts of splits. A part has its own category, note and
+    /// type; other fields belong to its transaction.
+    pub async fn edit(&mut self, ids: &[TransactionId], edit: &TransactionEdit) -> Result<()> {
+        let all_chosen = self.choose(ids).await?;
+        let new_account = edit.account.as_deref().and_then(filled);
+        let mut disturbed_links = Vec::new();
+        for chosen in all_chosen {
+            let mut row = chosen.row.clone();
+            edit.change_kind_and_words(&mut row, &chosen);
+            if let Some(name) = &edit.category {
+                let became_transfer = became_transfer(&chosen.row, &row);
+                let category = if became_transfer {
+                    None
+                } else {
+                    self.category(name)?
+                };
+                refile(&mut row, &chosen, category);
+            }
+            edit.change_money(&mut row)?;
+            row.date = edit.date.unwrap_or(row.date);
+            if let Some(name) = &new_account {
+                row.account_id = self.account_for(name, row.currency)?;
+            }
+            let row_edit = Edit::update(chosen.row.clone(), row);
+            if bears_on_link(&row_edit) {
+                disturbed_links.push(chosen.row);
+            }
+            self.record(row_edit)?;
+        }
+        self.relink_where_possible(&disturbed_links).await
+    }
+
+    pub async fn recategorize(&mut self, ids: &[TransactionId], category: &str) -> Result<()> {
+        let edit = TransactionEdit {
+            category: Some(category.into()),
+            ..TransactionEdit::default()
+        };
+        self.edit(ids, &edit).await
+    }
+
+    /// Replaces a stored row that the caller has read, as an import does. Links are the caller's
+    /// to keep right.
+    pub fn replace(&mut self, before: Transaction, after: Transaction) -> Result<()> {
+        self.record(Edit::update(before, after))
+    }
+
+    /// The other side of a deleted transfer stays, as an unlinked transfer.
+    pub async fn delete(&mut self, ids: &[TransactionId]) -> Result<()> {
+        let chosen = self.choose(ids).await?;
+        if !chosen.iter().all(Chosen::is_whole) {
+            return Err(invalid!(
+                "One part of a split cannot be deleted alone. Split the transaction again, or delete all of it."
+            ));
+        }
+        self.delete_rows(chosen.into_iter().map(|chosen| chosen.row).collect())
+            .await
+    }
+
+    pub(super) async fn delete_rows(&mut self, rows: Vec<Transaction>) -> Result<()> {
+        self.break_links(&rows).await?;
+        rows.into_iter()
+            .try_for_each(|row| self.record(Edit::delete(row)))
+    }
+}
+
+impl TransactionEdit {
+    fn change_kind_and_words(&self, row: &mut Transaction, chosen: &Chosen) {
+        for part in &mut row.parts {
+            let is_named = chosen.part_ids.contains(&part.id);
+            if is_named || chosen.is_by_own_id() {
+                part.kind = self.kind.unwrap_or(part.kind);
+            }
+            if is_named && let Some(note) = &self.note {
+                part.note = tidy(note);
+            }
+        }
+        if chosen.is_whole() {
+            row.kind = self.kind.unwrap_or(row.kind);
+        }
+        if became_transfer(&chosen.row, row) {
+            row.category_id = None;
+        }
+        if chosen.is_by_own_id()
+            && let Some(note) = &self.note
+        {
+            row.note = tidy(note);
+        }
+        if let Some(payee) = &self.payee {
+            row.payee = tidy(payee);
+        }
+    }
+
+    fn change_money(&self, row: &mut Transaction) -> Result<()> {
+        let flow = match (self.amount, self.currency) {
+            (Some(amount), _) => Money::new(amount.minor * row.kind.sign(), amount.currency),
+            (None, Some(currency)) => row.money().relabeled(currency)?,
+            (None, None) => return Ok(()),
+        };
+        if flow.minor != row.flow && row.is_split() {
+            return Err(invalid!(
+                "That transaction is split. End the split, change the amount, then split it again."
+            ));
+        }
+        row.flow = flow.minor;
+        row.currency = flow.currency;
+        Ok(())
+    }
+}
+
+fn became_transfer(before: &Transaction, after: &Transaction) -> bool {
+    before.kind != TransactionType::Transfer && after.kind == TransactionType::Transfer
+}
+
+fn refile(row: &mut Transaction, chosen: &Chosen, category: Option<CategoryId>) {
+    if chosen.is_by_own_id() {
+        row.category_id = category;
+        row.parts.clear();
+    }
+    for part in &mut row.parts {
+        if chosen.part_ids.contains(&part.id) {
+            part.category_id = category;
+        }
+    }
+}

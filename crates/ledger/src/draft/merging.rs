@@ -1,0 +1,49 @@
+//! Making one row of two that record the same payment.
+
+use super::state::Draft;
+use crate::error::Result;
+use crate::ids::TransactionId;
+use crate::invalid;
+use crate::rows::Transaction;
+
+impl Draft {
+    /// The bank's date, account and text stay, with the payee, category, note, split and receipt
+    /// that the user gave. Returns the id of the row that remains.
+    pub async fn merge(&mut self, a: TransactionId, b: TransactionId) -> Result<TransactionId> {
+        let mut rows = [self.transaction(a).await?, self.transaction(b).await?];
+        // The bank's row is kept, else the earlier one.
+        rows.sort_by_key(|row| (!row.is_imported(), row.id));
+        let [kept, removed] = rows;
+        if kept.id == removed.id || kept.money() != removed.money() {
+            return Err(invalid!(
+                "Choose two different transactions of the same amount to merge."
+            ));
+        }
+
+        // Of two rows of one origin, the earlier is the one that the user has worked on.
+        let kept_has_users_words = kept.is_imported() == removed.is_imported() && !kept.is_linked();
+        let worded = if kept_has_users_words {
+            removed.with_words_of(&kept)
+        } else {
+            kept.with_words_of(&removed)
+        };
+        let link_to_take_over = worded.counterpart_id.filter(|_| !kept.is_linked());
+        let merged = Transaction {
+            payee: worded.payee,
+            note: worded.note,
+            file_id: worded.file_id,
+            kind: worded.kind,
+            category_id: worded.category_id,
+            parts: worded.parts,
+            ..kept.clone()
+        };
+
+        let id = kept.id;
+        self.delete(&[removed.id]).await?;
+        self.replace(kept, merged)?;
+        if let Some(other_side) = link_to_take_over {
+            self.link(id, other_side).await?;
+        }
+        Ok(id)
+    }
+}

@@ -1,0 +1,130 @@
+//! Where money is kept or owed.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use sqlx::any::AnyRow;
+use store::Cell;
+use strum::{AsRefStr, Display, IntoStaticStr, VariantArray};
+
+use super::column::{Column, parsed};
+use super::row::{Row, row};
+use crate::error::{Error, Result};
+use crate::ids::AccountId;
+use crate::money::{Currency, Money};
+use crate::text::{MAX_NAME_CHARS, check_label, check_required, fold, parse_choice};
+
+row! {
+    pub struct Account in accounts {
+        pub id: AccountId,
+        pub name: String,
+        pub kind: AccountKind,
+        pub currency: Currency,
+        /// Minor units, before the first transaction. Money owed is negative.
+        pub opening_balance: i64,
+        /// The bank's number for it.
+        pub number: Option<String>,
+    }
+}
+
+impl Account {
+    pub fn opening(&self) -> Money {
+        Money::new(self.opening_balance, self.currency)
+    }
+}
+
+impl Row for Account {
+    const NOUN: &str = "account";
+    const PLURAL: &str = "accounts";
+
+    fn check(&self) -> Result<()> {
+        self.opening().checked()?;
+        check_label("An account number", self.number.as_deref())?;
+        check_required("An account's name", &self.name, MAX_NAME_CHARS)
+    }
+
+    fn unique_key(&self) -> Option<String> {
+        Some(fold(&self.name))
+    }
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    AsRefStr,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum AccountKind {
+    Checking,
+    Savings,
+    Card,
+    Cash,
+    Loan,
+}
+
+impl AccountKind {
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+
+    /// For an account that is created by being named.
+    pub fn guess(name: &str) -> Self {
+        let name = name.to_lowercase();
+        let has_any = |words: &[&str]| {
+            name.split(|c: char| !c.is_alphabetic())
+                .any(|word| words.contains(&word))
+        };
+        // Some banks have "credit" in their names.
+        let is_bank_name = has_any(&["union", "agricole", "mutuel", "suisse"]);
+        let sounds_like_card = has_any(&[
+            "card",
+            "creditcard",
+            "kreditkarte",
+            "visa",
+            "mastercard",
+            "amex",
+        ]) || (has_any(&["credit"]) && !is_bank_name);
+        if has_any(&["savings", "saving", "isa"]) {
+            Self::Savings
+        } else if has_any(&["loan", "mortgage"]) {
+            Self::Loan
+        } else if sounds_like_card && !has_any(&["debit", "checking"]) {
+            // Before cash, since some cards have "cash" in their names.
+            Self::Card
+        } else if has_any(&["cash", "wallet"]) {
+            Self::Cash
+        } else {
+            Self::Checking
+        }
+    }
+}
+
+impl FromStr for AccountKind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse_choice("An account's kind", text)
+    }
+}
+
+impl Column for AccountKind {
+    fn cell(&self) -> Cell<'_> {
+        self.as_ref().into()
+    }
+
+    fn read(row: &AnyRow, index: usize) -> sqlx::Result<Self> {
+        parsed(row, index)
+    }
+}

@@ -1,0 +1,23 @@
+//! The rows of a ledger. Each struct's fields are its table's columns, and are stored by name in
+//! change sets: a new field needs a column and, unless it is an `Option`, `#[serde(default)]`.
+
+mod account;
+mod budget;
+mod category;
+mod column;
+mod import;
+mod rate;
+mod row;
+mod rule;
+mod settings;
+mod transaction;
+
+pub use account::{Account, AccountKind};
+pub use budget::Budget;
+pub use category::Category;
+pub use import::{Answers, Day, Import, ImportContents, ImportedLine, ImportedPart, NEAR_DAYS};
+pub use rate::{Rate, RateSource};
+pub use row::{Row, Stored};
+pub use rule::Rule;
+pub use settings::{Dismissal, HomeCurrency, MAX_MEMORIES, Memory};
+pub use transaction::{MAX_SPLIT_PARTS, Part, Transaction, TransactionType};

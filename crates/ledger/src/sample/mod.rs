@@ -1,0 +1,5 @@
+//! A fictional two-year ledger.
+
+mod generate;
+mod prices;
+mod story;

@@ -1,0 +1,241 @@
+//! The change log: what was applied, when, and by whom.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use sqlx::{AssertSqlSafe, FromRow};
+use store::UserId;
+use strum::{AsRefStr, EnumString};
+
+use super::members::Revision;
+use super::reader::{Reader, id_list};
+use crate::change::ChangeSet;
+use crate::error::{Error, Result};
+use crate::ids::{ChangeId, new_id};
+use crate::text::{MAX_NOTE_CHARS, clip, tidy};
+
+/// The change that undid the change in `changes`, if any.
+const UNDONE_BY: &str = "SELECT later.id FROM changes AS later \
+                         WHERE later.ledger_id = changes.ledger_id AND later.reverses = changes.id";
+
+/// The way that a change came in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Origin {
+    Chat,
+    Page,
+    Import,
+    Cli,
+    Mcp,
+    Api,
+}
+
+/// A change that is now in the log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Applied {
+    pub id: ChangeId,
+    pub summary: String,
+    /// The ledger's revision with it.
+    pub revision: Revision,
+}
+
+/// One line of the change log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Activity {
+    pub id: ChangeId,
+    pub revision: i64,
+    /// Milliseconds since 1970.
+    pub created_at: i64,
+    /// `None` once that user is deleted.
+    pub author: Option<UserId>,
+    pub origin: Origin,
+    pub summary: String,
+    /// Whether it is itself an undo. Undoing one redoes the change.
+    pub is_undo: bool,
+    pub is_undone: bool,
+}
+
+#[derive(FromRow)]
+struct ActivityRow {
+    id: i64,
+    revision: i64,
+    created_at: i64,
+    author_id: Option<i64>,
+    origin: String,
+    summary: String,
+    is_undo: i64,
+    undone_by: Option<i64>,
+}
+
+/// Which lines of the log to read.
+#[derive(Clone, Copy)]
+pub(crate) enum Which {
+    WithId(ChangeId),
+    BeforeRevision(i64),
+    /// Those that are in effect: neither undone nor an undo.
+    StandingAfterRevision(i64),
+}
+
+/// What the log records beside a change set.
+pub(crate) struct NewChange {
+    pub author: UserId,
+    pub origin: Origin,
+    pub created_at: i64,
+    pub reversal: Option<Reversal>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Reversal {
+    Undo(ChangeId),
+    /// Reverses an undo.
+    Redo(ChangeId),
+}
+
+impl Reader<'_> {
+    /// Newest first. For the next page, pass the last line's `revision` as `before`.
+    pub async fn activity(&mut self, before: Option<i64>, limit: usize) -> Result<Vec<Activity>> {
+        self.log_lines(Which::BeforeRevision(before.unwrap_or(i64::MAX)), limit)
+            .await
+    }
+
+    /// What a logged change did.
+    pub async fn change(&mut self, id: ChangeId) -> Result<ChangeSet> {
+        let body: Option<Vec<u8>> =
+            sqlx::query_scalar("SELECT body FROM changes WHERE ledger_id = $1 AND id = $2")
+                .bind(self.ledger_id())
+                .bind(id.0)
+                .fetch_optional(self.connection())
+                .await?;
+        ChangeSet::from_bytes(&body.ok_or(Error::NoSuchChange)?)
+    }
+
+    /// Those of the changes that have been undone.
+    pub async fn undone(&mut self, ids: &[ChangeId]) -> Result<HashSet<ChangeId>> {
+        if ids.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let sql = format!(
+            "SELECT reverses FROM changes WHERE ledger_id = $1 AND reverses IN ({})",
+            id_list(ids)
+        );
+        let undone: Vec<i64> = sqlx::query_scalar(AssertSqlSafe(sql))
+            .persistent(false)
+            .bind(self.ledger_id())
+            .fetch_all(self.connection())
+            .await?;
+        Ok(undone.into_iter().map(ChangeId).collect())
+    }
+
+    /// The changes that lead from `earlier` to this revision, for [`ChangeSet::from_bytes`].
+    /// `None` if the log does not lead there, or they take more than `max_bytes`.
+    pub async fn changes_since(
+        &mut self,
+        earlier: Revision,
+        max_bytes: i64,
+    ) -> Result<Option<Vec<Vec<u8>>>> {
+        #[derive(FromRow)]
+        struct Size {
+            changes: i64,
+            bytes: i64,
+        }
+        let now = self.revision();
+        if now.ledger != earlier.ledger || now.epoch != earlier.epoch {
+            return Ok(None);
+        }
+        let size: Size = sqlx::query_as(
+            "SELECT COUNT(*) AS changes, CAST(COALESCE(SUM(length(body)), 0) AS BIGINT) AS bytes \
+             FROM changes WHERE ledger_id = $1 AND revision > $2",
+        )
+        .bind(self.ledger_id())
+        .bind(earlier.number)
+        .fetch_one(self.connection())
+        .await?;
+        if size.changes != now.number - earlier.number || size.bytes > max_bytes {
+            return Ok(None);
+        }
+        let bodies = sqlx::query_scalar(
+            "SELECT body FROM changes WHERE ledger_id = $1 AND revision > $2 ORDER BY revision",
+        )
+        .bind(self.ledger_id())
+        .bind(earlier.number)
+        .fetch_all(self.connection())
+        .await?;
+        Ok(Some(bodies))
+    }
+
+    /// Newest first.
+    pub(crate) async fn log_lines(&mut self, which: Which, limit: usize) -> Result<Vec<Activity>> {
+        let (condition, value) = match which {
+            Which::WithId(id) => ("id = $2".to_owned(), id.0),
+            Which::BeforeRevision(revision) => ("revision < $2".to_owned(), revision),
+            Which::StandingAfterRevision(revision) => (
+                format!("revision > $2 AND is_undo = 0 AND NOT EXISTS ({UNDONE_BY})"),
+                revision,
+            ),
+        };
+        let sql = format!(
+            "SELECT id, revision, created_at, author_id, origin, summary, is_undo, ({UNDONE_BY}) AS undone_by \
+             FROM changes WHERE ledger_id = $1 AND {condition} ORDER BY revision DESC LIMIT $3"
+        );
+        let rows: Vec<ActivityRow> = sqlx::query_as(AssertSqlSafe(sql))
+            .bind(self.ledger_id())
+            .bind(value)
+            .bind(i64::try_from(limit).unwrap_or(i64::MAX))
+            .fetch_all(self.connection())
+            .await?;
+        rows.into_iter().map(Activity::try_from).collect()
+    }
+}
+
+/// Logs `changes` as the reader's revision.
+pub(super) async fn append(
+    ledger: &mut Reader<'_>,
+    changes: &ChangeSet,
+    new: NewChange,
+) -> Result<Applied> {
+    let applied = Applied {
+        id: new_id(),
+        summary: clip(&tidy(&changes.summary), MAX_NOTE_CHARS),
+        revision: ledger.revision(),
+    };
+    let reverses = new
+        .reversal
+        .map(|(Reversal::Undo(id) | Reversal::Redo(id))| id.0);
+    let is_undo = matches!(new.reversal, Some(Reversal::Undo(_)));
+    sqlx::query(
+        "INSERT INTO changes \
+         (ledger_id, id, revision, created_at, author_id, origin, summary, reverses, is_undo, body) \
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+    )
+    .bind(ledger.ledger_id())
+    .bind(applied.id.0)
+    .bind(applied.revision.number)
+    .bind(new.created_at)
+    .bind(new.author.0)
+    .bind(new.origin.as_ref())
+    .bind(&applied.summary)
+    .bind(reverses)
+    .bind(i64::from(is_undo))
+    .bind(changes.to_bytes())
+    .execute(ledger.connection())
+    .await?;
+    Ok(applied)
+}
+
+impl TryFrom<ActivityRow> for Activity {
+    type Error = Error;
+
+    fn try_from(row: ActivityRow) -> Result<Self> {
+        Ok(Self {
+            id: ChangeId(row.id),
+            revision: row.revision,
+            created_at: row.created_at,
+            author: row.author_id.map(UserId),
+            origin: row.origin.parse().map_err(sqlx::Error::decode)?,
+            summary: row.summary,
+            is_undo: row.is_undo != 0,
+            is_undone: row.undone_by.is_some(),
+        })
+    }
+}

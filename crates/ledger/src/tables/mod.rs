@@ -1,0 +1,18 @@
+//! All of the ledger's SQL.
+
+mod filter;
+mod log;
+mod lookups;
+mod members;
+mod reader;
+mod writer;
+
+pub use filter::TransactionFilter;
+pub use log::{Activity, Applied, Origin};
+pub(crate) use log::{NewChange, Reversal, Which};
+pub use lookups::Filing;
+pub(crate) use lookups::home_and_facts;
+pub use members::Revision;
+pub(crate) use members::set_new_epoch;
+pub use reader::Reader;
+pub(crate) use writer::Writer;

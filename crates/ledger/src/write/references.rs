@@ -1,0 +1,116 @@
+//! Which rows refer to accounts and categories. The database has no foreign keys between ledger
+//! tables, since a change set replaces its rows in any order.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::change::{ChangeSet, Edit, afters, deleted_ids};
+use crate::error::{Result, RowKey};
+use crate::ids::{AccountId, CategoryId};
+use crate::rows::{Account, Category, Row};
+use crate::tables::Reader;
+
+/// What the rows of a change set refer to, as they end up.
+pub(crate) struct References {
+    accounts: HashSet<AccountId>,
+    categories: HashSet<CategoryId>,
+}
+
+impl References {
+    /// A new table that refers to either also belongs in [`redirect`], and in
+    /// `Reader::accounts_in_use` or `Reader::categories_in_use`.
+    pub fn of(changes: &ChangeSet) -> Self {
+        let ChangeSet {
+            transactions,
+            rules,
+            budgets,
+            summary: _,
+            home_currencies: _,
+            accounts: _,
+            categories: _,
+            rates: _,
+            memories: _,
+            // An import's record outlives the accounts that it names.
+            imports: _,
+            dismissals: _,
+        } = changes;
+        let mut categories: HashSet<CategoryId> = afters(transactions)
+            .flat_map(|row| row.category_ids())
+            .collect();
+        categories.extend(afters(rules).filter_map(|rule| rule.category_id));
+        categories.extend(afters(budgets).map(|budget| budget.category_id));
+        Self {
+            accounts: afters(transactions).map(|row| row.account_id).collect(),
+            categories,
+        }
+    }
+
+    pub fn contains(&self, row: RowKey) -> bool {
+        self.accounts.iter().any(|id| Account::key(*id) == row)
+            || self.categories.iter().any(|id| Category::key(*id) == row)
+    }
+}
+
+/// Makes the change set's rows refer to other accounts and categories instead.
+pub(super) fn redirect(
+    changes: &mut ChangeSet,
+    accounts: &HashMap<AccountId, AccountId>,
+    categories: &HashMap<CategoryId, CategoryId>,
+) {
+    let category = |id: CategoryId| categories.get(&id).copied().unwrap_or(id);
+    for row in afters_mut(&mut changes.transactions) {
+        row.account_id = accounts
+            .get(&row.account_id)
+            .copied()
+            .unwrap_or(row.account_id);
+        row.replace_categories(|id| Some(category(id)));
+    }
+    for rule in afters_mut(&mut changes.rules) {
+        rule.category_id = rule.category_id.map(category);
+    }
+    for budget in afters_mut(&mut changes.budgets) {
+        budget.category_id = category(budget.category_id);
+    }
+}
+
+/// Whatever the written rows refer to exists, and nothing refers to what was deleted.
+pub(super) async fn check(ledger: &mut Reader<'_>, changes: &ChangeSet) -> Result<()> {
+    let references = References::of(changes);
+    check_exist::<Account>(ledger, references.accounts).await?;
+    check_exist::<Category>(ledger, references.categories).await?;
+    check_unused::<Account>(
+        ledger
+            .accounts_in_use(&deleted_ids(&changes.accounts))
+            .await?,
+    )?;
+    check_unused::<Category>(
+        ledger
+            .categories_in_use(&deleted_ids(&changes.categories))
+            .await?,
+    )
+}
+
+async fn check_exist<R: Row>(ledger: &mut Reader<'_>, mut missing: HashSet<R::Id>) -> Result<()> {
+    if missing.is_empty() {
+        return Ok(());
+    }
+    for row in ledger.all::<R>().await? {
+        missing.remove(&row.id());
+    }
+    match missing.into_iter().min() {
+        Some(id) => Err(R::stale(id, "that this uses has been deleted")),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn check_unused<R: Row>(still_used: HashSet<R::Id>) -> Result<()> {
+    match still_used.into_iter().min() {
+        Some(id) => Err(R::stale(id, "that this deletes is still in use")),
+        None => Ok(()),
+    }
+}
+
+fn afters_mut<R>(edits: &mut [Edit<R>]) -> impl Iterator<Item = &mut R> {
+    edits
+        .iter_mut()
+        .filter_map(|edit| edit.after.as_deref_mut())
+}

@@ -1,0 +1,71 @@
+//! How often something recurs.
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+
+use ledger::add_days;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cadence {
+    /// As in the `recurring` table.
+    pub name: &'static str,
+    pub per_year: u8,
+    step: Step,
+    /// By how many days a gap may be off and still be on time.
+    pub(super) slack: f64,
+    /// How many charges at a steady price show it.
+    pub(super) min_charges: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Step {
+    Days(i64),
+    HalfMonths(i64),
+}
+
+impl Cadence {
+    pub(super) const ALL: [Self; 9] = [
+        Self::new("weekly", 52, Step::Days(7), 2.0, 5),
+        Self::new("every 2 weeks", 26, Step::Days(14), 3.0, 4),
+        Self::new("twice a month", 24, Step::HalfMonths(1), 4.5, 5),
+        Self::new("every 4 weeks", 13, Step::Days(28), 3.0, 4),
+        Self::new("monthly", 12, Step::HalfMonths(2), 6.0, 3),
+        Self::new("every 2 months", 6, Step::HalfMonths(4), 7.0, 3),
+        Self::new("quarterly", 4, Step::HalfMonths(6), 8.0, 3),
+        Self::new("twice a year", 2, Step::HalfMonths(12), 10.0, 3),
+        Self::new("yearly", 1, Step::HalfMonths(24), 12.0, 2),
+    ];
+
+    const fn new(
+        name: &'static str,
+        per_year: u8,
+        step: Step,
+        slack: f64,
+        min_charges: usize,
+    ) -> Self {
+        Self {
+            name,
+            per_year,
+            step,
+            slack,
+            min_charges,
+        }
+    }
+
+    /// The average gap.
+    pub(super) fn days(self) -> f64 {
+        match self.step {
+            Step::Days(days) => days as f64,
+            Step::HalfMonths(halves) => halves as f64 * 365.25 / 24.0,
+        }
+    }
+
+    /// None where that is not a whole number of months, and so has no fixed day.
+    pub(super) fn after(self, date: Date, periods: i64) -> Option<Date> {
+        match self.step {
+            Step::Days(days) => Some(add_days(date, days * periods)),
+            Step::HalfMonths(halves) => (halves * periods % 2 == 0)
+                .then(|| date.saturating_add((halves * periods / 2).months())),
+        }
+    }
+}
