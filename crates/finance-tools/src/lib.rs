@@ -10,5 +10,6 @@ mod tools;
 
 pub use host::Finance;
 pub use tools::bundled::{SCRIPT_ENGINE_COMMAND, check as check_skill, run_script_engine};
+pub use tools::change::card_cell;
 pub use tools::chart::{ChartArtifact, number_format};
 pub use tools::import::open_statement;

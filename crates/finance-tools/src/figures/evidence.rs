@@ -2,7 +2,6 @@
 
 use agent::{Event, Exchange, Log};
 use ledger::Currency;
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::amounts::{self, Amount, Bare};
@@ -61,19 +60,15 @@ pub(super) fn was_untraced(log: &Log, place: usize, value: f64) -> bool {
         .iter()
         .rev()
         .filter_map(|event| match &**event {
-            Event::Reply(reply) => reply.review.as_ref()?.as_array(),
+            Event::Reply(reply) => reply.review::<Vec<Figure>>(),
             _ => None,
         });
-    let untraced = reviews
-        .flatten()
-        .filter(|figure| figure.get("source").is_none());
-    untraced
-        .filter_map(|figure| Figure::deserialize(figure).ok())
-        .any(|figure| {
-            amounts::find(&figure.text, |_| Bare::Possible)
-                .iter()
-                .any(|amount| amount.value == value)
-        })
+    let mut untraced = reviews.flatten().filter(|figure| figure.source.is_none());
+    untraced.any(|figure| {
+        amounts::find(&figure.text, |_| Bare::Possible)
+            .iter()
+            .any(|amount| amount.value == value)
+    })
 }
 
 /// A result with no value that `is_wanted` is passed over before its query is studied.

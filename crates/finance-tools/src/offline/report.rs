@@ -47,7 +47,7 @@ pub(super) async fn step(
         return Ok(OfflineStep::Say(text.into()));
     }
     // A skill that is switched off fails to load, and then governs nothing.
-    let is_settled = log.active_skills().iter().any(|(name, _)| *name == SKILL)
+    let is_settled = log.active_skills().iter().any(|skill| skill.name == SKILL)
         || results.iter().any(|result| result.tool() == "load_skill");
     let chart = report.chart().map(|arguments| ("render_chart", arguments));
     Ok(OfflineStep::Call(if chart.is_some() && !is_settled {

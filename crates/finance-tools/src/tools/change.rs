@@ -133,7 +133,7 @@ pub(crate) fn card(description: Description, mut sections: Vec<Section>) -> Card
     {
         let rows = rows
             .into_iter()
-            .map(|row| row.into_iter().map(cell).collect())
+            .map(|row| row.into_iter().map(card_cell).collect())
             .collect();
         sections.push(Section::Table {
             title,
@@ -163,7 +163,7 @@ pub(crate) fn card(description: Description, mut sections: Vec<Section>) -> Card
     }
 }
 
-fn cell(cell: ledger::Cell) -> Cell {
+pub fn card_cell(cell: ledger::Cell) -> Cell {
     let plain = |value| match value {
         ledger::CellValue::Text(text) => Cell::Text(text),
         ledger::CellValue::Date(date) => Cell::Date(date),

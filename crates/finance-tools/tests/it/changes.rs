@@ -1,5 +1,5 @@
-use agent::{ApprovalStatus, Section};
-use ledger::Origin;
+use agent::{ApprovalStatus, Cell, Section};
+use ledger::{ChangeId, Origin};
 use serde_json::{Value, json};
 use testkit::{calls, calls_all, says};
 
@@ -21,15 +21,22 @@ async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
     let Section::Table { rows, .. } = &card.card.sections[0] else {
         panic!("{card:?}")
     };
-    let today = app.user.today(&store::Clock::default()).to_string();
+    let today = app.user.today(&store::Clock::default());
     assert_eq!(
         rows,
-        &[[&*today, "Deli", "Dining", "Cash", "expense", "$12.00"]]
+        &[[
+            Cell::Date(today),
+            "Deli".into(),
+            "Dining".into(),
+            "Cash".into(),
+            "expense".into(),
+            Cell::Number("$12.00".into())
+        ]]
     );
     assert_has(json!(card.card), "Add 1 category");
     assert_eq!(app.rows("SELECT * FROM transactions").await, json!([]));
 
-    let receipt = app.approve(card).await.receipt.unwrap();
+    let receipt: Value = app.approve(card).await.receipt().unwrap();
     let id = &app.rows("SELECT id FROM transactions").await[0][0];
     assert_eq!(
         receipt["transactions"],
@@ -38,7 +45,7 @@ async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
     app.ledger
         .undo(
             app.user.id,
-            receipt["changeId"].as_i64().unwrap(),
+            ChangeId(receipt["changeId"].as_i64().unwrap()),
             Origin::Page,
         )
         .await
@@ -53,7 +60,8 @@ async fn the_activity_log_tells_a_chat_from_a_call_outside_one() {
         .then([calls("log_transactions", lunch(json!("1"))), says("Done.")]);
     app.chat(&app.thread().await, "Log it").await;
     app.approve(&app.pending().await[0]).await;
-    let activity = app.ledger.activity(app.user.id, None, 10).await.unwrap();
+    let mut reader = app.ledger.read(app.user.id).await.unwrap();
+    let activity = reader.activity(None, 10).await.unwrap();
     assert_eq!(
         activity.iter().map(|it| it.origin).collect::<Vec<_>>(),
         [Origin::Chat, Origin::Mcp]

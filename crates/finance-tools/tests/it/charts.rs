@@ -16,7 +16,7 @@ fn by_category(selected: &str) -> String {
 }
 
 async fn stored(app: &App, id: &str) -> ChartArtifact {
-    serde_json::from_value(app.agent.artifact(app.user.id, id).await.unwrap()).unwrap()
+    app.agent.artifact(app.user.id, id).await.unwrap().unwrap()
 }
 
 /// The first bar's value as the chart writes it, or the refusal's code.

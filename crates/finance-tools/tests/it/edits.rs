@@ -1,4 +1,4 @@
-use agent::Section;
+use agent::{Cell, Section};
 use serde_json::json;
 
 use crate::support::*;
@@ -17,7 +17,8 @@ async fn many_rows_change_under_one_card_with_count_total_and_samples() {
     let card = app.change("edit_transactions", edit).await.card;
     assert_has(&card.summary, "Change 300 transactions");
     assert_eq!(card.sections[0], Section::Note("Spending: $750.00".into()));
-    assert_has(json!(card), "Misc → Coffee");
+    let refiled = Cell::change("Misc".into(), "Coffee".into());
+    assert_has(json!(card), &json!(refiled).to_string());
     assert_has(json!(card), "And 275 more.");
     let filed = app
         .rows("SELECT payee, category, COUNT(*) FROM transactions GROUP BY 1, 2")

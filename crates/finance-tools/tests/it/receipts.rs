@@ -56,8 +56,7 @@ async fn import(app: &App, account: &str, lines: &str) {
         merge: true,
         ..Options::default()
     };
-    app.ledger
-        .import(&app.user, &upload, &options, Origin::Cli)
+    importer::import(&app.ledger, &app.user, &upload, &options, Origin::Cli)
         .await
         .unwrap();
 }
@@ -108,11 +107,9 @@ async fn a_file_is_logged_once_until_that_is_undone() {
             .await;
         app.approve(&first).await;
         let logged = count(&app).await;
-        assert_refused(
-            &app.approve(&second).await.receipt.unwrap(),
-            "already_logged",
-            "already",
-        );
+        let refused = app.approve(&second).await;
+        assert_eq!(refused.status, ApprovalStatus::Failed);
+        assert_has(refused.reason().unwrap(), "already");
         for again in [receipt, statement] {
             let again = with(again(&file(&app, "once").await), json!({ "merge": false }));
             assert_refused(&app.call(TOOL, again).await, "already_logged", "already");

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use agent::{ApprovalStatus, Host, Section, Tool};
+use agent::{ApprovalStatus, Host, OfferedTool, Section, Tool};
 use serde_json::{Value, json};
 use testkit::{calls, says};
 
@@ -51,8 +51,8 @@ async fn skills_name_real_tools_and_every_tool_is_reachable_and_documented() {
         assert!(core.contains(tool) || hidden.contains(tool), "{tool}");
     }
     let manual = std::fs::read_to_string(repository().join("docs/tools.md")).unwrap();
-    for (tool, is_gated) in app.agent.tools_outside_threads(&app.user).await {
-        let name = format!("`{}`", tool.name);
+    for OfferedTool { spec, is_gated } in app.agent.tools_outside_threads(&app.user).await {
+        let name = format!("`{}`", spec.name);
         let row = manual
             .lines()
             .find(|line| line.starts_with('|') && line.contains(&name));

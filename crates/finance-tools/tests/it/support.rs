@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use agent::model::{Choice, Provider, SecretKey, ServerSettings};
-use agent::{Agent, Approval, Called, Cursor, Decision, Log};
+use agent::{Agent, Approval, Called, Cursor, Decision, Log, Resumed};
 use finance_tools::Finance;
 use futures::TryStreamExt;
 use ledger::{Ledger, Origin};
-use reports::Query;
+use reports::{Query, Reports};
 use serde_json::{Value, json};
 use skills_core::{Mode, Registry};
 use store::User;
@@ -49,7 +49,7 @@ impl App {
             .with_file_name("../examples/script_engine");
         let finance = Finance {
             script_engine,
-            ..Finance::new(store.clone(), ledger.clone())
+            ..Finance::new(Reports::new(ledger.clone()))
         };
         let choice = Choice {
             provider: Provider::Compatible,
@@ -139,7 +139,7 @@ impl App {
             .decide(&self.user, &card.id, Decision::Approve)
             .await
             .unwrap();
-        if let Some((thread, cursor)) = resumed {
+        if let Some(Resumed { thread, cursor }) = resumed {
             self.follow(&thread, cursor).await;
         }
         self.approval(&card.id).await
@@ -148,7 +148,11 @@ impl App {
     /// Proposes and approves.
     pub async fn change(&self, tool: &str, arguments: Value) -> Approval {
         let decided = self.approve(&self.propose(tool, arguments).await).await;
-        assert_eq!(decided.receipt.as_ref().unwrap()["ok"], true, "{decided:?}");
+        assert_eq!(
+            decided.receipt::<Value>().unwrap()["ok"],
+            true,
+            "{decided:?}"
+        );
         decided
     }
 
@@ -158,7 +162,8 @@ impl App {
 
     pub async fn rows(&self, sql: &str) -> Value {
         json!(
-            self.ledger
+            self.finance
+                .reports
                 .query(&self.user, Query::new(sql))
                 .await
                 .unwrap()

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{choose, chosen_ids, ids_in};
 use crate::tools::arguments::{Type, check_count, date, given, parsed};
 use crate::tools::change::{Change, Plan};
-use crate::tools::failure::{Failure, invalid};
+use crate::tools::failure::Failure;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

@@ -9,10 +9,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use agent::Log;
+use agent::{Log, Review};
 use finance_tools::figures::{Figure, Source, review, trace};
-use ledger::{Currency, Ledger, NewTransaction, Origin, TransactionType};
-use reports::Query;
+use ledger::{Currency, Ledger, Money, NewTransaction, Origin, TransactionType};
+use reports::{Query, Reports};
 use serde_json::{Value, json};
 use store::User;
 
@@ -40,18 +40,25 @@ async fn user_with_rows(ledger: &Ledger, home: &str) -> User {
     draft.set_home_currency(home).unwrap();
     let day = "2025-12-01".parse().unwrap();
     draft
-        .set_rate(day, Currency::JPY, home, "0.0065")
+        .set_rate(day, Currency::JPY, home, "0.0065".parse().unwrap())
         .await
         .unwrap();
     for (date, payee, category, amount) in ROWS {
+        let currency = if category == "Travel" {
+            Currency::JPY
+        } else {
+            home
+        };
+        let kind = if category == "Income" {
+            TransactionType::Income
+        } else {
+            TransactionType::Expense
+        };
         let row = NewTransaction {
-            amount: amount.into(),
-            kind: (category == "Income").then_some(TransactionType::Income),
-            payee: Some(payee.into()),
-            category: Some(category.into()),
+            payee: payee.into(),
+            category: category.into(),
             date: date.parse().ok(),
-            currency: (category == "Travel").then_some(Currency::JPY),
-            ..NewTransaction::default()
+            ..NewTransaction::new(Money::parse(amount, currency).unwrap(), kind)
         };
         draft.log(&row).unwrap();
     }
@@ -76,7 +83,7 @@ impl Thread {
         self.push(json!({ "user": { "text": text, "today": "2026-03-01" } }));
     }
 
-    fn reply(&mut self, content: Value, review: Option<Value>) {
+    fn reply(&mut self, content: Value, review: Option<Review>) {
         let usage = json!({ "input": 0, "cached": 0, "output": 0 });
         let message = json!({ "content": [content] });
         self.push(json!({ "reply": {
@@ -180,6 +187,7 @@ impl Score {
 async fn score(cases: &str) -> Score {
     let database = testkit::TestDatabase::new().await;
     let ledger = Ledger::new(database.open(schema::MIGRATIONS).await);
+    let reports = Reports::new(ledger.clone());
     let (mut users, mut score) = (HashMap::new(), Score::default());
     for case in cases.split("\n## ").skip(1) {
         let mut lines = case
@@ -197,7 +205,7 @@ async fn score(cases: &str) -> Score {
                     if !users.contains_key(home) {
                         users.insert(home, user_with_rows(&ledger, home).await);
                     }
-                    let output = match ledger.query(&users[home], Query::new(rest)).await {
+                    let output = match reports.query(&users[home], Query::new(rest)).await {
                         Ok(r) => {
                             json!({ "ok": true, "columns": r.columns, "rows": r.rows, "currency": home })
                         }
@@ -240,7 +248,7 @@ async fn the_tuning_answers_get_no_wrong_mark() {
 
 #[test]
 fn a_reply_with_no_amount_stores_nothing() {
-    assert_eq!(review(&Log::default(), "I found 3 rows from 2026."), None);
+    assert!(review(&Log::default(), "I found 3 rows from 2026.").is_none());
 }
 
 #[test]
@@ -258,7 +266,7 @@ fn a_figure_names_its_place_and_the_row_that_its_line_mentions() {
         })
     };
     let of = |a: &str, b: &str| [a.to_owned(), b.to_owned()];
-    let stored: Vec<Figure> = serde_json::from_value(review(&thread.0, text).unwrap()).unwrap();
+    let stored: Vec<Figure> = serde_json::from_value(json!(review(&thread.0, text))).unwrap();
     let found: Vec<_> = stored
         .into_iter()
         .map(|f| (&text[f.start..f.end], f.source))

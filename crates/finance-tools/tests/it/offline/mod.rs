@@ -5,10 +5,9 @@ mod logging;
 mod questions;
 
 use agent::model::{Choice, Provider};
-use agent::{Cursor, Decision, Event, Log};
+use agent::{Cursor, Decision, Event, Log, Resumed};
 use finance_tools::figures::Figure;
 use futures::TryStreamExt;
-use serde_json::json;
 
 use crate::support::{App, assert_has};
 
@@ -38,8 +37,9 @@ fn answer(log: &Log) -> String {
         Event::Reply(reply) => Some(reply),
         _ => None,
     });
-    let (text, review) = (reply.unwrap().text(), reply.unwrap().review.clone());
-    let figures: Vec<Figure> = serde_json::from_value(review.unwrap_or(json!([]))).unwrap();
+    let reply = reply.unwrap();
+    let text = reply.text();
+    let figures: Vec<Figure> = reply.review().unwrap_or_default();
     assert!(
         figures.iter().all(|figure| figure.source.is_some()),
         "{figures:?} in {text}"
@@ -59,7 +59,7 @@ fn steps(log: &Log) -> Vec<Vec<&str>> {
 /// Decides the waiting card, and gives what is said next.
 async fn decide(app: &App, decision: Decision) -> String {
     let card = &app.pending().await[0];
-    let (thread, cursor) = app
+    let Resumed { thread, cursor } = app
         .agent
         .decide(&app.user, &card.id, decision)
         .await
