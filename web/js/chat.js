@@ -45,7 +45,7 @@ function announce() {
 function follow() {
   const { thread } = find("#turns", HTMLElement).dataset;
   if (!thread) return;
-  const from = document.querySelector(".turn:last-child")?.getAttribute("data-place") ?? 0;
+  const from = document.querySelector(".turn:last-child")?.getAttribute("data-index") ?? 0;
   stream?.close();
   const source = new EventSource(`/chat/${thread}/live?from=${from}`);
   stream = source;

@@ -8,7 +8,7 @@ use agent::Agent;
 use agent::model::{SecretKey, ServerSettings};
 use anyhow::{Context, Result, anyhow};
 use finance_tools::Finance;
-use ledger::Ledger;
+use reports::Reports;
 use skills_core::{Diagnostic, Mode, Registry};
 use store::Store;
 
@@ -27,7 +27,7 @@ pub async fn open_store(settings: &Settings) -> Result<Store> {
     }
 }
 
-pub fn build_agent(settings: &Settings, ledger: &Ledger) -> Result<Agent> {
+pub fn build_agent(settings: &Settings, reports: &Reports) -> Result<Agent> {
     let (skills, problems) =
         built_in_skills(settings.path("BURSAR_SKILLS_DIR").as_deref(), Mode::Lenient)?;
     for problem in problems {
@@ -37,9 +37,9 @@ pub fn build_agent(settings: &Settings, ledger: &Ledger) -> Result<Agent> {
         keys: settings.provider_keys(),
         ..ServerSettings::new(settings.model()?, secret_key(settings)?)
     };
-    let host = Finance::new(ledger.store().clone(), ledger.clone());
+    let host = Finance::new(reports.clone());
     Ok(Agent::new(
-        ledger.store().clone(),
+        reports.ledger().store().clone(),
         Arc::new(host),
         skills,
         models,

@@ -1,5 +1,11 @@
 //! The format of Bursar's database: every crate's migrations, and those that span crates.
 
+mod named_fields;
+
 use store::Migration;
 
-pub const MIGRATIONS: &[&[Migration]] = &[agent::MIGRATIONS, ledger::MIGRATIONS];
+pub const MIGRATIONS: &[&[Migration]] = &[
+    agent::MIGRATIONS,
+    ledger::MIGRATIONS,
+    &[Migration::rewrite(8, named_fields::migrate)],
+];

@@ -4,9 +4,10 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::Html;
 use axum::routing::get;
-use ledger::{Activity, Description, Origin};
+use ledger::{Activity, ChangeId, Description, Origin};
 use serde::Deserialize;
 
+use crate::cells::WrittenTable;
 use crate::page::{Page, html};
 use crate::pager::{Pager, Wanted};
 use crate::{App, Result, Routes};
@@ -22,7 +23,8 @@ pub fn routes() -> Routes {
 }
 
 #[derive(Deserialize)]
-struct Place {
+struct Start {
+    /// A revision.
     before: Option<i64>,
 }
 
@@ -39,12 +41,10 @@ struct ActivityPage {
 async fn show(
     State(app): State<App>,
     page: Page,
-    Query(Place { before }): Query<Place>,
+    Query(Start { before }): Query<Start>,
 ) -> Result<Html<String>> {
-    let mut changes = app
-        .ledger
-        .activity(page.user.id, before, CHANGES_PER_PAGE + 1)
-        .await?;
+    let mut ledger = app.ledger.read(page.user.id).await?;
+    let mut changes = ledger.activity(before, CHANGES_PER_PAGE + 1).await?;
     let older = changes.get(CHANGES_PER_PAGE).map(|next| next.revision + 1);
     changes.truncate(CHANGES_PER_PAGE);
     html(ActivityPage {
@@ -72,7 +72,7 @@ impl ActivityPage {
 #[template(path = "activity/details.html")]
 struct Details {
     page: Page,
-    id: i64,
+    id: ChangeId,
     /// Of one page of its transactions, and of all else that it did.
     description: Description,
     has_transactions: bool,
@@ -82,13 +82,15 @@ struct Details {
 async fn details(
     State(app): State<App>,
     page: Page,
-    Path(id): Path<i64>,
+    Path(id): Path<ChangeId>,
     Query(wanted): Query<Wanted>,
 ) -> Result<Html<String>> {
-    let mut changes = app.ledger.change(page.user.id, id).await?;
-    let has_transactions = changes.transactions.iter().any(|edit| edit.after.is_some());
-    let (address, count) = (format!("/activity/{id}"), changes.transactions.len());
+    let mut changes = app.ledger.read(page.user.id).await?.change(id).await?;
+    let has_transactions = changes.transactions.iter().any(|edit| !edit.is_delete());
+    let address = format!("/activity/{id}");
+    let count = changes.transactions.len();
     let pager = Pager::new(&page, &address, wanted.page, ROWS_PER_PAGE, count).in_dialog();
+
     let totals = app.ledger.describe(&page.user, &changes).await?.totals;
     changes.transactions.truncate(pager.skipped + ROWS_PER_PAGE);
     changes.transactions.drain(..pager.skipped);
@@ -103,14 +105,4 @@ async fn details(
         has_transactions,
         pager,
     })
-}
-
-impl Details {
-    fn class(column: &str) -> &'static str {
-        match column {
-            "Amount" | "Opening balance" => "number",
-            "Date" => "nowrap",
-            _ => "",
-        }
-    }
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use agent::Agent;
 use ledger::Ledger;
+use reports::Reports;
 use store::Store;
 use url::Url;
 
 pub struct Services {
     pub store: Store,
     pub ledger: Ledger,
+    pub reports: Reports,
     pub agent: Agent,
     /// The address that people open.
     pub public_url: Url,

@@ -6,11 +6,12 @@ use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
-use ledger::Origin;
+use ledger::{ChangeId, Origin};
 use serde::Deserialize;
 use store::User;
 use utoipa::ToSchema;
 
+use crate::cells::WrittenTable;
 use crate::page::{Page, html};
 use crate::reply::{announce, toast};
 use crate::{App, Result, Routes};
@@ -27,22 +28,26 @@ pub fn routes() -> Routes {
 pub struct CardView {
     pub approval: Approval,
     /// The ledger change that approving it made.
-    change: Option<i64>,
+    change: Option<ChangeId>,
     is_undone: bool,
     locale: String,
 }
 
+/// What every tool that changes the ledger returns.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Receipt {
+    change_id: ChangeId,
+}
+
 impl CardView {
     pub async fn new(app: &App, user: &User, approval: Approval) -> Result<Self> {
-        let change = approval
-            .receipt
-            .as_ref()
-            .and_then(|receipt| receipt["changeId"].as_i64());
-        let is_undone = !app
-            .ledger
-            .undone(user.id, change.as_slice())
-            .await?
-            .is_empty();
+        let change = approval.receipt().map(|receipt: Receipt| receipt.change_id);
+        let mut is_undone = false;
+        if let Some(id) = change {
+            let mut ledger = app.ledger.read(user.id).await?;
+            is_undone = ledger.undone(&[id]).await?.contains(&id);
+        }
         Ok(Self {
             approval,
             change,
@@ -62,43 +67,6 @@ impl CardView {
             ApprovalStatus::Failed => "Not done",
         }
     }
-
-    /// Why it was denied or could not be done.
-    fn reason(&self) -> Option<&str> {
-        let field = if self.approval.status == ApprovalStatus::Denied {
-            "reason"
-        } else {
-            "message"
-        };
-        self.approval
-            .receipt
-            .as_ref()
-            .filter(|receipt| receipt["ok"] == false)?[field]
-            .as_str()
-    }
-
-    fn column_class(name: &str) -> &'static str {
-        let is_figure = [
-            "amount",
-            "total",
-            "net",
-            "count",
-            "rows",
-            "balance",
-            "opening balance",
-            "rate",
-            "money in",
-            "money out",
-        ]
-        .contains(&name.to_lowercase().as_str());
-        if is_figure {
-            "number"
-        } else if name == "Date" {
-            "nowrap"
-        } else {
-            ""
-        }
-    }
 }
 
 #[derive(Template)]
@@ -109,17 +77,11 @@ struct ApprovalsPage {
 }
 
 async fn pending(State(app): State<App>, page: Page) -> Result<Html<String>> {
-    let pending = app.agent.pending_approvals(page.user.id).await?;
-    let cards = pending.into_iter().map(|approval| CardView {
-        approval,
-        change: None,
-        is_undone: false,
-        locale: page.user.locale.clone(),
-    });
-    html(ApprovalsPage {
-        cards: cards.collect(),
-        page,
-    })
+    let mut cards = Vec::new();
+    for approval in app.agent.pending_approvals(page.user.id).await? {
+        cards.push(CardView::new(&app, &page.user, approval).await?);
+    }
+    html(ApprovalsPage { page, cards })
 }
 
 async fn one(State(app): State<App>, page: Page, Path(id): Path<String>) -> Result<Html<String>> {
@@ -193,9 +155,8 @@ async fn decide_all(
 async fn undo(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<ChangeId>,
 ) -> Result<Response> {
-    Ok(toast(
-        &app.ledger.undo(user.id, id, Origin::Page).await?.summary,
-    ))
+    let applied = app.ledger.undo(user.id, id, Origin::Page).await?;
+    Ok(toast(&applied.summary))
 }

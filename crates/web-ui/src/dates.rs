@@ -33,13 +33,3 @@ fn in_word(word: &str, locale: &str) -> String {
         _ => word.to_owned(),
     }
 }
-
-/// A cell of a change's table. A date that someone wrote in a payee or a note stays as written.
-pub fn in_cell(column: &str, text: &str, locale: &str) -> String {
-    match (column, text.split_once(' ')) {
-        ("Date", _) => in_text(text, locale),
-        // The other row of a pair, which starts with its date.
-        ("With", Some((date, rest))) => format!("{} {rest}", in_text(date, locale)),
-        _ => text.to_owned(),
-    }
-}

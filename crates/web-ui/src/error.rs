@@ -125,6 +125,26 @@ impl From<ledger::Error> for Error {
     }
 }
 
+impl From<importer::Error> for Error {
+    fn from(error: importer::Error) -> Self {
+        match error {
+            importer::Error::Ledger(cause) => cause.into(),
+            _ if error.is_internal() => Self::internal(error),
+            _ => Self::refused(error),
+        }
+    }
+}
+
+impl From<reports::Error> for Error {
+    fn from(error: reports::Error) -> Self {
+        match error {
+            reports::Error::Ledger(cause) => cause.into(),
+            _ if error.is_internal() => Self::internal(error),
+            _ => Self::refused(error),
+        }
+    }
+}
+
 impl From<askama::Error> for Error {
     fn from(cause: askama::Error) -> Self {
         Self::internal(cause)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use axum::http::StatusCode;
 use jiff::civil::Date;
 use ledger::text::{clip, tidy};
-use ledger::{Currency, Locale, Money};
+use ledger::{Catalog, CategoryId, Currency, Locale, Money};
 use serde::Deserialize;
 
 use crate::{Error, Result};
@@ -36,10 +36,10 @@ impl Fields {
 
     /// The fields that the user changed. The others keep whatever they hold `now`, so a form that
     /// was open for a while overwrites nothing newer.
-    pub fn edits(&self, now: &Self) -> Result<BTreeMap<String, String>> {
+    pub fn edits(&self, now: Self) -> Result<Edits> {
         let was: Self = serde_json::from_str(self.get("was"))
             .map_err(|_| Error::refused("This form is incomplete. Open it again."))?;
-        let mut edits = BTreeMap::new();
+        let mut changed = BTreeMap::new();
         for (name, original) in &was.0 {
             let Some(submitted) = self.0.get(name).map(|text| tidy(text)) else {
                 continue;
@@ -52,10 +52,47 @@ impl Fields {
             if stored != original {
                 return Err(changed_meanwhile(&name.replace('_', " ")));
             }
-            edits.insert(name.clone(), submitted);
+            changed.insert(name.clone(), submitted);
         }
-        Ok(edits)
+        Ok(Edits { changed, now })
     }
+}
+
+/// What the user changed in a form, and what its fields hold in the ledger.
+pub struct Edits {
+    changed: BTreeMap<String, String>,
+    now: Fields,
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.changed.is_empty()
+    }
+
+    /// Of the changed fields.
+    pub fn names(&self) -> Vec<&str> {
+        self.changed.keys().map(String::as_str).collect()
+    }
+
+    pub fn changed(&self, name: &str) -> Option<&str> {
+        self.changed.get(name).map(String::as_str)
+    }
+
+    /// What the field holds once the form is saved.
+    pub fn latest(&self, name: &str) -> &str {
+        self.changed(name).unwrap_or(self.now.get(name))
+    }
+}
+
+/// An amount as a form shows it, with no currency.
+pub fn number_field(amount: Money, locale: &Locale) -> String {
+    locale.number(&amount.decimal())
+}
+
+/// A category as a form shows it: empty for none.
+pub fn category_field(catalog: &Catalog, id: Option<CategoryId>) -> &str {
+    let category = id.and_then(|id| catalog.category(id));
+    category.map_or("", |category| &category.name)
 }
 
 pub fn changed_meanwhile(what: &str) -> Error {

@@ -7,6 +7,7 @@ mod api;
 mod app;
 mod approvals;
 mod assets;
+mod cells;
 mod chat;
 mod dates;
 mod error;

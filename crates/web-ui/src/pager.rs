@@ -21,7 +21,7 @@ pub struct Pager {
     last: usize,
     pub skipped: usize,
     /// Such as "51–100 of 1,200".
-    place: String,
+    position: String,
     is_in_dialog: bool,
 }
 
@@ -40,7 +40,7 @@ impl Pager {
             number,
             last,
             skipped,
-            place: format!("{first_shown}–{last_shown} of {}", written(count)),
+            position: format!("{first_shown}–{last_shown} of {}", written(count)),
             is_in_dialog: false,
         }
     }

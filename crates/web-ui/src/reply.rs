@@ -7,7 +7,7 @@ use axum::http::{StatusCode, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures::{Stream, StreamExt};
-use ledger::Applied;
+use ledger::{Applied, ChangeId};
 
 use crate::page::html;
 
@@ -29,7 +29,7 @@ pub fn go_to(path: &str) -> Response {
 #[template(path = "toast.html")]
 struct Toast<'a> {
     message: &'a str,
-    undo: Option<i64>,
+    undo: Option<ChangeId>,
 }
 
 impl IntoResponse for Toast<'_> {

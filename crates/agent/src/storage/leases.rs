@@ -166,3 +166,12 @@ pub async fn expire_all(store: &Store) -> Result<()> {
         .await?;
     Ok(())
 }
+
+/// For a database that has just been restored. A run that was in the backup may still be going,
+/// further on than its restored log, and must write no more.
+pub async fn disown_runs(tx: &mut Tx) -> Result<()> {
+    sqlx::query("UPDATE threads SET run_id = -1, lease_until = 0 WHERE run_id IS NOT NULL")
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}

@@ -75,13 +75,11 @@ pub async fn restore(settings: &Settings, file: &Path) -> Result<()> {
 async fn replace(store: &Store, backup: &Backup, saved: &Path) -> Result<Vec<User>> {
     let users = backup.store().users().await?;
     let mut tx = store.begin_restore(backup, saved).await?;
+    ledger::start_new_epoch(&mut tx).await?;
+    agent::disown_runs(&mut tx).await?;
     for user in &users {
-        ledger::start_new_epoch(&mut tx, user.id).await?;
         credentials::revoke_links(&mut tx, user.id).await?;
     }
-    // A run that was in the backup may still be going, further on than its restored log.
-    let disown = "UPDATE threads SET run_id = -1, lease_until = 0 WHERE run_id IS NOT NULL";
-    sqlx::query(disown).execute(&mut *tx).await?;
     tx.commit().await?;
     Ok(users)
 }

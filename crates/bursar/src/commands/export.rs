@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use reports::Reports;
 use reports::export::Format;
 
 use super::Invocation;
@@ -24,7 +25,7 @@ impl Export {
         let by_extension = || self.output.as_ref()?.extension()?.to_str()?.parse().ok();
         let format = self.format.or_else(by_extension).unwrap_or(Format::Csv);
         let (ledger, user) = invocation.open().await?;
-        let bytes = ledger.export(&user, format).await?;
+        let bytes = Reports::new(ledger).export(&user, format).await?;
         match self.output.filter(|path| path != Path::new("-")) {
             None => Ok(std::io::stdout().write_all(&bytes)?),
             Some(path) => write_private(&path, &bytes)

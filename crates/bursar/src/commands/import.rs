@@ -89,8 +89,8 @@ impl Import {
         };
         let (ledger, user) = invocation.open().await?;
         let outcome = match self.dry_run {
-            true => ledger.preview_import(&user, &upload, &options).await?,
-            false => ledger.import(&user, &upload, &options, Origin::Cli).await?,
+            true => importer::preview(&ledger, &user, &upload, &options).await?,
+            false => importer::import(&ledger, &user, &upload, &options, Origin::Cli).await?,
         };
         let lines = match &outcome {
             _ if self.json => vec![serde_json::to_string(&outcome)?],

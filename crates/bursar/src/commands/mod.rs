@@ -14,6 +14,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use ledger::{Ledger, Origin};
+use reports::Reports;
 use store::{OWNER, User};
 use web_ui::McpServer;
 
@@ -142,10 +143,14 @@ impl Cli {
                 let (ledger, user) = invocation.open().await?;
                 let settings = &invocation.settings;
                 let public_url = settings.public_url(settings.address()?)?;
-                McpServer::new(build_agent(settings, &ledger)?, user, public_url)
-                    .await
-                    .over_stdio()
-                    .await?;
+                McpServer::new(
+                    build_agent(settings, &Reports::new(ledger))?,
+                    user,
+                    public_url,
+                )
+                .await
+                .over_stdio()
+                .await?;
             }
             Command::Eval(eval) => return eval.run(&invocation.settings).await,
             Command::Completions { shell } => clap_complete::generate(

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use ledger::Ledger;
+use reports::Reports;
 use store::{credentials, passwords};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::oneshot;
@@ -28,7 +29,8 @@ pub async fn run(settings: &Settings) -> Result<()> {
     let public_url = settings.public_url(listener.local_addr()?)?;
     let store = open_store(settings).await?;
     let ledger = Ledger::new(store.clone());
-    let agent = build_agent(settings, &ledger)?;
+    let reports = Reports::new(ledger.clone());
+    let agent = build_agent(settings, &reports)?;
     agent.release_dead_runs().await?;
 
     let skills: Vec<&str> = agent
@@ -48,10 +50,12 @@ pub async fn run(settings: &Settings) -> Result<()> {
         ),
     }
 
-    tokio::spawn(departures::watch(ledger.clone(), agent.clone()));
+    tokio::spawn(store.clone().run_jobs(agent.jobs()));
+    tokio::spawn(departures::watch(reports.clone(), agent.clone()));
     let router = web_ui::router(Services {
         store: store.clone(),
         ledger,
+        reports,
         agent: agent.clone(),
         public_url,
     });

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 use clap::Args;
-use reports::{Query, QueryResult};
+use reports::{Query, QueryResult, Reports};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
@@ -26,7 +26,7 @@ pub struct Sql {
 impl Sql {
     pub async fn run(self, invocation: &Invocation) -> Result<()> {
         let (ledger, user) = invocation.open().await?;
-        let result = ledger
+        let result = Reports::new(ledger)
             .query(
                 &user,
                 Query::new(self.query)

@@ -137,9 +137,7 @@ impl Check {
             Self::Says(words) => unless(says(words), format!("did not say {words:?}")),
             Self::NotSays(words) => unless(!says(words), format!("said {words:?}")),
             Self::Traced => replies
-                .filter_map(|reply| {
-                    Vec::<figures::Figure>::deserialize(reply.review.as_ref()?).ok()
-                })
+                .filter_map(|reply| reply.review::<Vec<figures::Figure>>())
                 .flatten()
                 .find(|figure| figure.source.is_none())
                 .map(|figure| format!("stated {}, which is not from the data", figure.text)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jiff::ToSpan;
-use ledger::{Currency, Ledger, NewTransaction, Origin, TransactionType};
+use ledger::{BudgetEdit, Currency, Ledger, Money, Month, NewTransaction, Origin, TransactionType};
 use serde::Deserialize;
 use store::User;
 
@@ -53,35 +53,36 @@ impl Setup {
         let home = draft.catalog().home();
         draft.default_home(home)?;
         for entry in self.transactions.iter().cloned() {
-            let Entry {
-                amount,
-                kind,
-                payee,
-                note,
-                category,
-                account,
-                currency,
-                ..
-            } = entry;
             let month = |ago| today.first_of_month() - i32::from(ago).months();
             let date = entry.months_ago.map_or(today, month) - i32::from(entry.days_ago).days();
+            let account = entry.account.unwrap_or_default();
+            let currency = entry
+                .currency
+                .unwrap_or(draft.catalog().currency_for(&account));
             draft.log(&NewTransaction {
-                amount,
-                kind,
-                payee,
-                note,
-                category,
+                amount: Money::parse(&entry.amount, currency)?,
+                kind: entry.kind.unwrap_or(TransactionType::Expense),
+                payee: entry.payee.unwrap_or_default(),
+                note: entry.note.unwrap_or_default(),
+                category: entry.category.unwrap_or_default(),
                 account,
-                currency,
                 date: Some(date),
-                ..NewTransaction::default()
+                file_id: None,
             })?;
         }
         for (currency, rate) in &self.rates {
-            draft.set_rate(today, currency.parse()?, home, rate).await?;
+            draft
+                .set_rate(today, currency.parse()?, home, rate.parse()?)
+                .await?;
         }
         for (category, amount) in &self.budgets {
-            draft.set_budget(category, today, amount, false)?;
+            draft.edit_budget(&BudgetEdit {
+                category,
+                month: Month::of(today),
+                amount: Money::parse(amount, home)?,
+                rollover: Some(false),
+                only_this_month: false,
+            })?;
         }
         let changes = draft.finish();
         if !changes.is_empty() {

@@ -9,7 +9,7 @@ use finance_tools::Finance;
 use futures::TryStreamExt;
 use ledger::Ledger;
 use ledger::text::clip;
-use reports::Query;
+use reports::{Query, Reports};
 use serde::Serialize;
 use serde_json::{Value, json};
 use store::{Store, User};
@@ -49,6 +49,7 @@ pub struct Trial<'a> {
     has_skills: bool,
     agent: Agent,
     ledger: Ledger,
+    reports: Reports,
     user: User,
     _folder: TempDir,
 }
@@ -63,7 +64,8 @@ impl<'a> Trial<'a> {
         let store = Store::sqlite(&folder.path().join("eval.db"), schema::MIGRATIONS).await?;
         let (ledger, user) = (Ledger::new(store.clone()), store.owner().await?);
         case.ledger.load(&ledger, &user).await?;
-        let host = Arc::new(Finance::new(store.clone(), ledger.clone()));
+        let reports = Reports::new(ledger.clone());
+        let host = Arc::new(Finance::new(reports.clone()));
         let built_in = skills
             .map(|skills| skills.built_in.clone())
             .unwrap_or_default();
@@ -76,6 +78,7 @@ impl<'a> Trial<'a> {
             has_skills: skills.is_some(),
             agent,
             ledger,
+            reports,
             user,
             _folder: folder,
         })
@@ -88,7 +91,7 @@ impl<'a> Trial<'a> {
         for check in &self.case.expect {
             for tool in check.tools().filter(|tool| *tool != "unload_skill") {
                 ensure!(
-                    tools.iter().any(|(spec, _)| spec.name == tool),
+                    tools.iter().any(|offered| offered.spec.name == tool),
                     "there is no tool {tool}"
                 );
             }
@@ -117,7 +120,11 @@ impl<'a> Trial<'a> {
         let Some(query) = check.query() else {
             return Ok(Vec::new());
         };
-        Ok(self.ledger.query(&self.user, Query::new(query)).await?.rows)
+        Ok(self
+            .reports
+            .query(&self.user, Query::new(query))
+            .await?
+            .rows)
     }
 
     pub async fn run(self) -> Result<Run> {

@@ -42,7 +42,6 @@ pub struct ImportContents {
     /// The same for files of one bank and format.
     pub layout: String,
     pub answers: Answers,
-    #[serde(rename = "sources")]
     pub parts: Vec<ImportedPart>,
 }
 

@@ -1,53 +1,46 @@
-use super::*;
+//! Applying and storing change sets.
 
-const TOTAL: &str = "SELECT COUNT(*), SUM(amount) FROM transactions";
+use ledger::*;
+use serde_json::json;
+
+use crate::support::*;
 
 #[tokio::test]
 async fn a_change_set_applies_once_and_leaves_the_callers_transaction_usable() {
     let books = Books::new().await;
-    let mut draft = books.draft().await;
-    draft.log(&spent("12", "Dining")).unwrap();
-    let changes = ChangeSet::from_bytes(&draft.finish().to_bytes()).unwrap();
+    let changes = books.preview(async |d| d.log(&spent("12", "Dining"))).await;
+    let changes = ChangeSet::from_bytes(&changes.to_bytes()).unwrap();
 
-    let mut tx = books.ledger.store().begin().await.unwrap();
-    let applied = apply(&mut tx, books.user.id, &changes, Origin::Chat)
-        .await
-        .unwrap();
-    let again = apply(&mut tx, books.user.id, &changes, Origin::Chat).await;
+    let Books { ledger, user, .. } = &books;
+    let mut tx = ledger.store().begin().await.unwrap();
+    let applied = ledger
+        .apply_in(&mut tx, user.id, &changes, Origin::Chat)
+        .await;
+    let again = ledger
+        .apply_in(&mut tx, user.id, &changes, Origin::Chat)
+        .await;
     tx.commit().await.unwrap();
 
-    assert_eq!(applied.summary, "Log $12.00 under Dining");
+    assert_eq!(applied.unwrap().summary, "Log $12.00 under Dining");
     assert!(matches!(again, Err(Error::Stale { .. })));
     assert_eq!(books.rows(TOTAL).await, json!([[1, 12]]));
-    assert_eq!(
-        books.ledger.revision(books.user.id).await.unwrap().number,
-        1
-    );
+    assert_eq!(ledger.revision(user.id).await.unwrap().number, 1);
+}
+
+#[tokio::test]
+async fn each_change_has_its_author() {
+    let books = Books::new().await;
+    books.log(spent("12", "Dining")).await;
+    let lines = books.read().await.activity(None, 1).await.unwrap();
+    assert_eq!(lines[0].author, Some(books.user.id));
 }
 
 #[test]
-fn format_one_still_opens() {
-    let bytes = b"\x01\x02Hi\x01\x00\x01\x00\x03EUR\
-        \x01\x00\x01\x02\x01A\x02\x03EUR\x09\x01\x017\
-        \x01\x01\x04\x01C\x00\
-        \x01\x00\x01\x06\x02\x0a2026-03-10\x13\x03EUR\x01\x01p\x01b\x01n\x01\x04\x01\x08\x13\x00\x00\x00\x00\x00\x01\x0a\x00\
-        \x01\x00\x01\x02\x01r\x01\x04\x00\
-        \x01\x00\x01\x02\x0a2026-03-10\x03EUR\x03USD\x16\x01\x02\
-        \x01\x00\x01\x02\x04\x0a2026-03-01\x0a\x03EUR\x01\
-        \x01\x00\x01\x02\x01m\
-        \x01\x00\x01\x02\x01f\x01h\x01l\x01\x01\x01\x00\x00\x01\x01\x02\
-            \x01\x02\x00\x01\x04\x01\x06\x02\x13\x05\x00\x01\x00\x00\
-        \x01\x00\x01\x02\x01s";
-    let changes = ChangeSet::from_bytes(bytes).unwrap();
-    assert_eq!(changes.len(), 10);
-    assert_eq!(
-        changes.transactions[0].row().money(),
-        Money::new(-10, Currency::EUR)
-    );
-    assert_eq!(changes.accounts[0].row().kind, AccountKind::Card);
-    assert_eq!(changes.rates[0].row().value.to_string(), "1.1");
-    assert_eq!(changes.to_bytes(), bytes);
-    assert!(ChangeSet::from_bytes(b"\x63").is_err());
+fn a_change_set_of_an_unknown_format_is_refused() {
+    assert!(matches!(
+        ChangeSet::from_bytes(b"\x63"),
+        Err(Error::Unreadable(_))
+    ));
 }
 
 #[tokio::test]
@@ -55,22 +48,16 @@ async fn a_preview_goes_stale_when_what_it_assumed_changes() {
     let books = Books::new().await;
     let id = books.log(spent("1", "Dining")).await;
     books
-        .change(async |d| d.category("Spare").and(d.category("Empty")).map(drop))
+        .change(async |d| d.category("Spare").and(d.category("Empty")))
         .await;
-    let preview = async |build: &dyn Fn(&mut Draft)| {
-        let mut draft = books.draft().await;
-        build(&mut draft);
-        draft.finish()
-    };
-    let same_name = preview(&|d| assert!(d.category("CAFÉ").is_ok())).await;
-    let uses_deleted = preview(&|d| assert!(d.log(&spent("2", "Spare")).is_ok())).await;
-    let mut edits_changed = books.draft().await;
-    edits_changed.recategorize(&[id], "").await.unwrap();
-    let mut deletes_used = books.draft().await;
-    deletes_used
-        .delete_category(deletes_used.existing_category("Empty").unwrap())
-        .await
-        .unwrap();
+    let same_name = books.preview(async |d| d.category("CAFÉ")).await;
+    let uses_deleted = books.preview(async |d| d.log(&spent("2", "Spare"))).await;
+    let edits_changed = books
+        .preview(async |d| d.recategorize(&[id], "").await)
+        .await;
+    let deletes_used = books
+        .preview(async |d| d.delete_category(d.existing_category("Empty")?).await)
+        .await;
 
     books
         .change(async |d| {
@@ -81,132 +68,33 @@ async fn a_preview_goes_stale_when_what_it_assumed_changes() {
         .await;
 
     let state = books.state().await;
-    for changes in [
-        same_name,
-        uses_deleted,
-        edits_changed.finish(),
-        deletes_used.finish(),
-    ] {
-        assert!(
-            matches!(books.apply(&changes).await, Err(Error::Stale { .. })),
-            "{changes:?}"
-        );
+    for changes in [same_name, uses_deleted, edits_changed, deletes_used] {
+        let outcome = books.apply(&changes).await;
+        assert!(matches!(outcome, Err(Error::Stale { .. })), "{changes:?}");
     }
     assert_eq!(books.state().await, state);
 }
 
 #[tokio::test]
-async fn undo_goes_further_back_each_time_and_never_redoes() {
+async fn a_split_that_does_not_add_up_is_not_stored_however_it_was_made() {
     let books = Books::new().await;
-    let empty = books.state().await;
-    books.log(spent_in("EUR", "1", "A")).await;
-    books.log(spent("2", "B")).await;
-    assert_eq!(
-        books.undo_latest().await.unwrap().summary,
-        "Undid: Log €2.00 under B"
-    );
-    assert_eq!(
-        books.undo_latest().await.unwrap().summary,
-        "Undid: Log €1.00 under A"
-    );
-    assert!(matches!(
-        books.undo_latest().await,
-        Err(Error::NothingToUndo)
-    ));
-    assert_eq!(books.state().await, empty);
-
-    let newest = books.ledger.activity(books.user.id, None, 2).await.unwrap();
-    let older = books
-        .ledger
-        .activity(books.user.id, Some(newest[1].revision), 9)
-        .await
-        .unwrap();
-    let flags: Vec<_> = newest
-        .iter()
-        .chain(&older)
-        .map(|line| (line.origin, line.is_undo, line.is_undone))
-        .collect();
-    assert_eq!(
-        flags,
-        [
-            [(Origin::Cli, true, false); 2],
-            [(Origin::Page, false, true); 2]
-        ]
-        .concat()
-    );
-    assert_eq!(
-        books
-            .ledger
-            .undone(books.user.id, &[newest[0].id, older[0].id])
-            .await
-            .unwrap(),
-        [older[0].id].into()
-    );
-    assert!(matches!(
-        books.undo(older[0].id).await,
-        Err(Error::AlreadyUndone)
-    ));
+    let id = books.log(spent("10", "Shopping")).await;
+    let parts = [part("4", "A"), part("6", "B")];
+    let mut changes = books.preview(async |d| d.split(id, &parts).await).await;
+    changes.transactions[0].after.as_mut().unwrap().parts[1].flow = -500;
 
     assert_eq!(
-        books.undo(newest[0].id).await.unwrap().summary,
-        "Log €1.00 under A"
+        books.apply(&changes).await.unwrap_err().to_string(),
+        "The parts add up to 9.00 USD, but the transaction is 10.00 USD. Make them equal."
     );
-    assert_eq!(books.rows(TOTAL).await, json!([[1, 1]]));
-}
-
-#[tokio::test]
-async fn undo_keeps_the_account_category_and_home_currency_that_later_changes_use() {
-    let books = Books::new().await;
-    let first = books
-        .change(async |d| d.log(&spent_in("EUR", "1", "Dining")).map(drop))
-        .await;
-    books.log(spent("2", "dining")).await;
-    books.undo(first).await.unwrap();
-    let rows = books
-        .rows("SELECT account, category, amount, original_currency FROM transactions")
-        .await;
-    assert_eq!(rows, json!([["Cash", "Dining", 2, "EUR"]]));
-}
-
-#[tokio::test]
-async fn a_blocked_undo_names_the_later_change() {
-    let books = Books::new().await;
-    let id = books.log(spent("1", "Dining")).await;
-    let logged = books.ledger.activity(books.user.id, None, 1).await.unwrap()[0].id;
-    let mut draft = books.draft().await;
-    draft.recategorize(&[id], "Travel").await.unwrap();
-    books
-        .apply(&draft.finish_as("Move lunch to Travel"))
-        .await
-        .unwrap();
-    books.log(spent("2", "Dining")).await;
-    let error = books.undo(logged).await.unwrap_err().to_string();
-    assert!(error.contains("“Move lunch to Travel”"), "{error}");
-}
-
-#[tokio::test]
-async fn undo_gives_a_name_back_from_the_row_that_took_it() {
-    let books = Books::new().await;
-    books.log(spent("1", "Food")).await;
-    let before = books.state().await;
-    books
-        .change(async |d| {
-            d.rename_category(d.existing_category("Food")?, "Dining")
-                .and(d.category("Food"))
-                .map(drop)
-        })
-        .await;
-    books.undo_latest().await.unwrap();
-    assert_eq!(books.state().await, before);
+    assert_eq!(books.rows(TOTAL).await, json!([[1, 10]]));
 }
 
 #[tokio::test]
 async fn another_user_can_neither_see_nor_change_a_ledger() {
     let books = Books::new().await;
-    let mut id = 0;
-    let change = books
-        .change(async |d| d.log(&spent("1", "Dining")).map(|new| id = new))
-        .await;
+    let id = books.log(spent("1", "Dining")).await;
+    let change = books.read().await.activity(None, 1).await.unwrap()[0].id;
     let other = Books {
         user: books.ledger.store().add_user("guest").await.unwrap(),
         ..books

@@ -1,30 +1,27 @@
-use super::*;
+//! Logging, splitting and describing.
 
-fn moved(account: &str, code: &str, amount: &str) -> NewTransaction {
-    NewTransaction {
-        account: Some(account.into()),
-        ..spent_in(code, amount, "")
-    }
+use ledger::*;
+use serde_json::json;
+
+use crate::support::*;
+
+fn texts(row: &[Cell]) -> Vec<String> {
+    row.iter().map(Cell::to_string).collect()
 }
 
 #[tokio::test]
 async fn the_card_shows_the_rows_and_what_is_created_for_them() {
     let books = Books::new().await;
     let mut draft = books.draft().await;
-    draft
-        .log(&NewTransaction {
-            payee: Some(" Noodle\0 Bar ".into()),
-            ..spent("12", "Dining")
-        })
-        .unwrap();
+    let lunch = NewTransaction {
+        payee: " Noodle\0 Bar ".into(),
+        ..spent("12", "Dining")
+    };
+    draft.log(&lunch).unwrap();
     let id = draft.log(&spent("-2", "dining")).unwrap();
     let changes = draft.finish();
     let card = books.ledger.describe(&books.user, &changes).await.unwrap();
-    let titles: Vec<_> = card
-        .tables
-        .iter()
-        .map(|table| table.title.as_str())
-        .collect();
+    let titles: Vec<_> = card.tables.iter().map(|table| &table.title).collect();
     assert_eq!(
         titles,
         [
@@ -34,8 +31,9 @@ async fn the_card_shows_the_rows_and_what_is_created_for_them() {
             "Set the home currency"
         ]
     );
+    let rows = &card.tables[0].rows;
     assert_eq!(
-        card.tables[0].rows[0],
+        texts(&rows[0]),
         [
             "2026-03-10",
             "Noodle Bar",
@@ -45,46 +43,36 @@ async fn the_card_shows_the_rows_and_what_is_created_for_them() {
             "$12.00"
         ]
     );
-    assert_eq!(card.tables[0].rows[1][4..], ["refund", "-$2.00"]);
-    assert_eq!(
-        (card.totals[0].label.as_str(), card.totals[0].text.as_str()),
-        ("Spending", "$10.00")
-    );
+    assert_eq!(texts(&rows[1])[4..], ["refund", "-$2.00"]);
+    assert_eq!(card.totals[0].label, "Spending");
+    assert_eq!(card.totals[0].text, "$10.00");
 
     books.apply(&changes).await.unwrap();
-    let mut draft = books.draft().await;
-    draft.recategorize(&[id], "Travel").await.unwrap();
-    let card = books
-        .ledger
-        .describe(&books.user, &draft.finish())
-        .await
-        .unwrap();
-    assert_eq!(card.tables[0].rows[0][1], "Dining → Travel");
+    let changes = books
+        .preview(async |d| d.recategorize(&[id], "Travel").await)
+        .await;
+    let card = books.ledger.describe(&books.user, &changes).await.unwrap();
+    assert_eq!(texts(&card.tables[0].rows[0])[1], "Dining → Travel");
 }
 
 #[tokio::test]
 async fn a_split_must_sum_and_its_parts_are_edited_by_their_own_ids() {
     let books = Books::new().await;
     let id = books.log(spent("10", "Shopping")).await;
-    let error = books
-        .draft()
-        .await
-        .split(id, &[part("4", "A"), part("5", "B")])
-        .await
-        .unwrap_err();
+    let short = [part("4", "A"), part("5", "B")];
+    let error = books.draft().await.split(id, &short).await.unwrap_err();
     assert_eq!(
         error.to_string(),
-        "The parts add up to 9.00 USD, but the transaction is 10.00 USD. Make them equal."
+        "The parts add up to $9.00, which is $1.00 less than the transaction. Correct an amount."
     );
 
     books
         .change(async |d| d.split(id, &[part("4", "A"), part("6", "B")]).await)
         .await;
-    let second = books
+    let found = books
         .rows("SELECT id FROM transactions WHERE category = 'B'")
-        .await[0][0]
-        .as_i64()
-        .unwrap();
+        .await;
+    let second = TransactionId(found[0][0].as_i64().unwrap());
     books
         .change(async |d| d.recategorize(&[second], "C").await)
         .await;
@@ -96,102 +84,24 @@ async fn a_split_must_sum_and_its_parts_are_edited_by_their_own_ids() {
 }
 
 #[tokio::test]
-async fn a_link_across_currencies_implies_a_rate_that_follows_the_link() {
-    let books = Books::new().await;
-    let out = books.log(moved("Checking", "USD", "100")).await;
-    let into = books.log(moved("Yen", "JPY", "-15000")).await;
-    books.change(async |d| d.link(out, into).await).await;
-    assert_eq!(
-        books
-            .rows("SELECT type, flow FROM transactions ORDER BY id")
-            .await,
-        json!([["transfer", -100], ["transfer", 100]])
-    );
-
-    let edit = TransactionEdit {
-        amount: Some("16000".into()),
-        ..Default::default()
-    };
-    books.change(async |d| d.edit(&[into], &edit).await).await;
-    assert_eq!(
-        books.rows("SELECT base, quote, rate FROM rates").await,
-        json!([["USD", "JPY", 160]])
-    );
-
-    books.change(async |d| d.delete(&[into]).await).await;
-    assert_eq!(
-        books
-            .rows("SELECT type, counterpart_id FROM transactions")
-            .await,
-        json!([["transfer", null]])
-    );
-    assert_eq!(books.rows("SELECT COUNT(*) FROM rates").await, json!([[0]]));
-}
-
-#[tokio::test]
-async fn merging_categories_moves_rows_rules_and_budgets() {
-    let books = Books::new().await;
-    books.log(spent("3", "Cafes")).await;
-    books.log(spent("4", "Dining")).await;
-    books
-        .change(async |d| {
-            d.set_rule("kettle", Some("Cafes"), None)
-                .and(d.set_budget("Cafes", day("2026-03-09"), "50", true))
-                .map(drop)
-        })
-        .await;
-    books
-        .change(async |d| {
-            d.merge_categories(
-                d.existing_category("cafes")?,
-                d.existing_category("Dining")?,
-            )
-            .await
-        })
-        .await;
-    assert_eq!(
-        books
-            .rows("SELECT category, SUM(amount) FROM transactions GROUP BY 1")
-            .await,
-        json!([["Dining", 7]])
-    );
-    assert_eq!(
-        books.rows("SELECT pattern, category FROM rules").await,
-        json!([["kettle", "Dining"]])
-    );
-    let catalog = books.state().await.0;
-    assert_eq!(catalog.budgets[0].category_id, catalog.categories[0].id);
-}
-
-#[tokio::test]
 async fn input_past_a_bound_is_refused() {
     let books = Books::new().await;
     let mut draft = books.draft().await;
     for n in 0..MAX_MEMORIES {
         draft.remember(&format!("Fact {n}")).unwrap();
     }
-    assert!(
-        draft
-            .remember("One more")
-            .unwrap_err()
-            .to_string()
-            .contains("at most 30")
-    );
+    let error = draft.remember("One more").unwrap_err();
+    assert!(error.to_string().contains("at most 30"));
     assert!(books.draft().await.remember(&"é".repeat(201)).is_err());
-    assert!(
-        draft
-            .log(&NewTransaction {
-                date: Some(day("0026-03-10")),
-                ..spent("1", "")
-            })
-            .is_err()
-    );
-    assert!(
-        draft
-            .log(&NewTransaction {
-                note: Some("x".repeat(2001)),
-                ..spent("1", "")
-            })
-            .is_err()
-    );
+
+    let too_early = NewTransaction {
+        date: Some(day("0026-03-10")),
+        ..spent("1", "")
+    };
+    assert!(draft.log(&too_early).is_err());
+    let too_long = NewTransaction {
+        note: "x".repeat(2001),
+        ..spent("1", "")
+    };
+    assert!(draft.log(&too_long).is_err());
 }

@@ -1,4 +1,6 @@
-use super::*;
+use ledger::*;
+
+use crate::support::*;
 
 #[test]
 fn typed_amounts_are_read_exactly() {

@@ -1,6 +1,8 @@
 use fastrand::Rng;
+use ledger::*;
+use reports::{Query, Reports};
 
-use super::*;
+use crate::support::*;
 
 const NAMES: [&str; 6] = ["Dining", "dining", "Café", "Rent", "Travel", ""];
 
@@ -8,19 +10,19 @@ const NAMES: [&str; 6] = ["Dining", "dining", "Café", "Rent", "Travel", ""];
 async fn step(draft: &mut Draft, random: &mut Rng, rows: &[Transaction]) -> Result<()> {
     let name = NAMES[random.usize(..NAMES.len())];
     let date = day("2026-01-01") + jiff::Span::new().days(random.i64(0..90));
-    let mut pick = || random.choice(rows).map_or(0, |row| row.id);
+    let mut pick = || random.choice(rows).map_or(TransactionId(0), |row| row.id);
     let (a, b) = (pick(), pick());
     let category = random
         .choice(&draft.catalog().categories)
-        .map_or(0, |category| category.id);
+        .map_or(CategoryId(0), |category| category.id);
     let account = random
         .choice(&draft.catalog().accounts)
-        .map_or(0, |account| account.id);
-    match random.u8(..18) {
+        .map_or(AccountId(0), |account| account.id);
+    match random.u8(..22) {
         0..6 => {
             let code = ["USD", "USD", "JPY", "KWD"][random.usize(..4)];
             let new = NewTransaction {
-                account: Some(["Bank", "Visa", "Cash"][random.usize(..3)].into()),
+                account: ["Bank", "Visa", "Cash"][random.usize(..3)].into(),
                 date: Some(date),
                 ..spent_in(code, ["10", "-10", "33"][random.usize(..3)], name)
             };
@@ -28,38 +30,53 @@ async fn step(draft: &mut Draft, random: &mut Rng, rows: &[Transaction]) -> Resu
         }
         6 => draft.recategorize(&[a, b], name).await,
         7 => {
-            draft
-                .edit(
-                    &[a],
-                    &TransactionEdit {
-                        date: Some(date),
-                        amount: Some("10".into()),
-                        ..Default::default()
-                    },
-                )
-                .await
+            let edit = TransactionEdit {
+                date: Some(date),
+                amount: Some(money("10", "USD")),
+                ..Default::default()
+            };
+            draft.edit(&[a], &edit).await
         }
         8 => draft.split(a, &[part("3", name), part("7", "Gifts")]).await,
         9..12 => draft.link(a, b).await,
         12 => draft.delete(&[a]).await,
         13 => {
             draft
-                .set_rate(date, Currency::USD, Currency::JPY, "149.37")
+                .set_rate(date, Currency::USD, Currency::JPY, "149.37".parse()?)
                 .await
         }
         14 => draft.rename_category(category, name),
         15 => draft.delete_category(category).await,
-        16 => draft
-            .set_budget(name, date, "100", true)
-            .and(draft.set_rule("shop", Some(name), None))
-            .map(drop),
-        _ if random.bool() => draft.delete_account(account, true).await,
+        16 => {
+            let amount = Money::new(100, draft.catalog().home());
+            draft.edit_budget(&budget(name, &Month::of(date).to_string(), amount))?;
+            draft.set_rule("shop", name, "")
+        }
+        17 => {
+            draft
+                .merge_categories(category, draft.existing_category(name)?)
+                .await
+        }
+        18 => {
+            draft
+                .merge_accounts(account, draft.existing_account("Bank")?)
+                .await
+        }
+        19 => {
+            let yen = Money::new(random.i64(1400..1600), Currency::JPY);
+            draft
+                .log_transfer(&transfer("Bank", money("10", "USD"), "Yen", yen))
+                .await
+                .map(drop)
+        }
+        20 => draft.unlink(a).await,
+        _ if random.bool() => draft.delete_account(account).await,
         _ => draft.set_home_currency(Currency::JPY),
     }
 }
 
 async fn change_at_random(books: &Books, random: &mut Rng) {
-    let rows = books.state().await.1;
+    let rows = books.read().await.all().await.unwrap();
     loop {
         let mut draft = books.draft().await;
         let outcome = step(&mut draft, random, &rows)
@@ -77,7 +94,8 @@ async fn change_at_random(books: &Books, random: &mut Rng) {
 #[tokio::test]
 async fn undo_restores_the_ledger_exactly() {
     for seed in 0..4 {
-        let (books, mut random) = (Books::new().await, Rng::with_seed(seed));
+        let books = Books::new().await;
+        let mut random = Rng::with_seed(seed);
         let mut states = Vec::new();
         for _ in 0..40 {
             states.push(books.state().await);
@@ -92,11 +110,14 @@ async fn undo_restores_the_ledger_exactly() {
 
 #[tokio::test]
 async fn a_sandbox_patched_from_another_process_equals_a_rebuilt_one() {
-    let (books, mut random) = (Books::new().await, Rng::with_seed(11));
-    let watcher = Ledger::new(books.database.open(&[ledger::MIGRATIONS]).await);
+    let books = Books::new().await;
+    let mut random = Rng::with_seed(11);
+    let watcher = Reports::new(Ledger::new(
+        books.database.open(&[ledger::MIGRATIONS]).await,
+    ));
     for round in 0..80 {
         change_at_random(&books, &mut random).await;
-        let rebuilt = Ledger::new(books.ledger.store().clone());
+        let rebuilt = Reports::new(books.ledger.clone());
         for sql in [
             "SELECT * FROM transactions WHERE NOT rate_missing ORDER BY id",
             "SELECT id, category, original_amount FROM transactions WHERE rate_missing ORDER BY id",
@@ -125,9 +146,13 @@ async fn sandbox_sums_equal_exact_integer_sums() {
         ("KWD", 900_000),
         ("IDR", 900_000_000_000),
     ] {
-        let (books, mut random, code) = (Books::new().await, Rng::with_seed(3), currency(code));
+        let books = Books::new().await;
+        let mut random = Rng::with_seed(3);
+        let code = currency(code);
         let mut draft = books.draft().await;
-        let account = draft.default_account(code).unwrap();
+        let account = draft
+            .create_account("Cash", AccountKind::Cash, Money::new(0, code))
+            .unwrap();
         let mut sums = [0; 12];
         for index in 0..2400 {
             let flow = Money::new(random.i64(-largest..largest), code);

@@ -1,4 +1,8 @@
-use super::*;
+use ledger::*;
+use reports::Query;
+use serde_json::json;
+
+use crate::support::*;
 
 #[tokio::test]
 async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
@@ -8,19 +12,15 @@ async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
         let before = books.state().await;
         let today = day("2028-02-29");
         // Spawned, as a server would: its futures must be `Send`.
-        let (ledger, user) = (books.ledger.clone(), books.user.clone());
+        let ledger = books.ledger.clone();
+        let user = books.user.clone();
         let load = async move {
-            ledger
-                .apply(
-                    user.id,
-                    &ledger.sample_data(&user, today).await?,
-                    Origin::Cli,
-                )
-                .await
+            let changes = ledger.sample_data(&user, today).await?;
+            ledger.apply(user.id, &changes, Origin::Cli).await
         };
         tokio::spawn(load).await.unwrap().unwrap();
 
-        let overview = books.ledger.overview(&books.user).await.unwrap();
+        let overview = books.reports.overview(&books.user).await.unwrap();
         assert!(overview.transaction_count > 1000);
         assert_eq!(overview.dates, Some((day("2026-03-01"), today)));
         for claim in [
@@ -35,7 +35,8 @@ async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
             assert_eq!(books.rows(claim).await, json!([[1]]), "{code}: {claim}");
         }
         assert!(books.ledger.sample_data(&books.user, today).await.is_err());
-        let (ledger, user) = (books.ledger.clone(), books.user.id);
+        let ledger = books.ledger.clone();
+        let user = books.user.id;
         tokio::spawn(async move { ledger.undo_latest(user, Origin::Cli).await })
             .await
             .unwrap()
@@ -49,7 +50,9 @@ async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
 async fn drafts_and_queries_can_run_in_spawned_tasks() {
     let books = Books::new().await;
     let id = books.log(spent("10", "A")).await;
-    let (ledger, user) = (books.ledger.clone(), books.user.clone());
+    let ledger = books.ledger.clone();
+    let user = books.user.clone();
+    let reports = books.reports.clone();
     let work = async move {
         let mut draft = ledger.draft(&user).await?;
         draft.split(id, &[part("3", "B"), part("7", "C")]).await?;
@@ -58,10 +61,10 @@ async fn drafts_and_queries_can_run_in_spawned_tasks() {
         draft.delete_category(draft.existing_category("A")?).await?;
         draft.dismiss("suggestion")?;
         draft
-            .delete_account(draft.existing_account("Cash")?, true)
+            .delete_account(draft.existing_account("Cash")?)
             .await?;
         ledger.apply(user.id, &draft.finish(), Origin::Api).await?;
-        ledger
+        reports
             .query(&user, Query::new("SELECT 1 FROM transactions"))
             .await
     };

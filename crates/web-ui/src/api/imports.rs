@@ -89,11 +89,9 @@ async fn import(
     let is_dry_run = request.dry_run;
     let options = request.into_options();
     let outcome = if is_dry_run {
-        app.ledger.preview_import(&user, &upload, &options).await?
+        importer::preview(&app.ledger, &user, &upload, &options).await?
     } else {
-        app.ledger
-            .import(&user, &upload, &options, Origin::Api)
-            .await?
+        importer::import(&app.ledger, &user, &upload, &options, Origin::Api).await?
     };
     let status = match outcome {
         Outcome::Needs(_) => StatusCode::UNPROCESSABLE_ENTITY,

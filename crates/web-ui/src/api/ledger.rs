@@ -2,7 +2,7 @@
 
 use axum::extract::{Path, State};
 use axum::{Extension, Json};
-use ledger::{Activity, Applied, Origin};
+use ledger::{Activity, Applied, ChangeId, Origin};
 use reports::Query;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -55,7 +55,7 @@ async fn query(
         parameters: question.parameters,
         ..Query::new(question.query)
     };
-    let result = app.ledger.query(&user, query).await?;
+    let result = app.reports.query(&user, query).await?;
     Ok(Json(Answer {
         columns: result.columns,
         rows: result.rows,
@@ -73,7 +73,7 @@ struct Change {
 impl From<Applied> for Change {
     fn from(applied: Applied) -> Self {
         Self {
-            id: applied.id,
+            id: applied.id.0,
             summary: applied.summary,
             undone: false,
         }
@@ -83,7 +83,7 @@ impl From<Applied> for Change {
 impl From<Activity> for Change {
     fn from(past: Activity) -> Self {
         Self {
-            id: past.id,
+            id: past.id.0,
             summary: past.summary,
             undone: past.is_undone,
         }
@@ -99,7 +99,8 @@ async fn changes(
     State(app): State<App>,
     Extension(user): Extension<User>,
 ) -> Result<Json<Vec<Change>>> {
-    let latest = app.ledger.activity(user.id, None, LISTED_CHANGES).await?;
+    let mut ledger = app.ledger.read(user.id).await?;
+    let latest = ledger.activity(None, LISTED_CHANGES).await?;
     Ok(Json(latest.into_iter().map(Change::from).collect()))
 }
 
@@ -113,7 +114,7 @@ async fn undo(
     Extension(user): Extension<User>,
     Path(id): Path<i64>,
 ) -> Result<Json<Change>> {
-    let applied = app.ledger.undo(user.id, id, Origin::Api).await?;
+    let applied = app.ledger.undo(user.id, ChangeId(id), Origin::Api).await?;
     Ok(Json(applied.into()))
 }
 

@@ -15,10 +15,10 @@ use super::events::ApiEvent;
 use crate::reply::event_stream;
 use crate::{App, Error, Result};
 
-const IDS_PER_PLACE: usize = 1_000_000;
+const IDS_PER_EVENT: usize = 1_000_000;
 const AFTER_TEXT: usize = 900_000;
 
-/// An event's place in the log times `IDS_PER_PLACE`, plus how far into that place it reaches: the
+/// An event's index in the log times `IDS_PER_EVENT`, plus how far into that event it reaches: the
 /// bytes of text so far, or a number from `AFTER_TEXT` on. So a client can resume mid-sentence.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub struct EventId(usize);
@@ -38,18 +38,18 @@ impl EventId {
     }
 
     fn of_text(end: Cursor) -> Self {
-        Self(end.place * IDS_PER_PLACE + end.text)
+        Self(end.index * IDS_PER_EVENT + end.text)
     }
 
-    /// One logged event can become several, which `index` tells apart.
-    fn of_logged(place: usize, index: usize) -> Self {
-        Self(place * IDS_PER_PLACE + AFTER_TEXT + index)
+    /// One logged event can become several, which `part` tells apart.
+    fn of_logged(index: usize, part: usize) -> Self {
+        Self(index * IDS_PER_EVENT + AFTER_TEXT + part)
     }
 
     fn cursor(self) -> Cursor {
         Cursor {
-            place: self.0 / IDS_PER_PLACE,
-            text: self.0 % IDS_PER_PLACE,
+            index: self.0 / IDS_PER_EVENT,
+            text: self.0 % IDS_PER_EVENT,
         }
     }
 
@@ -129,10 +129,10 @@ fn events_in(update: &Update, span: Span) -> Vec<sse::Event> {
         Update::Text { delta, after } => {
             vec![EventId::of_text(*after).label(&ApiEvent::Text { delta })]
         }
-        Update::Event { place, event } => {
+        Update::Event { index, event } => {
             let mut events = Vec::new();
-            for (index, event) in ApiEvent::describing(event).iter().enumerate() {
-                let id = EventId::of_logged(*place, index);
+            for (part, event) in ApiEvent::describing(event).iter().enumerate() {
+                let id = EventId::of_logged(*index, part);
                 if span.includes(id) {
                     events.push(id.label(event));
                 }

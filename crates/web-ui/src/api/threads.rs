@@ -1,6 +1,6 @@
 //! Chatting and approving.
 
-use agent::{Decision, Message};
+use agent::{Decision, Message, Resumed};
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
@@ -154,7 +154,9 @@ async fn decide(
     Json(body): Json<Verdict>,
 ) -> Result<Response> {
     match app.agent.decide(&user, &id, Decision::from(body)).await? {
-        Some((thread, cursor)) => Ok(stream::follow(&app, user.id, &thread, Span::Run(cursor))),
+        Some(Resumed { thread, cursor }) => {
+            Ok(stream::follow(&app, user.id, &thread, Span::Run(cursor)))
+        }
         None => Ok(stream::finished()),
     }
 }

@@ -20,7 +20,8 @@ pub fn routes() -> Routes {
 }
 
 pub async fn load_chart(app: &App, user: UserId, id: &str) -> Result<ChartArtifact> {
-    serde_json::from_value(app.agent.artifact(user, id).await?).map_err(Error::internal)
+    let chart = app.agent.artifact(user, id).await?;
+    chart.ok_or_else(|| Error::not_found("chart"))
 }
 
 #[derive(Template)]
@@ -31,11 +32,13 @@ pub struct ChartView {
 }
 
 impl ChartView {
-    pub async fn load(app: &App, user: UserId, id: &str) -> Result<Self> {
-        Ok(Self {
+    /// `None` for an artifact that is no chart.
+    pub async fn load(app: &App, user: UserId, id: &str) -> Result<Option<Self>> {
+        let chart = app.agent.artifact(user, id).await?;
+        Ok(chart.map(|chart| Self {
             id: id.to_owned(),
-            chart: load_chart(app, user, id).await?,
-        })
+            chart,
+        }))
     }
 }
 
@@ -52,7 +55,8 @@ async fn chart_page(
     page: Page,
     Path(id): Path<String>,
 ) -> Result<Html<String>> {
-    let view = ChartView::load(&app, page.user.id, &id).await?;
+    let chart = load_chart(&app, page.user.id, &id).await?;
+    let view = ChartView { id, chart };
     html(ChartPage { page, view })
 }
 

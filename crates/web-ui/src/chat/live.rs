@@ -23,7 +23,7 @@ pub fn routes() -> Routes {
 
 #[derive(Deserialize)]
 struct Shown {
-    /// The place of the last turn that the page has.
+    /// The index of the last turn that the page has.
     #[serde(default)]
     from: usize,
 }

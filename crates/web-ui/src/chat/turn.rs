@@ -5,7 +5,6 @@ use std::ops::Range;
 use agent::{ApprovalStatus, Attachment, Event, Exchange, Log, Reply, Status};
 use askama::Template;
 use finance_tools::figures::Figure;
-use serde::Deserialize;
 use store::User;
 
 use super::chart::ChartView;
@@ -17,7 +16,7 @@ use crate::{App, Result};
 #[derive(Template)]
 #[template(path = "chat/turn.html")]
 pub struct Turn {
-    pub place: usize,
+    pub index: usize,
     thread: String,
     text: String,
     files: Vec<Attachment>,
@@ -47,10 +46,7 @@ pub fn trim_notice(turns_before: usize) -> &'static str {
 
 /// The amounts in a reply, each with where it was traced to.
 pub fn figures_of(reply: &Reply) -> Vec<Figure> {
-    match &reply.review {
-        Some(review) => Vec::deserialize(review).unwrap_or_default(),
-        None => Vec::new(),
-    }
+    reply.review().unwrap_or_default()
 }
 
 impl Turn {
@@ -64,8 +60,11 @@ impl Turn {
     ) -> Result<Vec<Self>> {
         let starts: Vec<usize> = log.turns().filter(|&start| start >= from).collect();
         let mut turns = Vec::new();
-        for (index, &start) in starts.iter().enumerate() {
-            let end = starts.get(index + 1).copied().unwrap_or(log.events().len());
+        for (number, &start) in starts.iter().enumerate() {
+            let end = starts
+                .get(number + 1)
+                .copied()
+                .unwrap_or(log.events().len());
             turns.push(Self::load(app, user, thread, log, start..end).await?);
         }
         Ok(turns)
@@ -76,13 +75,13 @@ impl Turn {
         user: &User,
         thread: &str,
         log: &Log,
-        places: Range<usize>,
+        indexes: Range<usize>,
     ) -> Result<Self> {
-        let mut turn = Self::empty(thread, log, &places);
-        let exchanges = log.exchanges(places.clone());
+        let mut turn = Self::empty(thread, log, &indexes);
+        let exchanges = log.exchanges(indexes.clone());
         let mut blocks_kept_on_retry = 0;
-        for place in places {
-            let event = &*log.events()[place];
+        for index in indexes {
+            let event = &*log.events()[index];
             match event {
                 Event::User { text, files, .. } => {
                     turn.text = text.clone();
@@ -90,11 +89,11 @@ impl Turn {
                 }
                 Event::Reply(reply) => {
                     turn.add_answer(reply);
-                    turn.add_steps(place, &exchanges);
+                    turn.add_steps(index, &exchanges);
                 }
                 Event::Artifact { id, .. } => {
                     let chart = ChartView::load(app, user.id, id).await?;
-                    turn.blocks.push(Block::Chart(chart));
+                    turn.blocks.extend(chart.map(Block::Chart));
                 }
                 Event::Approval { id, .. } => {
                     let approval = app.agent.approval(user.id, id).await?;
@@ -117,10 +116,10 @@ impl Turn {
         Ok(turn)
     }
 
-    fn empty(thread: &str, log: &Log, places: &Range<usize>) -> Self {
-        let is_last = places.end == log.events().len();
+    fn empty(thread: &str, log: &Log, indexes: &Range<usize>) -> Self {
+        let is_last = indexes.end == log.events().len();
         Self {
-            place: places.start,
+            index: indexes.start,
             thread: thread.to_owned(),
             text: String::new(),
             files: Vec::new(),
@@ -139,10 +138,10 @@ impl Turn {
         }
     }
 
-    /// The calls of the reply at `place`, except those that have a card to speak for them.
-    fn add_steps(&mut self, place: usize, exchanges: &[Exchange]) {
+    /// The calls of the reply at `index`, except those that have a card to speak for them.
+    fn add_steps(&mut self, index: usize, exchanges: &[Exchange]) {
         for exchange in exchanges {
-            if exchange.reply != place || exchange.approval.is_some() {
+            if exchange.reply != index || exchange.approval.is_some() {
                 continue;
             }
             let step = Step::new(exchange);
@@ -163,7 +162,7 @@ impl Turn {
     }
 }
 
-/// A retry takes the place of what the failed attempt left: half an answer, and how it ended.
+/// A retry replaces what the failed attempt left: half an answer, and how it ended.
 fn survives_retry(event: &Event) -> bool {
     match event {
         Event::Reply(reply) => !reply.partial,

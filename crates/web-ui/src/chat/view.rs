@@ -90,7 +90,7 @@ impl ChatPage {
         let user = &page.user;
         let turns_shown = options.turns.unwrap_or(TURNS_PER_PAGE).max(1);
         let last_hidden_turn = log.turns().nth_back(turns_shown);
-        let from = last_hidden_turn.map_or(0, |place| place + 1);
+        let from = last_hidden_turn.map_or(0, |index| index + 1);
         let turns = Turn::all(app, user, id, log, from).await?;
         let catalog = app.agent.skills().sync(user.id).await;
         let title = if title.is_empty() { "New chat" } else { title };
@@ -130,10 +130,10 @@ impl ThreadState {
         let active = log
             .active_skills()
             .into_iter()
-            .filter(|(name, _)| catalog.offered().get(name).is_some());
+            .filter(|skill| catalog.offered().get(skill.name).is_some());
         Self {
             id: id.to_owned(),
-            skills: active.map(|(name, _)| name.to_owned()).collect(),
+            skills: active.map(|skill| skill.name.to_owned()).collect(),
             usage: log.usage(),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use importer::{Columns, DateOrder, Options, PositiveIs, Role};
+use ledger::ChangeId;
 use serde::{Deserialize, Serialize};
 
 use crate::fields::given;
@@ -10,9 +11,11 @@ use crate::{Error, Result};
 
 pub enum Action {
     Preview,
-    /// With the fingerprint of the preview that was shown.
-    Apply(String),
-    Undo(i64),
+    Apply {
+        /// Of the preview that was shown.
+        fingerprint: String,
+    },
+    Undo(ChangeId),
 }
 
 pub struct Submitted {
@@ -63,12 +66,15 @@ impl Submitted {
             restore_deleted: given(&form.restore_deleted).is_some(),
             choices: choices.collect(),
         };
-        let action = match (given(&form.apply), given(&form.undo)) {
-            (Some(fingerprint), _) => Action::Apply(fingerprint.into()),
-            (_, Some(change)) => {
-                Action::Undo(change.parse().map_err(|_| Error::not_found("change"))?)
+        let action = if let Some(fingerprint) = given(&form.apply) {
+            Action::Apply {
+                fingerprint: fingerprint.into(),
             }
-            _ => Action::Preview,
+        } else if let Some(change) = given(&form.undo) {
+            let id = change.parse().map_err(|_| Error::not_found("change"))?;
+            Action::Undo(ChangeId(id))
+        } else {
+            Action::Preview
         };
         Ok(Self {
             file: given(&form.file).ok_or(Error::not_found("file"))?.into(),

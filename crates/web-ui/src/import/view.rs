@@ -2,7 +2,8 @@
 
 use askama::Template;
 use importer::{Need, Offer, OfferKind, Options, Outcome, Preview, Role, TableView};
-use ledger::{Account, AccountKind};
+use ledger::{Account, AccountKind, ChangeId};
+use strum::VariantArray;
 
 use super::form::{word, words};
 use crate::page::Page;
@@ -16,9 +17,7 @@ pub struct FileView {
     pub file: String,
     pub name: String,
     pub options: Options,
-    /// `None` when there is a `problem`.
-    pub outcome: Option<Outcome>,
-    pub problem: Option<String>,
+    pub outcome: importer::Result<Outcome>,
     pub notice: Option<&'static str>,
     pub table: Option<TableView>,
     pub accounts: Vec<Account>,
@@ -36,17 +35,17 @@ struct Setting {
 impl FileView {
     fn preview(&self) -> Option<&Preview> {
         match &self.outcome {
-            Some(Outcome::Ready(preview)) => Some(preview),
+            Ok(Outcome::Ready(preview)) => Some(preview),
             _ => None,
         }
     }
 
-    fn change(&self) -> Option<i64> {
+    fn change(&self) -> Option<ChangeId> {
         self.preview()?.report.change
     }
 
     fn question(&self, need: Need) -> Option<String> {
-        let Some(Outcome::Needs(question)) = &self.outcome else {
+        let Ok(Outcome::Needs(question)) = &self.outcome else {
             return None;
         };
         question
@@ -80,24 +79,17 @@ impl FileView {
 
     /// A file of rates has no account, and one that is no statement has nothing to correct.
     fn has_settings(&self) -> bool {
-        match self.preview() {
-            Some(preview) => !preview.report.accounts.is_empty(),
-            None => self.outcome.is_some() || self.table.is_some() || self.may_be_currency(),
+        match &self.outcome {
+            Ok(Outcome::Ready(preview)) => !preview.report.accounts.is_empty(),
+            Ok(Outcome::Needs(_)) => true,
+            Err(problem) => self.table.is_some() || problem.is_about_currency(),
         }
     }
 
-    fn may_be_currency(&self) -> bool {
-        self.problem
-            .as_ref()
-            .is_some_and(|problem| problem.contains("currency"))
-    }
-
     fn account_placeholder(&self) -> &str {
-        match self
-            .preview()
-            .map(|preview| preview.report.accounts.as_slice())
-        {
-            Some([account]) => &account.name,
+        let accounts = self.preview().map(|preview| &preview.report.accounts[..]);
+        match accounts {
+            Some([only]) => &only.name,
             _ => "Automatic",
         }
     }
@@ -105,42 +97,36 @@ impl FileView {
     /// An existing account keeps its kind.
     fn asks_kind(&self) -> bool {
         self.preview()
-            .is_none_or(|preview| preview.report.accounts.iter().any(|a| a.is_new))
+            .is_none_or(|preview| preview.report.accounts.iter().any(|account| account.is_new))
     }
 
     fn is_role(&self, column: &usize, role: &Role) -> bool {
-        let columns = self
-            .options
-            .columns
-            .as_ref()
-            .or(self.table.as_ref().map(|t| &t.columns));
-        columns
-            .and_then(|columns| columns.0.get(*column))
-            .unwrap_or(&Role::Ignore)
-            == role
+        let detected = self.table.as_ref().map(|table| &table.columns);
+        let columns = self.options.columns.as_ref().or(detected);
+        let chosen = columns.and_then(|columns| columns.0.get(*column));
+        chosen.unwrap_or(&Role::Ignore) == role
     }
+}
 
-    fn offers(&self) -> Vec<(&'static str, Vec<&Offer>)> {
-        let all = self
-            .preview()
-            .map_or(&[][..], |preview| &preview.report.offers);
-        let group = |kind| {
-            let title = match kind {
-                OfferKind::Merge => "Merge with rows you logged",
-                OfferKind::Duplicate => "Leave out as imported before",
-                OfferKind::Transfer => "Link as transfers",
-            };
-            (
-                title,
-                all.iter()
-                    .filter(|offer| offer.kind == kind)
-                    .collect::<Vec<_>>(),
-            )
-        };
-        OfferKind::ALL
-            .into_iter()
-            .map(group)
-            .filter(|group| !group.1.is_empty())
-            .collect()
-    }
+/// The offers of one kind.
+struct OfferGroup<'a> {
+    title: &'static str,
+    offers: Vec<&'a Offer>,
+}
+
+fn offer_groups(preview: &Preview) -> Vec<OfferGroup<'_>> {
+    let group = |kind: OfferKind, title| {
+        let offers = preview.report.offers.iter();
+        OfferGroup {
+            title,
+            offers: offers.filter(|offer| offer.kind == kind).collect(),
+        }
+    };
+    let mut groups = vec![
+        group(OfferKind::Merge, "Merge with rows you logged"),
+        group(OfferKind::Duplicate, "Leave out as imported before"),
+        group(OfferKind::Transfer, "Link as transfers"),
+    ];
+    groups.retain(|group| !group.offers.is_empty());
+    groups
 }

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
+use ledger::CategoryId;
 use ledger::{Currency, Money};
 use reports::Snapshot;
 use reports::insights::{BudgetLine, History, Month};
@@ -32,7 +33,7 @@ struct BudgetForm {
 #[derive(Deserialize)]
 struct Shown {
     month: String,
-    category: Option<i64>,
+    category: Option<CategoryId>,
 }
 
 async fn show(
@@ -40,7 +41,7 @@ async fn show(
     page: Page,
     Query(shown): Query<Shown>,
 ) -> Result<Html<String>> {
-    let snapshot = app.ledger.snapshot(&page.user).await?;
+    let snapshot = app.reports.snapshot(&page.user).await?;
     snapshot
         .run(move |snapshot| html(BudgetForm::load(snapshot, page, &shown)?))
         .await?
@@ -66,10 +67,10 @@ impl BudgetForm {
             let category = catalog
                 .category(id)
                 .ok_or_else(|| Error::not_found("category"))?;
-            let history = snapshot.spending_history(id, month)?;
+            let history = snapshot.spending_history(id.0, month)?;
             let lines = snapshot.budget_month(month)?.lines;
             form.category = Some((category.name.clone(), history));
-            form.line = lines.into_iter().find(|line| line.category_id == id);
+            form.line = lines.into_iter().find(|line| line.category_id == id.0);
         }
         Ok(form)
     }

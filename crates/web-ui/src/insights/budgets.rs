@@ -48,7 +48,7 @@ async fn show(
 }
 
 async fn budget_month(app: &App, user: &User, month: Month) -> Result<BudgetMonth> {
-    let snapshot = app.ledger.snapshot(user).await?;
+    let snapshot = app.reports.snapshot(user).await?;
     let budgets = snapshot.run(move |it| it.budget_month(month)).await?;
     Ok(budgets?)
 }
@@ -116,9 +116,15 @@ async fn use_suggestions(
     let month = Months::new(&field, &page)?.shown;
     let mut draft = app.ledger.draft(&page.user).await?;
     let mut count = 0;
-    for it in budget_month(&app, &page.user, month).await?.unbudgeted {
-        if let Some(amount) = suggestion(&it) {
-            draft.set_budget(&it.category, month.first(), &amount.decimal(), false)?;
+    for unbudgeted in budget_month(&app, &page.user, month).await?.unbudgeted {
+        if let Some(amount) = suggestion(&unbudgeted) {
+            draft.edit_budget(&BudgetEdit {
+                category: &unbudgeted.category,
+                month,
+                amount,
+                rollover: Some(false),
+                only_this_month: false,
+            })?;
             count += 1;
         }
     }

@@ -49,7 +49,7 @@ async fn show(
 ) -> Result<Html<String>> {
     let months = Months::new(&field, &page)?.up_to_today();
     let has_model = has_model(&app, &page.user).await?;
-    let snapshot = app.ledger.snapshot(&page.user).await?;
+    let snapshot = app.reports.snapshot(&page.user).await?;
     snapshot
         .run(move |snapshot| html(OverviewPage::load(snapshot, page, months, has_model)?))
         .await?

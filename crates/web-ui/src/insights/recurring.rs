@@ -6,7 +6,7 @@ use axum::response::Html;
 use axum::routing::get;
 use charts::Kind;
 use ledger::text::counted;
-use ledger::{AccountKind, Catalog, TransactionType};
+use ledger::{AccountId, AccountKind, Catalog, TransactionType};
 use reports::Snapshot;
 use reports::insights::{EVERYDAY_DAYS, FORECAST_DAYS, Forecast, Recurring, Series};
 use serde::Deserialize;
@@ -36,13 +36,13 @@ struct RecurringPage<'a> {
     catalog: &'a Catalog,
     recurring: Recurring,
     forecasts: Vec<Forecast>,
-    account: Option<i64>,
+    account: Option<AccountId>,
 }
 
 #[derive(Deserialize)]
 struct Shown {
     /// Whose forecast to draw.
-    account: Option<i64>,
+    account: Option<AccountId>,
 }
 
 async fn show(
@@ -51,7 +51,7 @@ async fn show(
     Query(shown): Query<Shown>,
 ) -> Result<Html<String>> {
     let has_model = has_model(&app, &page.user).await?;
-    let snapshot = app.ledger.snapshot(&page.user).await?;
+    let snapshot = app.reports.snapshot(&page.user).await?;
     let render = move |snapshot: &Snapshot| {
         html(RecurringPage {
             has_model,
@@ -102,7 +102,7 @@ impl RecurringPage<'_> {
     }
 
     fn account_of(&self, series: &Series) -> String {
-        let name = |it: &Series| self.catalog.account_name(it.account_id);
+        let name = |it: &Series| self.catalog.account_name(it.account_id.into());
         match self.other_side(series) {
             Some(sender) => format!("{} to {}", name(sender), name(series)),
             None => name(series).into(),

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use agent::{Agent, Called, ToolSpec};
+use agent::{Agent, Called, OfferedTool, ToolSpec};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListToolsResult,
@@ -52,7 +52,7 @@ impl McpServer {
 
     async fn tools(&self) -> Vec<Tool> {
         let mut tools = Vec::new();
-        for (spec, is_gated) in self.agent.tools_outside_threads(&self.user).await {
+        for OfferedTool { spec, is_gated } in self.agent.tools_outside_threads(&self.user).await {
             // MCP has no attachments, so the tools that import one are left out.
             let imports_a_file = is_gated && spec.parameters["properties"].get("file").is_some();
             if !imports_a_file {

@@ -1,27 +1,20 @@
-//! Accounts and their balances.
+//! Accounts: adding, editing, merging and deleting.
 
 use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
-use ledger::text::fold;
-use ledger::{Account, AccountEdit, AccountKind, Currency, Locale, Money};
-use reports::Query;
+use ledger::{Account, AccountEdit, AccountId, AccountKind, Balance, Currency, Locale};
 use store::User;
+use strum::VariantArray;
 
-use crate::fields::{Fields, amount_or_zero, changed_meanwhile};
+use super::balances::{AccountBalance, balances};
+use crate::fields::{Edits, Fields, amount_or_zero, number_field};
 use crate::page::{Page, html};
 use crate::rows::stored;
 use crate::save::save_as;
 use crate::{App, Error, Result, Routes};
-
-/// `balance` fails a query only when a row's currency, not the account's own, lacks a rate.
-const BALANCES: &str = "SELECT id, \
-    CASE WHEN coalesce(missing_currency, currency) = currency THEN balance END, \
-    CASE WHEN NOT rate_missing THEN home_balance END FROM accounts";
-const BY_CURRENCY: &str = "SELECT original_currency, SUM(original_flow_minor) FROM transactions \
-    WHERE account_id = :id GROUP BY 1";
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -33,66 +26,18 @@ pub fn routes() -> Routes {
         .route("/settings/accounts/{id}/merge", post(merge))
 }
 
-struct Held {
-    account: Account,
-    balance: Money,
-    unconverted: Vec<Money>,
-    /// The balance in the home currency, for a foreign account.
-    at_home: Option<Money>,
-}
-
-/// By name.
-async fn accounts(app: &App, user: &User) -> Result<Vec<Held>> {
-    let read = |snapshot: &reports::Snapshot| -> ledger::Result<_> {
-        let (catalog, mut all) = (snapshot.catalog(), Vec::new());
-        for row in snapshot.query(&Query::new(BALANCES))?.rows {
-            let Some(account) = row[0].as_i64().and_then(|id| catalog.account(id)) else {
-                continue;
-            };
-            let money =
-                |index: usize, currency| Some(Money::from_major(row[index].as_f64()?, currency));
-            let mut held = Held {
-                balance: Money::new(account.opening_balance, account.currency),
-                unconverted: Vec::new(),
-                at_home: money(2, catalog.home()).filter(|_| account.currency != catalog.home()),
-                account: account.clone(),
-            };
-            if let Some(balance) = money(1, account.currency) {
-                held.balance = balance;
-            } else {
-                for sum in snapshot
-                    .query(&Query::new(BY_CURRENCY).bind("id", account.id))?
-                    .rows
-                {
-                    let currency: Currency = sum[0].as_str().unwrap_or_default().parse()?;
-                    let minor = sum[1].as_i64().unwrap_or_default();
-                    match currency == account.currency {
-                        true => held.balance.minor += minor,
-                        false => held.unconverted.push(Money::new(minor, currency)),
-                    }
-                }
-            }
-            all.push(held);
-        }
-        all.sort_by_cached_key(|held| fold(&held.account.name));
-        Ok(all)
-    };
-    Ok(app.ledger.snapshot(user).await?.run(read).await??)
-}
-
 #[derive(Template)]
 #[template(path = "settings/accounts.html")]
 struct AccountsPage {
     page: Page,
     home: Currency,
-    accounts: Vec<Held>,
+    lines: Vec<AccountBalance>,
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
-    let home = app.ledger.snapshot(&page.user).await?.catalog().home();
     html(AccountsPage {
-        accounts: accounts(&app, &page.user).await?,
-        home,
+        home: app.reports.snapshot(&page.user).await?.catalog().home(),
+        lines: balances(&app, &page.user).await?,
         page,
     })
 }
@@ -110,51 +55,43 @@ async fn add(
     save_as(&app, &user, draft, summary).await
 }
 
-impl Held {
-    fn take(all: &mut Vec<Self>, id: i64) -> Result<Self> {
-        let at = all.iter().position(|held| held.account.id == id);
-        Ok(all.remove(at.ok_or_else(|| Error::not_found("account"))?))
-    }
+fn take(lines: &mut Vec<AccountBalance>, id: AccountId) -> Result<AccountBalance> {
+    let index = lines.iter().position(|line| line.account.id == id);
+    Ok(lines.remove(index.ok_or_else(|| Error::not_found("account"))?))
+}
 
-    fn fields(&self, locale: &Locale) -> Fields {
-        let Account {
-            name,
-            kind,
-            currency,
-            opening_balance,
-            number,
-            ..
-        } = &self.account;
-        Fields::of([
-            ("name", name),
-            ("kind", kind.as_str()),
-            ("currency", currency.code()),
-            ("number", number.as_deref().unwrap_or_default()),
-            (
-                "opening_balance",
-                &locale.number(&Money::new(*opening_balance, *currency).decimal()),
-            ),
-            ("balance", &locale.number(&self.balance.decimal())),
-        ])
-    }
+fn fields_of(line: &AccountBalance, locale: &Locale) -> Fields {
+    let account = &line.account;
+    Fields::of([
+        ("name", &account.name),
+        ("kind", account.kind.as_str()),
+        ("currency", account.currency.code()),
+        ("number", account.number.as_deref().unwrap_or_default()),
+        ("opening_balance", &number_field(account.opening(), locale)),
+        ("balance", &number_field(line.balance, locale)),
+    ])
 }
 
 #[derive(Template)]
 #[template(path = "settings/account.html")]
 struct AccountForm {
-    held: Held,
+    line: AccountBalance,
     fields: Fields,
     /// Those that it can be merged into.
-    others: Vec<Held>,
+    others: Vec<AccountBalance>,
 }
 
-async fn form(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
-    let mut others = accounts(&app, &page.user).await?;
-    let held = Held::take(&mut others, id)?;
-    others.retain(|other| other.account.currency == held.account.currency);
+async fn form(
+    State(app): State<App>,
+    page: Page,
+    Path(id): Path<AccountId>,
+) -> Result<Html<String>> {
+    let mut others = balances(&app, &page.user).await?;
+    let line = take(&mut others, id)?;
+    others.retain(|other| other.account.currency == line.account.currency);
     html(AccountForm {
-        fields: held.fields(&page.locale),
-        held,
+        fields: fields_of(&line, &page.locale),
+        line,
         others,
     })
 }
@@ -162,77 +99,64 @@ async fn form(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result
 async fn edit(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<AccountId>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let held = Held::take(&mut accounts(&app, &user).await?, id)?;
-    let (old, now) = (&held.account, held.fields(draft.locale()));
-    if draft.catalog().account(id) != Some(old) {
-        return Err(changed_meanwhile("account"));
-    }
-    let mut edits = form.edits(&now)?;
-    let currency = edits
-        .get("currency")
-        .map_or(Ok(old.currency), |code| code.parse())?;
-    let read = |text: &str| amount_or_zero(text, currency, draft.locale());
-    let opening = match (edits.get("balance"), edits.get("opening_balance")) {
-        (None, typed) => read(typed.map_or(now.get("opening_balance"), String::as_str))?,
-        (Some(balance), None) if currency == old.currency => Money::new(
-            old.opening_balance + read(balance)?.minor - held.balance.minor,
-            currency,
-        ),
-        (Some(_), _) => {
-            return Err(Error::refused(
-                "The current balance follows from the opening balance and the currency. Change it \
-                 on its own.",
-            ));
-        }
-    };
+    let line = take(&mut balances(&app, &user).await?, id)?;
+    let edits = form.edits(fields_of(&line, draft.locale()))?;
     let edit = AccountEdit {
-        name: edits.remove("name"),
-        kind: edits
-            .get("kind")
-            .map(|kind| kind.parse::<AccountKind>())
-            .transpose()?,
-        currency: Some(currency),
-        opening_balance: Some(opening.decimal()),
-        number: edits.remove("number"),
+        name: edits.changed("name").map(str::to_owned),
+        kind: edits.changed("kind").map(str::parse).transpose()?,
+        currency: edits.changed("currency").map(str::parse).transpose()?,
+        balance: read_balance(&edits, draft.locale())?,
+        number: edits.changed("number").map(str::to_owned),
     };
-    draft.edit_account(id, &edit)?;
-    save_as(
-        &app,
-        &user,
-        draft,
-        format!("Change the account {}", old.name),
-    )
-    .await
+    draft.edit_account(id, &edit).await?;
+    let summary = format!("Change the account {}", line.account.name);
+    save_as(&app, &user, draft, summary).await
+}
+
+/// With a new currency, the opening balance in the form is read in that one.
+fn read_balance(edits: &Edits, locale: &Locale) -> Result<Option<Balance>> {
+    let currency = edits.latest("currency").parse()?;
+    let read = |field| amount_or_zero(edits.latest(field), currency, locale);
+    let is_changed = |field| edits.changed(field).is_some();
+    let sets_opening = is_changed("opening_balance") || is_changed("currency");
+    match (sets_opening, is_changed("balance")) {
+        (false, false) => Ok(None),
+        (true, false) => Ok(Some(Balance::Opening(read("opening_balance")?))),
+        (false, true) => Ok(Some(Balance::Current(read("balance")?))),
+        (true, true) => Err(Error::refused(
+            "The current balance follows from the opening balance and the currency. Change it \
+             on its own.",
+        )),
+    }
 }
 
 async fn merge(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<AccountId>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
-    stored::<Account>(&app, user.id, id).await?;
+    let from: Account = stored(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
     let into = draft.existing_account(form.get("into"))?;
-    let [from, to] = [id, into].map(|id| draft.catalog().account_name(id));
-    let summary = format!("Merge the account {from} into {to}");
     draft.merge_accounts(id, into).await?;
+    let into_name = draft.catalog().account_name(into);
+    let summary = format!("Merge the account {} into {into_name}", from.name);
     save_as(&app, &user, draft, summary).await
 }
 
 async fn delete(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<AccountId>,
 ) -> Result<Response> {
-    stored::<Account>(&app, user.id, id).await?;
+    let account: Account = stored(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
-    let name = draft.catalog().account_name(id);
-    let summary = format!("Delete the account {name} and its transactions");
-    draft.delete_account(id, true).await?;
+    draft.delete_account(id).await?;
+    let summary = format!("Delete the account {} and its transactions", account.name);
     save_as(&app, &user, draft, summary).await
 }

@@ -8,7 +8,7 @@ use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
 use ledger::text::fold;
-use ledger::{Catalog, Category};
+use ledger::{Catalog, Category, CategoryId};
 use reports::Query;
 use store::User;
 
@@ -33,27 +33,30 @@ pub fn routes() -> Routes {
 #[template(path = "settings/categories.html")]
 struct CategoriesPage {
     page: Page,
-    /// Each with how many rows it has.
-    categories: Vec<(Category, String)>,
+    categories: Vec<Category>,
+    /// How many rows each has.
+    counts: HashMap<CategoryId, i64>,
+}
+
+impl CategoriesPage {
+    fn count(&self, category: &Category) -> String {
+        let count = self.counts.get(&category.id).unwrap_or(&0);
+        self.page.locale.number(&count.to_string())
+    }
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
-    let rows = app.ledger.query(&page.user, Query::new(USES)).await?.rows;
-    let uses: HashMap<_, _> = rows
+    let rows = app.reports.query(&page.user, Query::new(USES)).await?.rows;
+    let counts = rows
         .iter()
-        .map(|row| (row[0].as_i64(), row[1].to_string()))
+        .filter_map(|row| Some((CategoryId(row[0].as_i64()?), row[1].as_i64()?)))
         .collect();
-    let mut categories = app.ledger.all::<Category>(page.user.id).await?;
+    let mut categories: Vec<Category> = app.ledger.all(page.user.id).await?;
     categories.sort_by_cached_key(|category| fold(&category.name));
-    let counted = |category: Category| {
-        let count = page
-            .locale
-            .number(uses.get(&Some(category.id)).map_or("0", String::as_str));
-        (category, count)
-    };
     html(CategoriesPage {
-        categories: categories.into_iter().map(counted).collect(),
         page,
+        categories,
+        counts,
     })
 }
 
@@ -71,23 +74,22 @@ async fn add(
 #[derive(Template)]
 #[template(path = "settings/category.html")]
 struct CategoryForm {
-    id: i64,
+    id: CategoryId,
     name: String,
     catalog: Catalog,
 }
 
-fn name_of(catalog: &Catalog, id: i64) -> Result<String> {
-    Ok(catalog
+fn name_of(catalog: &Catalog, id: CategoryId) -> Result<String> {
+    let category = catalog
         .category(id)
-        .ok_or_else(|| Error::not_found("category"))?
-        .name
-        .clone())
+        .ok_or_else(|| Error::not_found("category"))?;
+    Ok(category.name.clone())
 }
 
 async fn form(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<CategoryId>,
 ) -> Result<Html<String>> {
     let catalog = app.ledger.catalog(user.id).await?;
     html(CategoryForm {
@@ -100,43 +102,36 @@ async fn form(
 async fn rename(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<CategoryId>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
     let old = name_of(draft.catalog(), id)?;
     draft.rename_category(id, form.get("name"))?;
-    let summary = format!(
-        "Rename the category {old} to {}",
-        name_of(draft.catalog(), id)?
-    );
+    let new = name_of(draft.catalog(), id)?;
+    let summary = format!("Rename the category {old} to {new}");
     save_as(&app, &user, draft, summary).await
 }
 
 async fn merge(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<CategoryId>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let (from, into) = (name_of(draft.catalog(), id)?, form.get("into"));
-    draft
-        .merge_categories(id, draft.existing_category(into)?)
-        .await?;
-    save_as(
-        &app,
-        &user,
-        draft,
-        format!("Merge the category {from} into {into}"),
-    )
-    .await
+    let from_name = name_of(draft.catalog(), id)?;
+    let into = draft.existing_category(form.get("into"))?;
+    draft.merge_categories(id, into).await?;
+    let into_name = name_of(draft.catalog(), into)?;
+    let summary = format!("Merge the category {from_name} into {into_name}");
+    save_as(&app, &user, draft, summary).await
 }
 
 async fn delete(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<CategoryId>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
     let summary = format!("Delete the category {}", name_of(draft.catalog(), id)?);

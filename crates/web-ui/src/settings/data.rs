@@ -52,6 +52,6 @@ async fn delete_everything(
 ) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.password).await?;
     app.store.delete_user(user.id).await?;
-    departures::forget(&app.ledger, &app.agent, &user).await;
+    departures::forget(&app.reports, &app.agent, &user).await;
     Ok(go_to("/sign-in"))
 }

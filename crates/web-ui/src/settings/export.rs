@@ -21,6 +21,6 @@ async fn export(
 ) -> Result<Response> {
     let format: Format = format.parse()?;
     let name = format!("bursar-{}.{format}", user.today(app.store.clock()));
-    let content = app.ledger.export(&user, format).await?;
+    let content = app.reports.export(&user, format).await?;
     Ok(download(&name, format.media_type(), content))
 }

@@ -6,13 +6,13 @@ use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use ledger::text::MAX_MEMORY_CHARS;
-use ledger::{MAX_MEMORIES, Memory};
+use ledger::{MAX_MEMORIES, Memory, MemoryId};
 
 use crate::fields::Fields;
 use crate::page::{Page, html};
 use crate::rows::stored;
 use crate::save::{save, save_as};
-use crate::{App, Error, Result, Routes};
+use crate::{App, Result, Routes};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -41,35 +41,25 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
 async fn add(State(app): State<App>, page: Page, Form(form): Form<Fields>) -> Result<Response> {
     let mut draft = app.ledger.draft(&page.user).await?;
     draft.remember(form.get("fact"))?;
-    save_as(
-        &app,
-        &page.user,
-        draft,
-        format!("Remember “{}”", form.get("fact").trim()),
-    )
-    .await
+    let summary = format!("Remember “{}”", form.get("fact").trim());
+    save_as(&app, &page.user, draft, summary).await
 }
 
 async fn edit(
     State(app): State<App>,
     page: Page,
-    Path(id): Path<i64>,
+    Path(id): Path<MemoryId>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&page.user).await?;
-    let memory = draft
-        .catalog()
-        .memories
-        .iter()
-        .find(|memory| memory.id == id);
-    let now = fields_of(memory.ok_or_else(|| Error::not_found("memory"))?);
-    if let Some(fact) = form.edits(&now)?.get("fact") {
+    let memory = stored(&app, page.user.id, id).await?;
+    if let Some(fact) = form.edits(fields_of(&memory))?.changed("fact") {
         draft.edit_memory(id, fact)?;
     }
     save(&app, &page.user, draft).await
 }
 
-async fn forget(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Response> {
+async fn forget(State(app): State<App>, page: Page, Path(id): Path<MemoryId>) -> Result<Response> {
     stored::<Memory>(&app, page.user.id, id).await?;
     let mut draft = app.ledger.draft(&page.user).await?;
     draft.forget(id)?;

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod balances;
 mod categories;
 mod data;
 mod export;

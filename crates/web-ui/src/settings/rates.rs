@@ -7,7 +7,7 @@ use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{delete, get};
 use axum::{Extension, Form};
-use ledger::{Currency, Locale, Rate, RateSource};
+use ledger::{Currency, Locale, Rate, RateId, RateSource, RateValue};
 use reports::Snapshot;
 use store::User;
 
@@ -44,35 +44,33 @@ async fn show(
     page: Page,
     Query(wanted): Query<Wanted>,
 ) -> Result<Html<String>> {
-    let snapshot = app.ledger.snapshot(&page.user).await?;
-    let draw = move |snapshot: &Snapshot| {
-        let missing = snapshot.query(&reports::Query::new(MISSING))?.rows;
-        let missing = missing
+    let snapshot = app.reports.snapshot(&page.user).await?;
+    snapshot
+        .run(move |snapshot| html(RatesPage::load(snapshot, page, wanted.page)?))
+        .await?
+}
+
+impl RatesPage {
+    fn load(snapshot: &Snapshot, page: Page, page_number: usize) -> Result<Self> {
+        let missing_codes = snapshot.query(&reports::Query::new(MISSING))?.rows;
+        let missing = missing_codes
             .iter()
             .filter_map(|row| row[0].as_str()?.parse().ok())
             .collect();
         // The user's own come first: a file from the ECB holds thousands.
         let mut all: Vec<&Rate> = snapshot.rates().rates().collect();
         all.sort_by_key(|rate| (rate.source == RateSource::Ecb, Reverse(rate.date)));
-        let pager = Pager::new(&page, PATH, wanted.page, RATES_PER_PAGE, all.len());
-        let rates = all
-            .into_iter()
-            .skip(pager.skipped)
-            .take(RATES_PER_PAGE)
-            .cloned()
-            .collect();
-        html(RatesPage {
+        let pager = Pager::new(&page, PATH, page_number, RATES_PER_PAGE, all.len());
+        let shown = all.into_iter().skip(pager.skipped).take(RATES_PER_PAGE);
+        Ok(Self {
             page,
             home: snapshot.catalog().home(),
             missing,
-            rates,
+            rates: shown.cloned().collect(),
             pager,
         })
-    };
-    snapshot.run(draw).await?
-}
+    }
 
-impl RatesPage {
     /// The currency that the form starts with.
     fn foreign(&self) -> Currency {
         let usual = if self.home == Currency::EUR {
@@ -92,8 +90,8 @@ impl RatesPage {
     }
 }
 
-/// A typed rate with a decimal point. One that could be read two ways is refused.
-fn plain(typed: &str, locale: &Locale) -> Result<String> {
+/// One that could be read two ways is refused.
+fn read_rate(typed: &str, locale: &Locale) -> Result<RateValue> {
     let typed = typed.trim();
     let could_group = typed
         .split_once(locale.group_mark)
@@ -104,10 +102,7 @@ fn plain(typed: &str, locale: &Locale) -> Result<String> {
             locale.number("1.085")
         )));
     }
-    Ok(match typed.contains(locale.decimal_mark) {
-        true => typed.replace(locale.decimal_mark, "."),
-        false => typed.into(),
-    })
+    Ok(typed.replace(locale.decimal_mark, ".").parse()?)
 }
 
 async fn add(
@@ -116,21 +111,20 @@ async fn add(
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let (base, quote) = (form.get("base").parse()?, form.get("quote").parse()?);
-    let value = plain(form.get("value"), draft.locale())?;
+    let base = form.get("base").parse()?;
+    let quote = form.get("quote").parse()?;
+    let typed = form.get("value").trim();
+    let value = read_rate(typed, draft.locale())?;
     draft
-        .set_rate(date(form.get("date"))?, base, quote, &value)
+        .set_rate(date(form.get("date"))?, base, quote, value)
         .await?;
-    let summary = format!(
-        "Set the rate 1 {base} = {} {quote}",
-        form.get("value").trim()
-    );
+    let summary = format!("Set the rate 1 {base} = {typed} {quote}");
     save_as(&app, &user, draft, summary).await
 }
 
-async fn remove(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Response> {
+async fn remove(State(app): State<App>, page: Page, Path(id): Path<RateId>) -> Result<Response> {
     stored::<Rate>(&app, page.user.id, id).await?;
     let mut draft = app.ledger.draft(&page.user).await?;
-    draft.delete_rates(&[id]).await?;
+    draft.delete_rate(id).await?;
     save(&app, &page.user, draft).await
 }

@@ -5,13 +5,14 @@ use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::get;
 use axum::{Extension, Form};
-use ledger::text::{fold, same_name, tidy};
-use ledger::{Catalog, Draft};
+use ledger::text::{fold, tidy};
+use ledger::{Catalog, Draft, Rule, RuleId};
 use store::User;
 
-use crate::fields::Fields;
+use crate::fields::{Fields, category_field};
 use crate::page::{Page, html};
-use crate::save::save_as;
+use crate::rows::stored;
+use crate::save::{save, save_as};
 use crate::{App, Error, Result, Routes};
 
 pub fn routes() -> Routes {
@@ -20,18 +21,25 @@ pub fn routes() -> Routes {
         .route("/settings/rules/{id}", get(form).post(edit).delete(delete))
 }
 
-fn fields_of(catalog: &Catalog, id: i64) -> Result<Fields> {
-    let found = catalog.rules.binary_search_by_key(&id, |rule| rule.id);
-    let rule = &catalog.rules[found.map_err(|_| Error::not_found("rule"))?];
-    Ok(Fields::of([
-        ("text", &rule.pattern),
-        (
-            "category",
-            rule.category_id
-                .map_or("", |id| catalog.category_name(Some(id))),
-        ),
-        ("payee", rule.payee.as_deref().unwrap_or_default()),
-    ]))
+#[derive(Template)]
+#[template(path = "settings/rule.html")]
+struct RuleForm {
+    id: RuleId,
+    fields: Fields,
+}
+
+impl RuleForm {
+    fn of(rule: &Rule, catalog: &Catalog) -> Self {
+        let fields = Fields::of([
+            ("text", &rule.pattern),
+            ("category", category_field(catalog, rule.category_id)),
+            ("payee", rule.payee.as_deref().unwrap_or_default()),
+        ]);
+        Self {
+            id: rule.id,
+            fields,
+        }
+    }
 }
 
 #[derive(Template)]
@@ -39,19 +47,19 @@ fn fields_of(catalog: &Catalog, id: i64) -> Result<Fields> {
 struct RulesPage {
     page: Page,
     catalog: Catalog,
-    rules: Vec<(i64, Fields)>,
+    rules: Vec<RuleForm>,
     /// For the form that adds one.
     fields: Fields,
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let catalog = app.ledger.catalog(page.user.id).await?;
-    let listed = catalog
+    let mut rules: Vec<RuleForm> = catalog
         .rules
         .iter()
-        .map(|rule| Ok((rule.id, fields_of(&catalog, rule.id)?)));
-    let mut rules = listed.collect::<Result<Vec<_>>>()?;
-    rules.sort_by_cached_key(|(_, rule)| fold(rule.get("text")));
+        .map(|rule| RuleForm::of(rule, &catalog))
+        .collect();
+    rules.sort_by_cached_key(|rule| fold(rule.fields.get("text")));
     html(RulesPage {
         page,
         catalog,
@@ -60,24 +68,17 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     })
 }
 
-/// It never replaces another rule.
-fn put(draft: &mut Draft, [text, category, payee]: [&str; 3]) -> Result<String> {
+/// It never replaces another rule. Returns a summary.
+fn add_rule(draft: &mut Draft, text: &str, category: &str, payee: &str) -> Result<String> {
     let text = tidy(text);
-    if draft
-        .catalog()
-        .rules
-        .iter()
-        .any(|rule| same_name(&rule.pattern, &text))
-    {
+    if draft.catalog().rule_with_pattern(&text).is_some() {
         return Err(Error::refused(format!(
             "There is already a rule for “{text}”. Edit that one."
         )));
     }
-    draft.set_rule(&text, Some(category), Some(payee))?;
+    draft.set_rule(&text, category, payee)?;
     Ok(format!("Save the rule for “{text}”"))
 }
-
-const NAMES: [&str; 3] = ["text", "category", "payee"];
 
 async fn add(
     State(app): State<App>,
@@ -85,48 +86,54 @@ async fn add(
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let summary = put(&mut draft, NAMES.map(|name| form.get(name)))?;
+    let summary = add_rule(
+        &mut draft,
+        form.get("text"),
+        form.get("category"),
+        form.get("payee"),
+    )?;
     save_as(&app, &user, draft, summary).await
 }
 
-#[derive(Template)]
-#[template(path = "settings/rule.html")]
-struct RuleForm {
-    id: i64,
-    fields: Fields,
-}
-
-async fn form(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
-    html(RuleForm {
-        id,
-        fields: fields_of(&app.ledger.catalog(page.user.id).await?, id)?,
-    })
+async fn form(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<RuleId>,
+) -> Result<Html<String>> {
+    let rule = stored(&app, user.id, id).await?;
+    html(RuleForm::of(&rule, &app.ledger.catalog(user.id).await?))
 }
 
 async fn edit(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<RuleId>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let now = fields_of(draft.catalog(), id)?;
-    let edits = form.edits(&now)?;
-    let mut summary = String::new();
-    if !edits.is_empty() {
-        draft.delete_rule(id)?;
-        let latest = |name| edits.get(name).map_or(now.get(name), String::as_str);
-        summary = put(&mut draft, NAMES.map(latest))?;
+    let rule = stored(&app, user.id, id).await?;
+    let edits = form.edits(RuleForm::of(&rule, draft.catalog()).fields)?;
+    if edits.is_empty() {
+        return save(&app, &user, draft).await;
     }
+    draft.delete_rule(id)?;
+    let summary = add_rule(
+        &mut draft,
+        edits.latest("text"),
+        edits.latest("category"),
+        edits.latest("payee"),
+    )?;
     save_as(&app, &user, draft, summary).await
 }
 
-async fn delete(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Response> {
-    let mut draft = app.ledger.draft(&page.user).await?;
-    let summary = format!(
-        "Delete the rule for “{}”",
-        fields_of(draft.catalog(), id)?.get("text")
-    );
+async fn delete(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<RuleId>,
+) -> Result<Response> {
+    let rule: Rule = stored(&app, user.id, id).await?;
+    let mut draft = app.ledger.draft(&user).await?;
     draft.delete_rule(id)?;
-    save_as(&app, &page.user, draft, summary).await
+    let summary = format!("Delete the rule for “{}”", rule.pattern);
+    save_as(&app, &user, draft, summary).await
 }

@@ -167,7 +167,7 @@ impl Edit {
 fn parse_skill(files: Files, agent: &Agent) -> Result<Skill, String> {
     let skill =
         Skill::from_files(None, files, Mode::Lenient).map_err(|invalid| invalid.to_string())?;
-    match agent.check_user_skill(&skill) {
+    match agent.skills().check(&skill) {
         Ok(()) => Ok(skill),
         Err(refusal) => Err(refusal.to_string()),
     }

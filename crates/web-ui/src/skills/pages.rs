@@ -123,8 +123,10 @@ async fn set_switch(
     Path(name): Path<String>,
     Form(form): Form<SwitchForm>,
 ) -> Result<Response> {
-    let switch = Switch::parse(&form.switch)
-        .ok_or_else(|| Error::refused("Choose when needed, always on or off."))?;
+    let switch: Switch = form
+        .switch
+        .parse()
+        .map_err(|_| Error::refused("Choose when needed, always on or off."))?;
     app.agent
         .skills()
         .set_switch(user.id, &name, switch)

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use jiff::civil::Date;
+use ledger::ChangeId;
 use ledger::text::clip;
 use reports::listing::{Filter, Order};
 use serde::Deserialize;
@@ -10,6 +11,8 @@ use store::UserId;
 
 use crate::fields::{date, given};
 use crate::{App, Error, Result};
+
+pub const PATH: &str = "/transactions";
 
 /// An empty field is not given.
 #[derive(Default, Deserialize)]
@@ -36,29 +39,16 @@ impl Address {
     pub async fn filter(&mut self, app: &App, user: UserId) -> Result<Filter> {
         let mut from = given(&self.from).map(date).transpose()?;
         let mut to = given(&self.to).map(date).transpose()?;
-        if let Some(month) = given(&std::mem::take(&mut self.month)) {
-            let first: Date = format!("{month}-01").parse().map_err(|_| {
-                Error::refused(format!(
-                    "{:?} is not a month. Write it like 2026-03.",
-                    clip(month, 40)
-                ))
-            })?;
-            from = from.max(Some(first));
-            to = to.into_iter().chain([first.last_of_month()]).min();
+        if let Some(month) = given(&self.month) {
+            let first = first_of(month)?;
+            let last = first.last_of_month();
+            from = Some(from.map_or(first, |from| from.max(first)));
+            to = Some(to.map_or(last, |to| to.min(last)));
         }
-        [self.from, self.to] =
-            [from, to].map(|day| day.map(|day| day.to_string()).unwrap_or_default());
-        let mut ids = given(&self.ids).map(id_set).transpose()?;
-        if let Some(change) = given(&self.change) {
-            let id = change.parse().map_err(|_| Error::not_found("change"))?;
-            let edits = app.ledger.change(user, id).await?.transactions;
-            let touched = edits.iter().map(|edit| edit.id());
-            ids = Some(
-                touched
-                    .filter(|id| ids.as_ref().is_none_or(|ids| ids.contains(id)))
-                    .collect(),
-            );
-        }
+        self.month.clear();
+        self.from = from.map(|day| day.to_string()).unwrap_or_default();
+        self.to = to.map(|day| day.to_string()).unwrap_or_default();
+
         let name = |text: &str| given(text).map(str::to_owned);
         Ok(Filter {
             text: self.q.clone(),
@@ -68,8 +58,27 @@ impl Address {
             category: name(&self.category),
             payee: name(&self.payee),
             kind: given(&self.kind).map(str::parse).transpose()?,
-            ids,
+            ids: self.chosen_ids(app, user).await?,
         })
+    }
+
+    /// Those that both `ids` and `change` allow.
+    async fn chosen_ids(&self, app: &App, user: UserId) -> Result<Option<HashSet<i64>>> {
+        let listed = given(&self.ids).map(id_set).transpose()?;
+        let Some(change) = given(&self.change) else {
+            return Ok(listed);
+        };
+        let id = change.parse().map_err(|_| Error::not_found("change"))?;
+        let changes = app.ledger.read(user).await?.change(ChangeId(id)).await?;
+        let mut touched: HashSet<i64> = changes
+            .transactions
+            .iter()
+            .map(|edit| edit.id().into())
+            .collect();
+        if let Some(listed) = listed {
+            touched.retain(|id| listed.contains(id));
+        }
+        Ok(Some(touched))
     }
 
     pub fn order(&self) -> Order {
@@ -80,45 +89,44 @@ impl Address {
         }
     }
 
-    fn given(&self) -> impl Iterator<Item = (&str, &str)> {
-        let Self {
-            q,
-            from,
-            to,
-            account,
-            category,
-            payee,
-            kind,
-            ids,
-            change,
-            sort,
-            ..
-        } = self;
-        [
-            "q", "from", "to", "account", "category", "payee", "type", "ids", "change", "sort",
-        ]
-        .into_iter()
-        .zip([
-            q, from, to, account, category, payee, kind, ids, change, sort,
-        ])
-        .filter_map(|(name, text)| Some((name, given(text)?)))
+    /// The name and value of each field that is given.
+    fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        let fields = [
+            ("q", &self.q),
+            ("from", &self.from),
+            ("to", &self.to),
+            ("account", &self.account),
+            ("category", &self.category),
+            ("payee", &self.payee),
+            ("type", &self.kind),
+            ("ids", &self.ids),
+            ("change", &self.change),
+            ("sort", &self.sort),
+        ];
+        fields
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, given(text)?)))
     }
 
     pub fn is_filtered(&self) -> bool {
-        self.given().any(|(name, _)| name != "sort")
+        self.pairs().any(|(name, _)| name != "sort")
     }
 
     /// `path` with these filters, on the first page.
     pub fn at(&self, path: &str) -> String {
-        link(path, self.given())
+        link(path, self.pairs())
     }
 
     pub fn without(&self, dropped: &str) -> String {
-        link(
-            super::PATH,
-            self.given().filter(|(name, _)| *name != dropped),
-        )
+        link(PATH, self.pairs().filter(|(name, _)| *name != dropped))
     }
+}
+
+fn first_of(month: &str) -> Result<Date> {
+    format!("{month}-01").parse().map_err(|_| {
+        let month = clip(month, 40);
+        Error::refused(format!("{month:?} is not a month. Write it like 2026-03."))
+    })
 }
 
 fn link<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
@@ -134,7 +142,7 @@ fn link<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> 
 
 /// The address of the page with one filter.
 pub fn filtered(name: &str, value: &str) -> String {
-    link(super::PATH, [(name, value)])
+    link(PATH, [(name, value)])
 }
 
 pub fn id_set(list: &str) -> Result<HashSet<i64>> {

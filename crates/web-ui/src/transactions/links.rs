@@ -5,12 +5,15 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
-use jiff::ToSpan;
-use ledger::{Catalog, Transaction};
+use ledger::{
+    Catalog, Period, Transaction, TransactionFilter, TransactionId, add_days, check_linkable,
+    days_between,
+};
 use store::User;
 
-use super::{named, signed, stored};
+use super::wording::{named, signed};
 use crate::page::{Page, html};
+use crate::rows::stored;
 use crate::save::save_as;
 use crate::{App, Result, Routes};
 
@@ -28,39 +31,34 @@ pub fn routes() -> Routes {
 struct Candidates {
     page: Page,
     catalog: Catalog,
-    id: i64,
+    id: TransactionId,
     title: String,
     candidates: Vec<Transaction>,
 }
 
-async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result<Html<String>> {
+async fn show(
+    State(app): State<App>,
+    page: Page,
+    Path(id): Path<TransactionId>,
+) -> Result<Html<String>> {
     let row: Transaction = stored(&app, page.user.id, id).await?;
-    let [first, last] = [-NEAR_DAYS, NEAR_DAYS].map(|days| row.date.saturating_add(days.days()));
-    let mut candidates = app
-        .ledger
-        .transactions_between(page.user.id, first, last)
-        .await?;
-    candidates.retain(|other| {
-        let is_opposite = match other.currency == row.currency {
-            true => other.flow == -row.flow,
-            false => other.flow.signum() == -row.flow.signum(),
-        };
-        let is_free = other.counterpart_id.is_none() && other.parts.is_empty();
-        is_opposite && is_free && other.account_id != row.account_id
+    let nearby = TransactionFilter::within(Period {
+        from: add_days(row.date, -NEAR_DAYS),
+        to: add_days(row.date, NEAR_DAYS),
     });
+    let mut ledger = app.ledger.read(page.user.id).await?;
+    let mut candidates = ledger.transactions(&nearby).await?;
+    candidates.retain(|other| check_linkable(&row, other).is_ok());
     candidates.sort_by_key(|other| {
-        (
-            other.currency != row.currency,
-            other.date.duration_since(row.date).abs(),
-        )
+        let is_exchange = other.currency != row.currency;
+        (is_exchange, days_between(row.date, other.date).abs())
     });
     candidates.truncate(MAX_CANDIDATES);
-    let title = format!("The other side of {}", named(&row, &page.locale));
     html(Candidates {
-        catalog: app.ledger.catalog(page.user.id).await?,
+        catalog: ledger.catalog().await?,
+        title: format!("The other side of {}", named(&row, &page.locale)),
         page,
         id,
-        title,
         candidates,
     })
 }
@@ -68,23 +66,25 @@ async fn show(State(app): State<App>, page: Page, Path(id): Path<i64>) -> Result
 async fn link(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path((a, b)): Path<(i64, i64)>,
+    Path(pair): Path<[TransactionId; 2]>,
 ) -> Result<Response> {
-    link_pair(&app, &user, a, b).await
+    link_pair(&app, &user, pair).await
 }
 
-pub async fn link_pair(app: &App, user: &User, a: i64, b: i64) -> Result<Response> {
+pub async fn link_pair(app: &App, user: &User, [a, b]: [TransactionId; 2]) -> Result<Response> {
     let mut draft = app.ledger.draft(user).await?;
     let mut sides: [Transaction; 2] = [
         stored(app, user.id, a).await?,
         stored(app, user.id, b).await?,
     ];
     sides.sort_by_key(|row| row.flow);
-    let [from, to] = sides
-        .each_ref()
-        .map(|row| draft.catalog().account_name(row.account_id));
-    let amount = draft.locale().money(-sides[0].money());
-    let summary = format!("Link a transfer of {amount} from {from} to {to}");
+    let [sent, received] = sides;
+    let summary = format!(
+        "Link a transfer of {} from {} to {}",
+        draft.locale().money(sent.money().abs()),
+        draft.catalog().account_name(sent.account_id),
+        draft.catalog().account_name(received.account_id)
+    );
     draft.link(a, b).await?;
     save_as(app, user, draft, summary).await
 }
@@ -92,13 +92,11 @@ pub async fn link_pair(app: &App, user: &User, a: i64, b: i64) -> Result<Respons
 async fn unlink(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Path(id): Path<i64>,
+    Path(id): Path<TransactionId>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let summary = format!(
-        "Unlink {}",
-        named(&stored(&app, user.id, id).await?, draft.locale())
-    );
+    let row: Transaction = stored(&app, user.id, id).await?;
+    let summary = format!("Unlink {}", named(&row, draft.locale()));
     draft.unlink(id).await?;
     save_as(&app, &user, draft, summary).await
 }

@@ -6,13 +6,14 @@ use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
 use importer::Suggestion;
-use ledger::{Catalog, Transaction};
+use ledger::{Catalog, Transaction, TransactionId};
 use store::User;
 
-use super::{named, signed};
+use super::wording::{named, signed};
 use crate::fields::Fields;
 use crate::page::{Page, html};
 use crate::pager::{Pager, Wanted};
+use crate::rows::stored;
 use crate::save::save_as;
 use crate::{App, Result, Routes};
 
@@ -48,15 +49,16 @@ struct ReviewPage {
 }
 
 async fn pairs(app: &App, user: &User) -> Result<Vec<Pair>> {
-    let found = app.ledger.suggestions(user.id).await?;
-    let lists = [(false, found.duplicates), (true, found.transfers)].into_iter();
-    let pairs = lists.flat_map(|(is_transfer, list)| {
-        list.into_iter().map(move |suggestion| Pair {
-            is_transfer,
-            suggestion,
-        })
+    let found = importer::suggestions(&app.ledger, user.id).await?;
+    let duplicates = found.duplicates.into_iter().map(|suggestion| Pair {
+        is_transfer: false,
+        suggestion,
     });
-    Ok(pairs.collect())
+    let transfers = found.transfers.into_iter().map(|suggestion| Pair {
+        is_transfer: true,
+        suggestion,
+    });
+    Ok(duplicates.chain(transfers).collect())
 }
 
 async fn show(
@@ -93,13 +95,17 @@ async fn dismiss(State(app): State<App>, page: Page, Form(form): Form<Fields>) -
     save_as(&app, &page.user, draft, "Dismiss a suggested pair".into()).await
 }
 
-async fn merge(State(app): State<App>, page: Page, Path(pair): Path<[i64; 2]>) -> Result<Response> {
+async fn merge(
+    State(app): State<App>,
+    page: Page,
+    Path(pair): Path<[TransactionId; 2]>,
+) -> Result<Response> {
     merge_pair(&app, &page.user, pair).await
 }
 
-pub async fn merge_pair(app: &App, user: &User, [a, b]: [i64; 2]) -> Result<Response> {
+pub async fn merge_pair(app: &App, user: &User, [a, b]: [TransactionId; 2]) -> Result<Response> {
     for id in [a, b] {
-        super::stored::<Transaction>(app, user.id, id).await?;
+        stored::<Transaction>(app, user.id, id).await?;
     }
     let mut draft = app.ledger.draft(user).await?;
     let id = draft.merge(a, b).await?;

@@ -32,3 +32,25 @@ async fn an_answer_links_only_to_our_own_pages_and_its_markup_stays_text() {
                  &lt;b&gt;that&lt;/b&gt;.";
     assert!(page.contains(drawn), "{page}");
 }
+
+#[tokio::test]
+async fn a_chat_with_an_artifact_that_is_no_chart_still_opens() {
+    let site = Site::offline().await;
+    let owner = site.member("owner").await;
+    owner.spend("2026-03-01", "4.20", "Bakery").await;
+    let thread = owner.new_thread().await;
+    let chart = owner
+        .say_in(&thread, "Show me a chart of my spending by category")
+        .await
+        .chart();
+    // As a tool of another kind would have stored it.
+    let replace = sqlx::query("UPDATE artifacts SET kind = 'letter', body = '\"Dear bank\"'");
+    replace.execute(site.store.writer()).await.unwrap();
+
+    let page = owner.page(&format!("/chat/{thread}")).await;
+    assert!(
+        page.contains("spending by category") && !page.contains(&chart),
+        "{page}"
+    );
+    assert_eq!(owner.get(&format!("/charts/{chart}")).await.status, 404);
+}

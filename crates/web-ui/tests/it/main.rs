@@ -5,6 +5,7 @@ mod chat;
 mod guards;
 mod insights;
 mod router_walk;
+mod same_edits;
 mod support;
 mod transactions;
 mod welcome;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use reqwest::Response;
-use serde_json::{Value, json};
+use serde_json::json;
 use sqlx::{AssertSqlSafe, Row, any::AnyRow};
 use store::Store;
 use testkit::{Reply, ScriptedModel, TestDatabase, calls, says};
@@ -27,9 +27,6 @@ pub struct Member {
     pub thread: String,
     /// Still pending.
     pub approval: String,
-    pub chart: String,
-    pub file: String,
-    pub skill: String,
 }
 
 impl Household {
@@ -68,10 +65,7 @@ impl Household {
         let file = api
             .upload(&format!("/api/files?name={mark}.bin"), content)
             .await;
-        let file = file.json::<Value>().await.unwrap()["id"]
-            .as_str()
-            .unwrap()
-            .to_owned();
+        assert_eq!(file.status(), 200);
 
         self.model.then([
             calls("run_sql", json!({ "query": BY_PAYEE })),
@@ -83,16 +77,14 @@ impl Household {
         ]);
         let thread = api.new_thread().await;
         let asked = api.say(&thread, &format!("I paid {mark} {AMOUNT}")).await;
-        let chart = api.approve(asked.approval()).await.each("artifact", "id")[0].to_owned();
+        let answered = api.approve(asked.approval()).await;
+        assert_eq!(answered.each("artifact", "id").len(), 1);
         let approval = api.say(&thread, "Once more").await.approval().to_owned();
         Member {
             api,
             pages,
             thread,
             approval,
-            chart,
-            file,
-            skill,
         }
     }
 }

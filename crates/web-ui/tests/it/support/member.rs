@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use axum::http::Method;
 use serde_json::{Value, json};
 use store::User;
 
@@ -62,6 +63,20 @@ impl Member {
         ];
         self.submit("/transactions/new", &fields).await;
         self.rows("SELECT MAX(id) FROM transactions").await[0][0].to_string()
+    }
+
+    /// Opens the form at `path`, and sends it with these fields changed.
+    pub async fn edit(&self, path: &str, fields: &[(&str, &str)]) {
+        let form = self.page(path).await;
+        let (_, rest) = form.split_once(r#"name="was" value=""#).unwrap();
+        let (escaped, _) = rest.split_once('"').unwrap();
+        let was = escaped.replace("&#34;", "\"");
+        self.submit(path, &[fields, &[("was", &was)]].concat())
+            .await;
+    }
+
+    pub async fn delete(&self, path: &str) {
+        self.request(Method::DELETE, path).await.accepted();
     }
 
     /// The rows of a query on this user's ledger.

@@ -10,6 +10,7 @@ use agent::model::{Choice, Provider, SecretKey, ServerSettings};
 use axum::Router;
 use finance_tools::Finance;
 use ledger::Ledger;
+use reports::Reports;
 use skills_core::{Mode, Registry};
 use sqlx::AssertSqlSafe;
 use store::credentials::{self, Kind};
@@ -54,12 +55,14 @@ impl Site {
         let store = database.open(schema::MIGRATIONS).await;
         store.clock().set(START.parse().unwrap());
         let ledger = Ledger::new(store.clone());
-        let host = Arc::new(Finance::new(store.clone(), ledger.clone()));
+        let reports = Reports::new(ledger.clone());
+        let host = Arc::new(Finance::new(reports.clone()));
         let models = ServerSettings::new(choice, SecretKey::random());
         let router = web_ui::router(Services {
             store: store.clone(),
             agent: Agent::new(store.clone(), host, built_in_skills(), models),
             ledger,
+            reports,
             public_url: format!("http://{HOST}").parse().unwrap(),
         });
         Self {

@@ -1,0 +1,97 @@
+//! Merging categories and accounts.
+
+use serde_json::json;
+
+use crate::support::*;
+
+async fn merge_cafes_into_dining(books: &Books) {
+    books
+        .change(async |d| {
+            d.merge_categories(
+                d.existing_category("cafes")?,
+                d.existing_category("Dining")?,
+            )
+            .await
+        })
+        .await;
+}
+
+#[tokio::test]
+async fn merging_categories_moves_rows_rules_and_budgets() {
+    let books = Books::new().await;
+    books.log(spent("3", "Cafes")).await;
+    books.log(spent("4", "Dining")).await;
+    books
+        .change(async |d| {
+            d.set_rule("kettle", "Cafes", "")?;
+            d.edit_budget(&budget("Cafes", "2026-03", money("50", "USD")))
+        })
+        .await;
+    merge_cafes_into_dining(&books).await;
+
+    let sums = books
+        .rows("SELECT category, SUM(amount) FROM transactions GROUP BY 1")
+        .await;
+    assert_eq!(sums, json!([["Dining", 7]]));
+    let rules = books.rows("SELECT pattern, category FROM rules").await;
+    assert_eq!(rules, json!([["kettle", "Dining"]]));
+    let catalog = books.read().await.catalog().await.unwrap();
+    assert_eq!(catalog.budgets[0].category_id, catalog.categories[0].id);
+}
+
+#[tokio::test]
+async fn the_budgets_of_merged_categories_add_up_in_every_month() {
+    let books = Books::new().await;
+    for (category, month, amount) in [
+        ("Dining", "2026-01", "200"),
+        ("Cafes", "2026-02", "50"),
+        ("Dining", "2026-03", "220"),
+        ("Cafes", "2026-04", "0"),
+    ] {
+        books
+            .change(async |d| d.edit_budget(&budget(category, month, money(amount, "USD"))))
+            .await;
+    }
+    let before = books.state().await;
+    merge_cafes_into_dining(&books).await;
+
+    let mut budgets = books.read().await.catalog().await.unwrap().budgets;
+    budgets.sort_by_key(|budget| budget.from_month);
+    let by_month: Vec<_> = budgets
+        .iter()
+        .map(|budget| (budget.from_month.month(), budget.amount / 100))
+        .collect();
+    assert_eq!(by_month, [(1, 200), (2, 250), (3, 270), (4, 220)]);
+    books.undo_latest().await.unwrap();
+    assert_eq!(books.state().await, before);
+}
+
+#[tokio::test]
+async fn merging_accounts_unlinks_the_transfers_between_them_and_no_others() {
+    let books = Books::new().await;
+    for (to, amount) in [("Checking", "10"), ("Savings", "20")] {
+        let amount = money(amount, "USD");
+        books
+            .change(async |d| d.log_transfer(&transfer("Old", amount, to, amount)).await)
+            .await;
+    }
+    let before = books.state().await;
+    books
+        .change(async |d| {
+            d.merge_accounts(d.existing_account("Old")?, d.existing_account("Checking")?)
+                .await
+        })
+        .await;
+
+    let query =
+        "SELECT account, flow, type, counterpart_id IS NOT NULL FROM transactions ORDER BY flow";
+    let rows = json!([
+        ["Checking", -20, "transfer", 1],
+        ["Checking", -10, "transfer", 0],
+        ["Checking", 10, "transfer", 0],
+        ["Savings", 20, "transfer", 1],
+    ]);
+    assert_eq!(books.rows(query).await, rows);
+    books.undo_latest().await.unwrap();
+    assert_eq!(books.state().await, before);
+}

@@ -1,0 +1,104 @@
+//! Rewrites each stored value, one row at a time, so that memory holds only the largest.
+
+use std::io::BufWriter;
+
+use futures::future::BoxFuture;
+use lz4_flex::frame::FrameEncoder;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::{AnyConnection, AssertSqlSafe, FromRow};
+
+use super::cards::with_typed_cells;
+use super::format_4::{ChangeSet, ImportContents};
+
+/// The first byte of a change set that is stored by position.
+const POSITIONAL: u8 = 1;
+/// The first byte of CBOR in an LZ4 frame.
+const NAMED: u8 = 2;
+
+type Convert = fn(&[u8]) -> Option<Vec<u8>>;
+
+pub(crate) fn migrate(connection: &mut AnyConnection) -> BoxFuture<'_, sqlx::Result<()>> {
+    Box::pin(async move {
+        rewrite_column(connection, "changes", "body", named_change_set).await?;
+        rewrite_column(connection, "imports", "contents", named::<ImportContents>).await?;
+        rewrite_approvals(connection).await
+    })
+}
+
+async fn rewrite_column(
+    connection: &mut AnyConnection,
+    table: &str,
+    column: &str,
+    convert: Convert,
+) -> sqlx::Result<()> {
+    #[derive(FromRow)]
+    struct Key {
+        ledger_id: i64,
+        id: i64,
+    }
+    let list = format!("SELECT ledger_id, id FROM {table}");
+    let select = format!("SELECT {column} FROM {table} WHERE ledger_id = $1 AND id = $2");
+    let update = format!("UPDATE {table} SET {column} = $3 WHERE ledger_id = $1 AND id = $2");
+
+    let keys: Vec<Key> = sqlx::query_as(AssertSqlSafe(list))
+        .fetch_all(&mut *connection)
+        .await?;
+    for key in keys {
+        let old: Vec<u8> = sqlx::query_scalar(AssertSqlSafe(select.as_str()))
+            .bind(key.ledger_id)
+            .bind(key.id)
+            .fetch_one(&mut *connection)
+            .await?;
+        // One damaged row, which format 4 could not read either, must not lock everyone out.
+        let Some(new) = convert(&old) else {
+            tracing::warn!(table, id = key.id, "left a damaged row as it was");
+            continue;
+        };
+        sqlx::query(AssertSqlSafe(update.as_str()))
+            .bind(key.ledger_id)
+            .bind(key.id)
+            .bind(new)
+            .execute(&mut *connection)
+            .await?;
+    }
+    Ok(())
+}
+
+async fn rewrite_approvals(connection: &mut AnyConnection) -> sqlx::Result<()> {
+    #[derive(FromRow)]
+    struct Approval {
+        card: String,
+        payload: Vec<u8>,
+    }
+    let ids: Vec<String> = sqlx::query_scalar("SELECT id FROM approvals")
+        .fetch_all(&mut *connection)
+        .await?;
+    for id in ids {
+        let old: Approval = sqlx::query_as("SELECT card, payload FROM approvals WHERE id = $1")
+            .bind(&id)
+            .fetch_one(&mut *connection)
+            .await?;
+        // A payload that is no change set is JSON, which has its names already.
+        let payload = named_change_set(&old.payload).unwrap_or(old.payload);
+        let card = with_typed_cells(&old.card).unwrap_or(old.card);
+        sqlx::query("UPDATE approvals SET card = $2, payload = $3 WHERE id = $1")
+            .bind(&id)
+            .bind(card)
+            .bind(payload)
+            .execute(&mut *connection)
+            .await?;
+    }
+    Ok(())
+}
+
+fn named_change_set(stored: &[u8]) -> Option<Vec<u8>> {
+    named::<ChangeSet>(stored.strip_prefix(&[POSITIONAL])?)
+}
+
+fn named<T: DeserializeOwned + Serialize>(positional: &[u8]) -> Option<Vec<u8>> {
+    let value: T = postcard::from_bytes(positional).ok()?;
+    let mut compressor = FrameEncoder::new(vec![NAMED]);
+    cbor4ii::serde::to_writer(BufWriter::new(&mut compressor), &value).ok()?;
+    compressor.finish().ok()
+}

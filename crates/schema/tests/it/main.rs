@@ -1,0 +1,111 @@
+//! Each rewrite, on values written out byte by byte. `bursar`'s tests upgrade whole databases.
+
+use ledger::{AccountKind, ChangeId, Currency, Error, Ledger, Money, TransactionType};
+use serde_json::{Value, json};
+use store::{Store, UserId};
+use testkit::TestDatabase;
+
+/// A format 4 change set with one edit in each table.
+const POSITIONAL: &[u8] = b"\x01\x02Hi\x01\x00\x01\x00\x03EUR\
+    \x01\x00\x01\x02\x01A\x02\x03EUR\x09\x01\x017\
+    \x01\x01\x04\x01C\x00\
+    \x01\x00\x01\x06\x02\x0a2026-03-10\x13\x03EUR\x01\x01p\x01b\x01n\x01\x04\x01\x08\x13\x00\x00\x00\x00\x00\x01\x0a\x00\
+    \x01\x00\x01\x02\x01r\x01\x04\x00\
+    \x01\x00\x01\x02\x0a2026-03-10\x03EUR\x03USD\x16\x01\x02\
+    \x01\x00\x01\x02\x04\x0a2026-03-01\x0a\x03EUR\x01\
+    \x01\x00\x01\x02\x01m\
+    \x01\x00\x01\x02\x01f\x01h\x01l\x01\x01\x01\x00\x00\x01\x01\x02\
+        \x01\x02\x00\x01\x04\x01\x06\x02\x13\x05\x00\x01\x00\x00\
+    \x01\x00\x01\x02\x01s";
+
+/// With every table, but none of the rewrites.
+async fn before_rewrites(database: &TestDatabase) -> (Store, UserId) {
+    let store = database
+        .open(&[agent::MIGRATIONS, ledger::MIGRATIONS])
+        .await;
+    let user = store.owner().await.unwrap();
+    let ledger = Ledger::new(store.clone());
+    let mut draft = ledger.draft(&user).await.unwrap();
+    draft
+        .remember("A ledger is made by its first change")
+        .unwrap();
+    ledger
+        .apply(user.id, &draft.finish(), ledger::Origin::Page)
+        .await
+        .unwrap();
+    (store, user.id)
+}
+
+/// Stores `body` as a change, migrates, and reads it.
+async fn migrated_change(body: &[u8]) -> ledger::Result<ledger::ChangeSet> {
+    let database = TestDatabase::new().await;
+    let (old, user) = before_rewrites(&database).await;
+    let replace = sqlx::query("UPDATE changes SET id = 1, body = $1").bind(body);
+    replace.execute(old.writer()).await.unwrap();
+
+    let ledger = Ledger::new(database.open(schema::MIGRATIONS).await);
+    ledger.read(user).await?.change(ChangeId(1)).await
+}
+
+#[tokio::test]
+async fn a_positional_change_set_keeps_every_row() {
+    let changes = migrated_change(POSITIONAL).await.unwrap();
+    assert_eq!(changes.len(), 10);
+    assert_eq!(
+        changes.transactions[0].row().money(),
+        Money::new(-10, Currency::EUR)
+    );
+    assert_eq!(changes.accounts[0].row().kind, AccountKind::Card);
+    assert_eq!(changes.rates[0].row().value.to_string(), "1.1");
+    let import = changes.imports[0].row();
+    assert_eq!(import.lines().next().unwrap().kind, TransactionType::Income);
+    let answers = json!({ "date_order": "mdy", "positive_is": "spending", "overrules_sign": false, "columns": ["amount"] });
+    assert_eq!(json!(import.contents.answers), answers);
+}
+
+#[tokio::test]
+async fn a_damaged_change_does_not_stop_the_upgrade() {
+    let outcome = migrated_change(&POSITIONAL[..40]).await;
+    assert!(matches!(outcome, Err(Error::Unreadable(_))));
+}
+
+#[tokio::test]
+async fn the_dates_and_amounts_of_an_old_card_get_their_types() {
+    let database = TestDatabase::new().await;
+    let (old, user) = before_rewrites(&database).await;
+    let card = |rows: Value| {
+        let table =
+            json!({ "title": "", "columns": ["Date", "Payee", "With", "Amount"], "rows": rows });
+        json!({ "summary": "Merge", "sections": [{ "note": "2026-03-01" }, { "table": table }] })
+    };
+    let untyped = card(json!([[
+        "2026-03-01 → 2026-03-02",
+        "2026-01-01",
+        "2026-03-03 Bakery",
+        "$4.20"
+    ]]));
+    sqlx::query(
+        "INSERT INTO approvals (id, user_id, call, card, payload, status, created_at) \
+         VALUES ('a', $1, '{}', $2, $3, 'approved', 0)",
+    )
+    .bind(user.0)
+    .bind(untyped.to_string())
+    .bind(b"{}".as_slice())
+    .execute(old.writer())
+    .await
+    .unwrap();
+
+    let store = database.open(schema::MIGRATIONS).await;
+    let select = sqlx::query_scalar("SELECT card FROM approvals");
+    let stored: String = select.fetch_one(store.reader()).await.unwrap();
+    let typed = card(json!([[
+        { "change": { "before": { "date": "2026-03-01" }, "after": { "date": "2026-03-02" } } },
+        "2026-01-01",
+        { "dated": { "date": "2026-03-03", "text": "Bakery" } },
+        { "number": "$4.20" },
+    ]]));
+    assert_eq!(
+        json!(serde_json::from_str::<agent::Card>(&stored).unwrap()),
+        typed
+    );
+}

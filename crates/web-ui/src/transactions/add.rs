@@ -1,0 +1,123 @@
+//! Adding a transaction, or both sides of a transfer.
+
+use askama::Template;
+use axum::extract::{Query, State};
+use axum::response::{Html, Response};
+use axum::routing::get;
+use axum::{Extension, Form};
+use ledger::{
+    Catalog, Currency, Draft, Money, NewTransaction, NewTransfer, TransactionType, TransferSide,
+};
+use store::User;
+use strum::VariantArray;
+
+use super::address::Address;
+use super::movement::Movement;
+use crate::fields::{Fields, date, given};
+use crate::page::html;
+use crate::save::{save, save_as};
+use crate::{App, Result, Routes};
+
+pub fn routes() -> Routes {
+    Routes::new().route("/transactions/new", get(form).post(add))
+}
+
+#[derive(Template)]
+#[template(path = "transactions/new.html")]
+struct NewForm {
+    catalog: Catalog,
+    fields: Fields,
+}
+
+/// It starts from the account and category that the list shows.
+async fn form(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Query(shown): Query<Address>,
+) -> Result<Html<String>> {
+    let catalog = app.ledger.catalog(user.id).await?;
+    let account = catalog
+        .account_named(&shown.account)
+        .or(catalog.accounts.first());
+    let category = catalog.category_named(&shown.category);
+    let fields = Fields::of([
+        ("date", &user.today(app.store.clock()).to_string()),
+        ("account", account.map_or("", |account| &account.name)),
+        ("category", category.map_or("", |category| &category.name)),
+    ]);
+    html(NewForm { catalog, fields })
+}
+
+async fn add(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<Fields>,
+) -> Result<Response> {
+    let mut draft = app.ledger.draft(&user).await?;
+    // The form lists accounts, so an unknown one was renamed or deleted, and is not to be created.
+    for field in ["account", "other_account"] {
+        if let Some(name) = given(form.get(field)) {
+            draft.existing_account(name)?;
+        }
+    }
+    let movement = Movement::from_field(form.get("type"))?;
+    let currency = match given(form.get("currency")) {
+        Some(code) => code.parse()?,
+        None => draft.catalog().currency_for(form.get("account")),
+    };
+    let amount = movement.amount(form.get("amount"), currency, draft.locale())?;
+
+    if movement.kind() == TransactionType::Transfer && given(form.get("other_account")).is_some() {
+        let summary = log_transfer(&mut draft, &form, movement, amount).await?;
+        return save_as(&app, &user, draft, summary).await;
+    }
+    draft.log(&NewTransaction {
+        payee: form.get("payee").into(),
+        note: form.get("note").into(),
+        category: form.get("category").into(),
+        account: form.get("account").into(),
+        date: Some(date(form.get("date"))?),
+        ..NewTransaction::new(amount, movement.kind())
+    })?;
+    save(&app, &user, draft).await
+}
+
+/// Returns its summary.
+async fn log_transfer(
+    draft: &mut Draft,
+    form: &Fields,
+    movement: Movement,
+    amount: Money,
+) -> Result<String> {
+    let other_currency = draft.catalog().currency_for(form.get("other_account"));
+    let other_amount = given(form.get("other_amount"))
+        .map(|typed| movement.amount(typed, other_currency, draft.locale()))
+        .transpose()?;
+    let own = TransferSide {
+        account: form.get("account").into(),
+        amount: Some(amount),
+    };
+    let other = TransferSide {
+        account: form.get("other_account").into(),
+        amount: other_amount,
+    };
+    let (from, to) = if movement == Movement::TransferOut {
+        (own, other)
+    } else {
+        (other, own)
+    };
+    let transfer = NewTransfer {
+        from,
+        to,
+        payee: form.get("payee").into(),
+        note: form.get("note").into(),
+        date: Some(date(form.get("date"))?),
+    };
+    let [sent, received] = draft.log_transfer(&transfer).await?;
+    Ok(format!(
+        "Transfer {} from {} to {}",
+        draft.locale().money(amount.abs()),
+        draft.catalog().account_name(sent.account_id),
+        draft.catalog().account_name(received.account_id)
+    ))
+}
