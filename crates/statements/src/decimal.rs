@@ -5,10 +5,12 @@ use std::iter::Sum;
 use std::ops::{Add, Neg, Sub};
 use std::str::FromStr;
 
+use crate::text::is_digits;
+
 const PLACES: u32 = 9;
 const ONE: i128 = 10_i128.pow(PLACES);
 /// Small enough that the sum of any file's amounts cannot overflow.
-const MAX_WHOLE_DIGITS: usize = 15;
+const MAX_WHOLE_DIGITS: u32 = 15;
 
 /// An exact number with up to 15 whole digits and 9 decimal places.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,56 +55,60 @@ impl Decimal {
     }
 
     /// To two decimals, with halves away from zero.
-    pub(crate) fn to_cents(self) -> Self {
+    pub(crate) fn rounded_to_cents(self) -> Self {
         let cent = ONE / 100;
-        Self((self.0 + self.0.signum() * cent / 2) / cent * cent)
+        let half_cent_outwards = self.0.signum() * cent / 2;
+        Self((self.0 + half_cent_outwards) / cent * cent)
     }
 
-    pub(crate) fn hundredth(self) -> Self {
+    pub(crate) fn divided_by_100(self) -> Self {
         Self(self.0 / 100)
     }
 
-    pub(crate) fn thousands(self) -> Self {
+    pub(crate) fn times_1000(self) -> Self {
         Self(self.0 * 1000)
     }
 
     /// Joins the digits on each side of a decimal mark, passing over group marks. Digits past the
     /// ninth place are the noise of a program that printed a float, and are rounded away.
     pub(crate) fn from_digits(whole: &str, fraction: &str) -> Option<Self> {
-        let mut units = 0_i64;
-        for digit in whole.bytes().filter(u8::is_ascii_digit) {
-            units = units * 10 + i64::from(digit - b'0');
-            if units >= 10_i64.pow(MAX_WHOLE_DIGITS as u32) {
+        let mut units = 0;
+        for digit in digit_values(whole) {
+            units = units * 10 + digit;
+            if units >= 10_i64.pow(MAX_WHOLE_DIGITS) {
                 return None;
             }
         }
-        let mut digits = fraction
-            .bytes()
-            .filter(u8::is_ascii_digit)
-            .map(|digit| i64::from(digit - b'0'));
-        let parts = (0..PLACES).fold(0, |parts, _| parts * 10 + digits.next().unwrap_or(0));
-        let rounding = i64::from(digits.next() >= Some(5));
-        Some(Self(i128::from(units) * ONE + i128::from(parts + rounding)))
+        let mut decimals = digit_values(fraction);
+        let mut billionths = 0;
+        for _ in 0..PLACES {
+            billionths = billionths * 10 + decimals.next().unwrap_or(0);
+        }
+        if decimals.next().is_some_and(|digit| digit >= 5) {
+            billionths += 1;
+        }
+        Some(Self(i128::from(units) * ONE + i128::from(billionths)))
     }
+}
+
+fn digit_values(text: &str) -> impl Iterator<Item = i64> {
+    text.bytes()
+        .filter(u8::is_ascii_digit)
+        .map(|digit| i64::from(digit - b'0'))
 }
 
 impl FromStr for Decimal {
     type Err = NotADecimal;
 
     fn from_str(text: &str) -> Result<Self, NotADecimal> {
-        let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        if whole.len() + fraction.len() == 0
-            || !whole
-                .bytes()
-                .chain(fraction.bytes())
-                .all(|b| b.is_ascii_digit())
-        {
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        let is_empty = whole.is_empty() && fraction.is_empty();
+        if is_empty || !is_digits(whole) || !is_digits(fraction) {
             return Err(NotADecimal);
         }
-        Ok(Self::from_digits(whole, fraction)
-            .ok_or(NotADecimal)?
-            .negated_if(text.starts_with('-')))
+        let size = Self::from_digits(whole, fraction).ok_or(NotADecimal)?;
+        Ok(size.negated_if(text.starts_with('-')))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use jiff::civil::Date;
 
-use crate::date::{DateCell, WrittenDate, settle_order};
+use crate::date::{self, DateCell, PossibleOrders};
 use crate::number::Number;
-use crate::table::delimited;
-use crate::text::{decode, is_blank, lines, quote};
+use crate::table::Record;
+use crate::table::source::delimited;
+use crate::text::{decode, is_blank, is_capitals, lines};
 use crate::{Decimal, ReadError, archive};
 
 const HEAD_BYTES: usize = 1024;
@@ -24,70 +25,63 @@ pub fn is_ecb_rates(bytes: &[u8]) -> bool {
         return false;
     };
     let head = decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
-    let Some((_, header)) = lines(head.trim_start_matches(is_blank)).next() else {
+    let Some(header) = lines(head.trim_start_matches(is_blank)).next() else {
         return false;
     };
     let cells: Vec<&str> = header
+        .text
         .split([',', ';', '\t', ' ', '"'])
         .filter(|cell| !cell.is_empty())
         .collect();
-    let is_code = |cell: &&str| cell.len() == 3 && cell.bytes().all(|b| b.is_ascii_uppercase());
-    cells.len() > 2
-        && cells[0].eq_ignore_ascii_case("date")
-        && cells.contains(&"USD")
-        && cells[1..].iter().all(is_code)
+    let Some((first, codes)) = cells.split_first() else {
+        return false;
+    };
+    first.eq_ignore_ascii_case("date")
+        && codes.len() > 1
+        && codes.contains(&"USD")
+        && codes
+            .iter()
+            .all(|code| code.len() == 3 && is_capitals(code))
 }
 
 /// Every rate in the file, in the file's order. Days on which a currency has no rate are left out.
 pub fn read_ecb_rates(bytes: &[u8]) -> Result<Vec<EcbRate>, ReadError> {
-    let bytes = &*archive::contents(bytes)?;
-    if !is_ecb_rates(bytes) {
-        return Err(ReadError::Damaged(
-            "it does not start with the ECB's header of Date and currency codes".to_owned(),
+    let bytes = archive::contents(bytes)?;
+    if !is_ecb_rates(&bytes) {
+        return Err(ReadError::damaged(
+            "it does not start with the ECB's header of Date and currency codes",
         ));
     }
-    let grid = delimited::grid(&decode(bytes))?;
-    let mut records = grid.records(0..grid.len());
+    let grid = delimited::grid(&decode(&bytes))?;
+    let mut records = grid.records();
     let header = records.next().ok_or(ReadError::Empty)?;
-    let mut days = Vec::new();
-    for record in records {
-        let (line, text) = (record.line, record.cell(0));
-        let written = WrittenDate::parse_expected(text);
-        let written =
-            written.ok_or_else(|| ReadError::at(line, format!("{} is not a date", quote(text))))?;
-        days.push((
-            DateCell {
-                line,
-                text,
-                written,
-            },
-            record,
-        ));
-    }
-    let order = settle_order(days.iter().map(|(date, _)| *date), std::iter::empty(), None)?
-        .map_err(|_| {
-            ReadError::Damaged("its dates could be day-first or month-first".to_owned())
-        })?;
+    let days: Vec<DateCell<'_>> = records.clone().map(date_cell).collect::<Result<_, _>>()?;
+    let order = PossibleOrders::of(days.iter().copied())?
+        .choose(None, [])
+        .map_err(|_| ReadError::damaged("its dates could be day-first or month-first"))?;
+
     let mut rates = Vec::new();
-    for (day, record) in days {
-        let date = day.written.read(order).unwrap_or_default();
-        for (currency, cell) in header
-            .cells()
-            .zip(record.cells())
-            .skip(1)
-            .filter(|(_, cell)| !matches!(*cell, "" | "N/A"))
-        {
-            let rate = Number::parse(cell)
-                .map(|number| number.ungrouped())
-                .filter(|rate| rate.is_positive());
-            let per_euro = rate
-                .ok_or_else(|| ReadError::at(day.line, format!("{} is not a rate", quote(cell))))?;
-            rates.push(EcbRate {
-                date,
-                currency: currency.to_owned(),
-                per_euro,
-            });
+    for (day, record) in days.iter().zip(records) {
+        for (currency, cell) in header.cells().zip(record.cells()).skip(1) {
+            if !matches!(cell, "" | "N/A") {
+                rates.push(EcbRate {
+                    date: day.read(order),
+                    currency: currency.to_owned(),
+                    per_euro: rate(cell, record.line)?,
+                });
+            }
         }
     }
     Ok(rates)
+}
+
+fn date_cell(record: Record<'_>) -> Result<DateCell<'_>, ReadError> {
+    DateCell::required(record.line, record.cell(0), date::parse_expected)
+}
+
+fn rate(cell: &str, line: u32) -> Result<Decimal, ReadError> {
+    match Number::parse(cell) {
+        Some(number) if number.face_value.is_positive() => Ok(number.face_value),
+        _ => Err(ReadError::expected("a rate", line, cell)),
+    }
 }

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_BYTES, MAX_ROWS, TableView};
+use crate::text::quote;
+use crate::{Decimal, MAX_BYTES, MAX_ROWS, TableView};
+
+const CORRECT_THE_LINE: &str = "Nothing was imported. Correct or remove that line and try again.";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
@@ -46,20 +49,41 @@ pub enum ReadError {
          Add the years, or a first line with the period, such as \"2026-01-01 to 2026-03-31\"."
     )]
     NoYear { line: u32, date: String },
-    /// A transaction that cannot be read. Leaving it out would make the totals wrong.
+    /// A cell in the currency column names no currency.
+    #[error("Line {line}: {} is not a known currency. {CORRECT_THE_LINE}", quote(.text))]
+    UnknownCurrency { line: u32, text: String },
+    /// An amount such as 1.250, whose point may group thousands. Knowing the currency can settle it.
     #[error(
-        "Line {line}: {problem}. Nothing was imported. Correct or remove that line and try again."
+        "Line {line}: the amount could be {as_decimal} or {as_thousands}, and no other amount shows \
+         which (write it without the point, or choose the currency it is in). {CORRECT_THE_LINE}"
     )]
+    UnclearAmount {
+        line: u32,
+        as_decimal: Decimal,
+        as_thousands: Decimal,
+    },
+    /// Any other transaction that cannot be read. Leaving it out would make the totals wrong.
+    #[error("Line {line}: {problem}. {CORRECT_THE_LINE}")]
     BadLine { line: u32, problem: String },
 }
 
 impl ReadError {
-    pub(crate) fn at(line: u32, problem: String) -> Self {
+    pub(crate) fn bad_line(line: u32, problem: impl Into<String>) -> Self {
+        let problem = problem.into();
         Self::BadLine { line, problem }
     }
 
+    /// `text` stands where there should be `expected`, such as "a date".
+    pub(crate) fn expected(expected: &str, line: u32, text: &str) -> Self {
+        Self::bad_line(line, format!("{} is not {expected}", quote(text)))
+    }
+
+    pub(crate) fn damaged(how: impl Into<String>) -> Self {
+        Self::Damaged(how.into())
+    }
+
     pub(crate) fn cut_short() -> Self {
-        Self::Damaged("it ends in the middle of a statement".to_owned())
+        Self::damaged("it ends in the middle of a statement")
     }
 }
 

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::{fold, tidy};
+use crate::text::{count_digits, fold, is_digits, is_one_of, tidy};
 use crate::words::month;
 
 /// How banks say by what means a payment was made, before they say to whom.
-const LEADS: &str = "pos,pos debit,pos purchase,pos withdrawal,point of sale,purchase,purchase authorized on,\
+const PREFIXES: &str = "pos,pos debit,pos purchase,pos withdrawal,point of sale,purchase,purchase authorized on,\
     purchase return authorized on,debit,\
     debit purchase,debit card,debit card purchase,card purchase,card payment,card payment to,checkcard,check card,chkcard,\
     recurring,recurring payment,recurring payment authorized on,visa,visa debit,visa purchase,mastercard,maestro,eftpos,\
@@ -18,14 +18,14 @@ const LEADS: &str = "pos,pos debit,pos purchase,pos withdrawal,point of sale,pur
     paiement par carte,facture carte du,prlv,prelevement,vir,compra,compra en,compra tarjeta,compra com cartao,\
     pagamento pos,bea,betaalpas,kortkop,varekjop,pirkinys,apple pay,google pay,aplpay,\
     direct deposit,electronic deposit,buchungstext,merchant payment to,funds received from,pay bill to,giro,wdl,pago en,карта,оплата,покупка";
-const LONGEST_LEAD: usize = 4;
+const MAX_PREFIX_WORDS: usize = 4;
 /// Payment processors, which put their own mark before a `*` and the merchant after it.
 const PROCESSORS: [&str; 16] = [
     "sq", "tst", "paypal", "pp", "sp", "sumup", "zettle", "ztl", "iz", "crv", "py", "wpy", "mp",
     "pag", "vipps", "ccv",
 ];
 /// Words that start a reference, when one follows.
-const REFERENCES: [&str; 18] = [
+const REFERENCE_WORDS: [&str; 18] = [
     "for",
     "by",
     "of",
@@ -55,140 +55,174 @@ const NAME_LABELS: [&str; 6] = [
     "payee",
 ];
 /// Payment systems whose narratives are fields with `-` or `/` between them.
-const PACKED: [&str; 4] = ["UPI", "NEFT", "IMPS", "RTGS"];
+const PAYMENT_SYSTEMS: [&str; 4] = ["UPI", "NEFT", "IMPS", "RTGS"];
 const ACRONYMS: [&str; 12] = [
     "ATM", "UK", "US", "USA", "AG", "SA", "AB", "AS", "EU", "IRS", "UPS", "IBM",
 ];
+/// Short words without a vowel that are not acronyms.
+const ABBREVIATIONS: [&str; 6] = ["ST", "LTD", "RD", "MR", "MRS", "DR"];
 
 /// The bank's text without card, processor, date and reference noise, and not in all capitals.
 pub fn clean_payee(text: &str) -> String {
     let line = tidy(&text.nfkc().collect::<String>());
-    let all: Vec<&str> = packed_name(&line)
-        .unwrap_or(&line)
-        .split([' ', '\\'])
-        .filter(|word| !word.is_empty())
-        .collect();
-    let mut words = labelled_name(&all).unwrap_or(&all);
-    while let Some(rest) = lead_length(words)
-        .and_then(|length| words.get(length..))
-        .filter(|rest| rest.iter().any(|word| is_name(word)))
-    {
-        words = rest;
-    }
-    let joined = words.join(" ");
-    let merchant = match joined.split_once('*') {
-        Some((mark, rest))
-            if PROCESSORS
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(mark.trim_end_matches([' ', '_']))) =>
-        {
-            rest
-        }
-        _ => &joined,
-    };
-    let words: Vec<&str> = merchant
-        .split([' ', '*'])
-        .filter(|word| !word.is_empty())
-        .collect();
-    // What follows a store number or a reference is the town, the card and the date.
-    let mut name = &words[..(1..words.len())
-        .find(|&at| is_noise(words[at]))
-        .unwrap_or(words.len())];
-    while let [rest @ .., last] = name
-        && !rest.is_empty()
-        && name.len() < words.len()
-        && (!is_name(last)
-            || REFERENCES.contains(&fold(last).as_str())
-            || last.len() == 3 && month(&fold(last)).is_some())
-    {
-        name = rest;
-    }
-    let name = name.join(" ");
+    let narrative = name_among_fields(&line).unwrap_or(&line);
+    let all_words = split_words(narrative, '\\');
+    let words = labelled_name(&all_words).unwrap_or(&all_words);
+    let unprefixed = without_prefixes(words).join(" ");
+    let merchant_words = split_words(without_processor(&unprefixed), '*');
+    let name = before_reference(&merchant_words).join(" ");
     let name = name.trim_end_matches([',', ';', ':', '-', '/', ' ']);
-    readable(if name.is_empty() { &line } else { name })
+    readable_case(if name.is_empty() { &line } else { name })
+}
+
+/// Splits at spaces and at `separator`.
+fn split_words(text: &str, separator: char) -> Vec<&str> {
+    text.split([' ', separator])
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 /// The first field that is a name, in `UPI/DR/4123/NAME/name@bank`.
-fn packed_name(line: &str) -> Option<&str> {
+fn name_among_fields(line: &str) -> Option<&str> {
     let mut fields = line.split(['-', '/']).map(str::trim);
-    fields
-        .next()
-        .filter(|first| first.split(' ').any(|word| PACKED.contains(&word)))?;
+    let first = fields.next()?;
+    if !first.split(' ').any(|word| PAYMENT_SYSTEMS.contains(&word)) {
+        return None;
+    }
     fields.find(|field| field.len() > 2 && !field.contains(|c: char| c == '@' || c.is_numeric()))
 }
 
 /// The words from a label such as `Name:` to the next label.
 fn labelled_name<'a>(words: &'a [&'a str]) -> Option<&'a [&'a str]> {
-    let is_name_label = |word: &&str| {
-        let label = word
-            .strip_suffix(':')
-            .and_then(|word| word.rsplit('/').next());
-        label.is_some_and(|label| NAME_LABELS.contains(&fold(label).as_str()))
+    let label = words.iter().position(|word| is_name_label(word))?;
+    let name = words[label + 1..]
+        .split(|word| word.ends_with(':'))
+        .next()?;
+    if name.is_empty() { None } else { Some(name) }
+}
+
+fn is_name_label(word: &str) -> bool {
+    let Some(labels) = word.strip_suffix(':') else {
+        return false;
     };
-    let rest = &words[words.iter().position(is_name_label)? + 1..];
-    rest.split(|word| word.ends_with(':'))
-        .next()
-        .filter(|name| !name.is_empty())
+    let last_label = labels.rsplit('/').next().unwrap_or(labels);
+    NAME_LABELS.contains(&fold(last_label).as_str())
+}
+
+/// Drops the words at the start that say how or when, as long as a name is left.
+fn without_prefixes<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
+    while let Some(length) = prefix_length(words)
+        && words[length..].iter().any(|word| has_letter(word))
+    {
+        words = &words[length..];
+    }
+    words
 }
 
 /// How many words at the start say how or when, not who.
-fn lead_length(words: &[&str]) -> Option<usize> {
-    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| LEADS.split(',').collect());
-    let first = words.first()?;
-    let digits = first.bytes().filter(u8::is_ascii_digit).count();
-    if !is_name(first) && (digits != first.len() || digits > 3)
-        || digits >= 4
-        || digits > 1 && has_month(first)
-    {
+fn prefix_length(words: &[&str]) -> Option<usize> {
+    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| PREFIXES.split(',').collect());
+    if is_date_or_code(words.first()?) {
         return Some(1);
     }
-    (1..=LONGEST_LEAD.min(words.len()))
-        .rev()
-        .find(|&length| KNOWN.contains(fold(&words[..length].join(" ")).as_str()))
+    let longest = MAX_PREFIX_WORDS.min(words.len());
+    (1..=longest).rev().find(|&length| {
+        let prefix = fold(&words[..length].join(" "));
+        KNOWN.contains(prefix.as_str())
+    })
+}
+
+fn is_date_or_code(word: &str) -> bool {
+    let digits = count_digits(word);
+    if digits >= 4 {
+        true
+    } else if has_letter(word) {
+        digits > 1 && has_month(word)
+    } else {
+        // A short number can start a name, as in "76 Garage".
+        !is_digits(word)
+    }
+}
+
+/// The merchant in `SQ *COPPER POT`.
+fn without_processor(text: &str) -> &str {
+    match text.split_once('*') {
+        Some((mark, merchant)) if is_one_of(mark.trim_end_matches([' ', '_']), &PROCESSORS) => {
+            merchant
+        }
+        _ => text,
+    }
+}
+
+/// What follows a store number or a reference is the town, the card and the date.
+fn before_reference<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let Some(mut end) = (1..words.len()).find(|&at| is_reference(words[at])) else {
+        return words;
+    };
+    while end > 1 && introduces_reference(words[end - 1]) {
+        end -= 1;
+    }
+    &words[..end]
+}
+
+fn is_reference(word: &str) -> bool {
+    let digits = count_digits(word);
+    // Two plain digits can be part of a name, as in "Studio 54".
+    let may_be_in_name = is_digits(word) && !word.starts_with('0');
+    let is_number = digits > 2 || (digits == 2 && !may_be_in_name);
+    let is_code = digits > 0 && word.len() > 5 && word.bytes().all(|b| b.is_ascii_alphanumeric());
+    is_number || is_code || word.starts_with('#') || word.starts_with("DES:")
+}
+
+/// Whether a word just before a reference belongs to it, as "REF", "JAN" and "-" do.
+fn introduces_reference(word: &str) -> bool {
+    let folded = fold(word);
+    let is_month = word.len() == 3 && month(&folded).is_some();
+    !has_letter(word) || REFERENCE_WORDS.contains(&folded.as_str()) || is_month
 }
 
 fn has_month(word: &str) -> bool {
     fold(word).split(' ').any(|part| month(part).is_some())
 }
 
-fn is_name(word: &str) -> bool {
+fn has_letter(word: &str) -> bool {
     word.contains(char::is_alphabetic)
 }
 
-fn is_noise(word: &str) -> bool {
-    let digits = word.bytes().filter(u8::is_ascii_digit).count();
-    let is_code = digits > 0 && word.len() > 5 && word.bytes().all(|b| b.is_ascii_alphanumeric());
-    digits > 2
-        || digits > 1 && (!word.bytes().all(|b| b.is_ascii_digit()) || word.starts_with('0'))
-        || is_code
-        || word.starts_with('#')
-        || word.starts_with("DES:")
-}
-
-fn readable(name: &str) -> String {
-    // Beside a script without capitals, Latin capitals are initials.
+/// Capitalises each word of a name that is all in capitals.
+fn readable_case(name: &str) -> String {
+    // This also keeps the Latin initials in a name whose script has no capitals.
     if name.chars().any(|c| c.is_alphabetic() && !c.is_uppercase()) {
         return name.to_owned();
     }
-    let word = |word: &str| {
-        let has_no_vowel =
-            word.is_ascii() && word.len() <= 4 && !word.contains(['A', 'E', 'I', 'O', 'U', 'Y']);
-        if ACRONYMS.contains(&word)
-            || word.contains('&')
-            || has_no_vowel && !["ST", "LTD", "RD", "MR", "MRS", "DR"].contains(&word)
-        {
-            return word.to_owned();
+    let readable = |word: &str| {
+        if is_acronym(word) {
+            word.to_owned()
+        } else {
+            capitalised(word)
         }
-        let (mut cased, mut previous) = (String::new(), ' ');
-        for c in word.chars() {
-            if previous.is_alphabetic() || matches!(previous, '\'' | '’' | '.') {
-                cased.extend(c.to_lowercase())
-            } else {
-                cased.push(c)
-            }
-            previous = c;
-        }
-        cased
     };
-    name.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    name.split(' ').map(readable).collect::<Vec<_>>().join(" ")
+}
+
+fn is_acronym(word: &str) -> bool {
+    let is_short = word.is_ascii() && word.len() <= 4;
+    let has_vowel = word.contains(['A', 'E', 'I', 'O', 'U', 'Y']);
+    let is_initials = is_short && !has_vowel && !ABBREVIATIONS.contains(&word);
+    is_initials || ACRONYMS.contains(&word) || word.contains('&')
+}
+
+/// `7-ELEVEN` as `7-Eleven`, and `MARLOW'S` as `Marlow's`.
+fn capitalised(word: &str) -> String {
+    let mut capitalised = String::new();
+    let mut previous = ' ';
+    for c in word.chars() {
+        if previous.is_alphabetic() || matches!(previous, '\'' | '’' | '.') {
+            capitalised.extend(c.to_lowercase());
+        } else {
+            capitalised.push(c);
+        }
+        previous = c;
+    }
+    capitalised
 }

@@ -5,16 +5,9 @@ use std::collections::HashMap;
 use jiff::civil::Date;
 
 use crate::Decimal;
-use crate::words::Flow;
+use crate::direction::Direction;
 
-/// The most usual first: against the order of the dates, inverted, stated before the row.
-const READINGS: [(bool, bool, bool); 4] = [
-    (false, false, false),
-    (true, false, false),
-    (false, true, false),
-    (false, false, true),
-];
-
+/// One row of a table.
 #[derive(Clone, Copy)]
 pub struct Step {
     pub day: Option<Date>,
@@ -22,112 +15,147 @@ pub struct Step {
     pub balance: Option<Decimal>,
 }
 
+/// The ways in which a file may keep its running balance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Convention {
+    /// The balance after each row, running the way the dates do.
+    Usual,
+    /// It runs the other way than the dates suggest, as it can within one day.
+    AgainstDates,
+    /// It falls when the amount is positive, as a balance owed does.
+    Inverted,
+    /// Each row states the balance before it.
+    StatedBefore,
+}
+
+/// The likeliest first. Read backwards, `StatedBefore` looks like `Inverted`, so both follow the dates.
+const CONVENTIONS: [Convention; 4] = [
+    Convention::Usual,
+    Convention::AgainstDates,
+    Convention::Inverted,
+    Convention::StatedBefore,
+];
+
 /// How well one way of reading the balances agrees with the amounts.
 #[derive(Clone, Copy, Default)]
 pub struct Fit {
+    /// How many balances follow from the one before.
     pub matches: usize,
     /// The index of the first step that disagrees.
     pub first_break: Option<usize>,
-    /// The balance falls when the amount is positive, as a balance owed does.
+    /// The balance falls when the amount is positive.
     pub is_inverted: bool,
     /// Before the earliest step, in the amounts' own sign.
     pub opening: Option<Decimal>,
 }
 
-/// The best reading: oldest or newest first, stated after or before each row, either way up.
-pub fn fit(steps: &[Step]) -> Fit {
-    let mut best = None::<Fit>;
-    // Read backwards, a balance stated before each row looks like an inverted one, so the dates lead.
-    let newest_first = steps.first().map(|step| step.day) > steps.last().map(|step| step.day);
-    for (against_dates, is_inverted, stated_before) in READINGS {
-        let fit = follow(
-            steps,
-            newest_first != against_dates,
-            is_inverted,
-            stated_before,
-        );
+/// The first convention under which every balance agrees, or else the one under which most do.
+pub fn best_fit(steps: &[Step]) -> Fit {
+    let mut best: Option<Fit> = None;
+    for convention in CONVENTIONS {
+        let fit = follow(steps, convention);
         if fit.first_break.is_none() {
             return fit;
         }
-        best = best
-            .filter(|best| best.matches >= fit.matches)
-            .or(Some(fit));
+        if best.is_none_or(|best| fit.matches > best.matches) {
+            best = Some(fit);
+        }
     }
-    let best = best.unwrap_or_default();
-    shuffled_opening(steps).map_or(best, |opening| Fit {
-        matches: steps.len() - 1,
-        opening: Some(opening),
-        ..Fit::default()
-    })
+    match opening_if_shuffled(steps) {
+        Some(opening) => Fit {
+            matches: steps.len() - 1,
+            opening: Some(opening),
+            ..Fit::default()
+        },
+        None => best.unwrap_or_default(),
+    }
 }
 
-fn follow(steps: &[Step], newest_first: bool, is_inverted: bool, stated_before: bool) -> Fit {
+/// Each balance, less the amounts up to it, implies an opening balance. These should all be equal.
+fn follow(steps: &[Step], convention: Convention) -> Fit {
+    let first_day = steps.first().and_then(|step| step.day);
+    let last_day = steps.last().and_then(|step| step.day);
+    let starts_at_bottom = if convention == Convention::AgainstDates {
+        first_day <= last_day
+    } else {
+        first_day > last_day
+    };
     let mut fit = Fit {
-        is_inverted,
+        is_inverted: convention == Convention::Inverted,
         ..Fit::default()
     };
-    let (mut moved, mut implied) = (Decimal::ZERO, None);
-    for at in (0..steps.len()).map(|at| {
-        if newest_first {
-            steps.len() - 1 - at
+    let mut net = Decimal::ZERO;
+    let mut last_implied = None;
+    for count in 0..steps.len() {
+        let index = if starts_at_bottom {
+            steps.len() - 1 - count
         } else {
-            at
-        }
-    }) {
-        let before = moved;
-        moved = moved + steps[at].amount;
-        let Some(balance) = steps[at].balance else {
+            count
+        };
+        let step = steps[index];
+        net = net + step.amount;
+        let Some(stated) = step.balance else {
             continue;
         };
-        let opening = balance.negated_if(is_inverted) - if stated_before { before } else { moved };
-        match implied.replace(opening) {
-            None => fit.opening = Some(opening),
-            Some(earlier) if earlier == opening => fit.matches += 1,
-            Some(_) => _ = fit.first_break.get_or_insert(at),
+        let balance_after = match convention {
+            Convention::Usual | Convention::AgainstDates => stated,
+            Convention::Inverted => -stated,
+            Convention::StatedBefore => stated + step.amount,
+        };
+        let implied = Some(balance_after - net);
+        if last_implied.is_none() {
+            fit.opening = implied;
+        } else if implied == last_implied {
+            fit.matches += 1;
+        } else if fit.first_break.is_none() {
+            fit.first_break = Some(index);
         }
+        last_implied = implied;
     }
     fit
 }
 
-/// The opening balance of rows that form one chain, though they are listed in another order.
-fn shuffled_opening(steps: &[Step]) -> Option<Decimal> {
-    let mut unmatched = HashMap::<Decimal, i32>::new();
+/// The opening balance of rows that form one chain, though they are listed in another order. In a
+/// chain, each row starts from a balance that another row ends at, except for the first.
+fn opening_if_shuffled(steps: &[Step]) -> Option<Decimal> {
+    let mut starts_less_ends: HashMap<Decimal, i32> = HashMap::new();
     for step in steps {
-        *unmatched.entry(step.balance? - step.amount).or_default() += 1;
-        *unmatched.entry(step.balance?).or_default() -= 1;
+        let after = step.balance?;
+        *starts_less_ends.entry(after - step.amount).or_default() += 1;
+        *starts_less_ends.entry(after).or_default() -= 1;
     }
-    let mut starts = unmatched.into_iter().filter(|&(_, count)| count > 0);
-    starts
-        .next()
-        .filter(|&(_, count)| count == 1 && starts.next().is_none())
-        .map(|(opening, _)| opening)
+    let mut unexplained = starts_less_ends.into_iter().filter(|&(_, count)| count > 0);
+    let (opening, count) = unexplained.next()?;
+    (count == 1 && unexplained.next().is_none()).then_some(opening)
 }
 
-/// The direction of each unsigned amount, where the balance moves by just that much.
-pub fn directions(steps: &[Step], opening: Option<Decimal>) -> Vec<Option<Flow>> {
-    let flow = |step: &Step, before: Option<Decimal>| {
-        let change = step.balance? - before?;
-        (change.abs() == step.amount.abs()).then_some(if change.is_negative() {
-            Flow::Out
-        } else {
-            Flow::In
-        })
-    };
-    let read = |earlier: fn(usize) -> usize| -> Vec<Option<Flow>> {
-        let before = |at| {
-            steps
-                .get(earlier(at))
-                .map_or(opening, |step: &Step| step.balance)
-        };
-        steps
-            .iter()
-            .enumerate()
-            .map(|(at, step)| flow(step, before(at)))
-            .collect()
-    };
-    let readings = [read(|at| at + 1), read(|at| at.wrapping_sub(1))];
-    readings
-        .into_iter()
-        .max_by_key(|flows| flows.iter().flatten().count())
-        .unwrap_or_default()
+/// Which way the balance moves at each step, where it moves by just the size of the amount.
+pub fn directions(steps: &[Step], opening: Option<Decimal>) -> Vec<Option<Direction>> {
+    let if_oldest_first = directions_in_order(steps.iter(), opening);
+    let mut if_newest_first = directions_in_order(steps.iter().rev(), opening);
+    if_newest_first.reverse();
+    let known = |directions: &[Option<Direction>]| directions.iter().flatten().count();
+    if known(&if_newest_first) > known(&if_oldest_first) {
+        if_newest_first
+    } else {
+        if_oldest_first
+    }
+}
+
+fn directions_in_order<'a>(
+    steps: impl Iterator<Item = &'a Step>,
+    opening: Option<Decimal>,
+) -> Vec<Option<Direction>> {
+    let mut directions = Vec::new();
+    let mut before = opening;
+    for step in steps {
+        directions.push(direction(step, before));
+        before = step.balance;
+    }
+    directions
+}
+
+fn direction(step: &Step, balance_before: Option<Decimal>) -> Option<Direction> {
+    let change = step.balance? - balance_before?;
+    (change.abs() == step.amount.abs()).then_some(Direction::of(change))
 }

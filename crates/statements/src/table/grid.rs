@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::date::WrittenDate;
-use crate::number::Number;
+use crate::date::is_date;
+use crate::number::is_number;
 use crate::text::is_blank;
 use crate::{MAX_BYTES, MAX_ROWS, ReadError};
 
@@ -11,17 +11,27 @@ use crate::{MAX_BYTES, MAX_ROWS, ReadError};
 pub const MAX_COLUMNS: usize = 256;
 /// Each transaction may take a second line, and the file has titles too.
 const MAX_LINES: usize = 2 * MAX_ROWS + 1000;
+const MAX_GRID_BYTES: usize = 3 * MAX_BYTES;
 
 /// Rows of trimmed cells. Empty rows are left out.
 pub struct Grid {
+    /// The sheet's name, or empty.
     pub name: String,
+    /// Every cell, with nothing between them.
     text: String,
     /// Where each cell starts in `text`, and where the last one ends.
     edges: Vec<u32>,
-    /// Each row's line, and the index of the edge that ends it.
-    rows: Vec<(u32, u32)>,
+    rows: Vec<RowEnd>,
 }
 
+#[derive(Clone, Copy)]
+struct RowEnd {
+    line: u32,
+    /// An index into `edges`. The next row starts at the same edge.
+    last_edge: u32,
+}
+
+/// One row of a grid.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub line: u32,
@@ -39,43 +49,58 @@ impl Grid {
         }
     }
 
-    fn row_start(&self, row: usize) -> usize {
-        row.checked_sub(1)
-            .map_or(0, |above| self.rows[above].1 as usize)
+    pub fn unnamed() -> Self {
+        Self::new(String::new())
     }
 
-    /// The number of cells in the unfinished row.
-    pub fn width(&self) -> usize {
-        self.edges.len() - 1 - self.row_start(self.rows.len())
+    pub fn push_row(
+        &mut self,
+        line: u32,
+        cells: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), ReadError> {
+        for cell in cells {
+            self.push(cell.as_ref());
+        }
+        self.end_row(line)
     }
 
+    /// Adds a cell to the open row.
     pub fn push(&mut self, cell: &str) {
-        if self.width() < MAX_COLUMNS {
-            // Apostrophes stop a spreadsheet from taking text for a number.
-            let cell = cell.trim_matches(is_blank);
-            self.text.push_str(
-                cell.strip_prefix('\'')
-                    .map_or(cell, |text| text.strip_suffix('\'').unwrap_or(text).trim()),
-            );
+        if self.open_row_width() < MAX_COLUMNS {
+            let cell = without_apostrophes(cell.trim_matches(is_blank));
+            self.text.push_str(cell);
             self.edges.push(self.text.len() as u32);
         }
     }
 
+    /// Adds empty cells until the open row has `width`.
     pub fn pad_to(&mut self, width: usize) {
-        (self.width()..width.min(MAX_COLUMNS)).for_each(|_| self.push(""));
+        while self.open_row_width() < width.min(MAX_COLUMNS) {
+            self.push("");
+        }
+    }
+
+    /// The number of cells that were pushed since the last row ended.
+    pub fn open_row_width(&self) -> usize {
+        self.edges.len() - 1 - self.first_edge(self.rows.len())
     }
 
     pub fn end_row(&mut self, line: u32) -> Result<(), ReadError> {
-        let start = self.row_start(self.rows.len());
-        if self.edges[start] as usize == self.text.len() {
-            self.edges.truncate(start + 1);
+        let first_edge = self.first_edge(self.rows.len());
+        let is_empty = self.edges[first_edge] as usize == self.text.len();
+        if is_empty {
+            self.edges.truncate(first_edge + 1);
         } else {
-            self.rows.push((line, self.edges.len() as u32 - 1));
+            let last_edge = self.edges.len() as u32 - 1;
+            self.rows.push(RowEnd { line, last_edge });
         }
-        match (self.rows.len() > MAX_LINES, self.size() > 3 * MAX_BYTES) {
-            (true, _) => Err(ReadError::TooManyRows),
-            (_, true) => Err(ReadError::TooLarge),
-            _ => Ok(()),
+
+        if self.rows.len() > MAX_LINES {
+            Err(ReadError::TooManyRows)
+        } else if self.size() > MAX_GRID_BYTES {
+            Err(ReadError::TooLarge)
+        } else {
+            Ok(())
         }
     }
 
@@ -88,20 +113,43 @@ impl Grid {
         self.rows.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
     pub fn record(&self, row: usize) -> Record<'_> {
-        let (line, end) = self.rows[row];
+        let RowEnd { line, last_edge } = self.rows[row];
         Record {
             line,
             text: &self.text,
-            edges: &self.edges[self.row_start(row)..=end as usize],
+            edges: &self.edges[self.first_edge(row)..=last_edge as usize],
         }
     }
 
-    pub fn records(
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> + Clone {
+        self.records_in(0..self.len())
+    }
+
+    pub fn records_in(
         &self,
         rows: Range<usize>,
     ) -> impl DoubleEndedIterator<Item = Record<'_>> + Clone {
         rows.map(|row| self.record(row))
+    }
+
+    fn first_edge(&self, row: usize) -> usize {
+        match row {
+            0 => 0,
+            _ => self.rows[row - 1].last_edge as usize,
+        }
+    }
+}
+
+/// Apostrophes stop a spreadsheet from taking text for a number.
+fn without_apostrophes(cell: &str) -> &str {
+    match cell.strip_prefix('\'') {
+        Some(text) => text.strip_suffix('\'').unwrap_or(text).trim(),
+        None => cell,
     }
 }
 
@@ -112,36 +160,43 @@ impl<'a> Record<'a> {
 
     /// Empty past the end of the row.
     pub fn cell(self, column: usize) -> &'a str {
-        self.edges.get(column + 1).map_or("", |&end| {
-            &self.text[self.edges[column] as usize..end as usize]
-        })
+        match self.edges.get(column + 1) {
+            Some(&end) => &self.text[self.edges[column] as usize..end as usize],
+            None => "",
+        }
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
         (0..self.len()).map(move |column| self.cell(column))
     }
 
+    /// The cells that are not empty.
     pub fn filled(self) -> impl Iterator<Item = &'a str> + Clone {
         self.cells().filter(|cell| !cell.is_empty())
     }
 
-    /// The column of the date, if the row has a date and a number, as a transaction does.
+    /// The column of the first date, if another column has a number.
     pub fn date_beside_number(self) -> Option<usize> {
-        let date = self
+        let date_column = self.cells().position(is_date)?;
+        let has_number = self
             .cells()
-            .position(|cell| WrittenDate::parse(cell).is_some())?;
-        self.cells()
             .enumerate()
-            .any(|(column, cell)| column != date && Number::parse(cell).is_some())
-            .then_some(date)
+            .any(|(column, cell)| column != date_column && is_number(cell));
+        has_number.then_some(date_column)
     }
 
-    /// Whether the row has no date and no number, as a header has not.
+    /// Whether the row looks like a transaction.
+    pub fn has_date_and_number(self) -> bool {
+        self.date_beside_number().is_some()
+    }
+
+    /// Whether the row has no date and no number, like a header.
     pub fn is_words(self) -> bool {
         !self.cells().any(is_value)
     }
 }
 
+/// Whether a cell is a date or a number.
 pub fn is_value(cell: &str) -> bool {
-    WrittenDate::parse(cell).is_some() || Number::parse(cell).is_some()
+    is_date(cell) || is_number(cell)
 }

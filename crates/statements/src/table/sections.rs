@@ -1,19 +1,21 @@
-//! Finds the headers in a sheet, and what the titles above each say.
+//! Cuts a sheet into sections at its headers.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::grid::{Grid, Record};
-use super::profile::header_meaning;
+use super::header::names_date_and_money;
 use crate::currency::Currency;
-use crate::date::WrittenDate;
-use crate::number::Number;
 use crate::text::{fold, tidy};
-use crate::words::*;
+use crate::words::HEADERS;
 
-/// A header has a row with values at most this far below it.
-const HEADER_REACH: usize = 6;
+/// A header has a row with values within this many rows.
+const ROWS_TO_VALUES: usize = 6;
+/// A header of unknown words is at most this far above the first transaction.
+const ROWS_TO_UNKNOWN_HEADER: usize = 3;
 const MAX_TITLES: usize = 60;
+/// Enough for the transactions to outnumber any titles that hold a date and a number.
+const ROWS_TO_FIND_TRANSACTIONS: usize = 4 * MAX_TITLES;
 
 /// A header and the rows under it, up to the next header.
 pub struct Section<'a> {
@@ -22,113 +24,8 @@ pub struct Section<'a> {
     pub names: Vec<String>,
     pub header: Range<usize>,
     pub body: Range<usize>,
+    /// It is the first of its sheet.
     pub is_first: bool,
-}
-
-pub fn sections(grid: &Grid) -> Vec<Section<'_>> {
-    let words: Vec<bool> = grid.records(0..grid.len()).map(Record::is_words).collect();
-    let mut headers = Vec::<(Range<usize>, Vec<String>)>::new();
-    let mut row = 0;
-    while row < grid.len() {
-        let values_follow = words[row..].iter().take(HEADER_REACH).any(|words| !words)
-            || row + HEADER_REACH >= grid.len();
-        let header = (words[row] && values_follow)
-            .then(|| header_at(grid, row, &words))
-            .flatten();
-        row = header.as_ref().map_or(row + 1, |(rows, _)| rows.end);
-        headers.extend(header);
-    }
-    if headers.is_empty() {
-        headers.extend(unknown_header(grid, &words));
-    }
-    let ends: Vec<usize> = headers
-        .iter()
-        .skip(1)
-        .map(|(rows, _)| rows.start)
-        .chain([grid.len()])
-        .collect();
-    let section = |(at, ((header, names), end)): (usize, ((Range<usize>, _), _))| Section {
-        grid,
-        names,
-        body: header.end..end,
-        header,
-        is_first: at == 0,
-    };
-    headers
-        .into_iter()
-        .zip(ends)
-        .enumerate()
-        .map(section)
-        .collect()
-}
-
-fn names(grid: &Grid, rows: Range<usize>) -> Vec<String> {
-    let width = grid
-        .records(rows.clone())
-        .map(Record::len)
-        .max()
-        .unwrap_or(0);
-    let name = |column| {
-        tidy(
-            &grid
-                .records(rows.clone())
-                .map(|record| record.cell(column))
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
-    };
-    (0..width).map(name).collect()
-}
-
-pub fn names_date_and_money(names: &[String]) -> bool {
-    let senses: Vec<Sense> = names.iter().map(|name| header_meaning(name).0).collect();
-    senses.iter().any(|sense| sense.any(DATE))
-        && senses
-            .iter()
-            .any(|sense| sense.any(AMOUNT | IN | OUT | VALUE | TOTAL) && !sense.any(DATE))
-}
-
-/// A header of known words, on one row or two.
-fn header_at(grid: &Grid, row: usize, words: &[bool]) -> Option<(Range<usize>, Vec<String>)> {
-    grid.record(row).filled().nth(1)?;
-    let known = |rows: Range<usize>| {
-        Some((rows.clone(), names(grid, rows))).filter(|(_, names)| names_date_and_money(names))
-    };
-    let is_second_line = |below: Record<'_>| {
-        let adds_meaning =
-            |cell| !HEADERS.sense(cell).is_empty() || Currency::mentioned(cell).is_some();
-        below.cells().skip(1).any(adds_meaning) && known(row + 1..row + 2).is_none()
-    };
-    let has_second_line = words.get(row + 1) == Some(&true) && is_second_line(grid.record(row + 1));
-    has_second_line
-        .then(|| known(row..row + 2))
-        .flatten()
-        .or_else(|| known(row..row + 1))
-}
-
-/// Finds the first row shaped like most others, and takes a row of words above it as the header.
-fn unknown_header(grid: &Grid, words: &[bool]) -> Option<(Range<usize>, Vec<String>)> {
-    let mut shapes = HashMap::new();
-    for row in (0..grid.len())
-        .filter(|&row| !words[row])
-        .take(4 * MAX_TITLES)
-    {
-        if let Some(column) = grid.record(row).date_beside_number() {
-            shapes.entry(column).or_insert((0, row)).0 += 1;
-        }
-    }
-    let (_, first) = shapes.into_values().max()?;
-    let is_header = |row: &usize| {
-        words[*row]
-            && grid.record(*row).filled().count() * 2 > grid.record(first).filled().count().max(2)
-    };
-    Some(
-        (first.saturating_sub(3)..first)
-            .rfind(is_header)
-            .map_or((first..first, Vec::new()), |row| {
-                (row..row + 1, names(grid, row..row + 1))
-            }),
-    )
 }
 
 impl<'a> Section<'a> {
@@ -138,97 +35,151 @@ impl<'a> Section<'a> {
         names.join("|").trim_end_matches('|').to_owned()
     }
 
-    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Record<'a>> + Clone + use<'a> {
-        self.grid.records(self.body.clone())
+    pub fn records(&self) -> impl Iterator<Item = Record<'a>> + Clone + use<'a> {
+        self.grid.records_in(self.body.clone())
     }
 
     /// The rows above the header that belong to no earlier section's transactions, nearest first.
-    pub fn titles(&self) -> impl Iterator<Item = Record<'a>> + Clone + use<'a> {
+    pub fn titles(&self) -> impl Iterator<Item = Record<'a>> + use<'a> {
         let is_first = self.is_first;
-        let above = self
-            .grid
-            .records(0..self.header.start)
+        self.grid
+            .records_in(0..self.header.start)
             .rev()
-            .take(MAX_TITLES);
-        above.take_while(move |record| is_first || record.date_beside_number().is_none())
+            .take(MAX_TITLES)
+            .take_while(move |record| is_first || !record.has_date_and_number())
     }
 }
 
-/// What the titles above a header say about the rows under it.
-#[derive(Clone, Default)]
-pub struct Titles {
-    pub number: Option<String>,
-    pub currency: Option<Currency>,
-    pub is_card: bool,
-    pub is_pending: bool,
-    pub opening: Option<Number>,
-    pub dates: Vec<WrittenDate>,
-}
+pub fn sections(grid: &Grid) -> Vec<Section<'_>> {
+    let search = HeaderSearch {
+        grid,
+        is_words: grid.records().map(Record::is_words).collect(),
+    };
+    let mut headers = search.known_headers();
+    if headers.is_empty() {
+        headers.extend(search.unknown_header());
+    }
 
-impl Titles {
-    /// A header repeated on a new page keeps the account and currency of `earlier`.
-    pub fn of(section: &Section<'_>, earlier: &Self) -> Self {
-        let mut titles = Self::default();
-        let (mut mentioned, mut labelled) = (Vec::new(), None);
-        for record in section.titles() {
-            let text = record.filled().take(8).collect::<Vec<_>>().join(" ");
-            let label = record
-                .filled()
-                .next()
-                .unwrap_or_default()
-                .split([':', '：'])
-                .next()
-                .unwrap_or_default();
-            let sense = HEADERS.sense(label);
-            if sense.any(ACCOUNT) && !sense.any(BALANCE | DATE | AMOUNT | CURRENCY) {
-                titles.number = account_number(&text).or(titles.number);
-            }
-            let is_about_money = section.is_first
-                || sense.any(ACCOUNT | CURRENCY | BALANCE)
-                || record.filled().count() == 1 && record.cell(0) == label;
-            let currency = Currency::mentioned(&text).filter(|_| is_about_money);
-            labelled = labelled.or(currency.filter(|_| sense.any(CURRENCY)));
-            mentioned.extend(currency);
-            titles.is_card |= WORDING.sense(&text).any(CARD);
-            if Summary::of(label) == Some(Summary::Opening) {
-                titles.opening = record.filled().skip(1).find_map(Number::parse);
-            }
-            titles.dates.extend(WrittenDate::all_in(&text));
+    let mut sections: Vec<Section<'_>> = Vec::new();
+    for HeaderRows { rows, names } in headers {
+        if let Some(above) = sections.last_mut() {
+            above.body.end = rows.start;
         }
-        let only = mentioned
-            .first()
-            .copied()
-            .filter(|first| mentioned.iter().all(|other| other == first));
-        titles.currency = labelled.or(only).or(earlier.currency);
-        titles.number = titles.number.or_else(|| earlier.number.clone());
-        titles.is_pending = section.titles().next().is_some_and(is_pending_title)
-            || is_pending_text(&section.grid.name);
-        titles
+        sections.push(Section {
+            grid,
+            names,
+            body: rows.end..grid.len(),
+            header: rows,
+            is_first: sections.is_empty(),
+        });
+    }
+    sections
+}
+
+/// A header on no rows, one or two.
+struct HeaderRows {
+    rows: Range<usize>,
+    names: Vec<String>,
+}
+
+impl HeaderRows {
+    /// Each column's name is its cells in these rows, joined.
+    fn new(grid: &Grid, rows: Range<usize>) -> Self {
+        let records = grid.records_in(rows.clone());
+        let width = records.clone().map(Record::len).max().unwrap_or(0);
+        let name = |column| {
+            let cells: Vec<&str> = records.clone().map(|record| record.cell(column)).collect();
+            tidy(&cells.join(" "))
+        };
+        let names = (0..width).map(name).collect();
+        Self { rows, names }
     }
 }
 
-/// The first words with digits in them, unless they are a date.
-fn account_number(text: &str) -> Option<String> {
-    let has_digit = |word: &&str| word.bytes().any(|b| b.is_ascii_digit());
-    let is_date =
-        |word: &&str| word.contains(['/', '.', '-']) && WrittenDate::parse(word).is_some();
-    let words = text
-        .split([' ', ':', '：'])
-        .filter(|word| !word.is_empty())
-        .skip_while(|word| !has_digit(word));
-    let number = words
-        .take_while(|word| has_digit(word) && !is_date(word))
-        .collect::<Vec<_>>()
-        .join(" ");
-    (number.bytes().filter(u8::is_ascii_digit).count() > 4).then_some(number)
+struct HeaderSearch<'a> {
+    grid: &'a Grid,
+    /// For each row, whether it has no date and no number.
+    is_words: Vec<bool>,
 }
 
-pub fn is_pending_title(record: Record<'_>) -> bool {
-    record.filled().count() == 1 && record.filled().all(is_pending_text)
-}
+impl HeaderSearch<'_> {
+    /// The headers that name a date and an amount.
+    fn known_headers(&self) -> Vec<HeaderRows> {
+        let mut headers = Vec::new();
+        let mut row = 0;
+        while row < self.grid.len() {
+            if let Some(header) = self.known_header_at(row) {
+                row = header.rows.end;
+                headers.push(header);
+            } else {
+                row += 1;
+            }
+        }
+        headers
+    }
 
-fn is_pending_text(text: &str) -> bool {
-    LABELS
-        .covering(text)
-        .is_some_and(|sense| sense.any(PENDING) && !sense.any(TOTAL | BALANCE))
+    fn known_header_at(&self, row: usize) -> Option<HeaderRows> {
+        if !self.may_start_header(row) {
+            return None;
+        }
+        if self.is_second_line(row + 1)
+            && let Some(header) = self.known(row..row + 2)
+        {
+            return Some(header);
+        }
+        self.known(row..row + 1)
+    }
+
+    fn may_start_header(&self, row: usize) -> bool {
+        if !self.is_words[row] {
+            return false;
+        }
+        let mut nearby = self.is_words[row..].iter().take(ROWS_TO_VALUES);
+        let values_follow = nearby.any(|&is_words| !is_words);
+        let is_near_end = row + ROWS_TO_VALUES >= self.grid.len();
+        (values_follow || is_near_end) && self.grid.record(row).filled().count() > 1
+    }
+
+    /// Whether a row adds to the names above it, and is no header by itself.
+    fn is_second_line(&self, row: usize) -> bool {
+        let adds_meaning =
+            |cell| !HEADERS.sense(cell).is_empty() || Currency::mentioned(cell).is_some();
+        self.is_words.get(row) == Some(&true)
+            && self.grid.record(row).cells().skip(1).any(adds_meaning)
+            && self.known(row..row + 1).is_none()
+    }
+
+    fn known(&self, rows: Range<usize>) -> Option<HeaderRows> {
+        let header = HeaderRows::new(self.grid, rows);
+        names_date_and_money(&header.names).then_some(header)
+    }
+
+    /// A wide row of words just above the first transaction, or else a header on no rows.
+    fn unknown_header(&self) -> Option<HeaderRows> {
+        let first = self.first_transaction()?;
+        let width = |row| self.grid.record(row).filled().count();
+        let is_header = |&row: &usize| self.is_words[row] && width(row) * 2 > width(first).max(2);
+        let nearby = first.saturating_sub(ROWS_TO_UNKNOWN_HEADER)..first;
+        let rows = match nearby.rev().find(is_header) {
+            Some(row) => row..row + 1,
+            None => first..first,
+        };
+        Some(HeaderRows::new(self.grid, rows))
+    }
+
+    /// The first row that has its date in the column where most rows have theirs.
+    fn first_transaction(&self) -> Option<usize> {
+        let mut rows_by_date_column: HashMap<usize, Vec<usize>> = HashMap::new();
+        let with_values = (0..self.grid.len()).filter(|&row| !self.is_words[row]);
+        for row in with_values.take(ROWS_TO_FIND_TRANSACTIONS) {
+            if let Some(column) = self.grid.record(row).date_beside_number() {
+                rows_by_date_column.entry(column).or_default().push(row);
+            }
+        }
+        // On a tie the rows that start later win, because titles come first.
+        rows_by_date_column
+            .into_values()
+            .max_by_key(|rows| (rows.len(), rows[0]))
+            .map(|rows| rows[0])
+    }
 }

@@ -6,12 +6,30 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
-use super::{NAMES, Sense, month};
+use super::months::month;
+use super::sense::Sense;
 use crate::currency::Currency;
 use crate::text::fold;
 
-const LONGEST_PHRASE: usize = 5;
+/// Headers of columns that each hold one part of a date.
+pub static DATE_PARTS: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("date_parts.txt")));
+/// Column headers.
+pub static HEADERS: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("headers.txt")));
+/// Labels of balances, totals and sections.
+pub static LABELS: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("labels.txt")));
+/// Cells that give a row's direction or status.
+pub static VALUES: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("values.txt")));
+/// Words in a description that suggest which way the money went.
+pub static WORDING: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("wording.txt")));
+
+const MAX_PHRASE_WORDS: usize = 5;
 /// Longer text is prose, not a header or a label.
 const LONGEST_TEXT: usize = 160;
 /// Hebrew, Arabic and the scripts of Asia start here.
@@ -19,113 +37,152 @@ const FIRST_JOINING_LETTER: char = '\u{590}';
 
 #[derive(Default)]
 pub struct Vocabulary {
-    whole: HashMap<String, Sense>,
+    whole_texts: HashMap<String, Sense>,
     phrases: HashMap<String, Sense>,
     /// For each word that starts a phrase, the most words in such a phrase.
-    reach: HashMap<String, usize>,
+    phrase_lengths: HashMap<String, usize>,
     /// By first letter, the longest first.
-    stems: HashMap<char, Vec<(String, Sense)>>,
+    stems: HashMap<char, Vec<Stem>>,
+}
+
+struct Stem {
+    text: String,
+    sense: Sense,
+}
+
+/// An entry that was found at the start of some text.
+struct Match {
+    bytes: usize,
+    sense: Sense,
 }
 
 impl Vocabulary {
-    pub fn new(list: &str) -> Self {
+    fn new(list: &str) -> Self {
         let mut vocabulary = Self::default();
-        let mut stems = HashMap::new();
-        for (names, entries) in list
-            .lines()
-            .filter(|line| !line.starts_with('#'))
-            .filter_map(|line| line.split_once(": "))
-        {
-            let named = NAMES
-                .iter()
-                .filter(|(name, _)| names.split(' ').any(|wanted| wanted == *name));
-            let sense = named.fold(Sense::default(), |all, &(_, sense)| all | sense);
+        for line in list.lines().filter(|line| !line.starts_with('#')) {
+            let Some((names, entries)) = line.split_once(": ") else {
+                continue;
+            };
+            let senses = names.split(' ').filter_map(Sense::named);
+            let sense = senses.fold(Sense::NONE, |all, sense| all | sense);
             for entry in entries.split(' ') {
-                let folded = fold(entry);
-                let map = if entry.starts_with('=') {
-                    &mut vocabulary.whole
-                } else if !entry.contains('_')
-                    && entry.starts_with(|c| c == '*' || c >= FIRST_JOINING_LETTER)
-                {
-                    &mut stems
-                } else {
-                    let reach = vocabulary
-                        .reach
-                        .entry(first_words(&folded, 1).to_owned())
-                        .or_default();
-                    *reach = folded.split(' ').count().clamp(*reach, LONGEST_PHRASE);
-                    &mut vocabulary.phrases
-                };
-                let known = map.entry(folded).or_default();
-                *known = *known | sense;
+                vocabulary.add(entry, sense);
             }
         }
-        for (stem, sense) in stems {
-            vocabulary
-                .stems
-                .entry(stem.chars().next().unwrap_or(' '))
-                .or_default()
-                .push((stem, sense));
+        for stems in vocabulary.stems.values_mut() {
+            stems.sort_by_key(|stem| Reverse(stem.text.len()));
         }
         vocabulary
-            .stems
-            .values_mut()
-            .for_each(|stems| stems.sort_by_key(|(stem, _)| Reverse(stem.len())));
-        vocabulary
+    }
+
+    fn add(&mut self, entry: &str, sense: Sense) {
+        let text = fold(entry);
+        let is_stem =
+            entry.starts_with(|c| c == '*' || c >= FIRST_JOINING_LETTER) && !entry.contains('_');
+        if entry.starts_with('=') {
+            *self.whole_texts.entry(text).or_default() |= sense;
+        } else if is_stem {
+            self.add_stem(text, sense);
+        } else {
+            self.add_phrase(text, sense);
+        }
+    }
+
+    fn add_stem(&mut self, text: String, sense: Sense) {
+        let first_letter = text.chars().next().unwrap_or(' ');
+        let stems = self.stems.entry(first_letter).or_default();
+        match stems.iter_mut().find(|stem| stem.text == text) {
+            Some(stem) => stem.sense |= sense,
+            None => stems.push(Stem { text, sense }),
+        }
+    }
+
+    fn add_phrase(&mut self, text: String, sense: Sense) {
+        let words = text.split(' ').count().min(MAX_PHRASE_WORDS);
+        let first_word = first_words(&text, 1).to_owned();
+        let longest = self.phrase_lengths.entry(first_word).or_default();
+        *longest = words.max(*longest);
+        *self.phrases.entry(text).or_default() |= sense;
     }
 
     /// Everything that the words of `text` mean.
     pub fn sense(&self, text: &str) -> Sense {
         let folded = fold(&text[..text.floor_char_boundary(LONGEST_TEXT)]);
-        let mut sense = self.whole.get(&folded).copied().unwrap_or_default();
-        let (mut rest, mut word_start) = (folded.as_str(), true);
+        let mut sense = self.whole_texts.get(&folded).copied().unwrap_or_default();
+        let mut rest = folded.as_str();
+        let mut is_word_start = true;
         while let Some(letter) = rest.chars().next() {
-            let found = word_start
-                .then(|| self.phrase(rest))
-                .flatten()
-                .or_else(|| self.stem(rest));
-            let (length, found) = found.unwrap_or((letter.len_utf8(), Sense::default()));
-            (sense, rest, word_start) = (sense | found, &rest[length..], letter == ' ');
+            let found = if is_word_start {
+                self.phrase_or_stem(rest)
+            } else {
+                self.stem(rest)
+            };
+            if let Some(found) = found {
+                sense |= found.sense;
+                rest = &rest[found.bytes..];
+            } else {
+                rest = &rest[letter.len_utf8()..];
+            }
+            is_word_start = letter == ' ';
         }
         sense
     }
 
     /// What `text` means, if it holds only listed words, numbers, months and currencies.
-    pub fn covering(&self, text: &str) -> Option<Sense> {
+    pub fn sense_if_all_known(&self, text: &str) -> Option<Sense> {
         if text.len() > LONGEST_TEXT {
             return None;
         }
         let folded = fold(text);
-        let (mut rest, mut sense) = (folded.as_str(), Sense::default());
+        let mut rest = folded.as_str();
+        let mut sense = Sense::NONE;
         while !rest.is_empty() {
+            if let Some(found) = self.phrase_or_stem(rest) {
+                sense |= found.sense;
+                rest = rest[found.bytes..].trim_start();
+                continue;
+            }
             let word = first_words(rest, 1);
-            let is_aside = || {
-                word.starts_with(|c: char| c.is_ascii_digit())
-                    || !sense.is_empty()
-                        && (month(word).is_some() || Currency::named(word).is_some())
-            };
-            let known = self.phrase(rest).or_else(|| self.stem(rest));
-            let (length, found) =
-                known.or_else(|| is_aside().then_some((word.len(), Sense::default())))?;
-            (sense, rest) = (sense | found, rest[length..].trim_start());
+            let is_number = word.starts_with(|c: char| c.is_ascii_digit());
+            // A month or a currency may follow a listed word, as in "Balance March", but not lead.
+            let is_detail = !sense.is_empty() && is_month_or_currency(word);
+            if !is_number && !is_detail {
+                return None;
+            }
+            rest = rest[word.len()..].trim_start();
         }
         Some(sense)
     }
 
-    fn phrase(&self, text: &str) -> Option<(usize, Sense)> {
-        let mut phrases = (1..=*self.reach.get(first_words(text, 1))?)
-            .rev()
-            .map(|count| first_words(text, count));
-        phrases.find_map(|phrase| Some((phrase.len(), *self.phrases.get(phrase)?)))
+    fn phrase_or_stem(&self, text: &str) -> Option<Match> {
+        self.phrase(text).or_else(|| self.stem(text))
     }
 
-    fn stem(&self, text: &str) -> Option<(usize, Sense)> {
-        let stems = self.stems.get(&text.chars().next()?)?;
-        stems
-            .iter()
-            .find(|(stem, _)| text.starts_with(stem))
-            .map(|(stem, sense)| (stem.len(), *sense))
+    /// The longest phrase that `text` starts with.
+    fn phrase(&self, text: &str) -> Option<Match> {
+        let longest = *self.phrase_lengths.get(first_words(text, 1))?;
+        (1..=longest).rev().find_map(|words| {
+            let phrase = first_words(text, words);
+            Some(Match {
+                bytes: phrase.len(),
+                sense: *self.phrases.get(phrase)?,
+            })
+        })
     }
+
+    /// The longest stem that `text` starts with.
+    fn stem(&self, text: &str) -> Option<Match> {
+        let stems = self.stems.get(&text.chars().next()?)?;
+        let stem = stems.iter().find(|stem| text.starts_with(&stem.text))?;
+        Some(Match {
+            bytes: stem.text.len(),
+            sense: stem.sense,
+        })
+    }
+}
+
+fn is_month_or_currency(word: &str) -> bool {
+    month(word).is_some() || Currency::named(word).is_some()
 }
 
 fn first_words(text: &str, count: usize) -> &str {

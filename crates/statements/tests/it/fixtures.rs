@@ -17,12 +17,17 @@ fn payees(name: &str) -> Vec<String> {
 
 #[test]
 fn every_fixture_gives_its_rows_dates_and_totals_unaided() {
-    let wrong = expectations().filter_map(|(name, expected)| {
-        let got = read(fixture(name))
-            .map_or_else(|error| error.to_string(), |statement| summary(&statement));
-        (got != expected).then(|| format!("{name}: {got}, not {expected}"))
-    });
-    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+    let mut wrong = Vec::new();
+    for (name, expected) in expectations() {
+        let got = match read(fixture(name)) {
+            Ok(statement) => summary(&statement),
+            Err(error) => error.to_string(),
+        };
+        if got != expected {
+            wrong.push(format!("{name}: {got}, not {expected}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -32,7 +37,7 @@ fn lines_left_out_are_listed_with_reasons() {
             .unwrap()
             .skipped
             .into_iter()
-            .map(|s| format!("{} {}", s.line, s.reason))
+            .map(|skipped| format!("{} {}", skipped.line, skipped.reason))
             .collect::<Vec<_>>()
     };
     assert_eq!(
@@ -115,12 +120,11 @@ fn the_payee_is_the_other_party_and_not_a_kind_of_payment_or_the_holder() {
 
 #[test]
 fn a_few_unknown_words_yield_to_a_varied_description() {
-    let rows = ('A'..='H').zip(["Korttiosto", "Tilisiirto"].iter().cycle());
-    let rows = rows.map(|(shop, kind)| format!("2026-03-02,{kind},Shop {shop},-1.00\n"));
-    let text = format!(
-        "Date,Details,Description,Amount\n{}",
-        String::from_iter(rows)
-    );
+    let mut text = String::from("Date,Details,Description,Amount\n");
+    let kinds = ["Korttiosto", "Tilisiirto"].iter().cycle();
+    for (shop, kind) in ('A'..='H').zip(kinds) {
+        text += &format!("2026-03-02,{kind},Shop {shop},-1.00\n");
+    }
     assert_eq!(read(text).unwrap().accounts[0].rows[1].payee, "Shop B");
 }
 
@@ -130,7 +134,7 @@ fn accounts_are_kept_apart_and_named() {
     let labels = |name| {
         accounts(name)
             .into_iter()
-            .map(|a| a.name.or(a.number).unwrap())
+            .map(|account| account.name.or(account.number).unwrap())
             .collect::<Vec<_>>()
     };
     assert_eq!(labels("sections.csv"), ["DE00 1111 2222", "DE00 3333 4444"]);
@@ -170,10 +174,9 @@ fn a_balance_that_does_not_reconcile_is_reported() {
         ("new-year.sta", "EUR300", "EUR301"),
     ] {
         let text = String::from_utf8(fixture(name)).unwrap();
-        assert_eq!(read(&text).unwrap().warnings, [""; 0]);
-        assert!(
-            read(text.replace(right, wrong)).unwrap().warnings[0].contains("does not reconcile")
-        );
+        assert_eq!(read(&text).unwrap().warnings, Vec::<String>::new());
+        let altered = read(text.replace(right, wrong)).unwrap();
+        assert!(altered.warnings[0].contains("does not reconcile"));
     }
 }
 

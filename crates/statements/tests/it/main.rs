@@ -11,12 +11,8 @@ use std::path::Path;
 use statements::{AccountStatement, Options, ReadError, Statement};
 
 fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("tests/fixtures")
-            .join(name),
-    )
-    .unwrap()
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    std::fs::read(folder.join(name)).unwrap()
 }
 
 /// Each fixture's name, and the summary of what it holds.
@@ -30,26 +26,25 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Statement, ReadError> {
     statements::read(bytes.as_ref(), &Options::default())
 }
 
+/// What a statement holds, in the form of `expected.txt`.
 fn summary(statement: &Statement) -> String {
-    let account = |account: &AccountStatement| {
-        let days = || account.rows.iter().map(|row| row.date);
-        let (first, last) = (days().min().unwrap(), days().max().unwrap());
-        let mut text = format!(
-            "{} rows, {first} to {last}, {}",
-            account.rows.len(),
-            account.net()
-        );
-        text.extend(account.currency.iter().map(|code| format!(" {code}")));
-        let balances = account.opening_balance.zip(account.closing_balance);
-        text.extend(balances.map(|(opening, closing)| format!(" from {opening} to {closing}")));
-        text
-    };
-    statement
-        .accounts
-        .iter()
-        .map(account)
-        .collect::<Vec<_>>()
-        .join("; ")
+    let accounts: Vec<String> = statement.accounts.iter().map(account_summary).collect();
+    accounts.join("; ")
+}
+
+fn account_summary(account: &AccountStatement) -> String {
+    let days = account.rows.iter().map(|row| row.date);
+    let first = days.clone().min().unwrap();
+    let last = days.max().unwrap();
+    let count = account.rows.len();
+    let mut text = format!("{count} rows, {first} to {last}, {}", account.net());
+    if let Some(code) = &account.currency {
+        text += &format!(" {code}");
+    }
+    if let (Some(opening), Some(closing)) = (account.opening_balance, account.closing_balance) {
+        text += &format!(" from {opening} to {closing}");
+    }
+    text
 }
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {

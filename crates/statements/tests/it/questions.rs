@@ -23,9 +23,10 @@ fn open_questions_are_asked_together_with_examples() {
     assert_eq!(needs(AMBIGUOUS), [Need::DateOrder, Need::Sign]);
     let message = read(AMBIGUOUS).unwrap_err().to_string();
     assert!(
-        message.contains("1 February 2026 or 2 January 2026") && message.contains("Lantern"),
+        message.contains("1 February 2026 or 2 January 2026"),
         "{message}"
     );
+    assert!(message.contains("Lantern"), "{message}");
 }
 
 #[test]
@@ -68,42 +69,40 @@ fn a_remembered_order_yields_to_dates_that_disprove_it() {
 }
 
 #[test]
+fn an_order_that_one_table_proves_outlasts_a_table_with_the_year_first() {
+    let options = Options {
+        date_order: Some(DateOrder::Ymd),
+        ..Options::default()
+    };
+    let text = "Date,Description,Amount\n01/20/2026,A,-1.00\n01/21/2026,B,-1.00\n\
+        Date,Payee,Amount\n2026-02-01,C,-1.00\n";
+    let statement = statements::read(text.as_bytes(), &options).unwrap();
+    assert_eq!(summary(&statement), "3 rows, 2026-01-20 to 2026-02-01, -3");
+    assert_eq!(statement.date_order, Some(DateOrder::Mdy));
+}
+
+#[test]
 fn the_layout_is_the_same_for_a_question_and_a_later_file() {
     let Err(ReadError::Needs { layout, .. }) = read(AMBIGUOUS) else {
         panic!("no question")
     };
-    assert_eq!(
-        read("DATE;Description;Amount\n13/03/2026;Pier;-1,00\n")
-            .unwrap()
-            .layout,
-        layout
-    );
-    assert_ne!(
-        read("Date,Payee,Amount\n13/03/2026,Pier,-1.00\n")
-            .unwrap()
-            .layout,
-        layout
-    );
+    let same_header = read("DATE;Description;Amount\n13/03/2026;Pier;-1,00\n").unwrap();
+    assert_eq!(same_header.layout, layout);
+    let other_header = read("Date,Payee,Amount\n13/03/2026,Pier,-1.00\n").unwrap();
+    assert_ne!(other_header.layout, layout);
 }
 
 #[test]
 fn two_unexplained_money_columns_are_asked_about_and_can_be_chosen() {
     let text = "2026-01-02,Lantern,-12.00,-14.10\n2026-01-03,Orchard,-8.00,-9.40\n";
     assert_eq!(needs(text), [Need::Columns]);
-    let columns = Some(Columns(vec![
-        Role::Date,
-        Role::Payee,
-        Role::Ignore,
-        Role::Amount,
-    ]));
+    let roles = vec![Role::Date, Role::Payee, Role::Ignore, Role::Amount];
+    let options = Options {
+        columns: Some(Columns(roles)),
+        ..Options::default()
+    };
     assert_eq!(
-        answered(
-            text,
-            Options {
-                columns,
-                ..Options::default()
-            }
-        ),
+        answered(text, options),
         "2 rows, 2026-01-02 to 2026-01-03, -23.5"
     );
 }

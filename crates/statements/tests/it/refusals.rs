@@ -37,6 +37,7 @@ fn a_workbook_that_unpacks_to_too_much_is_refused() {
         .windows(4)
         .position(|signature| signature == b"PK\x01\x02")
         .unwrap();
+    // The size that the directory declares is 24 bytes into its entry.
     bytes[directory + 24..directory + 28].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     assert_eq!(read(bytes), Err(ReadError::TooLarge));
 }
@@ -74,10 +75,20 @@ fn an_unreadable_transaction_stops_the_import_and_names_its_line() {
 
 #[test]
 fn a_point_that_may_be_thousands_is_not_guessed() {
-    let error = read("Date,Description,Amount\n2026-01-02,A,-1.250\n")
-        .unwrap_err()
-        .to_string();
-    assert!(error.contains("-1.25 or -1250"), "{error}");
+    let error = read("Date,Description,Amount\n2026-01-02,A,-1.250\n").unwrap_err();
+    assert!(matches!(error, ReadError::UnclearAmount { line: 2, .. }));
+    assert!(error.to_string().contains("-1.25 or -1250"), "{error}");
+}
+
+#[test]
+fn an_unknown_currency_is_refused_with_its_line_and_text() {
+    let text = "Date,Description,Amount,Currency\n\
+        2026-01-02,A,-1.00,EUR\n2026-01-03,B,-1.00,EUR\n2026-01-04,C,-1.00,Shells\n";
+    let expected = ReadError::UnknownCurrency {
+        line: 4,
+        text: "Shells".to_owned(),
+    };
+    assert_eq!(read(text), Err(expected));
 }
 
 #[test]

@@ -1,0 +1,148 @@
+//! Makes a [`Row`] of a table's transaction: its payee, its note, and whether it is a transfer.
+
+use super::codes::CodeCache;
+use super::grid::Record;
+use super::layout::Layout;
+use super::rows::TableRow;
+use super::transactions::Transactions;
+use crate::text::{append, non_empty, tidy};
+use crate::words::sense::{CATEGORY, EXCHANGE, TRANSFER, TYPE};
+use crate::{DateOrder, Decimal, Role, Row, Transfer};
+
+/// How budgeting apps start the payee of a transfer, before the other account's name.
+const TRANSFER_PREFIXES: [&str; 2] = ["Transfer : ", "Transfer: "];
+
+pub struct Describer<'a> {
+    layout: &'a Layout<'a>,
+    order: DateOrder,
+    /// The account holder's own name, which is never the payee.
+    holder: Option<&'a str>,
+    /// The columns that give a row's type or category.
+    kind_columns: Vec<usize>,
+    codes: CodeCache<'a>,
+}
+
+impl<'a> Describer<'a> {
+    pub fn new(transactions: &Transactions<'a>) -> Self {
+        let layout = transactions.layout;
+        let kind_columns = layout
+            .profiles
+            .iter()
+            .filter(|column| column.header.any(TYPE | CATEGORY) && column.is_text())
+            .map(|column| column.index);
+        Self {
+            layout,
+            order: transactions.order,
+            holder: holder(transactions),
+            kind_columns: kind_columns.collect(),
+            codes: CodeCache::default(),
+        }
+    }
+
+    pub fn row(&mut self, row: &TableRow<'a>, amount: Decimal, is_from_app: bool) -> Row {
+        let layout = self.layout;
+        let record = row.record;
+        let mut notes = layout.cells(record, Role::Note);
+        let bank_text = self
+            .other_party(record, amount)
+            .or_else(|| notes.next())
+            .or_else(|| self.type_cell(record))
+            .unwrap_or_default();
+        let mut payee = tidy(bank_text);
+        let mut note = String::new();
+        for text in notes.filter(|&text| text != bank_text) {
+            append(&mut note, text);
+        }
+        // The first line is often only the kind of payment, with the merchant on the second.
+        if let Some((second_line, later_lines)) = row.continuations.split_first() {
+            append(&mut payee, second_line);
+            for line in later_lines {
+                append(&mut note, line);
+            }
+        }
+
+        let is_filed_by_app = is_from_app && layout.has(Role::Category);
+        Row {
+            line: record.line,
+            date: row.date.read(self.order),
+            amount,
+            payee,
+            note,
+            category: non_empty(layout.cell(record, Role::Category)),
+            bank_id: non_empty(layout.cell(record, Role::BankId)),
+            transfer: self.transfer(row, bank_text, is_from_app),
+            is_income: if is_filed_by_app {
+                self.is_filed_as_income(record)
+            } else {
+                None
+            },
+            splits: Vec::new(),
+        }
+    }
+
+    /// The payer of money in, and otherwise the payee.
+    fn other_party(&self, record: Record<'a>, amount: Decimal) -> Option<&'a str> {
+        let payers = || self.layout.cells(record, Role::Payer);
+        let payees = || self.layout.cells(record, Role::Payee);
+        let party = if amount.is_positive() {
+            payers().chain(payees()).next()?
+        } else {
+            payees().next()?
+        };
+        if Some(party) != self.holder {
+            return Some(party);
+        }
+        // A request for money has its two sides the other way round.
+        let other_side = payers().chain(payees()).find(|&name| name != party);
+        Some(other_side.unwrap_or(party))
+    }
+
+    fn type_cell(&self, record: Record<'a>) -> Option<&'a str> {
+        let mut columns = self.layout.profiles.iter();
+        let column = columns.find(|column| column.header == TYPE && column.is_text())?;
+        Some(record.cell(column.index))
+    }
+
+    fn transfer(&mut self, row: &TableRow<'a>, payee: &str, is_from_app: bool) -> Option<Transfer> {
+        let other_account = TRANSFER_PREFIXES
+            .iter()
+            .find_map(|prefix| payee.strip_prefix(prefix));
+        let mut kind = row.direction_code;
+        for &column in &self.kind_columns {
+            kind |= self.codes.sense(row.record.cell(column));
+        }
+        // To a bank, "transfer" is any payment to anyone. Only an app means the user's own accounts.
+        let is_marked = kind.any(EXCHANGE) || (is_from_app && kind.any(TRANSFER));
+        (is_marked || other_account.is_some()).then(|| Transfer {
+            account: other_account.map(tidy),
+        })
+    }
+
+    /// `None` unless the row's type or category is just one of "income" and "expense".
+    fn is_filed_as_income(&self, record: Record<'_>) -> Option<bool> {
+        let is_filed_as = |word: &str| {
+            self.kind_columns
+                .iter()
+                .any(|&column| record.cell(column).eq_ignore_ascii_case(word))
+        };
+        let is_income = is_filed_as("income");
+        let is_expense = is_filed_as("expense");
+        (is_income != is_expense).then_some(is_income)
+    }
+}
+
+/// The one name that is on either side of every row that names both a payer and a payee.
+fn holder<'a>(transactions: &Transactions<'a>) -> Option<&'a str> {
+    let layout = transactions.layout;
+    let pairs = transactions
+        .rows
+        .iter()
+        .map(|row| [Role::Payer, Role::Payee].map(|role| layout.cell(row.record, role)))
+        .filter(|pair| !pair.contains(&""));
+    let first_pair = pairs.clone().next()?;
+    let mut in_every_pair = first_pair
+        .into_iter()
+        .filter(|name| pairs.clone().all(|pair| pair.contains(name)));
+    let holder = in_every_pair.next()?;
+    in_every_pair.next().is_none().then_some(holder)
+}

@@ -1,0 +1,8 @@
+//! Turns each kind of tabular file into grids of cells, one row for each transaction.
+
+pub mod blocks;
+pub mod delimited;
+pub mod markup;
+pub mod split_dates;
+pub mod two_sided;
+pub mod workbook;
