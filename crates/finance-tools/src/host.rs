@@ -9,10 +9,11 @@ use reports::Reports;
 use skills_core::{Skill, ToolDef};
 use store::{Store, User, UserId};
 
+use crate::tools::change::{Change, Gated};
 use crate::tools::{
     budgets, bundled, chart, edits, import, log, memory, receipts, save_skill, schema, sql,
 };
-use crate::{figures, offline};
+use crate::{attachments, figures, offline};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -32,6 +33,10 @@ impl Finance {
             reports,
             script_engine: bundled::this_program(),
         }
+    }
+
+    fn gated<C: Change>(&self) -> Tool {
+        Tool::gated(Gated::<C>::new(self.reports.clone()))
     }
 }
 
@@ -62,23 +67,27 @@ impl Host for Finance {
             self.gated::<edits::EditAccount>(),
             self.gated::<edits::SetRate>(),
             self.gated::<edits::SaveRule>(),
-            Tool::gated(import::ImportStatement(self.ledger.clone())),
+            Tool::gated(import::ImportStatement {
+                ledger: self.ledger.clone(),
+            }),
             self.gated::<budgets::SetBudgets>(),
-            Tool::gated(receipts::LogDocument(self.ledger.clone())),
+            Tool::gated(receipts::LogDocument {
+                ledger: self.ledger.clone(),
+            }),
             Tool::gated(save_skill::SaveSkill),
         ]
     }
 
     fn bundled_tool(&self, skill: &Skill, tool: &ToolDef) -> Option<Tool> {
-        bundled::tool(self, skill, tool)
+        bundled::tool(&self.reports, &self.script_engine, skill, tool)
     }
 
     fn check_skill(&self, skill: &Skill) -> Result<(), String> {
-        bundled::check_with(&self.script_engine, skill)
+        bundled::check_skill_with(&self.script_engine, skill)
     }
 
     async fn attach(&self, context: &ToolContext, file: &File) -> Result<Attached, String> {
-        import::attach(&self.ledger, context, file).await
+        attachments::introduce(&self.ledger, &context.user, file).await
     }
 
     async fn notes(&self, user: &User) -> Result<String, String> {

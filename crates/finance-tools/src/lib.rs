@@ -1,15 +1,20 @@
-//! The tools and prompt that make the agent a finance agent.
+//! The tools and prompt that make the agent a finance agent. Start with `host.rs`: [`Finance`] is
+//! the agent's host, and lists every tool.
 //!
-//! [`Finance`] is the agent's host. Read-only tools query the ledger's sandbox; tools that write
-//! implement `change::Change`, which puts their change set behind an approval card.
+//! | Folder | Holds |
+//! |---|---|
+//! | `tools/` | What the model can call. One that writes implements `change::Change` |
+//! | `figures/` | Tracing each amount in a reply to where it came from |
+//! | `offline/` | The phrase reader that stands in when no model is connected |
 
+mod attachments;
 pub mod figures;
 mod host;
 mod offline;
 mod tools;
 
 pub use host::Finance;
-pub use tools::bundled::{SCRIPT_ENGINE_COMMAND, check as check_skill, run_script_engine};
-pub use tools::change::card_cell;
+pub use tools::bundled::{SCRIPT_ENGINE_COMMAND, check_skill, run_script_engine};
+pub use tools::card::card_cell;
 pub use tools::chart::{ChartArtifact, number_format};
-pub use tools::import::open_statement;
+pub use tools::files::open_statement;

@@ -3,14 +3,12 @@
 use std::collections::HashSet;
 
 use agent::ToolContext;
-use ledger::Month;
-use ledger::text::{fold, tidy};
-use ledger::{BudgetEdit, Draft, Money};
+use ledger::{BudgetEdit, Draft, Money, Month};
 use reports::Reports;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::arguments::{check_count, given, parsed};
+use crate::tools::arguments::{check_count, name_key, parsed};
 use crate::tools::change::{Change, Plan};
 use crate::tools::failure::{Failure, invalid};
 
@@ -38,34 +36,37 @@ impl Change for SetBudgets {
     const NAME: &str = "set_budgets";
     const DESCRIPTION: &str = "Set, change or remove monthly category budgets, in one approval.";
 
-    async fn plan(self, mut draft: Draft, _: &Reports, _: &ToolContext) -> Result<Plan, Failure> {
+    async fn plan(
+        self,
+        mut draft: Draft,
+        _: &Reports,
+        context: &ToolContext,
+    ) -> Result<Plan, Failure> {
         check_count("budgets", &self.budgets)?;
-        let month = parsed(given(self.month))?.unwrap_or(Month::of(draft.today()));
+        let month = parsed(self.month)?.unwrap_or(Month::of(context.today));
         let only_this_month = self.only_this_month.unwrap_or(false);
-        let (mut listed, mut summary) = (HashSet::new(), String::new());
-        for Item {
-            category,
-            amount,
-            rollover,
-        } in &self.budgets
-        {
-            if !listed.insert(fold(&tidy(category))) {
+        let mut listed = HashSet::new();
+        let mut summaries = Vec::new();
+        for item in &self.budgets {
+            if !listed.insert(name_key(&item.category)) {
                 return Err(invalid("A category is listed twice. Give each one amount.").into());
             }
-            let (amount, rollover) = (Money::parse(amount, draft.catalog().home())?, *rollover);
             let edit = BudgetEdit {
-                category,
+                category: &item.category,
                 month,
-                amount,
-                rollover,
+                amount: Money::parse(&item.amount, draft.catalog().home())?,
+                rollover: item.rollover,
                 only_this_month,
             };
-            summary = draft.edit_budget(&edit)?;
+            summaries.push(draft.edit_budget(&edit)?);
         }
-        if listed.len() > 1 {
-            let when = if only_this_month { "for" } else { "from" };
-            summary = format!("Set {} budgets {when} {}", listed.len(), month.name());
-        }
+        let summary = match summaries.as_slice() {
+            [only] => only.clone(),
+            several => {
+                let when = if only_this_month { "for" } else { "from" };
+                format!("Set {} budgets {when} {}", several.len(), month.name())
+            }
+        };
         Ok(draft.finish_as(summary).into())
     }
 }

@@ -2,22 +2,16 @@
 
 use std::marker::PhantomData;
 
-use agent::{
-    ApplyError, Card, Cell, GatedTool, Output, Proposal, Section, Tool, ToolContext, ToolError,
-};
-use ledger::text::counted;
-use ledger::{Applied, ChangeSet, Description, Draft, Edit, Ledger, Origin, Transaction};
+use agent::{ApplyError, GatedTool, Output, Proposal, Section, ToolContext, ToolError};
+use ledger::{ChangeSet, Draft};
 use reports::Reports;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 use store::Tx;
 
-use crate::Finance;
+use crate::tools::apply::{apply_changes, apply_error};
+use crate::tools::card::change_card;
 use crate::tools::failure::{Failure, tool_error};
-
-/// A receipt lists the rows that were logged only when there are this few.
-const MAX_RECEIPT_ROWS: usize = 25;
 
 /// A tool's arguments. Doc comments on the fields become its schema.
 pub(crate) trait Change: DeserializeOwned + JsonSchema + Send + 'static {
@@ -48,20 +42,19 @@ impl From<ChangeSet> for Plan {
     }
 }
 
-impl Finance {
-    pub(crate) fn gated<C: Change>(&self) -> Tool {
-        Tool::gated(Gated::<C> {
-            ledger: self.ledger.clone(),
-            reports: self.reports.clone(),
-            change: PhantomData,
-        })
-    }
-}
-
-struct Gated<C> {
-    ledger: Ledger,
+/// The tool whose arguments are `C`. The payload of its card is the change set.
+pub(crate) struct Gated<C> {
     reports: Reports,
     change: PhantomData<fn(C)>,
+}
+
+impl<C> Gated<C> {
+    pub fn new(reports: Reports) -> Self {
+        Self {
+            reports,
+            change: PhantomData,
+        }
+    }
 }
 
 impl<C: Change> GatedTool for Gated<C> {
@@ -70,17 +63,19 @@ impl<C: Change> GatedTool for Gated<C> {
     type Arguments = C;
 
     async fn preview(&self, context: &ToolContext, change: C) -> Result<Proposal, ToolError> {
-        let draft = self.ledger.draft(&context.user).await.map_err(tool_error)?;
-        let planned = change.plan(draft, &self.reports, context).await;
-        let Plan { changes, sections } = planned.map_err(|Failure(error)| error)?;
+        let ledger = self.reports.ledger();
+        let draft = ledger.draft(&context.user).await.map_err(tool_error)?;
+        let Plan { changes, sections } = change.plan(draft, &self.reports, context).await?;
         if changes.is_empty() {
             let message = "The ledger is already like that, so there is nothing to approve.";
             return Err(ToolError::new("nothing_to_change", message));
         }
-        let description = self.ledger.describe(&context.user, &changes).await;
-        let card = card(description.map_err(tool_error)?, sections);
+        let description = ledger
+            .describe(&context.user, &changes)
+            .await
+            .map_err(tool_error)?;
         Ok(Proposal {
-            card,
+            card: change_card(description, sections),
             payload: changes.to_bytes(),
         })
     }
@@ -92,101 +87,6 @@ impl<C: Change> GatedTool for Gated<C> {
         payload: Vec<u8>,
     ) -> Result<Output, ApplyError> {
         let changes = ChangeSet::from_bytes(&payload).map_err(apply_error)?;
-        let applied = self
-            .ledger
-            .apply_in(tx, context.user.id, &changes, origin(context))
-            .await;
-        Ok(receipt(applied.map_err(apply_error)?, &changes))
+        apply_changes(self.reports.ledger(), tx, context, &changes).await
     }
-}
-
-pub(crate) fn origin(context: &ToolContext) -> Origin {
-    if context.in_thread {
-        Origin::Chat
-    } else {
-        Origin::Mcp
-    }
-}
-
-pub(crate) fn import_error(error: importer::Error) -> ApplyError {
-    match error {
-        importer::Error::Ledger(error) => apply_error(error),
-        error => ApplyError::Refused(tool_error(error)),
-    }
-}
-
-pub(crate) fn apply_error(error: ledger::Error) -> ApplyError {
-    match error {
-        ledger::Error::Stale { .. } => ApplyError::Stale,
-        ledger::Error::Database(error) => ApplyError::Database(error),
-        error => ApplyError::Refused(tool_error(error)),
-    }
-}
-
-pub(crate) fn card(description: Description, mut sections: Vec<Section>) -> Card {
-    for ledger::EditTable {
-        title,
-        columns,
-        rows,
-        omitted,
-    } in description.tables
-    {
-        let rows = rows
-            .into_iter()
-            .map(|row| row.into_iter().map(card_cell).collect())
-            .collect();
-        sections.push(Section::Table {
-            title,
-            columns,
-            rows,
-        });
-        if omitted > 0 {
-            sections.push(Section::Note(format!(
-                "And {}.",
-                counted(omitted, "more", "more")
-            )));
-        }
-    }
-    // The total of one row is on that row.
-    let is_several = description.transactions > 1;
-    let totals: Vec<String> = description
-        .totals
-        .iter()
-        .map(|total| format!("{}: {}", total.label, total.text))
-        .collect();
-    if is_several && !totals.is_empty() {
-        sections.insert(0, Section::Note(totals.join(" · ")));
-    }
-    Card {
-        summary: description.summary,
-        sections,
-    }
-}
-
-pub fn card_cell(cell: ledger::Cell) -> Cell {
-    let plain = |value| match value {
-        ledger::CellValue::Text(text) => Cell::Text(text),
-        ledger::CellValue::Date(date) => Cell::Date(date),
-        ledger::CellValue::Number(number) => Cell::Number(number),
-    };
-    match cell.before {
-        Some(before) => Cell::change(plain(before), plain(cell.value)),
-        None => plain(cell.value),
-    }
-}
-
-pub(crate) fn receipt(applied: Applied, changes: &ChangeSet) -> Output {
-    let mut fields = json!({ "changeId": applied.id, "summary": applied.summary });
-    let added = changes
-        .transactions
-        .iter()
-        .filter(|edit| edit.before.is_none());
-    if (1..=MAX_RECEIPT_ROWS).contains(&added.clone().count()) {
-        fields["transactions"] = added.map(Edit::row).map(logged).collect();
-    }
-    Output::new(fields)
-}
-
-fn logged(row: &Transaction) -> Value {
-    json!({ "id": row.id, "amount": row.amount().decimal(), "currency": row.currency })
 }

@@ -11,6 +11,12 @@ impl From<ToolError> for Failure {
     }
 }
 
+impl From<Failure> for ToolError {
+    fn from(Failure(error): Failure) -> Self {
+        error
+    }
+}
+
 impl From<ledger::Error> for Failure {
     fn from(error: ledger::Error) -> Self {
         if error.is_internal() {
@@ -42,7 +48,8 @@ impl From<importer::Error> for Failure {
 }
 
 pub(crate) fn tool_error(error: impl Into<Failure>) -> ToolError {
-    error.into().0
+    let Failure(error) = error.into();
+    error
 }
 
 /// `message` says what to send instead.

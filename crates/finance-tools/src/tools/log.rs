@@ -1,9 +1,10 @@
-//! `log_transactions`.
+//! `log_transactions`: new rows, and transfers with both their sides.
 
 use agent::{ToolContext, ToolError};
+use jiff::civil::Date;
 use ledger::{
-    Catalog, Draft, Money, NewTransaction, NewTransfer, TransactionId, TransactionType,
-    TransferSide,
+    Catalog, Draft, Money, NewTransaction, NewTransfer, Transaction, TransactionId,
+    TransactionType, TransferSide,
 };
 use reports::Reports;
 use schemars::JsonSchema;
@@ -38,44 +39,60 @@ struct Item {
     currency: Option<String>,
 }
 
+enum Request {
+    OneRow(NewTransaction),
+    BothSides(NewTransfer),
+}
+
 impl Item {
-    fn read(self, catalog: &Catalog) -> Result<NewTransaction, Failure> {
-        let account = self.account.unwrap_or_default();
+    fn read(self, catalog: &Catalog, today: Date) -> Result<Request, Failure> {
+        let account = given(self.account).unwrap_or_default();
         let currency = parsed(self.currency)?.unwrap_or(catalog.currency_for(&account));
-        Ok(NewTransaction {
+        let row = NewTransaction {
             amount: Money::parse(&self.amount, currency)?,
             kind: self.kind.into(),
             payee: self.payee.unwrap_or_default(),
             note: self.note.unwrap_or_default(),
             category: self.category.unwrap_or_default(),
             account,
-            date: date(self.date)?,
+            date: Some(date(self.date)?.unwrap_or(today)),
             file_id: None,
+        };
+        Ok(match given(self.to_account) {
+            Some(to_account) => Request::BothSides(transfer(row, to_account, catalog)?),
+            None => Request::OneRow(row),
         })
     }
 }
 
 impl Change for LogTransactions {
     const NAME: &str = "log_transactions";
-    const DESCRIPTION: &str = "Record new transactions, once the user approves. Defaults: today, \
-        a cash account, the named account's or else the home currency. A new category or account is created too.";
+    const DESCRIPTION: &str = "Record transactions, once the user approves. Defaults: today, \
+        a cash account, the account's currency. A new category or account is created.";
 
-    async fn plan(self, mut draft: Draft, _: &Reports, _: &ToolContext) -> Result<Plan, Failure> {
+    async fn plan(
+        self,
+        mut draft: Draft,
+        _: &Reports,
+        context: &ToolContext,
+    ) -> Result<Plan, Failure> {
         check_count("transactions", &self.transactions)?;
-        let is_alone = self.transactions.len() == 1;
+        let is_only_item = self.transactions.len() == 1;
         let mut lone_sides = Vec::new();
-        for mut item in self.transactions {
-            let to_account = given(item.to_account.take());
-            let new = item.read(draft.catalog())?;
-            if let Some(to_account) = to_account {
-                let summary = log_transfer(&mut draft, new, to_account).await?;
-                if is_alone {
-                    return Ok(draft.finish_as(summary).into());
+        for item in self.transactions {
+            match item.read(draft.catalog(), context.today)? {
+                Request::OneRow(row) => {
+                    let id = draft.log(&row)?;
+                    if row.kind == TransactionType::Transfer {
+                        lone_sides.push(id);
+                    }
                 }
-            } else {
-                let id = draft.log(&new)?;
-                if new.kind == TransactionType::Transfer {
-                    lone_sides.push(id);
+                Request::BothSides(transfer) => {
+                    let [from, to] = draft.log_transfer(&transfer).await?;
+                    if is_only_item {
+                        let summary = transfer_summary(&draft, &from, &to);
+                        return Ok(draft.finish_as(summary).into());
+                    }
                 }
             }
         }
@@ -86,50 +103,52 @@ impl Change for LogTransactions {
     }
 }
 
-/// Logs both sides, and says so in a sentence.
-async fn log_transfer(
-    draft: &mut Draft,
-    new: NewTransaction,
+/// `row` is the side that the money leaves.
+fn transfer(
+    row: NewTransaction,
     to_account: String,
-) -> Result<String, Failure> {
-    if new.kind != TransactionType::Transfer || new.account.trim().is_empty() {
+    catalog: &Catalog,
+) -> Result<NewTransfer, ToolError> {
+    if row.kind != TransactionType::Transfer || row.account.is_empty() {
         let message =
             "`toAccount` needs type transfer, and `account` for where the money came from.";
-        return Err(invalid(message).into());
+        return Err(invalid(message));
     }
-    let transfer = NewTransfer {
+    // An item has one amount, which must do for both sides.
+    for name in [&row.account, &to_account] {
+        if let Some(account) = catalog.account_named(name)
+            && account.currency != row.amount.currency
+        {
+            return Err(invalid(format!(
+                "{} is in {}, not {}. Give the right `currency`. If the money changed currency, \
+                 send two transfers with no `toAccount`: what left, negative, and what arrived, \
+                 each in its own currency.",
+                account.name, account.currency, row.amount.currency
+            )));
+        }
+    }
+    Ok(NewTransfer {
         from: TransferSide {
-            account: new.account,
-            amount: Some(new.amount),
+            account: row.account,
+            amount: Some(row.amount),
         },
         to: TransferSide {
             account: to_account,
             amount: None,
         },
-        payee: new.payee,
-        note: new.note,
-        date: new.date,
-    };
-    let [from, to] = match draft.log_transfer(&transfer).await {
-        Err(ledger::Error::NeedsOtherAmount { account, currency }) => {
-            return Err(changes_currency(&account, currency, new.amount).into());
-        }
-        logged => logged?,
-    };
-    Ok(format!(
+        payee: row.payee,
+        note: row.note,
+        date: row.date,
+    })
+}
+
+fn transfer_summary(draft: &Draft, from: &Transaction, to: &Transaction) -> String {
+    format!(
         "Log a transfer of {} from {} to {}",
         draft.locale().money(to.money()),
         draft.catalog().account_name(from.account_id),
         draft.catalog().account_name(to.account_id)
-    ))
-}
-
-fn changes_currency(account: &str, currency: &str, sent: Money) -> ToolError {
-    invalid(format!(
-        "{account} is in {currency}, not {}. If the money changed currency, send two transfers with \
-         no `toAccount`: what left, negative, and what arrived, each in its own currency.",
-        sent.currency
-    ))
+    )
 }
 
 /// This is how an exchange is logged, and linking gives its rate. Rows that are no pair stay apart.

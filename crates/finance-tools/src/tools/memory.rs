@@ -1,13 +1,14 @@
 //! Lasting facts: the `remember` tool, and the notes that follow the prompt.
 
 use agent::{ToolContext, ToolError};
-use ledger::text::{fold, tidy};
-use ledger::{Draft, Ledger, Memory};
+use ledger::text::tidy;
+use ledger::{Draft, Ledger, Memory, Notes};
+use reports::Reports;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use store::User;
 
-use crate::tools::arguments::given;
+use crate::tools::arguments::{given, name_key};
 use crate::tools::change::{Change, Plan};
 use crate::tools::failure::{Failure, invalid};
 
@@ -24,15 +25,10 @@ impl Change for Remember {
     const DESCRIPTION: &str =
         "Save a short lasting fact that the user states about themselves, once they approve.";
 
-    async fn plan(
-        self,
-        mut draft: Draft,
-        _: &reports::Reports,
-        _: &ToolContext,
-    ) -> Result<Plan, Failure> {
+    async fn plan(self, mut draft: Draft, _: &Reports, _: &ToolContext) -> Result<Plan, Failure> {
         let mut steps = Vec::new();
         if let Some(text) = given(self.forget) {
-            let Memory { id, fact } = saved(&draft.catalog().memories, &text)?.clone();
+            let Memory { id, fact } = find_memory(&draft.catalog().memories, &text)?.clone();
             draft.forget(id)?;
             steps.push(format!("Forget “{fact}”"));
         }
@@ -48,22 +44,28 @@ impl Change for Remember {
 }
 
 /// The fact that is `text`, or else the only one that contains it.
-fn saved<'a>(memories: &'a [Memory], text: &str) -> Result<&'a Memory, ToolError> {
-    let wanted = fold(&tidy(text));
-    let holding: Vec<&Memory> = memories
+fn find_memory<'a>(memories: &'a [Memory], text: &str) -> Result<&'a Memory, ToolError> {
+    let wanted = name_key(text);
+    if let Some(exact) = memories
         .iter()
-        .filter(|memory| fold(&memory.fact).contains(&wanted))
+        .find(|memory| name_key(&memory.fact) == wanted)
+    {
+        return Ok(exact);
+    }
+    let containing: Vec<&Memory> = memories
+        .iter()
+        .filter(|memory| name_key(&memory.fact).contains(&wanted))
         .collect();
-    let is_meant = |memory: &&Memory| holding.len() == 1 || fold(&memory.fact) == wanted;
-    holding.iter().copied().find(is_meant).ok_or_else(|| {
-        let facts: Vec<&str> = memories.iter().map(|memory| memory.fact.as_str()).collect();
-        ToolError::new("unknown_fact", "`forget` must be one of savedFacts.")
-            .with("savedFacts", facts)
-    })
+    if let [only] = containing[..] {
+        return Ok(only);
+    }
+    let facts: Vec<&str> = memories.iter().map(|memory| memory.fact.as_str()).collect();
+    let error = ToolError::new("unknown_fact", "`forget` must be one of savedFacts.");
+    Err(error.with("savedFacts", facts))
 }
 
 pub(crate) async fn notes(ledger: &Ledger, user: &User) -> Result<String, String> {
-    let ledger::Notes { home, facts } = ledger.notes(user.id).await.map_err(|error| {
+    let Notes { home, facts } = ledger.notes(user.id).await.map_err(|error| {
         tracing::error!(%error, "could not read the user's facts");
         "The database could not be reached, so the answer was not started."
     })?;

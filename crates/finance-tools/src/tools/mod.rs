@@ -1,12 +1,15 @@
 //! The tools that the model can call.
 
+pub(crate) mod apply;
 pub(crate) mod arguments;
 pub(crate) mod budgets;
 pub(crate) mod bundled;
+pub(crate) mod card;
 pub(crate) mod change;
 pub(crate) mod chart;
 pub(crate) mod edits;
 pub(crate) mod failure;
+pub(crate) mod files;
 pub(crate) mod hints;
 pub(crate) mod import;
 pub(crate) mod log;

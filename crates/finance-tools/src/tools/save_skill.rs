@@ -43,15 +43,14 @@ struct Payload {
 impl Arguments {
     fn skill(&self) -> Result<Skill, ToolError> {
         // A JSON string is also a YAML string, whatever it holds.
-        let (name, description) = (json!(self.name.trim()), json!(tidy(&self.description)));
+        let name = json!(self.name.trim());
+        let description = json!(tidy(&self.description));
         let body = self.instructions.trim();
         let manifest = format!("---\nname: {name}\ndescription: {description}\n---\n\n{body}\n");
         let mut files = Files::from([(SKILL_FILE.to_owned(), manifest.into_bytes())]);
         for File { path, content } in &self.files {
-            if files
-                .insert(path.clone(), content.clone().into_bytes())
-                .is_some()
-            {
+            let earlier = files.insert(path.clone(), content.clone().into_bytes());
+            if earlier.is_some() {
                 let message = "`files` lists a path twice, or SKILL.md, which is written for you.";
                 return Err(invalid(message));
             }
@@ -71,12 +70,7 @@ impl GatedTool for SaveSkill {
         context: &ToolContext,
         arguments: Arguments,
     ) -> Result<Proposal, ToolError> {
-        let (skills, skill) = (context.skills.clone(), arguments.skill()?);
-        let check = move || skills.check(&skill).map(|()| skill);
-        let checked = tokio::task::spawn_blocking(check)
-            .await
-            .map_err(ToolError::internal)?;
-        let skill = checked.map_err(refused)?;
+        let skill = checked(context, arguments.skill()?).await?;
         let old = current(context, &skill.name).await?;
         let card = card(&skill, old.as_ref());
         let payload = Payload {
@@ -85,7 +79,7 @@ impl GatedTool for SaveSkill {
         };
         Ok(Proposal {
             card,
-            payload: json!(payload).to_string().into_bytes(),
+            payload: serde_json::to_vec(&payload).map_err(ToolError::internal)?,
         })
     }
 
@@ -95,16 +89,13 @@ impl GatedTool for SaveSkill {
         context: &ToolContext,
         payload: Vec<u8>,
     ) -> Result<Output, ApplyError> {
-        let Payload {
-            arguments,
-            replaces,
-        } = serde_json::from_slice(&payload)
+        let payload: Payload = serde_json::from_slice(&payload)
             .map_err(|error| ApplyError::Refused(ToolError::internal(error)))?;
-        let skill = arguments.skill().map_err(ApplyError::Refused)?;
+        let skill = payload.arguments.skill().map_err(ApplyError::Refused)?;
         let old = current(context, &skill.name)
             .await
             .map_err(ApplyError::Refused)?;
-        if old.map(|old| old.hash) != replaces {
+        if old.map(|old| old.hash) != payload.replaces {
             return Err(ApplyError::Stale);
         }
         match agent::skills::store_skill(tx, context.user.id, &skill, skill.pack()).await {
@@ -114,10 +105,22 @@ impl GatedTool for SaveSkill {
                     json!({ "name": skill.name, "summary": summary }),
                 ))
             }
-            Err(agent::Error::Database(error)) => Err(error.into()),
+            Err(agent::Error::Database(error)) => Err(ApplyError::Database(error)),
             Err(error) => Err(ApplyError::Refused(refused(error))),
         }
     }
+}
+
+/// Runs an upload's checks, which block.
+async fn checked(context: &ToolContext, skill: Skill) -> Result<Skill, ToolError> {
+    let skills = context.skills.clone();
+    let check = move || {
+        skills.check(&skill).map_err(refused)?;
+        Ok(skill)
+    };
+    tokio::task::spawn_blocking(check)
+        .await
+        .map_err(ToolError::internal)?
 }
 
 /// The user's skill of that name.
@@ -150,17 +153,17 @@ fn card(skill: &Skill, old: Option<&Skill>) -> Card {
         }
     }
     notes.extend(skill.warnings.iter().map(ToString::to_string));
-    let text = |path: &str| Section::Text {
-        title: path.to_owned(),
-        text: String::from_utf8_lossy(&skill.files[path]).into(),
-    };
-    let files = [SKILL_FILE]
-        .into_iter()
-        .chain(skill.bundled_files())
-        .map(text);
+
+    let mut sections: Vec<Section> = notes.into_iter().map(Section::Note).collect();
+    for path in [SKILL_FILE].into_iter().chain(skill.bundled_files()) {
+        sections.push(Section::Text {
+            title: path.to_owned(),
+            text: String::from_utf8_lossy(&skill.files[path]).into(),
+        });
+    }
     let verb = if old.is_some() { "Replace" } else { "Save" };
     Card {
         summary: format!("{verb} the skill {}", skill.name),
-        sections: notes.into_iter().map(Section::Note).chain(files).collect(),
+        sections,
     }
 }

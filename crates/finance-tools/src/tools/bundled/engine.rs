@@ -12,7 +12,7 @@ use rquickjs::{
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::script::{Job, MAX_MEMORY_MIB, Message, Rows, Script, ScriptError};
+use super::protocol::{Job, MAX_MEMORY_MIB, Message, QueryAnswer, Script, ScriptError};
 
 const MAX_STACK_BYTES: usize = 1 << 20;
 /// Leaves room beyond the script's stack for the engine's own frames.
@@ -21,12 +21,13 @@ const THREAD_STACK_BYTES: usize = 8 << 20;
 /// Runs the script sent on standard input. Returns when that closes, as it does when the server
 /// dies; the caller must then exit, which ends the script wherever it is.
 pub fn run_script_engine() -> io::Result<()> {
-    let (lines, received) = mpsc::channel();
+    let (sender, lines) = mpsc::channel();
     let thread = std::thread::Builder::new().stack_size(THREAD_STACK_BYTES);
-    thread.spawn(move || say(&Message::Done(run(received))))?;
-    io::stdin()
-        .lines()
-        .try_for_each(|line| lines.send(line?).map_err(io::Error::other))
+    thread.spawn(move || say(&Message::Done(run(lines))))?;
+    for line in io::stdin().lines() {
+        sender.send(line?).map_err(io::Error::other)?;
+    }
+    Ok(())
 }
 
 fn say(message: &Message) {
@@ -39,24 +40,25 @@ fn hear<T: DeserializeOwned>(lines: &Receiver<String>) -> Result<T, String> {
 }
 
 fn run(lines: Receiver<String>) -> Result<String, ScriptError> {
-    let (script, arguments): Job = hear(&lines).map_err(ScriptError::failed)?;
+    let job: Job = hear(&lines).map_err(ScriptError::failed)?;
     let runtime = Runtime::new().map_err(ScriptError::failed)?;
     let context = Context::full(&runtime).map_err(ScriptError::failed)?;
     runtime.set_memory_limit(MAX_MEMORY_MIB << 20);
     runtime.set_max_stack_size(MAX_STACK_BYTES);
-    context.with(|ctx| {
-        let outcome = load(&ctx, script).and_then(|main| {
-            let Some(arguments) = arguments else {
-                return Ok(String::new());
-            };
-            let host = Object::new(ctx.clone())?;
-            host.set("query", query_function(&ctx, lines)?)?;
-            let returned: MaybePromise =
-                main.call((ctx.json_parse(arguments.to_string())?, host))?;
-            to_json(&ctx, returned.finish()?)
-        });
-        outcome.catch(&ctx).map_err(explain)
-    })
+    context.with(|ctx| run_job(&ctx, job, lines).catch(&ctx).map_err(explain))
+}
+
+/// What the script returns, as JSON.
+fn run_job(ctx: &Ctx, job: Job, lines: Receiver<String>) -> rquickjs::Result<String> {
+    let main = load(ctx, job.script)?;
+    let Some(arguments) = job.arguments else {
+        return Ok(String::new());
+    };
+    let arguments = ctx.json_parse(arguments.to_string())?;
+    let host = Object::new(ctx.clone())?;
+    host.set("query", query_function(ctx, lines)?)?;
+    let returned: MaybePromise = main.call((arguments, host))?;
+    to_json(ctx, returned.finish()?)
 }
 
 /// The module's default export. The engine has no module loader, so every import fails.
@@ -70,6 +72,7 @@ fn load<'js>(ctx: &Ctx<'js>, script: Script) -> rquickjs::Result<Function<'js>> 
 
 fn explain(error: CaughtError) -> ScriptError {
     match error {
+        // The engine tells of this in no other way than by its message.
         CaughtError::Exception(thrown) if thrown.message().as_deref() == Some("out of memory") => {
             ScriptError::OutOfMemory
         }
@@ -77,18 +80,17 @@ fn explain(error: CaughtError) -> ScriptError {
         CaughtError::Value(thrown) if thrown.is_null() => ScriptError::OutOfMemory,
         CaughtError::Exception(thrown) => {
             let stack = thrown.stack().unwrap_or_default();
-            let place = stack
+            let location = stack
                 .lines()
                 .find(|line| !line.contains("(native)"))
                 .unwrap_or_default();
-            ScriptError::failed(format!("{} {place}", thrown.message().unwrap_or_default()))
+            let message = thrown.message().unwrap_or_default();
+            ScriptError::failed(format!("{message} {location}"))
         }
-        CaughtError::Value(thrown) => ScriptError::failed(
-            thrown
-                .get::<Coerced<String>>()
-                .map(|it| it.0)
-                .unwrap_or_default(),
-        ),
+        CaughtError::Value(thrown) => match thrown.get::<Coerced<String>>() {
+            Ok(Coerced(text)) => ScriptError::failed(text),
+            Err(_) => ScriptError::failed(""),
+        },
         CaughtError::Error(rquickjs::Error::WouldBlock) => {
             ScriptError::failed("It awaits a promise that nothing resolves.")
         }
@@ -97,16 +99,21 @@ fn explain(error: CaughtError) -> ScriptError {
 }
 
 fn to_json<'js>(ctx: &Ctx<'js>, value: rquickjs::Value<'js>) -> rquickjs::Result<String> {
-    ctx.json_stringify(value)?
-        .map_or(Ok("null".into()), |json| json.to_string())
+    match ctx.json_stringify(value)? {
+        Some(json) => json.to_string(),
+        None => Ok("null".into()),
+    }
 }
 
 /// `query(sql, params)`, which the server answers.
 fn query_function<'js>(ctx: &Ctx<'js>, lines: Receiver<String>) -> rquickjs::Result<Function<'js>> {
     let query = move |ctx: Ctx<'js>, sql: String, Opt(parameters): Opt<rquickjs::Value<'js>>| {
-        let parameters = parameters.map_or(Ok("null".into()), |it| to_json(&ctx, it))?;
+        let parameters = match parameters {
+            Some(parameters) => to_json(&ctx, parameters)?,
+            None => "null".into(),
+        };
         say(&Message::Query { sql, parameters });
-        match hear::<Rows>(&lines).flatten() {
+        match hear::<QueryAnswer>(&lines).flatten() {
             Ok(json) => ctx.json_parse(json),
             Err(message) => Err(Exception::throw_message(&ctx, &message)),
         }

@@ -2,20 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use agent::{Section, ToolContext};
-use ledger::Draft;
-use ledger::text::{counted, fold, tidy};
-use reports::Query;
-use reports::Reports;
+use agent::{Cell, ToolContext, ToolError};
+use ledger::text::{counted, tidy};
+use ledger::{Draft, TransactionId};
+use reports::{Query, Reports};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{choose, ids_in};
-use crate::tools::arguments::{check_count, given};
+use super::chosen::{chosen_rows, ids_in};
+use crate::tools::arguments::{check_count, given, name_key};
+use crate::tools::card::table;
 use crate::tools::change::{Change, Plan};
 use crate::tools::failure::{Failure, invalid};
 
-const BACKLOG: &str = "SELECT id, payee FROM transactions \
+const BACKLOG_QUERY: &str = "SELECT id, payee FROM transactions \
     WHERE category_id = 0 AND type <> 'transfer' AND payee <> ''";
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,69 +46,69 @@ impl Change for CategorizePayees {
         context: &ToolContext,
     ) -> Result<Plan, Failure> {
         check_count("payees", &self.payees)?;
-        let backlog = choose(reports, context, Query::new(BACKLOG)).await?;
-        let mut by_payee: HashMap<String, Vec<ledger::TransactionId>> = HashMap::new();
-        for (id, row) in ids_in(&backlog, "id")?.into_iter().zip(&backlog.rows) {
-            by_payee
-                .entry(key(row[1].as_str().unwrap_or_default()))
-                .or_default()
-                .push(id);
-        }
-        let mut listed = HashSet::new();
-        let is_wrong = |it: &&str| !by_payee.contains_key(&key(it)) || !listed.insert(key(it));
-        let wrong: Vec<&str> = self
-            .payees
-            .iter()
-            .map(|it| &*it.payee)
-            .filter(is_wrong)
-            .collect();
-        if !wrong.is_empty() {
-            let message = "These payees are listed twice or have no uncategorized rows. Correct \
-                their spelling or leave them out, and call again.";
-            return Err(invalid(message).with("payees", wrong).into());
-        }
+        let backlog = load_backlog(reports, context).await?;
+        check_payees(&self.payees, &backlog)?;
 
-        let (mut rows, mut count, mut patterns) = (Vec::new(), 0, HashSet::new());
-        for Assignment {
-            payee,
-            category,
-            rule,
-        } in self.payees
-        {
-            let ids = &by_payee[&key(&payee)];
-            draft.recategorize(ids, &category).await?;
-            if let Some(pattern) = given(rule) {
-                draft.always_file(&pattern, &category)?;
-                patterns.insert(key(&pattern));
+        let mut card_rows = Vec::new();
+        let mut filed = 0;
+        let mut patterns = HashSet::new();
+        for assignment in self.payees {
+            let ids = &backlog[&name_key(&assignment.payee)];
+            draft.recategorize(ids, &assignment.category).await?;
+            filed += ids.len();
+            if let Some(pattern) = given(assignment.rule) {
+                draft.always_file(&pattern, &assignment.category)?;
+                patterns.insert(name_key(&pattern));
             }
-            count += ids.len();
-            rows.push(vec![
-                tidy(&payee).into(),
-                tidy(&category).into(),
-                agent::Cell::Number(ids.len().to_string()),
+            card_rows.push(vec![
+                Cell::Text(tidy(&assignment.payee)),
+                Cell::Text(tidy(&assignment.category)),
+                Cell::Number(ids.len().to_string()),
             ]);
         }
-        let title = counted(rows.len(), "payee", "payees");
-        let count = counted(count, "transaction", "transactions");
-        let mut summary = format!("Categorize {count} from {title}");
+
+        let payees = counted(card_rows.len(), "payee", "payees");
+        let transactions = counted(filed, "transaction", "transactions");
+        let mut summary = format!("Categorize {transactions} from {payees}");
         if !patterns.is_empty() {
             summary += &format!(", and save {}", counted(patterns.len(), "rule", "rules"));
         }
-        let changes = draft.finish_as(summary);
-        let columns = ["Payee", "Category", "Transactions"]
-            .map(String::from)
-            .into();
+        let columns = ["Payee", "Category", "Transactions"];
         Ok(Plan {
-            changes,
-            sections: vec![Section::Table {
-                title,
-                columns,
-                rows,
-            }],
+            changes: draft.finish_as(summary),
+            sections: vec![table(&payees, &columns, card_rows)],
         })
     }
 }
 
-fn key(payee: &str) -> String {
-    fold(&tidy(payee))
+/// The uncategorized rows, by the [`name_key`] of their payee.
+type Backlog = HashMap<String, Vec<TransactionId>>;
+
+async fn load_backlog(reports: &Reports, context: &ToolContext) -> Result<Backlog, ToolError> {
+    let result = chosen_rows(reports, context, Query::new(BACKLOG_QUERY)).await?;
+    let ids = ids_in(&result, "id")?;
+    let mut backlog = Backlog::new();
+    for (id, row) in ids.into_iter().zip(&result.rows) {
+        let payee = row[1].as_str().unwrap_or_default();
+        backlog.entry(name_key(payee)).or_default().push(id);
+    }
+    Ok(backlog)
+}
+
+fn check_payees(assignments: &[Assignment], backlog: &Backlog) -> Result<(), ToolError> {
+    let mut listed = HashSet::new();
+    let mut wrong = Vec::new();
+    for Assignment { payee, .. } in assignments {
+        let has_rows = backlog.contains_key(&name_key(payee));
+        let is_repeat = !listed.insert(name_key(payee));
+        if !has_rows || is_repeat {
+            wrong.push(payee.as_str());
+        }
+    }
+    if wrong.is_empty() {
+        return Ok(());
+    }
+    let message = "These payees are listed twice or have no uncategorized rows. Correct their \
+        spelling or leave them out, and call again.";
+    Err(invalid(message).with("payees", wrong))
 }

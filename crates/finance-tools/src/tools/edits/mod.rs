@@ -1,77 +1,21 @@
 //! The gated tools that skills bring for changing what is already in the ledger.
 
+mod accounts;
+mod action;
+mod categories;
 mod categorize;
-mod lists;
+mod chosen;
+mod rates;
+mod rules;
+mod splits;
 mod transactions;
+mod transfers;
 
+pub(crate) use accounts::EditAccount;
+pub(crate) use categories::EditCategory;
 pub(crate) use categorize::CategorizePayees;
-pub(crate) use lists::{EditAccount, EditCategory, SaveRule, SetRate};
-pub(crate) use transactions::{
-    DeleteTransactions, EditTransactions, LinkTransfers, Part, SplitTransactions, parts_of,
-};
-
-use agent::{ToolContext, ToolError};
-use ledger::TransactionId;
-use reports::Reports;
-
-use reports::{Query, QueryResult};
-
-use crate::tools::failure::{invalid, tool_error};
-use crate::tools::hints::empty_hint;
-use crate::tools::sql::in_sandbox;
-
-const MAX_CHOSEN_ROWS: usize = 250_000;
-
-/// All the rows of a query that chooses what to change. There is at least one.
-async fn choose(
-    reports: &Reports,
-    context: &ToolContext,
-    query: Query,
-) -> Result<QueryResult, ToolError> {
-    in_sandbox(reports, context, move |snapshot| {
-        let query = query.max_rows(MAX_CHOSEN_ROWS);
-        let result = snapshot.query(&query).map_err(tool_error)?;
-        if result.truncated {
-            let message = format!(
-                "One change covers at most {MAX_CHOSEN_ROWS} rows. Select only id, and narrow the query."
-            );
-            return Err(ToolError::new("too_many_rows", message));
-        }
-        if result.rows.is_empty() {
-            return Err(ToolError::new("no_rows", empty_hint(snapshot, &query)?));
-        }
-        Ok(result)
-    })
-    .await
-}
-
-fn ids_in(result: &QueryResult, column: &str) -> Result<Vec<TransactionId>, ToolError> {
-    let missing = || {
-        invalid(format!(
-            "The query must return transactions' ids in a column named {column}, as in: \
-             SELECT id FROM transactions WHERE ..."
-        ))
-    };
-    let place = result
-        .columns
-        .iter()
-        .position(|name| name.eq_ignore_ascii_case(column));
-    let place = place.ok_or_else(missing)?;
-    result
-        .rows
-        .iter()
-        .map(|row| row[place].as_i64().map(TransactionId).ok_or_else(missing))
-        .collect()
-}
-
-/// The distinct values of a query's `id` column.
-async fn chosen_ids(
-    reports: &Reports,
-    context: &ToolContext,
-    sql: String,
-) -> Result<Vec<TransactionId>, ToolError> {
-    let mut ids = ids_in(&choose(reports, context, Query::new(sql)).await?, "id")?;
-    ids.sort_unstable();
-    ids.dedup();
-    Ok(ids)
-}
+pub(crate) use rates::SetRate;
+pub(crate) use rules::SaveRule;
+pub(crate) use splits::{Part, SplitTransactions, read_parts};
+pub(crate) use transactions::{DeleteTransactions, EditTransactions};
+pub(crate) use transfers::LinkTransfers;

@@ -1,17 +1,13 @@
-//! Editing, splitting, linking and deleting the rows that a query chooses.
-
-use std::collections::HashSet;
+//! `edit_transactions` and `delete_transactions`.
 
 use agent::ToolContext;
-use ledger::text::counted;
-use ledger::{Draft, Money, NewPart, TransactionEdit};
-use reports::Query;
+use ledger::{Draft, Money, TransactionEdit};
 use reports::Reports;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{choose, chosen_ids, ids_in};
-use crate::tools::arguments::{Type, check_count, date, given, parsed};
+use super::chosen::chosen_ids;
+use crate::tools::arguments::{Type, choice, date, given, parsed};
 use crate::tools::change::{Change, Plan};
 use crate::tools::failure::Failure;
 
@@ -21,7 +17,7 @@ pub(crate) struct EditTransactions {
     /// SELECT id FROM transactions WHERE ...
     query: String,
     amount: Option<String>,
-    #[serde(rename = "type")]
+    #[serde(rename = "type", default, deserialize_with = "choice")]
     kind: Option<Type>,
     payee: Option<String>,
     note: Option<String>,
@@ -57,16 +53,16 @@ impl Change for EditTransactions {
             date: date(self.date)?,
         };
         let ids = chosen_ids(reports, context, self.query).await?;
-        let Some(amount) = given(self.amount) else {
-            draft.edit(&ids, &edit).await?;
-            return Ok(draft.finish().into());
-        };
-        for (own_currency, ids) in draft.ids_by_currency(&ids).await? {
-            edit.amount = Some(Money::parse(
-                &amount,
-                edit.currency.unwrap_or(own_currency),
-            )?);
-            draft.edit(&ids, &edit).await?;
+        match given(self.amount) {
+            None => draft.edit(&ids, &edit).await?,
+            // Unless a currency is named, the amount is in each row's own.
+            Some(amount) => {
+                for (own_currency, ids) in draft.ids_by_currency(&ids).await? {
+                    let currency = edit.currency.unwrap_or(own_currency);
+                    edit.amount = Some(Money::parse(&amount, currency)?);
+                    draft.edit(&ids, &edit).await?;
+                }
+            }
         }
         Ok(draft.finish().into())
     }
@@ -89,127 +85,8 @@ impl Change for DeleteTransactions {
         reports: &Reports,
         context: &ToolContext,
     ) -> Result<Plan, Failure> {
-        draft
-            .delete(&chosen_ids(reports, context, self.query).await?)
-            .await?;
-        Ok(draft.finish().into())
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SplitTransactions {
-    /// SELECT id FROM transactions WHERE ...
-    query: String,
-    parts: Vec<Part>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Part {
-    /// Leave it out of one part, which takes the rest
-    amount: Option<String>,
-    category: String,
-    note: Option<String>,
-}
-
-impl Change for SplitTransactions {
-    const NAME: &str = "split_transactions";
-    const DESCRIPTION: &str = "Split each transaction that the query returns into these parts, \
-        replacing any earlier split. No parts ends a split.";
-
-    async fn plan(
-        self,
-        mut draft: Draft,
-        reports: &Reports,
-        context: &ToolContext,
-    ) -> Result<Plan, Failure> {
-        if !self.parts.is_empty() {
-            check_count("parts", &self.parts)?;
-        }
         let ids = chosen_ids(reports, context, self.query).await?;
-        let wholes = draft.transactions(&ids).await?;
-        for row in &wholes {
-            if self.parts.is_empty() {
-                draft.end_split(row.id).await?;
-            } else {
-                draft
-                    .split(row.id, &parts_of(row.currency, &self.parts)?)
-                    .await?;
-            }
-        }
-        let verb = if self.parts.is_empty() {
-            "End the split of"
-        } else {
-            "Split"
-        };
-        let count = counted(wholes.len(), "transaction", "transactions");
-        Ok(draft.finish_as(format!("{verb} {count}")).into())
-    }
-}
-
-pub(crate) fn parts_of(currency: ledger::Currency, parts: &[Part]) -> ledger::Result<Vec<NewPart>> {
-    let mut new_parts = Vec::new();
-    for part in parts {
-        let amount = given(part.amount.clone()).map(|text| Money::parse(&text, currency));
-        new_parts.push(NewPart {
-            amount: amount.transpose()?,
-            kind: None,
-            category: part.category.clone(),
-            note: part.note.clone().unwrap_or_default(),
-        });
-    }
-    Ok(new_parts)
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct LinkTransfers {
-    /// Returns two rows with an id, or any number of pairs as id and other_id
-    query: String,
-    /// Instead, unlink each id from its other side
-    unlink: Option<bool>,
-}
-
-impl Change for LinkTransfers {
-    const NAME: &str = "link_transfers";
-    const DESCRIPTION: &str = "Link money out of one account and into another as a transfer, \
-        which is neither spending nor income.";
-
-    async fn plan(
-        self,
-        mut draft: Draft,
-        reports: &Reports,
-        context: &ToolContext,
-    ) -> Result<Plan, Failure> {
-        let chosen = choose(reports, context, Query::new(self.query)).await?;
-        let ids = ids_in(&chosen, "id")?;
-        let (mut sides, mut count) = (HashSet::new(), 0);
-        let verb = if self.unlink == Some(true) {
-            for id in ids {
-                if sides.insert(id) {
-                    sides.extend(draft.transaction(id).await?.counterpart_id);
-                    draft.unlink(id).await?;
-                    count += 1;
-                }
-            }
-            "Unlink"
-        } else {
-            let pairs = match (ids_in(&chosen, "other_id"), ids.as_slice()) {
-                (Err(_), &[a, b]) => vec![(a, b)],
-                (others, _) => ids.into_iter().zip(others?).collect(),
-            };
-            for (a, b) in pairs {
-                draft.link(a, b).await?;
-                count += usize::from(sides.insert(a.min(b)));
-            }
-            "Link"
-        };
-        Ok(draft
-            .finish_as(format!(
-                "{verb} {}",
-                counted(count, "transfer", "transfers")
-            ))
-            .into())
+        draft.delete(&ids).await?;
+        Ok(draft.finish().into())
     }
 }

@@ -1,0 +1,58 @@
+//! Finds what is wrong with a skill's tools before it is saved.
+
+use std::path::Path;
+
+use skills_core::{Skill, TOOLS_FILE, ToolDef};
+
+use super::body::Body;
+use super::script::{self, this_program};
+
+/// Compiles each tool, and lists every problem. Blocks.
+pub fn check_skill(skill: &Skill) -> Result<(), String> {
+    check_skill_with(&this_program(), skill)
+}
+
+pub(crate) fn check_skill_with(script_engine: &Path, skill: &Skill) -> Result<(), String> {
+    let mut problems = Vec::new();
+    for tool in &skill.tools {
+        if let Err(problem) = check_tool(script_engine, skill, tool) {
+            let ToolDef { line, name, .. } = tool;
+            problems.push(format!("{TOOLS_FILE}:{line}: {name}: {problem}"));
+        }
+    }
+    if problems.is_empty() {
+        Ok(())
+    } else {
+        Err(problems.join("\n"))
+    }
+}
+
+fn check_tool(script_engine: &Path, skill: &Skill, tool: &ToolDef) -> Result<(), String> {
+    match Body::of(skill, tool)? {
+        Body::Sql(sql) => check_sql(&sql, tool),
+        Body::Script(script) => {
+            script::load(script_engine, &script).map_err(|error| error.to_string())
+        }
+    }
+}
+
+fn check_sql(sql: &str, tool: &ToolDef) -> Result<(), String> {
+    let used = reports::check_query(sql).map_err(|error| error.to_string())?;
+    let declared: Vec<String> = match tool.schema()["properties"].as_object() {
+        Some(parameters) => parameters.keys().cloned().collect(),
+        None => Vec::new(),
+    };
+    if let Some(name) = used.iter().find(|name| !declared.contains(name)) {
+        return Err(format!(
+            "The query uses `{name}`, which is not a parameter. Write placeholders as :name, and \
+             list each under `parameters`."
+        ));
+    }
+    if let Some(name) = declared.iter().find(|name| !used.contains(name)) {
+        return Err(format!(
+            "The query never uses the parameter `{name}`. Write :{name} outside quotes, as in \
+             '%' || :{name} || '%', or remove the parameter."
+        ));
+    }
+    Ok(())
+}

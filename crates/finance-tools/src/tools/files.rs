@@ -1,0 +1,46 @@
+//! Loading an uploaded file, and finding where the ledger uses it.
+
+use agent::{File, ToolError};
+use importer::Upload;
+use ledger::{Ledger, Transaction};
+use store::{Store, UserId};
+
+use crate::tools::failure::invalid;
+
+/// Loads an uploaded statement to preview it, which keeps it for another week.
+pub async fn open_statement(store: &Store, user: UserId, id: &str) -> agent::Result<Upload> {
+    let file = File::load(store, user, id).await?;
+    File::mark_used(store, user, id).await?;
+    Ok(Upload::new(file.name, file.content))
+}
+
+pub(crate) async fn attached_file(
+    ledger: &Ledger,
+    user: UserId,
+    id: &str,
+) -> Result<File, ToolError> {
+    match File::load(ledger.store(), user, id).await {
+        Err(agent::Error::NotFound(_)) => Err(invalid(
+            "There is no such file. Ask the user to attach it again.",
+        )),
+        loaded => loaded.map_err(ToolError::internal),
+    }
+}
+
+/// Where a file appears in the ledger. Equal content has one id, so a renamed copy counts too.
+pub(crate) struct FileUses {
+    /// The transactions that it is attached to.
+    pub rows: Vec<Transaction>,
+    /// Whether it was imported as a statement.
+    pub is_imported: bool,
+}
+
+impl FileUses {
+    pub async fn of(ledger: &Ledger, user: UserId, file: &File) -> ledger::Result<Self> {
+        let mut reader = ledger.read(user).await?;
+        Ok(Self {
+            rows: reader.transactions_with_file(&file.id).await?,
+            is_imported: reader.has_imported(&file.sha256).await?,
+        })
+    }
+}

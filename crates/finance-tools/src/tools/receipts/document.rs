@@ -1,0 +1,62 @@
+//! The arguments of `log_document`, and the work that they come to.
+
+use importer::Preview;
+use ledger::ChangeSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::statement;
+use crate::tools::arguments::{Type, choice};
+use crate::tools::edits::Part;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Document {
+    /// The attached file's id
+    pub file: String,
+    /// Every receipt or bill in the file
+    #[serde(default)]
+    pub receipts: Vec<Receipt>,
+    /// Or every transaction of a bank or card statement
+    #[serde(default)]
+    pub(super) rows: Vec<statement::Row>,
+    /// For a statement; negative when owed
+    pub opening_balance: Option<String>,
+    /// For a statement; negative when owed
+    pub closing_balance: Option<String>,
+    /// A statement's printed total of money out
+    pub total_out: Option<String>,
+    /// A statement's printed total of money in
+    pub total_in: Option<String>,
+    /// Required for a statement. For a receipt, only if the user named one
+    pub account: Option<String>,
+    /// For a statement's new account: checking, savings, card, cash or loan
+    pub kind: Option<String>,
+    /// ISO code
+    pub currency: Option<String>,
+    /// False keeps it apart from matching rows in the ledger
+    pub merge: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Receipt {
+    /// The total paid, like 12.50. Negative for a refund
+    pub amount: String,
+    pub payee: String,
+    /// YYYY-MM-DD
+    pub date: Option<String>,
+    pub category: Option<String>,
+    pub note: Option<String>,
+    /// An expense unless given
+    #[serde(rename = "type", default, deserialize_with = "choice")]
+    pub kind: Option<Type>,
+    /// Splits the total between categories
+    #[serde(default)]
+    pub parts: Vec<Part>,
+}
+
+pub(super) enum Work {
+    Receipts(Box<ChangeSet>),
+    Statement(Box<Preview>),
+}
