@@ -1,9 +1,9 @@
-use super::*;
+use crate::support::*;
 
 const BALANCES: &str = "Date,Description,Amount,Balance";
 
 async fn opening(books: &Books) -> i64 {
-    books.state().await.0.accounts[0].opening_balance
+    books.state().await.catalog.accounts[0].opening_balance
 }
 
 async fn account_of(books: &Books, name: &str, text: &str) -> String {
@@ -131,7 +131,7 @@ async fn currencies_in_one_file_are_kept_apart() {
         json!(report)["net"],
         json!({ "GBP": "-1.00", "EUR": "-3.00" })
     );
-    assert_eq!(books.state().await.0.home(), Currency::EUR);
+    assert_eq!(books.state().await.catalog.home(), Currency::EUR);
     let later = books
         .import("Travel", &format!("{header}2026-01-02,Kiosk,-1.00,GBP\n"))
         .await;

@@ -1,4 +1,4 @@
-use super::*;
+use crate::support::*;
 
 const JANUARY: [&str; 4] = [
     "2026-01-02,Corner Bakery,-3.50",
@@ -37,20 +37,15 @@ async fn two_previews_of_one_file_cannot_both_land() {
     assert_eq!(first.fingerprint(), second.fingerprint());
     assert_ne!(first.fingerprint(), other_format.fingerprint());
 
-    let apply = |preview| {
-        books
-            .ledger
-            .apply_import(books.user.id, preview, Origin::Import)
-    };
-    let (a, b) = tokio::join!(apply(&first), apply(&second));
+    let (a, b) = tokio::join!(books.apply_preview(&first), books.apply_preview(&second));
     assert_eq!(u8::from(a.is_ok()) + u8::from(b.is_ok()), 1);
     assert!(matches!(
-        apply(&other_format).await,
-        Err(Error::Stale { .. })
+        books.apply_preview(&other_format).await,
+        Err(Error::Ledger(ledger::Error::Stale { .. }))
     ));
     assert!(matches!(
         books.apply(&second.changes).await,
-        Err(Error::Stale { .. })
+        Err(ledger::Error::Stale { .. })
     ));
     assert_eq!(books.totals().await, json!([13.0, 0.0]));
 }
@@ -93,13 +88,7 @@ async fn a_bank_may_change_its_ids_or_its_wording_between_downloads() {
         (report.added, report.offers[0].kind),
         (1, OfferKind::Duplicate)
     );
-    let pair = books
-        .ledger
-        .suggestions(books.user.id)
-        .await
-        .unwrap()
-        .duplicates
-        .remove(0);
+    let pair = books.suggestions().await.duplicates.remove(0);
     books
         .change(async |d| d.merge(pair.first.id, pair.second.id).await.map(drop))
         .await;
@@ -162,12 +151,10 @@ async fn the_next_months_coffee_is_not_taken_for_last_months() {
 async fn edits_survive_and_a_deleted_row_comes_back_only_when_asked() {
     let books = Books::new().await;
     books.import("Main", &csv(&JANUARY)).await;
-    let (kiosk, pay) = (
-        books.id_of("Northgate Kiosk").await,
-        books.id_of("Lumenworks Payroll").await,
-    );
+    let kiosk = books.id_of("Northgate Kiosk").await;
+    let pay = books.id_of("Lumenworks Payroll").await;
     let edit = TransactionEdit {
-        amount: Some("11".into()),
+        amount: Some(dollars("11")),
         payee: Some("Newspapers".into()),
         date: Some(day("2020-06-01")),
         account: Some("Wallet".into()),
@@ -201,7 +188,7 @@ async fn rows_are_known_again_after_their_account_is_merged_into_another() {
     books.import("Old", &csv(&JANUARY)).await;
     books
         .change(async |d| {
-            let new = d.account("New", AccountKind::Checking, Currency::USD)?;
+            let new = d.create_account("New", AccountKind::Checking, dollars("0"))?;
             d.merge_accounts(d.existing_account("Old")?, new).await
         })
         .await;
@@ -209,11 +196,12 @@ async fn rows_are_known_again_after_their_account_is_merged_into_another() {
 }
 
 fn lunch() -> NewTransaction {
-    let (payee, note) = (Some("Taco Comet".into()), Some("With the team".into()));
     NewTransaction {
-        payee,
-        note,
-        ..crate::spent("18.40", "Work meals")
+        payee: "Taco Comet".into(),
+        note: "With the team".into(),
+        category: "Work meals".into(),
+        date: Some(day("2026-03-10")),
+        ..NewTransaction::new(dollars("18.40"), TransactionType::Expense)
     }
 }
 
@@ -260,22 +248,12 @@ async fn a_receipt_finds_its_bank_row_and_a_suggestion_can_be_dismissed() {
     let books = Books::new().await;
     books.import("Main", &csv(&[LUNCH])).await;
     let logged = books.log(lunch()).await;
-    let suggested = async || {
-        books
-            .ledger
-            .suggestions(books.user.id)
-            .await
-            .unwrap()
-            .duplicates
-    };
+    let suggested = async || books.suggestions().await.duplicates;
     let key = suggested().await.remove(0).key;
     books.change(async |d| d.dismiss(&key)).await;
     assert!(suggested().await.is_empty());
 
-    let (bank, is_likely) = books
-        .draft()
-        .await
-        .bank_row_for(logged)
+    let (bank, is_likely) = bank_row_for(&books.draft().await, logged)
         .await
         .unwrap()
         .unwrap();

@@ -1,4 +1,4 @@
-use super::*;
+use crate::support::*;
 
 const FILED: &str = "SELECT type, category, amount FROM transactions ORDER BY date";
 
@@ -67,7 +67,7 @@ async fn categories_come_from_the_file_then_rules_then_history_then_the_starter_
         .change(async |d| {
             d.edit(&ids, &edit)
                 .await
-                .and(d.set_rule("oak", Some("Baby"), Some("Oaks")).map(drop))
+                .and(d.set_rule("oak", "Baby", "Oaks"))
         })
         .await;
     let file = "Date,Description,Amount,Category\n\
@@ -122,7 +122,7 @@ async fn amounts_keep_every_minor_unit_of_their_currency() {
                 &options,
             )
             .await;
-        let (catalog, rows, ..) = books.state().await;
+        let State { catalog, rows, .. } = books.state().await;
         assert_eq!(rows[0].money(), Money::new(minor, currency(code)));
         assert_eq!(catalog.home(), currency(code));
     }

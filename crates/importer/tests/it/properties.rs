@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::*;
+use crate::support::*;
 
 const SEEDS: u64 = 8;
 const DAYS: i64 = 40;
@@ -27,11 +27,9 @@ fn statements(rng: &mut Rng) -> [Statement; 2] {
     let mut rows = [Vec::new(), Vec::new()];
     for day in 0..DAYS {
         for _ in 0..rng.usize(0..4) {
-            let (account, shop, cents) = (
-                rng.usize(0..2),
-                rng.choice(shops).unwrap(),
-                350 * rng.i64(1..3),
-            );
+            let account = rng.usize(0..2);
+            let shop = rng.choice(shops).unwrap();
+            let cents = 350 * rng.i64(1..3);
             rows[account].extend(std::iter::repeat_n((day, shop, -cents), rng.usize(1..3)));
         }
         match rng.u8(0..12) {
@@ -107,7 +105,8 @@ async fn any_split_into_overlapping_downloads_gives_the_same_ledger_and_again_ad
     for seed in 0..SEEDS {
         let rng = &mut Rng::with_seed(seed);
         let statements = statements(rng);
-        let (whole, split) = (Books::new().await, Books::new().await);
+        let whole = Books::new().await;
+        let split = Books::new().await;
         let reports = import_all(&whole, &statements).await;
         assert_eq!(
             reports[0].added + reports[1].added,
@@ -151,7 +150,7 @@ async fn undo_restores_the_ledger_exactly_and_redo_the_import() {
 async fn overlapping_imports_can_be_undone_in_any_order() {
     let facts = async |books: &Books| {
         books.contents().await;
-        let (catalog, ..) = books.state().await;
+        let catalog = books.state().await.catalog;
         let openings = ["Main", "Visa"]
             .map(|name| catalog.account_named(name).map_or(0, |a| a.opening_balance));
         (

@@ -1,4 +1,4 @@
-use super::*;
+use crate::support::*;
 
 #[tokio::test]
 async fn a_card_payment_is_a_transfer_alone_and_linked_in_either_order() {
@@ -10,7 +10,8 @@ async fn a_card_payment_is_a_transfer_alone_and_linked_in_either_order() {
         "2026-01-05,Ninepin Lanes,-80.00",
         "2026-01-22,PAYMENT THANK YOU,80.00",
     ]);
-    let (a, b) = (Books::new().await, Books::new().await);
+    let a = Books::new().await;
+    let b = Books::new().await;
     a.import("Visa", &card).await;
     assert_eq!(a.totals().await, json!([80.0, 0.0]));
     assert_eq!(a.import("Main", &checking).await.transfers, 1);
@@ -43,12 +44,7 @@ async fn weaker_pairs_are_only_suggested_and_a_coincidence_not_at_all() {
         .collect();
     assert_eq!(offers, [(10000, false), (7000, false)]);
 
-    let pairs = books
-        .ledger
-        .suggestions(books.user.id)
-        .await
-        .unwrap()
-        .transfers;
+    let pairs = books.suggestions().await.transfers;
     assert_eq!(
         Vec::from_iter(pairs.iter().map(|pair| pair.first.flow)),
         [-7000, -10000]
@@ -56,16 +52,7 @@ async fn weaker_pairs_are_only_suggested_and_a_coincidence_not_at_all() {
     books
         .change(async |d| d.link(pairs[0].first.id, pairs[0].second.id).await)
         .await;
-    assert_eq!(
-        books
-            .ledger
-            .suggestions(books.user.id)
-            .await
-            .unwrap()
-            .transfers
-            .len(),
-        1
-    );
+    assert_eq!(books.suggestions().await.transfers.len(), 1);
 }
 
 #[tokio::test]
@@ -103,7 +90,8 @@ async fn a_transfer_between_currencies_implies_a_rate_only_when_the_rows_are_tie
 
 #[tokio::test]
 async fn undoing_the_earlier_side_of_a_link_leaves_the_other_as_it_would_be_alone() {
-    let (books, alone) = (Books::new().await, Books::new().await);
+    let books = Books::new().await;
+    let alone = Books::new().await;
     let saved = csv(&["2026-01-06,Deposit,100.00"]);
     let first = books
         .import("Main", &csv(&["2026-01-05,Standing order,-100.00"]))
