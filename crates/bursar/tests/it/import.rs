@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use testkit::{ScriptedModel, calls, says};
 
+use crate::hosting::household::eventually;
 use crate::support::{Browser, Client, Events, Install};
 
 const CHECKING: &str = "Steadfast Harbor Bank: account statement\n\n\
@@ -155,10 +156,15 @@ async fn the_api_answers_as_the_command_does_and_old_uploads_are_deleted() {
         200
     );
     assert_eq!(install.rows(COUNT).await, json!([[4]]));
-    assert_eq!(
-        client.get(&format!("/api/files/{unclear}")).await.status(),
-        404
-    );
+
+    // A server runs the jobs that are due when it starts.
+    sqlx::query("UPDATE jobs SET due_at = 0")
+        .execute(store.writer())
+        .await
+        .unwrap();
+    let _second_server = install.serve().await;
+    let is_deleted = async || client.get(&format!("/api/files/{unclear}")).await.status() == 404;
+    eventually("the unused file to be deleted", is_deleted).await;
     assert_eq!(
         client.get(&format!("/api/files/{file}")).await.status(),
         200

@@ -321,8 +321,14 @@ impl<'a> Resident<'a> {
 
     /// Of this member's rows in a table, in order.
     async fn ids(&self, table: &str) -> Vec<String> {
-        let query =
-            format!("SELECT CAST(id AS TEXT) AS text FROM {table} WHERE user_id = $1 ORDER BY id");
+        let membership = if table == "threads" {
+            ""
+        } else {
+            "JOIN ledger_members USING (ledger_id)"
+        };
+        let query = format!(
+            "SELECT CAST(id AS TEXT) AS text FROM {table} {membership} WHERE user_id = $1 ORDER BY id"
+        );
         sqlx::query_scalar(AssertSqlSafe(query))
             .bind(self.member.user.id.0)
             .fetch_all(self.site.store.reader())

@@ -9,11 +9,14 @@ use crate::support::{Events, Install, PASSWORD};
 
 const SECRET_KEY: &str = "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff";
 
-/// A restore starts a new epoch, which is all that this table holds besides the revision.
+/// Without each ledger's epoch, which a restore starts anew.
 async fn contents(install: &Install) -> BTreeMap<String, Vec<String>> {
     let mut tables = dump(install).await;
     for row in tables.get_mut("ledgers").unwrap() {
-        *row = row.split(" | ").step_by(2).collect::<Vec<_>>().join(" | ");
+        let [id, user, _epoch, revision] = row.split(" | ").collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        *row = format!("{id} | {user} | {revision}");
     }
     tables
 }

@@ -3,7 +3,7 @@
 mod backups;
 mod browser_hostile_text;
 mod crashes;
-mod household;
+pub mod household;
 mod packaging;
 mod privacy;
 mod servers;

@@ -62,8 +62,9 @@ async fn deleting_a_user_leaves_nothing_of_theirs_and_all_of_the_others() {
 #[tokio::test]
 async fn every_table_is_deleted_with_its_user() {
     let database = TestDatabase::sqlite();
+    // `ledgers` cannot refer to itself, so to be left out it must go with its user.
     let others = "SELECT name FROM sqlite_master AS m WHERE type = 'table' AND NOT EXISTS \
-                  (SELECT 1 FROM pragma_foreign_key_list(m.name) WHERE \"table\" = 'users' AND on_delete = 'CASCADE') \
+                  (SELECT 1 FROM pragma_foreign_key_list(m.name) WHERE \"table\" IN ('users', 'ledgers') AND on_delete = 'CASCADE') \
                   ORDER BY name";
     assert_eq!(
         strings(&database.open(schema::MIGRATIONS).await, others).await,
