@@ -1,6 +1,8 @@
 // @ts-check
 // What every page shares: redrawing after a change, the dialog, and messages.
 
+import "./copy.js";
+
 const TOAST_MS = 7000;
 
 /**
