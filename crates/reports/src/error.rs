@@ -1,8 +1,11 @@
 //! What can go wrong.
 
-use crate::sandbox::QueryError;
+use std::time::Duration;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+const ONLY_SELECT: &str =
+    "Only one SELECT statement can run here, and only on the ledger's tables. Nothing was changed.";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -23,6 +26,46 @@ impl Error {
             Self::Ledger(error) => error.is_internal(),
             Self::Query(_) => false,
             Self::Sandbox(_) | Self::Task(_) => true,
+        }
+    }
+}
+
+/// Why a query gave no result, written for whoever wrote it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum QueryError {
+    #[error("{ONLY_SELECT}")]
+    NotOneSelect,
+    /// It would write, or read something other than the query tables.
+    #[error("{ONLY_SELECT} The tables are: {schema}.")]
+    NotAllowed { schema: String },
+    #[error("{0}")]
+    Refused(String),
+    #[error("The query failed: {message}. The tables are: {schema}.")]
+    Failed {
+        message: String,
+        schema: String,
+        /// It has syntax or a function that SQLite lacks.
+        is_other_dialect: bool,
+    },
+    #[error(
+        "Some rows are in {currency}, and no exchange rate is known for them. Add a rate for \
+         {currency}, or filter on rate_missing = 0 and say that those rows are left out."
+    )]
+    RateMissing { currency: String },
+    #[error("The query ran for more than {0:?} and was stopped. Filter it further or simplify it.")]
+    TimedOut(Duration),
+    #[error("The query was stopped.")]
+    Cancelled,
+}
+
+impl QueryError {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NotOneSelect | Self::NotAllowed { .. } | Self::Refused(_) => "query_refused",
+            Self::Failed { .. } => "query_failed",
+            Self::RateMissing { .. } => "rate_missing",
+            Self::TimedOut(_) => "query_timeout",
+            Self::Cancelled => "query_cancelled",
         }
     }
 }

@@ -1,44 +1,33 @@
 //! Everything that is read out of a ledger: queries, budgets, recurring payments, a forecast,
 //! findings and exports. Run a [`Query`], or take a [`Snapshot`] for several reads of one revision.
+//!
+//! From the bottom up: `insights` works figures out, `tables` defines what a query can read, `sql`
+//! reads a query's text, and `sandbox` runs it on a private copy of the ledger.
 
 mod error;
 pub mod export;
 pub mod insights;
+pub mod listing;
+mod near_matches;
+mod overview;
+mod plain_text;
+mod query;
+mod reports;
 mod sandbox;
+mod snapshot;
+mod source;
 pub mod spreadsheet;
+mod sql;
+mod tables;
+mod unit;
 
-use std::sync::Arc;
-
-use ledger::Ledger;
-
-pub use error::{Error, Result};
-pub use sandbox::listing;
-pub use sandbox::{
-    MAX_QUERY_TIME, NearMatch, Overview, Query, QueryError, QueryResult, Snapshot, TableInfo,
-    check_query, query_tables,
-};
-
-/// Clones share their query sandboxes.
-#[derive(Clone)]
-pub struct Reports {
-    ledger: Ledger,
-    sandboxes: Arc<sandbox::Sandboxes>,
-}
-
-impl Reports {
-    pub fn new(ledger: Ledger) -> Self {
-        Self::with_memory_budget(ledger, sandbox::MEMORY_BUDGET)
-    }
-
-    /// `bytes` bounds the sandboxes of all users together; the latest used always stays.
-    pub fn with_memory_budget(ledger: Ledger, bytes: usize) -> Self {
-        Self {
-            ledger,
-            sandboxes: Arc::new(sandbox::Sandboxes::new(bytes)),
-        }
-    }
-
-    pub fn ledger(&self) -> &Ledger {
-        &self.ledger
-    }
-}
+pub use error::{Error, QueryError, Result};
+pub use near_matches::NearMatch;
+pub use overview::Overview;
+pub use query::{MAX_QUERY_TIME, Query, QueryResult};
+pub use reports::Reports;
+pub use sandbox::check_query;
+pub use snapshot::Snapshot;
+pub use sql::{Analysis, Comparison, analyze};
+pub use tables::{Column, QueryTable, query_tables};
+pub use unit::{Denomination, Unit};

@@ -17,21 +17,29 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// A query's result. The byte-order mark makes Excel read it as UTF-8.
+/// Starts with the byte-order mark, which makes Excel read it as UTF-8.
+pub(crate) fn new_file() -> Vec<u8> {
+    "\u{feff}".into()
+}
+
+/// A query's result.
 pub fn table_csv(columns: &[String], rows: &[Vec<Value>]) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()
         .flexible(true)
-        .from_writer("\u{feff}".as_bytes().to_vec());
+        .from_writer(new_file());
     let header: Vec<Value> = columns.iter().map(|name| name.as_str().into()).collect();
     for row in [&header].into_iter().chain(rows) {
-        let cells = row.iter().map(|value| match value {
-            Value::Null => String::new(),
-            Value::String(text) => inert(text).into_owned(),
-            number => number.to_string(),
-        });
         writer
-            .write_record(cells)
+            .write_record(row.iter().map(cell))
             .expect("memory can be written to");
     }
     writer.into_inner().expect("memory can be written to")
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => inert(text).into_owned(),
+        number => number.to_string(),
+    }
 }

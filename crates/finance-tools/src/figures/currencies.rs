@@ -2,12 +2,17 @@
 
 use ledger::Currency;
 
+use super::word_lists::is_in;
+
 /// The codes that a mark can stand for, with spaces between them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Currencies(&'static str);
 
 const DOLLARS: &str = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU BRL DOP JMD TTD BSD BBD \
                        BZD BMD FJD GYD KYD LRD NAD SBD SRD XCD BND CUP CVE";
+
+/// What a shared mark means to someone whose own currency it cannot be.
+const BEST_KNOWN: &str = "USD GBP JPY INR CHF";
 
 /// Written before or after the number, in this letter case.
 const SYMBOLS: &[(&str, &str)] = &[
@@ -85,24 +90,35 @@ impl Currencies {
         find(WORDS, &word).or_else(|| find(WORDS, word.strip_suffix('s')?))
     }
 
+    /// From a heading such as "Total (EUR)".
+    pub fn in_heading(heading: &str) -> Option<Self> {
+        heading.split([' ', '(', ')']).find_map(Self::of_symbol)
+    }
+
     pub fn each(self) -> impl Iterator<Item = Currency> {
         self.0.split(' ').filter_map(code)
     }
 
+    /// Whether the mark is shared, as "$" is.
+    pub fn is_ambiguous(self) -> bool {
+        self.0.contains(' ')
+    }
+
     /// What someone with this home currency means by the mark, if that is clear.
     pub fn meant(self, home: Currency) -> Option<Currency> {
-        let usual = |currency: &Currency| {
-            self.0.len() == 3 || ["USD", "GBP", "JPY", "INR", "CHF"].contains(&currency.code())
-        };
+        if is_in(self.0, home.code()) {
+            return Some(home);
+        }
         self.each()
-            .find(|currency| *currency == home)
-            .or_else(|| self.each().find(usual))
+            .find(|currency| !self.is_ambiguous() || is_in(BEST_KNOWN, currency.code()))
     }
 
     /// An unknown currency agrees with any.
     pub fn agree(a: Option<Self>, b: Option<Self>) -> bool {
-        a.zip(b)
-            .is_none_or(|(a, b)| a.0.split(' ').any(|code| b.0.contains(code)))
+        match (a, b) {
+            (Some(a), Some(b)) => a.0.split(' ').any(|code| is_in(b.0, code)),
+            _ => true,
+        }
     }
 }
 
@@ -114,12 +130,14 @@ impl From<Currency> for Currencies {
 
 /// Upper case only: "all", "try" and "top" are codes too.
 pub(super) fn code(text: &str) -> Option<Currency> {
-    (text.len() == 3 && text.bytes().all(|b| b.is_ascii_uppercase())).then(|| text.parse().ok())?
+    let looks_like_code = text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_uppercase());
+    if !looks_like_code {
+        return None;
+    }
+    text.parse().ok()
 }
 
 fn find(table: &[(&str, &'static str)], mark: &str) -> Option<Currencies> {
-    let row = table
-        .iter()
-        .find(|(marks, _)| super::names::is_in(marks, mark));
-    row.map(|(_, codes)| Currencies(codes))
+    let (_, codes) = table.iter().find(|(marks, _)| is_in(marks, mark))?;
+    Some(Currencies(codes))
 }

@@ -1,6 +1,8 @@
-//! What the name of a column, a field or a table heading says about its numbers.
+//! What the name of a field or a table heading says about its numbers. A query's columns have
+//! units instead.
 
 use super::currencies::Currencies;
+use super::word_lists::{is_in, is_in_any_number};
 
 const MONEY: &str = "amount total subtotal sum spent spend spending cost price balance income \
     expense payment paid budget budgeted remaining left saved saving net flow fee charge refund \
@@ -13,6 +15,7 @@ const NEVER_MONEY: &str = "id count cnt n num number no qty quantity pct percent
 const COUNTED: &str = "transaction txn row visit purchase item order trip entries payees \
     categories accounts charges payments months days weeks years added changed deleted \
     duplicate skipped omitted occurrence";
+const MINOR_UNITS: &str = "minor cent pence";
 const CALENDAR: &str = "date day week month year quarter weekday";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,45 +29,32 @@ pub(super) enum Holds {
 pub(super) fn holds(name: &str) -> Holds {
     let words = words(name);
     let has = |list: &str| words.iter().any(|word| is_in_any_number(list, word));
-    let is_counted = |word: Option<&String>| word.is_some_and(|w| is_in_any_number(COUNTED, w));
-    let has_mark = name
-        .split([' ', '(', ')'])
-        .any(|mark| Currencies::of_symbol(mark).is_some());
+    let is_counted = |word: &String| is_in_any_number(COUNTED, word);
+    let starts_with_counted = words.first().is_some_and(is_counted);
+    let ends_with_counted = words.last().is_some_and(is_counted);
     // "Apr" heads a month's column more often than a rate's.
-    if has(NEVER_MONEY) && !name.starts_with("Apr") {
+    let is_never_money = has(NEVER_MONEY) && !name.starts_with("Apr");
+    let has_money_word = has(MONEY) && (has("per") || !ends_with_counted);
+    let is_calendar = matches!(&words[..], [word] if is_in(CALENDAR, word));
+    if is_never_money {
         Holds::NotMoney
-    } else if has("minor cent pence") {
+    } else if has(MINOR_UNITS) {
         Holds::MinorUnits
-    } else if has_mark || (has(MONEY) && (has("per") || !is_counted(words.last()))) {
+    } else if has_money_word || Currencies::in_heading(name).is_some() {
         Holds::Money
     } else if has("per") {
         Holds::Unknown
-    } else if is_counted(words.last())
-        || is_counted(words.first())
-        || matches!(&words[..], [word] if is_in(CALENDAR, word))
-    {
+    } else if starts_with_counted || ends_with_counted || is_calendar {
         Holds::NotMoney
     } else {
         Holds::Unknown
     }
 }
 
-/// `list` has a space between its words.
-pub(crate) fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
-/// Also finds the plural of a listed word.
-pub(super) fn is_in_any_number(list: &str, word: &str) -> bool {
-    is_in(list, word)
-        || word
-            .strip_suffix('s')
-            .is_some_and(|singular| is_in(list, singular))
-}
-
 /// Splits `totalSpent`, `total_spent` and `Total spent` alike.
 fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut previous) = (String::new(), ' ');
+    let mut spaced = String::new();
+    let mut previous = ' ';
     for c in name.chars() {
         if (c.is_uppercase() && previous.is_lowercase()) || !c.is_alphanumeric() {
             spaced.push(' ');

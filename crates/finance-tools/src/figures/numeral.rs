@@ -30,27 +30,37 @@ pub(super) fn length(text: &str, may_group_by_space: bool) -> usize {
 
 /// `None` for what only looks like a number, such as `1.2.3` or `31.12.2026`.
 pub(super) fn read(text: &str) -> Option<Numeral> {
-    let (mut whole, mut fraction, mut is_ambiguous) = (text, "", false);
-    if let Some(at) = text.rfind(['.', ',']) {
-        let (left, right) = (&text[..at], &text[at + 1..]);
+    let mut whole = text;
+    let mut fraction = "";
+    let mut is_ambiguous = false;
+    if let Some(index) = text.rfind(['.', ',']) {
+        let left = &text[..index];
+        let mark = &text[index..=index];
+        let right = &text[index + 1..];
         is_ambiguous = right.len() == 3 && left.len() <= 3 && !left.starts_with('0');
-        if !is_ambiguous && !left.contains(&text[at..=at]) {
-            (whole, fraction) = (left, right);
+        let is_decimal_mark = !is_ambiguous && !left.contains(mark);
+        if is_decimal_mark {
+            whole = left;
+            fraction = right;
         }
     }
     let groups: Vec<&str> = whole.split(|c: char| !c.is_ascii_digit()).collect();
-    if let [first, middle @ .., last] = &groups[..] {
-        // Groups of two are Indian.
-        let is_regular = middle.iter().all(|group| (2..=3).contains(&group.len()));
-        if first.len() > 3 || last.len() != 3 || !is_regular {
-            return None;
-        }
+    if !are_regular(&groups) {
+        return None;
     }
-    let value = format!("{}.{fraction}", groups.concat()).parse().ok()?;
     Some(Numeral {
-        value,
+        value: format!("{}.{fraction}", groups.concat()).parse().ok()?,
         decimals: fraction.len(),
         is_grouped: groups.len() > 1,
         is_ambiguous,
     })
+}
+
+fn are_regular(groups: &[&str]) -> bool {
+    let [first, middle @ .., last] = groups else {
+        return true;
+    };
+    // Groups of two are Indian.
+    let middle_is_regular = middle.iter().all(|group| (2..=3).contains(&group.len()));
+    first.len() <= 3 && middle_is_regular && last.len() == 3
 }

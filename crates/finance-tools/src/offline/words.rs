@@ -3,7 +3,7 @@
 use ledger::text::fold;
 use ledger::{Account, Catalog};
 
-pub(super) use crate::figures::names::is_in;
+pub(super) use crate::figures::word_lists::is_in;
 
 /// No phrase that is understood is longer. This bounds the work for a long message.
 const MAX_WORDS: usize = 60;

@@ -3,11 +3,11 @@
 use agent::ToolError;
 use ledger::text::{clip, same_name};
 use ledger::{Catalog, UNCATEGORIZED};
-use reports::{Query, QueryError, QueryResult, Snapshot};
+use reports::{Analysis, Query, QueryError, QueryResult, Snapshot};
 use serde_json::{Value, json};
 
 use crate::tools::failure::tool_error;
-use crate::tools::sql::fitting;
+use crate::tools::fitting::fitting;
 
 const MAX_NEAR_MATCHES: usize = 8;
 const MAX_LIST_BYTES: usize = 800;
@@ -21,18 +21,31 @@ const NO_RATE: &str = "Never supply a rate yourself. In one step, run the query 
     original_currency with rate_missing = 1; for other tables, missing_currency.";
 const MIXED_TYPES: &str = "With no filter on type, this sum mixes spending, income and transfers. \
     For spending, add type = 'expense'.";
+/// A sum that filters or groups by one of these is usually of one type already.
+const NARROWING_COLUMNS: [&str; 10] = [
+    "type",
+    "category",
+    "category_id",
+    "payee",
+    "note",
+    "id",
+    "transaction_id",
+    "account_id",
+    "counterpart_id",
+    "file_id",
+];
 
 pub(crate) fn for_error(error: reports::Error) -> ToolError {
-    let hint = match &error {
-        reports::Error::Query(QueryError::Failed { message, .. })
-            if message.contains("syntax error") || message.contains("no such function") =>
-        {
-            DIALECT
-        }
-        reports::Error::Query(QueryError::Refused(message)) if message.contains("SELECT") => {
-            READ_ONLY
-        }
-        reports::Error::Query(QueryError::RateMissing { .. }) => NO_RATE,
+    let reports::Error::Query(cause) = &error else {
+        return tool_error(error);
+    };
+    let hint = match cause {
+        QueryError::Failed {
+            is_other_dialect: true,
+            ..
+        } => DIALECT,
+        QueryError::NotOneSelect | QueryError::NotAllowed { .. } => READ_ONLY,
+        QueryError::RateMissing { .. } => NO_RATE,
         _ => return tool_error(error),
     };
     tool_error(error).with("hint", hint)
@@ -47,66 +60,53 @@ pub(crate) fn for_result(
     if found_nothing(result) {
         return empty_hint(snapshot, query).map(Some);
     }
-    let mixed = || mixes_types(&query.sql).then(|| MIXED_TYPES.into());
-    Ok(unknown_name(snapshot.catalog(), &query.sql).or_else(mixed))
+    let catalog = snapshot.catalog();
+    let analysis = reports::analyze(&query.sql, catalog.home());
+    let mut categories = category_names(catalog);
+    categories.push(UNCATEGORIZED);
+    let accounts: Vec<&str> = catalog.accounts.iter().map(|it| it.name.as_str()).collect();
+    Ok(unknown_name(&analysis, "category", &categories)
+        .or_else(|| unknown_name(&analysis, "account", &accounts))
+        .or_else(|| mixes_types(&analysis).then(|| MIXED_TYPES.into())))
 }
 
 /// A guess among real names, as in `category IN ('Groceries', 'Restaurants')`, gives a total that
 /// looks right and is too small.
-fn unknown_name(catalog: &Catalog, sql: &str) -> Option<String> {
-    let categories = catalog
+fn unknown_name(analysis: &Analysis, column: &str, names: &[&str]) -> Option<String> {
+    let unknown = analysis
+        .comparisons
+        .iter()
+        .filter(|comparison| comparison.column == column)
+        .find(|comparison| !names.iter().any(|name| same_name(name, &comparison.text)))?;
+    Some(format!(
+        "No {column} is called {:?}. If you meant one of these, query again: {}.",
+        clip(&unknown.text, MAX_NAME_CHARS),
+        listed(names)
+    ))
+}
+
+fn mixes_types(analysis: &Analysis) -> bool {
+    let sums_amounts =
+        analysis.summed.contains("amount") || analysis.summed.contains("amount_minor");
+    let is_narrowed = NARROWING_COLUMNS
+        .iter()
+        .any(|name| analysis.columns.contains(*name));
+    analysis.tables.contains("transactions") && sums_amounts && !is_narrowed
+}
+
+fn category_names(catalog: &Catalog) -> Vec<&str> {
+    catalog
         .categories
         .iter()
-        .map(|it| &*it.name)
-        .chain([UNCATEGORIZED]);
-    let accounts = catalog.accounts.iter().map(|it| &*it.name);
-    let columns: [(&str, Vec<&str>); 2] = [
-        ("category", categories.collect()),
-        ("account", accounts.collect()),
-    ];
-    columns.into_iter().find_map(|(column, names)| {
-        let is_unknown = |text: &String| !names.iter().any(|name| same_name(name, text));
-        let unknown = compared_with(column, sql).into_iter().find(is_unknown)?;
-        Some(format!(
-            "No {column} is called {:?}. If you meant one of these, query again: {}.",
-            clip(&unknown, MAX_NAME_CHARS),
-            listed(names)
-        ))
-    })
+        .map(|it| it.name.as_str())
+        .collect()
 }
 
-/// The texts in `column = 'a'` and `column IN ('a', 'b')`.
-fn compared_with(column: &str, sql: &str) -> Vec<String> {
-    let starts = [format!("{column}="), format!("{column}in(")];
-    let (mut texts, mut is_compared) = (Vec::<String>::new(), false);
-    let mut pieces = sql.split('\'');
-    while let (Some(code), Some(text)) = (pieces.next(), pieces.next()) {
-        let bare: String = code.to_lowercase().split_whitespace().collect();
-        // No code between two texts is a doubled quotation mark.
-        is_compared = starts.iter().any(|start| bare.ends_with(start))
-            || (is_compared && (bare == "," || code.is_empty()));
-        match texts.last_mut() {
-            Some(last) if is_compared && code.is_empty() => *last += &format!("'{text}"),
-            _ if is_compared => texts.push(text.into()),
-            _ => {}
-        }
-    }
-    texts
-}
-
-/// A sum for a category, a payee or chosen rows is usually of one type already.
-fn mixes_types(sql: &str) -> bool {
-    let sql = sql.to_lowercase();
-    let words: Vec<&str> = sql.split(|c: char| !c.is_alphanumeric()).collect();
-    words.windows(2).any(|pair| pair == ["sum", "amount"])
-        && words.contains(&"transactions")
-        && !["type", "category", "payee", "note", "id"]
-            .iter()
-            .any(|word| words.contains(word))
-}
-
-fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> Value {
-    json!(fitting(names.into_iter().map(Value::from), MAX_LIST_BYTES))
+fn listed(names: &[&str]) -> Value {
+    json!(fitting(
+        names.iter().map(|name| json!(name)),
+        MAX_LIST_BYTES
+    ))
 }
 
 /// No rows, or what aggregates give for no rows.
@@ -128,29 +128,27 @@ pub(crate) fn empty_hint(snapshot: &Snapshot, query: &Query) -> Result<String, T
         "Nothing matched, which may be a misspelt filter rather than a true zero. \
          The ledger runs from {first} to {last}."
     );
-    let bound = query.parameters.values().filter_map(Value::as_str);
-    let literals: String = bound
-        .map(|text| format!("'{}' ", text.replace('\'', "''")))
+    let analysis = reports::analyze(&query.sql, snapshot.catalog().home());
+    let parameters = query.parameters.values().filter_map(Value::as_str);
+    let texts = parameters.chain(analysis.texts.iter().map(String::as_str));
+    let near_matches: Vec<String> = snapshot
+        .near_matches(texts)
+        .map_err(tool_error)?
+        .iter()
+        .take(MAX_NEAR_MATCHES)
+        .map(|near| format!("{} '{}'", near.column, near.value.replace('\'', "''")))
         .collect();
-    let near = snapshot
-        .near_matches(&(literals + &query.sql))
-        .map_err(tool_error)?;
-    let near = near.iter().take(MAX_NEAR_MATCHES);
-    let near: Vec<String> = near
-        .map(|it| format!("{} '{}'", it.column, it.value.replace('\'', "''")))
-        .collect();
-    if !near.is_empty() {
-        hint += &format!(" Near matches: {}.", near.join(", "));
-    } else if query.sql.to_lowercase().contains("category") {
+    let is_about_categories = analysis.columns.contains("category")
+        || analysis.columns.contains("category_id")
+        || analysis.tables.contains("categories");
+    if !near_matches.is_empty() {
+        hint += &format!(" Near matches: {}.", near_matches.join(", "));
+    } else if is_about_categories {
         // "Food" is no misspelling of "Dining", so only the list can help.
-        let names = snapshot
-            .catalog()
-            .categories
-            .iter()
-            .map(|category| &*category.name);
-        hint += &format!(" Categories include {}.", listed(names));
+        let names = category_names(snapshot.catalog());
+        hint += &format!(" Categories include {}.", listed(&names));
     }
-    if query.sql.to_lowercase().contains("strftime") {
+    if analysis.functions.contains("strftime") {
         hint += " strftime gives text, which never equals a number: compare it with '2026'.";
     }
     Ok(hint)

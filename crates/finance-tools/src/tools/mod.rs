@@ -10,6 +10,7 @@ pub(crate) mod chart;
 pub(crate) mod edits;
 pub(crate) mod failure;
 pub(crate) mod files;
+pub(crate) mod fitting;
 pub(crate) mod hints;
 pub(crate) mod import;
 pub(crate) mod log;

@@ -1,17 +1,14 @@
 //! `describe_finance_schema`.
 
 use agent::{Output, ReadTool, ToolContext, ToolError};
-use ledger::Account;
-use ledger::text::same_name;
-use reports::Reports;
-use reports::{TableInfo, query_tables};
+use reports::{Column, Reports, query_tables};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::tools::arguments::given;
 use crate::tools::failure::tool_error;
-use crate::tools::sql::fitting;
+use crate::tools::fitting::fitting;
 
 const CONVENTIONS: [&str; 5] = [
     "SQLite. Text goes in single quotes; names compare in any letter case.",
@@ -48,52 +45,46 @@ impl ReadTool for DescribeSchema {
         if !overview.unconverted.is_empty() {
             fields["currenciesWithNoRate"] = json!(overview.unconverted);
         }
-        let account =
-            |it: &Account| json!({ "name": it.name, "kind": it.kind, "currency": it.currency });
-        let accounts: Vec<Value> = overview.accounts.iter().map(account).collect();
-        let categories = overview
-            .categories
-            .iter()
-            .map(|it| json!(it.name))
-            .collect();
-        for (name, all) in [("accounts", accounts), ("categories", categories)] {
-            let (count, shown) = (all.len(), fitting(all, context.result_bytes / 4));
-            if shown.len() < count {
-                fields["hint"] = "A list is cut short. Query its table for the rest.".into();
-            }
-            fields[name] = shown.into();
+        let accounts = overview.accounts.iter().map(|account| {
+            json!({ "name": account.name, "kind": account.kind, "currency": account.currency })
+        });
+        let categories = overview.categories.iter().map(|it| json!(it.name));
+        let room = context.result_bytes / 4;
+        let accounts = fitting(accounts, room);
+        let categories = fitting(categories, room);
+        let is_cut_short = accounts.len() < overview.accounts.len()
+            || categories.len() < overview.categories.len();
+        fields["accounts"] = accounts.into();
+        fields["categories"] = categories.into();
+        if is_cut_short {
+            fields["hint"] = "A list is cut short. Query its table for the rest.".into();
         }
         Ok(Output::new(fields))
     }
 }
 
 fn tables(wanted: Option<&str>) -> Result<Map<String, Value>, ToolError> {
-    let all = query_tables();
-    let is_wanted = |table: &&TableInfo| {
-        let is_called = |name| {
-            [table.name, table.singular]
-                .iter()
-                .any(|it| same_name(it, name))
-        };
-        wanted.map(str::trim).is_none_or(is_called)
-    };
-    let chosen: Map<String, Value> = all
-        .iter()
-        .filter(is_wanted)
-        .map(|table| (table.name.into(), columns(table)))
-        .collect();
+    let mut chosen = Map::new();
+    for table in query_tables() {
+        if wanted.is_none_or(|name| table.is_called(name.trim())) {
+            chosen.insert(
+                table.name.into(),
+                table.columns.iter().map(describe).collect(),
+            );
+        }
+    }
     if chosen.is_empty() {
-        let names: Vec<&str> = all.iter().map(|table| table.name).collect();
+        let names: Vec<&str> = query_tables().map(|table| table.name).collect();
         let message = "There is no such table. Use one of availableTables, or leave `table` out.";
         return Err(ToolError::new("unknown_table", message).with("availableTables", names));
     }
     Ok(chosen)
 }
 
-fn columns(table: &TableInfo) -> Value {
-    let column = |&(name, meaning): &(&str, &str)| match meaning {
-        "" => name.to_owned(),
-        _ => format!("{name}: {meaning}"),
-    };
-    table.columns.iter().map(column).collect()
+fn describe(column: &Column) -> String {
+    if column.meaning.is_empty() {
+        column.name.to_owned()
+    } else {
+        format!("{}: {}", column.name, column.meaning)
+    }
 }

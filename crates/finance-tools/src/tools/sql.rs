@@ -2,14 +2,13 @@
 
 use agent::{Output, ReadTool, ToolContext, ToolError};
 use ledger::text::clip;
-use reports::Reports;
-
-use reports::{Query, Snapshot};
+use reports::{Query, Reports, Snapshot};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::tools::failure::tool_error;
+use crate::tools::fitting::fitting;
 use crate::tools::hints;
 
 const MAX_ROWS: usize = 200;
@@ -46,33 +45,46 @@ pub(crate) async fn rows_for_model(
     context: &ToolContext,
     query: Query,
 ) -> Result<Output, ToolError> {
-    let max_bytes = context.result_bytes;
-    let query = query.max_rows(MAX_ROWS).max_bytes(max_bytes);
-    in_sandbox(reports, context, move |snapshot| {
-        let result = snapshot.query(&query).map_err(hints::for_error)?;
-        let hint = hints::for_result(snapshot, &query, &result)?;
-        let columns: Vec<String> = result
-            .columns
-            .iter()
-            .map(|name| clip(name, MAX_COLUMN_CHARS))
-            .collect();
-        let mut fields = json!({
-            "ok": true, "columns": columns, "rows": [], "rowCount": result.row_count,
-            "truncated": false, "currency": snapshot.catalog().home(),
-        });
-        let bytes = |hint: &str| json!({ "hint": hint }).to_string().len();
-        let hint_bytes = hint.as_deref().map_or(0, bytes).max(bytes(TRUNCATED));
-        let room = max_bytes.saturating_sub(fields.to_string().len() + hint_bytes);
-        let rows = fitting(result.rows.into_iter().map(Value::from), room);
-        if rows.len() < result.row_count {
-            (fields["truncated"], fields["hint"]) = (true.into(), TRUNCATED.into());
-        } else if let Some(hint) = hint {
-            fields["hint"] = hint.into();
-        }
-        fields["rows"] = rows.into();
-        Ok(Output::new(fields))
-    })
-    .await
+    let query = query.max_rows(MAX_ROWS).max_bytes(context.result_bytes);
+    in_sandbox(reports, context, move |snapshot| rows(snapshot, &query)).await
+}
+
+fn rows(snapshot: &Snapshot, query: &Query) -> Result<Output, ToolError> {
+    let result = snapshot.query(query).map_err(hints::for_error)?;
+    let mut hint = hints::for_result(snapshot, query, &result)?;
+    let columns: Vec<String> = result
+        .columns
+        .iter()
+        .map(|name| clip(name, MAX_COLUMN_CHARS))
+        .collect();
+    let mut fields = json!({
+        "ok": true,
+        "columns": columns,
+        "rows": [],
+        "rowCount": result.row_count,
+        "truncated": false,
+        "currency": snapshot.catalog().home(),
+    });
+
+    // Which hint is sent depends on how many rows fit, so room is kept for the longer.
+    let longer_hint = hint_bytes(TRUNCATED).max(hint.as_deref().map_or(0, hint_bytes));
+    let room = query
+        .max_bytes
+        .saturating_sub(fields.to_string().len() + longer_hint);
+    let rows = fitting(result.rows.into_iter().map(Value::from), room);
+    if rows.len() < result.row_count {
+        fields["truncated"] = true.into();
+        hint = Some(TRUNCATED.into());
+    }
+    fields["rows"] = rows.into();
+    if let Some(hint) = hint {
+        fields["hint"] = hint.into();
+    }
+    Ok(Output::new(fields))
+}
+
+fn hint_bytes(hint: &str) -> usize {
+    json!({ "hint": hint }).to_string().len()
 }
 
 /// Runs `work` on the user's ledger as it is now, off the async threads.
@@ -83,14 +95,4 @@ pub(crate) async fn in_sandbox<T: Send + 'static>(
 ) -> Result<T, ToolError> {
     let snapshot = reports.snapshot(&context.user).await.map_err(tool_error)?;
     snapshot.run(work).await.map_err(tool_error)?
-}
-
-/// The first items that fit in `bytes` as a JSON list.
-pub(crate) fn fitting(items: impl IntoIterator<Item = Value>, bytes: usize) -> Vec<Value> {
-    let mut used = 0;
-    let fits = |item: &Value| {
-        used += item.to_string().len() + 1;
-        used <= bytes
-    };
-    items.into_iter().take_while(fits).collect()
 }

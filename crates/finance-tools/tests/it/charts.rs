@@ -1,7 +1,7 @@
 use agent::Called;
 use charts::Size;
 use finance_tools::{ChartArtifact, number_format};
-use ledger::Currency;
+use ledger::{Currency, Month};
 use serde_json::{Value, json};
 use testkit::{calls, calls_all, says};
 
@@ -203,4 +203,34 @@ async fn what_cannot_be_drawn_honestly_is_refused() {
         &app.call("render_chart", bars(none, "total")).await["hint"],
         "payee 'Market'",
     );
+}
+
+#[tokio::test]
+async fn a_planning_column_is_drawn_in_its_own_unit_whatever_it_is_called() {
+    let app = App::new().await;
+    let this_month = Month::of(app.user.today(app.ledger.store().clock()));
+    let charges: Value = (1..=24)
+        .map(|back| {
+            let date = this_month.plus(-back).first();
+            json!({ "amount": "9.50", "type": "expense", "payee": "Gym", "date": date })
+        })
+        .collect();
+    app.log(charges).await;
+    for (selected, y, written) in [
+        ("charges", "charges", "24"),
+        ("charges AS total_cost", "total_cost", "24"),
+        ("latest_amount AS count", "count", "$9.50"),
+        ("yearly_cost / 12 AS percent", "percent", "$9.50"),
+        ("charges * latest_amount AS n", "n", "$228.00"),
+    ] {
+        let query = format!("SELECT category, {selected} FROM recurring");
+        assert_eq!(first_value(&app, &query, y).await, written, "{selected}");
+    }
+}
+
+#[tokio::test]
+async fn numbers_typed_into_a_chart_are_money() {
+    let app = App::with_expenses().await;
+    let plan = "SELECT 'Rent' AS category, 900 AS total UNION ALL SELECT 'Food', 300";
+    assert_eq!(first_value(&app, plan, "total").await, "$900.00");
 }

@@ -3,121 +3,133 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::civil::Date;
-
-use super::{Books, parts_of};
 use ledger::text::tidy;
-use ledger::{AccountKind, Catalog, Money, Part, Transaction, TransactionType, UNCATEGORIZED};
+use ledger::{
+    AccountId, AccountKind, CategoryId, Money, Part, Transaction, TransactionType, UNCATEGORIZED,
+};
+
+use super::books::{Books, parts_of};
 
 const OPENING: &str = "equity:opening balances";
 /// The other side of a transfer that is not linked.
 const TRANSFERS: &str = "equity:transfers";
 
 pub(super) fn write(books: &Books, today: Date) -> String {
-    let Books {
-        catalog,
-        rates,
-        transactions,
-    } = books;
     let mut journal = Journal::new(books);
-    let start = transactions
-        .first()
-        .map_or(today, |first| first.date.min(today));
-    for account in catalog
-        .accounts
-        .iter()
-        .filter(|account| account.opening_balance != 0)
-    {
-        let balance = Money::new(account.opening_balance, account.currency);
-        journal.entries += &format!("\n{start} * Opening balance\n");
-        journal.post(journal.accounts[&account.id.0].clone(), balance, None, "");
-        journal.post(OPENING.into(), -balance, None, "");
-    }
-    let linked = transactions
-        .iter()
-        .filter(|row| row.counterpart_id.is_some());
-    let linked: HashMap<_, &Transaction> = linked.map(|row| (row.id, row)).collect();
-    for row in transactions {
-        let other = row.counterpart_id.and_then(|id| linked.get(&id));
-        match other.filter(|other| journal.is_one_entry(row, other)) {
-            Some(other) if (other.date, other.id) < (row.date, row.id) => {}
-            Some(other) => journal.transfer(row, other),
-            None => journal.transaction(row),
-        }
-    }
-
-    let mut text = String::from("; Exported from Bursar\n\n");
-    for currency in books.currencies() {
-        let decimals = "0".repeat(currency.exponent() as usize);
-        text += &format!("commodity 1000.{decimals} {currency}\n");
-    }
-    text.push('\n');
-    text.extend(journal.used.iter().map(|name| format!("account {name}\n")));
-    text.push('\n');
-    for rate in rates.rates() {
-        text += &format!(
-            "P {} {} {} {}\n",
-            rate.date, rate.base, rate.value, rate.quote
-        );
-    }
-    text + &journal.entries
+    let first_day = books.transactions.first().map_or(today, |row| row.date);
+    journal.opening_balances(first_day.min(today));
+    journal.transactions();
+    journal.declarations() + &journal.entries
 }
 
 struct Journal<'a> {
     books: &'a Books,
-    accounts: HashMap<i64, String>,
-    categories: HashMap<i64, String>,
+    /// The names that they have in the journal.
+    accounts: HashMap<AccountId, String>,
+    categories: HashMap<CategoryId, String>,
+    /// Every name to declare.
     used: BTreeSet<String>,
     entries: String,
 }
 
 impl<'a> Journal<'a> {
     fn new(books: &'a Books) -> Self {
-        let Catalog {
-            accounts,
-            categories,
-            ..
-        } = &books.catalog;
-        let mut names = safe_names(accounts.iter().map(|account| (account.id.0, &account.name)));
-        for account in accounts {
+        let mut accounts = HashMap::new();
+        let mut taken = HashSet::new();
+        for account in &books.catalog.accounts {
             let is_owed = matches!(account.kind, AccountKind::Card | AccountKind::Loan);
-            let root = if is_owed { "liabilities:" } else { "assets:" };
-            names
-                .entry(account.id.0)
-                .and_modify(|name| name.insert_str(0, root));
+            let root = if is_owed { "liabilities" } else { "assets" };
+            let name = safe_name(&account.name, &mut taken);
+            accounts.insert(account.id, format!("{root}:{name}"));
+        }
+        let mut categories = HashMap::new();
+        let mut taken = HashSet::new();
+        for category in &books.catalog.categories {
+            categories.insert(category.id, safe_name(&category.name, &mut taken));
         }
         Self {
             books,
-            used: names.values().cloned().collect(),
-            accounts: names,
-            categories: safe_names(
-                categories
-                    .iter()
-                    .map(|category| (category.id.0, &category.name)),
-            ),
+            used: accounts.values().cloned().collect(),
+            accounts,
+            categories,
             entries: String::new(),
         }
+    }
+
+    fn declarations(&self) -> String {
+        let mut text = String::from("; Exported from Bursar\n\n");
+        for currency in self.books.currencies() {
+            let decimals = "0".repeat(currency.exponent() as usize);
+            text += &format!("commodity 1000.{decimals} {currency}\n");
+        }
+        text.push('\n');
+        for name in &self.used {
+            text += &format!("account {name}\n");
+        }
+        text.push('\n');
+        for rate in self.books.rates.rates() {
+            text += &format!(
+                "P {} {} {} {}\n",
+                rate.date, rate.base, rate.value, rate.quote
+            );
+        }
+        text
+    }
+
+    fn opening_balances(&mut self, date: Date) {
+        for account in &self.books.catalog.accounts {
+            if account.opening_balance == 0 {
+                continue;
+            }
+            let balance = Money::new(account.opening_balance, account.currency);
+            self.entries += &format!("\n{date} * Opening balance\n");
+            self.post(self.account(account.id), balance, None, "");
+            self.post(OPENING.into(), -balance, None, "");
+        }
+    }
+
+    fn transactions(&mut self) {
+        let rows = &self.books.transactions;
+        let linked: HashMap<_, &Transaction> = rows
+            .iter()
+            .filter(|row| row.is_linked())
+            .map(|row| (row.id, row))
+            .collect();
+        for row in rows {
+            let other = row.counterpart_id.and_then(|id| linked.get(&id));
+            let Some(other) = other.filter(|other| self.is_one_entry(row, other)) else {
+                self.transaction(row);
+                continue;
+            };
+            let is_earlier_side = (row.date, row.id) < (other.date, other.id);
+            if is_earlier_side {
+                self.transfer(row, other);
+            }
+        }
+    }
+
+    fn account(&self, id: AccountId) -> String {
+        self.accounts[&id].clone()
     }
 
     /// With a status and a code before it, no payee can be taken for either.
     fn begin(&mut self, row: &Transaction) {
         let safe = |text: &str| tidy(text).replace(';', ",").replace('|', "/");
-        let note = if row.note.is_empty() { "" } else { " | " };
-        let line = format!(
-            "{} * ({}) {}{note}{}",
-            row.date,
-            row.id,
-            safe(&row.payee),
-            safe(&row.note)
-        );
+        let mut line = format!("{} * ({}) {}", row.date, row.id, safe(&row.payee));
+        if !row.note.is_empty() {
+            line += &format!(" | {}", safe(&row.note));
+        }
         self.entries += &format!("\n{}\n", line.trim_end());
     }
 
     /// `worth` is the amount in the currency that balances it.
     fn post(&mut self, account: String, amount: Money, worth: Option<Money>, comment: &str) {
         self.entries += &format!("    {account}  {amount}");
-        if let Some(worth) = worth.filter(|it| it.currency != amount.currency && amount.minor != 0)
+        if let Some(worth) = worth
+            && worth.currency != amount.currency
+            && amount.minor != 0
         {
-            self.entries += &format!(" @@ {}", Money::new(worth.minor.abs(), worth.currency));
+            self.entries += &format!(" @@ {}", worth.abs());
         }
         if !comment.is_empty() {
             self.entries += &format!("  ; {comment}");
@@ -150,13 +162,13 @@ impl<'a> Journal<'a> {
             let amount = Money::new(-part.flow, row.currency);
             self.post(self.other_side(&part), amount, Some(booked), &note);
         }
-        self.post(self.accounts[&row.account_id.0].clone(), total, None, "");
+        self.post(self.account(row.account_id), total, None, "");
     }
 
     fn other_side(&self, part: &Part) -> String {
         let category = part
             .category_id
-            .map_or(UNCATEGORIZED, |id| &self.categories[&id.0]);
+            .map_or(UNCATEGORIZED, |id| &self.categories[&id]);
         match part.kind {
             TransactionType::Expense => format!("expenses:{category}"),
             TransactionType::Income => format!("income:{category}"),
@@ -166,7 +178,8 @@ impl<'a> Journal<'a> {
 
     /// Whether two linked rows balance each other.
     fn is_one_entry(&self, a: &Transaction, b: &Transaction) -> bool {
-        let (out, back) = (self.booked(a, a.flow), self.booked(b, b.flow));
+        let out = self.booked(a, a.flow);
+        let back = self.booked(b, b.flow);
         let is_exchange =
             out.currency != back.currency && out.minor.signum() * back.minor.signum() == -1;
         b.counterpart_id == Some(a.id) && (out == -back || is_exchange)
@@ -175,36 +188,26 @@ impl<'a> Journal<'a> {
     /// The later side keeps its own date.
     fn transfer(&mut self, first: &Transaction, second: &Transaction) {
         self.begin(first);
-        let (out, back) = (
-            self.booked(first, first.flow),
-            self.booked(second, second.flow),
-        );
+        let out = self.booked(first, first.flow);
+        let back = self.booked(second, second.flow);
         let date = if second.date == first.date {
             String::new()
         } else {
             format!("date:{}", second.date)
         };
-        self.post(self.accounts[&first.account_id.0].clone(), out, None, "");
-        self.post(
-            self.accounts[&second.account_id.0].clone(),
-            back,
-            Some(out),
-            &date,
-        );
+        self.post(self.account(first.account_id), out, None, "");
+        self.post(self.account(second.account_id), back, Some(out), &date);
     }
 }
 
-/// Without the marks that mean something in an account's name, and still all different.
-fn safe_names<'a>(names: impl Iterator<Item = (i64, &'a String)>) -> HashMap<i64, String> {
-    let mut taken = HashSet::new();
-    let mut safe = |name: &str| {
-        let plain = tidy(&name.replace([':', ';'], "-"));
-        let (mut name, mut number) = (plain.clone(), 1);
-        while !taken.insert(name.clone()) {
-            number += 1;
-            name = format!("{plain} {number}");
-        }
-        name
-    };
-    names.map(|(id, name)| (id, safe(name))).collect()
+/// Without the marks that mean something in an account's name, and unlike any that is `taken`.
+fn safe_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let plain = tidy(&name.replace([':', ';'], "-"));
+    let mut name = plain.clone();
+    let mut number = 1;
+    while !taken.insert(name.clone()) {
+        number += 1;
+        name = format!("{plain} {number}");
+    }
+    name
 }

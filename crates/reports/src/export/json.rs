@@ -2,91 +2,106 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+use ledger::{
+    Account, Activity, Budget, Catalog, Category, ChangeSet, Currency, Dismissal, Edit, Import,
+    Memory, Rate, Rule, Transaction,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Books;
-use crate::Result;
-use ledger::*;
-use ledger::{Activity, Currency};
+use super::books::Books;
 
 const VERSION: u32 = 1;
 
-/// What only this format holds.
-#[derive(Default, Serialize)]
-pub(super) struct Records {
-    imports: Vec<Import>,
-    dismissals: Vec<Dismissal>,
-    activity: Vec<Value>,
-}
-
-impl Records {
-    pub async fn load(reader: &mut Reader<'_>) -> Result<Self> {
-        let line = |change: Activity| {
-            let time = jiff::Timestamp::from_millisecond(change.created_at).ok();
-            json!({ "time": time, "door": change.origin, "summary": change.summary, "undone": change.is_undone })
-        };
-        let changes = reader.activity(None, usize::MAX).await?;
-        Ok(Self {
-            imports: reader.all().await?,
-            dismissals: reader.all().await?,
-            activity: changes.into_iter().rev().map(line).collect(),
-        })
-    }
-}
-
 #[derive(Serialize)]
-struct Document<'a> {
+struct Document {
     bursar_export: u32,
     home_currency: Currency,
     /// Amounts are minor units, so a reader needs these.
     decimals: BTreeMap<&'static str, u32>,
-    accounts: &'a [Account],
-    categories: &'a [Category],
-    transactions: &'a [Transaction],
-    rules: &'a [Rule],
+    accounts: Vec<Account>,
+    categories: Vec<Category>,
+    transactions: Vec<Transaction>,
+    rules: Vec<Rule>,
     rates: Vec<Value>,
-    budgets: &'a [Budget],
-    memories: &'a [Memory],
-    #[serde(flatten)]
-    records: &'a Records,
+    budgets: Vec<Budget>,
+    memories: Vec<Memory>,
+    imports: Vec<Import>,
+    dismissals: Vec<Dismissal>,
+    /// Oldest first.
+    activity: Vec<Value>,
 }
 
-pub(super) fn write(books: &Books, records: &Records) -> Vec<u8> {
-    let Books {
-        catalog,
-        rates,
+/// `activity` is newest first.
+pub(super) fn write(everything: ChangeSet, activity: Vec<Activity>) -> Vec<u8> {
+    // With no `..`, so that a new table does not compile until it is exported.
+    let ChangeSet {
+        summary: _,
+        home_currencies,
+        accounts,
+        categories,
         transactions,
-    } = books;
-    let rate = |rate: &Rate| {
-        let Rate {
-            date,
-            base,
-            quote,
-            value,
-            source,
-            ..
-        } = rate;
-        json!({ "date": date, "base": base, "quote": quote, "value": value.to_string(), "source": source })
+        rules,
+        rates,
+        budgets,
+        memories,
+        imports,
+        dismissals,
+    } = everything;
+    let catalog = Catalog {
+        home_currencies: rows(home_currencies),
+        accounts: rows(accounts),
+        categories: rows(categories),
+        rules: rows(rules),
+        budgets: rows(budgets),
+        memories: rows(memories),
     };
+    let books = Books::new(catalog, rows(rates), rows(transactions));
+    let decimals = books
+        .currencies()
+        .into_iter()
+        .map(|currency| (currency.code(), currency.exponent()));
     let document = Document {
         bursar_export: VERSION,
-        home_currency: catalog.home(),
-        decimals: books
-            .currencies()
-            .iter()
-            .map(|one| (one.code(), one.exponent()))
-            .collect(),
-        accounts: &catalog.accounts,
-        categories: &catalog.categories,
-        transactions,
-        rules: &catalog.rules,
-        rates: rates.rates().map(rate).collect(),
-        budgets: &catalog.budgets,
-        memories: &catalog.memories,
-        records,
+        home_currency: books.catalog.home(),
+        decimals: decimals.collect(),
+        accounts: books.catalog.accounts,
+        categories: books.catalog.categories,
+        transactions: books.transactions,
+        rules: books.catalog.rules,
+        rates: books.rates.rates().map(rate_line).collect(),
+        budgets: books.catalog.budgets,
+        memories: books.catalog.memories,
+        imports: rows(imports),
+        dismissals: rows(dismissals),
+        activity: activity.iter().rev().map(activity_line).collect(),
     };
     let mut bytes = serde_json::to_vec(&document).expect("a ledger is plain data");
     bytes.push(b'\n');
     bytes
+}
+
+fn rows<R>(inserts: Vec<Edit<R>>) -> Vec<R> {
+    let afters = inserts.into_iter().filter_map(|edit| edit.after);
+    afters.map(|row| *row).collect()
+}
+
+fn rate_line(rate: &Rate) -> Value {
+    json!({
+        "date": rate.date,
+        "base": rate.base,
+        "quote": rate.quote,
+        "value": rate.value.to_string(),
+        "source": rate.source,
+    })
+}
+
+fn activity_line(change: &Activity) -> Value {
+    json!({
+        "time": Timestamp::from_millisecond(change.created_at).ok(),
+        "door": change.origin,
+        "summary": change.summary,
+        "undone": change.is_undone,
+    })
 }

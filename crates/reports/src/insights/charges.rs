@@ -1,20 +1,22 @@
 //! Whole transactions in their own currency, grouped by who they were with.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use jiff::civil::Date;
-
-use crate::sandbox::tables::{Source, parsed};
-use ledger::days_between;
 use ledger::text::fold;
-use ledger::{FIRST_DATE, Money, TransactionType};
+use ledger::{AccountId, FIRST_DATE, Money, TransactionType, days_between};
+
+use crate::source::{Source, minor_at, parsed_at, text_at};
 
 const SELECT: &str = "SELECT transaction_id, id, date, original_flow_minor, original_currency, type, \
     coalesce(nullif(payee, ''), nullif(note, ''), category), account_id, category_id \
     FROM entries WHERE date >= ? ORDER BY date";
 const MONTHS: &str = "january february march april may june july august september october \
     november december";
+/// A reference is looked for among this many words at the end of a name.
+const REFERENCE_WORDS: usize = 3;
 
 #[derive(Clone)]
 pub(super) struct Charge {
@@ -26,109 +28,139 @@ pub(super) struct Charge {
     pub kind: TransactionType,
     /// The payee, or else the note, or else the category.
     pub name: Rc<str>,
-    pub account_id: i64,
+    pub account_id: AccountId,
     pub category_id: i64,
+}
+
+impl Charge {
+    /// With the sign that `amount` has in the query tables.
+    pub fn amount(&self) -> Money {
+        Money::new(self.flow.minor * self.kind.sign(), self.flow.currency)
+    }
+}
+
+/// Charges, grouped by the [`key`] of their names.
+#[derive(Default)]
+struct Payees {
+    groups: Vec<Vec<Charge>>,
+    group_by_key: HashMap<String, usize>,
+    /// Saves working out the key of a name that has been seen.
+    group_by_name: HashMap<Rc<str>, usize>,
+}
+
+/// Where a charge is in [`Payees::groups`].
+struct Position {
+    group: usize,
+    index: usize,
 }
 
 /// Each payee's transactions from `since` on, in date order.
 pub(super) fn by_payee(source: &Source, since: Date) -> rusqlite::Result<Vec<Vec<Charge>>> {
-    let mut payees: Vec<Vec<Charge>> = Vec::new();
-    let mut by_key = HashMap::<String, usize>::new();
-    let mut by_name = HashMap::<Rc<str>, usize>::new();
-    let mut splits = HashMap::<i64, (usize, usize)>::new();
+    let mut payees = Payees::default();
+    let mut splits = HashMap::<i64, Position>::new();
     let mut statement = source.connection.prepare(SELECT)?;
     let mut rows = statement.query([since.to_string()])?;
     while let Some(row) = rows.next()? {
-        let (id, minor) = (row.get(0)?, row.get::<_, f64>(3)? as i64);
+        let id = row.get(0)?;
         let is_part = id != row.get::<_, i64>(1)?;
-        if is_part && let Some(&(payee, place)) = splits.get(&id) {
-            payees[payee][place].flow.minor += minor;
+        let date = parsed_at(row, 2)?;
+        let flow = Money::new(minor_at(row, 3)?, parsed_at(row, 4)?);
+        if is_part && let Some(whole) = splits.get(&id) {
+            payees.groups[whole.group][whole.index].flow.minor += flow.minor;
             continue;
         }
-        let text = row.get_ref(6)?.as_str()?;
-        let (name, payee) = match by_name.get_key_value(text) {
-            Some((name, payee)) => (name.clone(), *payee),
-            None => {
-                let (name, payee) = (
-                    Rc::from(text),
-                    *by_key.entry(key(text)).or_insert(payees.len()),
-                );
-                payees.resize_with(by_key.len(), Vec::new);
-                by_name.insert(Rc::clone(&name), payee);
-                (name, payee)
-            }
-        };
+        let (name, group) = payees.name_and_group(text_at(row, 6)?);
         if is_part {
-            splits.insert(id, (payee, payees[payee].len()));
+            let index = payees.groups[group].len();
+            splits.insert(id, Position { group, index });
         }
-        let date = parsed(row, 2)?;
-        payees[payee].push(Charge {
+        payees.groups[group].push(Charge {
             id,
             date,
             day: days_between(FIRST_DATE, date) as f64,
-            flow: Money::new(minor, parsed(row, 4)?),
-            kind: parsed(row, 5)?,
+            flow,
+            kind: parsed_at(row, 5)?,
             name,
-            account_id: row.get(7)?,
+            account_id: AccountId(row.get(7)?),
             category_id: row.get(8)?,
         });
     }
-    adopt_strays(&mut payees, &by_key);
-    Ok(payees)
+    payees.join_single_charges();
+    for charges in &mut payees.groups {
+        charges.sort_by_key(|charge| (charge.date, charge.id));
+    }
+    Ok(payees.groups)
 }
 
-/// A reference with no digit in it makes a payee that is seen once. It joins the payee whose key
-/// is the same but for that word.
-fn adopt_strays(payees: &mut [Vec<Charge>], by_key: &HashMap<String, usize>) {
-    let parent = |key: &str| {
+impl Payees {
+    fn name_and_group(&mut self, name: &str) -> (Rc<str>, usize) {
+        if let Some((name, group)) = self.group_by_name.get_key_value(name) {
+            return (name.clone(), *group);
+        }
+        let group = *self.group_by_key.entry(key(name)).or_insert_with(|| {
+            self.groups.push(Vec::new());
+            self.groups.len() - 1
+        });
+        let name: Rc<str> = name.into();
+        self.group_by_name.insert(name.clone(), group);
+        (name, group)
+    }
+
+    /// A reference with no digit in it makes a payee that is seen once. It joins the payee whose
+    /// key is the same but for that word.
+    fn join_single_charges(&mut self) {
+        let mut singles: Vec<(&String, &usize)> = self
+            .group_by_key
+            .iter()
+            .filter(|(_, group)| self.groups[**group].len() == 1)
+            .collect();
+        // The longest first, since the payee that it joins may be single too.
+        singles.sort_by_key(|(key, _)| Reverse(key.len()));
+        for (key, &single) in singles {
+            if let Some(group) = self.group_without_one_word(key) {
+                let charges = std::mem::take(&mut self.groups[single]);
+                self.groups[group].extend(charges);
+            }
+        }
+    }
+
+    fn group_without_one_word(&self, key: &str) -> Option<usize> {
         let words: Vec<&str> = key.split(' ').collect();
-        let without = |at: usize| [&words[..at], &words[at + 1..]].concat().join(" ");
         (1..words.len())
             .rev()
-            .take(3)
-            .find_map(|at| by_key.get(&without(at)).copied())
-    };
-    let mut strays: Vec<_> = by_key
-        .iter()
-        .filter(|(_, payee)| payees[**payee].len() == 1)
-        .collect();
-    // The longest first, since a parent may be a stray too.
-    strays.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
-    for (stray, parent) in strays
-        .into_iter()
-        .filter_map(|(key, payee)| Some((*payee, parent(key)?)))
-    {
-        let charges = std::mem::take(&mut payees[stray]);
-        payees[parent].extend(charges);
-    }
-    for charges in payees {
-        charges.sort_by_key(|charge| (charge.date, charge.id));
+            .take(REFERENCE_WORDS)
+            .find_map(|index| {
+                let mut others = words.clone();
+                others.remove(index);
+                self.group_by_key.get(&others.join(" ")).copied()
+            })
     }
 }
 
 /// A name without what changes from one charge to the next: references, dates and punctuation.
 fn key(name: &str) -> String {
     let name = fold(name);
-    let is_month = |word: &str| word.len() > 2 && MONTHS.split(' ').any(|it| it.starts_with(word));
-    let mut kept = Vec::new();
-    for word in name
+    let words = name
         .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-    {
+        .filter(|word| !word.is_empty());
+    let mut lasting = Vec::new();
+    for mut word in words {
         // A number may be joined to the name itself, as in "streamloft0423".
         let letters = word.trim_matches(char::is_numeric);
-        let word = if kept.is_empty() && letters.len() > 3 {
-            letters
-        } else {
-            word
-        };
+        if lasting.is_empty() && letters.len() > 3 {
+            word = letters;
+        }
         if !word.contains(char::is_numeric) && !is_month(word) {
-            kept.push(word);
+            lasting.push(word);
         }
     }
-    if kept.is_empty() {
-        name.clone()
+    if lasting.is_empty() {
+        name
     } else {
-        kept.join(" ")
+        lasting.join(" ")
     }
+}
+
+fn is_month(word: &str) -> bool {
+    word.len() > 2 && MONTHS.split(' ').any(|month| month.starts_with(word))
 }

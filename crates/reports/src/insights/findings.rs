@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use jiff::civil::Date;
+use ledger::{Month, TransactionType, add_days, days_between};
 
+use super::budgets::{BudgetLine, Pace};
 use super::charges::{self, Charge};
-use super::{Month, Pace, Series, Total};
-use crate::sandbox::tables::Source;
-use crate::{Result, Snapshot};
-use ledger::TransactionType;
-use ledger::{add_days, days_between};
+use super::recurring::Series;
+use super::total::Total;
+use super::totals::ByCategory;
+use crate::source::{NO_CATEGORY, Source};
 
 /// For how many days a price rise and a double charge are news.
 const RISE_DAYS: i64 = 90;
@@ -28,25 +29,19 @@ const MIN_HISTORY_MONTHS: usize = 3;
 /// Until this day of the month, last month's spending is still news.
 const LAST_MONTH_UNTIL: i8 = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum FindingKind {
+    #[strum(serialize = "possible double charge")]
     DoubleCharge,
+    #[strum(serialize = "price rise")]
     PriceRise,
+    #[strum(serialize = "over budget")]
     OverBudget,
+    #[strum(serialize = "budget at risk")]
     BudgetAtRisk,
+    #[strum(serialize = "unusual spending")]
     UnusualSpending,
-}
-
-impl FindingKind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::DoubleCharge => "possible double charge",
-            Self::PriceRise => "price rise",
-            Self::OverBudget => "over budget",
-            Self::BudgetAtRisk => "budget at risk",
-            Self::UnusualSpending => "unusual spending",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,58 +59,31 @@ pub struct Finding {
     pub ids: Vec<i64>,
 }
 
-impl Snapshot {
-    /// The most pressing kind first, and the largest first within a kind.
-    pub fn findings(&self) -> Result<Vec<Finding>> {
-        self.read(|source| source.findings())
-    }
-}
+struct DoubleCharges(Vec<Finding>);
 
 impl Source<'_> {
-    pub(super) fn findings(&self) -> rusqlite::Result<Vec<Finding>> {
-        let doubles = self
-            .kept
-            .double_charges
-            .get(self.today, || self.double_charges())?;
-        let mut findings = doubles.to_vec();
-        findings.extend(
-            self.series()?
-                .iter()
-                .filter_map(|series| self.price_rise(series)),
-        );
-        let month = Month::of(self.today);
-        for line in self.budget_lines(month, month)? {
-            let compared_with = line.available();
-            let (kind, amount) = match line.pace {
-                Pace::Within => continue,
-                Pace::AtRisk => (FindingKind::BudgetAtRisk, line.projected),
-                Pace::Over => (FindingKind::OverBudget, line.spent),
-            };
-            let (subject, date) = (line.category, month.first());
-            findings.push(Finding {
-                kind,
-                subject,
-                date,
-                amount,
-                compared_with,
-                ids: Vec::new(),
-            });
+    pub(crate) fn findings(&self) -> rusqlite::Result<Vec<Finding>> {
+        let this_month = Month::of(self.today);
+        let mut findings = self.memoized(|| self.double_charges())?.0.clone();
+        for series in self.series()?.iter() {
+            findings.extend(self.price_rise(series));
         }
-        for month in month
-            .plus(-i32::from(self.today.day() <= LAST_MONTH_UNTIL))
-            .through(month)
-        {
-            findings.extend(self.unusual_spending(month)?);
+        for line in self.budget_lines(this_month, this_month)? {
+            findings.extend(budget_warning(line));
         }
-        findings.sort_by_key(|it| (it.kind, -it.amount.money.minor));
+        let spending = &self.totals()?.spending;
+        if self.today.day() <= LAST_MONTH_UNTIL {
+            findings.extend(self.unusual_spending(spending, this_month.plus(-1)));
+        }
+        findings.extend(self.unusual_spending(spending, this_month));
+        findings.sort_by_key(|finding| (finding.kind, -finding.amount.money.minor));
         Ok(findings)
     }
 
     fn price_rise(&self, series: &Series) -> Option<Finding> {
-        let date = series
-            .rose_on()
-            .filter(|date| days_between(*date, self.today) <= RISE_DAYS)?;
-        (series.kind == TransactionType::Expense && series.next.is_some()).then(|| Finding {
+        let date = series.rose_on()?;
+        let is_news = days_between(date, self.today) <= RISE_DAYS;
+        (is_news && series.is_active_expense()).then(|| Finding {
             kind: FindingKind::PriceRise,
             subject: series.payee.clone(),
             date,
@@ -125,69 +93,99 @@ impl Source<'_> {
         })
     }
 
-    fn double_charges(&self) -> rusqlite::Result<Vec<Finding>> {
+    fn double_charges(&self) -> rusqlite::Result<DoubleCharges> {
         let scheduled: HashSet<i64> = self.series()?.iter().flat_map(Series::ids).collect();
+        let price = |charge: &Charge| {
+            (
+                charge.account_id,
+                charge.flow.currency,
+                charge.flow.minor.abs(),
+            )
+        };
         let mut findings = Vec::new();
         for mut charges in charges::by_payee(self, add_days(self.today, -2 * DOUBLE_DAYS))? {
-            let price = |it: &Charge| (it.account_id, it.flow.currency, it.flow.minor.abs());
-            charges.retain(|it| it.kind == TransactionType::Expense);
+            charges.retain(|charge| charge.kind == TransactionType::Expense);
             charges.sort_by_key(price);
-            let gap = if charges.len() > MAX_VISITS {
-                0.0
-            } else {
-                DOUBLE_GAP_DAYS
-            };
-            for same in charges.chunk_by(|a, b| price(a) == price(b)) {
-                let is_refunded = same.iter().any(|it| it.flow.minor >= 0);
-                if is_refunded || same.len() > MAX_REPEATS {
-                    continue;
-                }
-                let is_double = |pair: &&[Charge]| {
-                    pair[1].day - pair[0].day <= gap
-                        && days_between(pair[1].date, self.today) <= DOUBLE_DAYS
-                        && !pair.iter().all(|it| scheduled.contains(&it.id))
-                };
-                findings.extend(same.windows(2).rfind(is_double).map(|pair| Finding {
-                    kind: FindingKind::DoubleCharge,
-                    subject: pair[1].name.to_string(),
-                    date: pair[1].date,
-                    amount: (-pair[1].flow).into(),
-                    compared_with: (-pair[0].flow).into(),
-                    ids: vec![pair[0].id, pair[1].id],
-                }));
+            let is_frequented = charges.len() > MAX_VISITS;
+            let max_gap = if is_frequented { 0.0 } else { DOUBLE_GAP_DAYS };
+            for same_price in charges.chunk_by(|a, b| price(a) == price(b)) {
+                findings.extend(self.latest_double(same_price, max_gap, &scheduled));
             }
         }
-        Ok(findings)
+        Ok(DoubleCharges(findings))
     }
 
-    fn unusual_spending(&self, month: Month) -> rusqlite::Result<Vec<Finding>> {
-        let spending = &self.totals()?.spending;
-        let notable = spending.all(month.plus(-1).days()).money.minor as f64 * UNUSUAL_SHARE;
-        let unusual = |category| {
+    fn latest_double(
+        &self,
+        same_price: &[Charge],
+        max_gap: f64,
+        scheduled: &HashSet<i64>,
+    ) -> Option<Finding> {
+        let is_refunded = same_price.iter().any(|charge| charge.flow.minor >= 0);
+        let is_habit = same_price.len() > MAX_REPEATS;
+        if is_refunded || is_habit {
+            return None;
+        }
+        let [first, second] = same_price.array_windows().rfind(|[first, second]| {
+            let are_close = second.day - first.day <= max_gap;
+            let is_news = days_between(second.date, self.today) <= DOUBLE_DAYS;
+            let were_both_due = scheduled.contains(&first.id) && scheduled.contains(&second.id);
+            are_close && is_news && !were_both_due
+        })?;
+        Some(Finding {
+            kind: FindingKind::DoubleCharge,
+            subject: second.name.to_string(),
+            date: second.date,
+            amount: (-second.flow).into(),
+            compared_with: (-first.flow).into(),
+            ids: vec![first.id, second.id],
+        })
+    }
+
+    fn unusual_spending(&self, spending: &ByCategory, month: Month) -> Vec<Finding> {
+        let month_before = spending.all(month.plus(-1).days());
+        let notable_excess = month_before.money.minor as f64 * UNUSUAL_SHARE;
+        let mut findings = Vec::new();
+        // Uncategorized spending is only waiting to be sorted.
+        for category in spending.categories().filter(|id| *id != NO_CATEGORY) {
             let amount = spending.of(category, month.days());
             let history = self.history(spending, category, month);
-            let (spent, typical) = (
-                amount.money.minor as f64,
-                history.typical.exact()?.minor as f64,
-            );
-            let is_unusual = history.months.len() >= MIN_HISTORY_MONTHS
-                && amount.money.minor > history.highest.money.minor.max(0)
-                && spent > typical * UNUSUAL_FACTOR
-                && spent - typical > notable;
-            is_unusual.then(|| Finding {
-                kind: FindingKind::UnusualSpending,
-                subject: self.catalog.category_name(Some(category.into())).into(),
-                date: month.first(),
-                amount,
-                compared_with: history.typical,
-                ids: Vec::new(),
-            })
-        };
-        // Uncategorized spending is only waiting to be sorted.
-        Ok(spending
-            .categories()
-            .filter(|id| *id != 0)
-            .filter_map(unusual)
-            .collect())
+            let Some(typical) = history.typical.exact() else {
+                continue;
+            };
+            let spent = amount.money.minor as f64;
+            let typical = typical.minor as f64;
+            let has_history = history.months.len() >= MIN_HISTORY_MONTHS;
+            let is_a_record = amount.money.minor > history.highest.money.minor.max(0);
+            let is_far_above = spent > typical * UNUSUAL_FACTOR && spent - typical > notable_excess;
+            if has_history && is_a_record && is_far_above {
+                findings.push(Finding {
+                    kind: FindingKind::UnusualSpending,
+                    subject: self.category_name(category).to_owned(),
+                    date: month.first(),
+                    amount,
+                    compared_with: history.typical,
+                    ids: Vec::new(),
+                });
+            }
+        }
+        findings
     }
+}
+
+fn budget_warning(line: BudgetLine) -> Option<Finding> {
+    let compared_with = line.available();
+    let (kind, amount) = match line.pace {
+        Pace::Within => return None,
+        Pace::AtRisk => (FindingKind::BudgetAtRisk, line.projected),
+        Pace::Over => (FindingKind::OverBudget, line.spent),
+    };
+    Some(Finding {
+        kind,
+        subject: line.category,
+        date: line.month.first(),
+        amount,
+        compared_with,
+        ids: Vec::new(),
+    })
 }

@@ -1,12 +1,12 @@
 //! Where each account's balance is heading.
 
 use jiff::civil::Date;
+use ledger::{Account, Money, Period, add_days, days_between};
 
-use super::{Period, Series, Total};
-use crate::sandbox::tables::Source;
-use crate::{Result, Snapshot};
-use ledger::{Account, Money};
-use ledger::{add_days, days_between};
+use super::balances::Balances;
+use super::recurring::Series;
+use super::total::Total;
+use crate::source::Source;
 
 pub const FORECAST_DAYS: i64 = 90;
 /// How far back the average of what does not recur looks.
@@ -43,70 +43,81 @@ impl Forecast {
     }
 }
 
-impl Snapshot {
-    /// One for each account that has a transaction.
-    pub fn forecasts(&self) -> Result<Vec<Forecast>> {
-        self.read(|source| source.forecasts())
-    }
-}
-
 impl Source<'_> {
-    pub(super) fn forecasts(&self) -> rusqlite::Result<Vec<Forecast>> {
-        let (balances, all_series, today) = (self.balances()?, self.series()?, self.today);
-        let forecast = |account: &Account| {
-            let known = balances.known(account.id.0)?;
-            let own = |flow: Money, date| {
-                self.rates
-                    .convert(flow, account.currency, date)
-                    .unwrap_or(flow)
-            };
-            let series: Vec<&Series> = all_series
-                .iter()
-                .filter(|it| it.account_id == account.id.0)
-                .collect();
+    pub(crate) fn forecasts(&self) -> rusqlite::Result<Vec<Forecast>> {
+        let balances = self.balances()?;
+        let all_series = self.series()?;
+        let accounts = self.catalog.accounts.iter();
+        Ok(accounts
+            .filter_map(|account| self.forecast(account, &balances, &all_series))
+            .collect())
+    }
 
-            let past = Period {
-                from: add_days(known.to, 1 - EVERYDAY_DAYS).max(known.from),
-                ..known
-            };
-            let recurred = series
-                .iter()
-                .flat_map(|it| &it.charges)
-                .filter(|it| past.contains(it.1));
-            let other = recurred.fold(balances.flow(account, past), |other, (_, date, flow)| {
-                other + -own(*flow, *date)
-            });
-            let past_days = (days_between(past.from, past.to) + 1).max(MIN_EVERYDAY_DAYS);
-            let everyday = other.times(1.0 / past_days as f64);
+    fn forecast(
+        &self,
+        account: &Account,
+        balances: &Balances,
+        all_series: &[Series],
+    ) -> Option<Forecast> {
+        let known = balances.known(account.id)?;
+        let series: Vec<&Series> = all_series
+            .iter()
+            .filter(|series| series.account_id == account.id.0)
+            .collect();
+        let everyday = self.everyday_flow(account, balances, &series, known);
 
-            let mut due = vec![Vec::new(); FORECAST_DAYS as usize + 1];
-            for it in &series {
-                let flow = Money::new(it.expected.minor * it.kind.sign(), it.expected.currency);
-                let ahead = it.due(today).map(|date| days_between(today, date));
-                for ahead in ahead.take_while(|ahead| *ahead <= FORECAST_DAYS) {
-                    due[ahead as usize].push(own(flow, today));
-                }
-            }
-            let mut scheduled = Total::zero(account.currency);
-            let day = |(ahead, flows): (i64, Vec<Money>)| {
-                scheduled = flows
-                    .into_iter()
-                    .fold(scheduled.clone(), |sum, flow| sum + flow);
-                let date = add_days(today, ahead);
-                (
-                    date,
-                    balances.on(account, date) + &scheduled + &everyday.times(ahead as f64),
-                )
-            };
-            Some(Forecast {
-                days: (0..).zip(due).map(day).collect(),
-                account: account.clone(),
-                known_until: known.to,
-                start: balances.on(account, today),
-                series_count: series.iter().filter(|it| it.next.is_some()).count(),
-                everyday,
-            })
+        let mut scheduled = Total::zero(account.currency);
+        let mut days = Vec::new();
+        for (ahead, due) in (0..).zip(self.flows_due(account, &series)) {
+            scheduled = scheduled + &due;
+            let date = add_days(self.today, ahead);
+            let balance = balances.on(account, date) + &scheduled + &everyday.times(ahead as f64);
+            days.push((date, balance));
+        }
+        Some(Forecast {
+            account: account.clone(),
+            known_until: known.to,
+            start: balances.on(account, self.today),
+            series_count: series.iter().filter(|series| series.next.is_some()).count(),
+            everyday,
+            days,
+        })
+    }
+
+    /// The daily average of what does not recur.
+    fn everyday_flow(
+        &self,
+        account: &Account,
+        balances: &Balances,
+        series: &[&Series],
+        known: Period,
+    ) -> Total {
+        let recent = Period {
+            from: add_days(known.to, 1 - EVERYDAY_DAYS).max(known.from),
+            to: known.to,
         };
-        Ok(self.catalog.accounts.iter().filter_map(forecast).collect())
+        let mut flow = balances.flow(account, recent);
+        for payment in series.iter().flat_map(|series| &series.charges) {
+            if recent.contains(payment.date) {
+                flow = flow + -self.booked(payment.flow, account, payment.date);
+            }
+        }
+        let days = (days_between(recent.from, recent.to) + 1).max(MIN_EVERYDAY_DAYS);
+        flow.times(1.0 / days as f64)
+    }
+
+    /// For today and each day ahead.
+    fn flows_due(&self, account: &Account, all_series: &[&Series]) -> Vec<Total> {
+        let mut due = vec![Total::zero(account.currency); FORECAST_DAYS as usize + 1];
+        for series in all_series {
+            let expected = series.expected;
+            let flow = Money::new(expected.minor * series.kind.sign(), expected.currency);
+            let booked = self.booked(flow, account, self.today);
+            for date in series.due_within(FORECAST_DAYS, self.today) {
+                let day = &mut due[days_between(self.today, date) as usize];
+                *day = day.clone() + booked;
+            }
+        }
+        due
     }
 }

@@ -1,11 +1,11 @@
 //! One month against the month before, and the year that leads up to it.
 
+use ledger::{Account, LAST_DATE, Money, Month, Period};
+
 use super::balances::Balances;
+use super::total::Total;
 use super::totals::ByCategory;
-use super::{Month, Period, Total};
-use crate::sandbox::tables::Source;
-use crate::{Result, Snapshot};
-use ledger::{Account, LAST_DATE, Money};
+use crate::source::Source;
 
 const TREND_MONTHS: i32 = 12;
 
@@ -57,53 +57,33 @@ pub struct MonthReport {
     pub balances: Vec<(Account, Total)>,
 }
 
-impl Snapshot {
-    pub fn month_report(&self, month: Month) -> Result<MonthReport> {
-        self.read(|source| source.month_report(month))
-    }
-}
-
 impl Source<'_> {
-    fn month_report(&self, month: Month) -> rusqlite::Result<MonthReport> {
-        let (totals, balances) = (self.totals()?, self.balances()?);
-        let (spending, previous) = (&totals.spending, month.plus(-1));
-        let is_partial = month == Month::of(self.today) && self.today < month.last();
-        let days_so_far = if is_partial {
-            self.today.day()
+    pub(crate) fn month_report(&self, month: Month) -> rusqlite::Result<MonthReport> {
+        let totals = self.totals()?;
+        let balances = self.balances()?;
+        let spending = &totals.spending;
+        let previous = month.plus(-1);
+        let is_partial = self.is_running(month);
+        let (days_so_far, before) = if is_partial {
+            (self.today.day(), previous.first_days(self.today.day()))
         } else {
-            month.last().day()
-        };
-        let before = if is_partial {
-            previous.first_days(days_so_far)
-        } else {
-            previous.days()
+            (month.last().day(), previous.days())
         };
 
-        let category = |id| {
-            let (now, before) = (spending.of(id, month.days()), spending.of(id, before));
-            (
-                self.catalog.category_name(Some(id.into())).to_owned(),
-                Compared { now, before },
-            )
-        };
-        let mut categories: Vec<_> = spending.categories().map(category).collect();
-        categories.retain(|(_, spent)| !spent.now.is_zero());
-        categories.sort_by_key(|(_, spent)| -spent.now.money.minor);
-
-        let first = balances
-            .extent
-            .map_or(month, |extent| Month::of(extent.from));
-        let months = || {
-            first
-                .clamp(month.plus(1 - TREND_MONTHS), month)
-                .through(month)
-        };
-        let cash_flow = |month: Month| CashFlow {
-            month,
-            income: totals.income.all(month.days()),
-            spending: spending.all(month.days()),
-        };
-        let balance = |it: &Account| (it.clone(), self.closing_balance(&balances, it, month));
+        let mut cash_flow = Vec::new();
+        let mut net_worth = Vec::new();
+        for month in trend_months(&balances, month) {
+            cash_flow.push(CashFlow {
+                month,
+                income: totals.income.all(month.days()),
+                spending: spending.all(month.days()),
+            });
+            net_worth.push((month, self.net_worth(&balances, month)));
+        }
+        let closing_balances = self.catalog.accounts.iter().map(|account| {
+            let balance = self.closing_balance(&balances, account, month);
+            (account.clone(), balance)
+        });
         Ok(MonthReport {
             before,
             is_partial,
@@ -113,42 +93,65 @@ impl Source<'_> {
                 before: spending.all(before),
             },
             spending_by_day: [
-                running(spending, month, days_so_far),
-                running(spending, previous, previous.last().day()),
+                running_total(spending, month, days_so_far),
+                running_total(spending, previous, previous.last().day()),
             ],
-            categories,
-            cash_flow: months().map(cash_flow).collect(),
-            net_worth: months()
-                .map(|month| (month, self.net_worth(&balances, month)))
-                .collect(),
-            balances: self.catalog.accounts.iter().map(balance).collect(),
+            categories: self.compare_categories(spending, month.days(), before),
+            cash_flow,
+            net_worth,
+            balances: closing_balances.collect(),
         })
     }
 
+    fn compare_categories(
+        &self,
+        spending: &ByCategory,
+        now: Period,
+        before: Period,
+    ) -> Vec<(String, Compared)> {
+        let mut categories = Vec::new();
+        for id in spending.categories() {
+            let spent = Compared {
+                now: spending.of(id, now),
+                before: spending.of(id, before),
+            };
+            if !spent.now.is_zero() {
+                categories.push((self.category_name(id).to_owned(), spent));
+            }
+        }
+        categories.sort_by_key(|(_, spent)| -spent.now.money.minor);
+        categories
+    }
+
     /// At the end of the month, by that day's rates.
-    pub(super) fn net_worth(&self, balances: &Balances, month: Month) -> Total {
-        let (home, day) = (self.catalog.home(), month.last().min(self.today));
-        let worth = |it| {
-            self.closing_balance(balances, it, month)
-                .converted(home, self.rates, day)
-        };
-        Total::sum(home, self.catalog.accounts.iter().map(worth))
+    pub(crate) fn net_worth(&self, balances: &Balances, month: Month) -> Total {
+        let home = self.catalog.home();
+        let day = month.last().min(self.today);
+        let each = self.catalog.accounts.iter().map(|account| {
+            let balance = self.closing_balance(balances, account, month);
+            balance.converted(home, self.rates, day)
+        });
+        Total::sum(home, each)
     }
 
     /// Like the `accounts` table, the present counts transactions that are dated ahead.
     fn closing_balance(&self, balances: &Balances, account: &Account, month: Month) -> Total {
-        balances.on(
-            account,
-            if month < Month::of(self.today) {
-                month.last()
-            } else {
-                LAST_DATE
-            },
-        )
+        let is_past = month < Month::of(self.today);
+        let day = if is_past { month.last() } else { LAST_DATE };
+        balances.on(account, day)
     }
 }
 
-fn running(spending: &ByCategory, month: Month, days: i8) -> Vec<Money> {
+/// The year up to `last`, less any months before the ledger starts.
+fn trend_months(balances: &Balances, last: Month) -> impl Iterator<Item = Month> + use<> {
+    let ledgers_first = balances
+        .extent
+        .map_or(last, |extent| Month::of(extent.from));
+    let first = ledgers_first.clamp(last.plus(1 - TREND_MONTHS), last);
+    first.through(last)
+}
+
+fn running_total(spending: &ByCategory, month: Month, days: i8) -> Vec<Money> {
     (1..=days)
         .map(|day| spending.all(month.first_days(day)).money)
         .collect()

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use jiff::civil::Date;
+use ledger::{Currency, Money, Period, TransactionType};
 
-use super::total::Tally;
-use super::{Period, Total};
-use crate::sandbox::tables::{Source, parsed};
-use ledger::{Currency, Money, TransactionType};
+use super::tally::{self, Tally};
+use super::total::Total;
+use crate::source::{NO_CATEGORY, Source, minor_at, parsed_at, text_at};
 
 /// Reads one covering index in its own order.
 const CONVERTED: &str = "SELECT category, date, total(amount_minor) FROM entries \
@@ -16,20 +16,20 @@ const CONVERTED: &str = "SELECT category, date, total(amount_minor) FROM entries
 const UNCONVERTED: &str = "SELECT category_id, date, original_flow_minor, original_currency \
     FROM entries INDEXED BY unconverted WHERE amount IS NULL AND type = ? ORDER BY date";
 
-pub(super) struct Totals {
+pub(crate) struct Totals {
     pub spending: ByCategory,
     pub income: ByCategory,
 }
 
-pub(super) struct ByCategory {
+pub(crate) struct ByCategory {
     home: Currency,
-    /// By category id, which is 0 for none.
+    /// By category id.
     tallies: BTreeMap<i64, Tally>,
 }
 
 impl Source<'_> {
-    pub(super) fn totals(&self) -> rusqlite::Result<Arc<Totals>> {
-        self.kept.totals.get(self.today, || {
+    pub(crate) fn totals(&self) -> rusqlite::Result<Arc<Totals>> {
+        self.memoized(|| {
             Ok(Totals {
                 spending: ByCategory::read(self, TransactionType::Expense)?,
                 income: ByCategory::read(self, TransactionType::Income)?,
@@ -40,31 +40,50 @@ impl Source<'_> {
 
 impl ByCategory {
     fn read(source: &Source, kind: TransactionType) -> rusqlite::Result<Self> {
-        let home = source.catalog.home();
-        let ids: HashMap<&str, i64> = source
+        let mut totals = Self {
+            home: source.catalog.home(),
+            tallies: BTreeMap::new(),
+        };
+        totals.add_converted(source, kind)?;
+        totals.add_unconverted(source, kind)?;
+        Ok(totals)
+    }
+
+    fn add_converted(&mut self, source: &Source, kind: TransactionType) -> rusqlite::Result<()> {
+        let ids_by_name: HashMap<&str, i64> = source
             .catalog
             .categories
             .iter()
-            .map(|it| (it.name.as_str(), it.id.0))
+            .map(|category| (category.name.as_str(), category.id.0))
             .collect();
-        let mut tallies = BTreeMap::<i64, Tally>::new();
         let mut statement = source.connection.prepare(CONVERTED)?;
         let mut rows = statement.query([kind.as_str()])?;
         while let Some(row) = rows.next()? {
-            let id = ids.get(row.get_ref(0)?.as_str()?).copied().unwrap_or(0);
-            let amount = Money::new(row.get::<_, f64>(2)? as i64, home);
-            tallies.entry(id).or_default().push(parsed(row, 1)?, amount);
+            let name = text_at(row, 0)?;
+            let date = parsed_at(row, 1)?;
+            let amount = Money::new(minor_at(row, 2)?, self.home);
+            let category_id = ids_by_name.get(name).copied().unwrap_or(NO_CATEGORY);
+            self.tallies
+                .entry(category_id)
+                .or_default()
+                .push(date, amount);
         }
+        Ok(())
+    }
+
+    fn add_unconverted(&mut self, source: &Source, kind: TransactionType) -> rusqlite::Result<()> {
         let mut statement = source.connection.prepare(UNCONVERTED)?;
         let mut rows = statement.query([kind.as_str()])?;
         while let Some(row) = rows.next()? {
-            let amount = Money::new(row.get::<_, f64>(2)? as i64 * kind.sign(), parsed(row, 3)?);
-            tallies
-                .entry(row.get(0)?)
+            let category_id = row.get(0)?;
+            let date = parsed_at(row, 1)?;
+            let amount = Money::new(minor_at(row, 2)? * kind.sign(), parsed_at(row, 3)?);
+            self.tallies
+                .entry(category_id)
                 .or_default()
-                .push(parsed(row, 1)?, amount);
+                .push(date, amount);
         }
-        Ok(Self { home, tallies })
+        Ok(())
     }
 
     pub fn categories(&self) -> impl Iterator<Item = i64> {
@@ -72,19 +91,15 @@ impl ByCategory {
     }
 
     pub fn of(&self, category: i64, period: Period) -> Total {
-        let tally = self.tallies.get(&category);
-        tally.map_or(Total::zero(self.home), |tally| {
-            tally.within(period, self.home)
-        })
+        match self.tallies.get(&category) {
+            Some(tally) => tally.within(period, self.home),
+            None => Total::zero(self.home),
+        }
     }
 
     pub fn all(&self, period: Period) -> Total {
-        Total::sum(
-            self.home,
-            self.tallies
-                .values()
-                .map(|tally| tally.within(period, self.home)),
-        )
+        let each = self.categories().map(|category| self.of(category, period));
+        Total::sum(self.home, each)
     }
 
     pub fn busy_days(&self, category: i64, period: Period) -> usize {
@@ -95,12 +110,6 @@ impl ByCategory {
 
     /// The first day with something, and the last up to `today`.
     pub fn extent(&self, today: Date) -> Option<Period> {
-        let from = self.tallies.values().filter_map(Tally::first_day).min()?;
-        let to = self
-            .tallies
-            .values()
-            .filter_map(|tally| tally.last_day_by(today))
-            .max()?;
-        Some(Period { from, to })
+        tally::extent(self.tallies.values(), today)
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use jiff::civil::Date;
+use ledger::{Catalog, ChangeSet, Edit, RateTable, Row, Transaction};
+use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
-use rusqlite::{Connection, Statement, params};
 
 use super::functions;
-use super::tables::{self, ENTRIES};
-use crate::insights::Kept;
-use ledger::{Catalog, ChangeSet, Edit, Money, RateTable, Row, Transaction, TransactionType};
+use crate::source::Memos;
+use crate::tables::{DERIVED, query_tables, transactions};
 
 /// The longest text or blob that a query may make.
 pub(super) const MAX_VALUE_BYTES: i32 = 256 << 10;
@@ -37,110 +37,101 @@ const INDEXES: &str = "
         ('entries', 'unconverted', '100 50');
     ANALYZE sqlite_schema;";
 
-pub(super) struct LedgerCopy {
+pub(crate) struct LedgerCopy {
     pub connection: Connection,
     pub transaction_count: usize,
     /// The derived tables that are filled, and for which day.
     pub filled: HashMap<&'static str, Date>,
-    pub kept: Kept,
+    pub memos: Memos,
     names_are_ascii: bool,
-    has_unconverted: bool,
+    lacks_rates: bool,
 }
 
 impl LedgerCopy {
     pub fn build(
         catalog: &Catalog,
         rates: &RateTable,
-        transactions: impl IntoIterator<Item = Transaction>,
+        rows: impl IntoIterator<Item = Transaction>,
     ) -> rusqlite::Result<Self> {
-        let connection = Connection::open_in_memory()?;
-        connection.execute_batch("PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF")?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
-        functions::register(&connection)?;
         let names_are_ascii = names_are_ascii(catalog);
-        connection.execute_batch(&tables::schema(names_are_ascii))?;
-        let mut copy = Self {
-            connection,
-            transaction_count: 0,
-            filled: HashMap::new(),
-            kept: Kept::default(),
-            names_are_ascii,
-            has_unconverted: false,
-        };
-        copy.connection.execute_batch("BEGIN")?;
-        let mut insert = copy.insert_statement()?;
-        let mut count = 0;
-        for transaction in transactions {
-            insert_entries(&mut insert, catalog, rates, &transaction)?;
-            count += 1;
+        let connection = open_with_tables(names_are_ascii)?;
+
+        connection.execute_batch("BEGIN")?;
+        let mut writer = transactions::Writer::new(&connection, catalog, rates)?;
+        let mut transaction_count = 0;
+        for row in rows {
+            writer.insert(&row)?;
+            transaction_count += 1;
         }
-        drop(insert);
-        copy.transaction_count = count;
+        drop(writer);
         // Sorting for the indexes may use more threads; a query may not.
-        copy.connection
-            .set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 2)?;
-        copy.connection.execute_batch(INDEXES)?;
-        copy.connection
-            .set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 0)?;
-        copy.connection.execute_batch("COMMIT")?;
-        copy.guard_unconverted()?;
-        copy.connection
-            .set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
-        copy.connection
-            .set_limit(Limit::SQLITE_LIMIT_COLUMN, MAX_COLUMNS)?;
-        copy.connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-        copy.connection.pragma_update(None, "query_only", true)?;
-        Ok(copy)
+        connection.set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 2)?;
+        connection.execute_batch(INDEXES)?;
+        connection.set_limit(Limit::SQLITE_LIMIT_WORKER_THREADS, 0)?;
+        connection.execute_batch("COMMIT")?;
+
+        // Only a ledger with a missing rate pays for the check on each amount.
+        let lacks_rates = lacks_rates(&connection)?;
+        transactions::TABLE.create_views(&connection, lacks_rates)?;
+        restrict(&connection)?;
+        Ok(Self {
+            connection,
+            transaction_count,
+            filled: HashMap::new(),
+            memos: Memos::default(),
+            names_are_ascii,
+            lacks_rates,
+        })
     }
 
-    /// `catalog` already includes `changes`. False if they call for a rebuild.
-    pub fn patch(
+    /// False if the changes alter entries whose transactions they do not list. `catalog` already
+    /// includes them.
+    pub fn can_follow(&self, changes: &ChangeSet, catalog: &Catalog) -> bool {
+        let changes_amounts = !changes.rates.is_empty() || !changes.home_currencies.is_empty();
+        let changes_names = renames(&changes.accounts, |account| &account.name)
+            || renames(&changes.categories, |category| &category.name);
+        let changes_collation = names_are_ascii(catalog) != self.names_are_ascii;
+        !(changes_amounts || changes_names || changes_collation)
+    }
+
+    pub fn follow(
         &mut self,
+        changes: &ChangeSet,
         catalog: &Catalog,
         rates: &RateTable,
-        changes: &ChangeSet,
-    ) -> rusqlite::Result<bool> {
-        fn renames<R: Row>(edits: &[Edit<R>], name: fn(&R) -> &str) -> bool {
-            edits.iter().any(|edit| {
-                edit.before
-                    .as_deref()
-                    .is_some_and(|old| name(old) != name(edit.row()))
-            })
-        }
-        if !changes.rates.is_empty()
-            || !changes.home_currencies.is_empty()
-            || renames(&changes.accounts, |account| &account.name)
-            || renames(&changes.categories, |category| &category.name)
-            || names_are_ascii(catalog) != self.names_are_ascii
-        {
-            return Ok(false);
-        }
+    ) -> rusqlite::Result<()> {
         self.filled.clear();
         if !changes.transactions.is_empty() || !changes.accounts.is_empty() {
-            self.kept = Kept::default();
+            self.memos = Memos::default();
         }
         self.writing(|copy| {
-            for before in changes
-                .transactions
-                .iter()
-                .filter_map(|edit| edit.before.as_ref())
-            {
-                for id in before.parts.iter().map(|part| part.id).chain([before.id]) {
-                    copy.connection
-                        .execute("DELETE FROM entries WHERE id = ?", [id.0])?;
-                }
-                copy.transaction_count -= 1;
+            copy.replace_entries(&changes.transactions, catalog, rates)?;
+            let lacks_rates = lacks_rates(&copy.connection)?;
+            if lacks_rates != copy.lacks_rates {
+                transactions::TABLE.create_views(&copy.connection, lacks_rates)?;
+                copy.lacks_rates = lacks_rates;
             }
-            let afters: Vec<_> = ledger::afters(&changes.transactions).collect();
-            copy.transaction_count += afters.len();
-            let mut insert = copy.insert_statement()?;
-            afters
-                .iter()
-                .try_for_each(|after| insert_entries(&mut insert, catalog, rates, after))?;
-            drop(insert);
-            copy.guard_unconverted()
-        })?;
-        Ok(true)
+            Ok(())
+        })
+    }
+
+    /// All go before any is added, since an id may pass from one transaction to another.
+    fn replace_entries(
+        &mut self,
+        edits: &[Edit<Transaction>],
+        catalog: &Catalog,
+        rates: &RateTable,
+    ) -> rusqlite::Result<()> {
+        for before in edits.iter().filter_map(|edit| edit.before.as_deref()) {
+            transactions::delete(&self.connection, before)?;
+            self.transaction_count -= 1;
+        }
+        let mut writer = transactions::Writer::new(&self.connection, catalog, rates)?;
+        for after in ledger::afters(edits) {
+            writer.insert(after)?;
+            self.transaction_count += 1;
+        }
+        Ok(())
     }
 
     /// Lifts `query_only` for the length of `work`.
@@ -152,8 +143,8 @@ impl LedgerCopy {
             .execute_batch("PRAGMA query_only = OFF; BEGIN")?;
         let outcome = work(self);
         self.connection
-            .execute_batch("COMMIT; PRAGMA query_only = ON")
-            .and(outcome)
+            .execute_batch("COMMIT; PRAGMA query_only = ON")?;
+        outcome
     }
 
     pub fn bytes(&self) -> rusqlite::Result<usize> {
@@ -163,103 +154,43 @@ impl LedgerCopy {
         };
         Ok(pragma("page_count")? as usize * pragma("page_size")? as usize)
     }
-
-    fn insert_statement(&self) -> rusqlite::Result<Statement<'_>> {
-        let places = vec!["?"; ENTRIES.stored_columns().count()].join(",");
-        self.connection
-            .prepare(&format!("INSERT INTO entries VALUES ({places})"))
-    }
-
-    /// Only a ledger with a missing rate pays for the check on each amount.
-    fn guard_unconverted(&mut self) -> rusqlite::Result<()> {
-        let any =
-            "SELECT EXISTS (SELECT 1 FROM entries INDEXED BY unconverted WHERE amount IS NULL)";
-        let has_unconverted = self.connection.query_row(any, [], |row| row.get(0))?;
-        if has_unconverted != std::mem::replace(&mut self.has_unconverted, has_unconverted) {
-            self.connection
-                .execute_batch(&ENTRIES.views(has_unconverted))?;
-        }
-        Ok(())
-    }
 }
 
-/// If so, SQLite's own collation is right for them, and faster.
-fn names_are_ascii(catalog: &Catalog) -> bool {
-    catalog
-        .accounts
-        .iter()
-        .all(|account| account.name.is_ascii())
-        && catalog
-            .categories
-            .iter()
-            .all(|category| category.name.is_ascii())
+fn open_with_tables(names_are_ascii: bool) -> rusqlite::Result<Connection> {
+    let connection = Connection::open_in_memory()?;
+    connection.execute_batch("PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF")?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
+    functions::register(&connection)?;
+    for table in query_tables() {
+        table.create(&connection, names_are_ascii)?;
+    }
+    for derived in DERIVED {
+        derived.table.create_views(&connection, true)?;
+    }
+    Ok(connection)
 }
 
-/// One entry for the transaction, or one for each of its parts.
-fn insert_entries(
-    insert: &mut Statement,
-    catalog: &Catalog,
-    rates: &RateTable,
-    row: &Transaction,
-) -> rusqlite::Result<()> {
-    let home = catalog.home();
-    let date = row.date.to_string();
-    let convert = |minor| {
-        rates
-            .convert(Money::new(minor, row.currency), home, row.date)
-            .map(|money| money.minor)
-    };
-    // Converting running totals makes the parts sum to the converted whole.
-    let (mut original_so_far, mut home_so_far) = (0, Some(0));
-    let mut entry =
-        |id: i64, flow: i64, kind: TransactionType, category_id: Option<i64>, note: &str| {
-            original_so_far += flow;
-            let previous = std::mem::replace(&mut home_so_far, convert(original_so_far));
-            let home_flow = home_so_far
-                .zip(previous)
-                .map(|(now, previous)| now - previous);
-            let amount = home_flow.map(|flow| flow * kind.sign());
-            let major = |minor: Option<i64>| minor.map(|minor| Money::new(minor, home).to_major());
-            let values = params![
-                id,
-                row.id.0,
-                date,
-                &date[..7],
-                catalog.account_name(row.account_id),
-                row.payee,
-                if note.is_empty() { &row.note } else { note },
-                catalog.category_name(category_id.map(Into::into)),
-                category_id.unwrap_or(0),
-                kind.as_str(),
-                major(amount),
-                amount,
-                major(home_flow),
-                Money::new(flow * kind.sign(), row.currency).to_major(),
-                row.currency.code(),
-                row.account_id.0,
-                flow,
-                row.bank_text,
-                row.counterpart_id.map(|id| id.0),
-                row.file_id,
-            ];
-            insert.execute(values).map(drop)
-        };
-    if row.parts.is_empty() {
-        return entry(
-            row.id.0,
-            row.flow,
-            row.kind,
-            row.category_id.map(|id| id.0),
-            "",
-        );
-    }
-    row.parts.iter().try_for_each(|part| {
-        entry(
-            part.id.0,
-            part.flow,
-            part.kind,
-            part.category_id.map(|id| id.0),
-            &part.note,
-        )
+fn restrict(connection: &Connection) -> rusqlite::Result<()> {
+    connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_COLUMN, MAX_COLUMNS)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+    connection.pragma_update(None, "query_only", true)
+}
+
+fn lacks_rates(connection: &Connection) -> rusqlite::Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM entries INDEXED BY unconverted WHERE amount IS NULL)";
+    connection.query_row(sql, [], |row| row.get(0))
+}
+
+fn renames<R: Row>(edits: &[Edit<R>], name: fn(&R) -> &str) -> bool {
+    edits.iter().any(|edit| {
+        let before = edit.before.as_deref();
+        before.is_some_and(|before| name(before) != name(edit.row()))
     })
+}
+
+fn names_are_ascii(catalog: &Catalog) -> bool {
+    let accounts = catalog.accounts.iter().map(|account| &account.name);
+    let categories = catalog.categories.iter().map(|category| &category.name);
+    accounts.chain(categories).all(|name| name.is_ascii())
 }

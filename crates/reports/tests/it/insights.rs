@@ -1,20 +1,39 @@
 use jiff::ToSpan;
-use ledger::insights::Month;
+use ledger::{BudgetEdit, Currency, Money, Month, NewTransaction};
+use reports::Query;
+use serde_json::{Value, json};
 
-use super::*;
+use crate::support::{Books, day, money, spent};
+
+/// From that month on, without rollover.
+fn budget<'a>(category: &'a str, month: &str, amount: &str) -> BudgetEdit<'a> {
+    BudgetEdit {
+        category,
+        month: month.parse().unwrap(),
+        amount: money(amount),
+        rollover: Some(false),
+        only_this_month: false,
+    }
+}
+
+fn rolling_budget<'a>(category: &'a str, month: &str, amount: &str) -> BudgetEdit<'a> {
+    BudgetEdit {
+        rollover: Some(true),
+        ..budget(category, month, amount)
+    }
+}
 
 impl Books {
     /// Each is a date, a payee that is also the category, and an amount with an optional currency.
     async fn pay(&self, rows: &[(&str, &str, &str)]) {
         self.change(async |draft| {
             draft.default_home(Currency::USD)?;
-            for (date, payee, amount) in rows {
-                let (amount, code) = amount.split_once(' ').unwrap_or((amount, "USD"));
+            for &(date, payee, amount) in rows {
                 draft.log(&NewTransaction {
                     date: Some(day(date)),
-                    payee: Some((*payee).into()),
-                    account: Some("Main".into()),
-                    ..spent_in(code, amount, payee)
+                    payee: payee.into(),
+                    account: "Main".into(),
+                    ..spent(amount, payee)
                 })?;
             }
             Ok(())
@@ -22,29 +41,8 @@ impl Books {
         .await;
     }
 
-    async fn budget(&self, month: &str, amount: &str, rollover: bool, only_this_month: bool) {
-        let (month, amount) = (
-            month.parse().unwrap(),
-            Money::parse(amount, Currency::USD).unwrap(),
-        );
-        let rollover = Some(rollover);
-        let edit = BudgetEdit {
-            category: "Food",
-            month,
-            amount,
-            rollover,
-            only_this_month,
-        };
-        self.change(async |draft| draft.edit_budget(&edit).map(drop))
-            .await;
-    }
-
-    async fn on(&self, today: &str) -> Snapshot {
-        self.ledger
-            .snapshot(&self.user)
-            .await
-            .unwrap()
-            .as_of(day(today))
+    async fn plan(&self, edit: BudgetEdit<'_>) {
+        self.change(async |draft| draft.edit_budget(&edit)).await;
     }
 
     async fn rows_on(&self, today: &str, sql: &str) -> Value {
@@ -55,10 +53,15 @@ impl Books {
 #[tokio::test]
 async fn rollover_carries_both_surplus_and_overspend_and_refunds_net_out() {
     let books = Books::new().await;
-    books.budget("2026-01", "100", true, false).await;
-    books.budget("2026-03", "150", true, true).await;
-    books.budget("2026-05", "100", false, false).await;
-    books.budget("2026-06", "0", false, false).await;
+    books.plan(rolling_budget("Food", "2026-01", "100")).await;
+    books
+        .plan(BudgetEdit {
+            only_this_month: true,
+            ..rolling_budget("Food", "2026-03", "150")
+        })
+        .await;
+    books.plan(budget("Food", "2026-05", "100")).await;
+    books.plan(budget("Food", "2026-06", "0")).await;
     let rows = [
         ("2026-01-31", "Food", "70"),
         ("2026-02-01", "Food", "200"),
@@ -82,7 +85,7 @@ async fn rollover_carries_both_surplus_and_overspend_and_refunds_net_out() {
 async fn what_has_no_rate_fails_a_query_and_stays_beside_a_reports_total() {
     let books = Books::new().await;
     books.pay(&[("2026-01-20", "Food", "12")]).await;
-    books.budget("2026-01", "100", true, false).await;
+    books.plan(rolling_budget("Food", "2026-01", "100")).await;
     let months = ["2026-01-05", "2026-02-05", "2026-03-05"];
     books
         .pay(&months.map(|date| (date, "Food", "1800 JPY")))
@@ -113,9 +116,14 @@ async fn what_has_no_rate_fails_a_query_and_stays_beside_a_reports_total() {
     );
     drop(snapshot);
 
-    let (dollar, yen) = (Currency::USD, Currency::JPY);
+    let date = day("2026-01-01");
+    let rate = "100".parse().unwrap();
     books
-        .change(async |draft| draft.set_rate(day("2026-01-01"), dollar, yen, "100").await)
+        .change(async |draft| {
+            draft
+                .set_rate(date, Currency::USD, Currency::JPY, rate)
+                .await
+        })
         .await;
     let sql = "SELECT remaining, (SELECT yearly_cost FROM recurring) FROM budgets WHERE month = '2026-04'";
     assert_eq!(books.rows_on("2026-04-01", sql).await, json!([[334, 216]]));
@@ -188,14 +196,8 @@ async fn findings_name_what_is_odd_and_pass_over_what_is_not() {
             ])
             .await;
     }
-    books.budget("2026-05", "100", false, false).await;
-    books
-        .change(async |draft| {
-            draft
-                .set_budget("Rent", day("2026-05-01"), "900", false)
-                .map(drop)
-        })
-        .await;
+    books.plan(budget("Food", "2026-05", "100")).await;
+    books.plan(budget("Rent", "2026-05", "900")).await;
     books
         .pay(&[
             ("2026-05-01", "Rent", "900"),
@@ -276,10 +278,8 @@ async fn a_statement_that_is_not_imported_yet_stops_nothing() {
 async fn the_samples_subscriptions_and_price_rise_are_found_on_any_day() {
     for today in day("2027-01-02").series(73.days()).take(5) {
         let books = Books::new().await;
-        books
-            .apply(&books.ledger.sample_data(&books.user, today).await.unwrap())
-            .await
-            .unwrap();
+        let sample = books.ledger().sample_data(&books.user, today).await;
+        books.apply(&sample.unwrap()).await;
         let rows = async |sql| books.rows_on(&today.to_string(), sql).await;
         let payees = "SELECT group_concat(payee, ', ' ORDER BY payee) FROM recurring \
             WHERE type = 'expense' GROUP BY status ORDER BY status";

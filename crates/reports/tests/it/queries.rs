@@ -1,6 +1,10 @@
 use std::time::Duration;
 
-use super::*;
+use ledger::{Currency, NewPart, NewTransaction, start_new_epoch};
+use reports::{Error, Query, QueryError, Reports, check_query};
+use serde_json::json;
+
+use crate::support::{Books, day, money, spent};
 
 const RUNAWAY: &str =
     "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n";
@@ -35,7 +39,7 @@ async fn sqlites_silent_traps_are_closed() {
     for amount in ["0.10", "0.20", "-0.30", "1000000.10"] {
         books
             .log(NewTransaction {
-                payee: Some("Café Ünal".into()),
+                payee: "Café Ünal".into(),
                 ..spent(amount, "Dining")
             })
             .await;
@@ -122,8 +126,7 @@ async fn sqlites_silent_traps_are_closed() {
         "{error}"
     );
     let result = books
-        .ledger
-        .query(&books.user, Query::new("SELECT SUM(:n)").bind("n", 2))
+        .query(Query::new("SELECT SUM(:n)").bind("n", 2))
         .await
         .unwrap();
     assert_eq!(
@@ -140,7 +143,7 @@ async fn each_currency_keeps_its_own_decimals() {
         ("IDR", "25,000,000", json!(25_000_000), 2_500_000_000),
     ] {
         let books = Books::new().await;
-        books.log(spent_in(code, amount, "")).await;
+        books.log(spent(&format!("{amount} {code}"), "")).await;
         assert_eq!(
             books
                 .rows("SELECT amount, amount_minor FROM transactions")
@@ -158,7 +161,7 @@ async fn a_missing_rate_fails_only_the_queries_that_need_it() {
     let yen = books
         .log(NewTransaction {
             date: Some(day("2026-04-01")),
-            ..spent_in("JPY", "1000", "Travel")
+            ..spent("1000 JPY", "Travel")
         })
         .await;
     for sql in [
@@ -190,7 +193,7 @@ async fn a_missing_rate_fails_only_the_queries_that_need_it() {
     assert_eq!(books.rows(beside).await, json!([[10, 1000]]));
     assert_eq!(
         books
-            .ledger
+            .reports
             .overview(&books.user)
             .await
             .unwrap()
@@ -198,17 +201,23 @@ async fn a_missing_rate_fails_only_the_queries_that_need_it() {
         [Currency::JPY]
     );
 
+    let date = day("2026-05-01");
+    let rate = "150".parse().unwrap();
     books
-        .change(async |d| {
-            d.set_rate(day("2026-05-01"), Currency::USD, Currency::JPY, "150")
+        .change(async |draft| {
+            draft
+                .set_rate(date, Currency::USD, Currency::JPY, rate)
                 .await
         })
         .await;
+    let parts =
+        [("334 JPY", "A"), ("334 JPY", "B"), ("332 JPY", "C")].map(|(amount, category)| NewPart {
+            amount: Some(money(amount)),
+            category: category.into(),
+            ..NewPart::default()
+        });
     books
-        .change(async |d| {
-            d.split(yen, &[part("334", "A"), part("334", "B"), part("332", "C")])
-                .await
-        })
+        .change(async |draft| draft.split(yen, &parts).await)
         .await;
     assert_eq!(
         books.rows("SELECT SUM(amount) FROM transactions").await,
@@ -261,7 +270,7 @@ async fn a_cut_result_says_so_and_gives_the_true_count() {
         (query.clone().max_bytes(100), 10),
         (query.max_rows(600), 600),
     ] {
-        let result = books.ledger.query(&books.user, query).await.unwrap();
+        let result = books.query(query).await.unwrap();
         assert_eq!(
             (result.rows.len(), result.row_count, result.truncated),
             (kept, 600, kept < 600)
@@ -274,21 +283,17 @@ async fn a_runaway_query_times_out_blocks_nobody_else_and_stops_when_dropped() {
     let books = Books::new().await;
     let max_time = Duration::from_millis(30);
     let timed_out = books
-        .ledger
-        .query(
-            &books.user,
-            Query {
-                max_time,
-                ..Query::new(RUNAWAY)
-            },
-        )
+        .query(Query {
+            max_time,
+            ..Query::new(RUNAWAY)
+        })
         .await;
     assert!(matches!(
         timed_out,
         Err(Error::Query(QueryError::TimedOut(_)))
     ));
 
-    let guest = books.ledger.store().add_user("guest").await.unwrap();
+    let guest = books.ledger().store().add_user("guest").await.unwrap();
     let endless = Query {
         max_time: Duration::from_secs(3600),
         ..Query::new(RUNAWAY)
@@ -296,13 +301,13 @@ async fn a_runaway_query_times_out_blocks_nobody_else_and_stops_when_dropped() {
     let other = async {
         tokio::time::sleep(max_time).await;
         books
-            .ledger
+            .reports
             .query(&guest, Query::new("SELECT 1"))
             .await
             .unwrap()
     };
     tokio::select! {
-        _ = books.ledger.query(&books.user, endless) => panic!("it has no end"),
+        _ = books.query(endless) => panic!("it has no end"),
         _ = other => {}
     }
     assert_eq!(books.rows("SELECT 1").await, json!([[1]]));
@@ -311,9 +316,8 @@ async fn a_runaway_query_times_out_blocks_nobody_else_and_stops_when_dropped() {
 #[tokio::test]
 async fn a_snapshot_stays_at_its_revision_and_an_evicted_ledger_comes_back() {
     let mut books = Books::new().await;
-    books.ledger = Ledger::with_memory_budget(books.ledger.store().clone(), 1);
     books.log(spent("1", "")).await;
-    let snapshot = books.ledger.snapshot(&books.user).await.unwrap();
+    let snapshot = books.snapshot().await;
     books.log(spent("2", "")).await;
     let sql = "SELECT SUM(amount) FROM transactions";
     assert_eq!(books.rows(sql).await, json!([[3]]));
@@ -321,8 +325,8 @@ async fn a_snapshot_stays_at_its_revision_and_an_evicted_ledger_comes_back() {
         json!(snapshot.query(&Query::new(sql)).unwrap().rows),
         json!([[1]])
     );
-    let guest = books.ledger.store().add_user("guest").await.unwrap();
-    books.ledger.snapshot(&guest).await.unwrap();
+    // An evicted sandbox is one that the cache does not hold.
+    books.reports = Reports::new(books.ledger().clone());
     assert_eq!(books.rows(sql).await, json!([[3]]));
 }
 
@@ -331,12 +335,12 @@ async fn a_new_epoch_shows_rows_that_were_replaced_behind_the_log() {
     let books = Books::new().await;
     books.log(spent("1", "")).await;
     books.rows("SELECT 1").await;
-    let mut tx = books.ledger.store().begin().await.unwrap();
+    let mut tx = books.ledger().store().begin().await.unwrap();
     sqlx::query("UPDATE transactions SET flow = -700")
         .execute(&mut *tx)
         .await
         .unwrap();
-    start_new_epoch(&mut tx, books.user.id).await.unwrap();
+    start_new_epoch(&mut tx).await.unwrap();
     tx.commit().await.unwrap();
     assert_eq!(
         books.rows("SELECT amount FROM transactions").await,
@@ -349,12 +353,16 @@ async fn misspelt_names_get_near_matches() {
     let books = Books::new().await;
     books
         .log(NewTransaction {
-            payee: Some("Greenbasket Market".into()),
+            payee: "Greenbasket Market".into(),
             ..spent("1", "Groceries")
         })
         .await;
     let sql = "SELECT 1 FROM transactions WHERE type = 'expense' AND category = 'Grocery' OR payee LIKE '%greenbaskit%' OR note = 'zebra'";
-    let matches = books.ledger.near_matches(&books.user, sql).await.unwrap();
+    let texts = reports::analyze(sql, Currency::USD).texts;
+    let snapshot = books.snapshot().await;
+    let matches = snapshot
+        .near_matches(texts.iter().map(String::as_str))
+        .unwrap();
     let matches: Vec<_> = matches
         .iter()
         .map(|near| (near.column, near.value.as_str()))
@@ -374,11 +382,7 @@ async fn a_running_total_is_exact_however_large_the_amounts_that_cancel() {
     let sql = "SELECT SUM(amount) OVER w, SUM(SUM(amount)) OVER (ORDER BY id) = 0, \
                SUM(amount) OVER (ORDER BY id ROWS 1 PRECEDING), SUM(1) OVER w / 2 \
                FROM transactions GROUP BY id WINDOW w AS (ORDER BY id)";
-    let result = books
-        .ledger
-        .query(&books.user, Query::new(sql))
-        .await
-        .unwrap();
+    let result = books.query(Query::new(sql)).await.unwrap();
     let expected = json!([
         [100_000_000.1, 0, 100_000_000.1, 0],
         [100_000_000.3, 0, 100_000_000.3, 1],
@@ -394,12 +398,7 @@ async fn a_running_total_is_exact_however_large_the_amounts_that_cancel() {
 #[tokio::test]
 async fn now_is_the_users_today_and_a_month_back_is_last_month() {
     let books = Books::new().await;
-    let snapshot = books
-        .ledger
-        .snapshot(&books.user)
-        .await
-        .unwrap()
-        .as_of(day("2024-03-31"));
+    let snapshot = books.on("2024-03-31").await;
     for (value, expected) in [
         ("date('now')", "2024-03-31"),
         ("DATE('NOW', 'localtime')", "2024-03-31"),
@@ -433,5 +432,29 @@ async fn now_is_the_users_today_and_a_month_back_is_last_month() {
             books.refusal(sql).await.to_string().contains("'-30 days'"),
             "{sql}"
         );
+    }
+}
+
+#[tokio::test]
+async fn text_that_the_tokenizer_rejects_hides_no_statement_and_loses_no_correction() {
+    let books = Books::new().await;
+    let unclosed = "SELECT SUM(value) = 0 FROM json_each('[0.1, 0.2, -0.3]') /* to the end";
+    assert_eq!(books.rows(unclosed).await, json!([[1]]));
+    for sql in [
+        "SELECT 1x; SELECT 2",
+        "SELECT !é; SELECT 2",
+        "SELECT ^; SELECT 2",
+    ] {
+        assert_eq!(books.refusal(sql).await, QueryError::NotOneSelect, "{sql}");
+    }
+    for sql in [
+        "SELECT 'é",
+        "SELECT [é",
+        "SELECT x'é'",
+        "SELECT 1e",
+        "SELECT :",
+        "SELECT ?",
+    ] {
+        books.refusal(sql).await;
     }
 }

@@ -6,9 +6,10 @@ use fastrand::Rng;
 use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 use ledger::TransactionType::{Expense, Income, Transfer};
-use ledger::insights::Series;
+use ledger::{AccountId, AccountKind, Currency, Draft, Money, Transaction, TransactionType};
+use reports::insights::Series;
 
-use super::*;
+use crate::support::{Books, day};
 
 /// Name, and the step in days or in months.
 type Step = (&'static str, i64, i64);
@@ -35,7 +36,7 @@ struct Truth {
 struct Generator {
     random: Rng,
     draft: Draft,
-    account: i64,
+    account: AccountId,
     first: Date,
     today: Date,
     truths: Vec<Truth>,
@@ -54,13 +55,16 @@ impl Generator {
             payee,
             ..Transaction::new(self.account, date, flow, kind)
         };
-        self.draft.insert(row).unwrap()
+        let id = row.id.0;
+        self.draft.insert(row).unwrap();
+        id
     }
 
     /// On time, a few days late, or moved off weekends; now and then one is skipped.
     fn dates(&mut self, (_, days, months): Step, until: Date) -> Vec<Date> {
         let start = self.first + self.random.i64(0..days + months * 30).days();
-        let (style, most_late) = (self.random.u8(..3), if days == 7 { 1 } else { 3 });
+        let style = self.random.u8(..3);
+        let most_late = if days == 7 { 1 } else { 3 };
         let mut dates = Vec::new();
         for n in 0.. {
             let due = start + (n * months).months() + (n * days).days();
@@ -83,15 +87,15 @@ impl Generator {
 
     fn plan(&mut self, kind: &'static str, name: &str, step: Step, type_: TransactionType) {
         let is_active = kind != "stopped";
-        let until = self.today
-            - if is_active {
-                0
-            } else {
-                self.random.i64(60..150)
-            }
-            .days();
+        let days_stopped = if is_active {
+            0
+        } else {
+            self.random.i64(60..150)
+        };
+        let until = self.today - days_stopped.days();
         let dates = self.dates(step, until);
-        let (mut price, style) = (self.random.i64(300..20_000), self.random.u8(..4));
+        let mut price = self.random.i64(300..20_000);
+        let style = self.random.u8(..4);
         let rises = [
             self.random.usize(1..dates.len().max(2) * 2),
             self.random.usize(1..100),
@@ -198,12 +202,15 @@ struct Score {
 async fn score(seeds: std::ops::Range<u64>) -> Score {
     let mut score = Score::default();
     for seed in seeds {
-        let (books, mut random) = (Books::new().await, Rng::with_seed(seed));
+        let books = Books::new().await;
+        let mut random = Rng::with_seed(seed);
         let today = day("2026-01-01") + random.i64(0..365).days();
-        let mut draft = books.draft().await;
-        let account = draft.default_account(Currency::USD).unwrap();
+        let mut draft = books.ledger().draft(&books.user).await.unwrap();
+        let account = draft
+            .create_account("Cash", AccountKind::Cash, Money::new(0, Currency::USD))
+            .unwrap();
         let first = today - random.i64(760..1100).days();
-        let mut it = Generator {
+        let mut generator = Generator {
             random,
             draft,
             account,
@@ -212,20 +219,15 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
             truths: Vec::new(),
             shops: 0,
         };
-        it.fill();
-        books.apply(&it.draft.finish()).await.unwrap();
-        let snapshot = books
-            .ledger
-            .snapshot(&books.user)
-            .await
-            .unwrap()
-            .as_of(today);
+        generator.fill();
+        books.apply(&generator.draft.finish()).await;
+        let snapshot = books.on(&today.to_string()).await;
         let series = snapshot.recurring(0).unwrap().series;
         let by_last: HashMap<i64, &Series> = series
             .iter()
             .map(|it| (it.ids().next_back().unwrap(), it))
             .collect();
-        for truth in &it.truths {
+        for truth in &generator.truths {
             let is_found = by_last.get(truth.ids.last().unwrap()).is_some_and(|found| {
                 (found.cadence.name, found.next.is_some()) == (truth.cadence, truth.is_active)
             });
@@ -235,7 +237,7 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
                 println!("seed {seed}: missed {} {}", truth.kind, truth.cadence);
             }
         }
-        let real: HashSet<i64> = it
+        let real: HashSet<i64> = generator
             .truths
             .iter()
             .flat_map(|truth| truth.ids.clone())
@@ -252,7 +254,7 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
             score.false_alarms += 1;
             score.active_false_alarms += usize::from(alarm.next.is_some());
         }
-        score.shops += it.shops;
+        score.shops += generator.shops;
     }
     println!("{score:?}");
     score

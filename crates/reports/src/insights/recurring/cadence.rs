@@ -2,8 +2,10 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use ledger::{add_days, days_between};
 
-use ledger::add_days;
+/// A charge is waited for this long, or for a whole period if that is shorter.
+const USUAL_GRACE_DAYS: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cadence {
@@ -58,6 +60,28 @@ impl Cadence {
             Step::Days(days) => days as f64,
             Step::HalfMonths(halves) => halves as f64 * 365.25 / 24.0,
         }
+    }
+
+    pub(super) fn is_monthly(self) -> bool {
+        self.per_year == 12
+    }
+
+    pub(super) fn is_yearly(self) -> bool {
+        self.per_year == 1
+    }
+
+    pub(super) fn is_more_than_monthly(self) -> bool {
+        self.per_year > 12
+    }
+
+    /// How late a charge may be before its series is taken to have stopped.
+    pub(super) fn grace_days(self) -> f64 {
+        self.days().min(USUAL_GRACE_DAYS).max(2.0 * self.slack)
+    }
+
+    /// To the nearest whole one.
+    pub(super) fn periods_between(self, earlier: Date, later: Date) -> i64 {
+        (days_between(earlier, later) as f64 / self.days()).round() as i64
     }
 
     /// None where that is not a whole number of months, and so has no fixed day.

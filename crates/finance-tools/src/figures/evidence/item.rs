@@ -1,0 +1,14 @@
+//! One value that can be traced to.
+
+use crate::figures::currencies::Currencies;
+use crate::figures::figure::Source;
+
+#[derive(Clone)]
+pub(crate) struct Evidence {
+    /// In major units, without its sign.
+    pub value: f64,
+    pub currencies: Option<Currencies>,
+    pub source: Source,
+    /// The row's text, to choose among rows of equal value.
+    pub labels: Vec<String>,
+}

@@ -1,0 +1,11 @@
+//! The amounts that a tool result or a user's message vouches for.
+
+mod columns;
+mod item;
+mod result;
+mod typed;
+mod user;
+
+pub(super) use item::Evidence;
+pub(super) use result::from_result;
+pub(super) use user::from_user;

@@ -1,0 +1,146 @@
+//! Where a figure is traced to, and how long that takes.
+
+use std::time::Instant;
+
+use agent::{Event, Log};
+use finance_tools::figures::{Source, review, stored, trace};
+use serde_json::json;
+
+use super::thread::Thread;
+
+#[test]
+fn a_reply_with_no_amount_stores_nothing() {
+    assert!(review(&Log::default(), "I found 3 rows from 2026.").is_none());
+}
+
+#[test]
+fn a_figure_names_its_place_and_the_row_that_its_line_mentions() {
+    let mut thread = Thread::default();
+    thread.user("Is $100 enough?");
+    thread.totals(json!([["Café", 20], ["Gym", 20], ["Rent", 75.5]]));
+    let text = "Gym: $20\nRent: $75.50, so $95.50; $100 leaves $24.50 after rent, or $3.";
+    let cell = |row| {
+        Some(Source::Result {
+            reply: 1,
+            call: 0,
+            row: Some(row),
+            column: Some(1),
+        })
+    };
+    let of = |a: &str, b: &str| [a.to_owned(), b.to_owned()];
+    thread.reply(
+        json!({ "type": "text", "text": text }),
+        review(&thread.log, text),
+    );
+    let Event::Reply(reply) = &**thread.log.events().last().unwrap() else {
+        panic!("the last event is the reply");
+    };
+    let found: Vec<_> = stored(reply)
+        .into_iter()
+        .map(|f| (&text[f.start..f.end], f.source))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("$20", cell(1)),
+            ("$75.50", cell(2)),
+            (
+                "$95.50",
+                Some(Source::Sum {
+                    of: of("$75.50", "$20")
+                })
+            ),
+            ("$100", Some(Source::User)),
+            (
+                "$24.50",
+                Some(Source::Difference {
+                    of: of("$100", "$75.50")
+                })
+            ),
+            ("$3", None),
+        ]
+    );
+}
+
+fn long_thread() -> Thread {
+    let mut thread = Thread::default();
+    for turn in 0..1000 {
+        thread.user("What did I spend by category?");
+        thread.totals(
+            (0..10)
+                .map(|row| json!(["Dining", f64::from(turn * 10 + row) + 0.25]))
+                .collect(),
+        );
+    }
+    thread
+}
+
+#[test]
+fn old_evidence_counts_only_to_the_cent() {
+    let figures = trace(&long_thread().log, "$4.25, $17 and $9,999");
+    let traced: Vec<_> = figures
+        .iter()
+        .map(|figure| figure.source.is_some())
+        .collect();
+    assert_eq!(traced, [true, false, true]);
+}
+
+#[test]
+fn any_text_gives_ranges_that_are_in_order_and_hold_their_figures() {
+    let pieces: Vec<&str> =
+        "$ € 円 US R kr. k 1 23 456 0 . , ’ - − – / : % ( ) * ` | \n # = é \u{a0} \
+        \u{1} USD cents about total \\ &euro; [ ] \n|a|b|\n|-|-|\n"
+            .split(' ')
+            .chain([" "; 4])
+            .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let text: String = (0..24)
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        let mut thread = Thread::default();
+        thread.user(&text);
+        let mut end = 0;
+        for figure in trace(&thread.log, &text) {
+            assert!(
+                figure.start >= end && text[figure.start..figure.end] == figure.text,
+                "{text:?}"
+            );
+            end = figure.end;
+        }
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn time_in_a_thread_of_a_thousand_turns() {
+    let thread = long_thread();
+    for text in [
+        "No amount in 2026.",
+        "Dining was $9,999.25.",
+        "Dining was $0.01.",
+    ] {
+        let time = |_| {
+            let start = Instant::now();
+            std::hint::black_box(review(&thread.log, text));
+            start.elapsed()
+        };
+        let mut times: Vec<_> = (0..11).map(time).collect();
+        times.sort();
+        println!("{text:24} median {:?}", times[5]);
+    }
+}
+
+#[test]
+fn a_result_stored_before_its_table_gained_a_column_is_still_evidence() {
+    let mut thread = Thread::default();
+    thread.user("What are my balances?");
+    let query = json!({ "query": "SELECT * FROM accounts" });
+    let output = json!({
+        "ok": true, "columns": ["id", "home_balance"], "rows": [[7, 12.5]], "currency": "USD"
+    });
+    thread.call("run_sql", &query, &output, false);
+    let figures = trace(&thread.log, "$12.50, not $7");
+    assert!(figures[0].source.is_some());
+    assert_eq!(figures[1].source, None);
+}

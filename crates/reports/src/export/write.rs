@@ -1,0 +1,47 @@
+//! Reading what a format needs, and writing it off the async threads.
+
+use ledger::Reader;
+use store::User;
+use tokio::task::spawn_blocking;
+
+use super::books::Books;
+use super::format::Format;
+use super::{journal, json, table};
+use crate::error::Result;
+use crate::reports::Reports;
+
+impl Reports {
+    /// The ledger at one revision.
+    pub async fn export(&self, user: &User, format: Format) -> Result<Vec<u8>> {
+        let reader = self.ledger().read(user.id).await?;
+        match format {
+            Format::Json => write_everything(reader).await,
+            Format::Csv => write_books(reader, table::write).await,
+            Format::Journal => {
+                let today = user.today(self.ledger().store().clock());
+                write_books(reader, move |books| {
+                    journal::write(books, today).into_bytes()
+                })
+                .await
+            }
+        }
+    }
+}
+
+async fn write_everything(mut reader: Reader<'static>) -> Result<Vec<u8>> {
+    let everything = reader.everything().await?;
+    let activity = reader.activity(None, usize::MAX).await?;
+    drop(reader);
+    Ok(spawn_blocking(move || json::write(everything, activity)).await?)
+}
+
+async fn write_books(
+    mut reader: Reader<'static>,
+    write: impl FnOnce(&Books) -> Vec<u8> + Send + 'static,
+) -> Result<Vec<u8>> {
+    let catalog = reader.catalog().await?;
+    let rates = reader.all().await?;
+    let transactions = reader.all().await?;
+    drop(reader);
+    Ok(spawn_blocking(move || write(&Books::new(catalog, rates, transactions))).await?)
+}

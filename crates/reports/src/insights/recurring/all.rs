@@ -1,0 +1,121 @@
+//! Every series in a ledger, and the bills that they will bring.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use ledger::{AccountId, Currency, TransactionType};
+
+use super::detect;
+use super::series::Series;
+use crate::insights::charges::{self, Charge};
+use crate::insights::total::Total;
+use crate::source::Source;
+
+/// Long enough to hold three yearly charges.
+const HISTORY_MONTHS: i32 = 38;
+
+/// An expense that is coming up.
+#[derive(Clone, Debug)]
+pub struct Bill {
+    pub date: Date,
+    pub series: Series,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recurring {
+    /// By next date; those that stopped come last.
+    pub series: Arc<Vec<Series>>,
+    pub yearly_cost: Total,
+    pub monthly_cost: Total,
+    /// By date.
+    pub bills: Vec<Bill>,
+    pub bills_total: Total,
+}
+
+/// What the charges of one series have in common, besides their payee.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Stream {
+    is_not_expense: bool,
+    currency: Currency,
+    /// An expense may move to another card, but each side of a transfer has its account.
+    transfer_side: Option<TransferSide>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TransferSide {
+    account_id: AccountId,
+    is_incoming: bool,
+}
+
+impl Stream {
+    fn of(charge: &Charge) -> Self {
+        let side = TransferSide {
+            account_id: charge.account_id,
+            is_incoming: charge.flow.minor > 0,
+        };
+        Self {
+            is_not_expense: charge.kind != TransactionType::Expense,
+            currency: charge.flow.currency,
+            transfer_side: (charge.kind == TransactionType::Transfer).then_some(side),
+        }
+    }
+}
+
+impl Source<'_> {
+    pub(crate) fn recurring(&self, days: i64) -> rusqlite::Result<Recurring> {
+        let home = self.catalog.home();
+        let all_series = self.series()?;
+        let mut bills = Vec::new();
+        for series in all_series.iter().filter(|it| it.is_active_expense()) {
+            for date in series.due_within(days, self.today) {
+                let series = series.clone();
+                bills.push(Bill { date, series });
+            }
+        }
+        bills.sort_by_key(|bill| bill.date);
+        let costs = bills
+            .iter()
+            .map(|bill| Total::from(bill.series.expected).converted(home, self.rates, self.today));
+        let yearly_cost = Total::sum(home, all_series.iter().map(|it| it.yearly_cost.clone()));
+        Ok(Recurring {
+            bills_total: Total::sum(home, costs),
+            monthly_cost: yearly_cost.times(1.0 / 12.0),
+            series: all_series,
+            yearly_cost,
+            bills,
+        })
+    }
+
+    pub(crate) fn series(&self) -> rusqlite::Result<Arc<Vec<Series>>> {
+        self.memoized(|| self.find_series())
+    }
+
+    fn find_series(&self) -> rusqlite::Result<Vec<Series>> {
+        let balances = self.balances()?;
+        let latest = balances.extent.map_or(self.today, |extent| extent.to);
+        let mut found = Vec::new();
+        for charges in charges::by_payee(self, latest - HISTORY_MONTHS.months())? {
+            let mut payments: Vec<&Charge> = charges.iter().filter(|it| is_payment(it)).collect();
+            payments.sort_by_key(|charge| Stream::of(charge));
+            let streams = payments.chunk_by(|a, b| Stream::of(a) == Stream::of(b));
+            for plan in streams.filter(|it| it.len() > 1).flat_map(detect::plans) {
+                found.push(Series::new(&plan, self, &balances));
+            }
+        }
+        found.sort_by_key(|series| {
+            let has_stopped = series.next.is_none();
+            (has_stopped, series.next, Reverse(series.last_date()))
+        });
+        Ok(found)
+    }
+}
+
+/// Not a refund, and not zero.
+fn is_payment(charge: &Charge) -> bool {
+    match charge.kind {
+        TransactionType::Transfer => charge.flow.minor != 0,
+        TransactionType::Expense | TransactionType::Income => charge.amount().minor > 0,
+    }
+}

@@ -1,0 +1,68 @@
+//! Which rows to list.
+
+use std::collections::HashSet;
+
+use jiff::civil::Date;
+use ledger::text::same_name;
+use ledger::{TransactionType, UNCATEGORIZED};
+
+/// A row must meet all that is given. Names match in any letter case.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// Words in the payee, the note or the bank's text, or an amount.
+    pub text: String,
+    pub from: Option<Date>,
+    pub to: Option<Date>,
+    pub account: Option<String>,
+    /// "Uncategorized" leaves out transfers, which need no category, unless `kind` asks for them.
+    pub category: Option<String>,
+    pub payee: Option<String>,
+    pub kind: Option<TransactionType>,
+    /// Of transactions, or of parts of splits.
+    pub ids: Option<HashSet<i64>>,
+}
+
+/// A `WHERE` clause, and a value for each of its placeholders.
+pub(super) struct Condition {
+    pub sql: String,
+    pub values: Vec<String>,
+}
+
+impl Filter {
+    /// All but `text` and `ids`, which SQLite is not asked to test.
+    pub(super) fn condition(&self) -> Condition {
+        let candidates = [
+            ("date >= ?", self.from.map(|date| date.to_string())),
+            ("date <= ?", self.to.map(|date| date.to_string())),
+            ("type = ?", self.kind.map(|kind| kind.to_string())),
+            ("account = ?", self.account.clone()),
+            ("category = ?", self.category.clone()),
+            ("payee = ?", self.payee.clone()),
+        ];
+        let mut tests = vec!["TRUE"];
+        let mut values = Vec::new();
+        for (test, value) in candidates {
+            if let Some(value) = value {
+                tests.push(test);
+                values.push(value);
+            }
+        }
+        let wants_uncategorized = self
+            .category
+            .as_ref()
+            .is_some_and(|name| same_name(name, UNCATEGORIZED));
+        if wants_uncategorized && self.kind.is_none() {
+            tests.push("type <> 'transfer'");
+        }
+        Condition {
+            sql: tests.join(" AND "),
+            values,
+        }
+    }
+
+    pub(super) fn allows_ids(&self, id: i64, transaction_id: i64) -> bool {
+        self.ids
+            .as_ref()
+            .is_none_or(|ids| ids.contains(&id) || ids.contains(&transaction_id))
+    }
+}

@@ -1,0 +1,44 @@
+//! The handle through which every user's reports are reached.
+
+use std::sync::Arc;
+
+use ledger::Ledger;
+use store::User;
+
+use crate::error::Result;
+use crate::query::{Query, QueryResult};
+use crate::sandbox::Sandboxes;
+use crate::snapshot::Snapshot;
+
+/// Clones share their query sandboxes.
+#[derive(Clone)]
+pub struct Reports {
+    ledger: Ledger,
+    sandboxes: Arc<Sandboxes>,
+}
+
+impl Reports {
+    pub fn new(ledger: Ledger) -> Self {
+        Self {
+            ledger,
+            sandboxes: Arc::new(Sandboxes::new()),
+        }
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    pub async fn snapshot(&self, user: &User) -> Result<Snapshot> {
+        let sandbox = self.sandboxes.current(&self.ledger, user.id).await?;
+        let today = user.today(self.ledger.store().clock());
+        Ok(Snapshot::new(sandbox, today))
+    }
+
+    /// Runs off the async threads, and stops if its future is dropped. A query that is refused
+    /// or fails gives [`Error::Query`](crate::Error::Query).
+    pub async fn query(&self, user: &User, query: Query) -> Result<QueryResult> {
+        let snapshot = self.snapshot(user).await?;
+        snapshot.run(move |snapshot| snapshot.query(&query)).await?
+    }
+}

@@ -1,0 +1,15 @@
+//! Everything that reads the text of a query, on SQLite's own grammar.
+
+mod analysis;
+mod arithmetic;
+pub(crate) mod dialect;
+mod expressions;
+mod functions;
+mod queries;
+mod scope;
+pub(crate) mod tokens;
+mod value;
+mod walk;
+
+pub use analysis::{Analysis, Comparison};
+pub use queries::analyze;

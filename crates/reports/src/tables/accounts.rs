@@ -1,0 +1,76 @@
+//! The `accounts` and `net_worth` tables.
+
+use ledger::{LAST_DATE, Money, Month};
+
+use super::cells::{amount, amount_resting_on, missing_currency, text};
+use super::column::{ACCOUNT_MONEY, Column, HOME_MONEY, MISSING_CURRENCY};
+use super::table::{DerivedTable, QueryTable, Rows};
+use crate::source::Source;
+
+pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "accounts",
+        singular: "account",
+        stored: "stored_accounts",
+        columns: &[
+            Column::id(),
+            Column::name("name"),
+            Column::word("kind").means("checking, savings, card, cash or loan"),
+            Column::word("currency"),
+            Column::real("opening_balance", ACCOUNT_MONEY).means("in the account's currency"),
+            Column::total("balance", ACCOUNT_MONEY)
+                .means("in the account's currency; money owed is negative"),
+            Column::total("home_balance", HOME_MONEY)
+                .means("balance in the home currency at today's rate"),
+            Column::rate_missing("home_balance").means("1 when a balance lacks a rate"),
+            MISSING_CURRENCY.means("the currency that lacks it"),
+        ],
+    },
+    rows: accounts,
+};
+
+fn accounts(source: &Source) -> Rows {
+    let balances = source.balances()?;
+    let rows = source.catalog.accounts.iter().map(|account| {
+        let opening_balance = Money::new(account.opening_balance, account.currency);
+        let balance = balances.on(account, LAST_DATE);
+        let home_balance = balance.converted(source.catalog.home(), source.rates, source.today);
+        vec![
+            account.id.0.into(),
+            text(&account.name),
+            text(account.kind),
+            text(account.currency),
+            opening_balance.to_major().into(),
+            amount(&balance),
+            amount_resting_on(&balance, &home_balance),
+            missing_currency(&[&balance, &home_balance]),
+        ]
+    });
+    Ok(rows.collect())
+}
+
+pub(super) const NET_WORTH: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "net_worth",
+        singular: "net_worth",
+        stored: "stored_net_worth",
+        columns: &[
+            Column::text("month"),
+            Column::total("amount", HOME_MONEY).means("all balances at the month's end"),
+            Column::rate_missing("amount"),
+            MISSING_CURRENCY,
+        ],
+    },
+    rows: net_worth,
+};
+
+fn net_worth(source: &Source) -> Rows {
+    let balances = source.balances()?;
+    let first_day = balances.extent.map_or(source.today, |extent| extent.from);
+    let months = Month::of(first_day).through(Month::of(source.today));
+    let rows = months.map(|month| {
+        let worth = source.net_worth(&balances, month);
+        vec![text(month), amount(&worth), missing_currency(&[&worth])]
+    });
+    Ok(rows.collect())
+}

@@ -1,0 +1,22 @@
+//! The list of query tables.
+
+use super::table::{DerivedTable, QueryTable};
+use super::{accounts, budgets, lists, outlook, recurring, transactions};
+
+pub(crate) const DERIVED: &[DerivedTable] = &[
+    lists::CATEGORIES,
+    accounts::ACCOUNTS,
+    lists::RATES,
+    lists::RULES,
+    budgets::BUDGETS,
+    budgets::TYPICAL_SPENDING,
+    recurring::RECURRING,
+    outlook::FORECAST,
+    outlook::FINDINGS,
+    accounts::NET_WORTH,
+];
+
+pub fn query_tables() -> impl Iterator<Item = &'static QueryTable> {
+    let derived = DERIVED.iter().map(|derived| &derived.table);
+    std::iter::once(&transactions::TABLE).chain(derived)
+}

@@ -1,0 +1,99 @@
+//! The `budgets` and `typical_spending` tables.
+
+use ledger::{FIRST_DATE, Money, Month};
+
+use super::cells::{amount, amount_resting_on, count, missing_currency, text};
+use super::column::{Column, HOME_MONEY, MISSING_CURRENCY};
+use super::table::{DerivedTable, QueryTable, Rows};
+use crate::source::{NO_CATEGORY, Source};
+
+pub(super) const BUDGETS: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "budgets",
+        singular: "budget",
+        stored: "stored_budgets",
+        columns: &[
+            Column::text("month").means("one row per budgeted category and month, so filter on it"),
+            Column::name("category"),
+            Column::integer("category_id"),
+            Column::total("amount", HOME_MONEY).means("the month's budget"),
+            Column::integer("rollover"),
+            Column::total("carried", HOME_MONEY)
+                .means("rolled over from the month before; negative if overspent"),
+            Column::total("spent", HOME_MONEY),
+            Column::total("remaining", HOME_MONEY).means("amount + carried - spent"),
+            Column::total("projected", HOME_MONEY).means("likely spending by the month's end"),
+            Column::word("status").means("within, at risk, over or unknown"),
+            Column::rate_missing("remaining"),
+            MISSING_CURRENCY,
+        ],
+    },
+    rows: budgets,
+};
+
+fn budgets(source: &Source) -> Rows {
+    let starts = source.catalog.budgets.iter().map(|it| it.from_month);
+    let last_month = Month::of(starts.fold(source.today, Ord::max));
+    let lines = source.budget_lines(Month::of(FIRST_DATE), last_month)?;
+    let rows = lines.iter().map(|line| {
+        let remaining = line.remaining();
+        let status = match remaining.exact() {
+            Some(_) => line.pace.as_str(),
+            None => "unknown",
+        };
+        vec![
+            text(line.month),
+            text(&line.category),
+            line.category_id.into(),
+            amount(&line.amount),
+            line.rollover.into(),
+            amount(&line.carried),
+            amount(&line.spent),
+            amount(&remaining),
+            amount(&line.projected),
+            text(status),
+            missing_currency(&[&line.amount, &line.carried, &line.spent]),
+        ]
+    });
+    Ok(rows.collect())
+}
+
+pub(super) const TYPICAL_SPENDING: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "typical_spending",
+        singular: "typical_spending",
+        stored: "stored_typical_spending",
+        columns: &[
+            Column::name("category"),
+            Column::count("months").means("how many recent whole months this covers, up to 6"),
+            Column::total("typical", HOME_MONEY).means("the median month"),
+            Column::total("highest", HOME_MONEY),
+            Column::real("suggested_budget", HOME_MONEY).means("NULL when there is none"),
+            Column::rate_missing("typical"),
+            MISSING_CURRENCY,
+        ],
+    },
+    rows: typical_spending,
+};
+
+fn typical_spending(source: &Source) -> Rows {
+    let spending = &source.totals()?.spending;
+    let mut rows = Vec::new();
+    for category_id in spending.categories() {
+        let history = source.history(spending, category_id, Month::of(source.today));
+        if history.months.iter().all(|(_, spent)| spent.is_zero()) {
+            continue;
+        }
+        let suggested = history.suggested().filter(|_| category_id != NO_CATEGORY);
+        rows.push(vec![
+            text(source.category_name(category_id)),
+            count(history.months.len()),
+            amount(&history.typical),
+            // A month with no rate may be the highest.
+            amount_resting_on(&history.typical, &history.highest),
+            suggested.map(Money::to_major).into(),
+            missing_currency(&[&history.typical, &history.highest]),
+        ]);
+    }
+    Ok(rows)
+}

@@ -1,0 +1,91 @@
+//! The `categories`, `rates` and `rules` tables.
+
+use ledger::UNCATEGORIZED;
+use rusqlite::types::Value;
+
+use super::cells::text;
+use super::column::Column;
+use super::table::{DerivedTable, QueryTable, Rows};
+use crate::source::{NO_CATEGORY, Source};
+use crate::unit::Unit;
+
+pub(super) const CATEGORIES: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "categories",
+        singular: "category",
+        stored: "stored_categories",
+        columns: &[
+            Column::id().means("0 is Uncategorized"),
+            Column::name("name"),
+        ],
+    },
+    rows: categories,
+};
+
+/// With a row for "none", so that a join on `category_id` loses no spending.
+fn categories(source: &Source) -> Rows {
+    let mut rows = vec![vec![NO_CATEGORY.into(), text(UNCATEGORIZED)]];
+    for category in &source.catalog.categories {
+        rows.push(vec![category.id.0.into(), text(&category.name)]);
+    }
+    Ok(rows)
+}
+
+pub(super) const RATES: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "rates",
+        singular: "rate",
+        stored: "stored_rates",
+        columns: &[
+            Column::id(),
+            Column::text("date"),
+            Column::word("base"),
+            Column::word("quote"),
+            Column::real("rate", Unit::ExchangeRate).means("how much of quote one base bought"),
+            Column::word("source").means("typed, transfer or ecb"),
+        ],
+    },
+    rows: rates,
+};
+
+fn rates(source: &Source) -> Rows {
+    let rows = source.rates.rates().map(|rate| {
+        vec![
+            rate.id.0.into(),
+            text(rate.date),
+            text(rate.base),
+            text(rate.quote),
+            rate.value.to_f64().into(),
+            text(rate.source),
+        ]
+    });
+    Ok(rows.collect())
+}
+
+pub(super) const RULES: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "rules",
+        singular: "rule",
+        stored: "stored_rules",
+        columns: &[
+            Column::id(),
+            Column::label("pattern").means("text that an imported payee contains"),
+            Column::name("category").means("the category it gets"),
+            Column::label("payee").means("the name it gets"),
+        ],
+    },
+    rows: rules,
+};
+
+fn rules(source: &Source) -> Rows {
+    let rows = source.catalog.rules.iter().map(|rule| {
+        let category = rule.category_id.map(|id| source.category_name(id.0));
+        vec![
+            rule.id.0.into(),
+            text(&rule.pattern),
+            category.map_or(Value::Null, text),
+            rule.payee.clone().into(),
+        ]
+    });
+    Ok(rows.collect())
+}

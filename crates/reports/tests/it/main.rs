@@ -1,0 +1,5 @@
+mod analysis;
+mod insights;
+mod queries;
+mod recurring;
+mod support;
