@@ -6,11 +6,12 @@ use jiff::civil::Date;
 
 use crate::currency::Currency;
 use crate::date::WrittenDate;
+use crate::limits::MAX_ROWS;
 use crate::skip_reason::SkipReason;
 use crate::words::Summary;
 use crate::{
-    AccountStatement, DateOrder, Decimal, Format, MAX_ROWS, Options, ReadError, Row, Skipped,
-    Statement, TableView,
+    AccountStatement, DateOrder, Decimal, Format, Options, ReadError, Row, Skipped, Statement,
+    TableView,
 };
 
 const MAX_WARNINGS: usize = 20;

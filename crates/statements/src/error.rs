@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::{MAX_BYTES, MAX_ROWS};
 use crate::text::quote;
-use crate::{Decimal, MAX_BYTES, MAX_ROWS, TableView};
+use crate::{Decimal, TableView};
 
 const CORRECT_THE_LINE: &str = "Nothing was imported. Correct or remove that line and try again.";
 

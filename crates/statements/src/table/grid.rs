@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::ReadError;
 use crate::date::is_date;
+use crate::limits::{MAX_BYTES, MAX_ROWS};
 use crate::number::is_number;
 use crate::text::is_blank;
-use crate::{MAX_BYTES, MAX_ROWS, ReadError};
 
 /// Cells further right are not read.
 pub const MAX_COLUMNS: usize = 256;

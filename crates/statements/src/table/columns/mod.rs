@@ -8,26 +8,9 @@ mod assignment;
 mod codes;
 mod currency;
 mod date;
+mod detect;
 mod named_money;
 mod texts;
 mod unnamed_money;
 
-use super::grid::Record;
-use super::profile::Profile;
-use crate::words::sense::AMOUNT;
-use assignment::Assignment;
-
-pub fn detect<'a>(profiles: &'a [Profile], sample: &[Record<'_>]) -> Assignment<'a> {
-    let mut columns = Assignment::new(profiles);
-    date::assign(&mut columns);
-    named_money::assign(&mut columns, sample);
-    let a_header_names_amounts = profiles.iter().any(|column| column.header.any(AMOUNT));
-    if !columns.has_amount() && !a_header_names_amounts {
-        unnamed_money::assign(&mut columns, sample);
-    }
-    currency::assign(&mut columns);
-    codes::assign(&mut columns);
-    texts::assign(&mut columns);
-    account::assign(&mut columns);
-    columns
-}
+pub use detect::detect;
