@@ -108,22 +108,20 @@ fn show(title: &str, kind: Kind, count: usize, row: impl FnMut(usize) -> Value) 
         title: Some(title.into()),
     };
     let chart = Chart::new(&spec, &["x", "y", "series"].map(String::from), &rows).expect(title);
-    let (prefix, decimals) = if title.contains('¥') {
-        ("¥", 0)
-    } else {
-        ("$", 2)
+    let is_yen = title.contains('¥');
+    let format = NumberFormat {
+        prefix: if is_yen { "¥" } else { "$" }.into(),
+        decimals: if is_yen { 0 } else { 2 },
+        ..NumberFormat::default()
     };
-    let [wide, narrow] = [Size::Wide, Size::Narrow].map(|size| {
-        let format = NumberFormat {
-            prefix: prefix.into(),
-            decimals,
-            ..NumberFormat::default()
-        };
-        chart.svg(&Style {
-            format,
+    print!("<div>");
+    for size in [Size::Wide, Size::Narrow] {
+        let style = Style {
+            format: format.clone(),
             size,
             ..Style::default()
-        })
-    });
-    println!("<div>{wide}{narrow}</div>");
+        };
+        print!("{}", chart.svg(&style));
+    }
+    println!("</div>");
 }

@@ -1,17 +1,9 @@
 //! Writes SVG elements, from the top of the chart down.
-//!
-//! Every element takes its colour from a `color` attribute with a class beside it, so that the
-//! stylesheet can recolour fills and strokes with one rule.
 
-use std::fmt;
-
+use crate::ink::Ink;
+use crate::shape::{Point, Px, Shape, point};
 use crate::{CSS, Kind, NumberFormat, Size, Style, text};
 
-/// Every pair differs in simulated protanopia, deuteranopia and tritanopia, as in `chart.css`.
-pub const PALETTE: [&str; 8] = [
-    "#1f6f5c", "#e69f00", "#56b4e9", "#c8500a", "#4b3fa8", "#dd9ec0", "#889f88", "#64214f",
-];
-pub const SURFACE: &str = "#ffffff";
 const FONTS: &str = "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
 
 pub const FONT_SIZE: f64 = 12.0;
@@ -23,52 +15,34 @@ pub const SWATCH: f64 = 16.0;
 /// How much wider strong text is than regular.
 pub const BOLDNESS: f64 = 1.18;
 
-#[derive(Clone, Copy)]
-pub enum Ink {
-    Text,
-    Muted,
-    Grid,
-    Axis,
-    Surface,
-    Series(usize),
-}
+const HEADING_SIZE: f64 = 15.0;
+/// The height of a line of the heading, or a row of the legend.
+const HEADER_ROW: f64 = 20.0;
+/// How far a text's baseline is below its middle, as a share of its size.
+const BASELINE_DROP: f64 = 0.35;
 
-impl Ink {
-    /// The `class` and `color` attributes. `classes` is empty or ends in a space.
-    fn attributes(self, classes: &str) -> String {
-        let (name, colour) = match self {
-            Ink::Text => ("text".into(), "#1c2321"),
-            Ink::Muted => ("muted".into(), "#5a6561"),
-            Ink::Grid => ("grid".into(), "#e6eae8"),
-            Ink::Axis => ("axis".into(), "#929c98"),
-            Ink::Surface => ("surface".into(), SURFACE),
-            Ink::Series(index) => (format!("s{}", index + 1), PALETTE[index]),
-        };
-        format!(r#"class="{classes}chart-{name}" color="{colour}""#)
-    }
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Anchor {
     Start,
     Middle,
     End,
 }
 
-/// A coordinate, to a hundredth of a pixel.
-pub struct Px(pub f64);
-
-impl fmt::Display for Px {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", (self.0 * 100.0).round() / 100.0 + 0.0)
-    }
+/// What a shape that stands for data is, to the stylesheet.
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Mark {
+    Bar,
+    Slice,
+    Point,
+    Band,
 }
 
-/// The start of a `rect` element between two x and two y coordinates, each in any order.
-pub fn rect((x1, x2): (f64, f64), (y1, y2): (f64, f64)) -> String {
-    let (x, y) = (Px(x1.min(x2)), Px(y1.min(y2)));
-    let (width, height) = (Px((x2 - x1).abs()), Px((y2 - y1).abs()));
-    format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#)
+/// Where a centred text would like to be.
+pub struct TextSpan {
+    pub centre: f64,
+    pub width: f64,
 }
 
 pub struct Canvas<'a> {
@@ -108,112 +82,118 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn heading(&mut self, title: &str) {
-        let size = 15.0;
-        for line in text::wrap(title, size * BOLDNESS, self.width()) {
-            self.strong((self.left, self.y + 10.0), Anchor::Start, size, &line);
-            self.y += 20.0;
+        for line in text::wrap(title, HEADING_SIZE * BOLDNESS, self.width()) {
+            let at = point(self.left, self.y + HEADER_ROW / 2.0);
+            self.strong(at, Anchor::Start, HEADING_SIZE, &line);
+            self.y += HEADER_ROW;
         }
         self.y += 8.0;
     }
 
     pub fn legend<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
         let mut x = self.left;
-        for (index, name) in names.enumerate() {
+        for (series, name) in names.enumerate() {
             let name = text::fit(name, FONT_SIZE, self.width() - SWATCH);
             let width = SWATCH + text::width(&name, FONT_SIZE);
-            if x > self.left && x + width > self.right {
+            let needs_new_row = x > self.left && x + width > self.right;
+            if needs_new_row {
                 x = self.left;
-                self.y += 20.0;
+                self.y += HEADER_ROW;
             }
-            self.swatch((x, self.y + 9.0), index);
-            self.text((x + SWATCH, self.y + 9.0), Anchor::Start, Ink::Text, &name);
+            let middle = self.y + 9.0;
+            self.swatch(point(x, middle), series);
+            self.text(point(x + SWATCH, middle), Anchor::Start, Ink::Text, &name);
             x += width + 2.0 * GAP;
         }
-        self.y += 26.0;
+        self.y += HEADER_ROW + GAP;
     }
 
-    pub fn swatch(&mut self, (x, y): (f64, f64), series: usize) {
-        let square = rect((x, x + 10.0), (y - 5.0, y + 5.0));
-        self.shape(&format!(r#"{square} rx="2""#), Ink::Series(series));
+    /// A square of a series' colour, with the middle of its left side at the point.
+    pub fn swatch(&mut self, Point { x, y }: Point, series: usize) {
+        let square = Shape::rect(point(x, y - 5.0), point(x + 10.0, y + 5.0));
+        self.shape(square.with("rx", 2), Ink::Series(series));
     }
 
     /// One line of text, vertically centred on the point.
-    pub fn text(&mut self, at: (f64, f64), anchor: Anchor, ink: Ink, content: &str) {
-        self.write_text(at, anchor, FONT_SIZE, &ink.attributes(""), content);
+    pub fn text(&mut self, at: Point, anchor: Anchor, ink: Ink, content: &str) {
+        self.write_text(at, anchor, FONT_SIZE, &ink.attributes(), content);
     }
 
     /// Lines of text, together vertically centred on the point.
-    pub fn lines(&mut self, (x, y): (f64, f64), anchor: Anchor, lines: &[String]) {
+    pub fn lines(&mut self, at: Point, anchor: Anchor, lines: &[String]) {
         for (index, line) in lines.iter().enumerate() {
-            let offset = index as f64 - (lines.len() - 1) as f64 / 2.0;
-            self.text((x, y + offset * LINE_HEIGHT), anchor, Ink::Text, line);
+            let lines_from_middle = index as f64 - (lines.len() - 1) as f64 / 2.0;
+            let y = at.y + lines_from_middle * LINE_HEIGHT;
+            self.text(point(at.x, y), anchor, Ink::Text, line);
         }
     }
 
-    pub fn strong(&mut self, at: (f64, f64), anchor: Anchor, size: f64, content: &str) {
-        let ink = Ink::Text.attributes("");
+    pub fn strong(&mut self, at: Point, anchor: Anchor, size: f64, content: &str) {
+        let ink = Ink::Text.attributes();
         let attributes = format!(r#"{ink} font-size="{size}" font-weight="600""#);
         self.write_text(at, anchor, size, &attributes, content);
     }
 
-    fn write_text(&mut self, at: (f64, f64), anchor: Anchor, size: f64, look: &str, content: &str) {
-        let anchor = match anchor {
-            Anchor::Start => "start",
-            Anchor::Middle => "middle",
-            Anchor::End => "end",
-        };
-        let (x, y, content) = (Px(at.0), Px(at.1 + size * 0.35), text::escape(content));
+    fn write_text(&mut self, at: Point, anchor: Anchor, size: f64, look: &str, content: &str) {
+        let x = Px(at.x);
+        let y = Px(at.y + size * BASELINE_DROP);
+        let content = text::escape(content);
         self.texts +=
             &format!(r#"<text x="{x}" y="{y}" text-anchor="{anchor}" {look}>{content}</text>"#);
     }
 
-    /// Moves each of a row of centred texts, given as centre and width, inside the edges. Gives
-    /// `None` for one that would touch the text before it.
-    pub fn space_out(&self, row: impl Iterator<Item = (f64, f64)>) -> Vec<Option<f64>> {
+    /// The centre of each of a row of texts, once it is moved inside the edges. `None` for one that
+    /// is too wide, or would touch the text before it.
+    pub fn space_out(&self, row: impl Iterator<Item = TextSpan>) -> Vec<Option<f64>> {
+        let mut centres = Vec::new();
         let mut free_from = f64::NEG_INFINITY;
-        let place = |(centre, width): (f64, f64)| {
-            let start = (centre - width / 2.0)
-                .min(self.right - width)
-                .max(self.left);
-            (start >= free_from && width <= self.width()).then(|| {
+        for TextSpan { centre, width } in row {
+            let wanted_start = centre - width / 2.0;
+            let start = wanted_start.min(self.right - width).max(self.left);
+            if start >= free_from && width <= self.width() {
                 free_from = start + width + GAP;
-                start + width / 2.0
-            })
-        };
-        row.map(place).collect()
+                centres.push(Some(start + width / 2.0));
+            } else {
+                centres.push(None);
+            }
+        }
+        centres
     }
 
-    pub fn rule(&mut self, from: (f64, f64), to: (f64, f64), ink: Ink) {
-        let (x1, y1, x2, y2) = (Px(from.0), Px(from.1), Px(to.0), Px(to.1));
-        let line = format!(r#"line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}""#);
-        self.shape(
-            &format!(r#"{line} stroke="currentColor" shape-rendering="crispEdges""#),
-            ink,
-        );
+    pub fn rule(&mut self, from: Point, to: Point, ink: Ink) {
+        let line = Shape::line(from, to)
+            .with("stroke", "currentColor")
+            .with("shape-rendering", "crispEdges");
+        self.shape(line, ink);
     }
 
-    /// A decoration. `element` is a tag name followed by its attributes.
-    pub fn shape(&mut self, element: &str, ink: Ink) {
-        self.shapes += &format!("<{element} {}/>", ink.attributes(""));
+    /// A decoration.
+    pub fn shape(&mut self, shape: Shape, ink: Ink) {
+        self.shapes += &format!("<{shape} {}/>", ink.attributes());
     }
 
     /// A shape that stands for data, named on hover and to screen readers.
-    pub fn mark(&mut self, element: &str, class: &str, ink: Ink, description: &str) {
-        let tag = element.split(' ').next().unwrap_or(element);
-        let look = ink.attributes(&format!("chart-mark chart-{class} "));
+    pub fn mark(&mut self, shape: Shape, mark: Mark, ink: Ink, description: &str) {
+        let shape = shape
+            .with("class", format!("chart-mark chart-{mark} {}", ink.class()))
+            .with("color", ink.colour())
+            .with("role", "img");
         let title = text::escape(description);
-        self.shapes += &format!(r#"<{element} {look} role="img"><title>{title}</title></{tag}>"#);
+        self.shapes += &format!("<{shape}><title>{title}</title></{}>", shape.tag);
     }
 
     pub fn finish(self, title: &str, kind: Kind) -> String {
-        let (width, height) = (self.right + self.left, (self.y + self.left).ceil());
-        let (title, kind) = (text::escape(title), kind.as_str().replace('_', " "));
+        let margin = self.left;
+        let width = self.right + margin;
+        let height = (self.y + margin).ceil();
+        let title = text::escape(title);
+        let kind = kind.to_string().replace('_', " ");
         let backdrop = if self.style.standalone {
-            let (sheet, ink) = (
-                rect((0.0, width), (0.0, height)),
-                Ink::Surface.attributes(""),
-            );
-            format!("<style>{CSS}</style><{sheet} {ink}/>")
+            let sheet = Shape::rect(point(0.0, 0.0), point(width, height));
+            format!(
+                "<style>{CSS}</style><{sheet} {}/>",
+                Ink::Surface.attributes()
+            )
         } else {
             String::new()
         };

@@ -1,10 +1,14 @@
-use crate::{MAX_CATEGORIES, MAX_MAGNITUDE, MAX_SERIES, MAX_TIME_POINTS};
+//! Why a chart is refused.
+
+use crate::limits::{MAX_CATEGORIES, MAX_MAGNITUDE, MAX_SERIES, MAX_TIME_POINTS};
 
 /// Why rows cannot be drawn. Messages go to the model, which must never see chart rows, so no
 /// variant holds a cell value: only column names and counts.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum ChartError {
     #[error("Unknown chart type. Use bar, grouped_bar, stacked_bar, line, area or donut.")]
+    #[strum(to_string = "unknown_chart_type")]
     UnknownKind,
     #[error(
         "`{field}` names {name:?}, which the query does not return. Its columns are: {}. \
@@ -25,6 +29,7 @@ pub enum ChartError {
         "The query returned no rows, or only NULL values, so there is nothing to draw. \
          Check the spelling of its filters and its date range."
     )]
+    #[strum(to_string = "empty_result")]
     Empty,
     #[error(
         "Column {column:?} is not a number in {count} row(s). `y` must name plain numbers, with \
@@ -76,21 +81,6 @@ pub enum ChartError {
 impl ChartError {
     /// A stable name for the refusal.
     pub fn code(&self) -> &'static str {
-        match self {
-            Self::UnknownKind => "unknown_chart_type",
-            Self::UnknownColumn { .. } => "unknown_column",
-            Self::SeriesTwice => "series_twice",
-            Self::Empty => "empty_result",
-            Self::NotNumeric { .. } => "not_numeric",
-            Self::ValueTooLarge { .. } => "value_too_large",
-            Self::DuplicateX { .. } => "duplicate_x",
-            Self::TooManyCategories { .. } => "too_many_categories",
-            Self::TooManyPoints { .. } => "too_many_points",
-            Self::TooManySeries { .. } => "too_many_series",
-            Self::TooManySlices { .. } => "too_many_slices",
-            Self::DonutSeries { .. } => "donut_series",
-            Self::NegativeSlices { .. } => "negative_slices",
-            Self::ZeroSlices => "zero_slices",
-        }
+        self.into()
     }
 }

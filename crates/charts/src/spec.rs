@@ -1,10 +1,10 @@
-//! What to draw and how it should look.
+//! What to draw.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ChartError, NumberFormat};
+use crate::ChartError;
 
 /// Which columns to draw. Names match in any letter case.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,8 +19,9 @@ pub struct Spec {
     pub title: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case", try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Bar,
     GroupedBar,
@@ -32,30 +33,9 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Kind; 6] = [
-        Kind::Bar,
-        Kind::GroupedBar,
-        Kind::StackedBar,
-        Kind::Line,
-        Kind::Area,
-        Kind::Donut,
-    ];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Kind::Bar => "bar",
-            Kind::GroupedBar => "grouped_bar",
-            Kind::StackedBar => "stacked_bar",
-            Kind::Line => "line",
-            Kind::Area => "area",
-            Kind::Donut => "donut",
-        }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+    /// Whether values are joined by a line, filled or not.
+    pub(crate) fn is_line(self) -> bool {
+        matches!(self, Kind::Line | Kind::Area)
     }
 }
 
@@ -86,35 +66,5 @@ impl TryFrom<String> for Kind {
 
     fn try_from(name: String) -> Result<Kind, ChartError> {
         name.parse()
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Size {
-    /// 720 px.
-    #[default]
-    Wide,
-    /// 360 px with the same text size, for phones and dashboard cards.
-    Narrow,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Style {
-    pub format: NumberFormat,
-    pub size: Size,
-    /// Draw the title. Screen readers get it either way.
-    pub show_title: bool,
-    /// Embed [`CSS`](crate::CSS) and a background, for a file that is opened on its own.
-    pub standalone: bool,
-}
-
-impl Default for Style {
-    fn default() -> Style {
-        Style {
-            format: NumberFormat::default(),
-            size: Size::Wide,
-            show_title: true,
-            standalone: false,
-        }
     }
 }

@@ -42,8 +42,9 @@ pub fn escape(text: &str) -> String {
 
 /// Excludes what XML forbids, and direction overrides, which could reverse the figure after a label.
 fn is_allowed(c: char) -> bool {
-    !c.is_control()
-        && !matches!(c, '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    let is_noncharacter = matches!(c, '\u{fffe}' | '\u{ffff}');
+    let overrides_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    !c.is_control() && !is_noncharacter && !overrides_direction
 }
 
 /// An upper estimate of the width in pixels, which holds for fonts as wide as DejaVu Sans.
@@ -58,6 +59,7 @@ pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64
         .fold(0.0, f64::max)
 }
 
+/// The width of a character, as a share of the font's size.
 fn ems(c: char) -> f64 {
     match c {
         'i' | 'j' | 'l' | 'I' | '\'' | ' ' | '\u{a0}' | '\u{202f}' | '.' | ',' => 0.32,
@@ -110,11 +112,14 @@ pub fn wrap(text: &str, size: f64, room: f64) -> Vec<String> {
     vec![first.to_owned(), fit(rest.trim_start(), size, room)]
 }
 
+/// How much of the start of `text` is no wider than `room`.
 fn fitting_bytes(text: &str, size: f64, room: f64) -> usize {
     let mut used = 0.0;
-    let overflows = |c| {
+    for (at, c) in text.char_indices() {
         used += ems(c);
-        used * size > room
-    };
-    text.find(overflows).unwrap_or(text.len())
+        if used * size > room {
+            return at;
+        }
+    }
+    text.len()
 }

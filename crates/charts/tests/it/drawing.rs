@@ -1,7 +1,7 @@
 use charts::{CSS, Kind, NumberFormat, Style};
 use serde_json::json;
 
-use crate::support::{Drawing, build, chart, dollars, draw, spec};
+use crate::support::{Drawing, KINDS, build, chart, dollars, draw, spec};
 
 #[test]
 fn ticks_are_round_and_bars_carry_their_figures() {
@@ -52,7 +52,8 @@ fn values_are_written_in_the_given_format() {
 fn bars_lie_down_when_labels_are_long() {
     let long = "A very long name for a shop that sells a great many different things";
     let bars = draw("bar", json!([[long, 1], ["b", 2]])).bars;
-    assert_eq!((bars[0].x, bars[0].height), (bars[1].x, bars[1].height));
+    assert_eq!(bars[0].x, bars[1].x);
+    assert_eq!(bars[0].height, bars[1].height);
     assert_eq!(bars[0].text, format!("{long}: $1.00"));
 }
 
@@ -87,20 +88,17 @@ fn a_donut_gives_shares_and_their_total() {
 fn every_point_of_a_dense_line_has_its_value_on_hover() {
     let rows = (0..200).map(|n| json!([1950 + n, n])).collect();
     let hovers = draw("line", rows).hovers;
-    assert_eq!((hovers.len(), hovers[199].as_str()), (200, "2149: $199.00"));
+    assert_eq!(hovers.len(), 200);
+    assert_eq!(hovers[199], "2149: $199.00");
 }
 
 #[test]
 fn hostile_labels_stay_text() {
     let markup = r#""></title><script>alert('x')</script>&amp;]]><a id="a" style="b"#;
     let hostile = format!("{markup}\u{0}\u{1b}\u{ffff}\u{202e}");
-    for kind in Kind::ALL {
-        let mut spec = spec(
-            kind.as_str(),
-            "x",
-            "y",
-            (kind != Kind::Donut).then_some("s"),
-        );
+    for kind in KINDS {
+        let series = (kind != Kind::Donut).then_some("s");
+        let mut spec = spec(&kind.to_string(), "x", "y", series);
         spec.title = Some(hostile.clone());
         let chart = build(&spec, &["x", "y", "s"], json!([[hostile, 1, hostile]])).unwrap();
         let format = NumberFormat {
@@ -138,11 +136,12 @@ fn a_standalone_file_embeds_a_dark_colour_for_everything_it_draws() {
     });
     let document = roxmltree::Document::parse(&svg).unwrap();
     assert!(document.descendants().any(|node| node.text() == Some(CSS)));
+    let rules = CSS.split_whitespace().collect::<Vec<_>>().join(" ");
     for node in document
         .descendants()
         .filter(|node| node.has_attribute("color"))
     {
         let class = node.attribute("class").unwrap().rsplit(' ').next().unwrap();
-        assert!(CSS.contains(&format!(".{class} {{ color: #")), "{class}");
+        assert!(rules.contains(&format!(".{class} {{ color: #")), "{class}");
     }
 }

@@ -4,7 +4,7 @@ use charts::{Kind, NumberFormat, Size, Style};
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::support::{Area, Drawing, build, spec};
+use crate::support::{Area, Drawing, KINDS, build, spec};
 
 const WORDS: [&str; 9] = [
     "Rent",
@@ -37,10 +37,15 @@ fn label(rng: &mut Rng, form: u8, n: i64) -> String {
     }
 }
 
-/// A drawing, and its values in the order of its bars.
-fn random_chart(seed: u64) -> (Drawing, Vec<f64>) {
+struct RandomChart {
+    drawing: Drawing,
+    /// In the order of its bars.
+    values: Vec<f64>,
+}
+
+fn random_chart(seed: u64) -> RandomChart {
     let rng = &mut Rng::with_seed(seed);
-    let kind = Kind::ALL[rng.usize(..6)];
+    let kind = KINDS[rng.usize(..6)];
     let is_donut = kind == Kind::Donut;
     let most = if is_donut || rng.bool() { 8 } else { 60 };
     let series_count = if is_donut || rng.bool() {
@@ -51,7 +56,8 @@ fn random_chart(seed: u64) -> (Drawing, Vec<f64>) {
     let names: Vec<_> = (0..series_count)
         .map(|n| format!("{} {n}", phrase(rng, 4)))
         .collect();
-    let (form, size) = (rng.u8(..8), 10f64.powi(rng.i32(-4..=15)));
+    let form = rng.u8(..8);
+    let size = 10f64.powi(rng.i32(-4..=15));
     let offset = if is_donut {
         0.1
     } else {
@@ -63,7 +69,9 @@ fn random_chart(seed: u64) -> (Drawing, Vec<f64>) {
         rng.i64(1..=4)
     };
 
-    let (mut rows, mut values, mut n) = (Vec::new(), Vec::new(), rng.i64(0..50));
+    let mut rows = Vec::new();
+    let mut values = Vec::new();
+    let mut n = rng.i64(0..50);
     for _ in 0..rng.usize(1..=most) {
         n += rng.i64(1..=stride);
         let label = label(rng, form, n);
@@ -73,7 +81,12 @@ fn random_chart(seed: u64) -> (Drawing, Vec<f64>) {
             values.push(value);
         }
     }
-    let mut spec = spec(kind.as_str(), "x", "y", (series_count > 1).then_some("s"));
+    let mut spec = spec(
+        &kind.to_string(),
+        "x",
+        "y",
+        (series_count > 1).then_some("s"),
+    );
     spec.title = Some(phrase(rng, 14));
     let (prefix, suffix, decimals) = [("$", "", 2), ("¥", "", 0), ("", " KWD", 3)][rng.usize(..3)];
     let style = Style {
@@ -91,26 +104,26 @@ fn random_chart(seed: u64) -> (Drawing, Vec<f64>) {
         .unwrap()
         .svg(&style);
     assert!(!svg.contains("NaN") && !svg.contains("inf"), "seed {seed}");
-    (Drawing::read(&svg), values)
+    let drawing = Drawing::read(&svg);
+    RandomChart { drawing, values }
 }
 
 fn overlap(a: &Area, b: &Area) -> bool {
-    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
+    let share_columns = a.x < b.x + b.width && b.x < a.x + a.width;
+    let share_rows = a.y < b.y + b.height && b.y < a.y + a.height;
+    share_columns && share_rows
 }
 
 #[test]
 fn nothing_leaves_the_canvas_and_no_text_touches_other_text_or_a_bar() {
     for seed in 0..1500 {
-        let (
-            Drawing {
-                width,
-                height,
-                texts,
-                bars,
-                ..
-            },
-            _,
-        ) = random_chart(seed);
+        let Drawing {
+            width,
+            height,
+            texts,
+            bars,
+            ..
+        } = random_chart(seed).drawing;
         for area in texts.iter().chain(&bars) {
             let inside = area.x >= 0.0
                 && area.y >= 0.0
@@ -135,7 +148,8 @@ fn nothing_leaves_the_canvas_and_no_text_touches_other_text_or_a_bar() {
 fn bar_lengths_are_proportional_to_values() {
     let mut checked = 0;
     for seed in 0..600 {
-        let (Drawing { bars, .. }, values) = random_chart(seed);
+        let RandomChart { drawing, values } = random_chart(seed);
+        let bars = drawing.bars;
         if bars.len() < 2 {
             continue;
         }
@@ -148,10 +162,9 @@ fn bar_lengths_are_proportional_to_values() {
                 |(bar, value): (&Area, &f64)| (length(bar) - value.abs() * per_unit).abs() < 0.05;
             pixels > 10.0 && bars.iter().zip(&values).all(right)
         };
-        assert!(
-            upright && proportional(|bar| bar.height) || proportional(|bar| bar.width),
-            "seed {seed}"
-        );
+        let heights_show_values = upright && proportional(|bar| bar.height);
+        let widths_show_values = proportional(|bar| bar.width);
+        assert!(heights_show_values || widths_show_values, "seed {seed}");
         checked += 1;
     }
     assert!(checked > 200);

@@ -1,7 +1,11 @@
-use charts::{ChartError, Kind};
+use charts::{Chart, ChartError, Kind, Style};
 use serde_json::{Value, json};
 
-use crate::support::{build, chart, spec};
+use crate::support::{Drawing, KINDS, build, chart, spec};
+
+fn series_in_legend(chart: &Chart) -> usize {
+    Drawing::read(&chart.svg(&Style::default())).swatches
+}
 
 fn rows(count: i64, row: impl Fn(i64) -> Value) -> Value {
     (0..count).map(row).collect()
@@ -59,12 +63,9 @@ fn each_refusal_has_a_code_and_holds_no_cell_value() {
         let error = chart(kind, rows).unwrap_err();
         assert_eq!(error.code(), code);
         let told = format!("{error} {error:?}");
-        assert!(
-            !["secret", "777", "2020"]
-                .iter()
-                .any(|cell| told.contains(cell)),
-            "{told}"
-        );
+        for cell in ["secret", "777", "2020"] {
+            assert!(!told.contains(cell), "{told}");
+        }
     }
 }
 
@@ -73,7 +74,8 @@ fn results_at_the_limits_are_drawn() {
     let categories = chart("bar", rows(60, |n| json!([format!("c{n}"), 1]))).unwrap();
     assert_eq!(categories.point_count(), 60);
     let days = chart("line", rows(16_000, |n| json!([day(n / 8), 1, n % 8]))).unwrap();
-    assert_eq!((days.point_count(), days.series_count()), (2000, 8));
+    assert_eq!(days.point_count(), 2000);
+    assert_eq!(series_in_legend(&days), 8);
 }
 
 #[test]
@@ -96,7 +98,8 @@ fn columns_match_in_any_case_and_y_may_list_several() {
         )
     };
     let both = draw("Income, SAVED", None).unwrap();
-    assert_eq!((both.kind(), both.series_count()), (Kind::GroupedBar, 2));
+    assert_eq!(both.kind(), Kind::GroupedBar);
+    assert_eq!(series_in_legend(&both), 2);
     assert_eq!(both.title(), "Income, Saved by Month");
     assert_eq!(
         draw("round(spending, 2)", Some("")).unwrap().kind(),
@@ -122,9 +125,9 @@ fn chart_types_are_read_as_models_spell_them() {
     ] {
         assert_eq!(serde_json::from_value::<Kind>(json!(name)).unwrap(), kind);
     }
-    for kind in Kind::ALL {
-        assert_eq!(json!(kind), kind.as_str());
-        assert_eq!(kind.as_str().parse(), Ok(kind));
+    for kind in KINDS {
+        assert_eq!(json!(kind), kind.to_string());
+        assert_eq!(kind.to_string().parse(), Ok(kind));
     }
     assert_eq!("sankey".parse::<Kind>(), Err(ChartError::UnknownKind));
 }

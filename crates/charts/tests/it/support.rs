@@ -1,7 +1,17 @@
 //! Builds charts from JSON rows, and reads their SVG back with a strict XML parser.
 
-use charts::{Chart, ChartError, NumberFormat, Spec, Style};
+use charts::{Chart, ChartError, Kind, NumberFormat, Spec, Style};
+use roxmltree::{Document, Node};
 use serde_json::Value;
+
+pub const KINDS: [Kind; 6] = [
+    Kind::Bar,
+    Kind::GroupedBar,
+    Kind::StackedBar,
+    Kind::Line,
+    Kind::Area,
+    Kind::Donut,
+];
 
 /// Measured advances of ASCII in DejaVu Sans, the widest common system font, in hundredths of an em.
 const ADVANCES: [u8; 95] = [
@@ -23,11 +33,8 @@ pub fn spec(kind: &str, x: &str, y: &str, series: Option<&str>) -> Spec {
 
 pub fn build(spec: &Spec, columns: &[&str], rows: Value) -> Result<Chart, ChartError> {
     let columns: Vec<_> = columns.iter().map(|name| name.to_string()).collect();
-    Chart::new(
-        spec,
-        &columns,
-        &serde_json::from_value::<Vec<_>>(rows).unwrap(),
-    )
+    let rows: Vec<Vec<Value>> = serde_json::from_value(rows).unwrap();
+    Chart::new(spec, &columns, &rows)
 }
 
 /// Rows are `[label, total]` or `[label, total, account]`.
@@ -75,67 +82,27 @@ pub struct Drawing {
     pub hovers: Vec<String>,
     /// How many separate pieces the lines are drawn in.
     pub line_pieces: usize,
+    /// How many series or slices the legend names.
+    pub swatches: usize,
 }
 
 impl Drawing {
     pub fn read(svg: &str) -> Drawing {
-        let document = roxmltree::Document::parse(svg).unwrap();
-        let number = |node: roxmltree::Node, name: &str| -> f64 {
-            let value = node.ancestors().find_map(|node| node.attribute(name));
-            value.unwrap().parse().unwrap()
-        };
-        let of_class = |class: &'static str| {
-            let nodes = document.descendants();
-            nodes.filter(move |node| {
-                node.attribute("class")
-                    .is_some_and(|all| all.contains(class))
-            })
-        };
-        let hover = |node: roxmltree::Node| node.first_child().unwrap().text().unwrap().to_owned();
-        let texts = document
-            .descendants()
-            .filter(|node| node.has_tag_name("text"))
-            .map(|node| {
-                let (text, size) = (node.text().unwrap_or_default(), number(node, "font-size"));
-                let weight = if node.has_attribute("font-weight") {
-                    1.13
-                } else {
-                    1.0
-                };
-                let width = text.chars().map(advance).sum::<f64>() * size * weight;
-                let before = match node.attribute("text-anchor").unwrap() {
-                    "start" => 0.0,
-                    "middle" => width / 2.0,
-                    _ => width,
-                };
-                let (x, y) = (number(node, "x") - before, number(node, "y") - size * 0.93);
-                Area {
-                    text: text.into(),
-                    x,
-                    y,
-                    width,
-                    height: size * 1.17,
-                }
-            });
-        let bars = of_class("chart-bar").map(|node| Area {
-            text: hover(node),
-            x: number(node, "x"),
-            y: number(node, "y"),
-            width: number(node, "width"),
-            height: number(node, "height"),
-        });
-        let lines = document
-            .descendants()
-            .filter(|node| node.attribute("fill") == Some("none"));
+        let document = Document::parse(svg).unwrap();
+        let nodes = || document.descendants();
+        let texts = nodes().filter(|node| node.has_tag_name("text"));
+        let bars = nodes().filter(|node| has_class(node, "chart-bar"));
+        let marks = nodes().filter(|node| has_class(node, "chart-mark"));
+        let lines = nodes().filter(|node| node.attribute("fill") == Some("none"));
+        let pieces = |line: Node| line.attribute("d").unwrap().matches('M').count();
         Drawing {
             width: number(document.root_element(), "width"),
             height: number(document.root_element(), "height"),
-            texts: texts.collect(),
-            bars: bars.collect(),
-            hovers: of_class("chart-mark").map(hover).collect(),
-            line_pieces: lines
-                .map(|node| node.attribute("d").unwrap().matches('M').count())
-                .sum(),
+            texts: texts.map(text_area).collect(),
+            bars: bars.map(bar_area).collect(),
+            hovers: marks.map(hover).collect(),
+            line_pieces: lines.map(pieces).sum(),
+            swatches: nodes().filter(|node| node.has_attribute("rx")).count(),
         }
     }
 
@@ -143,6 +110,52 @@ impl Drawing {
     pub fn words(&self) -> String {
         let texts: Vec<_> = self.texts.iter().map(|area| area.text.as_str()).collect();
         texts.join("|")
+    }
+}
+
+fn has_class(node: &Node, class: &str) -> bool {
+    node.attribute("class")
+        .is_some_and(|all| all.contains(class))
+}
+
+/// A numeric attribute, the node's own or inherited.
+fn number(node: Node, name: &str) -> f64 {
+    let value = node.ancestors().find_map(|node| node.attribute(name));
+    value.unwrap().parse().unwrap()
+}
+
+fn hover(mark: Node) -> String {
+    mark.first_child().unwrap().text().unwrap().to_owned()
+}
+
+fn bar_area(bar: Node) -> Area {
+    Area {
+        text: hover(bar),
+        x: number(bar, "x"),
+        y: number(bar, "y"),
+        width: number(bar, "width"),
+        height: number(bar, "height"),
+    }
+}
+
+/// The box that a text would fill in DejaVu Sans.
+fn text_area(node: Node) -> Area {
+    let text = node.text().unwrap_or_default();
+    let size = number(node, "font-size");
+    let is_bold = node.has_attribute("font-weight");
+    let boldness = if is_bold { 1.13 } else { 1.0 };
+    let width = text.chars().map(advance).sum::<f64>() * size * boldness;
+    let before_anchor = match node.attribute("text-anchor").unwrap() {
+        "start" => 0.0,
+        "middle" => width / 2.0,
+        _ => width,
+    };
+    Area {
+        text: text.into(),
+        x: number(node, "x") - before_anchor,
+        y: number(node, "y") - size * 0.93,
+        width,
+        height: size * 1.17,
     }
 }
 

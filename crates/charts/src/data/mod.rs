@@ -1,0 +1,7 @@
+//! Query rows, checked and arranged as one value per x and series.
+
+mod cells;
+mod columns;
+mod table;
+
+pub use table::{Data, DataPoint, Series};
