@@ -15,10 +15,9 @@ fn main() -> ExitCode {
 fn inspect() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).ok_or("Name a zip or a SKILL.md.")?;
     let skill = Skill::from_upload(&std::fs::read(path)?)?;
-    skill
-        .warnings
-        .iter()
-        .for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in &skill.warnings {
+        eprintln!("warning: {warning}");
+    }
     println!("{}\nmetadata: {:?}", skill.catalog_line(), skill.metadata);
     println!("files: {:?}", skill.bundled_files().collect::<Vec<_>>());
     for tool in &skill.tools {

@@ -7,8 +7,9 @@ use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 use zip::{System, ZipArchive, ZipWriter};
 
+use crate::collector::Collector;
 use crate::diagnostic::Invalid;
-use crate::files::{self, Collector, Files};
+use crate::files::{self, Files};
 use crate::text::{listed, printable};
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
@@ -21,6 +22,11 @@ pub(crate) struct Unpacked {
     pub left_out: Vec<String>,
 }
 
+struct ZippedFile {
+    index: usize,
+    path: String,
+}
+
 pub(crate) fn unpack(bytes: &[u8]) -> Result<Unpacked, Invalid> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| unreadable("", error))?;
     if archive.has_duplicate_names() {
@@ -29,11 +35,11 @@ pub(crate) fn unpack(bytes: &[u8]) -> Result<Unpacked, Invalid> {
             "Zip the folder again.",
         ));
     }
-    let entries = list(&archive)?;
-    let root = skill_root(&entries)?;
+    let zipped = list(&archive)?;
+    let root = skill_root(&zipped)?;
     let mut collector = Collector::default();
     let mut left_out = Vec::new();
-    for (index, path) in &entries {
+    for ZippedFile { index, path } in &zipped {
         match path.strip_prefix(root) {
             Some(path) => {
                 let content = inflate(&mut archive, *index, path, collector.read_limit())?;
@@ -53,9 +59,9 @@ pub(crate) fn unpack(bytes: &[u8]) -> Result<Unpacked, Invalid> {
     })
 }
 
-/// The index and path of each file. One unsafe path anywhere refuses the zip.
-fn list(archive: &Archive) -> Result<Vec<(usize, String)>, Invalid> {
-    let mut entries = Vec::new();
+/// One unsafe path anywhere refuses the zip.
+fn list(archive: &Archive) -> Result<Vec<ZippedFile>, Invalid> {
+    let mut zipped = Vec::new();
     for (index, name) in archive.file_names().enumerate() {
         let name = name.map_err(|error| unreadable("", error))?;
         let path = name.trim_start_matches("./");
@@ -65,19 +71,23 @@ fn list(archive: &Archive) -> Result<Vec<(usize, String)>, Invalid> {
         }
         files::check_path(path.strip_suffix('/').unwrap_or(path))?;
         if !path.ends_with('/') && !files::is_litter(path) {
-            entries.push((index, path.to_owned()));
+            let path = path.to_owned();
+            zipped.push(ZippedFile { index, path });
         }
     }
-    Ok(entries)
+    Ok(zipped)
 }
 
 /// The one folder with a `SKILL.md`, as a prefix. One nested inside it is only a bundled file.
-fn skill_root(entries: &[(usize, String)]) -> Result<&str, Invalid> {
-    let mut roots: Vec<&str> = entries
-        .iter()
-        .map(|(_, path)| path.split_at(path.rfind('/').map_or(0, |slash| slash + 1)))
-        .filter_map(|(folder, file)| files::is_skill_file(file).then_some(folder))
-        .collect();
+fn skill_root(zipped: &[ZippedFile]) -> Result<&str, Invalid> {
+    let mut roots = Vec::new();
+    for ZippedFile { path, .. } in zipped {
+        let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
+        let (folder, name) = path.split_at(name_start);
+        if files::is_skill_file(name) {
+            roots.push(folder);
+        }
+    }
     roots.sort_unstable();
     roots.dedup_by(|inner, outer| inner.starts_with(*outer));
     match roots[..] {

@@ -2,91 +2,31 @@
 
 use serde_json::{Map, Number, Value};
 
+use crate::schema::Type;
 use crate::text::{listed, printable, quoted};
-
-/// A schema keyword that limits a number, or the length of a string or an array.
-pub(crate) struct Bound {
-    pub key: &'static str,
-    pub types: &'static [&'static str],
-    holds: fn(&f64, &f64) -> bool,
-    wording: &'static str,
-}
-
-const NUMBERS: &[&str] = &["number", "integer"];
-
-pub(crate) const BOUNDS: [Bound; 8] = [
-    Bound {
-        key: "minimum",
-        types: NUMBERS,
-        holds: f64::ge,
-        wording: "at least",
-    },
-    Bound {
-        key: "maximum",
-        types: NUMBERS,
-        holds: f64::le,
-        wording: "at most",
-    },
-    Bound {
-        key: "exclusiveMinimum",
-        types: NUMBERS,
-        holds: f64::gt,
-        wording: "more than",
-    },
-    Bound {
-        key: "exclusiveMaximum",
-        types: NUMBERS,
-        holds: f64::lt,
-        wording: "less than",
-    },
-    Bound {
-        key: "minLength",
-        types: &["string"],
-        holds: f64::ge,
-        wording: "at least",
-    },
-    Bound {
-        key: "maxLength",
-        types: &["string"],
-        holds: f64::le,
-        wording: "at most",
-    },
-    Bound {
-        key: "minItems",
-        types: &["array"],
-        holds: f64::ge,
-        wording: "at least",
-    },
-    Bound {
-        key: "maxItems",
-        types: &["array"],
-        holds: f64::le,
-        wording: "at most",
-    },
-];
 
 /// `value` as the type that `schema` asks for. `path` names it in an error.
 pub(crate) fn bind(schema: &Value, value: &Value, path: &str) -> Result<Value, String> {
-    let kind = schema["type"].as_str().unwrap_or_default();
-    let Some(value) = coerce(kind, value) else {
+    let type_name = schema["type"].as_str().unwrap_or_default();
+    let wrong_type = || {
         let given = printable(&value.to_string());
-        return Err(format!("`{path}` must be of type {kind}, not {given}."));
+        format!("`{path}` must be of type {type_name}, not {given}.")
     };
-    let value = match value {
+    let kind: Type = type_name.parse().map_err(|_| wrong_type())?;
+    let value = match coerce(kind, value).ok_or_else(wrong_type)? {
         Value::Array(items) => {
-            let item = |(index, item)| bind(&schema["items"], item, &format!("{path}[{index}]"));
-            items
-                .iter()
-                .enumerate()
-                .map(item)
-                .collect::<Result<_, _>>()?
+            let mut bound = Vec::new();
+            for (index, item) in items.iter().enumerate() {
+                bound.push(bind(&schema["items"], item, &format!("{path}[{index}]"))?);
+            }
+            Value::Array(bound)
         }
         Value::Object(given) if schema["properties"].is_object() => {
             bind_object(schema, &given, &format!("{path}."))?.into()
         }
         other => other,
     };
-    check_bounds(schema, &value, path)?;
+    check_bounds(schema, kind, &value, path)?;
     match schema["enum"].as_array() {
         Some(choices) if !choices.contains(&value) => {
             Err(format!("`{path}` must be one of {}.", schema["enum"]))
@@ -117,35 +57,40 @@ pub(crate) fn bind_object(
             .as_array()
             .is_some_and(|names| names.iter().any(|other| other == name))
     };
-    let bind_property = |(name, property): (&String, &Value)| {
+    let mut bound = Map::new();
+    for (name, property) in properties() {
         let value = match given.get(name).filter(|value| !value.is_null()) {
             Some(value) => bind(property, value, &format!("{prefix}{name}"))?,
             None if is_required(name) => return Err(format!("`{prefix}{name}` is required.")),
             None => property["default"].clone(),
         };
-        Ok((name.clone(), value))
-    };
-    properties().map(bind_property).collect()
+        bound.insert(name.clone(), value);
+    }
+    Ok(bound)
 }
 
 /// Small models often send a number, a boolean or a list inside a string, or a year as a number.
-fn coerce(kind: &str, value: &Value) -> Option<Value> {
+fn coerce(kind: Type, value: &Value) -> Option<Value> {
     match (kind, value) {
-        ("string", Value::String(_))
-        | ("boolean", Value::Bool(_))
-        | ("array", Value::Array(_))
-        | ("object", Value::Object(_)) => Some(value.clone()),
-        ("string", Value::Number(number)) => Some(number.to_string().into()),
-        ("integer", Value::Number(number)) => whole(number).map(Value::from),
-        ("number", Value::Number(number)) => {
+        (Type::String, Value::String(_))
+        | (Type::Boolean, Value::Bool(_))
+        | (Type::Array, Value::Array(_))
+        | (Type::Object, Value::Object(_)) => Some(value.clone()),
+        (Type::String, Value::Number(number)) => Some(number.to_string().into()),
+        (Type::Integer, Value::Number(number)) => whole(number).map(Value::from),
+        (Type::Number, Value::Number(number)) => {
             Some(whole(number).map_or_else(|| value.clone(), Value::from))
         }
-        ("boolean", Value::String(text)) => {
+        (Type::Boolean, Value::String(text)) => {
             text.trim().to_lowercase().parse().ok().map(Value::Bool)
         }
         (_, Value::String(text)) => {
             let inner = serde_json::from_str::<Value>(text).ok()?;
-            coerce(kind, Some(&inner).filter(|inner| !inner.is_string())?)
+            if inner.is_string() {
+                None
+            } else {
+                coerce(kind, &inner)
+            }
         }
         _ => None,
     }
@@ -160,22 +105,18 @@ fn whole(number: &Number) -> Option<i64> {
         .or_else(|| number.as_f64().filter(is_whole).map(|float| float as i64))
 }
 
-fn check_bounds(schema: &Value, value: &Value, path: &str) -> Result<(), String> {
-    let (size, unit) = match value {
-        Value::Number(number) => (number.as_f64().unwrap_or_default(), ""),
-        Value::String(text) => (text.chars().count() as f64, " characters long"),
-        Value::Array(items) => (items.len() as f64, " items long"),
+fn check_bounds(schema: &Value, kind: Type, value: &Value, path: &str) -> Result<(), String> {
+    let size = match value {
+        Value::Number(number) => number.as_f64().unwrap_or_default(),
+        Value::String(text) => text.chars().count() as f64,
+        Value::Array(items) => items.len() as f64,
         _ => return Ok(()),
     };
-    for Bound {
-        key,
-        holds,
-        wording,
-        ..
-    } in BOUNDS
-    {
-        if let Some(limit) = schema[key].as_f64().filter(|limit| !holds(&size, limit)) {
-            return Err(format!("`{path}` must be {wording} {limit}{unit}."));
+    for bound in kind.bounds() {
+        if let Some(limit) = schema[bound.key()].as_f64()
+            && !bound.allows(size, limit)
+        {
+            return Err(format!("`{path}` must be {}.", bound.requirement(limit)));
         }
     }
     Ok(())

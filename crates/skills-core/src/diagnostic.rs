@@ -27,7 +27,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn new(
+    pub(crate) fn new(
         file: &str,
         line: Option<usize>,
         problem: impl Into<String>,
@@ -44,10 +44,11 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            _ if self.file.is_empty() => {}
-            Some(line) => write!(f, "{}:{line}: ", self.file)?,
-            None => write!(f, "{}: ", self.file)?,
+        if !self.file.is_empty() {
+            match self.line {
+                Some(line) => write!(f, "{}:{line}: ", self.file)?,
+                None => write!(f, "{}: ", self.file)?,
+            }
         }
         write!(f, "{} {}", self.problem, self.fix)
     }
@@ -55,8 +56,13 @@ impl fmt::Display for Diagnostic {
 
 /// Why a skill was refused. Displays one problem a line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
+#[error("{}", one_a_line(.0))]
 pub struct Invalid(pub Vec<Diagnostic>);
+
+fn one_a_line(diagnostics: &[Diagnostic]) -> String {
+    let lines: Vec<String> = diagnostics.iter().map(Diagnostic::to_string).collect();
+    lines.join("\n")
+}
 
 impl Invalid {
     pub(crate) fn file(file: &str, problem: impl Into<String>, fix: impl Into<String>) -> Self {
@@ -100,10 +106,8 @@ impl Report {
         problem: impl Into<String>,
         fix: impl Into<String>,
     ) {
-        push(
-            &mut self.errors,
-            Diagnostic::new(&self.file, line.into(), problem, fix),
-        );
+        let diagnostic = Diagnostic::new(&self.file, line.into(), problem, fix);
+        push(&mut self.errors, diagnostic);
     }
 
     /// Refuses the skill in strict mode, and warns in lenient mode.
@@ -120,12 +124,16 @@ impl Report {
         push(list, Diagnostic::new(&self.file, line.into(), problem, fix));
     }
 
-    /// The value and the warnings, unless there was an error.
-    pub fn finish<T>(self, value: Option<T>) -> Result<(T, Vec<Diagnostic>), Invalid> {
-        match value {
-            Some(value) if self.errors.is_empty() => Ok((value, self.warnings)),
-            _ => Err(Invalid(self.errors)),
-        }
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    pub fn into_refusal(self) -> Invalid {
+        Invalid(self.errors)
+    }
+
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
+        self.warnings
     }
 }
 

@@ -1,13 +1,13 @@
 //! Which files a skill may hold, and their identity.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Invalid;
-use crate::limits::{MAX_DEPTH, MAX_FILES, MAX_PATH_BYTES, MAX_SKILL_BYTES, MIB};
-use crate::text::{printable, quoted};
+use crate::limits::{MAX_DEPTH, MAX_PATH_BYTES};
+use crate::text::printable;
 
 /// A skill's files by path, relative to its folder and separated by `/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -34,23 +34,21 @@ pub(crate) fn check_path(path: &str) -> Result<(), Invalid> {
     const RELATIVE: &str =
         "Use a plain path inside the skill's folder, such as `references/tone.md`.";
     let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
-    let (problem, fix) = if path.contains('\\') {
-        (
-            "The path has a backslash.",
-            "Use `/`. On Windows, make the zip with File Explorer.",
-        )
+    let refuse = |problem, fix| Err(Invalid::file(&printable(path), problem, fix));
+    if path.contains('\\') {
+        let fix = "Use `/`. On Windows, make the zip with File Explorer.";
+        refuse("The path has a backslash.", fix)
     } else if path.starts_with('/') || has_drive {
-        ("The path is absolute.", RELATIVE)
+        refuse("The path is absolute.", RELATIVE)
     } else if path.split('/').any(|part| part == "..") {
-        ("The path has `..` in it.", RELATIVE)
+        refuse("The path has `..` in it.", RELATIVE)
     } else if path.split('/').any(|part| matches!(part, "" | ".")) {
-        ("The path has an empty part.", RELATIVE)
+        refuse("The path has an empty part.", RELATIVE)
     } else if path.contains(char::is_control) {
-        ("The path has a control character.", "Rename the file.")
+        refuse("The path has a control character.", "Rename the file.")
     } else {
-        return Ok(());
-    };
-    Err(Invalid::file(&printable(path), problem, fix))
+        Ok(())
+    }
 }
 
 pub(crate) fn link_refused(path: &str) -> Invalid {
@@ -62,70 +60,7 @@ pub(crate) fn link_refused(path: &str) -> Invalid {
     )
 }
 
-/// Gathers a skill's files from any source, refusing as soon as one breaks a rule or a limit.
-#[derive(Default)]
-pub(crate) struct Collector {
-    pub files: Files,
-    bytes: usize,
-    /// Each file and folder so far, by its folded name. A folder's spelling ends in `/`.
-    spellings: HashMap<String, String>,
-}
-
-impl Collector {
-    /// How much of the next file to read: one byte more than fits, so that `add` sees the excess.
-    pub fn read_limit(&self) -> u64 {
-        (MAX_SKILL_BYTES - self.bytes + 1) as u64
-    }
-
-    pub fn add(&mut self, path: &str, content: Vec<u8>) -> Result<(), Invalid> {
-        // macOS writes accents as separate marks; the same skill must hash the same from anywhere.
-        let path: String = path.nfc().collect();
-        check_path(&path)?;
-        check_extent(&path)?;
-        if self.files.len() == MAX_FILES {
-            let problem = format!("The skill has more than {MAX_FILES} files.");
-            return Err(Invalid::whole(problem, "Remove or combine some."));
-        }
-        if self.bytes + content.len() > MAX_SKILL_BYTES {
-            let problem = format!(
-                "The skill is larger than {} MiB unpacked.",
-                MAX_SKILL_BYTES / MIB
-            );
-            return Err(Invalid::file(
-                &path,
-                problem,
-                "Remove or shrink its largest files.",
-            ));
-        }
-        for (slash, _) in path.match_indices('/') {
-            self.claim(&path[..=slash])?;
-        }
-        self.claim(&path)?;
-        self.bytes += content.len();
-        self.files.insert(path, content);
-        Ok(())
-    }
-
-    fn claim(&mut self, spelling: &str) -> Result<(), Invalid> {
-        let name = spelling.trim_end_matches('/');
-        let problem = match self.spellings.insert(fold(name), spelling.to_owned()) {
-            Some(other) if other.trim_end_matches('/') != name => {
-                format!("The name differs only by case from {}.", quoted(&other))
-            }
-            Some(other) if other != spelling || name == spelling => {
-                "The name is used twice.".to_owned()
-            }
-            _ => return Ok(()),
-        };
-        Err(Invalid::file(
-            spelling,
-            problem,
-            "Rename or remove one of the two.",
-        ))
-    }
-}
-
-pub(crate) fn check_extent(path: &str) -> Result<(), Invalid> {
+pub(crate) fn check_length_and_depth(path: &str) -> Result<(), Invalid> {
     let problem = if path.len() > MAX_PATH_BYTES {
         format!("The path is longer than {MAX_PATH_BYTES} bytes.")
     } else if path.split('/').count() > MAX_DEPTH {
@@ -140,7 +75,8 @@ pub(crate) fn check_extent(path: &str) -> Result<(), Invalid> {
     ))
 }
 
-fn fold(path: &str) -> String {
+/// The same for paths that some file system would take for one.
+pub(crate) fn fold(path: &str) -> String {
     path.nfc().flat_map(char::to_lowercase).collect()
 }
 
@@ -158,12 +94,11 @@ pub(crate) fn find<'a>(files: &'a Files, path: &str) -> Option<(&'a String, &'a 
 /// Lengths go in too, so that no two sets of files are the same run of bytes.
 pub(crate) fn hash(files: &Files) -> String {
     let mut hasher = Sha256::new();
-    for part in files
-        .iter()
-        .flat_map(|(path, content)| [path.as_bytes(), content.as_slice()])
-    {
-        hasher.update((part.len() as u64).to_be_bytes());
-        hasher.update(part);
+    for (path, content) in files {
+        for part in [path.as_bytes(), content] {
+            hasher.update((part.len() as u64).to_be_bytes());
+            hasher.update(part);
+        }
     }
     hex::encode(hasher.finalize())
 }

@@ -4,15 +4,19 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::collector::Collector;
 use crate::diagnostic::Invalid;
-use crate::files::{self, Collector, Files};
+use crate::files::{self, Files};
 
 /// The names in a folder, sorted, without litter.
 pub(crate) fn names(folder: &Path) -> io::Result<Vec<String>> {
-    let mut names = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-        .collect::<io::Result<Vec<_>>>()?;
-    names.retain(|name| !files::is_litter(name));
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if !files::is_litter(&name) {
+            names.push(name);
+        }
+    }
     names.sort();
     Ok(names)
 }
@@ -25,8 +29,9 @@ pub(crate) fn read(folder: &Path) -> Result<Files, Invalid> {
 
 fn collect(folder: &Path, prefix: &str, collector: &mut Collector) -> Result<(), Invalid> {
     for name in names(folder).map_err(|error| unreadable(prefix, &error))? {
-        let (on_disk, path) = (folder.join(&name), format!("{prefix}{name}"));
-        files::check_extent(&path)?;
+        let on_disk = folder.join(&name);
+        let path = format!("{prefix}{name}");
+        files::check_length_and_depth(&path)?;
         // A link is never followed: it could hand the model any file the server can read.
         let kind = fs::symlink_metadata(&on_disk).map_err(|error| unreadable(&path, &error))?;
         if kind.is_dir() {

@@ -58,59 +58,61 @@ pub(crate) fn split<'a>(text: &'a str, report: &mut Report) -> Option<Document<'
 /// Blank lines stand in for the `skipped` ones, so that line numbers stay the file's.
 fn quote_prose(lines: &[&str], skipped: usize, report: &mut Report) -> String {
     let mut source = "\n".repeat(skipped);
-    let broken = yaml::parse(&lines.concat()).is_err();
+    let is_invalid_yaml = yaml::parse(&lines.concat()).is_err();
     let mut line = skipped + 1;
+    // An entry is a line with the indented lines under it.
     for entry_lines in lines.chunk_by(|_, next| next.starts_with(char::is_whitespace)) {
         let entry = entry_lines.concat();
-        match misread_prose(&entry, broken) {
-            Some((key, value)) => {
-                report.tolerate(
-                    line,
-                    format!(
-                        "The value of {} holds YAML syntax, such as `: ` or ` #`.",
-                        quoted(key)
-                    ),
-                    "Put quotes around the whole value.",
-                );
-                let prose = value.trim_end();
-                let ending = &value[prose.len()..];
-                source += &format!("{key}: '{}'{ending}", prose.replace('\'', "''"));
-            }
-            None => source += &entry,
+        if let Some((key, value)) = entry.split_once(':')
+            && is_misread_prose(key, value, is_invalid_yaml)
+        {
+            let problem = format!(
+                "The value of {} holds YAML syntax, such as `: ` or ` #`.",
+                quoted(key)
+            );
+            report.tolerate(line, problem, "Put quotes around the whole value.");
+            let prose = value.trim_end();
+            let ending = &value[prose.len()..];
+            source += &format!("{key}: '{}'{ending}", prose.replace('\'', "''"));
+        } else {
+            source += &entry;
         }
         line += entry_lines.len();
     }
     source
 }
 
-fn misread_prose(entry: &str, broken: bool) -> Option<(&str, &str)> {
-    let (key, value) = entry.split_once(':')?;
+/// `is_invalid_yaml` is about the whole frontmatter that this entry is in.
+fn is_misread_prose(key: &str, value: &str, is_invalid_yaml: bool) -> bool {
     let is_key = key
         .chars()
         .all(|character| character.is_alphanumeric() || "-_".contains(character));
-    if !is_key || key == "metadata" || value.trim_start().starts_with(['|', '>', '#']) {
-        return None;
+    let is_block_or_comment = value.trim_start().starts_with(['|', '>', '#']);
+    if !is_key || key == "metadata" || is_block_or_comment {
+        return false;
     }
+    // Valid YAML is taken at its word, except that a description may have lost some of its text.
     let is_description = key.eq_ignore_ascii_case("description");
-    if !broken && (!is_description || value.trim_start().starts_with('*')) {
-        return None;
+    let is_alias = value.trim_start().starts_with('*');
+    let may_be_misread = is_invalid_yaml || (is_description && !is_alias);
+    if !may_be_misread {
+        return false;
     }
-    let misread = match yaml::parse(entry) {
+    match yaml::parse(&format!("{key}:{value}")) {
         Ok(node) if is_description => {
-            node.get(key).and_then(Node::text).is_none()
-                || loses_hashtag(value)
-                || loses_first_word(value)
+            let is_text = node.get(key).and_then(Node::text).is_some();
+            !is_text || loses_hashtag(value) || loses_first_word(value)
         }
         Ok(_) => false,
         Err(error) => error.budget_breach().is_none(),
-    };
-    misread.then_some((key, value))
+    }
 }
 
 /// YAML ends `Post to #general` after `to`. A `#` with a space after it is taken for a comment.
 fn loses_hashtag(value: &str) -> bool {
     let first_hash = value.split_whitespace().find(|word| word.starts_with('#'));
-    !value.trim_start().starts_with(['"', '\'']) && first_hash.is_some_and(|word| word.len() > 1)
+    let is_quoted = value.trim_start().starts_with(['"', '\'']);
+    !is_quoted && first_hash.is_some_and(|word| word.len() > 1)
 }
 
 /// YAML drops `!important` from the start of a value, as a tag.

@@ -5,6 +5,8 @@
 
 mod archive;
 mod arguments;
+mod collector;
+mod definition;
 mod diagnostic;
 mod files;
 mod folder;
@@ -12,15 +14,20 @@ mod frontmatter;
 pub mod limits;
 mod manifest;
 mod parameters;
+mod reading;
 mod registry;
+mod schema;
 mod skill;
 mod text;
+mod tokens;
 mod tools;
+mod upload;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, Invalid, Mode};
 pub use files::{Files, SKILL_FILE, TOOLS_FILE};
+pub use reading::{Page, ReadError};
 pub use registry::Registry;
-pub use skill::{Page, ReadError, Skill};
-pub use text::estimate_tokens;
+pub use skill::Skill;
+pub use tokens::estimate_tokens;
 pub use tools::{ToolDef, ToolKind};

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::definition;
 use crate::diagnostic::Report;
 use crate::frontmatter::{self, Document};
 use crate::limits::{MAX_COMPATIBILITY_CHARS, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
-use crate::text::{self, quoted};
-use crate::yaml::Node;
+use crate::text::quoted;
+use crate::yaml::{Node, RequiredText};
 
 const KEYS: [&str; 6] = [
     "name",
@@ -30,7 +31,7 @@ pub(crate) struct Manifest {
 }
 
 pub(crate) fn read(bytes: &[u8], folder: Option<&str>, report: &mut Report) -> Option<Manifest> {
-    let text = text::definition(bytes, report)?;
+    let text = definition::read(bytes, report)?;
     let Document {
         frontmatter: fields,
         body,
@@ -76,21 +77,23 @@ pub(crate) fn read(bytes: &[u8], folder: Option<&str>, report: &mut Report) -> O
 }
 
 fn name(fields: &Node, folder: Option<&str>, report: &mut Report) -> Option<String> {
-    let (written, line) = fields.required("name", "my-skill", report)?;
-    let name: String = written.nfkc().collect();
+    let RequiredText { text, line } = fields.required("name", "my-skill", report)?;
+    let name: String = text.nfkc().collect();
     let nearest = nearest_name(&name);
     if name.chars().count() > MAX_NAME_CHARS {
         let problem = format!("The name is longer than {MAX_NAME_CHARS} characters.");
         report.error(line, problem, "Shorten it.");
     } else if name != nearest {
-        report.error(
-            line,
-            format!(
-                "The name {} may hold only lowercase letters, digits and single hyphens between them.",
-                quoted(&name)
-            ),
-            format!("Write `name: {}`.", if nearest.is_empty() { "my-skill" } else { &nearest }),
+        let problem = format!(
+            "The name {} may hold only lowercase letters, digits and single hyphens between them.",
+            quoted(&name)
         );
+        let suggestion = if nearest.is_empty() {
+            "my-skill"
+        } else {
+            &nearest
+        };
+        report.error(line, problem, format!("Write `name: {suggestion}`."));
     } else if let Some(folder) = folder.filter(|folder| !folder.nfkc().eq(name.chars())) {
         report.tolerate(
             line,
@@ -116,7 +119,8 @@ fn nearest_name(name: &str) -> String {
 
 /// The description of a skill or a tool.
 pub(crate) fn description(fields: &Node, report: &mut Report) -> Option<String> {
-    let (text, line) = fields.required("description", "What it does and when to use it", report)?;
+    let example = "What it does and when to use it";
+    let RequiredText { text, line } = fields.required("description", example, report)?;
     let length = text.chars().count();
     if length > MAX_DESCRIPTION_CHARS {
         report.tolerate(
@@ -170,8 +174,10 @@ fn flatten(key: &str, node: &Node, report: &mut Report) -> String {
         problem,
         "Write it on one line, with spaces between the items.",
     );
-    let words = node
-        .list()
-        .and_then(|items| items.iter().map(Node::text).collect::<Option<Vec<_>>>());
-    words.map_or_else(|| node.json().to_string(), |words| words.join(" "))
+    if let Some(items) = node.list()
+        && let Some(words) = items.iter().map(Node::text).collect::<Option<Vec<_>>>()
+    {
+        return words.join(" ");
+    }
+    node.json().to_string()
 }

@@ -1,19 +1,20 @@
 //! Turns a tool's `parameters` into a JSON Schema, keeping only rules that `bind` enforces.
 
 use serde_json::{Map, Value, json};
+use strum::VariantNames;
 
-use crate::arguments::{self, BOUNDS};
+use crate::arguments;
 use crate::diagnostic::Report;
 use crate::limits::MAX_NAME_CHARS;
+use crate::schema::Type;
 use crate::text::quoted;
 use crate::yaml::Node;
 
-const TYPES: [&str; 6] = ["string", "number", "integer", "boolean", "array", "object"];
 /// Passed to the model as they are.
 const NOTES: [&str; 3] = ["description", "title", "format"];
 
 pub(crate) fn read(parameters: Option<&Node>, report: &mut Report) -> Value {
-    if let Some(whole) = parameters.filter(|node| kind_of(node) == Some("object")) {
+    if let Some(whole) = parameters.filter(|node| kind_of(node) == Some(Type::Object)) {
         let fix = "Drop `type` and `properties`, and list the parameters directly.";
         report.error(whole.line, "`parameters` is a whole schema.", fix);
         return Value::Null;
@@ -30,14 +31,16 @@ pub(crate) fn is_identifier(name: &str) -> bool {
             .all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
 
-fn kind_of(node: &Node) -> Option<&str> {
-    let written = node.get("type")?.text()?;
-    TYPES
-        .into_iter()
-        .find(|kind| kind.eq_ignore_ascii_case(written))
+fn kind_of(node: &Node) -> Option<Type> {
+    node.get("type")?.text()?.parse().ok()
 }
 
-fn object(properties: Option<&Node>, listed: Option<&[Node]>, report: &mut Report) -> Value {
+/// A property is required unless it has a default, or `required_names` leaves it out.
+fn object(
+    properties: Option<&Node>,
+    required_names: Option<&[Node]>,
+    report: &mut Report,
+) -> Value {
     if let Some(node) = properties.filter(|node| node.entries().is_none()) {
         let fix = "Write one on each line, such as `city: { type: string }`.";
         report.error(
@@ -50,19 +53,24 @@ fn object(properties: Option<&Node>, listed: Option<&[Node]>, report: &mut Repor
     let mut required = Vec::new();
     for (name, node) in properties.and_then(Node::entries).unwrap_or_default() {
         if !is_identifier(name) {
-            report.error(
-                node.line,
-                format!("{} cannot be a parameter's name.", quoted(name)),
-                format!("Use up to {MAX_NAME_CHARS} ASCII letters, digits and `_`, starting with a letter."),
+            let problem = format!("{} cannot be a parameter's name.", quoted(name));
+            let fix = format!(
+                "Use up to {MAX_NAME_CHARS} ASCII letters, digits and `_`, starting with a letter."
             );
+            report.error(node.line, problem, fix);
         }
         let is_listed = |names: &[Node]| names.iter().any(|item| item.text() == Some(name));
-        if node.get("default").is_none() && listed.is_none_or(is_listed) {
+        if node.get("default").is_none() && required_names.is_none_or(is_listed) {
             required.push(name);
         }
         schemas.insert(name.clone(), schema(name, node, report));
     }
-    json!({ "type": "object", "properties": schemas, "required": required, "additionalProperties": false })
+    json!({
+        "type": "object",
+        "properties": schemas,
+        "required": required,
+        "additionalProperties": false,
+    })
 }
 
 fn schema(name: &str, node: &Node, report: &mut Report) -> Value {
@@ -72,26 +80,24 @@ fn schema(name: &str, node: &Node, report: &mut Report) -> Value {
             format!("{} has no known `type`.", quoted(name)),
             format!(
                 "Write `{{ type: string }}`. The types are: {}.",
-                TYPES.join(", ")
+                Type::VARIANTS.join(", ")
             ),
         );
         return Value::Null;
     };
-    let mut keys = [&["type", "default", "enum"][..], &NOTES].concat();
-    let mut schema = json!({ "type": kind });
+    let mut keys = vec!["type", "default", "enum"];
+    keys.extend(NOTES);
+    let mut schema = json!({ "type": kind.to_string() });
     match kind {
-        "array" => {
+        Type::Array => {
             keys.push("items");
             schema["items"] = items(name, node, report);
         }
-        "object" => {
+        Type::Object => {
             keys.extend(["properties", "required"]);
             if let Some(properties) = node.get("properties") {
-                schema = object(
-                    Some(properties),
-                    node.get("required").and_then(Node::list),
-                    report,
-                );
+                let required_names = node.get("required").and_then(Node::list);
+                schema = object(Some(properties), required_names, report);
             }
         }
         _ => {}
@@ -101,10 +107,11 @@ fn schema(name: &str, node: &Node, report: &mut Report) -> Value {
             schema[note] = text.trim().into();
         }
     }
-    for bound in BOUNDS.iter().filter(|bound| bound.types.contains(&kind)) {
-        keys.push(bound.key);
-        if let Some(limit) = node.get(bound.key) {
-            schema[bound.key] = constant(&json!({ "type": "number" }), limit, bound.key, report);
+    for bound in kind.bounds() {
+        let key = bound.key();
+        keys.push(key);
+        if let Some(limit) = node.get(key) {
+            schema[key] = constant(&json!({ "type": "number" }), limit, key, report);
         }
     }
     node.check_keys(&keys, report);

@@ -7,9 +7,8 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Invalid, Mode};
 use crate::files::{self, Files, SKILL_FILE};
-use crate::limits::MAX_DESCRIPTION_CHARS;
+use crate::folder;
 use crate::skill::Skill;
-use crate::{folder, text};
 
 const CATALOG_HEADING: &str = "# Skills\n\
     Before work that a skill below covers, call load_skill with its name and follow it. \
@@ -20,6 +19,12 @@ const CATALOG_HEADING: &str = "# Skills\n\
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     skills: BTreeMap<String, Arc<Skill>>,
+}
+
+/// A folder that should hold a skill.
+struct SkillFolder {
+    name: String,
+    files: Result<Files, Invalid>,
 }
 
 impl Registry {
@@ -38,15 +43,19 @@ impl Registry {
         if names.iter().any(|name| files::is_skill_file(name)) {
             let resolved = dir.canonicalize().map_err(name_the_folder)?;
             let name = dir.file_name().or(resolved.file_name()).unwrap_or_default();
-            return Ok(Self::load(
-                [(name.to_string_lossy().into_owned(), folder::read(dir))],
-                mode,
-            ));
+            let only = SkillFolder {
+                name: name.to_string_lossy().into_owned(),
+                files: folder::read(dir),
+            };
+            return Ok(Self::load([only], mode));
         }
         let folders = names
             .into_iter()
             .filter(|name| !name.starts_with('.') && !dir.join(name).is_file())
-            .map(|name| (name.clone(), folder::read(&dir.join(name))));
+            .map(|name| SkillFolder {
+                files: folder::read(&dir.join(&name)),
+                name,
+            });
         Ok(Self::load(folders, mode))
     }
 
@@ -67,27 +76,26 @@ impl Registry {
                     .insert(inner.to_owned(), content);
             }
         }
-        Self::load(
-            folders
-                .into_iter()
-                .map(|(folder, files)| (folder, Ok(files))),
-            mode,
-        )
+        let folders = folders.into_iter().map(|(name, files)| SkillFolder {
+            name,
+            files: Ok(files),
+        });
+        Self::load(folders, mode)
     }
 
     fn load(
-        folders: impl IntoIterator<Item = (String, Result<Files, Invalid>)>,
+        folders: impl IntoIterator<Item = SkillFolder>,
         mode: Mode,
     ) -> (Registry, Vec<Diagnostic>) {
         let mut registry = Registry::default();
         let mut diagnostics = Vec::new();
-        for (folder, files) in folders {
-            let skill = files.and_then(|files| Skill::from_files(Some(&folder), files, mode));
+        for SkillFolder { name, files } in folders {
+            let skill = files.and_then(|files| Skill::from_files(Some(&name), files, mode));
             if let Err(Invalid(problems)) = skill.and_then(|skill| registry.add(skill)) {
-                diagnostics.extend(problems.into_iter().map(|problem| Diagnostic {
-                    file: format!("{folder}/{}", problem.file),
-                    ..problem
-                }));
+                for mut problem in problems {
+                    problem.file = format!("{name}/{}", problem.file);
+                    diagnostics.push(problem);
+                }
             }
         }
         (registry, diagnostics)
@@ -138,21 +146,5 @@ impl Registry {
         }
         let lines: Vec<String> = self.iter().map(|skill| skill.catalog_line()).collect();
         format!("{base}\n\n{CATALOG_HEADING}\n{}", lines.join("\n"))
-    }
-}
-
-impl Skill {
-    /// The skill's line in the catalog: all that it costs until it is loaded.
-    pub fn catalog_line(&self) -> String {
-        let folded = self
-            .description
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        format!(
-            "- {}: {}",
-            self.name,
-            text::shorten(&folded, MAX_DESCRIPTION_CHARS)
-        )
     }
 }

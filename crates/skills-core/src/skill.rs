@@ -1,12 +1,12 @@
-//! A valid skill, and the ways to make and read one.
+//! A valid skill, made from its files.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use crate::collector::Collector;
 use crate::diagnostic::{Diagnostic, Invalid, Mode, Report};
-use crate::files::{self, Collector, Files, SKILL_FILE};
-use crate::limits::{MAX_UPLOAD_BYTES, MIB};
-use crate::text::{self, listed, quoted};
+use crate::files::{self, Files, SKILL_FILE};
+use crate::limits::MAX_DESCRIPTION_CHARS;
+use crate::text::{self, listed};
 use crate::tools::{self, ToolDef, ToolKind};
 use crate::{archive, manifest};
 
@@ -31,34 +31,14 @@ pub struct Skill {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// A stretch of a text file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Page {
-    pub text: String,
-    /// Where the next page starts, or `None` at the end of the file.
-    pub next_offset: Option<usize>,
-}
-
-/// Why a file of a skill could not be read as text.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ReadError {
-    #[error("The skill has no file {}. Its files are: {available}.", quoted(.path))]
-    Missing { path: String, available: String },
-    #[error("{} is not UTF-8 text, so it cannot be read.", quoted(.path))]
-    Binary { path: String },
-    #[error("Offset {offset} is past the end of the file, which has {length} bytes. Start at 0.")]
-    PastEnd { offset: usize, length: usize },
-}
-
 impl Skill {
     /// Validates a skill's files. `folder` is the name of the folder they came from, if any.
     pub fn from_files(folder: Option<&str>, files: Files, mode: Mode) -> Result<Skill, Invalid> {
         let mut collector = Collector::default();
-        for (path, content) in files
-            .into_iter()
-            .filter(|(path, _)| !files::is_litter(path))
-        {
-            collector.add(&path, content)?;
+        for (path, content) in files {
+            if !files::is_litter(&path) {
+                collector.add(&path, content)?;
+            }
         }
         let mut files = collector.files;
 
@@ -83,7 +63,11 @@ impl Skill {
         files.insert(SKILL_FILE.to_owned(), source);
         let tools = tools::read(&files, &mut report);
 
-        let (manifest, mut warnings) = report.finish(manifest)?;
+        let manifest = match manifest {
+            Some(manifest) if !report.has_errors() => manifest,
+            _ => return Err(report.into_refusal()),
+        };
+        let mut warnings = report.into_warnings();
         warnings.extend(scripts_never_run(&files, &tools));
         Ok(Skill {
             name: manifest.name,
@@ -100,34 +84,11 @@ impl Skill {
         })
     }
 
-    /// Reads a zip that holds one skill at any depth, or a lone `SKILL.md`, leniently.
-    pub fn from_upload(bytes: &[u8]) -> Result<Skill, Invalid> {
-        if bytes.len() > MAX_UPLOAD_BYTES {
-            let problem = format!("The upload is larger than {} MiB.", MAX_UPLOAD_BYTES / MIB);
-            return Err(Invalid::whole(problem, "Zip only the skill's folder."));
-        }
-        if !bytes.starts_with(b"PK") {
-            if text::decode(bytes).is_none() {
-                let problem = "The upload is neither a zip nor UTF-8 text.";
-                let fix = "Upload a zip of the skill's folder, or a SKILL.md saved as UTF-8.";
-                return Err(Invalid::whole(problem, fix));
-            }
-            let files = Files::from([(SKILL_FILE.to_owned(), bytes.to_vec())]);
-            return Self::from_files(None, files, Mode::Lenient);
-        }
-        let archive::Unpacked {
-            folder,
-            files,
-            left_out,
-        } = archive::unpack(bytes)?;
-        let mut skill = Self::from_files(folder.as_deref(), files, Mode::Lenient)?;
-        if !left_out.is_empty() {
-            let paths = listed(left_out.iter().map(String::as_str));
-            let problem = format!("Files outside the skill's folder were left out: {paths}.");
-            let fix = "If the skill needs one, move it into the folder.";
-            skill.warnings.push(Diagnostic::new("", None, problem, fix));
-        }
-        Ok(skill)
+    /// The skill's line in the catalog: all that it costs until it is loaded.
+    pub fn catalog_line(&self) -> String {
+        let words: Vec<&str> = self.description.split_whitespace().collect();
+        let description = text::shorten(&words.join(" "), MAX_DESCRIPTION_CHARS);
+        format!("- {}: {description}", self.name)
     }
 
     /// The host's tools that should wait until this skill is read: `metadata.governs`.
@@ -153,38 +114,6 @@ impl Skill {
             .filter(|path| *path != SKILL_FILE)
     }
 
-    /// The whole of a text file. `path` may start with `./` or be in another case.
-    pub fn text(&self, path: &str) -> Result<Cow<'_, str>, ReadError> {
-        let (path, content) = files::find(&self.files, path).ok_or_else(|| ReadError::Missing {
-            path: path.to_owned(),
-            available: listed(self.files.keys().map(String::as_str)),
-        })?;
-        text::decode(content).ok_or_else(|| ReadError::Binary { path: path.clone() })
-    }
-
-    /// Up to `max_bytes` of [`Skill::text`] from byte `offset`, and at least one whole character.
-    pub fn read_text(
-        &self,
-        path: &str,
-        offset: usize,
-        max_bytes: usize,
-    ) -> Result<Page, ReadError> {
-        let text = self.text(path)?;
-        if offset > text.len() {
-            return Err(ReadError::PastEnd {
-                offset,
-                length: text.len(),
-            });
-        }
-        let start = text.floor_char_boundary(offset);
-        let end = text.floor_char_boundary(start.saturating_add(max_bytes));
-        let end = end.max(text.ceil_char_boundary(start + 1));
-        Ok(Page {
-            text: text[start..end].to_owned(),
-            next_offset: (end < text.len()).then_some(end),
-        })
-    }
-
     /// Bytes in all the files.
     pub fn size(&self) -> usize {
         self.files.values().map(Vec::len).sum()
@@ -206,20 +135,18 @@ fn scripts_never_run(files: &Files, tools: &[ToolDef]) -> Option<Diagnostic> {
             .iter()
             .any(|tool| matches!(&tool.kind, ToolKind::Script(script) if script == path))
     };
-    let scripts: Vec<&str> = files
-        .iter()
-        .filter(|(path, content)| {
-            content.starts_with(b"#!") || files::has_extension(path, &EXTENSIONS)
-        })
-        .map(|(path, _)| path.as_str())
-        .filter(|path| !is_tool(path))
-        .collect();
-    (!scripts.is_empty()).then(|| {
-        let problem = format!(
-            "These scripts can be read and are never run: {}.",
-            listed(scripts)
-        );
-        let fix = "To run code, write it in JavaScript and name it in tools.yaml.";
-        Diagnostic::new("", None, problem, fix)
-    })
+    let mut scripts = Vec::new();
+    for (path, content) in files {
+        let is_script = content.starts_with(b"#!") || files::has_extension(path, &EXTENSIONS);
+        if is_script && !is_tool(path) {
+            scripts.push(path.as_str());
+        }
+    }
+    if scripts.is_empty() {
+        return None;
+    }
+    let scripts = listed(scripts);
+    let problem = format!("These scripts can be read and are never run: {scripts}.");
+    let fix = "To run code, write it in JavaScript and name it in tools.yaml.";
+    Some(Diagnostic::new("", None, problem, fix))
 }

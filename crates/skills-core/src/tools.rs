@@ -6,8 +6,8 @@ use crate::diagnostic::Report;
 use crate::files::{self, Files, TOOLS_FILE};
 use crate::limits::{MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS, MAX_TOOLS};
 use crate::text::{self, quoted};
-use crate::yaml::{self, Node};
-use crate::{arguments, manifest, parameters};
+use crate::yaml::{self, Node, RequiredText};
+use crate::{arguments, definition, manifest, parameters};
 
 const KEYS: [&str; 5] = ["name", "description", "parameters", "sql", "script"];
 const ENTRY_FIX: &str = "Start each tool with `- name: my_tool`, and indent its other keys below.";
@@ -62,7 +62,7 @@ pub(crate) fn read(files: &Files, report: &mut Report) -> Vec<ToolDef> {
             "Rename it.",
         );
     }
-    let root = text::definition(bytes, report).and_then(|source| yaml::read(&source, report));
+    let root = definition::read(bytes, report).and_then(|source| yaml::read(&source, report));
     let Some(root) = root.filter(|root| !root.is_null()) else {
         return Vec::new();
     };
@@ -113,7 +113,7 @@ fn tool(entry: &Node, files: &Files, report: &mut Report) -> Option<ToolDef> {
 }
 
 fn name(entry: &Node, report: &mut Report) -> Option<String> {
-    let (name, line) = entry.required("name", "my_tool", report)?;
+    let RequiredText { text: name, line } = entry.required("name", "my_tool", report)?;
     if parameters::is_identifier(&name.replace('-', "_")) {
         return Some(name.to_owned());
     }
@@ -133,8 +133,8 @@ fn name(entry: &Node, report: &mut Report) -> Option<String> {
 fn kind(entry: &Node, files: &Files, report: &mut Report) -> Option<ToolKind> {
     match (entry.get("sql"), entry.get("script")) {
         (Some(_), None) => {
-            let (sql, _) = entry.required("sql", "SELECT ...", report)?;
-            Some(ToolKind::Sql(sql.to_owned()))
+            let sql = entry.required("sql", "SELECT ...", report)?;
+            Some(ToolKind::Sql(sql.text.to_owned()))
         }
         (None, Some(_)) => script(entry, files, report).map(ToolKind::Script),
         _ => {
@@ -146,21 +146,20 @@ fn kind(entry: &Node, files: &Files, report: &mut Report) -> Option<ToolKind> {
 }
 
 fn script(entry: &Node, files: &Files, report: &mut Report) -> Option<String> {
-    let (written, line) = entry.required("script", "scripts/my_tool.js", report)?;
-    let (fault, fix) = match files::find(files, written) {
-        None => ("is not in the skill", "Add the file, or correct the path."),
-        Some((path, _)) if !files::has_extension(path, &["js", "mjs"]) => {
-            ("is not JavaScript", "Rewrite it as a `.js` module.")
-        }
-        Some((_, content)) if text::decode(content).is_none() => {
-            ("is not UTF-8 text", "Save it as UTF-8.")
-        }
-        Some((path, _)) => return Some(path.clone()),
+    let written = entry.required("script", "scripts/my_tool.js", report)?;
+    let mut refuse = |fault: &str, fix: &str| {
+        let problem = format!("The script {} {fault}.", quoted(written.text));
+        report.error(written.line, problem, fix);
+        None
     };
-    report.error(
-        line,
-        format!("The script {} {fault}.", quoted(written)),
-        fix,
-    );
-    None
+    let Some((path, content)) = files::find(files, written.text) else {
+        return refuse("is not in the skill", "Add the file, or correct the path.");
+    };
+    if !files::has_extension(path, &["js", "mjs"]) {
+        refuse("is not JavaScript", "Rewrite it as a `.js` module.")
+    } else if text::decode(content).is_none() {
+        refuse("is not UTF-8 text", "Save it as UTF-8.")
+    } else {
+        Some(path.clone())
+    }
 }

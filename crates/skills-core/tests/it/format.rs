@@ -1,4 +1,4 @@
-use skills_core::limits::{MAX_DEFINITION_BYTES, MAX_DIAGNOSTICS};
+use skills_core::limits::MAX_DEFINITION_BYTES;
 use skills_core::{Mode, Skill};
 
 use crate::{NOTES, assert_says, load, skill_named};
@@ -62,12 +62,8 @@ fn names_may_be_in_any_script_and_are_normalised() {
         (&longest, &longest),
     ] {
         let files = crate::files(&[("SKILL.md", &skill_named(written, "Fine."))]);
-        assert_eq!(
-            Skill::from_files(Some(written), files, Mode::Strict)
-                .unwrap()
-                .name,
-            name
-        );
+        let skill = Skill::from_files(Some(written), files, Mode::Strict).unwrap();
+        assert_eq!(skill.name, name);
     }
 }
 
@@ -117,7 +113,7 @@ fn all_problems_are_reported_at_once_up_to_a_bound() {
     assert_eq!(invalid.to_string().lines().count(), 3, "{invalid}");
     let keys: String = (0..200).map(|index| format!("key{index}: x\n")).collect();
     let invalid = load(&[("SKILL.md", &with_fields(&keys))], Mode::Strict).unwrap_err();
-    assert_eq!(invalid.0.len(), MAX_DIAGNOSTICS);
+    assert_eq!(invalid.0.len(), 50);
 }
 
 #[test]
@@ -134,10 +130,8 @@ fn a_file_reads_the_same_however_an_editor_saved_it() {
             .into_bytes(),
     ] {
         let skill = Skill::from_upload(&bytes).unwrap();
-        assert_eq!(
-            (&*skill.description, &*skill.body),
-            ("Café notes.", "One.\nTwo.")
-        );
+        assert_eq!(skill.description, "Café notes.");
+        assert_eq!(skill.body, "One.\nTwo.");
         assert_eq!(skill.warnings, []);
     }
 }
@@ -242,14 +236,8 @@ fn departures_with_a_clear_meaning_load_leniently_and_fail_strictly() {
 #[test]
 fn another_hosts_key_loads_even_when_it_is_not_yaml() {
     let skill = Skill::from_upload(with_fields("argument-hint: [from] [to]").as_bytes()).unwrap();
-    assert_eq!(
-        skill
-            .warnings
-            .iter()
-            .map(|warning| warning.line)
-            .collect::<Vec<_>>(),
-        [Some(4); 2]
-    );
+    let lines: Vec<_> = skill.warnings.iter().map(|warning| warning.line).collect();
+    assert_eq!(lines, [Some(4), Some(4)]);
 }
 
 #[test]

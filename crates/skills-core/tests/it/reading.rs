@@ -18,7 +18,8 @@ fn skill() -> Skill {
 fn pages_of_any_size_add_up_to_the_file() {
     let skill = skill();
     for max_bytes in (0..16).chain([usize::MAX]) {
-        let (mut whole, mut next) = (String::new(), Some(0));
+        let mut whole = String::new();
+        let mut next = Some(0);
         while let Some(offset) = next {
             let page = skill
                 .read_text("references/Tone.md", offset, max_bytes)

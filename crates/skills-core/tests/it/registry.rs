@@ -40,13 +40,8 @@ fn a_broken_skill_gets_a_diagnostic_and_the_rest_load_in_name_order() {
     let from_disk = Registry::from_dir(on_disk(&files).path(), Mode::Strict).unwrap();
     for (registry, diagnostics) in [from_disk, Registry::from_files(files, Mode::Strict)] {
         assert_eq!(names(&registry), ["atlas", "notes"]);
-        assert!(
-            registry
-                .get("notes")
-                .unwrap()
-                .bundled_files()
-                .eq(["deep/down/tone.md"])
-        );
+        let bundled: Vec<_> = registry.get("notes").unwrap().bundled_files().collect();
+        assert_eq!(bundled, ["deep/down/tone.md"]);
         assert_says(
             &diagnostics,
             "broken/SKILL.md:3: ",
@@ -74,7 +69,8 @@ fn a_folder_that_is_one_skill_loads() {
     for path in ["notes", "notes/references/.."] {
         let (registry, diagnostics) =
             Registry::from_dir(&dir.path().join(path), Mode::Strict).unwrap();
-        assert_eq!((names(&registry), diagnostics), (vec!["notes"], vec![]));
+        assert_eq!(names(&registry), ["notes"]);
+        assert_eq!(diagnostics, []);
     }
 }
 
@@ -153,13 +149,8 @@ fn shared_published_skills_load_strictly_and_as_uploads() {
     let (registry, diagnostics) = Registry::from_dir(&dir, Mode::Strict).unwrap();
     assert_eq!(diagnostics, []);
     assert!(registry.get("brand-guidelines").is_some());
-    assert!(
-        registry
-            .get("internal-comms")
-            .unwrap()
-            .text("examples/faq-answers.md")
-            .is_ok()
-    );
+    let with_examples = registry.get("internal-comms").unwrap();
+    assert!(with_examples.text("examples/faq-answers.md").is_ok());
     for skill in registry.iter() {
         assert_eq!(Skill::from_upload(&skill.pack()).unwrap(), **skill);
     }

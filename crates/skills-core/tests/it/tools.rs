@@ -52,14 +52,10 @@ fn bind(tool: usize, arguments: Value) -> Result<Value, String> {
 fn tools_are_read_with_a_full_schema() {
     let tools = tools();
     let sql = "SELECT title FROM notes WHERE title LIKE '%' || :word || '%' LIMIT :limit";
-    assert_eq!(
-        (&*tools[0].name, &tools[0].kind),
-        ("find_notes", &ToolKind::Sql(sql.into()))
-    );
-    assert_eq!(
-        (tools[1].line, &tools[1].kind),
-        (9, &ToolKind::Script("scripts/weigh.js".into()))
-    );
+    assert_eq!(tools[0].name, "find_notes");
+    assert_eq!(tools[0].kind, ToolKind::Sql(sql.into()));
+    assert_eq!(tools[1].line, 9);
+    assert_eq!(tools[1].kind, ToolKind::Script("scripts/weigh.js".into()));
     assert_eq!(
         tools[0].schema(),
         json!({

@@ -1,12 +1,14 @@
 use std::io::{Cursor, Write};
 
-use skills_core::limits::{MAX_FILES, MAX_SKILL_BYTES, MAX_UPLOAD_BYTES};
+use skills_core::limits::MAX_UPLOAD_BYTES;
 use skills_core::{Mode, Skill};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use crate::{NOTES, assert_says, load};
 
+const MAX_FILES: usize = 1000;
+const MAX_SKILL_BYTES: usize = 32 << 20;
 const PLAIN: [(&str, &str); 2] = [("SKILL.md", NOTES), ("references/café.md", "Warm.")];
 
 fn writer(entries: &[(&str, &str)]) -> ZipWriter<Cursor<Vec<u8>>> {
@@ -184,12 +186,8 @@ fn a_skill_at_the_limits_loads_and_one_past_them_is_refused() {
     assert_eq!(Skill::from_upload(&skill.pack()).unwrap().hash, skill.hash);
 
     let filler = "0".repeat(MAX_SKILL_BYTES - NOTES.len());
-    assert_eq!(
-        load(&[PLAIN[0], ("a", &filler)], Mode::Strict)
-            .unwrap()
-            .size(),
-        MAX_SKILL_BYTES
-    );
+    let largest = load(&[PLAIN[0], ("a", &filler)], Mode::Strict).unwrap();
+    assert_eq!(largest.size(), MAX_SKILL_BYTES);
     refused(
         &zip(&[PLAIN[0], ("b", "0"), ("a", &filler)]),
         "32 MiB unpacked",
@@ -201,12 +199,8 @@ fn a_skill_at_the_limits_loads_and_one_past_them_is_refused() {
 fn packing_is_repeatable_and_loses_nothing() {
     let skill = load(&PLAIN, Mode::Strict).unwrap();
     let packed = skill.pack();
-    assert_eq!(
-        Skill::from_upload(&zip(&[PLAIN[1], PLAIN[0]]))
-            .unwrap()
-            .pack(),
-        packed
-    );
+    let reordered = Skill::from_upload(&zip(&[PLAIN[1], PLAIN[0]])).unwrap();
+    assert_eq!(reordered.pack(), packed);
     assert_eq!(Skill::from_upload(&packed).unwrap(), skill);
     let archive = zip::ZipArchive::new(Cursor::new(packed)).unwrap();
     let names: Vec<_> = archive.file_names().map(Result::unwrap).collect();
