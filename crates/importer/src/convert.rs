@@ -1,202 +1,206 @@
 //! The rows of a file as transactions, not yet filed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use statements::{AccountStatement, Decimal, ReadError, Split, Statement};
-
-use crate::Result;
-use crate::duplicates::text_digest;
-use crate::filing::kind_of;
-use crate::record::{self, Line};
-use ledger::Row as _;
 use ledger::text::{MAX_LABEL_CHARS, MAX_NOTE_CHARS, clip, tidy};
-use ledger::{Account, Currency, MAX_SPLIT_PARTS, Money, Part, Transaction};
+use ledger::{
+    Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Row as _, Transaction,
+    TransactionType,
+};
+use statements::{AccountStatement, Decimal, ReadError, Split};
+
+use crate::days::day_of;
+use crate::digest::{bank_id_digest, text_digest};
+use crate::error::{Error, Result};
+use crate::input::ReadStatement;
 
 /// A file with more different categories than this has something else in that column.
 const MAX_CATEGORIES: usize = 500;
-/// The low bits of an import key are a digest, and the rest the day, so the index grows in order.
-const KEY_BITS: u32 = 45;
 
-/// What the file says about filing a row.
-pub(crate) struct Extra {
-    pub is_transfer: bool,
-    pub is_income: Option<bool>,
-    /// The row's category, or one for each of its parts.
-    pub categories: Vec<Option<String>>,
+pub(crate) struct ConvertedRow {
+    pub transaction: Transaction,
+    /// What the import's record keeps of it.
+    pub line: ImportedLine,
+    pub labels: FileLabels,
 }
 
+/// What the file says about filing a row.
+#[derive(Default)]
+pub(crate) struct FileLabels {
+    pub is_transfer: bool,
+    /// Present when a finance app has filed it as income or as an expense.
+    pub is_income: Option<bool>,
+    /// The row's category, or one for each of its parts. A name may be empty.
+    pub categories: Vec<String>,
+}
+
+/// The balances that a statement gives, in minor units.
 #[derive(Clone, Copy)]
-pub(crate) struct Balances {
+pub(crate) struct StatedBalances {
     pub opening: Option<i64>,
     pub closing: Option<i64>,
 }
 
-pub(crate) fn balances(part: &AccountStatement, currency: Currency) -> Balances {
-    let minor = |amount: Option<Decimal>| to_minor(amount?, currency).ok();
-    let opening = part
-        .opening_balance
-        .or(part.closing_balance.map(|closing| closing - part.net()));
-    Balances {
-        opening: minor(opening),
-        closing: minor(part.closing_balance),
-    }
-}
-
-pub(crate) fn drop_doubtful_categories(statement: &mut Statement) {
-    let rows = || statement.accounts.iter().flat_map(|part| &part.rows);
-    let of_splits = rows()
-        .flat_map(|row| &row.splits)
-        .map(|split| &split.category);
-    let names: HashSet<_> = rows()
-        .map(|row| &row.category)
-        .chain(of_splits)
-        .flatten()
-        .collect();
-    if names.len() > MAX_CATEGORIES {
-        for row in statement
-            .accounts
-            .iter_mut()
-            .flat_map(|part| &mut part.rows)
-        {
-            row.category = None;
-            row.splits
-                .iter_mut()
-                .for_each(|split| split.category = None);
+impl StatedBalances {
+    /// A balance that is no amount in `currency` counts as not given.
+    pub fn of(part: &AccountStatement, currency: Currency) -> Self {
+        let to_minor = |amount: Decimal| {
+            let money = Money::new(amount.to_minor(currency.exponent())?, currency);
+            Some(money.checked().ok()?.minor)
+        };
+        let implied_opening = || Some(part.closing_balance? - part.net());
+        let opening = part.opening_balance.or_else(implied_opening);
+        Self {
+            opening: opening.and_then(to_minor),
+            closing: part.closing_balance.and_then(to_minor),
         }
-        statement.warnings.push(format!(
-            "The file has more than {MAX_CATEGORIES} different categories, so they were not used."
-        ));
     }
 }
 
-fn to_minor(amount: Decimal, currency: Currency) -> Result<i64, String> {
-    let money = amount
-        .to_minor(currency.exponent())
-        .map(|minor| Money::new(minor, currency));
-    match money.map(Money::checked) {
-        Some(Ok(money)) => Ok(money.minor),
-        Some(Err(_)) => Err(format!("{amount} is too large an amount")),
-        None => Err(format!(
-            "{amount} is no amount in {currency}, which has {} decimals (if the file is in another \
-             currency, say which)",
-            currency.exponent()
-        )),
+pub(crate) fn currency_of(part: &AccountStatement) -> Result<Currency> {
+    const MAX_CODE_CHARS: usize = 20;
+    let code = part.currency.as_deref().unwrap_or_default();
+    code.parse().map_err(|_| Error::UnknownCurrency {
+        code: clip(code, MAX_CODE_CHARS),
+    })
+}
+
+/// The bank's number for the part's account, as it is stored.
+pub(crate) fn number_of(part: &AccountStatement) -> Option<String> {
+    let number = part.number.as_deref()?;
+    Some(clean(number, MAX_LABEL_CHARS))
+}
+
+pub(crate) fn drop_doubtful_categories(statement: &mut ReadStatement) {
+    let mut names = HashSet::new();
+    for row in statement.parts.iter().flat_map(|part| &part.rows) {
+        names.extend(&row.category);
+        names.extend(row.splits.iter().flat_map(|split| &split.category));
     }
+    if names.len() <= MAX_CATEGORIES {
+        return;
+    }
+    for row in statement.parts.iter_mut().flat_map(|part| &mut part.rows) {
+        row.category = None;
+        for split in &mut row.splits {
+            split.category = None;
+        }
+    }
+    statement.warnings.push(format!(
+        "The file has more than {MAX_CATEGORIES} different categories, so they were not used."
+    ));
+}
+
+pub(crate) fn convert_rows(
+    rows: Vec<statements::Row>,
+    account: &Account,
+) -> Result<Vec<ConvertedRow>> {
+    let mut converted = Vec::with_capacity(rows.len());
+    for row in rows {
+        converted.push(convert_row(row, account)?);
+    }
+    Ok(converted)
+}
+
+fn convert_row(mut row: statements::Row, account: &Account) -> Result<ConvertedRow> {
+    let flow = to_money(row.amount, account.currency, row.line)?;
+    let mut transaction = Transaction::new(account.id, row.date, flow, kind_by_sign(flow.minor));
+    transaction.bank_text = clean(&row.payee, MAX_NOTE_CHARS);
+    transaction.note = clean(&row.note, MAX_NOTE_CHARS);
+    let bank_id = row.bank_id.as_deref().map(|id| clean(id, MAX_LABEL_CHARS));
+    transaction.bank_id = bank_id.filter(|id| !id.is_empty());
+    if row.splits.len() > MAX_SPLIT_PARTS {
+        row.splits.clear();
+    }
+    for split in &row.splits {
+        let part = convert_split(split, flow, row.line)?;
+        transaction.parts.push(part);
+    }
+    if let Err(error) = transaction.check() {
+        return Err(bad_line(row.line, error.to_string().trim_end_matches('.')));
+    }
+
+    let line = ImportedLine {
+        transaction_id: transaction.id,
+        day: day_of(row.date),
+        flow: flow.minor,
+        text: text_digest(&row),
+        bank_id: transaction.bank_id.as_deref().map(bank_id_digest),
+        kind: transaction.kind,
+    };
+    Ok(ConvertedRow {
+        transaction,
+        line,
+        labels: labels_of(row),
+    })
+}
+
+fn convert_split(split: &Split, whole: Money, line: u32) -> Result<Part> {
+    let flow = to_money(split.amount, whole.currency, line)?.minor;
+    // A discount on a receipt lowers spending, and tax on a payslip is spending.
+    let is_income = flow > 0 && whole.minor > 0;
+    let kind = if split.transfer.is_some() {
+        TransactionType::Transfer
+    } else if is_income {
+        TransactionType::Income
+    } else {
+        TransactionType::Expense
+    };
+    Ok(Part {
+        id: ledger::new_id(),
+        flow,
+        kind,
+        category_id: None,
+        note: clean(&split.note, MAX_NOTE_CHARS),
+    })
+}
+
+fn labels_of(row: statements::Row) -> FileLabels {
+    let categories = if row.splits.is_empty() {
+        Vec::from_iter(row.category)
+    } else {
+        let category = |split: Split| split.category.unwrap_or_default();
+        row.splits.into_iter().map(category).collect()
+    };
+    FileLabels {
+        is_transfer: row.transfer.is_some(),
+        is_income: row.is_income,
+        categories,
+    }
+}
+
+fn kind_by_sign(flow: i64) -> TransactionType {
+    if flow > 0 {
+        TransactionType::Income
+    } else {
+        TransactionType::Expense
+    }
+}
+
+fn to_money(amount: Decimal, currency: Currency, line: u32) -> Result<Money> {
+    let Some(minor) = amount.to_minor(currency.exponent()) else {
+        return Err(Error::TooManyDecimals {
+            line,
+            amount,
+            currency,
+        });
+    };
+    Money::new(minor, currency)
+        .checked()
+        .map_err(|_| bad_line(line, &format!("{amount} is too large an amount")))
+}
+
+fn bad_line(line: u32, problem: &str) -> Error {
+    let problem = problem.to_owned();
+    ReadError::BadLine { line, problem }.into()
 }
 
 fn clean(text: &str, max_chars: usize) -> String {
     let text = tidy(text);
+    // Few texts are that long, and clipping makes a copy.
     if text.len() > max_chars {
         clip(&text, max_chars)
     } else {
         text
-    }
-}
-
-pub(crate) fn rows(
-    read: Vec<statements::Row>,
-    account: &Account,
-) -> Result<(Vec<Transaction>, Vec<Line>, Vec<Extra>)> {
-    let mut all = (Vec::new(), Vec::new(), Vec::new());
-    all.0.reserve_exact(read.len());
-    for row in read {
-        let line = row.line;
-        let converted =
-            convert(row, account).map_err(|problem| ReadError::BadLine { line, problem });
-        all.extend([converted?]);
-    }
-    Ok(all)
-}
-
-fn convert(row: statements::Row, account: &Account) -> Result<(Transaction, Line, Extra), String> {
-    let flow = to_minor(row.amount, account.currency)?;
-    let kind = kind_of(flow, false);
-    let text = text_digest(&row);
-    let part = |split: &Split| {
-        let share = to_minor(split.amount, account.currency)?;
-        // A discount on a receipt lowers spending, but tax on a payslip is spending.
-        let kind = kind_of(share.min(flow), split.transfer.is_some());
-        let note = clean(&split.note, MAX_NOTE_CHARS);
-        Ok(Part {
-            id: ledger::new_id(),
-            flow: share,
-            kind,
-            category_id: None,
-            note,
-        })
-    };
-    let splits = if row.splits.len() <= MAX_SPLIT_PARTS {
-        row.splits
-    } else {
-        Vec::new()
-    };
-    let bank_id = row
-        .bank_id
-        .map(|id| clean(&id, MAX_LABEL_CHARS))
-        .filter(|id| !id.is_empty());
-    let transaction = Transaction {
-        bank_text: clean(&row.payee, MAX_NOTE_CHARS),
-        note: clean(&row.note, MAX_NOTE_CHARS),
-        parts: splits.iter().map(part).collect::<Result<_, String>>()?,
-        bank_id,
-        ..Transaction::new(
-            account.id,
-            row.date,
-            Money::new(flow, account.currency),
-            kind,
-        )
-    };
-    transaction
-        .check()
-        .map_err(|error| error.to_string().trim_end_matches('.').to_owned())?;
-    let line = Line {
-        transaction_id: transaction.id,
-        day: record::day(row.date),
-        flow,
-        text,
-        bank_id: transaction
-            .bank_id
-            .as_ref()
-            .map(|id| record::digest(id) as u32),
-        kind,
-    };
-    let categories = match splits.is_empty() {
-        true => row.category.map(Some).into_iter().collect(),
-        false => splits.into_iter().map(|split| split.category).collect(),
-    };
-    let extra = Extra {
-        is_transfer: row.transfer.is_some(),
-        is_income: row.is_income,
-        categories,
-    };
-    Ok((transaction, line, extra))
-}
-
-/// Hands out import keys. Two previews of one file get the same keys, so only one can land.
-pub(crate) struct Keys {
-    taken: HashSet<i64>,
-    /// How many keys have been tried for lines that are alike.
-    tried: HashMap<u64, u64>,
-}
-
-impl Keys {
-    pub fn new(stored: &[Transaction]) -> Self {
-        Self {
-            taken: stored.iter().filter_map(|row| row.import_key).collect(),
-            tried: HashMap::new(),
-        }
-    }
-
-    pub fn next(&mut self, account_id: ledger::AccountId, line: &Line) -> i64 {
-        let digest = record::digest(&(account_id, line.day, line.flow, line.text, line.bank_id));
-        let tried = self.tried.entry(digest).or_default();
-        loop {
-            let low = digest.wrapping_add(*tried) % (1 << KEY_BITS);
-            let key = i64::from(line.day) << KEY_BITS | low as i64;
-            *tried += 1;
-            if self.taken.insert(key) {
-                return key;
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
-//! Why a file cannot be imported.
+//! Why a file cannot be imported. Each message for the user says what to do.
 
-use statements::ReadError;
+use ledger::Currency;
+use statements::{Decimal, ReadError};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -8,9 +9,28 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
-    /// The file was read, but cannot be taken. The message says what to do.
-    #[error("{0}")]
-    Refused(String),
+    #[error("The file's currency {code:?} is not one that Bursar knows. Nothing was imported.")]
+    UnknownCurrency { code: String },
+    #[error(
+        "Line {line}: {amount} is no amount in {currency}, which has {} decimals (if the file is in \
+         another currency, say which). Nothing was imported. Correct or remove that line and try again.",
+        currency.exponent()
+    )]
+    TooManyDecimals {
+        line: u32,
+        amount: Decimal,
+        currency: Currency,
+    },
+    #[error(
+        "The file holds more than {limit} accounts. Nothing was imported. Check which column is \
+         read as the account, or download one account at a time."
+    )]
+    TooManyAccounts { limit: usize },
+    #[error(
+        "This file is already in {account}, with its dates or amounts read another way. Nothing \
+         was imported. Undo that import first."
+    )]
+    ImportedDifferently { account: String },
     #[error(transparent)]
     Ledger(#[from] ledger::Error),
     #[error("a background task failed: {0}")]
@@ -21,9 +41,13 @@ impl Error {
     /// Whether to log this and show the user a general message instead.
     pub fn is_internal(&self) -> bool {
         match self {
-            Self::Unreadable(_) | Self::Refused(_) => false,
             Self::Ledger(error) => error.is_internal(),
             Self::Task(_) => true,
+            Self::Unreadable(_)
+            | Self::UnknownCurrency { .. }
+            | Self::TooManyDecimals { .. }
+            | Self::TooManyAccounts { .. }
+            | Self::ImportedDifferently { .. } => false,
         }
     }
 
@@ -32,14 +56,15 @@ impl Error {
         matches!(self, Self::Ledger(ledger::Error::Stale { .. }))
     }
 
-    /// Whether naming the file's currency may let it in.
+    /// Whether naming the file's currency, or its currency column, may let it in.
     pub fn is_about_currency(&self) -> bool {
-        self.to_string().contains("currency")
+        matches!(
+            self,
+            Self::UnknownCurrency { .. }
+                | Self::TooManyDecimals { .. }
+                | Self::Unreadable(
+                    ReadError::UnknownCurrency { .. } | ReadError::UnclearAmount { .. }
+                )
+        )
     }
 }
-
-/// An [`Error::Refused`] from a format string.
-macro_rules! refused {
-    ($($message:tt)*) => { $crate::Error::Refused(format!($($message)*)) };
-}
-pub(crate) use refused;

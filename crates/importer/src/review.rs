@@ -12,8 +12,8 @@ use store::UserId;
 use tokio::task::spawn_blocking;
 
 use crate::error::Result;
+use crate::matching::{merges, transfers};
 use crate::wording::Wording;
-use crate::{merges, record, transfers};
 
 /// Each list has the newest first.
 #[derive(Clone, Debug, Default)]
@@ -46,11 +46,12 @@ pub async fn bank_row_for(
 ) -> Result<Option<(Transaction, bool)>> {
     let logged = [draft.transaction(logged).await?];
     let bank = draft.find(&imported_like(&logged)).await?;
-    let found = merges::find(&numbered(&logged), &numbered(&bank), draft.catalog()).pop();
+    let found = merges::find(&borrowed(&logged), &borrowed(&bank), draft.catalog()).pop();
     Ok(found.map(|found| (bank[found.bank].clone(), found.is_likely)))
 }
 
-/// Few rows are inflows or typed in, so they pick the others out and the rest is never read.
+/// The rows worth comparing. Few rows are money in or typed in, so those are loaded first, and then
+/// only the rows that could pair with them.
 struct Candidates {
     catalog: Catalog,
     rates: RateTable,
@@ -96,20 +97,16 @@ impl Candidates {
     }
 
     fn pair_up(&self) -> Suggestions {
-        let sides: Vec<&Transaction> = self.sides.iter().collect();
-        let transfers = transfers::find(&sides, &self.catalog, &self.rates);
-        let transfers = transfers
-            .iter()
+        let sides = borrowed(&self.sides);
+        let transfers = transfers::find(&sides, &self.catalog, &self.rates)
+            .into_iter()
             .map(|found| (sides[found.from], sides[found.to]));
 
-        let merges = merges::find(
-            &numbered(&self.logged),
-            &numbered(&self.bank),
-            &self.catalog,
-        );
-        let merges = merges
-            .iter()
-            .map(|found| (&self.logged[found.logged], &self.bank[found.bank]));
+        let logged = borrowed(&self.logged);
+        let bank = borrowed(&self.bank);
+        let merges = merges::find(&logged, &bank, &self.catalog)
+            .into_iter()
+            .map(|found| (logged[found.logged], bank[found.bank]));
         let doubts = self.doubts.iter().map(|(earlier, later)| (earlier, later));
         Suggestions {
             transfers: self.list("transfer", transfers),
@@ -117,6 +114,7 @@ impl Candidates {
         }
     }
 
+    /// A dismissal stores its suggestion's key, so keys must keep their form.
     fn list<'a>(
         &self,
         kind: &str,
@@ -150,8 +148,9 @@ async fn possible_sides(
     };
     let is_transfer = |row: &Transaction| row.kind == TransactionType::Transfer;
     let mut inflows = ledger.transactions(&unlinked(true)).await?;
-    inflows
-        .retain(|row| is_transfer(row) || !(row.is_refund() || Wording::of_row(row).is_ordinary()));
+    let is_earned_or_refunded =
+        |row: &Transaction| row.is_refund() || Wording::of_row(row).is_ordinary();
+    inflows.retain(|row| is_transfer(row) || !is_earned_or_refunded(row));
 
     let same_amount = TransactionFilter {
         flows: Some(inflows.iter().map(|row| -row.flow).collect()),
@@ -162,7 +161,7 @@ async fn possible_sides(
     if has_several_currencies {
         let moved = inflows
             .iter()
-            .filter(|row| is_transfer(row) || Wording::of_row(row).transfer);
+            .filter(|row| is_transfer(row) || Wording::of_row(row).says_transfer);
         let any_amount = TransactionFilter {
             dates: Some(dates_near(moved)),
             ..unlinked(false)
@@ -180,9 +179,8 @@ async fn doubted_pairs(
     ledger: &mut Reader<'_>,
     imports: &[Import],
 ) -> Result<Vec<(Transaction, Transaction)>> {
-    let doubts: Vec<_> = record::sources(imports)
-        .flat_map(|(_, part)| &part.doubts)
-        .collect();
+    let parts = imports.iter().flat_map(|import| &import.contents.parts);
+    let doubts: Vec<_> = parts.flat_map(|part| &part.doubts).collect();
     let ids: Vec<TransactionId> = doubts
         .iter()
         .flat_map(|&&(earlier, later)| [earlier, later])
@@ -217,6 +215,6 @@ fn dates_near<'a>(rows: impl IntoIterator<Item = &'a Transaction>) -> BTreeSet<D
     dates.into_iter().flat_map(around).collect()
 }
 
-fn numbered(rows: &[Transaction]) -> Vec<(usize, &Transaction)> {
-    rows.iter().enumerate().collect()
+fn borrowed(rows: &[Transaction]) -> Vec<&Transaction> {
+    rows.iter().collect()
 }

@@ -1,83 +1,89 @@
-//! The part of the ledger that an import is compared with.
+//! The part of the ledger that a statement is compared with.
 
 use std::collections::{HashMap, HashSet};
 
-use store::UserId;
+use ledger::{
+    Account, DailyFlows, Day, Filing, Import, Ledger, NEAR_DAYS, RateTable, Transaction,
+    TransactionFilter, TransactionId, TransactionType,
+};
 
-use crate::Result;
-use crate::filing::Habit;
-use crate::pairing::NEAR_DAYS;
-use crate::record::{self, Day};
-use crate::refunds::REFUND_DAYS;
-use ledger::{Account, Import, Ledger, RateTable, Transaction, TransactionType};
-use ledger::{DailyFlows, Period, TransactionFilter, TransactionId};
+use crate::context::Context;
+use crate::days::DaySpan;
+use crate::error::Result;
+
+/// How long after a purchase money back may be its refund. It decides how much must be loaded.
+pub(crate) const REFUND_DAYS: Day = 120;
 
 pub(crate) struct Stored {
-    /// Those near the file's days, and those that were imported on such days. In id order.
+    /// Those near the statement's days, and those that were imported on such days. In id order.
     pub rows: Vec<Transaction>,
-    /// How imports filed each of the rows that came from one, by id.
+    /// The type that an import gave each of the rows that came from one.
     pub imported_as: HashMap<TransactionId, TransactionType>,
-    pub habits: Vec<Habit>,
+    /// From the whole ledger.
+    pub filings: Vec<Filing>,
     pub rates: RateTable,
-    /// One for each of the file's accounts.
-    pub balances: Vec<DailyFlows>,
+    /// One for each of the statement's accounts.
+    pub daily_flows: Vec<DailyFlows>,
 }
 
 impl Stored {
     pub async fn load(
         ledger: &Ledger,
-        user: UserId,
-        imports: &[Import],
+        context: &Context,
         accounts: &[Account],
-        (first, last): (Day, Day),
+        days: DaySpan,
     ) -> Result<Self> {
         // A refund looks back, and so do the earlier refunds that used up the same spending.
-        let days = first - 2 * REFUND_DAYS..=last + REFUND_DAYS;
-        let (from, to) = (record::date(*days.start()), record::date(*days.end()));
-        let mut reader = ledger.read(user).await?;
-        let mut rows = reader
-            .transactions(&TransactionFilter::within(Period { from, to }))
-            .await?;
-        let lines = || imports.iter().flat_map(Import::lines);
-        let redated = lines()
-            .filter(|line| (first - NEAR_DAYS..=last + NEAR_DAYS).contains(&line.day))
-            .map(|line| line.transaction_id)
-            .filter(|id| rows.binary_search_by_key(id, |row| row.id).is_err());
-        let redated = Vec::from_iter(redated.collect::<HashSet<_>>());
-        let near = lines().filter(|line| days.contains(&line.day));
-        let imported_as = near.map(|line| (line.transaction_id, line.kind)).collect();
+        let loaded_days = DaySpan {
+            first: days.first - 2 * REFUND_DAYS,
+            last: days.last + REFUND_DAYS,
+        };
+        let mut reader = ledger.read(context.user).await?;
+        let filter = TransactionFilter::within(loaded_days.period());
+        let mut rows = reader.transactions(&filter).await?;
+        let redated = missing_ids(&context.imports, days.widened(NEAR_DAYS), &rows);
         rows.extend(reader.by_ids::<Transaction>(&redated).await?);
         rows.sort_by_key(|row| row.id);
 
-        let mut balances = Vec::new();
+        let lines = context.imports.iter().flat_map(Import::lines);
+        let imported_as = lines
+            .filter(|line| loaded_days.contains(line.day))
+            .map(|line| (line.transaction_id, line.kind))
+            .collect();
+
+        let mut currencies: HashSet<_> = rows.iter().map(|row| row.currency).collect();
+        let mut daily_flows = Vec::new();
         for account in accounts {
-            balances.push(reader.daily_flows(account).await?);
+            currencies.insert(account.currency);
+            daily_flows.push(reader.daily_flows(account).await?);
         }
-        let currencies = rows.iter().map(|row| row.currency);
-        let currencies: HashSet<_> = currencies
-            .chain(accounts.iter().map(|a| a.currency))
-            .collect();
-        let rates = reader.rates_among(&currencies).await?;
-        let habits = reader
-            .filings()
-            .await?
-            .into_iter()
-            .map(Habit::from)
-            .collect();
         Ok(Self {
             rows,
             imported_as,
-            habits,
-            rates: RateTable::new(rates),
-            balances,
+            filings: reader.filings().await?,
+            rates: RateTable::new(reader.rates_among(&currencies).await?),
+            daily_flows,
         })
     }
 
-    pub fn position(&self, id: TransactionId) -> Option<usize> {
+    pub fn index_of(&self, id: TransactionId) -> Option<usize> {
         self.rows.binary_search_by_key(&id, |row| row.id).ok()
     }
 
     pub fn row(&self, id: TransactionId) -> Option<&Transaction> {
-        self.position(id).map(|at| &self.rows[at])
+        self.index_of(id).map(|index| &self.rows[index])
     }
+}
+
+/// The rows that were imported on these days and are not among `loaded`: the user has since given
+/// them another date, or deleted them.
+fn missing_ids(imports: &[Import], days: DaySpan, loaded: &[Transaction]) -> Vec<TransactionId> {
+    let ids: HashSet<TransactionId> = imports
+        .iter()
+        .flat_map(Import::lines)
+        .filter(|line| days.contains(line.day))
+        .map(|line| line.transaction_id)
+        .filter(|id| loaded.binary_search_by_key(id, |row| row.id).is_err())
+        .collect();
+    ids.into_iter().collect()
 }

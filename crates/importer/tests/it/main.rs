@@ -1,6 +1,9 @@
 mod accounts;
 mod duplicates;
 mod filing;
+mod problems;
 mod properties;
+mod read_statement;
+mod stored;
 mod support;
 mod transfers;

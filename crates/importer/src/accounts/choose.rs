@@ -1,0 +1,135 @@
+//! An account for each part of a statement: the one that the user named, the one that is
+//! recognised, or a new one.
+
+use ledger::{Account, Catalog, Currency, Draft};
+use statements::AccountStatement;
+
+use super::naming::{is_of_one_account, kind_for, name_for};
+use super::numbers::{NumberMatch, compare_numbers};
+use super::recognize::{Clues, recognize};
+use crate::context::Context;
+use crate::convert::{currency_of, number_of};
+use crate::error::{Error, Result};
+use crate::input::ReadStatement;
+
+/// The most accounts, counting each currency apart, that one file may hold.
+const MAX_ACCOUNTS: usize = 100;
+
+/// No two parts share an account. New ones are created in `draft`, and doubts about the choice are
+/// added to the statement's warnings.
+pub(crate) fn choose_accounts(
+    context: &Context,
+    draft: &mut Draft,
+    statement: &mut ReadStatement,
+) -> Result<Vec<Account>> {
+    if statement.parts.len() > MAX_ACCOUNTS {
+        return Err(Error::TooManyAccounts {
+            limit: MAX_ACCOUNTS,
+        });
+    }
+    let mut chosen: Vec<Account> = Vec::new();
+    for part in &statement.parts {
+        let currency = currency_of(part)?;
+        let name = name_for(context, statement, part, currency);
+        let may_take = |account: &Account| {
+            let is_chosen = chosen.iter().any(|other| other.id == account.id);
+            account.currency == currency && !is_chosen
+        };
+        let Some(account) = existing_account(context, statement, part, &name, may_take) else {
+            chosen.push(create_account(context, draft, part, &name, currency)?);
+            continue;
+        };
+        if compare_numbers(context, account, Some(part)) == NumberMatch::Different {
+            statement.warnings.push(format!(
+                "The file's account number is not the one that {} has had so far.",
+                account.name
+            ));
+        }
+        chosen.push(account.clone());
+    }
+    if let Some(other) = other_account_with_file(context, statement, &chosen) {
+        let warning = format!("This file was imported into {} before.", other.name);
+        statement.warnings.push(warning);
+    }
+    Ok(chosen)
+}
+
+/// `name_if_new` is also the name that an earlier import would have given the account.
+fn existing_account<'a>(
+    context: &'a Context,
+    statement: &ReadStatement,
+    part: &AccountStatement,
+    name_if_new: &str,
+    may_take: impl Fn(&Account) -> bool,
+) -> Option<&'a Account> {
+    let parts = statement.parts.iter();
+    let is_alone_in_currency = parts
+        .filter(|other| other.currency == part.currency)
+        .count()
+        == 1;
+    if let Some(named) = context.named_account()
+        && is_alone_in_currency
+        && may_take(named)
+    {
+        return Some(named);
+    }
+
+    let is_only_account = is_of_one_account(statement);
+    if context.given_name().is_some() && is_only_account {
+        let named_with_currency = context.catalog.account_named(name_if_new);
+        return named_with_currency.filter(|account| may_take(account));
+    }
+
+    let clues = Clues {
+        file: &statement.file,
+        layout: &statement.layout,
+        part: Some(part),
+        is_only_account,
+    };
+    recognize(context, &clues, may_take)
+}
+
+fn create_account(
+    context: &Context,
+    draft: &mut Draft,
+    part: &AccountStatement,
+    name: &str,
+    currency: Currency,
+) -> Result<Account> {
+    let account = Account {
+        id: ledger::new_id(),
+        name: unused_name(draft.catalog(), name),
+        kind: kind_for(context, part, name),
+        currency,
+        opening_balance: 0,
+        number: number_of(part),
+    };
+    draft.put_account(account.clone())?;
+    Ok(account)
+}
+
+/// "Checking", else "Checking 2", and so on.
+fn unused_name(catalog: &Catalog, wanted: &str) -> String {
+    let mut name = wanted.to_owned();
+    let mut number = 1;
+    while catalog.account_named(&name).is_some() {
+        number += 1;
+        name = format!("{wanted} {number}");
+    }
+    name
+}
+
+/// The account that this very file last went to, other than those that it goes to now.
+fn other_account_with_file<'a>(
+    context: &'a Context,
+    statement: &ReadStatement,
+    chosen: &[Account],
+) -> Option<&'a Account> {
+    context
+        .earlier_parts()
+        .rev()
+        .filter(|earlier| earlier.import.sha256 == statement.file.sha256)
+        .map(|earlier| earlier.part.account_id)
+        .filter(|id| chosen.iter().all(|account| account.id != *id))
+        .find_map(|id| context.catalog.account(id))
+}

@@ -1,0 +1,86 @@
+//! The ways in.
+
+use std::sync::Arc;
+
+use ledger::{Ledger, Origin};
+use store::User;
+use tokio::task::spawn_blocking;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::input::{Options, ReadStatement, Upload};
+use crate::plan::plan;
+use crate::preview::{Outcome, Preview};
+use crate::rates::plan_rates;
+use crate::read::{self, Reading};
+
+/// How often an unattended import is worked out, when other changes keep getting in first.
+const MAX_ATTEMPTS: usize = 5;
+
+/// Reads a bank's file or the ECB's rates, and works out the import. Changes nothing.
+pub async fn preview(
+    ledger: &Ledger,
+    user: &User,
+    upload: &Upload,
+    options: &Options,
+) -> Result<Outcome> {
+    if statements::is_ecb_rates(&upload.bytes) {
+        let preview = plan_rates(ledger, user, upload).await?;
+        return Ok(Outcome::Ready(Box::new(preview)));
+    }
+    let (context, draft) = Context::load(ledger, user, options).await?;
+    let reading = {
+        let context = Arc::clone(&context);
+        let upload = upload.clone();
+        spawn_blocking(move || read::read_upload(&context, &upload)).await??
+    };
+    match reading {
+        Reading::Ask(question) => Ok(Outcome::Needs(question)),
+        Reading::Read(statement) => {
+            let preview = plan(ledger, context, draft, statement).await?;
+            Ok(Outcome::Ready(Box::new(preview)))
+        }
+    }
+}
+
+/// [`preview()`] for rows that the caller has read. They raise no question, so the options about
+/// dates, signs and columns are not used.
+pub async fn preview_statement(
+    ledger: &Ledger,
+    user: &User,
+    statement: ReadStatement,
+    options: &Options,
+) -> Result<Preview> {
+    let (context, draft) = Context::load(ledger, user, options).await?;
+    let statement = {
+        let context = Arc::clone(&context);
+        spawn_blocking(move || read::complete(&context, statement)).await??
+    };
+    plan(ledger, context, draft, statement).await
+}
+
+/// Previews and applies in one step. [`Report::change`](crate::Report::change) is set if anything
+/// was saved.
+pub async fn import(
+    ledger: &Ledger,
+    user: &User,
+    upload: &Upload,
+    options: &Options,
+    origin: Origin,
+) -> Result<Outcome> {
+    let mut attempts = 0;
+    loop {
+        attempts += 1;
+        let mut outcome = preview(ledger, user, upload, options).await?;
+        if let Outcome::Ready(preview) = &mut outcome
+            && !preview.changes.is_empty()
+        {
+            match preview.apply(ledger, user.id, origin).await {
+                Ok(applied) => preview.report.change = Some(applied.id),
+                Err(error) if error.is_stale() && attempts < MAX_ATTEMPTS => continue,
+                Err(error) => return Err(error),
+            }
+        }
+        return Ok(outcome);
+    }
+}

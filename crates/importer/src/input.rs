@@ -1,0 +1,71 @@
+//! What a caller gives the importer.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ledger::{AccountKind, Answers, Currency};
+use serde::{Deserialize, Serialize};
+use statements::{AccountStatement, Columns, DateOrder, PositiveIs, Skipped, TableView};
+
+/// A file that is yet to be read.
+#[derive(Clone)]
+pub struct Upload {
+    pub name: String,
+    pub bytes: Arc<Vec<u8>>,
+}
+
+impl Upload {
+    pub fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        Self {
+            name: name.into(),
+            bytes: Arc::new(bytes),
+        }
+    }
+}
+
+/// A statement whose rows are known, whether the importer read them or its caller did.
+#[derive(Clone, Debug, Default)]
+pub struct ReadStatement {
+    pub file: SourceFile,
+    /// The same for all statements that word and date their rows alike. It is stored, and later
+    /// statements are compared by it, so a source must never change its own.
+    pub layout: String,
+    /// One for each account and currency. A part that names no currency gets that of the
+    /// [`Options`], else its account's, else the home currency.
+    pub parts: Vec<AccountStatement>,
+    pub skipped: Vec<Skipped>,
+    pub warnings: Vec<String>,
+    /// The top of the file, if it is a table.
+    pub table: Option<TableView>,
+    /// Remembered for later files of this layout and account.
+    pub answers: Answers,
+}
+
+/// What a statement was read from. The import is on record as one of this file.
+#[derive(Clone, Debug, Default)]
+pub struct SourceFile {
+    pub name: String,
+    /// Of its content, in hexadecimal.
+    pub sha256: String,
+    /// The id of a stored document, to attach to each imported row that has none.
+    pub file_id: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// A name; created if new. Without it, the account is recognised from the file.
+    pub account: Option<String>,
+    /// For an account that is created.
+    pub kind: Option<AccountKind>,
+    /// Where the file names none.
+    pub currency: Option<Currency>,
+    pub date_order: Option<DateOrder>,
+    pub positive_is: Option<PositiveIs>,
+    pub columns: Option<Columns>,
+    /// Takes the likely merges with logged rows, without a choice for each.
+    pub merge: bool,
+    /// Brings back rows that were imported before and then deleted.
+    pub restore_deleted: bool,
+    /// Whether to take each [`Offer`](crate::Offer), by its key.
+    pub choices: BTreeMap<String, bool>,
+}

@@ -1,0 +1,8 @@
+//! Finding rows that belong together. Each finder takes lists of rows, gives back indexes into
+//! them, and changes nothing.
+
+pub(crate) mod duplicates;
+pub(crate) mod merges;
+mod pairing;
+pub(crate) mod refunds;
+pub(crate) mod transfers;

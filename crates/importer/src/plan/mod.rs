@@ -1,0 +1,16 @@
+//! From a statement to a preview. `steps` gives the order, `state` and `rows` hold the work in
+//! progress, and each other file is one or two of the steps.
+
+mod balances;
+mod duplicates;
+mod file;
+mod merge;
+mod refunds;
+mod rows;
+mod state;
+mod steps;
+mod summary;
+mod transfers;
+mod write;
+
+pub(crate) use steps::plan;

@@ -1,0 +1,91 @@
+//! Making refunds of money back: of new rows, and of stored income whose purchase is new.
+
+use ledger::{AccountKind, Transaction, TransactionType};
+
+use super::rows::RowIndex;
+use super::state::Plan;
+use crate::days::date_of;
+use crate::filing::Rules;
+use crate::matching::refunds;
+use crate::wording::{Wording, brand_key, payee_key};
+
+/// How much of the payee the money back must share with a purchase.
+#[derive(Clone, Copy)]
+enum PayeeMatch {
+    WholeName,
+    /// A shop may word a refund unlike the purchase. So this is enough for a row that is on a card,
+    /// or says that it is a refund.
+    FirstWord,
+}
+
+pub(super) fn mark_refunds(plan: &mut Plan) {
+    let rules = Rules::new(plan.draft.catalog());
+    mark_by(plan, PayeeMatch::WholeName, &rules);
+    mark_by(plan, PayeeMatch::FirstWord, &rules);
+}
+
+fn mark_by(plan: &mut Plan, payee_match: PayeeMatch, rules: &Rules) {
+    let indexes: Vec<RowIndex> = plan.rows.indexes().collect();
+    let rows = plan.rows.get_all(&indexes);
+    let may_become_refund = |found: usize| {
+        is_open_to_change(plan, indexes[found]) && payee_match.is_enough_for(rows[found], plan)
+    };
+    let payee_of = |found: usize| {
+        let row = rows[found];
+        // The user may have renamed a stored row, so its name is worked out as a new row's is.
+        if indexes[found].is_new() || row.bank_text.is_empty() {
+            payee_match.key(&row.payee)
+        } else {
+            payee_match.key(&rules.apply(&row.bank_text).payee)
+        }
+    };
+    let found = refunds::find(&rows, may_become_refund, payee_of);
+    let categories: Vec<_> = found
+        .iter()
+        .map(|refund| rows[refund.purchase].category_ids().next())
+        .collect();
+
+    for (refund, purchase_category) in found.iter().zip(categories) {
+        let money_back = indexes[refund.money_back];
+        let is_unfiled = plan.rows.get(money_back).category_id.is_none();
+        let is_newly_explained = indexes[refund.purchase].is_new() && is_unfiled;
+        if money_back.is_new() || is_newly_explained {
+            let row = plan.rows.edit(money_back);
+            row.kind = TransactionType::Expense;
+            row.category_id = purchase_category.or(row.category_id);
+            plan.report.refunds += 1;
+        }
+    }
+}
+
+fn is_open_to_change(plan: &Plan, index: RowIndex) -> bool {
+    if let RowIndex::New(index) = index {
+        return !plan.rows.new[index].is_earnings;
+    }
+    let row = plan.rows.get(index);
+    let imported_as = plan.rows.stored.imported_as.get(&row.id);
+    let is_income_as_imported =
+        row.kind == TransactionType::Income && imported_as == Some(&row.kind);
+    let may_follow_new_purchase = row.date >= date_of(plan.days.first);
+    is_income_as_imported && may_follow_new_purchase
+}
+
+impl PayeeMatch {
+    fn key(self, payee: &str) -> String {
+        match self {
+            Self::WholeName => payee_key(payee),
+            Self::FirstWord => brand_key(payee),
+        }
+    }
+
+    fn is_enough_for(self, row: &Transaction, plan: &Plan) -> bool {
+        match self {
+            Self::WholeName => true,
+            Self::FirstWord => {
+                let account = plan.draft.catalog().account(row.account_id);
+                let is_on_card = account.is_some_and(|account| account.kind == AccountKind::Card);
+                is_on_card || Wording::of_row(row).says_refund
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The steps of an import, in order.
+
+use std::sync::Arc;
+
+use ledger::{Account, Draft, Ledger};
+use statements::AccountStatement;
+use tokio::task::spawn_blocking;
+
+use super::state::Plan;
+use super::{balances, duplicates, file, merge, refunds, summary, transfers, write};
+use crate::accounts::choose_accounts;
+use crate::context::Context;
+use crate::convert::{StatedBalances, drop_doubtful_categories};
+use crate::days::{DaySpan, day_of};
+use crate::error::Result;
+use crate::input::ReadStatement;
+use crate::preview::Preview;
+use crate::stored::Stored;
+
+/// A statement may be long, so everything but the queries runs on a blocking thread.
+pub(crate) async fn plan(
+    ledger: &Ledger,
+    context: Arc<Context>,
+    draft: Draft,
+    statement: ReadStatement,
+) -> Result<Preview> {
+    let start = spawn_blocking(move || Start::new(context, draft, statement)).await??;
+    let stored = Stored::load(ledger, &start.context, &start.accounts, start.days).await?;
+    let mut plan = spawn_blocking(move || run_steps(start, stored)).await??;
+    plan.draft.set_rates(plan.implied_rates).await?;
+    Ok(Preview::new(plan.draft, plan.report, plan.context.revision))
+}
+
+/// A statement with its accounts and days, which decide what to load from the ledger.
+struct Start {
+    context: Arc<Context>,
+    draft: Draft,
+    statement: ReadStatement,
+    /// One for each part of the statement.
+    accounts: Vec<Account>,
+    days: DaySpan,
+}
+
+impl Start {
+    fn new(context: Arc<Context>, mut draft: Draft, mut statement: ReadStatement) -> Result<Self> {
+        drop_doubtful_categories(&mut statement);
+        let accounts = choose_accounts(&context, &mut draft, &mut statement)?;
+        if let Some(busiest) = busiest_part(&statement.parts) {
+            draft.default_home(accounts[busiest].currency)?;
+        }
+        let rows = statement.parts.iter().flat_map(|part| &part.rows);
+        let days = DaySpan::of(rows.map(|row| day_of(row.date)));
+        Ok(Self {
+            context,
+            draft,
+            statement,
+            accounts,
+            days,
+        })
+    }
+}
+
+fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
+    let parts = std::mem::take(&mut start.statement.parts);
+    let mut plan = Plan::new(
+        start.context,
+        start.draft,
+        start.statement,
+        start.accounts,
+        start.days,
+        stored,
+    );
+
+    let mut stated_balances = Vec::new();
+    for (index, part) in parts.into_iter().enumerate() {
+        stated_balances.push(StatedBalances::of(&part, plan.accounts[index].currency));
+        duplicates::add_unless_repeated(&mut plan, index, part)?;
+    }
+    if !plan.rows.new.is_empty() {
+        file::file_new_rows(&mut plan)?;
+        duplicates::offer_doubts(&mut plan);
+        merge::merge_with_logged(&mut plan);
+        refunds::mark_refunds(&mut plan);
+        // Before any link: undoing the other side gives a row this type again.
+        file::record_types(&mut plan);
+        transfers::link_transfers(&mut plan);
+    }
+    for (index, stated) in stated_balances.into_iter().enumerate() {
+        balances::set_opening_balance(&mut plan, index, stated)?;
+    }
+    summary::sum_up(&mut plan);
+    write::write_draft(&mut plan)?;
+    Ok(plan)
+}
+
+/// The index of the first of the parts with the most rows.
+fn busiest_part(parts: &[AccountStatement]) -> Option<usize> {
+    let most_rows = parts.iter().map(|part| part.rows.len()).max()?;
+    parts.iter().position(|part| part.rows.len() == most_rows)
+}

@@ -1,0 +1,53 @@
+//! Handing the rows and the import's record to the draft.
+
+use std::collections::HashSet;
+use std::mem::take;
+
+use ledger::{CategoryId, Import, Transaction};
+
+use super::state::Plan;
+use crate::error::Result;
+
+/// Leaves the plan without rows.
+pub(super) fn write_draft(plan: &mut Plan) -> Result<()> {
+    for id in unused_new_categories(plan) {
+        plan.draft.discard_category(id)?;
+    }
+    let stored_rows = take(&mut plan.rows.stored.rows);
+    for (index, row) in take(&mut plan.rows.edited) {
+        plan.draft.replace(stored_rows[index].clone(), row)?;
+    }
+    // There may be many of both, so the stored rows are freed before the draft grows.
+    drop(stored_rows);
+    for row in take(&mut plan.rows.new) {
+        plan.draft.insert(row.transaction)?;
+    }
+    let mut imports = plan.context.imports.iter();
+    let is_on_record = imports.any(|earlier| is_same_import(earlier, &plan.record));
+    if !is_on_record {
+        plan.draft.record_import(plan.record.clone())?;
+    }
+    Ok(())
+}
+
+/// A row that was linked, merged or left out after it was filed may leave its category unused.
+fn unused_new_categories(plan: &Plan) -> Vec<CategoryId> {
+    let rows = plan
+        .rows
+        .new_transactions()
+        .chain(plan.rows.edited.values());
+    let used: HashSet<CategoryId> = rows.flat_map(Transaction::category_ids).collect();
+    let is_new = |id: CategoryId| plan.context.catalog.category(id).is_none();
+    let categories = plan.draft.catalog().categories.iter();
+    categories
+        .map(|category| category.id)
+        .filter(|&id| is_new(id) && !used.contains(&id))
+        .collect()
+}
+
+/// The same file, read in the same way, came to the same rows.
+fn is_same_import(a: &Import, b: &Import) -> bool {
+    let rows_of_a = a.lines().map(|line| line.transaction_id);
+    let rows_of_b = b.lines().map(|line| line.transaction_id);
+    a.sha256 == b.sha256 && a.contents.answers == b.contents.answers && rows_of_a.eq(rows_of_b)
+}

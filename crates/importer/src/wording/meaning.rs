@@ -1,0 +1,257 @@
+//! What a row's words suggest about its type and category.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use ledger::Transaction;
+use ledger::text::fold;
+
+/// Only the start of a long text is read.
+const MAX_WORDS: usize = 40;
+
+/// The starter categories that `lists.txt` begins with, by their index.
+const SALARY: u8 = 0;
+const INTEREST: u8 = 1;
+const FEES: u8 = 2;
+
+/// Which lists the words of a text are on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Wording {
+    pub says_refund: bool,
+    /// Salary, interest, rewards and the like.
+    pub says_earned: bool,
+    /// Money was moved, though perhaps to someone else.
+    pub says_transfer: bool,
+    /// Money was moved between the user's own accounts.
+    pub says_own_transfer: bool,
+    pub says_payment: bool,
+    /// A card's bill, as the account that pays it words it.
+    says_card_bill: bool,
+    /// A card's bill, as the card words it.
+    says_card_repaid: bool,
+    /// A service for paying other people, such as Zelle.
+    pub names_person_service: bool,
+    pub names_account_kind: bool,
+    /// A word such as "purchase", which says nothing of who was paid.
+    is_generic: bool,
+    /// An index into [`Lists::starter_categories`]. Of several, the earliest wins.
+    starter: Option<u8>,
+}
+
+impl Wording {
+    pub fn of(text: &str) -> Self {
+        let text = fold(text);
+        let words: Vec<&str> = words(&text).collect();
+        let mut found = Self::default();
+        for (index, word) in words.iter().enumerate() {
+            for phrase in LISTS.phrases_starting_with(word) {
+                if words[index + 1..].starts_with(&phrase.later_words) {
+                    found = found.and(phrase.meaning);
+                }
+            }
+        }
+        if text.contains(is_of_unspaced_script) {
+            for (word, meaning) in &LISTS.unspaced_words {
+                if text.contains(word) {
+                    found = found.and(*meaning);
+                }
+            }
+        }
+        found
+    }
+
+    /// The note only adds to what the payee says: "dinner" in a note does not outvote a shop's name.
+    pub fn of_row(row: &Transaction) -> Self {
+        let payee = Self::of(text_of(row));
+        let both = payee.and(Self::of(&row.note));
+        Self {
+            starter: payee.starter.or(both.starter),
+            ..both
+        }
+    }
+
+    /// What each word on the list with this name means.
+    fn of_list(name: &str, starter: Option<u8>) -> Self {
+        Self {
+            says_refund: name == "refund",
+            says_earned: name == "earned" || matches!(starter, Some(SALARY | INTEREST)),
+            says_transfer: name == "transfer" || name == "own",
+            says_own_transfer: name == "own",
+            says_payment: name == "payment" || name == "repaid",
+            says_card_bill: name == "bill",
+            says_card_repaid: name == "repaid",
+            names_person_service: name == "person",
+            names_account_kind: name == "account",
+            is_generic: name == "generic",
+            starter,
+        }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self {
+            says_refund: self.says_refund || other.says_refund,
+            says_earned: self.says_earned || other.says_earned,
+            says_transfer: self.says_transfer || other.says_transfer,
+            says_own_transfer: self.says_own_transfer || other.says_own_transfer,
+            says_payment: self.says_payment || other.says_payment,
+            says_card_bill: self.says_card_bill || other.says_card_bill,
+            says_card_repaid: self.says_card_repaid || other.says_card_repaid,
+            names_person_service: self.names_person_service || other.names_person_service,
+            names_account_kind: self.names_account_kind || other.names_account_kind,
+            is_generic: self.is_generic || other.is_generic,
+            starter: self.starter.into_iter().chain(other.starter).min(),
+        }
+    }
+
+    /// The names of the starter category, the usual one first. Money in is not filed under a shop,
+    /// nor money out under salary; interest goes both ways.
+    pub fn starter_names(self, flow: i64) -> &'static [&'static str] {
+        let Some(starter) = self.starter else {
+            return &[];
+        };
+        let fits_direction = match starter {
+            SALARY => flow > 0,
+            INTEREST => flow != 0,
+            _ => flow < 0,
+        };
+        if fits_direction {
+            &LISTS.starter_categories[usize::from(starter)]
+        } else {
+            &[]
+        }
+    }
+
+    fn is_salary_or_interest(self) -> bool {
+        matches!(self.starter, Some(SALARY | INTEREST))
+    }
+
+    fn is_salary_interest_or_fee(self) -> bool {
+        matches!(self.starter, Some(SALARY | INTEREST | FEES))
+    }
+
+    /// Salary and interest never are. "Bonus" may be a shop's name, so there the word refund wins.
+    pub fn may_be_refund(self) -> bool {
+        if self.is_salary_or_interest() {
+            return false;
+        }
+        let says_otherwise = self.says_earned || self.says_transfer;
+        self.says_refund || !says_otherwise
+    }
+
+    /// Whether money out pays a card's bill. A shop's name is no objection: shops issue cards.
+    pub fn pays_card(self) -> bool {
+        self.says_card_bill && !self.is_salary_interest_or_fee()
+    }
+
+    /// Whether a row on a card is a payment received, or one that bounced.
+    pub fn repays_card(self, flow: i64) -> bool {
+        if self.says_earned || self.is_salary_interest_or_fee() {
+            return false;
+        }
+        if flow <= 0 {
+            let has_bounced = self.says_payment && self.says_refund;
+            return has_bounced;
+        }
+        if self.is_ordinary() {
+            // Beside a shop's name, it takes words such as "payment thank you".
+            self.says_card_repaid && !self.says_refund
+        } else {
+            self.says_payment || self.says_transfer || self.says_card_bill
+        }
+    }
+
+    /// Whether "payment" is the only sign of a card's bill, so that it may be part of a shop's name.
+    pub fn only_says_payment(self) -> bool {
+        let says_more = self.says_card_repaid || self.says_card_bill || self.says_transfer;
+        self.says_payment && !says_more
+    }
+
+    /// Reads as a purchase, a refund or earnings, and not as money moved.
+    pub fn is_ordinary(self) -> bool {
+        let says_what_for = self.starter.is_some() || self.says_earned || self.says_refund;
+        says_what_for && !self.says_transfer
+    }
+}
+
+/// Whether a folded word, such as "refund" or "purchase", is no part of a payee's name.
+pub(super) fn names_nobody(word: &str) -> bool {
+    LISTS.phrases_starting_with(word).iter().any(|phrase| {
+        let meaning = phrase.meaning;
+        let is_filler = meaning.says_refund || meaning.says_payment || meaning.is_generic;
+        phrase.later_words.is_empty() && is_filler
+    })
+}
+
+/// The bank's text, or what the user typed.
+pub(crate) fn text_of(row: &Transaction) -> &str {
+    if row.bank_text.is_empty() {
+        &row.payee
+    } else {
+        &row.bank_text
+    }
+}
+
+/// The runs of letters in folded text.
+pub(crate) fn words(folded: &str) -> impl Iterator<Item = &str> {
+    folded
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .take(MAX_WORDS)
+}
+
+static LISTS: LazyLock<Lists> = LazyLock::new(|| Lists::parse(include_str!("lists.txt")));
+
+#[derive(Default)]
+struct Lists {
+    /// By their first word.
+    phrases: HashMap<&'static str, Vec<Phrase>>,
+    /// Words of scripts that put no space between them.
+    unspaced_words: Vec<(&'static str, Wording)>,
+    /// The names of each, the usual one first.
+    starter_categories: Vec<Vec<&'static str>>,
+}
+
+struct Phrase {
+    later_words: Vec<&'static str>,
+    meaning: Wording,
+}
+
+impl Lists {
+    fn parse(text: &'static str) -> Self {
+        let mut lists = Self::default();
+        for (name, phrases) in text.lines().filter_map(|line| line.split_once(": ")) {
+            let mut starter = None;
+            if let Some(names) = name.strip_prefix('@') {
+                starter = Some(lists.starter_categories.len() as u8);
+                lists.starter_categories.push(names.split('|').collect());
+            }
+            let meaning = Wording::of_list(name, starter);
+            for phrase in phrases.split(' ') {
+                lists.add(phrase, meaning);
+            }
+        }
+        lists
+    }
+
+    fn add(&mut self, phrase: &'static str, meaning: Wording) {
+        if phrase.contains(is_of_unspaced_script) {
+            self.unspaced_words.push((phrase, meaning));
+            return;
+        }
+        let mut later_words: Vec<&str> = phrase.split('_').collect();
+        let first_word = later_words.remove(0);
+        self.phrases.entry(first_word).or_default().push(Phrase {
+            later_words,
+            meaning,
+        });
+    }
+
+    fn phrases_starting_with(&self, word: &str) -> &[Phrase] {
+        self.phrases.get(word).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Chinese, Japanese and Korean start here.
+fn is_of_unspaced_script(c: char) -> bool {
+    c >= '\u{2e80}'
+}

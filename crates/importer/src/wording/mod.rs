@@ -1,0 +1,7 @@
+//! What a row's words suggest, and whom they name. The word lists are in `lists.txt`.
+
+mod meaning;
+mod names;
+
+pub(crate) use meaning::{Wording, text_of, words};
+pub(crate) use names::{Names, are_alike, brand_key, payee_key};
