@@ -1,21 +1,46 @@
 //! A statement's rows are checked against its printed figures, then imported as a bank file is,
 //! so that duplicates, transfers, refunds, rules and the opening balance are handled alike.
 
-use agent::{Card, Section, ToolContext, ToolError};
-use importer::{Columns, Options, Outcome, PositiveIs, Role, Upload};
+use agent::{Card, Cell, File, Section, ToolContext, ToolError};
+use importer::{
+    AccountStatement, Decimal, Options, ReadStatement, SourceFile, StatementKind, StatementRow,
+    Transfer,
+};
 use jiff::civil::Date;
-use ledger::text::{MAX_NOTE_CHARS, clip, tidy};
+use ledger::text::{MAX_NOTE_CHARS, clip, fold, tidy};
 use ledger::{Currency, Ledger, Locale, Money};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Work};
-use crate::tools::arguments::{date, given, parsed};
+use crate::tools::arguments::{date, given, money, parsed};
 use crate::tools::failure::{Failure, invalid};
 use crate::tools::import;
 
 /// About as many as a model can write out in one reply.
 const MAX_ROWS: usize = 500;
+/// The layout of every document's rows, which no bank's file has. Imports have stored it, and know
+/// their rows again by it, so it must not change.
+const LAYOUT: &str = "table-e8c266930a964036";
+
+/// A text with one of these is a balance or a total, if its other words are all `LABEL_WORDS`.
+const BALANCE_WORDS: &str = "balance balances bal total totals subtotal saldo solde \
+    kontostand anfangssaldo endsaldo summe totale totaal 残高 余额 合計 合计 остаток итого";
+const LABEL_WORDS: &str = "opening closing beginning starting ending previous prior last new final \
+    brought carried forward statement account available current daily as of at on the for this period \
+    due amount payments debits credits deposits withdrawals in out alter neuer am vom ancien \
+    nouveau au anterior inicial iniziale finale";
+/// Labels that are also the names of shops.
+const SHOP_NAMES: [&str; 2] = ["total", "new balance"];
+/// Only a card's statement thanks for a payment.
+const THANKS_FOR_PAYMENT: [&str; 6] = [
+    "payment thank",
+    "payment received thank",
+    "pymt thank",
+    "autopay payment",
+    "paiement merci",
+    "pago gracias",
+];
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -37,39 +62,25 @@ enum Direction {
     In,
 }
 
+/// A [`Row`] once its date and amount are parsed.
 struct Line {
     date: Date,
     text: String,
     flow: Money,
 }
 
-impl Row {
-    fn read(&self, currency: Currency) -> Result<Line, Failure> {
-        let text = clip(&tidy(&self.text), MAX_NOTE_CHARS);
-        let flow = match (self.direction, Money::parse(&self.amount, currency)?.minor) {
-            (Direction::Out, minor) => -minor.abs(),
-            (Direction::In, minor @ 0..) => minor,
-            (Direction::In, _) => {
-                return Err(
-                    invalid(format!("{text:?} is negative money in. Drop the sign.")).into(),
-                );
-            }
-        };
-        let date = date(Some(self.date.clone()))?;
-        let date = date.ok_or_else(|| invalid(format!("{text:?} needs a date.")))?;
-        Ok(Line {
-            date,
-            text,
-            flow: Money::new(flow, currency),
-        })
-    }
+/// A figure that the document prints, and what its rows give for it.
+struct Figure {
+    name: &'static str,
+    printed: Money,
+    from_rows: Money,
 }
 
 pub(super) async fn plan(
     ledger: &Ledger,
     context: &ToolContext,
     call: &Document,
-    file: &agent::File,
+    file: &File,
 ) -> Result<(Card, Work), Failure> {
     if call.rows.len() > MAX_ROWS {
         let advice = "Ask the user for the bank's CSV or OFX file instead.";
@@ -77,155 +88,214 @@ pub(super) async fn plan(
     }
     let account = given(call.account.clone())
         .ok_or_else(|| invalid("Give the `account` that this statement belongs to."))?;
-    let (user, locale) = (&context.user, Locale::new(&context.user.locale));
+    let user = &context.user;
+    let locale = Locale::new(&user.locale);
     let catalog = ledger.catalog(user.id).await?;
-    let of_account = catalog
-        .account_named(&account)
-        .map(|account| account.currency);
-    let currency = parsed(call.currency.clone())?
-        .or(of_account)
-        .unwrap_or(catalog.home());
-    let mut lines = call
-        .rows
-        .iter()
-        .map(|row| row.read(currency))
-        .collect::<Result<Vec<_>, _>>()?;
-    lines.retain(|line| line.flow.minor != 0);
-    lines.sort_by_key(|line| line.date);
-    let (opening, verdict) = check(call, &lines, currency, &locale)?;
+    let currency = parsed(call.currency.clone())?.unwrap_or(catalog.currency_for(&account));
+    let lines = read_lines(&call.rows, currency)?;
+    let opening = money(call.opening_balance.clone(), currency)?;
+    let figures = printed_figures(call, opening, &lines, currency)?;
+    check_figures(&figures, &locale)?;
 
-    let (bytes, columns) = as_csv(&lines, opening).map_err(ToolError::internal)?;
+    let statement = ReadStatement {
+        file: SourceFile {
+            name: file.name.clone(),
+            sha256: file.sha256.clone(),
+            file_id: Some(call.file.clone()),
+        },
+        layout: LAYOUT.into(),
+        parts: vec![as_part(&lines, opening)?],
+        ..ReadStatement::default()
+    };
     let options = Options {
         account: Some(account),
         kind: parsed(call.kind.clone())?,
         currency: Some(currency),
-        positive_is: Some(PositiveIs::Income),
-        columns: Some(columns),
         merge: call.merge.unwrap_or(true),
         ..Options::default()
     };
-    let mut preview =
-        match importer::preview(ledger, user, &Upload::new(&file.name, bytes), &options).await? {
-            Outcome::Ready(preview) => preview,
-            Outcome::Needs(question) => return Err(invalid(question.message).into()),
-        };
-    if let Some(skipped) = preview.report.skipped.first() {
-        let advice = "Give only transactions, not balances or totals.";
-        return Err(invalid(format!("A row was not taken: {}. {advice}", skipped.reason)).into());
-    }
-
-    // The import is on record as one of the document, and its rows lead back to that.
-    for record in preview
-        .changes
-        .imports
-        .iter_mut()
-        .filter_map(|edit| edit.after.as_mut())
-    {
-        record.sha256.clone_from(&file.sha256);
-    }
-    for edit in &mut preview.changes.transactions {
-        let import_key = edit.before.as_ref().and_then(|row| row.import_key);
-        if let Some(row) = edit
-            .after
-            .as_mut()
-            .filter(|row| row.import_key != import_key)
-        {
-            row.file_id.get_or_insert_with(|| call.file.clone());
+    let preview = match importer::preview_statement(ledger, user, statement, &options).await {
+        Err(importer::Error::ImportedDifferently { account }) => {
+            let message = format!(
+                "This file is in {account} already. Tell the user, and do not record it with \
+                 another tool."
+            );
+            return Err(ToolError::new("already_logged", message).into());
         }
-    }
+        preview => preview?,
+    };
 
     let mut card = import::card(&preview.report, &locale);
-    card.sections.insert(0, Section::Note(verdict));
+    let verdict = Section::Note(verdict(&figures, &locale));
+    card.sections.insert(0, verdict);
     if preview.report.samples.len() < lines.len() {
-        let cells = |line: Line| {
-            vec![
-                agent::Cell::Date(line.date),
-                line.text.into(),
-                agent::Cell::Number(locale.money(line.flow)),
-            ]
-        };
-        card.sections.push(Section::Table {
-            title: "Every row read from the document".into(),
-            columns: ["Date", "Text", "Amount"].map(String::from).into(),
-            rows: lines.into_iter().map(cells).collect(),
-        });
+        card.sections.push(table_of(lines, &locale));
     }
-    Ok((card, Work::Statement(preview)))
+    Ok((card, Work::Statement(Box::new(preview))))
 }
 
-/// Refuses rows that contradict a printed figure. Returns the opening balance, and what the card
-/// says of the check.
-fn check(
+/// In date order, without those of no amount.
+fn read_lines(rows: &[Row], currency: Currency) -> Result<Vec<Line>, Failure> {
+    let mut lines = Vec::new();
+    for row in rows {
+        let line = read_line(row, currency)?;
+        if line.flow.minor != 0 {
+            lines.push(line);
+        }
+    }
+    lines.sort_by_key(|line| line.date);
+    Ok(lines)
+}
+
+fn read_line(row: &Row, currency: Currency) -> Result<Line, Failure> {
+    let text = clip(&tidy(&row.text), MAX_NOTE_CHARS);
+    let amount = Money::parse(&row.amount, currency)?;
+    let flow = match row.direction {
+        Direction::Out => -amount.abs(),
+        Direction::In if amount.minor < 0 => {
+            let message = format!("{text:?} is negative money in. Drop the sign.");
+            return Err(invalid(message).into());
+        }
+        Direction::In => amount,
+    };
+    let date = date(Some(row.date.clone()))?;
+    let date = date.ok_or_else(|| invalid(format!("{text:?} needs a date.")))?;
+    Ok(Line { date, text, flow })
+}
+
+fn printed_figures(
     call: &Document,
+    opening: Option<Money>,
     lines: &[Line],
     currency: Currency,
-    locale: &Locale,
-) -> Result<(Option<i64>, String), Failure> {
-    let stated = |text: &Option<String>| {
-        given(text.clone())
-            .map(|text| Money::parse(&text, currency).map(|it| it.minor))
-            .transpose()
+) -> Result<Vec<Figure>, ToolError> {
+    let flows = || lines.iter().map(|line| line.flow.minor);
+    let money_in: i64 = flows().filter(|&flow| flow > 0).sum();
+    let money_out: i64 = flows().filter(|&flow| flow < 0).map(i64::abs).sum();
+    let figure = |name, printed, from_rows| Figure {
+        name,
+        printed,
+        from_rows: Money::new(from_rows, currency),
     };
-    let money = |minor| locale.money(Money::new(minor, currency));
-    let sum = |sign: i64| {
-        lines
-            .iter()
-            .map(|line| (line.flow.minor * sign).max(0))
-            .sum::<i64>()
-    };
-    let (money_out, money_in) = (sum(-1), sum(1));
 
-    // What the document states, its figure, and the figure that the rows give.
     let mut figures = Vec::new();
-    let opening = stated(&call.opening_balance)?;
-    match (opening, stated(&call.closing_balance)?) {
-        (None, None) => {}
+    match (opening, money(call.closing_balance.clone(), currency)?) {
         (Some(opening), Some(closing)) => {
-            figures.push(("closing balance", closing, opening + money_in - money_out));
+            let from_rows = opening.minor + money_in - money_out;
+            figures.push(figure("closing balance", closing, from_rows));
         }
-        _ => return Err(invalid("Give both balances, or neither.").into()),
+        (None, None) => {}
+        _ => return Err(invalid("Give both balances, or neither.")),
     }
-    figures.extend(stated(&call.total_out)?.map(|total| ("total out", total.abs(), money_out)));
-    figures.extend(stated(&call.total_in)?.map(|total| ("total in", total.abs(), money_in)));
+    if let Some(total) = money(call.total_out.clone(), currency)? {
+        figures.push(figure("total out", total.abs(), money_out));
+    }
+    if let Some(total) = money(call.total_in.clone(), currency)? {
+        figures.push(figure("total in", total.abs(), money_in));
+    }
+    Ok(figures)
+}
 
-    if let Some(&(name, printed, found)) = figures.iter().find(|figure| figure.1 != figure.2) {
-        let message = format!(
-            "The rows give a {name} of {}, but the document says {}: {} apart. Nothing was \
-             proposed. A balance that is owed, as on a card, must be negative. Otherwise look for \
-             a missed, repeated or misread row. Never invent one.",
-            money(found),
-            money(printed),
-            money((found - printed).abs()),
-        );
-        return Err(ToolError::new("does_not_add_up", message).into());
+fn check_figures(figures: &[Figure], locale: &Locale) -> Result<(), ToolError> {
+    let Some(wrong) = figures
+        .iter()
+        .find(|figure| figure.printed != figure.from_rows)
+    else {
+        return Ok(());
+    };
+    let difference = wrong.from_rows.minor - wrong.printed.minor;
+    let message = format!(
+        "The rows give a {} of {}, but the document says {}: {} apart. Nothing was proposed. A \
+         balance that is owed, as on a card, must be negative. Otherwise look for a missed, \
+         repeated or misread row. Never invent one.",
+        wrong.name,
+        locale.money(wrong.from_rows),
+        locale.money(wrong.printed),
+        locale.money(Money::new(difference.abs(), wrong.printed.currency)),
+    );
+    Err(ToolError::new("does_not_add_up", message))
+}
+
+/// What the card says of the check.
+fn verdict(figures: &[Figure], locale: &Locale) -> String {
+    if figures.is_empty() {
+        return "Not checked against a balance or a total. Compare each row with the document."
+            .into();
     }
     let agreed: Vec<String> = figures
         .iter()
-        .map(|&(name, printed, _)| format!("{name} of {}", money(printed)))
+        .map(|figure| format!("{} of {}", figure.name, locale.money(figure.printed)))
         .collect();
-    let verdict = match agreed.is_empty() {
-        true => {
-            "Not checked against a balance or a total. Compare each row with the document.".into()
-        }
-        false => format!("The rows add up to the {}.", agreed.join(" and the ")),
-    };
-    Ok((opening, verdict))
+    format!("The rows add up to the {}.", agreed.join(" and the "))
 }
 
-fn as_csv(lines: &[Line], mut balance: Option<i64>) -> csv::Result<(Vec<u8>, Columns)> {
-    let mut bytes = Vec::new();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
-    // These headings are a layout of their own, so no bank's file is taken for the same format.
-    writer.write_record(["Date", "Printed text", "Amount", "Balance"])?;
-    for Line { date, text, flow } in lines {
-        balance = balance.map(|balance| balance + flow.minor);
-        let balance = balance.map(|minor| Money::new(minor, flow.currency).decimal());
-        writer.serialize((date.to_string(), text, flow.decimal(), balance))?;
+fn as_part(lines: &[Line], opening: Option<Money>) -> Result<AccountStatement, ToolError> {
+    let mut part = AccountStatement::default();
+    for (line, number) in lines.iter().zip(1..) {
+        let words = words_of(&line.text);
+        if let Some(reason) = why_not_booked(&words) {
+            let advice = "Give only transactions, not balances or totals.";
+            return Err(invalid(format!("A row was not taken: {reason}. {advice}")));
+        }
+        let is_thanked = THANKS_FOR_PAYMENT
+            .iter()
+            .any(|thanks| words.contains(thanks));
+        if is_thanked && line.flow.minor > 0 {
+            part.kind = Some(StatementKind::Card);
+        }
+        // Budgeting apps print a transfer so.
+        let is_transfer =
+            line.text.starts_with("Transfer: ") || line.text.starts_with("Transfer : ");
+        part.rows.push(StatementRow {
+            line: number,
+            date: line.date,
+            amount: as_decimal(line.flow)?,
+            payee: line.text.clone(),
+            transfer: is_transfer.then(Transfer::default),
+            ..StatementRow::default()
+        });
     }
-    writer.flush()?;
-    drop(writer);
-    Ok((
-        bytes,
-        Columns(vec![Role::Date, Role::Payee, Role::Amount, Role::Balance]),
-    ))
+    part.opening_balance = opening.map(as_decimal).transpose()?;
+    part.closing_balance = part.opening_balance.map(|opening| opening + part.net());
+    Ok(part)
+}
+
+/// In lower case, with single spaces, and without digits or marks.
+fn words_of(text: &str) -> String {
+    tidy(&fold(text).replace(|c: char| !c.is_alphabetic(), " "))
+}
+
+/// A model may copy a line that is no transaction.
+fn why_not_booked(words: &str) -> Option<&'static str> {
+    let is_among = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    let names_balance = words.split(' ').any(|word| is_among(BALANCE_WORDS, word));
+    let is_only_label = words
+        .split(' ')
+        .all(|word| is_among(BALANCE_WORDS, word) || is_among(LABEL_WORDS, word));
+    if names_balance && is_only_label && !SHOP_NAMES.contains(&words) {
+        Some("a balance or total, not a transaction")
+    } else if words.starts_with("pending ") {
+        Some("pending")
+    } else {
+        None
+    }
+}
+
+fn as_decimal(money: Money) -> Result<Decimal, ToolError> {
+    money.decimal().parse().map_err(ToolError::internal)
+}
+
+fn table_of(lines: Vec<Line>, locale: &Locale) -> Section {
+    let cells = |line: Line| {
+        vec![
+            Cell::Date(line.date),
+            line.text.into(),
+            Cell::Number(locale.money(line.flow)),
+        ]
+    };
+    Section::Table {
+        title: "Every row read from the document".into(),
+        columns: ["Date", "Text", "Amount"].map(String::from).into(),
+        rows: lines.into_iter().map(cells).collect(),
+    }
 }
