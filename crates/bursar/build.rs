@@ -1,11 +1,8 @@
 fn main() {
-    let embeds_skills = std::env::var_os("CARGO_FEATURE_EMBEDDED_SKILLS").is_some();
-    println!(
-        "cargo::rerun-if-changed={}",
-        if embeds_skills {
-            "../../skills"
-        } else {
-            "build.rs"
-        }
-    );
+    // `include_dir!` does not tell Cargo which files it reads.
+    if std::env::var_os("CARGO_FEATURE_EMBEDDED_SKILLS").is_some() {
+        println!("cargo::rerun-if-changed=../../skills");
+    } else {
+        println!("cargo::rerun-if-changed=build.rs");
+    }
 }

@@ -1,13 +1,19 @@
-//! The `bursar` command.
+//! The `bursar` command. `commands/cli.rs` lists what it can do.
 
+mod built_in_skills;
 mod commands;
+mod dotenv;
 mod eval;
 mod logging;
+mod secret_key;
 mod settings;
+mod terminal;
 mod wiring;
 
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 
 use commands::Cli;
@@ -19,48 +25,49 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // A skill's script runs in a child process, which must not load the settings.
-    if std::env::args_os()
-        .nth(1)
-        .is_some_and(|first| first == finance_tools::SCRIPT_ENGINE_COMMAND)
-    {
-        return finance_tools::run_script_engine()
-            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
+    if first_argument == finance_tools::SCRIPT_ENGINE_COMMAND {
+        return match finance_tools::run_script_engine() {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(_) => ExitCode::FAILURE,
+        };
     }
-    run()
+
+    match run() {
+        Ok(exit_code) => exit_code,
+        Err(error) if is_closed_pipe(&error) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("bursar: {}", explain(&error));
+            ExitCode::FAILURE
+        }
+    }
 }
 
 #[tokio::main]
-async fn run() -> ExitCode {
+async fn run() -> Result<ExitCode> {
     // Otherwise a server that has gone quiet keeps the memory of its last import.
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let cli = Cli::parse();
-    let outcome = async {
-        let settings = Settings::load()?;
-        logging::start(&settings)?;
-        cli.run(settings).await
-    };
-    outcome.await.unwrap_or_else(|error| {
-        let is_closed_pipe = error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe);
-        if !is_closed_pipe {
-            eprintln!("bursar: {}", explain(&error));
-        }
-        ExitCode::FAILURE
-    })
+    let settings = Settings::load()?;
+    logging::start(&settings)?;
+    cli.run(settings).await
+}
+
+/// As in `bursar export | head`, which needs no message.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// The error and its causes, leaving out a cause that the message already quotes.
 fn explain(error: &anyhow::Error) -> String {
-    error
-        .chain()
-        .skip(1)
-        .map(ToString::to_string)
-        .fold(error.to_string(), |text, cause| {
-            if text.contains(&cause) {
-                text
-            } else {
-                format!("{text}: {cause}")
-            }
-        })
+    let mut message = error.to_string();
+    for cause in error.chain().skip(1) {
+        let cause = cause.to_string();
+        if !message.contains(&cause) {
+            message = format!("{message}: {cause}");
+        }
+    }
+    message
 }

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use clap::Args;
 use reports::Reports;
 use reports::export::Format;
+use tempfile::NamedTempFile;
 
-use super::Invocation;
+use super::invocation::Invocation;
 
 #[derive(Args)]
 pub struct Export {
@@ -22,27 +23,36 @@ pub struct Export {
 
 impl Export {
     pub async fn run(self, invocation: &Invocation) -> Result<()> {
-        let by_extension = || self.output.as_ref()?.extension()?.to_str()?.parse().ok();
-        let format = self.format.or_else(by_extension).unwrap_or(Format::Csv);
+        let format = self
+            .format
+            .or_else(|| self.format_by_extension())
+            .unwrap_or(Format::Csv);
         let (ledger, user) = invocation.open().await?;
         let bytes = Reports::new(ledger).export(&user, format).await?;
-        match self.output.filter(|path| path != Path::new("-")) {
-            None => Ok(std::io::stdout().write_all(&bytes)?),
-            Some(path) => write_private(&path, &bytes)
+        match self.output {
+            Some(path) if path != Path::new("-") => write_private(&path, &bytes)
                 .with_context(|| format!("cannot write {}", path.display())),
+            _ => Ok(std::io::stdout().write_all(&bytes)?),
         }
+    }
+
+    fn format_by_extension(&self) -> Option<Format> {
+        let extension = self.output.as_ref()?.extension()?;
+        extension.to_str()?.parse().ok()
     }
 }
 
 /// An earlier file is replaced only once the new one is whole.
 fn write_private(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     // A device or a pipe is written to, never replaced.
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return std::fs::write(path, bytes);
     }
+    // A symbolic link stays, and the file that it points to is replaced.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    Ok(file.persist(path).map(drop)?)
+    file.persist(path)?;
+    Ok(())
 }

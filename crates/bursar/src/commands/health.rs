@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Settings;
+use crate::settings::Settings;
 
 /// Longer than the server waits for its database.
-const PATIENCE: Duration = Duration::from_secs(8);
+const TIMEOUT: Duration = Duration::from_secs(8);
 
 pub fn run(settings: &Settings) -> Result<()> {
     let mut address = settings.address()?;
@@ -19,9 +19,10 @@ pub fn run(settings: &Settings) -> Result<()> {
             SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
         });
     }
-    let answer = ask(address).with_context(|| format!("no server answers at {address}"))?;
-    let status = answer.split(' ').nth(1).unwrap_or_default();
-    let body = answer.lines().last().unwrap_or_default();
+    let response =
+        request_health(address).with_context(|| format!("no server answers at {address}"))?;
+    let status = response.split(' ').nth(1).unwrap_or_default();
+    let body = response.lines().last().unwrap_or_default();
     ensure!(
         status == "200",
         "the server at {address} answered {status}: {body}"
@@ -30,13 +31,12 @@ pub fn run(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn ask(address: SocketAddr) -> std::io::Result<String> {
-    let (mut stream, mut answer) = (
-        TcpStream::connect_timeout(&address, PATIENCE)?,
-        String::new(),
-    );
-    stream.set_read_timeout(Some(PATIENCE))?;
+/// The whole HTTP response, which begins like `HTTP/1.0 200 OK`.
+fn request_health(address: SocketAddr) -> std::io::Result<String> {
+    let mut stream = TcpStream::connect_timeout(&address, TIMEOUT)?;
+    stream.set_read_timeout(Some(TIMEOUT))?;
     stream.write_all(b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n")?;
-    stream.read_to_string(&mut answer)?;
-    Ok(answer)
+    let mut response = String::new();
+    stream.read_to_string(&mut response)?;
+    Ok(response)
 }

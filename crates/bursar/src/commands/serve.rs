@@ -3,16 +3,19 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use agent::Agent;
 use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use ledger::Ledger;
 use reports::Reports;
-use store::{credentials, passwords};
+use store::{Store, credentials, passwords};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::oneshot;
+use tokio::time::timeout;
+use url::Url;
 use web_ui::{Services, departures};
 
-use crate::Settings;
+use crate::settings::Settings;
 use crate::wiring::{build_agent, open_store};
 
 /// Within the ten seconds that Docker allows.
@@ -21,7 +24,7 @@ const SHUTDOWN_WAIT: Duration = Duration::from_secs(5);
 const BACKLOG: u32 = 2048;
 
 pub async fn run(settings: &Settings) -> Result<()> {
-    let signalled = shutdown_signal()?;
+    let shutdown_requested = shutdown_signal()?;
     let address = settings.address()?;
     // Bound first: a second server started by mistake must not touch the first one's runs.
     let listener =
@@ -33,22 +36,9 @@ pub async fn run(settings: &Settings) -> Result<()> {
     let agent = build_agent(settings, &reports)?;
     agent.release_dead_runs().await?;
 
-    let skills: Vec<&str> = agent
-        .skills()
-        .built_in()
-        .iter()
-        .map(|skill| skill.name.as_str())
-        .collect();
-    tracing::info!("{} built-in skills: {}", skills.len(), skills.join(", "));
+    log_built_in_skills(&agent);
     tracing::info!("listening on {}", listener.local_addr()?);
-    let owner = store.owner().await?;
-    match passwords::is_set(&store, owner.id).await? {
-        true => println!("Bursar is running at {public_url}"),
-        false => println!(
-            "Open this one-time link to sign in: {}",
-            credentials::sign_in_link(&store, owner.id, &public_url).await?
-        ),
-    }
+    print_greeting(&store, &public_url).await?;
 
     tokio::spawn(store.clone().run_jobs(agent.jobs()));
     tokio::spawn(departures::watch(reports.clone(), agent.clone()));
@@ -59,28 +49,44 @@ pub async fn run(settings: &Settings) -> Result<()> {
         agent: agent.clone(),
         public_url,
     });
-    // Without this, each small streamed event could wait for the one before it to be acknowledged.
-    let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
-    let (stop, stopped) = oneshot::channel::<()>();
-    let server = tokio::spawn(
-        axum::serve(listener, router)
-            .with_graceful_shutdown(async { drop(stopped.await) })
-            .into_future(),
-    );
+    let listener = listener.tap_io(|socket| {
+        // Otherwise each small streamed event could wait for the one before to be acknowledged.
+        let _ = socket.set_nodelay(true);
+    });
+    let (stop_server, server_stopping) = oneshot::channel::<()>();
+    let server = axum::serve(listener, router).with_graceful_shutdown(async {
+        let _ = server_stopping.await;
+    });
+    let server = tokio::spawn(server.into_future());
 
-    signalled.await;
+    shutdown_requested.await;
     tracing::info!("shutting down");
-    drop(stop);
+    let _ = stop_server.send(());
     let wind_down = async {
         agent.shut_down().await;
-        drop(server.await);
+        let _ = server.await;
         store.close().await;
     };
-    if tokio::time::timeout(SHUTDOWN_WAIT, wind_down)
-        .await
-        .is_err()
-    {
+    if timeout(SHUTDOWN_WAIT, wind_down).await.is_err() {
         tracing::warn!("some requests were cut off");
+    }
+    Ok(())
+}
+
+fn log_built_in_skills(agent: &Agent) {
+    let skills = agent.skills().built_in();
+    let names: Vec<&str> = skills.iter().map(|skill| skill.name.as_str()).collect();
+    tracing::info!("{} built-in skills: {}", names.len(), names.join(", "));
+}
+
+/// Until the owner has set a password, a link is their only way in.
+async fn print_greeting(store: &Store, public_url: &Url) -> Result<()> {
+    let owner = store.owner().await?;
+    if passwords::is_set(store, owner.id).await? {
+        println!("Bursar is running at {public_url}");
+    } else {
+        let link = credentials::sign_in_link(store, owner.id, public_url).await?;
+        println!("Open this one-time link to sign in: {link}");
     }
     Ok(())
 }
@@ -101,10 +107,8 @@ fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
 #[cfg(unix)]
 fn shutdown_signal() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}
@@ -115,5 +119,7 @@ fn shutdown_signal() -> Result<impl Future<Output = ()>> {
 
 #[cfg(not(unix))]
 fn shutdown_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
+    Ok(async {
+        let _ = tokio::signal::ctrl_c().await;
+    })
 }

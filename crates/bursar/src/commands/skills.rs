@@ -1,14 +1,14 @@
 //! `bursar skills check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Subcommand;
 use skills_core::Mode;
 
-use crate::Settings;
-use crate::wiring::built_in_skills;
+use crate::built_in_skills;
+use crate::settings::Settings;
 
 #[derive(Subcommand)]
 pub enum SkillsCommand {
@@ -21,31 +21,34 @@ pub enum SkillsCommand {
 
 impl SkillsCommand {
     pub fn run(self, settings: &Settings) -> Result<ExitCode> {
-        let Self::Check { dir } = self;
-        let (skills, refused) = built_in_skills(
-            dir.or(settings.path("BURSAR_SKILLS_DIR")).as_deref(),
-            Mode::Strict,
-        )?;
-        let mut problems: Vec<String> = refused.iter().map(ToString::to_string).collect();
-        for skill in skills.iter() {
-            match finance_tools::check_skill(skill) {
-                Ok(()) => println!("ok  {}", skill.name),
-                Err(problem) => problems.push(format!("{}/{problem}", skill.name)),
-            }
-            skill
-                .warnings
-                .iter()
-                .for_each(|warning| eprintln!("note: {}: {warning}", skill.name));
+        match self {
+            Self::Check { dir } => check(dir.or(settings.skills_dir()).as_deref()),
         }
-        if skills.is_empty() && problems.is_empty() {
-            problems
-                .push("There is no skill here. A skill is a folder with a SKILL.md in it.".into());
+    }
+}
+
+fn check(folder: Option<&Path>) -> Result<ExitCode> {
+    let (skills, refused) = built_in_skills::load(folder, Mode::Strict)?;
+    let mut problems: Vec<String> = refused.iter().map(ToString::to_string).collect();
+    for skill in skills.iter() {
+        match finance_tools::check_skill(skill) {
+            Ok(()) => println!("ok  {}", skill.name),
+            Err(problem) => problems.push(format!("{}/{problem}", skill.name)),
         }
-        problems.iter().for_each(|problem| println!("{problem}"));
-        Ok(if problems.is_empty() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        for warning in &skill.warnings {
+            eprintln!("note: {}: {warning}", skill.name);
+        }
+    }
+    if skills.is_empty() && problems.is_empty() {
+        problems.push("There is no skill here. A skill is a folder with a SKILL.md in it.".into());
+    }
+
+    for problem in &problems {
+        println!("{problem}");
+    }
+    if problems.is_empty() {
+        Ok(ExitCode::SUCCESS)
+    } else {
+        Ok(ExitCode::FAILURE)
     }
 }

@@ -5,10 +5,12 @@ use std::io::{BufWriter, Write};
 use anyhow::Result;
 use clap::Args;
 use reports::{Query, QueryResult, Reports};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use super::Invocation;
+use super::invocation::Invocation;
+use crate::terminal::printable;
 
 const MAX_ROWS: usize = 250_000;
 const MAX_BYTES: usize = 128 << 20;
@@ -26,14 +28,10 @@ pub struct Sql {
 impl Sql {
     pub async fn run(self, invocation: &Invocation) -> Result<()> {
         let (ledger, user) = invocation.open().await?;
-        let result = Reports::new(ledger)
-            .query(
-                &user,
-                Query::new(self.query)
-                    .max_rows(MAX_ROWS)
-                    .max_bytes(MAX_BYTES),
-            )
-            .await?;
+        let query = Query::new(self.query)
+            .max_rows(MAX_ROWS)
+            .max_bytes(MAX_BYTES);
+        let result = Reports::new(ledger).query(&user, query).await?;
         if result.truncated {
             eprintln!(
                 "Showing {} of {} rows.",
@@ -43,11 +41,7 @@ impl Sql {
         }
         let mut out = BufWriter::new(std::io::stdout().lock());
         if self.json {
-            let rows: Value = result.rows.into_iter().map(Value::Array).collect();
-            let mut json =
-                json!({ "columns": result.columns, "rows": null, "truncated": result.truncated });
-            json["rows"] = rows;
-            writeln!(out, "{json}")?;
+            write_json(&mut out, &result)?;
         } else {
             write_table(&mut out, &result)?;
         }
@@ -55,44 +49,73 @@ impl Sql {
     }
 }
 
-fn write_table(out: &mut impl Write, result: &QueryResult) -> std::io::Result<()> {
-    // A payee must not be able to send escape codes to the terminal.
-    let text = |value: &Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.replace(char::is_control, " "),
-        number => number.to_string(),
+#[derive(Serialize)]
+struct JsonResult<'a> {
+    columns: &'a [String],
+    rows: &'a [Vec<Value>],
+    truncated: bool,
+}
+
+fn write_json(out: &mut impl Write, result: &QueryResult) -> std::io::Result<()> {
+    let json = JsonResult {
+        columns: &result.columns,
+        rows: &result.rows,
+        truncated: result.truncated,
     };
-    let header: Vec<Value> = result
-        .columns
-        .iter()
-        .map(|name| name.as_str().into())
+    serde_json::to_writer(&mut *out, &json)?;
+    writeln!(out)
+}
+
+fn write_table(out: &mut impl Write, result: &QueryResult) -> std::io::Result<()> {
+    let header: Vec<Value> = result.columns.iter().cloned().map(Value::from).collect();
+    let rows: Vec<&Vec<Value>> = std::iter::once(&header).chain(&result.rows).collect();
+    let layouts: Vec<ColumnLayout> = (0..header.len())
+        .map(|column| ColumnLayout::fitting(rows.iter().map(|row| &row[column])))
         .collect();
-    let lines = || [&header].into_iter().chain(&result.rows);
-    let layout: Vec<(usize, bool)> = (0..header.len())
-        .map(|column| {
-            (
-                lines()
-                    .map(|row| text(&row[column]).width())
-                    .max()
-                    .unwrap_or(0),
-                lines().any(|row| row[column].is_number()),
-            )
-        })
-        .collect();
-    for row in lines() {
-        let cells = row
+    for row in rows {
+        let cells: Vec<String> = row
             .iter()
-            .map(text)
-            .zip(&layout)
-            .map(|(cell, (width, is_numeric))| {
-                let padding = " ".repeat(width - cell.width());
-                if *is_numeric {
-                    padding + &cell
-                } else {
-                    cell + &padding
-                }
-            });
-        writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+            .zip(&layouts)
+            .map(|(value, layout)| layout.pad(value))
+            .collect();
+        writeln!(out, "{}", cells.join("  ").trim_end())?;
     }
     Ok(())
+}
+
+#[derive(Default)]
+struct ColumnLayout {
+    /// In cells of the terminal, of which some characters take two.
+    width: usize,
+    has_numbers: bool,
+}
+
+impl ColumnLayout {
+    fn fitting<'a>(values: impl Iterator<Item = &'a Value>) -> Self {
+        let mut layout = Self::default();
+        for value in values {
+            layout.width = layout.width.max(cell_text(value).width());
+            layout.has_numbers |= value.is_number();
+        }
+        layout
+    }
+
+    /// Numbers line up on the right, and text on the left.
+    fn pad(&self, value: &Value) -> String {
+        let text = cell_text(value);
+        let padding = " ".repeat(self.width - text.width());
+        if self.has_numbers {
+            padding + &text
+        } else {
+            text + &padding
+        }
+    }
+}
+
+fn cell_text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => printable(text),
+        number => number.to_string(),
+    }
 }

@@ -1,40 +1,12 @@
-//! Users, and the ways to become one.
+//! `bursar user` and `bursar sign-in-link`.
 
 use anyhow::{Context, Result};
-use clap::{Args, Subcommand};
-use store::credentials::{self, Kind as CredentialKind};
-use store::passwords;
-use store::{Store, User};
+use clap::Subcommand;
+use store::{Store, User, credentials, passwords};
 
-use super::Invocation;
-use crate::Settings;
+use super::invocation::{Invocation, find_user};
+use crate::settings::Settings;
 use crate::wiring::open_store;
-
-#[derive(Args)]
-pub struct Token {
-    /// What Settings lists it as
-    #[arg(long, default_value = "Command line")]
-    name: String,
-    /// Make it for MCP alone: it can read and propose, but not approve, import or undo
-    #[arg(long)]
-    mcp: bool,
-}
-
-impl Token {
-    pub async fn run(self, invocation: &Invocation) -> Result<()> {
-        let (ledger, user) = invocation.open().await?;
-        let kind = if self.mcp {
-            CredentialKind::McpToken
-        } else {
-            CredentialKind::ApiToken
-        };
-        println!(
-            "{}",
-            credentials::issue(ledger.store(), user.id, kind, &self.name).await?
-        );
-        Ok(())
-    }
-}
 
 #[derive(Subcommand)]
 pub enum UserCommand {
@@ -54,36 +26,35 @@ pub enum UserCommand {
 }
 
 impl UserCommand {
-    pub async fn run(self, mut invocation: Invocation) -> Result<()> {
+    pub async fn run(self, invocation: &Invocation) -> Result<()> {
+        let settings = &invocation.settings;
+        let store = open_store(settings).await?;
         match self {
             Self::Add { name } => {
-                let store = open_store(&invocation.settings).await?;
-                print_link(&invocation.settings, &store, &store.add_user(&name).await?).await
+                let user = store.add_user(&name).await?;
+                print_link(settings, &store, &user).await?;
             }
             Self::List => {
-                open_store(&invocation.settings)
-                    .await?
-                    .users()
-                    .await?
-                    .iter()
-                    .for_each(|user| println!("{}", user.name));
-                Ok(())
-            }
-            Self::Remove { name, .. } => {
-                let store = open_store(&invocation.settings).await?;
-                let user = store.user_named(&name).await?;
-                let user = user.with_context(|| format!("there is no user called {name}"))?;
-                store.delete_user(user.id).await?;
-                println!("Deleted {} and all their data", user.name);
-                Ok(())
+                for user in store.users().await? {
+                    println!("{}", user.name);
+                }
             }
             Self::ResetPassword { name } => {
-                invocation.user = name.unwrap_or(invocation.user);
-                let (ledger, user) = invocation.open().await?;
-                passwords::replace(ledger.store(), user.id, None).await?;
-                print_link(&invocation.settings, ledger.store(), &user).await
+                let name = name.as_ref().unwrap_or(&invocation.user_name);
+                let user = find_user(&store, name).await?;
+                passwords::replace(&store, user.id, None).await?;
+                print_link(settings, &store, &user).await?;
+            }
+            Self::Remove { name, .. } => {
+                let user = store
+                    .user_named(&name)
+                    .await?
+                    .with_context(|| format!("there is no user called {name}"))?;
+                store.delete_user(user.id).await?;
+                println!("Deleted {} and all their data", user.name);
             }
         }
+        Ok(())
     }
 }
 
@@ -93,10 +64,8 @@ pub async fn print_sign_in_link(invocation: &Invocation) -> Result<()> {
 }
 
 async fn print_link(settings: &Settings, store: &Store, user: &User) -> Result<()> {
-    println!(
-        "{}",
-        credentials::sign_in_link(store, user.id, &settings.public_url(settings.address()?)?)
-            .await?
-    );
+    let public_url = settings.public_url(settings.address()?)?;
+    let link = credentials::sign_in_link(store, user.id, &public_url).await?;
+    println!("{link}");
     Ok(())
 }

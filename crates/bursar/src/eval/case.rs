@@ -11,27 +11,33 @@ pub struct Case {
     /// With its file's or skill's name in front.
     pub name: String,
     /// The file and line, for errors.
-    pub place: String,
+    pub location: String,
     pub ledger: Setup,
     pub messages: Vec<String>,
-    /// A file's name and content, sent with the first message.
-    pub attachment: Option<(String, Vec<u8>)>,
+    /// Sent with the first message.
+    pub attachment: Option<Attachment>,
     /// The reason for denying the first card. Every other card is approved.
     pub deny: Option<String>,
     pub expect: Vec<Check>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(default)]
-    ledger: Setup,
-    cases: Vec<Spanned<Written>>,
+pub struct Attachment {
+    pub name: String,
+    pub content: Vec<u8>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct CaseFile {
+    /// For each case that has none of its own.
+    #[serde(default)]
+    ledger: Setup,
+    cases: Vec<Spanned<WrittenCase>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenCase {
     name: String,
     ledger: Option<Setup>,
     say: String,
@@ -42,47 +48,55 @@ struct Written {
     expect: Vec<Check>,
 }
 
-/// `read` gives the content of an attachment, by its path from the file's folder.
+/// `group` goes in front of each case's name. `read_attachment` gives the content of a file, by
+/// its path from the folder of this one.
 pub fn parse(
     group: &str,
     path: &str,
     bytes: &[u8],
-    read: impl Fn(&str) -> Result<Vec<u8>>,
+    read_attachment: impl Fn(&str) -> Result<Vec<u8>>,
 ) -> Result<Vec<Case>> {
-    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    let file: File = serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
-        let line = error.location().map_or(1, |location| location.line());
-        anyhow!(
-            "{path}, line {line}: {}",
-            UserMessageFormatter.format_message(&error)
-        )
-    })?;
+    let file = parse_yaml(path, bytes)?;
     ensure!(!file.cases.is_empty(), "{path} has no cases");
-    let case = |Spanned {
-                    value: case,
-                    referenced,
-                    ..
-                }: Spanned<Written>| {
-        let place = format!("{path}, line {}", referenced.line());
+
+    let mut cases = Vec::new();
+    for spanned in file.cases {
+        let location = format!("{path}, line {}", spanned.referenced.line());
+        let written = spanned.value;
         ensure!(
-            case.expect.iter().any(Check::shows_work),
-            "{place}: a model that does nothing useful could pass this case. \
+            written.expect.iter().any(Check::shows_work),
+            "{location}: a model that does nothing useful could pass this case. \
              Add a check of the task itself: called, states, says or ledger"
         );
-        let attachment = case.attach.map(|name| {
-            let content = read(&name).with_context(|| format!("{place}: cannot attach {name}"));
-            content.map(|content| (name, content))
+        let attachment = match written.attach {
+            Some(name) => {
+                let content = read_attachment(&name)
+                    .with_context(|| format!("{location}: cannot attach {name}"))?;
+                Some(Attachment { name, content })
+            }
+            None => None,
+        };
+        let mut messages = vec![written.say];
+        messages.extend(written.then);
+        cases.push(Case {
+            name: format!("{group}: {}", written.name),
+            location,
+            ledger: written.ledger.unwrap_or_else(|| file.ledger.clone()),
+            messages,
+            attachment,
+            deny: written.deny,
+            expect: written.expect,
         });
-        Ok(Case {
-            name: format!("{group}: {}", case.name),
-            ledger: case.ledger.unwrap_or_else(|| file.ledger.clone()),
-            messages: [case.say].into_iter().chain(case.then).collect(),
-            attachment: attachment.transpose()?,
-            deny: case.deny,
-            expect: case.expect,
-            place,
-        })
-    };
-    file.cases.into_iter().map(case).collect()
+    }
+    Ok(cases)
+}
+
+fn parse_yaml(path: &str, bytes: &[u8]) -> Result<CaseFile> {
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+    serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
+        let line = error.location().map_or(1, |location| location.line());
+        let problem = UserMessageFormatter.format_message(&error);
+        anyhow!("{path}, line {line}: {problem}")
+    })
 }

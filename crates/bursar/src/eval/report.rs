@@ -2,96 +2,64 @@
 
 use std::fmt;
 
+use agent::Usage;
 use serde::Serialize;
 
-use super::trial::{Outcome, Run};
+use super::run::{Outcome, Run};
+use crate::terminal::printable;
+
+const TABLE_HEADER: &str = "  passed  rate  unaided  errors  calls  tools  tokens in    out  case";
 
 #[derive(Serialize)]
 pub struct Report {
     pub provider: &'static str,
     pub model: Option<String>,
     pub interrupted: bool,
-    pub cases: Vec<Row>,
+    pub cases: Vec<CaseReport>,
 }
 
+/// The runs of one case, either with skills or without.
 #[derive(Serialize)]
-pub struct Row {
-    name: String,
-    pub skills: bool,
-    runs: Vec<Run>,
+pub struct CaseReport {
+    pub name: String,
+    #[serde(rename = "skills")]
+    pub has_skills: bool,
+    pub runs: Vec<Run>,
 }
 
-impl Row {
-    pub fn new(name: &str, skills: bool) -> Self {
-        Self {
-            name: name.into(),
-            skills,
-            runs: Vec::new(),
-        }
+impl CaseReport {
+    pub fn has_outcome(&self, outcome: Outcome) -> bool {
+        self.runs.iter().any(|run| run.outcome == outcome)
     }
 
-    /// Returns a line of progress.
-    pub fn add(&mut self, run: Run) -> String {
-        let line = self.verdict(&run);
-        self.runs.push(run);
-        line
-    }
-
-    pub fn count(&self, outcome: Outcome) -> usize {
-        self.runs
-            .iter()
-            .filter(|run| run.outcome == outcome)
-            .count()
-    }
-
-    fn title(&self) -> String {
-        format!(
-            "{}{}",
-            self.name,
-            if self.skills { "" } else { " (without skills)" }
-        )
-    }
-
-    fn verdict(&self, run: &Run) -> String {
-        let (title, problems) = (self.title(), run.problems.join("; "));
-        printable(&match run.outcome {
+    /// One line that says how a run of this case went.
+    pub fn verdict(&self, run: &Run) -> String {
+        let title = self.title();
+        let problems = printable(&run.problems.join("; "));
+        match run.outcome {
             Outcome::Passed => format!("pass  {title}"),
             Outcome::Failed => format!("FAIL  {title}: {problems}"),
             Outcome::Error => format!("ERROR {title}: {problems}"),
-        })
+        }
+    }
+
+    fn title(&self) -> String {
+        let name = printable(&self.name);
+        if self.has_skills {
+            name
+        } else {
+            format!("{name} (without skills)")
+        }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for row in &self.cases {
-            if let Some(run) = row.runs.iter().find(|run| run.outcome != Outcome::Passed) {
-                writeln!(out, "{}", row.verdict(run))?;
-                run.trace
-                    .iter()
-                    .try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
-                writeln!(out)?;
-            }
-        }
-        let model = self.model.as_deref().unwrap_or("no model named");
-        writeln!(
-            out,
-            "{}, {model}. Calls and tokens are means for one run.\n",
-            self.provider
-        )?;
-        writeln!(
-            out,
-            "  passed  rate  unaided  errors  calls  tools  tokens in    out  case"
-        )?;
-        for row in &self.cases {
-            write_line(out, row.runs.iter().collect(), &printable(&row.title()))?;
-        }
-        for (skills, title) in [(true, "ALL"), (false, "ALL (without skills)")] {
-            let rows = self.cases.iter().filter(|row| row.skills == skills);
-            write_line(out, rows.flat_map(|row| &row.runs).collect(), title)?;
-        }
-        let runs = self.cases.iter().flat_map(|row| &row.runs);
-        if let Some(cost) = runs.map(|run| run.usage).sum::<agent::Usage>().cost {
+        self.write_first_failures(out)?;
+        self.write_table(out)?;
+        let runs = self.cases.iter().flat_map(|case| &case.runs);
+        let usage: Usage = runs.map(|run| run.usage).sum();
+        if let Some(cost) = usage.cost {
             writeln!(out, "\nCost: about ${cost:.2}")?;
         }
         if self.interrupted {
@@ -101,29 +69,71 @@ impl fmt::Display for Report {
     }
 }
 
-fn write_line(out: &mut fmt::Formatter, runs: Vec<&Run>, title: &str) -> fmt::Result {
+impl Report {
+    fn write_first_failures(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for case in &self.cases {
+            let Some(failure) = case.runs.iter().find(|run| !run.has_passed()) else {
+                continue;
+            };
+            writeln!(out, "{}", case.verdict(failure))?;
+            for line in &failure.trace {
+                writeln!(out, "    {}", printable(line))?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+
+    fn write_table(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let provider = self.provider;
+        let model = self.model.as_deref().unwrap_or("no model named");
+        writeln!(
+            out,
+            "{provider}, {model}. Calls and tokens are means for one run.\n"
+        )?;
+        writeln!(out, "{TABLE_HEADER}")?;
+
+        let mut runs_with_skills = Vec::new();
+        let mut runs_without_skills = Vec::new();
+        for case in &self.cases {
+            let runs: Vec<&Run> = case.runs.iter().collect();
+            write_table_line(out, &case.title(), &runs)?;
+            if case.has_skills {
+                runs_with_skills.extend(runs);
+            } else {
+                runs_without_skills.extend(runs);
+            }
+        }
+        write_table_line(out, "ALL", &runs_with_skills)?;
+        write_table_line(out, "ALL (without skills)", &runs_without_skills)
+    }
+}
+
+fn write_table_line(out: &mut fmt::Formatter, title: &str, runs: &[&Run]) -> fmt::Result {
     if runs.is_empty() {
         return Ok(());
     }
-    let count = |holds: fn(&Run) -> bool| runs.iter().filter(|run| holds(run)).count();
-    let mean =
-        |of: fn(&Run) -> f64| runs.iter().map(|run| of(run)).sum::<f64>() / runs.len() as f64;
-    let passed = count(|run| run.outcome == Outcome::Passed);
+    let passed = count(runs, Run::has_passed);
+    let score = format!("{passed}/{}", runs.len());
+    let rate = 100 * passed / runs.len();
+    let unaided = count(runs, |run| run.has_passed() && !run.governed);
+    let errors = count(runs, |run| run.outcome == Outcome::Error);
+    let calls = mean(runs, |run| run.model_calls as f64);
+    let tools = mean(runs, |run| run.tool_calls as f64);
+    let tokens_in = mean(runs, |run| run.usage.input as f64);
+    let tokens_out = mean(runs, |run| run.usage.output as f64);
     writeln!(
         out,
-        "{:>8} {:>4}% {:>8} {:>7} {:>6.1} {:>6.1} {:>10.0} {:>6.0}  {title}",
-        format!("{passed}/{}", runs.len()),
-        100 * passed / runs.len(),
-        count(|run| run.outcome == Outcome::Passed && !run.governed),
-        count(|run| run.outcome == Outcome::Error),
-        mean(|run| run.model_calls as f64),
-        mean(|run| run.tool_calls as f64),
-        mean(|run| run.usage.input as f64),
-        mean(|run| run.usage.output as f64),
+        "{score:>8} {rate:>4}% {unaided:>8} {errors:>7} {calls:>6.1} {tools:>6.1} \
+         {tokens_in:>10.0} {tokens_out:>6.0}  {title}"
     )
 }
 
-/// A model's words must not be able to send escape codes to the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+fn count(runs: &[&Run], condition: fn(&Run) -> bool) -> usize {
+    runs.iter().filter(|run| condition(run)).count()
+}
+
+fn mean(runs: &[&Run], measure: fn(&Run) -> f64) -> f64 {
+    let total: f64 = runs.iter().map(|run| measure(run)).sum();
+    total / runs.len() as f64
 }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jiff::ToSpan;
-use ledger::{BudgetEdit, Currency, Ledger, Money, Month, NewTransaction, Origin, TransactionType};
+use jiff::civil::Date;
+use ledger::{
+    BudgetEdit, Catalog, Currency, Ledger, Money, Month, NewTransaction, Origin, TransactionType,
+};
 use serde::Deserialize;
 use store::User;
 
@@ -13,7 +16,7 @@ use store::User;
 pub struct Setup {
     /// Starts from what `bursar sample-data` loads.
     sample: bool,
-    transactions: Vec<Entry>,
+    transactions: Vec<WrittenTransaction>,
     /// US dollars for one of each currency.
     rates: BTreeMap<String, String>,
     /// For each category, from this month on.
@@ -22,7 +25,7 @@ pub struct Setup {
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct WrittenTransaction {
     amount: String,
     #[serde(rename = "type")]
     kind: Option<TransactionType>,
@@ -41,34 +44,16 @@ impl Setup {
     pub async fn load(&self, ledger: &Ledger, user: &User) -> Result<()> {
         let today = user.today(ledger.store().clock());
         if self.sample {
-            ledger
-                .apply(
-                    user.id,
-                    &ledger.sample_data(user, today).await?,
-                    Origin::Cli,
-                )
-                .await?;
+            let changes = ledger.sample_data(user, today).await?;
+            ledger.apply(user.id, &changes, Origin::Cli).await?;
         }
+
         let mut draft = ledger.draft(user).await?;
         let home = draft.catalog().home();
         draft.default_home(home)?;
-        for entry in self.transactions.iter().cloned() {
-            let month = |ago| today.first_of_month() - i32::from(ago).months();
-            let date = entry.months_ago.map_or(today, month) - i32::from(entry.days_ago).days();
-            let account = entry.account.unwrap_or_default();
-            let currency = entry
-                .currency
-                .unwrap_or(draft.catalog().currency_for(&account));
-            draft.log(&NewTransaction {
-                amount: Money::parse(&entry.amount, currency)?,
-                kind: entry.kind.unwrap_or(TransactionType::Expense),
-                payee: entry.payee.unwrap_or_default(),
-                note: entry.note.unwrap_or_default(),
-                category: entry.category.unwrap_or_default(),
-                account,
-                date: Some(date),
-                file_id: None,
-            })?;
+        for written in &self.transactions {
+            let transaction = written.resolve(draft.catalog(), today)?;
+            draft.log(&transaction)?;
         }
         for (currency, rate) in &self.rates {
             draft
@@ -89,5 +74,30 @@ impl Setup {
             ledger.apply(user.id, &changes, Origin::Cli).await?;
         }
         Ok(())
+    }
+}
+
+impl WrittenTransaction {
+    fn resolve(&self, catalog: &Catalog, today: Date) -> Result<NewTransaction> {
+        let account = self.account.clone().unwrap_or_default();
+        let currency = self.currency.unwrap_or(catalog.currency_for(&account));
+        Ok(NewTransaction {
+            amount: Money::parse(&self.amount, currency)?,
+            kind: self.kind.unwrap_or(TransactionType::Expense),
+            payee: self.payee.clone().unwrap_or_default(),
+            note: self.note.clone().unwrap_or_default(),
+            category: self.category.clone().unwrap_or_default(),
+            account,
+            date: Some(self.date(today)),
+            file_id: None,
+        })
+    }
+
+    fn date(&self, today: Date) -> Date {
+        let start = match self.months_ago {
+            Some(months) => today.first_of_month() - i32::from(months).months(),
+            None => today,
+        };
+        start - i32::from(self.days_ago).days()
     }
 }

@@ -3,46 +3,27 @@
 use std::sync::Arc;
 
 use agent::model::ServerSettings;
-use agent::{Agent, Cursor, Decision, Event, Log, Message, Status, Usage};
+use agent::{Agent, Event, Log, Status};
 use anyhow::{Result, ensure};
 use finance_tools::Finance;
-use futures::TryStreamExt;
 use ledger::Ledger;
-use ledger::text::clip;
 use reports::{Query, Reports};
-use serde::Serialize;
 use serde_json::{Value, json};
+use skills_core::Registry;
 use store::{Store, User};
 use tempfile::TempDir;
 
 use super::case::Case;
-use super::check::{Check, Evidence};
+use super::check::Check;
+use super::conversation::{MAX_CARDS, converse};
+use super::grade::{Evidence, find_problem};
+use super::run::{Outcome, Run};
 use super::suite::Skills;
 
-/// Each decision starts a new run, so the agent's own limit on steps cannot end such a loop.
-const MAX_CARDS: usize = 20;
-const MAX_TRACE_CHARS: usize = 600;
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Passed,
-    Failed,
-    /// The provider or the app failed, so nothing was graded.
-    Error,
-}
-
-#[derive(Serialize)]
-pub struct Run {
-    pub outcome: Outcome,
-    pub problems: Vec<String>,
-    /// The harness held a call back until the model had read a skill.
-    pub governed: bool,
-    pub model_calls: usize,
-    pub tool_calls: usize,
-    pub usage: Usage,
-    pub trace: Vec<String>,
-}
+/// The one tool that is offered only inside a thread.
+const UNLOAD_SKILL: &str = "unload_skill";
+/// The agent's error begins with these words when it ends a run that goes in circles.
+const MODEL_AT_FAULT: &str = "The model ";
 
 pub struct Trial<'a> {
     case: &'a Case,
@@ -51,7 +32,14 @@ pub struct Trial<'a> {
     ledger: Ledger,
     reports: Reports,
     user: User,
+    /// Holds the database, and deletes it when dropped.
     _folder: TempDir,
+}
+
+/// A check, with what its query gave before the conversation.
+struct PreparedCheck<'a> {
+    check: &'a Check,
+    rows_before: Vec<Vec<Value>>,
 }
 
 impl<'a> Trial<'a> {
@@ -62,16 +50,21 @@ impl<'a> Trial<'a> {
     ) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let store = Store::sqlite(&folder.path().join("eval.db"), schema::MIGRATIONS).await?;
-        let (ledger, user) = (Ledger::new(store.clone()), store.owner().await?);
+        let user = store.owner().await?;
+        let ledger = Ledger::new(store.clone());
         case.ledger.load(&ledger, &user).await?;
+
         let reports = Reports::new(ledger.clone());
         let host = Arc::new(Finance::new(reports.clone()));
-        let built_in = skills
-            .map(|skills| skills.built_in.clone())
-            .unwrap_or_default();
+        let built_in = match skills {
+            Some(skills) => skills.built_in.clone(),
+            None => Registry::default(),
+        };
         let agent = Agent::new(store, host, built_in, models.clone());
-        for skill in skills.iter().flat_map(|skills| &skills.own) {
-            agent.save_skill(user.id, skill.clone()).await?;
+        if let Some(skills) = skills {
+            for skill in &skills.own {
+                agent.save_skill(user.id, skill.clone()).await?;
+            }
         }
         Ok(Self {
             case,
@@ -84,194 +77,135 @@ impl<'a> Trial<'a> {
         })
     }
 
-    /// Refuses a check that could never fail or never pass. Returns the name of the model.
-    pub async fn validate(self) -> Result<Option<String>> {
+    /// The name of the model that would answer.
+    pub async fn model(&self) -> Result<Option<String>> {
+        Ok(self.agent.models().selection(self.user.id).await?.model)
+    }
+
+    /// Refuses a check that could never fail or never pass.
+    pub async fn validate(&self) -> Result<()> {
         let tools = self.agent.tools_outside_threads(&self.user).await;
-        let catalog = self.agent.skills().sync(self.user.id).await;
+        let skills = self.agent.skills().sync(self.user.id).await;
         for check in &self.case.expect {
-            for tool in check.tools().filter(|tool| *tool != "unload_skill") {
+            for name in check.tools() {
+                let is_offered = tools.iter().any(|tool| tool.spec.name == name);
                 ensure!(
-                    tools.iter().any(|offered| offered.spec.name == tool),
-                    "there is no tool {tool}"
+                    is_offered || name == UNLOAD_SKILL,
+                    "there is no tool {name}"
                 );
             }
-            let rows = self.rows(check).await?;
+            let rows = self.query_rows(check).await?;
             match check {
-                Check::Loaded(skill) | Check::NotLoaded(skill) => {
+                Check::Loaded(name) | Check::NotLoaded(name) => {
+                    let is_offered = skills.offered().get(name).is_some();
+                    ensure!(is_offered, "there is no skill {name}");
+                }
+                Check::States(query) | Check::NotStates(query) => {
+                    let is_all_numbers = rows.iter().flatten().all(Value::is_number);
                     ensure!(
-                        catalog.offered().get(skill).is_some(),
-                        "there is no skill {skill}"
+                        !rows.is_empty() && is_all_numbers,
+                        "{query} must give amounts, but gives {}",
+                        json!(rows)
                     );
                 }
-                Check::States(query) | Check::NotStates(query) => ensure!(
-                    !rows.is_empty() && rows.iter().flatten().all(Value::is_number),
-                    "{query} must give amounts, but gives {}",
-                    json!(rows)
-                ),
                 _ => {}
             }
         }
-        let model = self.agent.models().selection(self.user.id).await?.model;
-        self.ledger.store().close().await;
-        Ok(model)
+        Ok(())
     }
 
-    async fn rows(&self, check: &Check) -> Result<Vec<Vec<Value>>> {
+    pub async fn run(&self) -> Result<Run> {
+        let checks = self.prepare_checks().await?;
+        let revision_before = self.ledger.revision(self.user.id).await?;
+        let mut log = Log::default();
+        if let Err(error) = converse(&self.agent, &self.user, self.case, &mut log).await {
+            // Such as an attachment that the app refuses. The other runs go on.
+            let message = error.to_string();
+            log.push(Arc::new(Event::Error { message }));
+        }
+        if let Some(run) = cut_short(&log) {
+            return Ok(run);
+        }
+
+        let is_ledger_changed = self.ledger.revision(self.user.id).await? != revision_before;
+        let mut problems = Vec::new();
+        for check in checks {
+            problems.extend(self.grade(check, &log, is_ledger_changed).await);
+        }
+        let outcome = if problems.is_empty() {
+            Outcome::Passed
+        } else {
+            Outcome::Failed
+        };
+        Ok(Run::new(outcome, problems, &log))
+    }
+
+    pub async fn close(self) {
+        self.ledger.store().close().await;
+    }
+
+    async fn prepare_checks(&self) -> Result<Vec<PreparedCheck<'a>>> {
+        let mut prepared = Vec::new();
+        for check in &self.case.expect {
+            // A run without skills is judged on the task alone.
+            if !self.has_skills && check.is_about_skills() {
+                continue;
+            }
+            let rows_before = self.query_rows(check).await?;
+            prepared.push(PreparedCheck { check, rows_before });
+        }
+        Ok(prepared)
+    }
+
+    /// What is wrong, if anything.
+    async fn grade(
+        &self,
+        prepared: PreparedCheck<'_>,
+        log: &Log,
+        is_ledger_changed: bool,
+    ) -> Option<String> {
+        let PreparedCheck { check, rows_before } = prepared;
+        let rows = match check {
+            Check::Ledger { .. } => match self.query_rows(check).await {
+                Ok(rows_after) => rows_after,
+                Err(error) => return Some(format!("the ledger query failed: {error}")),
+            },
+            _ => rows_before,
+        };
+        let evidence = Evidence {
+            log,
+            is_ledger_changed,
+            rows: &rows,
+        };
+        find_problem(check, &evidence)
+    }
+
+    /// What the check's query gives now. A check without a query has no rows.
+    async fn query_rows(&self, check: &Check) -> Result<Vec<Vec<Value>>> {
         let Some(query) = check.query() else {
             return Ok(Vec::new());
         };
-        Ok(self
-            .reports
-            .query(&self.user, Query::new(query))
-            .await?
-            .rows)
-    }
-
-    pub async fn run(self) -> Result<Run> {
-        let mut checks = Vec::new();
-        for check in self
-            .case
-            .expect
-            .iter()
-            .filter(|it| self.has_skills || !it.is_about_skills())
-        {
-            checks.push((check, self.rows(check).await?));
-        }
-        let revision = self.ledger.revision(self.user.id).await?;
-        let mut log = Log::default();
-        // Such as an attachment that the app refuses. The other runs go on.
-        if let Err(error) = self.converse(&mut log).await {
-            log.push(
-                Event::Error {
-                    message: error.to_string(),
-                }
-                .into(),
-            );
-        }
-        let is_changed = self.ledger.revision(self.user.id).await? != revision;
-
-        let events = || log.events().iter().map(Arc::as_ref);
-        let error = events().find_map(|event| match event {
-            Event::Error { message } => Some(message.clone()),
-            _ => None,
-        });
-        let (mut outcome, mut problems) = (Outcome::Failed, Vec::from_iter(error));
-        if log.status() == Some(Status::Waiting) {
-            problems.push(format!("asked for more than {MAX_CARDS} approvals"));
-        } else if let Some(error) = problems.first() {
-            // The agent begins with these words when it ends a run that goes in circles.
-            if !error.starts_with("The model ") {
-                outcome = Outcome::Error;
-            }
-        } else {
-            for (check, rows_before) in checks {
-                let rows = match check {
-                    Check::Ledger { .. } => self.rows(check).await,
-                    _ => Ok(rows_before),
-                };
-                problems.extend(match rows {
-                    Ok(rows) => check.grade(Evidence {
-                        log: &log,
-                        is_changed,
-                        rows: &rows,
-                    }),
-                    Err(error) => Some(format!("the ledger query failed: {error}")),
-                });
-            }
-        }
-        self.ledger.store().close().await;
-        let results = || {
-            log.exchanges(0..log.events().len())
-                .into_iter()
-                .map(|it| it.result)
-        };
-        Ok(Run {
-            outcome: if problems.is_empty() {
-                Outcome::Passed
-            } else {
-                outcome
-            },
-            problems,
-            governed: results()
-                .flatten()
-                .any(|it| it.output()["error"] == "read_skill_first"),
-            model_calls: events()
-                .filter(|event| matches!(event, Event::Reply(_)))
-                .count(),
-            tool_calls: results().count(),
-            usage: log.usage(),
-            trace: events()
-                .flat_map(trace)
-                .map(|line| clip(&line, MAX_TRACE_CHARS))
-                .collect(),
-        })
-    }
-
-    /// Plays the user's part, until the messages run out or a run does not finish.
-    async fn converse(&self, log: &mut Log) -> Result<()> {
-        let Self {
-            agent, user, case, ..
-        } = self;
-        let thread = agent.create_thread(user.id).await?;
-        let mut files = Vec::new();
-        if let Some((name, content)) = &case.attachment {
-            files.push(agent.save_file(user.id, name, content.clone()).await?);
-        }
-        let mut denial = case.deny.clone().map(|reason| Decision::Deny {
-            reason: Some(reason),
-        });
-        for text in &case.messages {
-            let message = Message {
-                text: text.clone(),
-                files: std::mem::take(&mut files),
-            };
-            agent.send(user, &thread, message).await?;
-            self.catch_up(&thread, log).await?;
-            for _ in 0..MAX_CARDS {
-                let Some(card) = agent.pending_approvals(user.id).await?.into_iter().next() else {
-                    break;
-                };
-                agent
-                    .decide(user, &card.id, denial.take().unwrap_or(Decision::Approve))
-                    .await?;
-                self.catch_up(&thread, log).await?;
-            }
-            if log.status() != Some(Status::Finished) {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds to `log` until the run ends or waits.
-    async fn catch_up(&self, thread: &str, log: &mut Log) -> Result<()> {
-        let updates = self
-            .agent
-            .follow(self.user.id, thread, Cursor::at(log.events().len()));
-        for update in updates.try_concat().await? {
-            if let agent::Update::Event { event, .. } = update {
-                log.push(event);
-            }
-        }
-        Ok(())
+        let result = self.reports.query(&self.user, Query::new(query)).await?;
+        Ok(result.rows)
     }
 }
 
-fn trace(event: &Event) -> Vec<String> {
-    match event {
-        Event::User { text, .. } => vec![format!("user: {text}")],
-        Event::Reply(reply) => {
-            let text = Some(reply.text()).filter(|text| !text.is_empty());
-            let calls = reply
-                .calls()
-                .map(|it| format!("call: {} {}", it.name, json!(it.arguments)));
-            text.map(|text| format!("model: {text}"))
-                .into_iter()
-                .chain(calls)
-                .collect()
-        }
-        Event::Result(result) => vec![format!("result: {} {}", result.name, result.output())],
-        Event::Approval { summary, .. } => vec![format!("card: {summary}")],
-        _ => Vec::new(),
+/// The record of a conversation that did not reach its end, and so is not graded.
+fn cut_short(log: &Log) -> Option<Run> {
+    let error = log.events().iter().find_map(|event| match event.as_ref() {
+        Event::Error { message } => Some(message.clone()),
+        _ => None,
+    });
+    if log.status() == Some(Status::Waiting) {
+        let mut problems = Vec::from_iter(error);
+        problems.push(format!("asked for more than {MAX_CARDS} approvals"));
+        return Some(Run::new(Outcome::Failed, problems, log));
     }
+    let error = error?;
+    let outcome = if error.starts_with(MODEL_AT_FAULT) {
+        Outcome::Failed
+    } else {
+        Outcome::Error
+    };
+    Some(Run::new(outcome, vec![error], log))
 }
