@@ -4,36 +4,42 @@
 //! and `stress`, and any ledger sizes in rows. `BURSAR_TEST_POSTGRES` moves it to PostgreSQL.
 
 mod baseline;
+mod comparison;
 mod files;
+mod generated;
 mod measure;
 mod model;
+mod requests;
 mod sizes;
 mod stress;
 #[expect(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
+mod table;
 
-const SIZES: [usize; 3] = [2_000, 20_000, 200_000];
+const DEFAULT_SIZES: [usize; 3] = [2_000, 20_000, 200_000];
 
 #[tokio::main]
 async fn main() {
-    let arguments: Vec<String> = std::env::args()
-        .skip(1)
-        .filter(|word| !word.starts_with('-'))
-        .collect();
-    let mut rows: Vec<usize> = arguments
-        .iter()
-        .filter_map(|word| word.parse().ok())
-        .collect();
-    let wants = {
-        let names_no_part = rows.len() == arguments.len();
-        move |part: &str| names_no_part || arguments.iter().any(|word| word == part)
-    };
-    if rows.is_empty() {
-        rows = SIZES.into();
+    let mut sizes: Vec<usize> = Vec::new();
+    let mut parts = Vec::new();
+    // Cargo passes flags of its own, such as `--bench`.
+    let words = std::env::args().skip(1);
+    for word in words.filter(|word| !word.starts_with('-')) {
+        match word.parse() {
+            Ok(size) => sizes.push(size),
+            Err(_) => parts.push(word),
+        }
     }
-    let seed = std::env::var("BURSAR_TEST_SEED")
-        .map_or_else(|_| fastrand::u64(..1_000_000), |seed| seed.parse().unwrap());
+    if sizes.is_empty() {
+        sizes = DEFAULT_SIZES.into();
+    }
+    let wants = |part: &str| parts.is_empty() || parts.iter().any(|word| word == part);
+
+    let seed = match std::env::var("BURSAR_TEST_SEED") {
+        Ok(seed) => seed.parse().unwrap(),
+        Err(_) => fastrand::u64(..1_000_000),
+    };
     let database = if std::env::var_os("BURSAR_TEST_POSTGRES").is_some() {
         "PostgreSQL"
     } else {
@@ -45,10 +51,10 @@ async fn main() {
         baseline::run(seed).await;
     }
     if wants("sizes") {
-        sizes::ledgers(seed, &rows).await;
+        sizes::ledgers(seed, &sizes).await;
     }
     if wants("formats") {
-        sizes::formats(seed, &rows).await;
+        sizes::formats(seed, &sizes).await;
     }
     if wants("stress") {
         stress::run(seed).await;

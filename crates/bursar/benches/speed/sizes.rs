@@ -1,13 +1,19 @@
 //! How each page, request and command grows with the ledger.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::measure::{body, command, figure, heading, median, memory, timed};
+use crate::measure::{
+    CommandCost, command_cost, import_cost, median_ms, memory_mib, time_ms, timed,
+};
+use crate::requests::{body, query, say_in_new_thread, undo, upload};
 use crate::support::{Client, Install};
-use crate::{files, model};
+use crate::table::{figure, print_heading, print_row};
+use crate::{files, generated, model};
 
 /// The most that one statement may hold.
 const ROWS_PER_FILE: usize = 250_000;
+const TOP_PAYEES: &str = "SELECT payee, SUM(amount) FROM transactions WHERE type = 'expense' \
+    GROUP BY 1 ORDER BY 2 DESC LIMIT 10";
 const PAGES: [&str; 22] = [
     "/",
     "/overview",
@@ -33,269 +39,233 @@ const PAGES: [&str; 22] = [
     "/settings/data",
 ];
 
-type Column = Vec<(String, String)>;
+/// What was measured for one size of ledger.
+struct Column {
+    size: usize,
+    cells: Vec<Cell>,
+}
 
-fn print(title: &str, sizes: &[usize], columns: &[Column]) {
-    let names: Vec<String> = sizes.iter().map(|rows| format!("{rows} rows")).collect();
-    heading(
-        title,
-        &["Work"]
-            .into_iter()
-            .chain(names.iter().map(String::as_str))
-            .collect::<Vec<_>>(),
-    );
-    for (index, (work, _)) in columns[0].iter().enumerate() {
-        println!(
-            "| {work} | {} |",
-            columns
-                .iter()
-                .map(|column| column[index].1.as_str())
-                .collect::<Vec<_>>()
-                .join(" | ")
-        );
+struct Cell {
+    work: String,
+    text: String,
+}
+
+impl Column {
+    fn new(size: usize) -> Self {
+        Self {
+            size,
+            cells: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, work: &str, value: f64) {
+        self.cells.push(Cell {
+            work: work.to_owned(),
+            text: figure(value),
+        });
+    }
+
+    fn add_command(&mut self, work: &str, cost: CommandCost) {
+        self.cells.push(Cell {
+            work: work.to_owned(),
+            text: format!("{} ({:.0} MiB)", figure(cost.ms), cost.peak_mib),
+        });
     }
 }
 
-fn with_peak((time, peak): (f64, f64)) -> String {
-    format!("{} ({peak:.0} MiB)", figure(time))
+/// Every column has the same work in the same order.
+fn print_table(title: &str, columns: &[Column]) {
+    let names: Vec<String> = columns
+        .iter()
+        .map(|column| format!("{} rows", column.size))
+        .collect();
+    let mut header = vec!["Work"];
+    header.extend(names.iter().map(String::as_str));
+    print_heading(title, &header);
+
+    for (index, cell) in columns[0].cells.iter().enumerate() {
+        let mut row = vec![cell.work.as_str()];
+        for column in columns {
+            row.push(&column.cells[index].text);
+        }
+        print_row(&row);
+    }
 }
 
 pub async fn formats(seed: u64, sizes: &[usize]) {
     let mut columns = Vec::new();
     for &size in sizes {
-        let (rows, mut column) = (files::rows(seed, size), Column::new());
-        for (name, write) in files::FORMATS {
+        let transactions = generated::transactions(seed, size);
+        let mut column = Column::new(size);
+        for (format, write) in files::FORMATS {
             let install = Install::new().await;
+            // Creates the database, which is not to be timed.
             install.run(&["token"]).await;
-            let file = install.write("statement", write(&rows));
-            column.push((
-                name.into(),
-                with_peak(
-                    command(
-                        &install,
-                        &["import", file.to_str().unwrap(), "--account", "Checking"],
-                    )
-                    .await,
-                ),
-            ));
-            assert_eq!(
-                install.rows("SELECT COUNT(*) FROM transactions").await,
-                json!([[size]]),
-                "{name}"
-            );
+            let cost = import_cost(&install, "statement", write(&transactions)).await;
+            column.add_command(format, cost);
+            let count = install.rows("SELECT COUNT(*) FROM transactions").await;
+            assert_eq!(count, json!([[size]]), "{format}");
         }
         columns.push(column);
     }
-    print("`bursar import` by format, ms", sizes, &columns);
+    print_table("`bursar import` by format, ms", &columns);
 }
 
 pub async fn ledgers(seed: u64, sizes: &[usize]) {
     let mut columns = Vec::new();
     for &size in sizes {
-        columns.push(ledger(seed, size).await);
+        columns.push(measure_ledger(seed, size).await);
     }
-    print("By size of ledger, ms", sizes, &columns);
+    print_table("By size of ledger, ms", &columns);
 }
 
-async fn upload(client: &Client, content: &[u8]) -> String {
-    let saved: Value = body(
-        client
-            .upload("/api/files?name=statement.csv", content)
-            .await,
-    )
-    .await
-    .parse()
-    .unwrap();
-    saved["id"].as_str().unwrap().to_owned()
-}
-
-async fn ledger(seed: u64, size: usize) -> Column {
+async fn measure_ledger(seed: u64, size: usize) -> Column {
     let model = model::start().await;
     let install = Install::new().await.with_model(&model);
-    let statements: Vec<Vec<u8>> = files::rows(seed, size)
+    let statements: Vec<Vec<u8>> = generated::transactions(seed, size)
         .chunks(ROWS_PER_FILE)
         .map(files::csv)
         .collect();
-    let mut column = imports(&install, &statements).await;
-    let mut add = |work: &str, time: f64| column.push((work.into(), figure(time)));
+    let mut column = Column::new(size);
+    measure_imports(&mut column, &install, &statements).await;
 
     let server = install.serve().await;
-    let (api, browser) = (
-        install.client(&server, "owner").await,
-        install.session(&server, "owner").await,
-    );
-    let query = async |sql: &str| body(api.post("/api/query", json!({ "query": sql })).await).await;
-    add(
-        "First query after start-up, which builds the sandbox",
-        timed(query(model::BY_CATEGORY)).await.0,
-    );
-    let month = jiff::Timestamp::now().strftime("%Y-01").to_string();
-    for category in ["Groceries", "Dining", "Transport"] {
-        body(
-            browser
-                .form(
-                    "/budgets",
-                    &[
-                        ("month", &month),
-                        ("category", category),
-                        ("amount", "400"),
-                        ("rollover", "on"),
-                    ],
-                )
-                .await,
-        )
-        .await;
-    }
-    query(model::BY_CATEGORY).await;
-    add(
-        "Totals by category",
-        median(9, async || query(model::BY_CATEGORY).await).await,
-    );
-    let payees = "SELECT payee, SUM(amount) FROM transactions WHERE type = 'expense' GROUP BY 1 ORDER BY 2 DESC LIMIT 10";
-    add("Top payees", median(9, async || query(payees).await).await);
-    add(
-        "A chat turn that draws a chart",
-        median(9, async || {
-            api.say(&api.new_thread().await, "@chart@").await
-        })
-        .await,
-    );
-    for page in PAGES {
-        add(
-            &format!("`GET {page}`"),
-            median(9, async || browser.page(page).await).await,
-        );
-    }
+    let api = install.client(&server, "owner").await;
+    let browser = install.session(&server, "owner").await;
+    let time = time_ms(query(&api, model::BY_CATEGORY)).await;
+    column.add("First query after start-up, which builds the sandbox", time);
 
-    let log = async || {
-        api.approve(api.say(&api.new_thread().await, "@log@").await.approval())
-            .await
-    };
-    add("Log a row in chat and approve it", median(3, log).await);
-    add(
-        "First query after a write",
-        timed(query(model::BY_CATEGORY)).await.0,
-    );
-    add(
-        "Undo that row",
-        timed(async { body(api.post("/api/undo", json!({})).await).await })
-            .await
-            .0,
-    );
-    add(
-        "First `GET /overview` after a write",
-        timed(browser.page("/overview")).await.0,
-    );
-    add(
-        "Export CSV from Settings",
-        timed(browser.page("/settings/export/csv")).await.0,
-    );
+    set_budgets(&browser).await;
+    measure_reads(&mut column, &api, &browser).await;
+    measure_writes(&mut column, &api, &browser).await;
+    let time = time_ms(browser.page("/settings/export/csv")).await;
+    column.add("Export CSV from Settings", time);
+    measure_skills(&mut column, &api).await;
+    let memory = memory_mib(&server);
+    column.add("The server's memory after all this, MiB", memory);
 
-    let skill = |version| {
-        format!(
-            "---\nname: timed\ndescription: Version {version}.\n---\n{}",
-            "Do it well. ".repeat(400)
-        )
-    };
-    add(
-        "Upload a skill",
-        median(9, async || {
-            body(api.upload("/api/skills", skill(fastrand::u32(..))).await).await
-        })
-        .await,
-    );
-    add(
-        "Sync a changed skill",
-        timed(api.page("/api/skills")).await.0,
-    );
-    add(
-        "Sync with nothing changed",
-        median(9, async || api.page("/api/skills").await).await,
-    );
-    add(
-        "The server's memory after all this, MiB",
-        memory(&server, "VmRSS"),
-    );
-
-    let export = |format| ["export", "--format", format];
-    for arguments in [
-        ["sql", "--json", model::BY_CATEGORY],
-        export("csv"),
-        export("json"),
-        export("journal"),
-    ] {
-        let shown = if arguments[0] == "sql" {
-            "sql".into()
-        } else {
-            arguments.join(" ")
-        };
-        column.push((
-            format!("`bursar {shown}`"),
-            with_peak(command(&install, &arguments).await),
-        ));
-    }
+    measure_commands(&mut column, &install).await;
     column
 }
 
 /// Imports by the API, undoes that, and leaves the same files imported by the Import page.
-async fn imports(install: &Install, statements: &[Vec<u8>]) -> Column {
+async fn measure_imports(column: &mut Column, install: &Install, statements: &[Vec<u8>]) {
     let server = install.serve().await;
-    let (api, browser) = (
-        install.client(&server, "owner").await,
-        install.session(&server, "owner").await,
-    );
-    let by_api = async || {
-        for statement in statements {
-            body(
-                api.post(
-                    "/api/imports",
-                    json!({ "file": upload(&api, statement).await, "account": "Checking" }),
-                )
-                .await,
-            )
-            .await;
-        }
-    };
-    let mut times = vec![("Upload and import by the API", timed(by_api()).await.0)];
-    let undo = async || body(api.post("/api/undo", json!({})).await).await;
-    times.push((
-        "Undo the import",
-        median(statements.len(), undo).await * statements.len() as f64,
-    ));
+    let api = install.client(&server, "owner").await;
+    let browser = install.session(&server, "owner").await;
 
-    let (mut previewing, mut applying) = (0.0, 0.0);
+    let time = time_ms(import_by_api(&api, statements)).await;
+    column.add("Upload and import by the API", time);
+    let time_for_each = median_ms(statements.len(), async || undo(&api).await).await;
+    column.add("Undo the import", time_for_each * statements.len() as f64);
+
+    let mut preview_ms = 0.0;
+    let mut apply_ms = 0.0;
     for statement in statements {
-        let file = upload(&browser, statement).await;
-        let submit = async |apply: &str| {
-            body(
-                browser
-                    .form(
-                        "/import",
-                        &[("file", &file), ("account", "Checking"), ("apply", apply)],
-                    )
-                    .await,
-            )
-            .await
-        };
-        let (time, preview) = timed(submit("")).await;
-        let fingerprint = preview
-            .split(r#"name="apply" value=""#)
-            .nth(1)
-            .unwrap()
-            .split('"')
-            .next()
-            .unwrap();
-        let (more, applied) = timed(submit(fingerprint)).await;
-        assert!(applied.contains(r#"name="undo""#), "{applied}");
-        (previewing, applying) = (previewing + time, applying + more);
+        let file = upload(&browser, "statement.csv", statement.as_slice()).await;
+        let preview = timed(submit_import_form(&browser, &file, "")).await;
+        let fingerprint = fingerprint_in(&preview.value);
+        let applied = timed(submit_import_form(&browser, &file, fingerprint)).await;
+        let page = applied.value;
+        assert!(page.contains(r#"name="undo""#), "{page}");
+        preview_ms += preview.ms;
+        apply_ms += applied.ms;
     }
-    times.extend([
-        ("Import page: preview", previewing),
-        ("Import page: apply", applying),
-    ]);
-    times.push(("Import the same file again", timed(by_api()).await.0));
-    times
-        .into_iter()
-        .map(|(work, time)| (work.into(), figure(time)))
-        .collect()
+    column.add("Import page: preview", preview_ms);
+    column.add("Import page: apply", apply_ms);
+
+    let time = time_ms(import_by_api(&api, statements)).await;
+    column.add("Import the same file again", time);
+}
+
+async fn import_by_api(api: &Client, statements: &[Vec<u8>]) {
+    for statement in statements {
+        let file = upload(api, "statement.csv", statement.as_slice()).await;
+        let request = json!({ "file": file, "account": "Checking" });
+        body(api.post("/api/imports", request).await).await;
+    }
+}
+
+/// Applies the preview that has this fingerprint. With an empty one, it only previews.
+async fn submit_import_form(browser: &Client, file: &str, fingerprint: &str) -> String {
+    let fields = [
+        ("file", file),
+        ("account", "Checking"),
+        ("apply", fingerprint),
+    ];
+    body(browser.form("/import", &fields).await).await
+}
+
+fn fingerprint_in(preview: &str) -> &str {
+    let (_, from_field) = preview.split_once(r#"name="apply""#).unwrap();
+    let (_, from_value) = from_field.split_once(r#"value=""#).unwrap();
+    let (fingerprint, _) = from_value.split_once('"').unwrap();
+    fingerprint
+}
+
+async fn set_budgets(browser: &Client) {
+    let january = jiff::Timestamp::now().strftime("%Y-01").to_string();
+    for category in ["Groceries", "Dining", "Transport"] {
+        let fields = [
+            ("month", january.as_str()),
+            ("category", category),
+            ("amount", "400"),
+            ("rollover", "on"),
+        ];
+        body(browser.form("/budgets", &fields).await).await;
+    }
+}
+
+async fn measure_reads(column: &mut Column, api: &Client, browser: &Client) {
+    // Brings the sandbox up to date, which is not to be timed.
+    query(api, model::BY_CATEGORY).await;
+    let time = median_ms(9, async || query(api, model::BY_CATEGORY).await).await;
+    column.add("Totals by category", time);
+    let time = median_ms(9, async || query(api, TOP_PAYEES).await).await;
+    column.add("Top payees", time);
+    let time = median_ms(9, async || say_in_new_thread(api, "@chart@").await).await;
+    column.add("A chat turn that draws a chart", time);
+    for page in PAGES {
+        let time = median_ms(9, async || browser.page(page).await).await;
+        column.add(&format!("`GET {page}`"), time);
+    }
+}
+
+async fn measure_writes(column: &mut Column, api: &Client, browser: &Client) {
+    let log_and_approve = async || {
+        let proposed = say_in_new_thread(api, "@log@").await;
+        api.approve(proposed.approval()).await
+    };
+    let time = median_ms(3, log_and_approve).await;
+    column.add("Log a row in chat and approve it", time);
+    let time = time_ms(query(api, model::BY_CATEGORY)).await;
+    column.add("First query after a write", time);
+    let time = time_ms(undo(api)).await;
+    column.add("Undo that row", time);
+    let time = time_ms(browser.page("/overview")).await;
+    column.add("First `GET /overview` after a write", time);
+}
+
+async fn measure_skills(column: &mut Column, api: &Client) {
+    let upload_new_version = async || {
+        let version = fastrand::u32(..);
+        let steps = "Do it well. ".repeat(400);
+        let skill = format!("---\nname: timed\ndescription: Version {version}.\n---\n{steps}");
+        body(api.upload("/api/skills", skill).await).await
+    };
+    let time = median_ms(9, upload_new_version).await;
+    column.add("Upload a skill", time);
+    let time = time_ms(api.page("/api/skills")).await;
+    column.add("Sync a changed skill", time);
+    let time = median_ms(9, async || api.page("/api/skills").await).await;
+    column.add("Sync with nothing changed", time);
+}
+
+async fn measure_commands(column: &mut Column, install: &Install) {
+    let cost = command_cost(install, &["sql", "--json", model::BY_CATEGORY]).await;
+    column.add_command("`bursar sql`", cost);
+    for format in ["csv", "json", "journal"] {
+        let cost = command_cost(install, &["export", "--format", format]).await;
+        column.add_command(&format!("`bursar export --format {format}`"), cost);
+    }
 }

@@ -1,143 +1,139 @@
 //! Overload, on loopback and bounded. It panics on a lost write or a lost run.
 
 use std::cell::Cell;
+use std::io::{Cursor, Write};
 use std::time::Duration;
 
 use futures::future::join_all;
+use reqwest::{Method, Response};
 use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
-use crate::measure::{body, figure, heading, memory, middle, timed};
+use crate::measure::{largest, median, memory_mib, time_ms, timed};
+use crate::requests::{body, query, say_in_new_thread, try_query, upload};
 use crate::support::{Client, Events, Install, Server};
-use crate::{files, model};
+use crate::table::{figure, print_heading, print_row};
+use crate::{files, generated, model};
 
-const MEMORY_CAP: u64 = 1536 << 20;
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+const MEMORY_CAP: usize = 1536 * MIB;
+const PAUSE_BETWEEN_REQUESTS: Duration = Duration::from_millis(20);
 const RUNAWAY: &str =
     "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT COUNT(*) FROM n";
 
 pub async fn run(seed: u64) {
-    heading(
+    print_heading(
         "Under stress",
         &["Case", "Outcome", "Server's memory after, MiB"],
     );
     let model = model::start().await;
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
-    let limits = [
-        format!("--pid={}", server.process.id().unwrap()),
-        format!("--data={MEMORY_CAP}"),
-    ];
-    assert!(
-        std::process::Command::new("prlimit")
-            .args(limits)
-            .status()
-            .unwrap()
-            .success()
-    );
-    let (owner, guest) = (
-        install.client(&server, "owner").await,
-        install.client(&server, "guest").await,
-    );
+    cap_memory(&server);
+    let owner = install.client(&server, "owner").await;
+    let guest = install.client(&server, "guest").await;
     let report = |case: &str, outcome: String| {
-        println!("| {case} | {outcome} | {:.0} |", memory(&server, "VmRSS"))
+        print_row(&[case, &outcome, &format!("{:.0}", memory_mib(&server))]);
     };
 
-    report("Each limit exceeded", limits_exceeded(&owner).await);
+    let outcome = limits_exceeded(&owner).await;
+    report("Each limit exceeded", outcome);
+
     for round in ["500 open streams from a slow model", "The same again"] {
-        let streams = join_all((0..500).map(async |_| {
-            assert_eq!(
-                owner
-                    .say(&owner.new_thread().await, "@slow@")
-                    .await
-                    .status(),
-                "finished"
-            )
-        }));
-        report(round, while_chatting(&guest, streams).await);
+        let outcome = while_chatting(&guest, slow_streams(&owner)).await;
+        report(round, outcome);
     }
-    report(
-        "50 users at once, each approving 10 rows",
-        many_users(&install, &server).await,
-    );
-    let runaways = join_all((0..3).map(async |_| {
-        assert_eq!(
-            owner
-                .post("/api/query", json!({ "query": RUNAWAY }))
-                .await
-                .status(),
-            422
-        )
-    }));
-    report(
-        "Three runaway queries",
-        while_chatting(&guest, runaways).await,
-    );
-    report(
-        "20 clients stop reading 400 KB answers",
-        deaf_clients(&owner, &guest).await,
-    );
-    report("1,000 turns in one thread", long_thread(&guest).await);
 
-    let statement = files::csv(&files::rows(seed, 200_000));
-    let import = async {
-        let file: Value = body(owner.upload("/api/files?name=a.csv", statement).await)
-            .await
-            .parse()
-            .unwrap();
-        let report: Value = body(
-            owner
-                .post("/api/imports", json!({ "file": file["id"] }))
-                .await,
-        )
-        .await
-        .parse()
-        .unwrap();
-        assert_eq!(report["added"], 200_000);
+    let outcome = many_users(&install, &server).await;
+    report("50 users at once, each approving 10 rows", outcome);
+
+    let outcome = while_chatting(&guest, runaway_queries(&owner)).await;
+    report("Three runaway queries", outcome);
+
+    let outcome = clients_that_stop_reading(&owner, &guest).await;
+    report("20 clients stop reading 400 KB answers", outcome);
+
+    let outcome = long_thread(&guest).await;
+    report("1,000 turns in one thread", outcome);
+
+    let statement = files::csv(&generated::transactions(seed, 200_000));
+    let large_import = async {
+        let response = try_import(&owner, "a.csv", statement).await;
+        let imported: Value = body(response).await.parse().unwrap();
+        assert_eq!(imported["added"], 200_000);
     };
-    report(
-        "An import of 200,000 rows",
-        while_chatting(&guest, import).await,
-    );
+    let outcome = while_chatting(&guest, large_import).await;
+    report("An import of 200,000 rows", outcome);
 }
 
-/// How long another user waits for a read and for a chat turn while `load` runs.
-async fn while_chatting<T>(other: &Client, load: impl Future<Output = T>) -> String {
-    let (mut reads, mut turns) = (Vec::new(), Vec::new());
-    // A request that the load holds up until its end must still be counted.
+fn cap_memory(server: &Server) {
+    let status = std::process::Command::new("prlimit")
+        .arg(format!("--pid={}", server.process.id().unwrap()))
+        .arg(format!("--data={MEMORY_CAP}"))
+        .status()
+        .unwrap();
+    assert!(status.success());
+}
+
+async fn try_import(client: &Client, name: &str, content: Vec<u8>) -> Response {
+    let file = upload(client, name, content).await;
+    client.post("/api/imports", json!({ "file": file })).await
+}
+
+/// How long another user waits for a query and for a chat turn while `load` runs.
+async fn while_chatting(other_user: &Client, load: impl Future) -> String {
     let is_over = Cell::new(false);
-    let repeat = async |times: &mut Vec<f64>, is_turn: bool| {
-        while !is_over.get() {
-            let once = async {
-                if is_turn {
-                    let events = other.say(&other.new_thread().await, "Hello").await;
-                    assert_eq!(events.status(), "finished");
-                } else {
-                    let query = json!({ "query": model::BY_CATEGORY });
-                    body(other.post("/api/query", query).await).await;
-                }
-            };
-            times.push(timed(once).await.0);
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
+    let queries = time_repeatedly(&is_over, async || {
+        query(other_user, model::BY_CATEGORY).await;
+    });
+    let turns = time_repeatedly(&is_over, async || {
+        let events = say_in_new_thread(other_user, "Hello").await;
+        assert_eq!(events.status(), "finished");
+    });
     let load = async {
-        let (time, _) = timed(load).await;
+        let ms = time_ms(load).await;
         is_over.set(true);
-        time
+        ms
     };
-    let ((), (), time) = tokio::join!(repeat(&mut reads, false), repeat(&mut turns, true), load);
-    let spread = |times: Vec<f64>| {
-        format!(
-            "{1} ms (worst {0})",
-            figure(times.iter().copied().fold(0.0, f64::max)),
-            figure(middle(times))
-        )
-    };
+    let (query_times, turn_times, load_ms) = tokio::join!(queries, turns, load);
     format!(
         "Done in {:.1} s. Another user's query took {}, and their chat turn {}",
-        time / 1000.0,
-        spread(reads),
-        spread(turns)
+        load_ms / 1000.0,
+        median_and_worst(query_times),
+        median_and_worst(turn_times)
     )
+}
+
+/// The last request is awaited, not dropped: one that the load holds up until its end must count.
+async fn time_repeatedly(is_over: &Cell<bool>, request: impl AsyncFn()) -> Vec<f64> {
+    let mut times = Vec::new();
+    while !is_over.get() {
+        times.push(time_ms(request()).await);
+        tokio::time::sleep(PAUSE_BETWEEN_REQUESTS).await;
+    }
+    times
+}
+
+fn median_and_worst(times: Vec<f64>) -> String {
+    let worst = figure(largest(&times));
+    format!("{} ms (worst {worst})", figure(median(times)))
+}
+
+async fn slow_streams(client: &Client) {
+    let streams = (0..500).map(async |_| {
+        let events = say_in_new_thread(client, "@slow@").await;
+        assert_eq!(events.status(), "finished");
+    });
+    join_all(streams).await;
+}
+
+async fn runaway_queries(client: &Client) {
+    let queries = (0..3).map(async |_| {
+        assert_eq!(try_query(client, RUNAWAY).await.status(), 422);
+    });
+    join_all(queries).await;
 }
 
 async fn many_users(install: &Install, server: &Server) -> String {
@@ -145,41 +141,28 @@ async fn many_users(install: &Install, server: &Server) -> String {
     for number in 0..50 {
         users.push(install.client(server, &format!("user{number}")).await);
     }
-    let logging = users.iter().map(async |user| {
-        let thread = user.new_thread().await;
-        for _ in 0..10 {
-            assert_eq!(
-                user.approve(user.say(&thread, "@log@").await.approval())
-                    .await
-                    .status(),
-                "finished"
-            );
-        }
-        let total = body(
-            user.post(
-                "/api/query",
-                json!({ "query": "SELECT SUM(amount) FROM transactions" }),
-            )
-            .await,
-        )
-        .await;
-        assert!(total.contains("[[10]]"), "{total}");
-    });
-    format!(
-        "All 500 rows stored, in {:.1} s",
-        timed(join_all(logging)).await.0 / 1000.0
-    )
+    let ms = time_ms(join_all(users.iter().map(log_ten_rows))).await;
+    format!("All 500 rows stored, in {:.1} s", ms / 1000.0)
 }
 
-async fn deaf_clients(owner: &Client, guest: &Client) -> String {
+async fn log_ten_rows(user: &Client) {
+    let thread = user.new_thread().await;
+    for _ in 0..10 {
+        let proposed = user.say(&thread, "@log@").await;
+        let approved = user.approve(proposed.approval()).await;
+        assert_eq!(approved.status(), "finished");
+    }
+    let total = query(user, "SELECT SUM(amount) FROM transactions").await;
+    assert!(total.contains("[[10]]"), "{total}");
+}
+
+async fn clients_that_stop_reading(owner: &Client, guest: &Client) -> String {
     let threads = join_all((0..20).map(|_| owner.new_thread())).await;
     let unread = join_all(threads.iter().map(|thread| owner.start(thread, "@long@"))).await;
-    let finish = join_all(
-        threads
-            .iter()
-            .map(async |thread| assert_eq!(owner.replay(thread).await.status(), "finished")),
-    );
-    let outcome = while_chatting(guest, finish).await;
+    let all_finish = join_all(threads.iter().map(async |thread| {
+        assert_eq!(owner.replay(thread).await.status(), "finished");
+    }));
+    let outcome = while_chatting(guest, all_finish).await;
     for response in unread {
         assert_eq!(Events::read(response).await.text().len(), 400_000);
     }
@@ -187,91 +170,70 @@ async fn deaf_clients(owner: &Client, guest: &Client) -> String {
 }
 
 async fn long_thread(client: &Client) -> String {
-    let (thread, mut times) = (client.new_thread().await, Vec::new());
+    let thread = client.new_thread().await;
+    let mut times = Vec::new();
     for _ in 0..1000 {
-        let (time, events) = timed(client.say(&thread, "Hello")).await;
-        assert_eq!(events.status(), "finished");
-        times.push(time);
+        let turn = timed(client.say(&thread, "Hello")).await;
+        assert_eq!(turn.value.status(), "finished");
+        times.push(turn.ms);
     }
-    format!(
-        "The last 50 took {} ms each",
-        figure(middle(times.split_off(950)))
-    )
+    let last_times = times.split_off(950);
+    format!("The last 50 took {} ms each", figure(median(last_times)))
 }
 
 async fn limits_exceeded(client: &Client) -> String {
     let thread = client.new_thread().await;
-    let query = async |sql: &str| client.post("/api/query", json!({ "query": sql })).await;
-    let import = async |content: Vec<u8>| {
-        let file: Value = body(client.upload("/api/files?name=big.csv", content).await)
-            .await
-            .parse()
-            .unwrap();
-        client
-            .post("/api/imports", json!({ "file": file["id"] }))
-            .await
-    };
-    let rows = [
-        "Date,Payee,Amount\n",
-        &"2026-01-13,Stall,-1.00\n".repeat(250_001),
-    ]
-    .concat();
-    let picture = [b"\x89PNG\r\n\x1a\n".as_slice(), &vec![0; 20 << 20]].concat();
+    let long_message = "x".repeat(64 * KIB + 1);
+    let large_picture = [b"\x89PNG\r\n\x1a\n".as_slice(), &vec![0; 20 * MIB]].concat();
+    let many_rows = "Date,Payee,Amount\n".to_owned() + &"2026-01-13,Stall,-1.00\n".repeat(250_001);
     let long_skill = format!(
         "---\nname: long\ndescription: Long.\n---\n{}",
-        "x".repeat(257 << 10)
+        "x".repeat(257 * KIB)
     );
-    let (message, bomb, crowd) = (
-        "x".repeat((64 << 10) + 1),
-        archive(1, 33 << 20),
-        archive(1001, 1),
-    );
-    let refusals = [
-        timed(client.start(&thread, &message)).await,
-        timed(client.upload("/api/files?name=big.png", picture)).await,
-        timed(import(rows.into_bytes())).await,
-        timed(client.upload("/api/skills", long_skill)).await,
-        timed(client.upload("/api/skills", bomb)).await,
-        timed(client.upload("/api/skills", crowd)).await,
-        timed(query("SELECT randomblob(1e9)")).await,
-        timed(query(&format!("SELECT 1 {}", "-".repeat(65 << 10)))).await,
+    let skill_with_large_file = skill_archive(1, 33 * MIB);
+    let skill_with_many_files = skill_archive(1001, 1);
+    let long_query = format!("SELECT 1 {}", "-".repeat(65 * KIB));
+    let times = [
+        refusal_ms(client.start(&thread, &long_message)).await,
+        refusal_ms(client.upload("/api/files?name=big.png", large_picture)).await,
+        refusal_ms(try_import(client, "big.csv", many_rows.into_bytes())).await,
+        refusal_ms(client.upload("/api/skills", long_skill)).await,
+        refusal_ms(client.upload("/api/skills", skill_with_large_file)).await,
+        refusal_ms(client.upload("/api/skills", skill_with_many_files)).await,
+        refusal_ms(try_query(client, "SELECT randomblob(1e9)")).await,
+        refusal_ms(try_query(client, &long_query)).await,
     ];
-    for (_, response) in &refusals {
-        assert!(
-            response.status().is_client_error(),
-            "{} gave {}",
-            response.url(),
-            response.status()
-        );
-    }
+
     // The server hangs up on this one unread, so the refusal may be lost.
-    let huge = client
-        .request(reqwest::Method::POST, "/api/files")
-        .body(vec![b'x'; (64 << 20) + 1])
-        .send()
-        .await;
-    assert!(!huge.is_ok_and(|response| response.status() != 413));
-    format!(
-        "All refused, the slowest in {} ms",
-        figure(refusals.iter().map(|refusal| refusal.0).fold(0.0, f64::max))
-    )
+    let huge_upload = client
+        .request(Method::POST, "/api/files")
+        .body(vec![b'x'; 64 * MIB + 1]);
+    if let Ok(response) = huge_upload.send().await {
+        assert_eq!(response.status(), 413);
+    }
+    format!("All refused, the slowest in {} ms", figure(largest(&times)))
 }
 
-/// A valid skill with this many more files, each of this many bytes.
-fn archive(files: usize, bytes: usize) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    let skill = (
-        "SKILL.md".to_owned(),
-        b"---\nname: big\ndescription: Big.\n---\nBig.".to_vec(),
-    );
-    for (name, content) in (0..files)
-        .map(|number| (format!("{number}.txt"), vec![b'x'; bytes]))
-        .chain([skill])
-    {
-        archive
-            .start_file(name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        std::io::Write::write_all(&mut archive, &content).unwrap();
+/// Times a request that must be refused.
+async fn refusal_ms(request: impl Future<Output = Response>) -> f64 {
+    let refusal = timed(request).await;
+    let status = refusal.value.status();
+    let url = refusal.value.url();
+    assert!(status.is_client_error(), "{url} gave {status}");
+    refusal.ms
+}
+
+/// A valid skill, zipped with more files.
+fn skill_archive(more_files: usize, bytes_each: usize) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, content: &[u8]| {
+        let options = SimpleFileOptions::default();
+        archive.start_file(name, options).unwrap();
+        archive.write_all(content).unwrap();
+    };
+    for number in 0..more_files {
+        add(&format!("{number}.txt"), &vec![b'x'; bytes_each]);
     }
+    add("SKILL.md", b"---\nname: big\ndescription: Big.\n---\nBig.");
     archive.finish().unwrap().into_inner()
 }
