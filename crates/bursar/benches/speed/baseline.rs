@@ -11,7 +11,7 @@ use crate::measure::{
     CommandCost, cpu_ms, database_kb, import_cost, largest, median, median_ms, memory_mib, time_ms,
     timed,
 };
-use crate::requests::{body, query, say_in_new_thread};
+use crate::requests::{body, query};
 use crate::support::{Browser, Client, Install, Server};
 use crate::table::print_heading;
 use crate::{files, model};
@@ -105,7 +105,7 @@ async fn take_turns(running: &Running<'_>, threads: &[String], text: &str) -> Tu
 async fn start_up(install: &Install) {
     let start_and_ask = async || {
         let server = install.serve().await;
-        let anonymous = Client::new(&server.url, "accept", "*/*");
+        let anonymous = Client::anonymous(&server.url);
         body(anonymous.get("/healthz").await).await
     };
     let time = median_ms(11, start_and_ask).await;
@@ -161,7 +161,7 @@ async fn turns_in_new_threads(running: &Running<'_>) {
 
 async fn model_calls_for_chart(owner: &Client, model: &ScriptedModel) {
     let calls_before = model.headers().len();
-    let events = say_in_new_thread(owner, "@chart@").await;
+    let events = owner.say_in_new_thread("@chart@").await;
     assert_eq!(events.each("artifact", "id").len(), 1);
     assert!(format!("{events:?}").contains("Bool(true)"));
     let calls = (model.headers().len() - calls_before) as f64;

@@ -12,7 +12,11 @@ mod model;
 mod requests;
 mod sizes;
 mod stress;
-#[expect(dead_code, reason = "the end-to-end tests use the rest")]
+#[expect(
+    dead_code,
+    unused_imports,
+    reason = "the end-to-end tests use the rest"
+)]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
 mod table;

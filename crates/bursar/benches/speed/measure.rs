@@ -69,7 +69,7 @@ pub fn cpu_ms(server: &Server) -> f64 {
 }
 
 pub async fn database_kb(install: &Install) -> f64 {
-    let store = install.database.open(schema::MIGRATIONS).await;
+    let store = install.open_store().await;
     let query = if store.is_shared() {
         "SELECT CAST(SUM(pg_total_relation_size(relid)) AS BIGINT) FROM pg_stat_user_tables \
          WHERE schemaname = current_schema()"

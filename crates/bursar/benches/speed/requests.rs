@@ -1,9 +1,9 @@
 //! Requests that several parts of the benchmark make.
 
 use reqwest::Response;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Client, Events};
+use crate::support::Client;
 
 /// The whole body of a request that must succeed.
 pub async fn body(response: Response) -> String {
@@ -24,17 +24,4 @@ pub async fn query(client: &Client, sql: &str) -> String {
 
 pub async fn undo(client: &Client) {
     body(client.post("/api/undo", json!({})).await).await;
-}
-
-/// Returns the file's id.
-pub async fn upload(client: &Client, name: &str, content: impl Into<Vec<u8>>) -> String {
-    let path = format!("/api/files?name={name}");
-    let response = client.upload(&path, content).await;
-    let saved: Value = body(response).await.parse().unwrap();
-    saved["id"].as_str().unwrap().to_owned()
-}
-
-pub async fn say_in_new_thread(client: &Client, text: &str) -> Events {
-    let thread = client.new_thread().await;
-    client.say(&thread, text).await
 }

@@ -5,7 +5,8 @@ use serde_json::json;
 use crate::measure::{
     CommandCost, command_cost, import_cost, median_ms, memory_mib, time_ms, timed,
 };
-use crate::requests::{body, query, say_in_new_thread, undo, upload};
+use crate::requests::{body, query, undo};
+use crate::support::text::between;
 use crate::support::{Client, Install};
 use crate::table::{figure, print_heading, print_row};
 use crate::{files, generated, model};
@@ -162,9 +163,11 @@ async fn measure_imports(column: &mut Column, install: &Install, statements: &[V
     let mut preview_ms = 0.0;
     let mut apply_ms = 0.0;
     for statement in statements {
-        let file = upload(&browser, "statement.csv", statement.as_slice()).await;
+        let file = browser
+            .upload_file("statement.csv", statement.as_slice())
+            .await;
         let preview = timed(submit_import_form(&browser, &file, "")).await;
-        let fingerprint = fingerprint_in(&preview.value);
+        let fingerprint = between(&preview.value, r#"name="apply" value=""#, "\"");
         let applied = timed(submit_import_form(&browser, &file, fingerprint)).await;
         let page = applied.value;
         assert!(page.contains(r#"name="undo""#), "{page}");
@@ -180,7 +183,7 @@ async fn measure_imports(column: &mut Column, install: &Install, statements: &[V
 
 async fn import_by_api(api: &Client, statements: &[Vec<u8>]) {
     for statement in statements {
-        let file = upload(api, "statement.csv", statement.as_slice()).await;
+        let file = api.upload_file("statement.csv", statement.as_slice()).await;
         let request = json!({ "file": file, "account": "Checking" });
         body(api.post("/api/imports", request).await).await;
     }
@@ -194,13 +197,6 @@ async fn submit_import_form(browser: &Client, file: &str, fingerprint: &str) -> 
         ("apply", fingerprint),
     ];
     body(browser.form("/import", &fields).await).await
-}
-
-fn fingerprint_in(preview: &str) -> &str {
-    let (_, from_field) = preview.split_once(r#"name="apply""#).unwrap();
-    let (_, from_value) = from_field.split_once(r#"value=""#).unwrap();
-    let (fingerprint, _) = from_value.split_once('"').unwrap();
-    fingerprint
 }
 
 async fn set_budgets(browser: &Client) {
@@ -223,7 +219,7 @@ async fn measure_reads(column: &mut Column, api: &Client, browser: &Client) {
     column.add("Totals by category", time);
     let time = median_ms(9, async || query(api, TOP_PAYEES).await).await;
     column.add("Top payees", time);
-    let time = median_ms(9, async || say_in_new_thread(api, "@chart@").await).await;
+    let time = median_ms(9, async || api.say_in_new_thread("@chart@").await).await;
     column.add("A chat turn that draws a chart", time);
     for page in PAGES {
         let time = median_ms(9, async || browser.page(page).await).await;
@@ -233,7 +229,7 @@ async fn measure_reads(column: &mut Column, api: &Client, browser: &Client) {
 
 async fn measure_writes(column: &mut Column, api: &Client, browser: &Client) {
     let log_and_approve = async || {
-        let proposed = say_in_new_thread(api, "@log@").await;
+        let proposed = api.say_in_new_thread("@log@").await;
         api.approve(proposed.approval()).await
     };
     let time = median_ms(3, log_and_approve).await;

@@ -11,7 +11,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::measure::{largest, median, memory_mib, time_ms, timed};
-use crate::requests::{body, query, say_in_new_thread, try_query, upload};
+use crate::requests::{body, query, try_query};
 use crate::support::{Client, Events, Install, Server};
 use crate::table::{figure, print_heading, print_row};
 use crate::{files, generated, model};
@@ -78,7 +78,7 @@ fn cap_memory(server: &Server) {
 }
 
 async fn try_import(client: &Client, name: &str, content: Vec<u8>) -> Response {
-    let file = upload(client, name, content).await;
+    let file = client.upload_file(name, content).await;
     client.post("/api/imports", json!({ "file": file })).await
 }
 
@@ -89,7 +89,7 @@ async fn while_chatting(other_user: &Client, load: impl Future) -> String {
         query(other_user, model::BY_CATEGORY).await;
     });
     let turns = time_repeatedly(&is_over, async || {
-        let events = say_in_new_thread(other_user, "Hello").await;
+        let events = other_user.say_in_new_thread("Hello").await;
         assert_eq!(events.status(), "finished");
     });
     let load = async {
@@ -123,7 +123,7 @@ fn median_and_worst(times: Vec<f64>) -> String {
 
 async fn slow_streams(client: &Client) {
     let streams = (0..500).map(async |_| {
-        let events = say_in_new_thread(client, "@slow@").await;
+        let events = client.say_in_new_thread("@slow@").await;
         assert_eq!(events.status(), "finished");
     });
     join_all(streams).await;

@@ -2,6 +2,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use testkit::{ScriptedModel, calls, says};
 
+use crate::support::waiting::read_until;
 use crate::support::{Events, Install};
 
 #[tokio::test]
@@ -10,13 +11,11 @@ async fn approving_twice_at_once_after_a_restart_records_one_expense() {
     let server = install.serve().await;
     let owner = install.client(&server, "owner").await;
     let asked = owner
-        .say(&owner.new_thread().await, "Log a $12 lunch under Dining")
+        .say_in_new_thread("Log a $12 lunch under Dining")
         .await;
     assert_eq!(asked.status(), "waiting");
-    assert_eq!(
-        install.rows("SELECT amount FROM transactions").await,
-        json!([])
-    );
+    let rows = install.rows("SELECT amount FROM transactions").await;
+    assert_eq!(rows, json!([]));
 
     server.kill().await;
     let server = install.serve().await;
@@ -28,12 +27,10 @@ async fn approving_twice_at_once_after_a_restart_records_one_expense() {
     let mut statuses = [one.status().as_u16(), other.status().as_u16()];
     statuses.sort();
     assert_eq!(statuses, [200, 409]);
-    assert_eq!(
-        install
-            .rows("SELECT amount, category FROM transactions")
-            .await,
-        json!([[12, "Dining"]])
-    );
+    let rows = install
+        .rows("SELECT amount, category FROM transactions")
+        .await;
+    assert_eq!(rows, json!([[12, "Dining"]]));
 }
 
 #[tokio::test]
@@ -42,18 +39,8 @@ async fn a_chart_is_served_as_svg_also_after_a_restart() {
     let server = install.serve().await;
     let owner = install.client(&server, "owner").await;
     let thread = owner.new_thread().await;
-    assert_eq!(
-        owner
-            .approve(
-                owner
-                    .say(&thread, "Log a $12 lunch under Dining")
-                    .await
-                    .approval()
-            )
-            .await
-            .status(),
-        "finished"
-    );
+    let asked = owner.say(&thread, "Log a $12 lunch under Dining").await;
+    assert_eq!(owner.approve(asked.approval()).await.status(), "finished");
     let drawn = owner
         .say(&thread, "Show me a chart of my spending by category.")
         .await;
@@ -69,12 +56,8 @@ async fn a_chart_is_served_as_svg_also_after_a_restart() {
         replayed.each("artifact", "id"),
         drawn.each("artifact", "id")
     );
-    let chart = owner
-        .get(&format!(
-            "/api/artifacts/{}",
-            replayed.each("artifact", "id")[0]
-        ))
-        .await;
+    let id = replayed.each("artifact", "id")[0];
+    let chart = owner.get(&format!("/api/artifacts/{id}")).await;
     assert_eq!(chart.headers()["content-type"], "image/svg+xml");
     assert!(chart.text().await.unwrap().contains("Dining: $12.00"));
 }
@@ -95,30 +78,22 @@ async fn resuming_after_any_event_gives_exactly_the_rest() {
     let owner = install.client(&server, "owner").await;
     let thread = owner.new_thread().await;
     let live = owner.say(&thread, "Anything?").await;
-    let figures = live.0.iter().find(|event| event.0 == "figures").unwrap();
+    let figures = live.all.iter().find(|event| event.name == "figures");
     assert_eq!(
-        figures.2,
+        figures.unwrap().data,
         json!({ "figures": [{ "text": "$5.00", "traced": false }] })
     );
 
-    for (index, (_, id, _)) in live.0.iter().enumerate() {
+    for (index, event) in live.all.iter().enumerate() {
         let request = owner
             .request(Method::GET, &format!("/api/threads/{thread}/events"))
-            .header("last-event-id", id);
+            .header("last-event-id", &event.id);
         let resumed = Events::read(request.send().await.unwrap()).await;
-        let rest = Events(live.0[index + 1..].to_vec());
-        let without_text = |events: &Events| {
-            events
-                .0
-                .iter()
-                .filter(|event| event.0 != "text")
-                .cloned()
-                .collect::<Vec<_>>()
+        let rest = Events {
+            all: live.all[index + 1..].to_vec(),
         };
-        assert_eq!(
-            (resumed.text(), without_text(&resumed)),
-            (rest.text(), without_text(&rest))
-        );
+        assert_eq!(resumed.text(), rest.text());
+        assert_eq!(resumed.without_text(), rest.without_text());
     }
 }
 
@@ -130,7 +105,7 @@ async fn a_running_thread_refuses_a_message_and_goes_on_after_a_kill() {
     let owner = install.client(&server, "owner").await;
     let thread = owner.new_thread().await;
     let mut running = owner.start(&thread, "Hello").await;
-    while !String::from_utf8_lossy(&running.chunk().await.unwrap().unwrap()).contains("delta") {}
+    read_until(&mut running, "delta").await;
     assert_eq!(owner.start(&thread, "Hello?").await.status(), 409);
 
     server.kill().await;
@@ -139,10 +114,8 @@ async fn a_running_thread_refuses_a_message_and_goes_on_after_a_kill() {
     let replayed = owner.replay(&thread).await;
     assert_eq!(replayed.status(), "failed");
     assert!(replayed.each("error", "message")[0].contains("The server stopped"));
-    assert_eq!(
-        owner.say(&thread, "Still there?").await.text(),
-        "Back again."
-    );
+    let events = owner.say(&thread, "Still there?").await;
+    assert_eq!(events.text(), "Back again.");
 }
 
 #[tokio::test]
@@ -168,11 +141,8 @@ async fn every_refusal_is_json_with_a_message() {
     ];
     for (response, status) in refusals {
         assert_eq!(response.status(), status, "{}", response.url());
-        assert!(
-            response.json::<Value>().await.unwrap()["message"]
-                .as_str()
-                .is_some_and(|message| message.len() > 10)
-        );
+        let refusal: Value = response.json().await.unwrap();
+        assert!(refusal["message"].as_str().unwrap().len() > 10);
     }
-    assert!(owner.replay(&thread).await.0.is_empty());
+    assert!(owner.replay(&thread).await.all.is_empty());
 }

@@ -5,13 +5,12 @@ use testkit::{Reply, ScriptedModel, calls, calls_all, says};
 
 use crate::support::{Browser, Install};
 
-const BY_CATEGORY: &str = "SELECT category, SUM(amount) AS total FROM transactions WHERE type = 'expense' GROUP BY category ORDER BY total DESC";
+const BY_CATEGORY: &str = "SELECT category, SUM(amount) AS total FROM transactions \
+    WHERE type = 'expense' GROUP BY category ORDER BY total DESC";
 
 fn logs(amount: &str, note: &str, category: &str) -> (&'static str, serde_json::Value) {
-    (
-        "log_transactions",
-        json!({ "transactions": [{ "amount": amount, "type": "expense", "note": note, "category": category }] }),
-    )
+    let row = json!({ "amount": amount, "type": "expense", "note": note, "category": category });
+    ("log_transactions", json!({ "transactions": [row] }))
 }
 
 async fn walk_through(install: &Install, name: &str) {
@@ -26,10 +25,8 @@ async fn walk_through(install: &Install, name: &str) {
     for (logged, (message, amount)) in messages.into_iter().enumerate() {
         browser.say(message).await;
         browser.sees(".card.pending td", amount).await;
-        assert_eq!(
-            install.rows("SELECT COUNT(*) FROM transactions").await,
-            json!([[logged]])
-        );
+        let rows = install.rows("SELECT COUNT(*) FROM transactions").await;
+        assert_eq!(rows, json!([[logged]]));
         browser.screenshot(&format!("{name}-card")).await;
         browser.press("Approve").await;
         browser.sees_count(".card.approved", logged + 1).await;
@@ -59,7 +56,7 @@ async fn walk_through(install: &Install, name: &str) {
     browser.sees("dialog[open] mark", "12").await;
     browser.sees("dialog[open] pre", "Dining").await;
     browser.screenshot(&format!("{name}-source")).await;
-    assert_eq!(browser.errors().await, [""; 0]);
+    browser.assert_no_errors().await;
 }
 
 #[tokio::test]
@@ -71,6 +68,9 @@ async fn the_walk_through_works_with_no_model() {
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn the_walk_through_works_with_a_model() {
+    let chart = json!({ "query": BY_CATEGORY, "chartType": "bar", "x": "category", "y": "total" });
+    let table = "| Category | Spent |\n|---|--:|\n| Groceries | $30.00 |\n| Dining | $12.00 |";
+    let on_dining = "SELECT SUM(amount) FROM transactions WHERE category = 'Dining'";
     let model = ScriptedModel::start([
         calls_all([logs("12", "lunch", "Dining")]),
         says("Logged."),
@@ -81,10 +81,10 @@ async fn the_walk_through_works_with_a_model() {
         calls("load_skill", json!({ "name": "expense-reporter" })),
         calls_all([
             ("run_sql", json!({ "query": BY_CATEGORY })),
-            ("render_chart", json!({ "query": BY_CATEGORY, "chartType": "bar", "x": "category", "y": "total" })),
+            ("render_chart", chart),
         ]),
-        says("**Groceries** leads.\n\n| Category | Spent |\n|---|--:|\n| Groceries | $30.00 |\n| Dining | $12.00 |"),
-        calls("run_sql", json!({ "query": "SELECT SUM(amount) FROM transactions WHERE category = 'Dining'" })),
+        says(&format!("**Groceries** leads.\n\n{table}")),
+        calls("run_sql", json!({ "query": on_dining })),
         says("You spent $12.00 on Dining."),
     ])
     .await;
@@ -156,20 +156,16 @@ async fn cards_are_denied_singly_approved_together_and_undone() {
     browser.sees(".card.denied", "That was a gift").await;
     browser.press("Approve all 2").await;
     browser.sees(".answer", "Two are logged.").await;
-    assert_eq!(
-        install.rows("SELECT SUM(amount) FROM transactions").await,
-        json!([[6]])
-    );
+    let rows = install.rows("SELECT SUM(amount) FROM transactions").await;
+    assert_eq!(rows, json!([[6]]));
     assert!(model.last_request().to_string().contains("That was a gift"));
 
     browser.press("Undo").await;
     browser.sees(".card.undone", "Undone").await;
     browser.screenshot("receipts").await;
-    assert_eq!(
-        install.rows("SELECT SUM(amount) FROM transactions").await,
-        json!([[2]])
-    );
-    assert_eq!(browser.errors().await, [""; 0]);
+    let rows = install.rows("SELECT SUM(amount) FROM transactions").await;
+    assert_eq!(rows, json!([[2]]));
+    browser.assert_no_errors().await;
 }
 
 #[tokio::test]
@@ -210,7 +206,7 @@ async fn chats_are_renamed_searched_and_deleted_and_skills_switched_by_slash() {
     browser.click("[aria-label='Delete this chat']").await;
     browser.client.accept_alert().await.unwrap();
     browser.sees_count("#threads a", 3).await;
-    assert_eq!(browser.errors().await, [""; 0]);
+    browser.assert_no_errors().await;
 }
 
 #[tokio::test]
@@ -223,36 +219,17 @@ async fn a_model_chosen_in_settings_is_tested_and_used_and_its_key_never_shown()
     browser.sees("#provider", "No AI model is connected").await;
 
     browser.press("Connect one").await;
-    browser
-        .find("#provider-choice")
-        .await
-        .select_by_value("compatible")
-        .await
-        .unwrap();
+    browser.select("#provider-choice", "compatible").await;
     browser.fill("[name=base_url]", &model.url()).await;
     browser.fill("[name=key]", "sk-invented-key").await;
     browser.press("Save and test").await;
     browser.sees(".toast", "The model answered").await;
     browser.sees("#model", "Your key is stored").await;
     browser.screenshot("settings-model").await;
-    assert_eq!(
-        browser
-            .find("[name=key]")
-            .await
-            .prop("value")
-            .await
-            .unwrap()
-            .unwrap(),
-        ""
-    );
-    assert!(
-        !browser
-            .client
-            .source()
-            .await
-            .unwrap()
-            .contains("sk-invented-key")
-    );
+    let key_field = browser.find("[name=key]").await;
+    assert_eq!(key_field.prop("value").await.unwrap().unwrap(), "");
+    let html = browser.client.source().await.unwrap();
+    assert!(!html.contains("sk-invented-key"));
     for tab in ["profile", "access", "data"] {
         browser.visit(&format!("/settings/{tab}")).await;
         browser.screenshot(&format!("settings-{tab}")).await;

@@ -3,6 +3,7 @@
 use jiff::{Timestamp, ToSpan};
 use serde_json::{Value, json};
 
+use crate::support::text::up_to;
 use crate::support::{Browser, Install};
 
 const PAGES: [&str; 22] = [
@@ -33,15 +34,11 @@ const PAGES: [&str; 22] = [
 /// Six months up to today. The card's streaming bill rises in the last of them.
 fn statements() -> [(&'static str, String); 2] {
     let today = Timestamp::now().in_tz("UTC").unwrap().date();
-    let (mut checking, mut card) = (
-        "Date,Description,Amount\n".to_owned(),
-        "Date,Description,Debit,Credit\n".to_owned(),
-    );
+    let mut checking = "Date,Description,Amount\n".to_owned();
+    let mut card = "Date,Description,Debit,Credit\n".to_owned();
     for ago in (0..6).rev() {
-        let (day, bill) = (
-            today - ago.months(),
-            if ago == 0 { "12.99" } else { "9.99" },
-        );
+        let day = today - ago.months();
+        let bill = if ago == 0 { "12.99" } else { "9.99" };
         checking +=
             &format!("{day},LARKFIELD PAYROLL,2000.00\n{day},CREDIT CARD PAYMENT,-100.00\n");
         card += &format!(
@@ -63,12 +60,8 @@ async fn from_an_empty_install_to_imports_a_rule_a_budget_a_price_rise_and_an_un
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "import").await;
     for (imported, (name, content)) in statements().into_iter().enumerate() {
-        browser
-            .find("#picker")
-            .await
-            .send_keys(install.write(name, content).to_str().unwrap())
-            .await
-            .unwrap();
+        let path = install.write(name, content);
+        browser.pick_file("#picker", &path).await;
         browser.click("[name=apply]").await;
         browser.sees_count("[name=undo]", imported + 1).await;
     }
@@ -88,10 +81,8 @@ async fn from_an_empty_install_to_imports_a_rule_a_budget_a_price_rise_and_an_un
     browser.click("#bulk [name=always]").await;
     browser.press("Categorize").await;
     browser.sees("[data-field=category]", "Sport").await;
-    assert_eq!(
-        install.rows("SELECT pattern, category FROM rules").await,
-        json!([["Quillon", "Sport"]])
-    );
+    let rows = install.rows("SELECT pattern, category FROM rules").await;
+    assert_eq!(rows, json!([["Quillon", "Sport"]]));
 
     browser.press("Budgets").await;
     browser.press("Set a budget for Sport").await;
@@ -109,12 +100,19 @@ async fn from_an_empty_install_to_imports_a_rule_a_budget_a_price_rise_and_an_un
     browser
         .sees(".changes .undone", "Budget $50.00 for Sport")
         .await;
-    assert_eq!(
-        install.rows("SELECT COUNT(*) FROM budgets").await,
-        json!([[0]])
-    );
-    assert_eq!(browser.errors().await, [""; 0]);
+    let rows = install.rows("SELECT COUNT(*) FROM budgets").await;
+    assert_eq!(rows, json!([[0]]));
+    browser.assert_no_errors().await;
 }
+
+const FIND_FAULTS: &str = "
+    const { violations } = await axe.run({ resultTypes: ['violations'] });
+    const faults = violations
+        .filter(violation => ['serious', 'critical'].includes(violation.impact))
+        .map(violation => `${violation.id} at ${violation.nodes[0].target}`);
+    const page = document.documentElement;
+    if (page.scrollWidth > page.clientWidth) faults.push('too wide');
+    return faults;";
 
 /// What axe-core finds serious or worse, in both themes, and whether the page is wider than a phone.
 async fn faults(browser: &Browser, name: &str) -> Vec<String> {
@@ -127,10 +125,7 @@ async fn faults(browser: &Browser, name: &str) -> Vec<String> {
     let mut found = Vec::new();
     for (width, scheme) in [(390, "dark"), (1280, "light")] {
         browser.look(width, scheme).await;
-        let check = "const { violations } = await axe.run({ resultTypes: ['violations'] }), page = document.documentElement;
-            return violations.filter(v => ['serious', 'critical'].includes(v.impact))
-                .map(v => `${v.id} at ${v.nodes[0].target}`).concat(page.scrollWidth > page.clientWidth ? ['too wide'] : [])";
-        let Value::Array(faults) = browser.script(check).await else {
+        let Value::Array(faults) = browser.script(FIND_FAULTS).await else {
             panic!("axe did not run")
         };
         found.extend(
@@ -152,16 +147,8 @@ async fn every_page_is_accessible_and_fits_a_phone_with_and_without_data() {
     for state in ["empty", "sample"] {
         for page in PAGES {
             browser.visit(page).await;
-            found.extend(
-                faults(
-                    &browser,
-                    &format!(
-                        "{state}{}",
-                        page.split('?').next().unwrap().replace('/', "-")
-                    ),
-                )
-                .await,
-            );
+            let name = format!("{state}{}", up_to(page, "?").replace('/', "-"));
+            found.extend(faults(&browser, &name).await);
         }
         if state == "empty" {
             install.run(&["sample-data"]).await;
@@ -177,6 +164,6 @@ async fn every_page_is_accessible_and_fits_a_phone_with_and_without_data() {
         .script("document.querySelector('.activity').open = true")
         .await;
     found.extend(faults(&browser, "sample-card").await);
-    assert_eq!(found, [""; 0]);
-    assert_eq!(browser.errors().await, [""; 0]);
+    assert_eq!(found, Vec::<String>::new());
+    browser.assert_no_errors().await;
 }

@@ -32,12 +32,10 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     browser.press("Save").await;
     browser.sees(".ledger .hint", "paint and seeds").await;
     browser.sees_count(".editor", 0).await;
-    assert_eq!(
-        browser
-            .script("return document.activeElement.className")
-            .await,
-        "plain"
-    );
+    let found = browser
+        .script("return document.activeElement.className")
+        .await;
+    assert_eq!(found, "plain");
 
     browser.click(".ledger .plain").await;
     browser.press("Split").await;
@@ -65,10 +63,8 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     browser.press("Categorize").await;
     browser.sees("[data-field=category]", "Sport").await;
     browser.sees_count(":checked[name=row]", 0).await;
-    assert_eq!(
-        install.rows("SELECT pattern, category FROM rules").await,
-        json!([["Quillon", "Sport"]])
-    );
+    let rows = install.rows("SELECT pattern, category FROM rules").await;
+    assert_eq!(rows, json!([["Quillon", "Sport"]]));
 
     browser.press("Add").await;
     browser.sees("dialog[open] h2", "Add a transaction").await;
@@ -77,7 +73,7 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     browser.screenshot("add").await;
     browser.press("Add transaction").await;
     browser.sees("#totals", "3 transactions Spent $23.00").await;
-    assert_eq!(browser.errors().await, [""; 0]);
+    browser.assert_no_errors().await;
 
     browser.visit("/activity").await;
     browser.click(".changes tr:nth-child(2) .plain").await;

@@ -2,6 +2,7 @@ use serde_json::json;
 
 use crate::support::Install;
 
+/// All that a command that must fail prints.
 async fn failure(install: &Install, arguments: &[&str]) -> String {
     let output = install.try_run(arguments).await;
     assert_eq!(output.status.code(), Some(1), "{arguments:?}");
@@ -13,20 +14,13 @@ async fn sample_data_is_one_undoable_change_of_one_user() {
     let install = Install::new().await;
     install.run(&["user", "add", "guest"]).await;
     install.run(&["sample-data"]).await;
-    assert_eq!(
-        install
-            .rows("SELECT COUNT(*) > 1000 FROM transactions")
-            .await,
-        json!([[1]])
-    );
+    let rows = install
+        .rows("SELECT COUNT(*) > 1000 FROM transactions")
+        .await;
+    assert_eq!(rows, json!([[1]]));
+    let count = "SELECT COUNT(*) AS n FROM transactions";
     let guests = install
-        .run(&[
-            "sql",
-            "SELECT COUNT(*) AS n FROM transactions",
-            "--json",
-            "--user",
-            "guest",
-        ])
+        .run(&["sql", count, "--json", "--user", "guest"])
         .await;
     assert_eq!(
         guests,
@@ -34,30 +28,19 @@ async fn sample_data_is_one_undoable_change_of_one_user() {
     );
 
     install.run(&["undo"]).await;
-    assert_eq!(
-        install.rows("SELECT COUNT(*) FROM transactions").await,
-        json!([[0]])
-    );
-    assert!(
-        failure(&install, &["undo"])
-            .await
-            .contains("nothing to undo")
-    );
+    let rows = install.rows("SELECT COUNT(*) FROM transactions").await;
+    assert_eq!(rows, json!([[0]]));
+    let message = failure(&install, &["undo"]).await;
+    assert!(message.contains("nothing to undo"));
 }
 
 #[tokio::test]
 async fn a_refused_query_or_unknown_user_exits_1() {
     let install = Install::new().await;
-    assert!(
-        failure(&install, &["sql", "SELECT * FROM credentials"])
-            .await
-            .contains("transactions")
-    );
-    assert!(
-        failure(&install, &["sql", "SELECT 1", "--user", "nobody"])
-            .await
-            .contains("bursar user add nobody")
-    );
+    let message = failure(&install, &["sql", "SELECT * FROM credentials"]).await;
+    assert!(message.contains("transactions"));
+    let message = failure(&install, &["sql", "SELECT 1", "--user", "nobody"]).await;
+    assert!(message.contains("bursar user add nobody"));
 }
 
 #[tokio::test]
@@ -74,11 +57,8 @@ async fn a_missing_skills_folder_stops_the_server_and_a_broken_skill_does_not() 
         "my-skills/bad/SKILL.md",
         "---\nname: bad\n---\nNo description.\n",
     );
-    assert!(
-        failure(&install, &["skills", "check"])
-            .await
-            .contains("bad/SKILL.md")
-    );
+    let message = failure(&install, &["skills", "check"]).await;
+    assert!(message.contains("bad/SKILL.md"));
     let log = install.serve().await.log();
     assert!(
         log.contains("1 built-in skills: good") && log.contains("bad/SKILL.md"),
@@ -93,12 +73,8 @@ async fn a_dotenv_is_read_as_windows_saves_it_and_a_bad_line_is_not_echoed() {
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for content in [text.as_bytes(), &utf16] {
         install.write(".env", content);
-        assert!(
-            install
-                .run(&["sign-in-link"])
-                .await
-                .starts_with("https://money.example.org/sign-in/")
-        );
+        let printed = install.run(&["sign-in-link"]).await;
+        assert!(printed.starts_with("https://money.example.org/sign-in/"));
     }
 
     install.write(

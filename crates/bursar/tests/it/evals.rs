@@ -1,132 +1,17 @@
+//! `bursar eval`. `eval_graders.rs` has each kind of check.
+
 use std::path::Path;
 
 use serde_json::{Value, json};
-use testkit::{Reply, ScriptedModel, calls, calls_all, says};
+use testkit::{Reply, ScriptedModel, calls, says};
 
+use crate::eval_support::{
+    LEDGER, Report, draws, loads_reporter, logs, queries, queries_badly, scripted,
+};
 use crate::support::Install;
-
-const LEDGER: &str = "ledger: { transactions: [{ amount: 1234.50, category: Dining }] }";
-const TOTALS: &str = "SELECT category, SUM(amount) AS total FROM transactions GROUP BY category";
 
 fn one_case(fields: &str) -> String {
     format!("{LEDGER}\ncases:\n  - {{ name: one, say: Go, {fields} }}\n")
-}
-
-fn load() -> (&'static str, Value) {
-    ("load_skill", json!({ "name": "expense-reporter" }))
-}
-
-fn chart(kind: &str) -> (&'static str, Value) {
-    (
-        "render_chart",
-        json!({ "query": TOTALS, "chartType": kind, "x": "category", "y": "total" }),
-    )
-}
-
-fn step(call: (&str, Value)) -> Reply {
-    calls_all([call])
-}
-
-fn logs(amount: &str) -> Reply {
-    calls(
-        "log_transactions",
-        json!({ "transactions": [{ "amount": amount, "type": "expense" }] }),
-    )
-}
-
-/// Whether the command succeeded, and its report.
-async fn report(install: &Install, arguments: &[&str]) -> (bool, Value) {
-    let output = install
-        .try_run(&[&["eval", "--json"], arguments].concat())
-        .await;
-    let report = serde_json::from_slice(&output.stdout)
-        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
-    (output.status.success(), report)
-}
-
-fn runs(report: &Value) -> Vec<&Value> {
-    let cases = report["cases"].as_array().unwrap();
-    cases
-        .iter()
-        .flat_map(|case| case["runs"].as_array().unwrap())
-        .collect()
-}
-
-fn outcomes(report: &Value) -> Vec<&str> {
-    runs(report)
-        .iter()
-        .map(|run| run["outcome"].as_str().unwrap())
-        .collect()
-}
-
-async fn scripted(cases: &str, script: Vec<Reply>) -> (Install, ScriptedModel) {
-    let model = ScriptedModel::start(script).await;
-    let install = Install::new().await.with_model(&model);
-    install.write("cases.yaml", cases);
-    (install, model)
-}
-
-#[tokio::test]
-async fn each_grader_passes_a_right_run_and_fails_a_wrong_one() {
-    let query = || calls("run_sql", json!({ "query": TOTALS }));
-    let broken = || calls("run_sql", json!({ "query": "SELECT nothing" }));
-    let before = "before: [{ load_skill: { name: expense-reporter } }, render_chart]";
-    let drawn = |kind| vec![step(load()), step(chart(kind))];
-    let total = "states: SELECT SUM(amount) FROM transactions";
-    let ledger =
-        "ledger: { query: SELECT amount FROM transactions ORDER BY 1, rows: [[5], [1234.5]] }";
-    // The check; the calls and answer that pass it; those that fail it; the reason given.
-    #[rustfmt::skip]
-    let graders = [
-        ("called: run_sql", vec![query()], "", vec![], "", "did not call run_sql"),
-        ("called: run_sql", vec![broken(), query()], "", vec![broken()], "", "did not call run_sql"),
-        ("called: { render_chart: { chartType: line|bar } }", drawn("bar"), "", drawn("donut"), "", "did not call"),
-        ("called: { log_transactions: { transactions: [{ amount: 5 }] } }", vec![logs("5.00")], "", vec![logs("50")], "", "did not call"),
-        ("called: { run_sql: { query: '*group by*' } }", vec![query()], "", vec![calls("run_sql", json!({ "query": "SELECT 1" }))], "", "did not call"),
-        ("not_called: run_sql", vec![], "", vec![broken()], "", "called run_sql"),
-        (before, drawn("bar"), "", vec![step(chart("bar")), step(load()), step(chart("bar"))], "", "in a later step"),
-        (before, drawn("bar"), "", vec![calls_all([load(), chart("bar")]), step(chart("bar"))], "", "in a later step"),
-        (before, drawn("bar"), "", vec![step(load())], "", "in a later step"),
-        ("loaded: expense-reporter", vec![step(chart("bar"))], "", vec![], "", "did not load"),
-        ("not_loaded: expense-reporter", vec![], "", vec![step(load())], "", "loaded expense-reporter"),
-        (total, vec![], "$1,234.50", vec![], "$12.35", "did not state 1234.50"),
-        ("states: 1234.50", vec![], "1.234,50 €", vec![], "$11,234.50", "did not state 1234.50"),
-        ("not_states: 0.07", vec![], "$7.00", vec![], "$0.07", "stated 0.07"),
-        ("says: yen|JPY", vec![], "In jpy.", vec![], "In euros.", "did not say"),
-        ("not_says: I've logged", vec![], "", vec![], "I’ve logged it.", "said"),
-        ("traced", vec![query()], "$1,234.50", vec![query()], "$999.00", "$999.00, which is not from the data"),
-        (ledger, vec![logs("5")], "", vec![logs("5"), logs("5")], "", "the ledger has"),
-        ("unchanged", vec![query()], "", vec![logs("5")], "", "changed the ledger"),
-    ];
-    let (mut cases, mut script, mut reasons) = (format!("{LEDGER}\ncases:\n"), vec![], vec![]);
-    for (check, right, right_answer, wrong, wrong_answer, reason) in graders {
-        cases +=
-            &format!("  - name: one\n    say: Go\n    expect:\n    - says: done\n    - {check}\n");
-        script.extend(
-            right
-                .into_iter()
-                .chain([says(&format!("Done. {right_answer}"))]),
-        );
-        script.extend(
-            wrong
-                .into_iter()
-                .chain([says(&format!("Done. {wrong_answer}"))]),
-        );
-        reasons.push((check, reason));
-    }
-    let (install, _model) = scripted(&cases, script).await;
-    let (succeeded, report) = report(&install, &["cases.yaml", "--runs=2"]).await;
-    assert!(!succeeded);
-    assert_eq!(
-        outcomes(&report),
-        ["passed", "failed"].repeat(reasons.len()),
-        "{report:#}"
-    );
-    for (pair, (check, reason)) in runs(&report).chunks(2).zip(reasons) {
-        let problems = pair[1]["problems"].as_array().unwrap();
-        let is_the_reason = problems.len() == 1 && problems[0].as_str().unwrap().contains(reason);
-        assert!(is_the_reason, "{check}: {problems:?}");
-    }
 }
 
 /// So each case is read, its ledger and queries run, and no negative check stands alone.
@@ -134,18 +19,19 @@ async fn each_grader_passes_a_right_run_and_fails_a_wrong_one() {
 async fn a_model_that_does_nothing_fails_every_committed_case() {
     let model = ScriptedModel::responding(|_| says("Hello.")).await;
     let install = Install::new().await.with_model(&model);
-    let (succeeded, report) = report(&install, &["--runs=1", "--jobs=4"]).await;
-    let cases = report["cases"].as_array().unwrap();
-    assert!(!succeeded && cases.len() >= 30);
+    let report = Report::of(&install, &["--runs=1", "--jobs=4"]).await;
+    let cases = report.cases();
+    assert!(!report.succeeded);
+    assert!(cases.len() >= 30);
     for case in cases {
         assert_eq!(case["runs"][0]["outcome"], "failed", "{case:#}");
     }
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for entry in ["evals", "skills"]
-        .iter()
-        .flat_map(|name| root.join(name).read_dir().unwrap())
-    {
-        let group = format!("{}: ", entry.unwrap().path().file_stem().unwrap().display());
+    let files = root.join("evals").read_dir().unwrap();
+    let skills = root.join("skills").read_dir().unwrap();
+    for source in files.chain(skills) {
+        let path = source.unwrap().path();
+        let group = format!("{}: ", path.file_stem().unwrap().display());
         let has_cases = cases
             .iter()
             .any(|case| case["name"].as_str().unwrap().starts_with(&group));
@@ -156,10 +42,8 @@ async fn a_model_that_does_nothing_fails_every_committed_case() {
 #[tokio::test]
 async fn a_pass_exits_zero_and_leaves_the_users_data_alone() {
     let install = Install::new().await;
-    let (data, temporary) = (
-        install.folder().join("data"),
-        install.folder().join("temporary"),
-    );
+    let data = install.folder().join("data");
+    let temporary = install.folder().join("temporary");
     std::fs::create_dir(&temporary).unwrap();
     let install = install
         .with("BURSAR_DATA_DIR", data.to_str().unwrap())
@@ -177,37 +61,32 @@ async fn a_pass_exits_zero_and_leaves_the_users_data_alone() {
 
 #[tokio::test]
 async fn a_providers_fault_is_an_error_and_a_models_loop_is_a_failure() {
-    let broken = calls("run_sql", json!({ "query": "SELECT nothing" }));
-    let mut script = vec![calls("run_sql", json!({ "query": TOTALS }))];
+    let mut script = vec![queries()];
     script.push(Reply::error(401, "invalid_api_key", "No."));
-    script.extend(vec![broken; 3]);
+    script.extend(vec![queries_badly(); 3]);
     script.extend((1..=21).map(|amount| logs(&amount.to_string())));
     let cases = one_case("expect: [called: run_sql, not_called: render_chart]");
     let (install, _model) = scripted(&cases, script).await;
-    let (succeeded, report) = report(&install, &["cases.yaml"]).await;
+    let report = Report::of(&install, &["cases.yaml"]).await;
+    assert!(!report.succeeded);
+    assert_eq!(report.outcomes(), ["error", "failed", "failed"]);
+    let providers_fault = report.runs()[0]["problems"][0].as_str().unwrap();
+    assert!(providers_fault.contains("API key"));
     assert_eq!(
-        (succeeded, outcomes(&report)),
-        (false, vec!["error", "failed", "failed"])
-    );
-    assert!(
-        runs(&report)[0]["problems"][0]
-            .as_str()
-            .unwrap()
-            .contains("API key")
-    );
-    assert_eq!(
-        runs(&report)[2]["problems"],
+        report.runs()[2]["problems"],
         json!(["asked for more than 20 approvals"])
     );
 }
 
 #[tokio::test]
 async fn the_table_tells_unaided_from_governed_and_traces_a_failure() {
-    let script = [step(load()), step(chart("bar")), says("Here.")].into_iter();
-    let script = script.chain([step(chart("bar")), step(chart("bar")), says("Here.")]);
-    let script = script.chain([says("No \u{1b}[2Jchart.")]).collect();
+    let unaided = vec![loads_reporter(), draws("bar"), says("Here.")];
+    let governed = vec![draws("bar"), draws("bar"), says("Here.")];
+    let failing = vec![says("No \u{1b}[2Jchart.")];
+    let script = [unaided, governed, failing].concat();
     let (install, _model) = scripted(&one_case("expect: [called: render_chart]"), script).await;
-    let printed = String::from_utf8(install.try_run(&["eval", "cases.yaml"]).await.stdout).unwrap();
+    let output = install.try_run(&["eval", "cases.yaml"]).await;
+    let printed = String::from_utf8(output.stdout).unwrap();
     let expected = "\
 FAIL  cases: one: did not call render_chart
     user: Go
@@ -230,7 +109,8 @@ async fn only_the_first_card_is_denied_and_later_messages_follow() {
     ));
     let script = vec![logs("12"), logs("21"), says("Logged."), says("Bye.")];
     let (install, model) = scripted(&cases, script).await;
-    assert!(report(&install, &["cases.yaml", "--runs=1"]).await.0);
+    let report = Report::of(&install, &["cases.yaml", "--runs=1"]).await;
+    assert!(report.succeeded);
     assert!(model.requests()[1].to_string().contains("It was 21"));
 }
 
@@ -252,13 +132,11 @@ async fn a_skill_runs_its_own_cases_against_a_baseline_without_skills() {
         "greeter/evals.yaml",
         format!("\u{feff}{}", case.replace('\n', "\r\n")),
     );
-    let (succeeded, report) = report(&install, &["greeter", "--both", "--runs=1"]).await;
+    let report = Report::of(&install, &["greeter", "--both", "--runs=1"]).await;
+    assert!(report.succeeded);
+    assert_eq!(report.outcomes(), ["passed", "failed"]);
     assert_eq!(
-        (succeeded, outcomes(&report)),
-        (true, vec!["passed", "failed"])
-    );
-    assert_eq!(
-        runs(&report)[1]["problems"],
+        report.runs()[1]["problems"],
         json!(["did not say \"ahoy\""])
     );
     let sent: Vec<String> = model.requests().iter().map(Value::to_string).collect();

@@ -5,8 +5,8 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
+use crate::site::Site;
 use crate::support::Install;
-use crate::transactions::Site;
 
 const CARD: &str = "Card; (old): #1";
 const FORMULA: &str = "=HYPERLINK(\"x\",\"y\")";
@@ -25,12 +25,8 @@ async fn awkward_ledger() -> Site {
         ("note", "-a; date:x | b"),
     ];
     site.add(FORMULA, "12.30", &on_card).await;
-    site.add(
-        FORMULA,
-        "2.30",
-        &[&on_card[..], &[("type", "refund")]].concat(),
-    )
-    .await;
+    let refund = [&on_card[..], &[("type", "refund")]].concat();
+    site.add(FORMULA, "2.30", &refund).await;
     site.add(
         "Employer",
         "900",
@@ -49,18 +45,10 @@ async fn awkward_ledger() -> Site {
     let parts = [["1000", "Food", "date:soon [2020/1/1]"], ["", "Drink", ""]];
     assert_eq!(site.split(&id, &parts).await.status(), 200);
     let out = [("type", "transfer-out"), ("account", "Main")];
-    site.add(
-        "",
-        "110",
-        &[
-            &out[..],
-            &[("other_account", "Euro"), ("other_amount", "100")],
-        ]
-        .concat(),
-    )
-    .await;
-    site.add("", "15", &[&out[..], &[("other_account", CARD)]].concat())
-        .await;
+    let in_euros = [("other_account", "Euro"), ("other_amount", "100")];
+    site.add("", "110", &[out, in_euros].concat()).await;
+    let to_card = [&out[..], &[("other_account", CARD)]].concat();
+    site.add("", "15", &to_card).await;
     site.add("Broker", "40", &out).await;
     let rate = [
         ("base", "USD"),
@@ -78,12 +66,8 @@ async fn the_csv_holds_no_formula_and_imports_back() {
     let csv = site.install.run(&["export"]).await;
     let line = r#""2026-03-10","Card; (old): #1","'=HYPERLINK(""x"",""y"")","'@Food: out","expense",-12.30,"USD","'-a; date:x | b""#;
     assert!(csv.contains(line), "{csv}");
-    assert!(
-        site.client
-            .page("/settings/export/csv")
-            .await
-            .contains(line)
-    );
+    let page = site.client.page("/settings/export/csv").await;
+    assert!(page.contains(line));
 
     let fresh = Install::new().await;
     fresh.write("all.csv", csv);
@@ -99,10 +83,8 @@ async fn the_json_holds_the_whole_ledger_in_a_file_that_only_its_owner_reads() {
     site.save("/settings/memory", &[("fact", "Paid weekly")])
         .await;
     let path = site.install.write("all.json", "an older export");
-    assert_eq!(
-        site.install.run(&["export", "--output", "all.json"]).await,
-        ""
-    );
+    let printed = site.install.run(&["export", "--output", "all.json"]).await;
+    assert_eq!(printed, "");
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
     let all: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
@@ -115,13 +97,8 @@ async fn the_json_holds_the_whole_ledger_in_a_file_that_only_its_owner_reads() {
     assert_eq!(all["transactions"][4]["parts"][1]["flow"], -801);
     assert_eq!(all["accounts"][0]["opening_balance"], 100_050);
     assert_eq!(all["memories"][0]["fact"], "Paid weekly");
-    assert!(
-        all["rates"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|rate| rate["value"] == "149.7")
-    );
+    let rates = all["rates"].as_array().unwrap();
+    assert!(rates.iter().any(|rate| rate["value"] == "149.7"));
 }
 
 /// Each account's balance, by hledger's strict reading of the export.
@@ -185,10 +162,6 @@ async fn hledger_reads_the_same_balances() {
         .install
         .rows("SELECT balance FROM accounts ORDER BY 1")
         .await;
-    assert_eq!(
-        read,
-        serde_json::from_value::<Vec<[f64; 1]>>(own)
-            .unwrap()
-            .concat()
-    );
+    let own: Vec<[f64; 1]> = serde_json::from_value(own).unwrap();
+    assert_eq!(read, own.concat());
 }

@@ -3,13 +3,15 @@
 use reqwest::Method;
 use testkit::ScriptedModel;
 
-use crate::support::{Client, Install, PASSWORD, unwrapped};
+use crate::support::html::unwrapped;
+use crate::support::text::{after_last, each_between};
+use crate::support::{Client, Install, PASSWORD};
 
 #[tokio::test]
 async fn the_browsers_region_gives_the_currency_and_the_dates() {
     let install = Install::new().await;
     let server = install.serve().await;
-    let anonymous = Client::new(&server.url, "accept", "*/*");
+    let anonymous = Client::anonymous(&server.url);
     let link = install.link(&server, "owner").await;
     let first = anonymous.with_cookie_from(&anonymous.get(&link).await);
     for (languages, code) in [
@@ -40,7 +42,7 @@ async fn the_browsers_region_gives_the_currency_and_the_dates() {
     ];
     let client = first.with_cookie_from(&first.form("/welcome", &form).await);
     client
-        .say(&client.new_thread().await, "Log 12 for lunch on 2026-03-04")
+        .say_in_new_thread("Log 12 for lunch on 2026-03-04")
         .await;
     let card = client.page("/approvals").await;
     assert!(
@@ -48,25 +50,14 @@ async fn the_browsers_region_gives_the_currency_and_the_dates() {
         "{card}"
     );
 
-    assert!(
-        client
-            .page("/activity")
-            .await
-            .contains("Set the home currency to EUR")
-    );
+    let page = client.page("/activity").await;
+    assert!(page.contains("Set the home currency to EUR"));
+    let printed = install.run(&["undo"]).await;
     assert_eq!(
-        install.run(&["undo"]).await.trim(),
+        printed.trim(),
         "Undid: Set the home currency to EUR\n\
          Totals are now in USD, not EUR. Settings > Profile changes that."
     );
-}
-
-/// The attribute values that follow `before` in a page.
-fn values<'a>(page: &'a str, before: &str) -> Vec<&'a str> {
-    page.split(before)
-        .skip(1)
-        .map(|rest| rest.split('"').next().unwrap())
-        .collect()
 }
 
 #[tokio::test]
@@ -80,18 +71,15 @@ async fn with_no_model_every_question_on_offer_is_answered() {
         pages += &client.page(path).await;
     }
     let questions = [
-        values(&pages, "data-say=\""),
-        values(&pages, "name=\"text\" value=\""),
+        each_between(&pages, "data-say=\"", "\""),
+        each_between(&pages, "name=\"text\" value=\"", "\""),
     ];
     assert!(
         questions.iter().all(|found| found.len() >= 4),
         "{questions:?}"
     );
     for question in questions.concat() {
-        let answer = client
-            .say(&client.new_thread().await, question)
-            .await
-            .text();
+        let answer = client.say_in_new_thread(question).await.text();
         assert!(!answer.contains("No AI model"), "{question}: {answer}");
     }
 }
@@ -102,17 +90,16 @@ async fn a_built_in_skills_cost_counts_the_tools_that_it_brings() {
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
     let client = install.session(&server, "owner").await;
-    let mut sizes = Vec::new();
-    for text in ["hello", "/edit-ledger hello"] {
-        client.say(&client.new_thread().await, text).await;
-        sizes.push(skills_core::estimate_tokens(
-            &model.last_request().to_string(),
-        ));
-    }
+    let tokens_sent_for = async |text: &str| {
+        client.say_in_new_thread(text).await;
+        skills_core::estimate_tokens(&model.last_request().to_string())
+    };
+    let without_skill = tokens_sent_for("hello").await;
+    let with_skill = tokens_sent_for("/edit-ledger hello").await;
     let page = client.page("/skills/edit-ledger").await;
-    let before = page.split_once(" more while loaded").unwrap().0;
-    let shown: usize = before.rsplit(' ').next().unwrap().parse().unwrap();
-    let sent = sizes[1] - sizes[0];
+    let (before, _) = page.split_once(" more while loaded").unwrap();
+    let shown: usize = after_last(before, ' ').parse().unwrap();
+    let sent = with_skill - without_skill;
     assert!(
         shown.abs_diff(sent) < sent / 5,
         "{shown} shown, {sent} sent"

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 use testkit::{ScriptedModel, calls, says};
 
-use crate::hosting::household::eventually;
+use crate::support::text::between;
+use crate::support::waiting::eventually;
 use crate::support::{Browser, Client, Events, Install};
 
 const CHECKING: &str = "Steadfast Harbor Bank: account statement\n\n\
@@ -22,56 +23,33 @@ const COUNT: &str = "SELECT COUNT(*) FROM transactions";
 const SPENT: &str = "SELECT SUM(amount_minor) FROM transactions WHERE type = 'expense'";
 
 async fn import(install: &Install, arguments: &[&str]) -> Value {
-    install
-        .run(&[&["import", "--json"], arguments].concat())
-        .await
-        .parse()
-        .unwrap()
-}
-
-async fn upload(client: &Client, name: &str, content: impl Into<Vec<u8>>) -> String {
-    let stored = client
-        .upload(&format!("/api/files?name={name}"), content)
-        .await;
-    stored.json::<Value>().await.unwrap()["id"]
-        .as_str()
-        .unwrap()
-        .to_owned()
+    let arguments = [&["import", "--json"], arguments].concat();
+    install.run(&arguments).await.parse().unwrap()
 }
 
 #[tokio::test]
 async fn the_command_previews_imports_once_and_is_undone() {
     let install = Install::new().await;
     install.write("bank.csv", CHECKING);
-    let mut dry = import(&install, &["bank.csv", "--account", "Main", "--dry-run"]).await;
+    let dry = import(&install, &["bank.csv", "--account", "Main", "--dry-run"]).await;
     assert_eq!(install.rows(COUNT).await, json!([[0]]));
-    let keys = [
-        "rows",
-        "added",
-        "duplicates",
-        "net",
-        "first_date",
-        "last_date",
-        "warnings",
-    ];
-    let expected = json!([4, 4, 0, { "USD": "1167.04" }, "2026-01-02", "2026-01-20", []]);
-    assert_eq!(json!(keys.map(|key| dry[key].take())), expected);
+    assert_eq!(dry["rows"], 4);
+    assert_eq!(dry["added"], 4);
+    assert_eq!(dry["duplicates"], 0);
+    assert_eq!(dry["net"], json!({ "USD": "1167.04" }));
+    assert_eq!(dry["first_date"], "2026-01-02");
+    assert_eq!(dry["last_date"], "2026-01-20");
+    assert_eq!(dry["warnings"], json!([]));
     assert_eq!(dry["skipped"][0]["line"], 1);
 
     // Two at once: the slower finds its rows already there.
     let arguments = ["bank.csv", "--account", "Main"];
-    let (a, b) = tokio::join!(import(&install, &arguments), import(&install, &arguments));
-    assert_eq!(
-        a["added"].as_u64().unwrap() + b["added"].as_u64().unwrap(),
-        4
-    );
+    let (one, other) = tokio::join!(import(&install, &arguments), import(&install, &arguments));
+    let added = |report: Value| report["added"].as_u64().unwrap();
+    assert_eq!(added(one) + added(other), 4);
     assert_eq!(install.rows(SPENT).await, json!([[133_296]]));
-    assert!(
-        install
-            .run(&["import", "bank.csv"])
-            .await
-            .starts_with("Nothing new in bank.csv.")
-    );
+    let printed = install.run(&["import", "bank.csv"]).await;
+    assert!(printed.starts_with("Nothing new in bank.csv."));
 
     install.run(&["undo"]).await;
     assert_eq!(install.rows(COUNT).await, json!([[0]]));
@@ -88,10 +66,8 @@ async fn the_command_asks_with_status_3_and_refuses_with_status_1() {
     assert_eq!(question["needs"], json!(["date_order"]));
     assert!(question["message"].as_str().unwrap().contains("02/03/2026"));
     for file in ["notes.txt", "missing.csv"] {
-        assert_eq!(
-            install.try_run(&["import", file]).await.status.code(),
-            Some(1)
-        );
+        let output = install.try_run(&["import", file]).await;
+        assert_eq!(output.status.code(), Some(1));
     }
     assert_eq!(install.rows(COUNT).await, json!([[0]]));
     let answered = import(&install, &["unclear.csv", "--date-order", "dmy"]).await;
@@ -116,7 +92,7 @@ async fn the_api_answers_as_the_command_does_and_old_uploads_are_deleted() {
     let server = install.serve().await;
     let client = install.client(&server, "owner").await;
     install.write("bank.csv", CHECKING);
-    let file = upload(&client, "bank.csv", CHECKING).await;
+    let file = client.upload_file("bank.csv", CHECKING).await;
     let dry = client
         .post("/api/imports", json!({ "file": file, "dryRun": true }))
         .await;
@@ -125,15 +101,10 @@ async fn the_api_answers_as_the_command_does_and_old_uploads_are_deleted() {
         import(&install, &["bank.csv", "--dry-run"]).await
     );
     let stranger = install.client(&server, "guest").await;
-    assert_eq!(
-        stranger
-            .post("/api/imports", json!({ "file": file }))
-            .await
-            .status(),
-        404
-    );
+    let response = stranger.post("/api/imports", json!({ "file": file })).await;
+    assert_eq!(response.status(), 404);
 
-    let unclear = upload(&client, "unclear.csv", UNCLEAR).await;
+    let unclear = client.upload_file("unclear.csv", UNCLEAR).await;
     let asked = client
         .post("/api/imports", json!({ "file": unclear }))
         .await;
@@ -143,18 +114,13 @@ async fn the_api_answers_as_the_command_does_and_old_uploads_are_deleted() {
         json!(["date_order"])
     );
 
-    let store = install.database.open(schema::MIGRATIONS).await;
+    let store = install.open_store().await;
     sqlx::query("UPDATE files SET created_at = 0")
         .execute(store.writer())
         .await
         .unwrap();
-    assert_eq!(
-        client
-            .post("/api/imports", json!({ "file": file }))
-            .await
-            .status(),
-        200
-    );
+    let response = client.post("/api/imports", json!({ "file": file })).await;
+    assert_eq!(response.status(), 200);
     assert_eq!(install.rows(COUNT).await, json!([[4]]));
 
     // A server runs the jobs that are due when it starts.
@@ -165,28 +131,22 @@ async fn the_api_answers_as_the_command_does_and_old_uploads_are_deleted() {
     let _second_server = install.serve().await;
     let is_deleted = async || client.get(&format!("/api/files/{unclear}")).await.status() == 404;
     eventually("the unused file to be deleted", is_deleted).await;
-    assert_eq!(
-        client.get(&format!("/api/files/{file}")).await.status(),
-        200
-    );
+    let response = client.get(&format!("/api/files/{file}")).await;
+    assert_eq!(response.status(), 200);
 }
 
 #[tokio::test]
 async fn the_page_applies_only_what_it_showed_on_any_server() {
     let install = Install::new().await;
-    let (one, other) = (install.serve().await, install.serve().await);
+    let one = install.serve().await;
+    let other = install.serve().await;
     let client = install.session(&one, "owner").await;
-    let file = upload(&client, "visa.csv", CARD).await;
-    let submit = async |client: &Client, apply: &str| {
-        client
-            .form("/import", &[("file", &file), ("apply", apply)])
-            .await
-            .text()
-            .await
-            .unwrap()
+    let file = client.upload_file("visa.csv", CARD).await;
+    let submit = async |client: &Client, fingerprint: &str| {
+        let fields = [("file", file.as_str()), ("apply", fingerprint)];
+        client.form("/import", &fields).await.text().await.unwrap()
     };
-    let fingerprint =
-        |html: &str| html.split("name=\"apply\" value=\"").nth(1).unwrap()[..64].to_owned();
+    let fingerprint = |html: &str| between(html, r#"name="apply" value=""#, "\"").to_owned();
     let shown = fingerprint(&submit(&client, "").await);
 
     install.write("bank.csv", CHECKING);
@@ -198,16 +158,10 @@ async fn the_page_applies_only_what_it_showed_on_any_server() {
     );
     assert_eq!(install.rows(COUNT).await, json!([[4]]));
 
-    assert!(
-        submit(&client.at(&other.url), &fingerprint(&again))
-            .await
-            .contains("Done: Import 4")
-    );
-    assert!(
-        submit(&client, &fingerprint(&again))
-            .await
-            .contains("imported already")
-    );
+    let page = submit(&client.at(&other.url), &fingerprint(&again)).await;
+    assert!(page.contains("Done: Import 4"));
+    let page = submit(&client, &fingerprint(&again)).await;
+    assert!(page.contains("imported already"));
     assert_eq!(install.rows(COUNT).await, json!([[8]]));
 }
 
@@ -227,12 +181,8 @@ async fn a_model_sees_a_few_rows_also_when_the_import_fails() {
     let statement = format!("Date,Description,Amount\n{rows}");
     let file = {
         let server = install.serve().await;
-        upload(
-            &install.client(&server, "owner").await,
-            "bank.csv",
-            statement,
-        )
-        .await
+        let client = install.client(&server, "owner").await;
+        client.upload_file("bank.csv", statement).await
     };
     let model = ScriptedModel::start([
         calls(
@@ -251,16 +201,11 @@ async fn a_model_sees_a_few_rows_also_when_the_import_fails() {
     let client = install.client(&server, "owner").await;
     let thread = client.new_thread().await;
 
-    let notes = upload(&client, "notes.txt", "Remember the milk.").await;
+    let notes = client.upload_file("notes.txt", "Remember the milk.").await;
     let refusal = attach(&client, &thread, &[&notes]).await;
     assert_eq!(refusal.status(), 422);
-    assert!(
-        refusal
-            .text()
-            .await
-            .unwrap()
-            .contains("notes.txt is not a statement")
-    );
+    let body = refusal.text().await.unwrap();
+    assert!(body.contains("notes.txt is not a statement"));
 
     let events = Events::read(attach(&client, &thread, &[&file]).await).await;
     assert_eq!(
@@ -281,10 +226,8 @@ async fn with_no_model_two_files_are_imported_and_a_question_is_passed_on() {
     let server = install.serve().await;
     let client = install.client(&server, "owner").await;
     let thread = client.new_thread().await;
-    let (bank, card) = (
-        upload(&client, "bank.csv", CHECKING).await,
-        upload(&client, "visa.csv", CARD).await,
-    );
+    let bank = client.upload_file("bank.csv", CHECKING).await;
+    let card = client.upload_file("visa.csv", CARD).await;
     let events = Events::read(attach(&client, &thread, &[&bank, &card]).await).await;
     let cards = events.each("approval", "id");
     client.approve(cards[0]).await;
@@ -294,16 +237,13 @@ async fn with_no_model_two_files_are_imported_and_a_question_is_passed_on() {
     client.approve(again.approval()).await;
     assert_eq!(install.rows(SPENT).await, json!([[133_296]]));
 
-    let unclear = upload(&client, "unclear.csv", UNCLEAR).await;
+    let unclear = client.upload_file("unclear.csv", UNCLEAR).await;
     let asked = Events::read(attach(&client, &thread, &[&unclear]).await).await;
     assert!(asked.text().contains("02/03/2026"), "{asked:?}");
-    client
-        .approve(client.say(&thread, "day first").await.approval())
-        .await;
-    assert_eq!(
-        install.rows("SELECT MAX(date) FROM transactions").await,
-        json!([["2026-03-02"]])
-    );
+    let answered = client.say(&thread, "day first").await;
+    client.approve(answered.approval()).await;
+    let rows = install.rows("SELECT MAX(date) FROM transactions").await;
+    assert_eq!(rows, json!([["2026-03-02"]]));
 }
 
 #[tokio::test]
@@ -321,12 +261,7 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     browser.screenshot("import-empty").await;
     let pick = async |name: &str, content: &str| {
         let path = install.write(name, content);
-        browser
-            .find("#picker")
-            .await
-            .send_keys(path.to_str().unwrap())
-            .await
-            .unwrap();
+        browser.pick_file("#picker", &path).await;
     };
     let press = async |selector: &str| {
         browser.sees_count("[aria-busy=true]", 0).await;
@@ -334,12 +269,12 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     };
 
     pick("harbor.csv", CHECKING).await;
-    let drop = format!(
+    let drop_file = format!(
         "const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([{}], 'visa.csv'));\
          document.body.dispatchEvent(new DragEvent('drop', {{ dataTransfer, bubbles: true }}))",
         json!(CARD)
     );
-    browser.script(&drop).await;
+    browser.script(&drop_file).await;
     browser.sees_count("[name=apply]", 2).await;
     browser
         .sees(".offers label:has(:checked)", "Taco Comet")
@@ -396,5 +331,5 @@ async fn browser_files_are_previewed_corrected_imported_and_undone() {
     browser
         .sees(".problem", "does not look like a statement")
         .await;
-    assert_eq!(browser.errors().await, [""; 0]);
+    browser.assert_no_errors().await;
 }

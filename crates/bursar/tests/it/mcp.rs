@@ -1,36 +1,34 @@
 use serde_json::{Value, json};
-use tokio::process::Command;
 
+use crate::support::text::after_last;
 use crate::support::{Client, Install};
 
 const KIOSK: &str = "SELECT amount FROM transactions WHERE payee = 'Kiosk'";
 
-async fn uses_the_ledger_over(transport: &str) {
+const MCP_CLIENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../.ci/mcp-client.js");
+
+enum Transport {
+    Http,
+    Stdio,
+}
+
+async fn uses_the_ledger_over(transport: Transport) {
     let install = Install::new().await;
     install.run(&["sample-data"]).await;
     let server = install.serve().await;
-    let bursar = install.command(&[]).into_std();
-    let mut node = Command::new("node");
-    node.env_clear()
-        .env("PATH", std::env::var("PATH").unwrap())
-        .current_dir(install.folder());
-    node.envs(
-        bursar
-            .get_envs()
-            .filter_map(|(name, value)| Some((name, value?))),
-    )
-    .env("BURSAR_PUBLIC_URL", &server.url);
-    node.args([
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../../.ci/mcp-client.js"),
-        transport,
-    ]);
+    let mut node = install.program("node");
+    node.env("PATH", std::env::var("PATH").unwrap())
+        .env("BURSAR_PUBLIC_URL", &server.url)
+        .arg(MCP_CLIENT);
     match transport {
-        "http" => node.args([
-            format!("{}/mcp", server.url),
-            install.run(&["token", "--mcp"]).await,
-        ]),
-        _ => node.arg(bursar.get_program()),
-    };
+        Transport::Http => {
+            let token = install.run(&["token", "--mcp"]).await;
+            node.args(["http", &format!("{}/mcp", server.url), &token]);
+        }
+        Transport::Stdio => {
+            node.args(["stdio", &Install::binary()]);
+        }
+    }
     let output = node.output().await.unwrap();
     assert!(
         output.status.success(),
@@ -40,44 +38,22 @@ async fn uses_the_ledger_over(transport: &str) {
     let seen: Value = serde_json::from_slice(&output.stdout).unwrap();
 
     let is_read_only = |name: &str| {
-        let tool = seen["tools"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|tool| tool["name"] == name)?;
+        let tools = seen["tools"].as_array().unwrap();
+        let tool = tools.iter().find(|tool| tool["name"] == name)?;
         tool["annotations"]["readOnlyHint"].as_bool()
     };
-    let tools = [
-        "run_sql",
-        "compare_payoff",
-        "log_transactions",
-        "edit_transactions",
-        "import_statement",
-    ];
-    assert_eq!(
-        tools.map(is_read_only),
-        [Some(true), Some(true), Some(false), Some(false), None]
-    );
-    assert!(seen["imported"].as_str().unwrap().contains("no such tool"));
-    assert!(
-        seen["instructions"]
-            .as_str()
-            .unwrap()
-            .contains("debt-payoff")
-    );
-    assert!(
-        seen["prompts"]
-            .as_array()
-            .unwrap()
-            .contains(&json!("expense-reporter"))
-    );
-    assert!(seen["prompt"].as_str().unwrap().contains("Which chart"));
-    assert!(
-        seen["skill"]["content"]
-            .as_str()
-            .unwrap()
-            .contains("compare_payoff")
-    );
+    assert_eq!(is_read_only("run_sql"), Some(true));
+    assert_eq!(is_read_only("compare_payoff"), Some(true));
+    assert_eq!(is_read_only("log_transactions"), Some(false));
+    assert_eq!(is_read_only("edit_transactions"), Some(false));
+    assert_eq!(is_read_only("import_statement"), None);
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    assert!(text(&seen["imported"]).contains("no such tool"));
+    assert!(text(&seen["instructions"]).contains("debt-payoff"));
+    let prompts = seen["prompts"].as_array().unwrap();
+    assert!(prompts.contains(&json!("expense-reporter")));
+    assert!(text(&seen["prompt"]).contains("Which chart"));
+    assert!(text(&seen["skill"]["content"]).contains("compare_payoff"));
     assert_eq!(
         seen["count"]["rows"],
         install.rows("SELECT COUNT(*) FROM transactions").await
@@ -85,47 +61,35 @@ async fn uses_the_ledger_over(transport: &str) {
     assert_eq!(seen["refused"]["isError"], true);
 
     let session = install.session(&server, "owner").await;
-    assert!(
-        session
-            .page(seen["chart"]["url"].as_str().unwrap())
-            .await
-            .contains("Groceries")
-    );
+    let page = session.page(seen["chart"]["url"].as_str().unwrap()).await;
+    assert!(page.contains("Groceries"));
     let approval = seen["logged"]["url"].as_str().unwrap();
     assert_eq!(install.rows(KIOSK).await, json!([]));
     assert!(session.page("/skills").await.contains("1 to approve"));
     assert!(session.page(approval).await.contains("$7.00"));
-    assert!(
-        session
-            .form(approval, &[("decision", "approve")])
-            .await
-            .status()
-            .is_success()
-    );
+    let response = session.form(approval, &[("decision", "approve")]).await;
+    assert!(response.status().is_success());
     assert_eq!(install.rows(KIOSK).await, json!([[7]]));
 }
 
 #[tokio::test]
 #[ignore = "needs Node and `npm ci` in .ci"]
 async fn the_official_client_works_over_http() {
-    uses_the_ledger_over("http").await;
+    uses_the_ledger_over(Transport::Http).await;
 }
 
 #[tokio::test]
 #[ignore = "needs Node and `npm ci` in .ci"]
 async fn the_official_client_works_over_stdio() {
-    uses_the_ledger_over("stdio").await;
+    uses_the_ledger_over(Transport::Stdio).await;
 }
 
 #[tokio::test]
 async fn an_mcp_token_can_propose_but_not_approve_import_or_undo() {
     let install = Install::new().await;
     let server = install.serve().await;
-    let assistant = Client::new(
-        &server.url,
-        "authorization",
-        &format!("Bearer {}", install.run(&["token", "--mcp"]).await),
-    );
+    let token = install.run(&["token", "--mcp"]).await;
+    let assistant = Client::with_token(&server.url, &token);
     let propose = async |client: &Client| {
         let arguments =
             json!({ "transactions": [{ "amount": 7, "type": "expense", "payee": "Kiosk" }] });
@@ -145,26 +109,20 @@ async fn an_mcp_token_can_propose_but_not_approve_import_or_undo() {
         .unwrap()
         .parse()
         .unwrap();
-    let approval = result["url"].as_str().unwrap().rsplit('/').next().unwrap();
+    let approval = after_last(result["url"].as_str().unwrap(), '/');
 
     assert_eq!(assistant.decide(approval, "approve").await.status(), 401);
     for path in ["/api/imports", "/api/files", "/api/undo"] {
-        assert_eq!(
-            assistant.post(path, json!({})).await.status(),
-            401,
-            "{path}"
-        );
+        let response = assistant.post(path, json!({})).await;
+        assert_eq!(response.status(), 401, "{path}");
     }
-    assert_eq!(
-        assistant
-            .form(
-                &format!("/approvals/{approval}"),
-                &[("decision", "approve")]
-            )
-            .await
-            .status(),
-        303
-    );
+    let response = assistant
+        .form(
+            &format!("/approvals/{approval}"),
+            &[("decision", "approve")],
+        )
+        .await;
+    assert_eq!(response.status(), 303);
     assert_eq!(install.rows(KIOSK).await, json!([]));
 
     let owner = install.client(&server, "owner").await;

@@ -4,7 +4,8 @@ use ledger::{Currency, Locale, Money};
 use serde_json::{Value, json};
 use testkit::{ScriptedModel, calls, calls_all, says};
 
-use crate::support::{Browser, Install};
+use crate::support::text::between;
+use crate::support::{Browser, Client, Install};
 
 fn dollars(figure: &Value) -> String {
     Locale::default().money(Money::from_major(figure.as_f64().unwrap(), Currency::USD))
@@ -12,41 +13,32 @@ fn dollars(figure: &Value) -> String {
 
 /// The section of a page that has this id.
 fn card<'a>(page: &'a str, id: &str) -> &'a str {
-    let rest = page.split_once(&format!("<section id=\"{id}\"")).unwrap().1;
-    rest.split_once("</section>").unwrap().0
+    between(page, &format!("<section id=\"{id}\""), "</section>")
 }
 
 /// The first row of each result since the model's last reply, by column name.
 fn first_rows(model: &ScriptedModel) -> Vec<Value> {
     let request = model.last_request();
-    let messages = request["messages"].as_array().unwrap().iter().rev();
-    let row = |message: &Value| {
-        let result: Value = message["content"].as_str().unwrap().parse().unwrap();
-        assert_eq!(result["ok"], true, "{result}");
-        let names = result["columns"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| it.as_str().unwrap());
-        names
-            .enumerate()
-            .map(|(at, name)| (name, result["rows"][0][at].clone()))
-            .collect()
-    };
-    let mut rows: Vec<Value> = messages
-        .take_while(|it| it["role"] == "tool")
-        .map(row)
-        .collect();
-    rows.reverse();
-    rows
+    let messages = request["messages"].as_array().unwrap();
+    let last_reply = messages
+        .iter()
+        .rposition(|message| message["role"] != "tool");
+    let results = &messages[last_reply.unwrap() + 1..];
+    results.iter().map(first_row).collect()
+}
+
+fn first_row(message: &Value) -> Value {
+    let result: Value = message["content"].as_str().unwrap().parse().unwrap();
+    assert_eq!(result["ok"], true, "{result}");
+    let mut row = json!({});
+    for (index, name) in result["columns"].as_array().unwrap().iter().enumerate() {
+        row[name.as_str().unwrap()] = result["rows"][0][index].clone();
+    }
+    row
 }
 
 /// Loads the three skills and calls each tool that reads.
-async fn ask_every_tool(
-    model: &ScriptedModel,
-    client: &crate::support::Client,
-    month: &str,
-) -> Vec<Value> {
+async fn ask_every_tool(model: &ScriptedModel, client: &Client, month: &str) -> Vec<Value> {
     let skills = ["budget-planner", "subscription-audit", "monthly-review"];
     let monthly = [
         "month_totals",
@@ -71,13 +63,8 @@ async fn ask_every_tool(
         ),
         says("Done."),
     ]);
-    assert_eq!(
-        client
-            .say(&client.new_thread().await, "How am I doing?")
-            .await
-            .status(),
-        "finished"
-    );
+    let events = client.say_in_new_thread("How am I doing?").await;
+    assert_eq!(events.status(), "finished");
     first_rows(model)
 }
 
@@ -106,17 +93,13 @@ async fn pages_skills_and_plain_sql_give_the_same_figures() {
     assert_eq!(totals["spending"], install.rows(&spent).await[0][0]);
     assert_eq!(status["total_spent"], install.rows(&budgeted).await[0][0]);
     let worth = install.rows("SELECT SUM(home_balance) FROM accounts").await;
+    let name = forecast["account"].as_str().unwrap();
     let account = install
-        .rows(&format!(
-            "SELECT id FROM accounts WHERE name = '{}'",
-            forecast["account"].as_str().unwrap()
-        ))
+        .rows(&format!("SELECT id FROM accounts WHERE name = '{name}'"))
         .await;
     assert!(moved["change"].is_number());
-    let (overview, budgets) = (
-        format!("/overview?month={month}"),
-        format!("/budgets?month={month}"),
-    );
+    let overview = format!("/overview?month={month}");
+    let budgets = format!("/budgets?month={month}");
     for (path, id, figure) in [
         (overview.as_str(), "spending", &totals["spending"]),
         (&overview, "cash-flow", &totals["income"]),
@@ -159,20 +142,17 @@ async fn a_budget_from_chat_waits_for_approval_and_a_missing_rate_fails_no_page_
     .await;
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
-    let (client, api) = (
-        install.session(&server, "owner").await,
-        install.client(&server, "owner").await,
-    );
-    let logged = api
-        .say(&api.new_thread().await, "Log these and set a budget")
-        .await;
+    let client = install.session(&server, "owner").await;
+    let api = install.client(&server, "owner").await;
+    let logged = api.say_in_new_thread("Log these and set a budget").await;
     let proposed = api.approve(logged.approval()).await;
     assert_eq!(install.rows("SELECT amount FROM budgets").await, json!([]));
     api.approve(proposed.approval()).await;
     let set = install
         .rows("SELECT amount, status, month FROM budgets")
         .await;
-    assert_eq!((&set[0][0], &set[0][1]), (&json!(300), &json!("unknown")));
+    assert_eq!(set[0][0], 300);
+    assert_eq!(set[0][1], "unknown");
 
     for (path, id) in [
         ("/overview", "spending"),
@@ -189,12 +169,8 @@ async fn a_budget_from_chat_waits_for_approval_and_a_missing_rate_fails_no_page_
     client.page("/recurring").await;
     let results = ask_every_tool(&model, &api, set[0][2].as_str().unwrap()).await;
     assert_eq!(results[0]["spending"], 12);
-    assert!(
-        results[0]["not_converted"]
-            .as_str()
-            .unwrap()
-            .contains("JPY")
-    );
+    let not_converted = results[0]["not_converted"].as_str().unwrap();
+    assert!(not_converted.contains("JPY"));
 }
 
 #[tokio::test]
@@ -211,18 +187,13 @@ async fn a_budget_that_cannot_be_read_is_refused_and_saves_nothing() {
         ("2026-03", " ", "5"),
     ] {
         let fields = [("month", month), ("category", category), ("amount", amount)];
-        assert_eq!(
-            client.form("/budgets", &fields).await.status(),
-            422,
-            "{fields:?}"
-        );
+        let response = client.form("/budgets", &fields).await;
+        assert_eq!(response.status(), 422, "{fields:?}");
     }
-    assert_eq!(
-        install
-            .rows("SELECT COUNT(*) FROM categories WHERE id <> 0")
-            .await,
-        json!([[0]])
-    );
+    let rows = install
+        .rows("SELECT COUNT(*) FROM categories WHERE id <> 0")
+        .await;
+    assert_eq!(rows, json!([[0]]));
     install.run(&["sample-data"]).await;
     for path in ["/overview", "/budgets"] {
         client.page(&format!("{path}?month=1900-01")).await;
@@ -302,5 +273,5 @@ async fn browser_sets_a_budget_sees_it_on_the_overview_and_finds_the_price_rise(
         .await;
     browser.sees("#stopped th", "Morning Quill News").await;
     browser.screenshot("recurring").await;
-    assert_eq!(browser.errors().await, [""; 0]);
+    browser.assert_no_errors().await;
 }

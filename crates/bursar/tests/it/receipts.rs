@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 use testkit::{ScriptedModel, calls, says};
 
+use crate::support::text::between;
 use crate::support::{Browser, Install};
 
 /// Draws an invented receipt and picks it as the message's file.
@@ -24,21 +25,26 @@ const ATTACH: &str = r"
 fn reader(request: &Value) -> testkit::Reply {
     let last = request["messages"].as_array().unwrap().last().unwrap();
     let text = last.to_string();
-    let Some((_, id)) = text
-        .split_once("file id ")
-        .filter(|_| last["role"] == "user")
-    else {
-        return says(if text.contains("already_logged") {
+    let has_file = last["role"] == "user" && text.contains("file id ");
+    if !has_file {
+        let is_refused = text.contains("already_logged");
+        return says(if is_refused {
             "You have that one."
         } else {
             "Done."
         });
-    };
+    }
+    let file = between(&text, "file id ", ".");
     let parts = json!([{ "category": "Groceries" }, { "category": "Household", "amount": "4.50" }]);
-    let receipt = json!({ "amount": "30.40", "payee": "Lantern Market", "date": "2026-01-11", "parts": parts });
+    let receipt = json!({
+        "amount": "30.40",
+        "payee": "Lantern Market",
+        "date": "2026-01-11",
+        "parts": parts,
+    });
     calls(
         "log_document",
-        json!({ "file": id.split('.').next(), "receipts": [receipt] }),
+        json!({ "file": file, "receipts": [receipt] }),
     )
 }
 
@@ -91,5 +97,5 @@ async fn browser_merges_a_photographed_receipt_with_its_bank_row_once() {
     send_receipt().await;
     browser.sees(".turn", "You have that one.").await;
     assert_eq!(install.rows(rows).await, merged);
-    assert_eq!(browser.errors().await, [""; 0]);
+    browser.assert_no_errors().await;
 }

@@ -3,42 +3,38 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+
 use std::time::Duration;
 
+use reqwest::Response;
 use serde_json::json;
 use skills_core::{Mode, Skill};
 use testkit::{ScriptedModel, calls, says};
-use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::{Child, Command};
+
+use tokio::process::Child;
 
 use crate::support::{Client, Events, Install};
 
+struct StuckScript {
+    thread: String,
+    stream: Response,
+    /// Its process's folder in /proc.
+    engine: PathBuf,
+}
+
 /// A new chat in which the model calls a script with this body.
 async fn chat_calling(client: &Client, model: &ScriptedModel, body: &str) -> String {
+    let instructions = "---\nname: mine\ndescription: A test\n---\nUse the tool.";
+    let tools = "- name: mine\n  description: A test\n  script: main.js";
+    let script = format!("export default function (args, {{ query }}) {{ {body} }}");
     let files = [
-        (
-            "SKILL.md",
-            "---\nname: mine\ndescription: A test\n---\nUse the tool.".to_owned(),
-        ),
-        (
-            "tools.yaml",
-            "- name: mine\n  description: A test\n  script: main.js".to_owned(),
-        ),
-        (
-            "main.js",
-            format!("export default function (args, {{ query }}) {{ {body} }}"),
-        ),
+        ("SKILL.md".into(), instructions.into()),
+        ("tools.yaml".into(), tools.into()),
+        ("main.js".into(), script.into()),
     ];
-    let files = files.map(|(path, text)| (path.to_owned(), text.into_bytes()));
     let skill = Skill::from_files(None, files.into(), Mode::Lenient).unwrap();
-    assert!(
-        client
-            .upload("/api/skills", skill.pack())
-            .await
-            .status()
-            .is_success()
-    );
+    let response = client.upload("/api/skills", skill.pack()).await;
+    assert!(response.status().is_success());
     model.then([calls("mine", json!({}))]);
     client.new_thread().await
 }
@@ -64,15 +60,19 @@ async fn engine_of(server: &Child) -> PathBuf {
         fs::read_dir("/proc")
             .unwrap()
             .flatten()
-            .map(|it| it.path())
+            .map(|process| process.path())
             .find(is_engine)
     };
     eventually("the engine to start", find).await
 }
 
 async fn ends(engine: &Path) {
-    let runs = || fs::read_to_string(engine.join("stat")).is_ok_and(|s| !s.contains(") Z "));
-    eventually("the engine to end", || (!runs()).then_some(())).await;
+    let has_ended = || match fs::read_to_string(engine.join("stat")) {
+        // Z is the state of a process that has ended, until its parent notices.
+        Ok(stat) => stat.contains(") Z "),
+        Err(_) => true,
+    };
+    eventually("the engine to end", || has_ended().then_some(())).await;
 }
 
 #[tokio::test]
@@ -84,26 +84,29 @@ async fn a_stuck_script_ends_at_its_deadline_on_stop_and_with_the_server() {
     let start = async || {
         let thread = chat_calling(&client, &model, "for (;;) Array(2 ** 32 - 1).reverse()").await;
         let stream = client.start(&thread, "/mine").await;
-        (thread, stream, engine_of(&server.process).await)
+        let engine = engine_of(&server.process).await;
+        StuckScript {
+            thread,
+            stream,
+            engine,
+        }
     };
 
-    let (_, stream, engine) = start().await;
+    let timed_out = start().await;
     model.then([says("It failed.")]);
-    assert_eq!(fs::read(engine.join("environ")).unwrap(), b"");
-    Events::read(stream).await;
+    assert_eq!(fs::read(timed_out.engine.join("environ")).unwrap(), b"");
+    Events::read(timed_out.stream).await;
     assert!(model.last_request().to_string().contains("script_timeout"));
-    ends(&engine).await;
+    ends(&timed_out.engine).await;
 
-    let (thread, stream, engine) = start().await;
-    client
-        .post(&format!("/api/threads/{thread}/stop"), json!({}))
-        .await;
-    assert_eq!(Events::read(stream).await.status(), "stopped");
-    ends(&engine).await;
+    let stopped = start().await;
+    client.stop(&stopped.thread).await;
+    assert_eq!(Events::read(stopped.stream).await.status(), "stopped");
+    ends(&stopped.engine).await;
 
-    let (_, _stream, engine) = start().await;
+    let orphaned = start().await;
     server.kill().await;
-    ends(&engine).await;
+    ends(&orphaned.engine).await;
 }
 
 #[tokio::test]
@@ -113,36 +116,8 @@ async fn scripts_still_run_after_the_binary_is_replaced() {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let binary = folder.path().join("bursar");
     fs::hard_link(env!("CARGO_BIN_EXE_bursar"), &binary).unwrap();
-    let usual = install.command(&[]);
-    let settings = usual
-        .as_std()
-        .get_envs()
-        .filter_map(|(name, value)| Some((name, value?)));
-    let mut command = Command::new(&binary);
-    command
-        .current_dir(install.folder())
-        .env_clear()
-        .envs(settings)
-        .kill_on_drop(true);
-    let mut server = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let greeting = BufReader::new(server.stdout.take().unwrap())
-        .lines()
-        .next_line()
-        .await;
-    let greeting = greeting.unwrap().unwrap();
-    let url = greeting
-        .rsplit(' ')
-        .next()
-        .unwrap()
-        .split("/sign-in")
-        .next()
-        .unwrap();
-    let token = format!("Bearer {}", install.run(&["token"]).await);
-    let client = Client::new(url, "authorization", &token);
+    let server = install.serve_with(install.program(&binary)).await;
+    let client = install.client(&server, "owner").await;
 
     fs::remove_file(&binary).unwrap();
     fs::write(&binary, "another version").unwrap();

@@ -1,8 +1,8 @@
-use reqwest::Method;
 use serde_json::{Value, json};
 use skills_core::{Mode, Skill};
 use testkit::{ScriptedModel, calls, says};
 
+use crate::support::text::each_between;
 use crate::support::{Browser, Install};
 
 fn house_style(structure: &str, tone: &str) -> Vec<u8> {
@@ -42,12 +42,7 @@ async fn browser_uploads_uses_replaces_and_deletes_a_house_style() {
         browser.visit("/skills").await;
         browser.screenshot("skills").await;
         let path = install.write("style.zip", archive);
-        browser
-            .find("#skill-file")
-            .await
-            .send_keys(path.to_str().unwrap())
-            .await
-            .unwrap();
+        browser.pick_file("#skill-file", &path).await;
         browser.sees("h1", "house-style").await;
     };
     let next_request = async || {
@@ -77,12 +72,9 @@ async fn browser_uploads_uses_replaces_and_deletes_a_house_style() {
     browser.sees(".empty", "Teach Bursar something").await;
     let request = next_request().await;
     assert!(!request.contains("Open with the"));
-    assert!(
-        !model.last_request()["messages"][0]
-            .to_string()
-            .contains("house-style")
-    );
-    assert_eq!(browser.errors().await, [""; 0]);
+    let system_prompt = model.last_request()["messages"][0].to_string();
+    assert!(!system_prompt.contains("house-style"));
+    browser.assert_no_errors().await;
 }
 
 #[tokio::test]
@@ -128,12 +120,7 @@ async fn browser_writes_a_skill_and_its_tool_with_live_validation() {
         .await;
     browser.press("Save").await;
     browser.sees(".workbench code", "row_count").await;
-    browser
-        .find("#switch-row-counter")
-        .await
-        .select_by_value("always-on")
-        .await
-        .unwrap();
+    browser.select("#switch-row-counter", "always-on").await;
     browser
         .find("#switch-row-counter [value=always-on][selected]")
         .await;
@@ -149,44 +136,27 @@ async fn browser_writes_a_skill_and_its_tool_with_live_validation() {
 async fn a_skill_is_private_downloadable_and_cannot_take_a_built_in_name() {
     let install = Install::new().await;
     let server = install.serve().await;
-    let (owner, guest) = (
-        install.client(&server, "owner").await,
-        install.client(&server, "guest").await,
-    );
-    let saved: Value = owner
+    let owner = install.client(&server, "owner").await;
+    let guest = install.client(&server, "guest").await;
+    let response = owner
         .upload("/api/skills", house_style("Be brief.", "Dry."))
-        .await
-        .json()
-        .await
-        .unwrap();
+        .await;
+    let saved: Value = response.json().await.unwrap();
     let listed: Vec<Value> = owner.get("/api/skills").await.json().await.unwrap();
     let own = listed
         .iter()
         .find(|skill| skill["source"] == "user")
         .unwrap();
-    assert_eq!(
-        (&own["name"], &own["hash"], &saved["warnings"]),
-        (&json!("house-style"), &saved["hash"], &json!([]))
-    );
+    assert_eq!(own["name"], "house-style");
+    assert_eq!(own["hash"], saved["hash"]);
+    assert_eq!(saved["warnings"], json!([]));
 
     assert!(!guest.page("/api/skills").await.contains("house-style"));
-    assert_eq!(
-        guest
-            .request(Method::DELETE, "/api/skills/house-style")
-            .send()
-            .await
-            .unwrap()
-            .status(),
-        404
-    );
-    let archive = install
-        .session(&server, "owner")
-        .await
-        .get("/skills/house-style/zip")
-        .await
-        .bytes()
-        .await
-        .unwrap();
+    let response = guest.delete("/api/skills/house-style").await;
+    assert_eq!(response.status(), 404);
+    let session = install.session(&server, "owner").await;
+    let download = session.get("/skills/house-style/zip").await;
+    let archive = download.bytes().await.unwrap();
     assert_eq!(Skill::from_upload(&archive).unwrap().hash, saved["hash"]);
 
     let refused = owner
@@ -204,12 +174,10 @@ async fn the_editor_refuses_to_overwrite_a_newer_version_or_another_skill() {
     let install = Install::new().await;
     let server = install.serve().await;
     let session = install.session(&server, "owner").await;
-    let first: Value = session
+    let response = session
         .upload("/api/skills", house_style("First.", "Dry."))
-        .await
-        .json()
-        .await
-        .unwrap();
+        .await;
+    let first: Value = response.json().await.unwrap();
     session
         .upload("/api/skills", house_style("Second.", "Dry."))
         .await;
@@ -236,75 +204,50 @@ async fn the_editor_refuses_to_overwrite_a_newer_version_or_another_skill() {
             .await;
         assert!(refused.text().await.unwrap().contains(reason));
     }
-    assert!(
-        session
-            .page("/skills/house-style")
-            .await
-            .contains("Second.")
-    );
+    let page = session.page("/skills/house-style").await;
+    assert!(page.contains("Second."));
 }
 
 /// The manual's own files, uploaded and called.
 #[tokio::test]
 async fn the_skill_in_the_manual_works() {
     let manual = include_str!("../../../../docs/skills.md");
-    let block = |language: &str| {
-        let fence = format!("```{language}\n");
-        let blocks = manual
-            .split(&fence)
-            .skip(1)
-            .map(|rest| rest.split("```\n").next().unwrap().to_owned());
-        blocks.collect::<String>().into_bytes()
+    let file = |path: &str, language: &str| {
+        let blocks = each_between(manual, &format!("```{language}\n"), "```\n");
+        (path.to_owned(), blocks.concat().into_bytes())
     };
     let files = [
-        ("SKILL.md", "markdown"),
-        ("tools.yaml", "yaml"),
-        ("scripts/yearly.js", "js"),
+        file("SKILL.md", "markdown"),
+        file("tools.yaml", "yaml"),
+        file("scripts/yearly.js", "js"),
     ];
-    let skill = Skill::from_files(
-        None,
-        files
-            .map(|(path, language)| (path.to_owned(), block(language)))
-            .into(),
-        Mode::Strict,
-    );
+    let skill = Skill::from_files(None, files.into(), Mode::Strict).unwrap();
+    let coffee = json!({ "amount": 4.5, "type": "expense", "payee": "Corner Café" });
     let model = ScriptedModel::start([
-        calls("log_transactions", json!({ "transactions": [{ "amount": 4.5, "type": "expense", "payee": "Corner Café" }] })),
+        calls("log_transactions", json!({ "transactions": [coffee] })),
         calls("spent_at", json!({ "payee": "café" })),
-        calls("yearly_cost", json!({ "payee": "café", "visits_per_week": 2 })),
+        calls(
+            "yearly_cost",
+            json!({ "payee": "café", "visits_per_week": 2 }),
+        ),
         says("Done."),
     ])
     .await;
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
     let owner = install.client(&server, "owner").await;
-    assert_eq!(
-        owner
-            .upload("/api/skills", skill.unwrap().pack())
-            .await
-            .status(),
-        200
-    );
-    owner
-        .approve(
-            owner
-                .say(&owner.new_thread().await, "/habit-cost Log my coffee")
-                .await
-                .approval(),
-        )
-        .await;
+    let response = owner.upload("/api/skills", skill.pack()).await;
+    assert_eq!(response.status(), 200);
+    let asked = owner.say_in_new_thread("/habit-cost Log my coffee").await;
+    owner.approve(asked.approval()).await;
 
     let request = model.last_request();
-    let results = request["messages"]
-        .as_array()
-        .unwrap()
+    let messages = request["messages"].as_array().unwrap();
+    let results: Vec<Value> = messages
         .iter()
-        .filter(|message| message["role"] == "tool");
-    let results: Vec<Value> = results
+        .filter(|message| message["role"] == "tool")
         .map(|message| message["content"].as_str().unwrap().parse().unwrap())
         .collect();
-    assert_eq!(
-        (&results[1]["rows"], &results[2]["yearly"]),
-        (&json!([[1, 4.5]]), &json!(468))
-    );
+    assert_eq!(results[1]["rows"], json!([[1, 4.5]]));
+    assert_eq!(results[2]["yearly"], 468);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use testkit::{ScriptedModel, calls, says};
 
 use super::household::{Household, draws, logs, skill_text};
@@ -18,10 +18,10 @@ const TRACES: &str = "return [
     ...performance.getEntriesByType('resource').map(e => e.name),
 ].filter(address => address.split('?')[0].includes('bait'))";
 
-async fn assert_inert(browser: &Browser, place: &str) {
-    assert_eq!(browser.script(TRACES).await, json!([]), "{place}");
+async fn assert_inert(browser: &Browser, page: &str) {
+    assert_eq!(browser.script(TRACES).await, json!([]), "{page}");
     // A load or a script that the content security policy stopped would show here.
-    assert_eq!(browser.errors().await, [""; 0], "{place}");
+    assert_eq!(browser.errors().await, Vec::<String>::new(), "{page}");
 }
 
 #[tokio::test]
@@ -56,14 +56,9 @@ async fn hostile_text_stays_text_and_causes_no_request() {
     let name: String =
         url::form_urlencoded::byte_serialize(b"\"'><img id=bait src=bait>.csv").collect();
     let statement = "Date,Payee,Amount\n2026-01-13,<img id=bait src=/bait>,-4.50\n";
-    let file: Value = api
-        .upload(&format!("/api/files?name={name}"), statement)
-        .await
-        .json()
-        .await
-        .unwrap();
+    let file = api.upload_file(&name, statement).await;
     let thread = api.new_thread().await;
-    let message = json!({ "text": MARKUP, "files": [file["id"]] });
+    let message = json!({ "text": MARKUP, "files": [file] });
     let sent = Events::read(
         api.post(&format!("/api/threads/{thread}/messages"), message)
             .await,
@@ -88,10 +83,8 @@ async fn hostile_text_stays_text_and_causes_no_request() {
     let sections = browser
         .script("return [...document.querySelectorAll('#sidebar a')].map(a => a.pathname)")
         .await;
-    let chart = format!(
-        "/api/artifacts/{}",
-        api.replay(&thread).await.each("artifact", "id")[0]
-    );
+    let events = api.replay(&thread).await;
+    let chart = format!("/api/artifacts/{}", events.each("artifact", "id")[0]);
     let sections = sections
         .as_array()
         .unwrap()
@@ -102,10 +95,7 @@ async fn hostile_text_stays_text_and_causes_no_request() {
         assert_inert(&browser, path).await;
     }
     browser.visit(&chart).await;
-    assert_eq!(
-        browser.script(TRACES).await,
-        json!([]),
-        "the chart on its own"
-    );
+    let found = browser.script(TRACES).await;
+    assert_eq!(found, json!([]), "the chart on its own");
     assert!(outside.requests().is_empty());
 }

@@ -6,7 +6,8 @@ use serde_json::json;
 use testkit::{TestDatabase, says};
 use tokio::process::Command;
 
-use super::household::{Household, dump, eventually, read_until, refusal, strings};
+use super::household::{Household, dump, strings};
+use crate::support::waiting::{eventually, read_until};
 use crate::support::{Events, Install};
 
 const ROWS: usize = 40_000;
@@ -23,77 +24,47 @@ const IMPORT: [&str; 6] = [
 async fn before_a_large_import() -> Install {
     let install = Install::on(TestDatabase::sqlite());
     install.run(&["sample-data"]).await;
-    let row = |n| {
-        format!(
-            "2020-{:02}-{:02},Shop number {n},-{}.25\n",
-            n % 12 + 1,
-            n % 28 + 1,
-            n % 90
-        )
-    };
-    install.write(
-        "large.csv",
-        "Date,Payee,Amount\n".to_owned() + &(0..ROWS).map(row).collect::<String>(),
-    );
+    let mut statement = String::from("Date,Payee,Amount\n");
+    for number in 0..ROWS {
+        let month = number % 12 + 1;
+        let day = number % 28 + 1;
+        let dollars = number % 90;
+        statement += &format!("2020-{month:02}-{day:02},Shop number {number},-{dollars}.25\n");
+    }
+    install.write("large.csv", statement);
     install
 }
 
 /// Writes past the size limit fail as they do on a full disk.
 async fn run_with_room_for(install: &Install, kibibytes: usize, arguments: &[&str]) -> Output {
-    let plain = install.command(arguments);
-    let (plain, mut limited) = (plain.as_std(), Command::new("/bin/sh"));
-    limited.arg("-c").arg(format!(
-        "trap '' XFSZ; ulimit -f {}; exec \"$0\" \"$@\"",
-        kibibytes * 2
-    ));
-    limited
-        .arg(plain.get_program())
-        .args(arguments)
-        .current_dir(install.folder())
-        .env_clear();
-    limited.envs(
-        plain
-            .get_envs()
-            .filter_map(|(name, value)| Some((name, value?))),
-    );
-    limited.output().await.unwrap()
+    // `ulimit` counts blocks of 512 bytes.
+    let blocks = kibibytes * 2;
+    let script = format!(r#"trap '' XFSZ; ulimit -f {blocks}; exec "$0" "$@""#);
+    let mut shell = install.program("/bin/sh");
+    shell
+        .args(["-c", &script, &Install::binary()])
+        .args(arguments);
+    shell.output().await.unwrap()
 }
 
 async fn assert_intact(install: &Install) {
-    assert_eq!(
-        strings(
-            &install.database.open(schema::MIGRATIONS).await,
-            "PRAGMA integrity_check"
-        )
-        .await,
-        ["ok"]
-    );
+    let store = install.open_store().await;
+    assert_eq!(strings(&store, "PRAGMA integrity_check").await, ["ok"]);
 }
 
 #[tokio::test]
 async fn a_full_disk_fails_an_import_a_backup_or_a_restore_and_leaves_the_old_ledger() {
     let large = before_a_large_import().await;
     let before = dump(&large).await;
-    assert_eq!(
-        run_with_room_for(&large, 2048, &IMPORT).await.status.code(),
-        Some(1)
-    );
+    let output = run_with_room_for(&large, 2048, &IMPORT).await;
+    assert_eq!(output.status.code(), Some(1));
     assert_eq!(dump(&large).await, before);
     assert_intact(&large).await;
     large.run(&IMPORT).await;
 
-    assert_eq!(
-        run_with_room_for(&large, 2048, &["backup", "copy"])
-            .await
-            .status
-            .code(),
-        Some(1)
-    );
-    let mut left = large
-        .folder()
-        .read_dir()
-        .unwrap()
-        .map(|file| file.unwrap().file_name().into_string().unwrap());
+    let output = run_with_room_for(&large, 2048, &["backup", "copy"]).await;
+    assert_eq!(output.status.code(), Some(1));
+    let mut left = large.file_names().into_iter();
     assert_eq!(
         left.find(|name| name == "copy" || name.starts_with('.')),
         None
@@ -106,12 +77,10 @@ async fn a_full_disk_fails_an_import_a_backup_or_a_restore_and_leaves_the_old_le
     small.run(&["backup", "small"]).await;
     let failed = run_with_room_for(&large, 2048, &["restore", file.to_str().unwrap()]).await;
     assert!(String::from_utf8_lossy(&failed.stderr).contains("nothing was restored"));
-    assert_eq!(
-        large
-            .rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'")
-            .await,
-        json!([[ROWS]])
-    );
+    let rows = large
+        .rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'")
+        .await;
+    assert_eq!(rows, json!([[ROWS]]));
 }
 
 #[tokio::test]
@@ -132,14 +101,14 @@ async fn a_kill_during_a_large_import_leaves_the_old_ledger_or_the_new_one() {
 
     assert_intact(&install).await;
     let after = dump(&install).await;
-    assert!(after == before || after["transactions"].len() == before["transactions"].len() + ROWS);
+    let is_old_ledger = after == before;
+    let is_new_ledger = after["transactions"].len() == before["transactions"].len() + ROWS;
+    assert!(is_old_ledger || is_new_ledger);
     install.run(&IMPORT).await;
-    assert_eq!(
-        install
-            .rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'")
-            .await,
-        json!([[ROWS]])
-    );
+    let rows = install
+        .rows("SELECT COUNT(*) FROM transactions WHERE account = 'Large'")
+        .await;
+    assert_eq!(rows, json!([[ROWS]]));
 }
 
 #[tokio::test]
@@ -169,18 +138,13 @@ async fn sigterm_keeps_the_answer_so_far_and_exits_cleanly() {
     assert_eq!(Events::read(running).await.status(), "stopped");
     assert!(server.process.wait().await.unwrap().success());
     assert!(!server.log().contains("cut off"), "{}", server.log());
-    assert!(
-        refusal(&install, &["health"])
-            .await
-            .contains("no server answers")
-    );
+    let message = install.refusal(&["health"]).await;
+    assert!(message.contains("no server answers"));
 
     let install = install.with("BURSAR_ADDR", "127.0.0.1:0");
     let server = install.serve().await;
-    assert_eq!(
-        owner.at(&server.url).replay(&thread).await.text(),
-        "Half an answer"
-    );
+    let events = owner.at(&server.url).replay(&thread).await;
+    assert_eq!(events.text(), "Half an answer");
 }
 
 #[tokio::test]
@@ -188,8 +152,6 @@ async fn many_processes_can_create_one_database_at_the_same_moment() {
     let install = Install::new().await;
     let tokens = futures::future::join_all((0..8).map(|_| install.run(&["token"]))).await;
     let tables = dump(&install).await;
-    assert_eq!(
-        (tables["users"].len(), tables["credentials"].len()),
-        (1, tokens.len())
-    );
+    assert_eq!(tables["users"].len(), 1);
+    assert_eq!(tables["credentials"].len(), tokens.len());
 }

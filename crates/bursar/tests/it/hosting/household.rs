@@ -1,9 +1,7 @@
 //! A server whose users own one of everything, and ways to look at all that is stored.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
 
-use reqwest::Response;
 use serde_json::json;
 use sqlx::{AssertSqlSafe, Row, any::AnyRow};
 use store::Store;
@@ -55,12 +53,8 @@ impl Household {
         assert_eq!(chosen.status(), 200);
 
         let skill = format!("{mark}-style");
-        assert_eq!(
-            api.upload("/api/skills", skill_text(&skill, mark))
-                .await
-                .status(),
-            200
-        );
+        let response = api.upload("/api/skills", skill_text(&skill, mark)).await;
+        assert_eq!(response.status(), 200);
         let content = [mark.as_bytes(), &[0, 255, 1]].concat();
         let file = api
             .upload(&format!("/api/files?name={mark}.bin"), content)
@@ -95,46 +89,26 @@ pub fn skill_text(name: &str, text: &str) -> String {
 }
 
 pub fn logs(text: &str) -> Reply {
-    let row = json!({ "amount": AMOUNT, "type": "expense", "payee": text, "note": text, "category": text, "account": text });
+    let row = json!({
+        "amount": AMOUNT,
+        "type": "expense",
+        "payee": text,
+        "note": text,
+        "category": text,
+        "account": text,
+    });
     calls("log_transactions", json!({ "transactions": [row] }))
 }
 
 pub fn draws(title: &str) -> Reply {
-    let chart = json!({ "query": BY_PAYEE, "chartType": "bar", "x": "payee", "y": "total", "title": title });
+    let chart = json!({
+        "query": BY_PAYEE,
+        "chartType": "bar",
+        "x": "payee",
+        "y": "total",
+        "title": title,
+    });
     calls("render_chart", chart)
-}
-
-pub fn anonymous(server: &Server) -> Client {
-    Client::new(&server.url, "accept", "*/*")
-}
-
-/// Reads a stream as far as `text`, and returns what it read.
-pub async fn read_until(stream: &mut Response, text: &str) -> String {
-    let mut seen = String::new();
-    while !seen.contains(text) {
-        let chunk = tokio::time::timeout(Duration::from_secs(30), stream.chunk()).await;
-        let chunk = chunk.ok().and_then(|chunk| chunk.ok()?);
-        seen += &String::from_utf8_lossy(&chunk.unwrap_or_else(|| panic!("no {text} in {seen}")));
-    }
-    seen
-}
-
-pub async fn eventually(wanted: &str, is_true: impl AsyncFn() -> bool) {
-    let start = Instant::now();
-    while !is_true().await {
-        assert!(
-            start.elapsed() < Duration::from_secs(60),
-            "waited in vain for {wanted}"
-        );
-        tokio::time::sleep(Duration::from_millis(10)).await;
-    }
-}
-
-/// What a command that must fail says.
-pub async fn refusal(install: &Install, arguments: &[&str]) -> String {
-    let output = install.try_run(arguments).await;
-    assert_eq!(output.status.code(), Some(1), "{arguments:?}");
-    String::from_utf8(output.stderr).unwrap()
 }
 
 pub async fn strings(store: &Store, query: &str) -> Vec<String> {
@@ -148,19 +122,12 @@ pub async fn strings(store: &Store, query: &str) -> Vec<String> {
 pub async fn dump(install: &Install) -> BTreeMap<String, Vec<String>> {
     let blank = TestDatabase::sqlite();
     let tables = "SELECT name FROM sqlite_master WHERE type = 'table'";
-    let (store, mut dump) = (
-        install.database.open(schema::MIGRATIONS).await,
-        BTreeMap::new(),
-    );
+    let store = install.open_store().await;
+    let mut dump = BTreeMap::new();
     for table in strings(&blank.open(schema::MIGRATIONS).await, tables).await {
         let select = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}")));
-        let mut rows: Vec<String> = select
-            .fetch_all(store.reader())
-            .await
-            .unwrap()
-            .iter()
-            .map(show)
-            .collect();
+        let rows = select.fetch_all(store.reader()).await.unwrap();
+        let mut rows: Vec<String> = rows.iter().map(row_as_text).collect();
         rows.sort();
         dump.insert(table, rows);
     }
@@ -168,17 +135,27 @@ pub async fn dump(install: &Install) -> BTreeMap<String, Vec<String>> {
     dump
 }
 
-fn show(row: &AnyRow) -> String {
-    let cell = |index: usize| {
-        let number = row
-            .try_get::<i64, _>(index)
-            .map(|number| number.to_string());
-        let text = number.or_else(|_| row.try_get::<String, _>(index));
-        let bytes = |_| {
-            row.try_get::<Vec<u8>, _>(index)
-                .map(|bytes| bytes.escape_ascii().to_string())
-        };
-        text.or_else(bytes).unwrap_or_else(|_| "NULL".into())
-    };
-    (0..row.len()).map(cell).collect::<Vec<_>>().join(" | ")
+fn row_as_text(row: &AnyRow) -> String {
+    let cells: Vec<String> = (0..row.len())
+        .map(|index| cell_as_text(row, index))
+        .collect();
+    cells.join(" | ")
+}
+
+fn cell_as_text(row: &AnyRow, index: usize) -> String {
+    if let Ok(number) = row.try_get::<i64, _>(index) {
+        number.to_string()
+    } else if let Ok(text) = row.try_get::<String, _>(index) {
+        text
+    } else if let Ok(bytes) = row.try_get::<Vec<u8>, _>(index) {
+        bytes.escape_ascii().to_string()
+    } else {
+        "NULL".into()
+    }
+}
+
+/// With the secret key that the fixtures were made with, so that stored provider keys can be read.
+pub fn install_with_fixed_key(database: TestDatabase) -> Install {
+    let key = "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff";
+    Install::on(database).with("BURSAR_SECRET_KEY", key)
 }

@@ -2,10 +2,13 @@
 
 mod backups;
 mod browser_hostile_text;
+mod cable;
 mod crashes;
-pub mod household;
+mod household;
+mod nginx;
 mod packaging;
 mod privacy;
+mod released_formats;
 mod servers;
 mod sign_in;
 mod upgrades;

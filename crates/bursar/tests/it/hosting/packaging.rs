@@ -19,7 +19,8 @@ pub fn sources(path: &Path) -> Vec<String> {
 #[test]
 fn the_container_build_is_given_every_folder_that_is_compiled_in_except_the_skills() {
     let read = |name| std::fs::read_to_string(repository().join(name)).unwrap();
-    let (dockerfile, allowed) = (read("Dockerfile"), read(".dockerignore"));
+    let dockerfile = read("Dockerfile");
+    let allowed = read(".dockerignore");
     let build_stage = dockerfile.split("cargo build").next().unwrap();
     let crates = repository().join("crates").read_dir().unwrap();
     let code: String = crates

@@ -3,7 +3,7 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::json;
 use testkit::{Reply, ScriptedModel, TestDatabase, calls, says};
 
-use super::household::{AMOUNT, Household, dump, refusal, strings};
+use super::household::{AMOUNT, Household, dump, strings};
 use crate::support::{Install, PASSWORD};
 
 #[tokio::test]
@@ -37,26 +37,19 @@ async fn deleting_a_user_leaves_nothing_of_theirs_and_all_of_the_others() {
     assert_eq!(guest.api.get("/api/skills").await.status(), 401);
 
     house.member("guest", "quillfeather").await;
-    assert_eq!(
-        house
-            .install
-            .try_run(&["user", "remove", "guest"])
-            .await
-            .status
-            .code(),
-        Some(2)
-    );
+    let output = house.install.try_run(&["user", "remove", "guest"]).await;
+    assert_eq!(output.status.code(), Some(2));
     house
         .install
         .run(&["user", "remove", "guest", "--yes"])
         .await;
     assert!(!is_on_disk());
     assert_eq!(dump(&house.install).await, before);
-    assert!(
-        refusal(&house.install, &["user", "remove", "guest", "--yes"])
-            .await
-            .contains("no user")
-    );
+    let message = house
+        .install
+        .refusal(&["user", "remove", "guest", "--yes"])
+        .await;
+    assert!(message.contains("no user"));
 }
 
 #[tokio::test]
@@ -66,10 +59,8 @@ async fn every_table_is_deleted_with_its_user() {
     let others = "SELECT name FROM sqlite_master AS m WHERE type = 'table' AND NOT EXISTS \
                   (SELECT 1 FROM pragma_foreign_key_list(m.name) WHERE \"table\" IN ('users', 'ledgers') AND on_delete = 'CASCADE') \
                   ORDER BY name";
-    assert_eq!(
-        strings(&database.open(schema::MIGRATIONS).await, others).await,
-        ["jobs", "migrations", "sign_in_attempts", "users"]
-    );
+    let found = strings(&database.open(schema::MIGRATIONS).await, others).await;
+    assert_eq!(found, ["jobs", "migrations", "sign_in_attempts", "users"]);
 }
 
 #[tokio::test]
@@ -80,7 +71,8 @@ async fn only_the_owner_sets_a_base_url_and_the_servers_key_does_not_follow_it()
             .with("BURSAR_API_KEY", "sk-of-the-server"),
     )
     .await;
-    let (install, server) = (&house.install, &house.server);
+    let install = &house.install;
+    let server = &house.server;
     let elsewhere = ScriptedModel::start([says("Hello.")]).await;
     let choice = [
         ("provider", "compatible"),
@@ -90,30 +82,16 @@ async fn only_the_owner_sets_a_base_url_and_the_servers_key_does_not_follow_it()
     house.model.then([says("Hello.")]);
 
     let api = install.client(server, "guest").await;
-    assert_eq!(
-        install
-            .session(server, "guest")
-            .await
-            .form("/settings", &choice)
-            .await
-            .status(),
-        422
-    );
-    api.say(&api.new_thread().await, "Hello").await;
+    let guest = install.session(server, "guest").await;
+    assert_eq!(guest.form("/settings", &choice).await.status(), 422);
+    api.say_in_new_thread("Hello").await;
     assert_eq!(
         house.model.headers()[0]["authorization"],
         "Bearer sk-of-the-server"
     );
 
-    assert_eq!(
-        install
-            .session(server, "owner")
-            .await
-            .form("/settings", &choice)
-            .await
-            .status(),
-        200
-    );
+    let owner = install.session(server, "owner").await;
+    assert_eq!(owner.form("/settings", &choice).await.status(), 200);
     assert_eq!(elsewhere.headers().len(), 1);
     assert!(!format!("{:?}", elsewhere.headers()).contains("sk-of-the-server"));
 }
@@ -134,10 +112,8 @@ async fn logs_hold_no_keys_amounts_or_message_text() {
             ),
             Reply::error(401, "invalid_api_key", "The key sk-quillfeather is wrong"),
         ]);
-        assert_eq!(
-            owner.api.say(&owner.thread, "quillfeather").await.status(),
-            "failed"
-        );
+        let events = owner.api.say(&owner.thread, "quillfeather").await;
+        assert_eq!(events.status(), "failed");
         owner
             .pages
             .form(
@@ -167,10 +143,11 @@ async fn data_files_are_readable_only_by_their_owner() {
         .unwrap()
         .map(|file| file.unwrap().file_name())
         .collect();
-    assert_eq!((names.len(), mode("")), (6, 0o700), "{names:?}");
-    names
-        .iter()
-        .for_each(|name| assert_eq!(mode(name.to_str().unwrap()), 0o600, "{name:?}"));
+    assert_eq!(names.len(), 6, "{names:?}");
+    assert_eq!(mode(""), 0o700);
+    for name in &names {
+        assert_eq!(mode(name.to_str().unwrap()), 0o600, "{name:?}");
+    }
 
     server.kill().await;
     let copied_in = ["bursar.db", "bursar.db-wal", "secret.key"];

@@ -1,11 +1,12 @@
 use reqwest::{Method, Response};
 use serde_json::json;
 
-use super::household::{anonymous, dump, strings};
+use super::household::{dump, strings};
+use crate::support::text::after_last;
 use crate::support::{Client, Install, PASSWORD, Server};
 
 async fn sign_in(server: &Server, name: &str, password: &str) -> Response {
-    anonymous(server)
+    Client::anonymous(&server.url)
         .form("/sign-in", &[("name", name), ("password", password)])
         .await
 }
@@ -28,7 +29,7 @@ async fn secret_in(response: Response) -> String {
 async fn the_printed_link_works_once_and_stops_being_printed() {
     let install = Install::new().await;
     let server = install.serve().await;
-    let browser = anonymous(&server);
+    let browser = Client::anonymous(&server.url);
     browser
         .request(Method::HEAD, &server.link)
         .send()
@@ -80,7 +81,7 @@ async fn a_session_has_a_safe_cookie_and_ends_by_sign_out_or_with_time() {
     session.form("/sign-out", &[]).await;
     assert!(!is_signed_in(&session).await && is_signed_in(&other).await);
     let age = sqlx::query("UPDATE credentials SET expires_at = expires_at - 2592000001");
-    age.execute(install.database.open(schema::MIGRATIONS).await.writer())
+    age.execute(install.open_store().await.writer())
         .await
         .unwrap();
     assert!(!is_signed_in(&other).await);
@@ -91,17 +92,13 @@ async fn signing_in_leads_only_to_this_site() {
     let install = Install::new().await;
     let server = install.serve().await;
     let owner = install.session(&server, "owner").await;
-    let elsewhere = [
-        "https://bank.example/",
-        "//bank.example",
-        "/\\bank.example",
-        "/.//bank.example",
-    ];
-    for (next, to) in elsewhere
-        .map(|next| (next, "/"))
-        .into_iter()
-        .chain([("/skills?a=1", "/skills?a=1")])
-    {
+    for (next, to) in [
+        ("https://bank.example/", "/"),
+        ("//bank.example", "/"),
+        ("/\\bank.example", "/"),
+        ("/.//bank.example", "/"),
+        ("/skills?a=1", "/skills?a=1"),
+    ] {
         let response = owner
             .form(
                 "/sign-in",
@@ -126,7 +123,8 @@ async fn guessing_is_limited_alike_for_any_name_and_a_reset_lets_the_user_back_i
                 .filter(|guess| guess.status() == status)
                 .count()
         };
-        assert_eq!((count(401), count(429)), (10, 4), "{name}");
+        assert_eq!(count(401), 10, "{name}");
+        assert_eq!(count(429), 4, "{name}");
     }
     assert_eq!(sign_in(&server, "OWNER", PASSWORD).await.status(), 429);
 
@@ -134,30 +132,23 @@ async fn guessing_is_limited_alike_for_any_name_and_a_reset_lets_the_user_back_i
     assert!(!is_signed_in(&old).await);
     assert_eq!(sign_in(&server, "owner", PASSWORD).await.status(), 401);
     let opened = old
-        .get(&format!("/sign-in/{}", link.rsplit('/').next().unwrap()))
+        .get(&format!("/sign-in/{}", after_last(&link, '/')))
         .await;
     let welcomed = old.with_cookie_from(&opened);
-    assert_eq!(
-        welcomed.get("/settings").await.headers()["location"],
-        "/welcome"
-    );
-    assert_eq!(
-        welcomed
-            .form("/welcome", &[("password", "short"), ("currency", "USD")])
-            .await
-            .status(),
-        422
-    );
+    let response = welcomed.get("/settings").await;
+    assert_eq!(response.headers()["location"], "/welcome");
+    let response = welcomed
+        .form("/welcome", &[("password", "short"), ("currency", "USD")])
+        .await;
+    assert_eq!(response.status(), 422);
     welcomed
         .form(
             "/welcome",
             &[("password", "a new password"), ("currency", "USD")],
         )
         .await;
-    assert_eq!(
-        sign_in(&server, "owner", "a new password").await.status(),
-        204
-    );
+    let response = sign_in(&server, "owner", "a new password").await;
+    assert_eq!(response.status(), 204);
 }
 
 #[tokio::test]
@@ -185,42 +176,25 @@ async fn a_token_is_named_stored_hashed_kept_out_of_settings_and_revocable() {
     let install = Install::new().await;
     let server = install.serve().await;
     let owner = install.session(&server, "owner").await;
-    let secret = secret_in(
-        owner
-            .form("/settings/tokens", &[("name", "Nightly import")])
-            .await,
-    )
-    .await;
-    let script = Client::new(&server.url, "authorization", &format!("Bearer {secret}"));
+    let created = owner
+        .form("/settings/tokens", &[("name", "Nightly import")])
+        .await;
+    let secret = secret_in(created).await;
+    let script = Client::with_token(&server.url, &secret);
     assert_eq!(script.post("/api/threads", json!({})).await.status(), 200);
-    assert_eq!(
-        script
-            .form("/settings/tokens", &[("name", "Another")])
-            .await
-            .status(),
-        303
-    );
-    assert!(
-        !is_signed_in(&Client::new(
-            &server.url,
-            "cookie",
-            &format!("bursar_session={secret}")
-        ))
-        .await
-    );
+    let response = script
+        .form("/settings/tokens", &[("name", "Another")])
+        .await;
+    assert_eq!(response.status(), 303);
+    let as_cookie = Client::new(&server.url, "cookie", &format!("bursar_session={secret}"));
+    assert!(!is_signed_in(&as_cookie).await);
 
     let page = owner.page("/settings/access").await;
     assert!(page.contains("Nightly import") && !page.contains(&secret));
     assert!(!format!("{:?}", dump(&install).await).contains(&secret));
     let query = "SELECT id FROM credentials WHERE kind = 'api-token'";
-    let id = strings(&install.database.open(schema::MIGRATIONS).await, query)
-        .await
-        .remove(0);
-    owner
-        .request(Method::DELETE, &format!("/settings/credentials/{id}"))
-        .send()
-        .await
-        .unwrap();
+    let id = strings(&install.open_store().await, query).await.remove(0);
+    owner.delete(&format!("/settings/credentials/{id}")).await;
     assert!(!is_signed_in(&script).await);
 }
 
@@ -230,16 +204,13 @@ async fn only_the_owner_invites_and_an_invitation_admits_one_person() {
     let server = install.serve().await;
     let owner = install.session(&server, "owner").await;
     let secret = secret_in(owner.form("/settings/invitations", &[]).await).await;
-    let (visitor, link) = (anonymous(&server), format!("/invite/{secret}"));
+    let visitor = Client::anonymous(&server.url);
+    let link = format!("/invite/{secret}");
     visitor.page(&link).await;
-    assert_eq!(
-        visitor.get(&format!("/sign-in/{secret}")).await.status(),
-        401
-    );
-    assert_eq!(
-        visitor.form(&link, &[("name", "Owner")]).await.status(),
-        422
-    );
+    let response = visitor.get(&format!("/sign-in/{secret}")).await;
+    assert_eq!(response.status(), 401);
+    let response = visitor.form(&link, &[("name", "Owner")]).await;
+    assert_eq!(response.status(), 422);
 
     let (one, other) = tokio::join!(
         visitor.form(&link, &[("name", "one")]),
@@ -253,10 +224,7 @@ async fn only_the_owner_invites_and_an_invitation_admits_one_person() {
     assert_eq!(refused.status(), 401);
     assert_eq!(install.run(&["user", "list"]).await.lines().count(), 2);
     let guest = visitor.with_cookie_from(&admitted);
-    let guest = guest.with_cookie_from(
-        &guest
-            .form("/welcome", &[("password", PASSWORD), ("currency", "EUR")])
-            .await,
-    );
+    let choices = [("password", PASSWORD), ("currency", "EUR")];
+    let guest = guest.with_cookie_from(&guest.form("/welcome", &choices).await);
     assert_eq!(guest.form("/settings/invitations", &[]).await.status(), 403);
 }

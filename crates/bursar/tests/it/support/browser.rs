@@ -3,19 +3,21 @@
 //! Tests that use it are ignored by default and have `browser_` in their path. With
 //! `BURSAR_TEST_SCREENSHOTS` set to a folder, [`Browser::screenshot`] writes there.
 
+use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use fantoccini::elements::Element;
 use fantoccini::{ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-use super::{PASSWORD, Server};
+use super::client::Client;
+use super::install::{PASSWORD, Server};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Browser {
     pub client: fantoccini::Client,
@@ -26,49 +28,21 @@ pub struct Browser {
 
 impl Browser {
     pub async fn open(server: &Server) -> Self {
-        let mut command = Command::new("chromedriver");
-        command
+        let mut driver = Command::new("chromedriver")
             .arg("--port=0")
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
-            .process_group(0);
-        let mut driver = command.spawn().expect("chromedriver is installed");
-        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
-        let port = loop {
-            let line = lines
-                .next_line()
-                .await
-                .unwrap()
-                .expect("chromedriver starts");
-            if let Some((_, port)) = line.split_once("started successfully on port ") {
-                break port.trim_end_matches('.').to_owned();
-            }
-        };
-        let mut arguments = vec![
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--disable-dev-shm-usage",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-            "--lang=en-US",
-        ];
-        if Command::new("id").arg("-u").output().await.unwrap().stdout == b"0\n" {
-            arguments.push("--no-sandbox");
-        }
-        let capabilities = json!({ "goog:chromeOptions": { "args": arguments }, "goog:loggingPrefs": { "browser": "SEVERE" } });
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        let root = format!("http://127.0.0.1:{port}");
-        let client = builder
-            .capabilities(capabilities.as_object().unwrap().clone())
+            .process_group(0)
+            .spawn()
+            .expect("chromedriver is installed");
+        let root = format!("http://127.0.0.1:{}", announced_port(&mut driver).await);
+        let client = ClientBuilder::new(HttpConnector::new())
+            .capabilities(capabilities().await)
             .connect(&root)
             .await
             .unwrap();
-        let session = format!(
-            "{root}/session/{}",
-            client.session_id().await.unwrap().unwrap()
-        );
+        let session_id = client.session_id().await.unwrap().unwrap();
+        let session = format!("{root}/session/{session_id}");
         let browser = Self {
             client,
             url: server.url.clone(),
@@ -84,11 +58,8 @@ impl Browser {
         let browser = Self::open(server).await;
         browser.client.goto(&server.link).await.unwrap();
         browser.fill("[name=password]", PASSWORD).await;
-        browser
-            .script(&format!(
-                "document.querySelector('[name=start][value={start}]')?.click()"
-            ))
-            .await;
+        let choose = format!("document.querySelector('[name=start][value={start}]')?.click()");
+        browser.script(&choose).await;
         browser.screenshot("welcome").await;
         browser.press("Get started").await;
         browser.find("#sidebar").await;
@@ -96,8 +67,9 @@ impl Browser {
     }
 
     async fn driver_command(&self, path: &str, body: Value) -> Value {
-        let client = super::Client::new(&self.session, "accept", "application/json");
-        client.post(path, body).await.json::<Value>().await.unwrap()["value"].take()
+        let client = Client::new(&self.session, "accept", "application/json");
+        let mut reply: Value = client.post(path, body).await.json().await.unwrap();
+        reply["value"].take()
     }
 
     /// Sets the window's width and the colour scheme.
@@ -109,11 +81,8 @@ impl Browser {
             ("Emulation.setDeviceMetricsOverride", metrics),
             ("Emulation.setEmulatedMedia", media),
         ] {
-            self.driver_command(
-                "/goog/cdp/execute",
-                json!({ "cmd": command, "params": params }),
-            )
-            .await;
+            let body = json!({ "cmd": command, "params": params });
+            self.driver_command("/goog/cdp/execute", body).await;
         }
     }
 
@@ -128,6 +97,10 @@ impl Browser {
             .iter()
             .map(|entry| entry["message"].to_string())
             .collect()
+    }
+
+    pub async fn assert_no_errors(&self) {
+        assert_eq!(self.errors().await, Vec::<String>::new());
     }
 
     pub async fn visit(&self, path: &str) {
@@ -148,7 +121,7 @@ impl Browser {
             if let Some(found) = attempt().await {
                 return found;
             }
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > TIMEOUT {
                 self.screenshot("failure").await;
                 let page = self.script("return document.body.innerText").await;
                 panic!(
@@ -170,13 +143,8 @@ impl Browser {
 
     pub async fn click(&self, selector: &str) {
         self.eventually(selector, async || {
-            self.client
-                .find(Locator::Css(selector))
-                .await
-                .ok()?
-                .click()
-                .await
-                .ok()
+            let element = self.client.find(Locator::Css(selector)).await.ok()?;
+            element.click().await.ok()
         })
         .await
     }
@@ -186,14 +154,8 @@ impl Browser {
         let path =
             format!("(//button|//a|//summary)[normalize-space()=\"{label}\"][not(@disabled)]");
         self.eventually(label, async || {
-            self.client
-                .find_all(Locator::XPath(&path))
-                .await
-                .ok()?
-                .last()?
-                .click()
-                .await
-                .ok()
+            let elements = self.client.find_all(Locator::XPath(&path)).await.ok()?;
+            elements.last()?.click().await.ok()
         })
         .await
     }
@@ -210,26 +172,32 @@ impl Browser {
         field.send_keys(text).await.unwrap();
     }
 
+    pub async fn pick_file(&self, selector: &str, path: &Path) {
+        let picker = self.find(selector).await;
+        picker.send_keys(path.to_str().unwrap()).await.unwrap();
+    }
+
+    pub async fn select(&self, selector: &str, value: &str) {
+        let list = self.find(selector).await;
+        list.select_by_value(value).await.unwrap();
+    }
+
     /// The text of each element that matches now.
     pub async fn texts(&self, selector: &str) -> Vec<String> {
-        let script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent.replace(/\\s+/g, ' ').trim())";
-        self.client
-            .execute(script, vec![selector.into()])
-            .await
-            .map_or_else(
-                |_| Vec::new(),
-                |texts| serde_json::from_value(texts).unwrap(),
-            )
+        let script = r"return [...document.querySelectorAll(arguments[0])]
+            .map(element => element.textContent.replace(/\s+/g, ' ').trim())";
+        match self.client.execute(script, vec![selector.into()]).await {
+            Ok(texts) => serde_json::from_value(texts).unwrap(),
+            // The page was being replaced.
+            Err(_) => Vec::new(),
+        }
     }
 
     /// Waits until an element that matches holds this text.
     pub async fn sees(&self, selector: &str, text: &str) {
         let is_there = async || {
-            self.texts(selector)
-                .await
-                .iter()
-                .any(|found| found.contains(text))
-                .then_some(())
+            let texts = self.texts(selector).await;
+            texts.iter().any(|found| found.contains(text)).then_some(())
         };
         self.eventually(&format!("{text:?} in {selector}"), is_there)
             .await
@@ -267,24 +235,51 @@ impl Browser {
             ("light", 1280, "light"),
         ] {
             self.look(width, scheme).await;
-            std::fs::write(
-                format!("{folder}/{name}-{look}.png"),
-                self.client.screenshot().await.unwrap(),
-            )
-            .unwrap();
+            let picture = self.client.screenshot().await.unwrap();
+            std::fs::write(format!("{folder}/{name}-{look}.png"), picture).unwrap();
         }
     }
+}
+
+async fn announced_port(driver: &mut Child) -> String {
+    let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
+    while let Some(line) = lines.next_line().await.unwrap() {
+        if let Some((_, port)) = line.split_once("started successfully on port ") {
+            return port.trim_end_matches('.').to_owned();
+        }
+    }
+    panic!("chromedriver did not start");
+}
+
+async fn capabilities() -> Map<String, Value> {
+    let mut arguments = vec![
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-dev-shm-usage",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+        "--lang=en-US",
+    ];
+    let user_id = Command::new("id").arg("-u").output().await.unwrap().stdout;
+    let is_root = user_id == b"0\n";
+    if is_root {
+        arguments.push("--no-sandbox");
+    }
+    Map::from_iter([
+        ("goog:chromeOptions".into(), json!({ "args": arguments })),
+        ("goog:loggingPrefs".into(), json!({ "browser": "SEVERE" })),
+    ])
 }
 
 impl Drop for Browser {
     /// Ends the driver's process group, which holds the browser.
     fn drop(&mut self) {
         if let Some(id) = self.driver.id() {
-            drop(
-                std::process::Command::new("sh")
-                    .args(["-c", &format!("kill -9 -{id}")])
-                    .status(),
-            );
+            let _ = std::process::Command::new("sh")
+                .args(["-c", &format!("kill -9 -{id}")])
+                .status();
         }
     }
 }

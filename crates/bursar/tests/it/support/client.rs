@@ -1,14 +1,18 @@
-//! HTTP requests as one user, and the events that come back.
+//! HTTP requests as one user.
 
 use reqwest::{Method, RequestBuilder, Response};
 use serde_json::{Value, json};
 
-use super::unwrapped;
+use super::events::Events;
+use super::html::unwrapped;
+use super::text::up_to;
 
 #[derive(Clone)]
 pub struct Client {
     url: String,
-    credential: (&'static str, String),
+    /// Sent with every request. It usually says who the user is.
+    header_name: &'static str,
+    header_value: String,
     http: reqwest::Client,
 }
 
@@ -20,9 +24,18 @@ impl Client {
             .redirect(reqwest::redirect::Policy::none());
         Self {
             url: url.to_owned(),
-            credential: (header, value.to_owned()),
+            header_name: header,
+            header_value: value.to_owned(),
             http: http.build().unwrap(),
         }
+    }
+
+    pub fn anonymous(url: &str) -> Self {
+        Self::new(url, "accept", "*/*")
+    }
+
+    pub fn with_token(url: &str, token: &str) -> Self {
+        Self::new(url, "authorization", &format!("Bearer {token}"))
     }
 
     /// The same user, on another server.
@@ -34,14 +47,10 @@ impl Client {
     }
 
     pub fn with_cookie_from(&self, response: &Response) -> Self {
-        let cookie = response.headers()["set-cookie"]
-            .to_str()
-            .unwrap()
-            .split(';')
-            .next()
-            .unwrap();
+        let set_cookie = response.headers()["set-cookie"].to_str().unwrap();
         Self {
-            credential: ("cookie", cookie.to_owned()),
+            header_name: "cookie",
+            header_value: up_to(set_cookie, ";").to_owned(),
             ..self.clone()
         }
     }
@@ -54,11 +63,15 @@ impl Client {
         };
         self.http
             .request(method, url)
-            .header(self.credential.0, &self.credential.1)
+            .header(self.header_name, &self.header_value)
     }
 
     pub async fn get(&self, path: &str) -> Response {
         self.request(Method::GET, path).send().await.unwrap()
+    }
+
+    pub async fn delete(&self, path: &str) -> Response {
+        self.request(Method::DELETE, path).send().await.unwrap()
     }
 
     /// The body of a page that must exist. HTML comes [`unwrapped`].
@@ -87,6 +100,13 @@ impl Client {
             .unwrap()
     }
 
+    /// Returns the file's id.
+    pub async fn upload_file(&self, name: &str, bytes: impl Into<Vec<u8>>) -> String {
+        let response = self.upload(&format!("/api/files?name={name}"), bytes).await;
+        assert_eq!(response.status(), 200, "uploading {name}");
+        id_in(response).await
+    }
+
     pub async fn form(&self, path: &str, fields: &[(&str, &str)]) -> Response {
         let body = url::form_urlencoded::Serializer::new(String::new())
             .extend_pairs(fields)
@@ -98,34 +118,32 @@ impl Client {
     }
 
     pub async fn new_thread(&self) -> String {
-        let created: Value = self
-            .post("/api/threads", json!({}))
-            .await
-            .json()
-            .await
-            .unwrap();
-        created["id"].as_str().unwrap().to_owned()
+        id_in(self.post("/api/threads", json!({})).await).await
     }
 
     /// Returns as soon as the stream opens.
     pub async fn start(&self, thread: &str, text: &str) -> Response {
-        self.post(
-            &format!("/api/threads/{thread}/messages"),
-            json!({ "text": text }),
-        )
-        .await
+        let path = format!("/api/threads/{thread}/messages");
+        self.post(&path, json!({ "text": text })).await
     }
 
     pub async fn say(&self, thread: &str, text: &str) -> Events {
         Events::read(self.start(thread, text).await).await
     }
 
+    pub async fn say_in_new_thread(&self, text: &str) -> Events {
+        let thread = self.new_thread().await;
+        self.say(&thread, text).await
+    }
+
+    pub async fn stop(&self, thread: &str) {
+        let path = format!("/api/threads/{thread}/stop");
+        self.post(&path, json!({})).await;
+    }
+
     pub async fn decide(&self, approval: &str, decision: &str) -> Response {
-        self.post(
-            &format!("/api/approvals/{approval}"),
-            json!({ "decision": decision }),
-        )
-        .await
+        let path = format!("/api/approvals/{approval}");
+        self.post(&path, json!({ "decision": decision })).await
     }
 
     pub async fn approve(&self, approval: &str) -> Events {
@@ -137,52 +155,7 @@ impl Client {
     }
 }
 
-/// Each event's name, id and data.
-#[derive(Debug)]
-pub struct Events(pub Vec<(String, String, Value)>);
-
-impl Events {
-    pub async fn read(response: Response) -> Self {
-        let (status, body) = (response.status(), response.text().await.unwrap());
-        assert_eq!(status, 200, "{body}");
-        Self::parse(&body)
-    }
-
-    pub fn parse(body: &str) -> Self {
-        let events = body.split("\n\n").filter_map(|block| {
-            let field = |name| block.lines().find_map(|line| line.strip_prefix(name));
-            Some((
-                field("event: ")?.to_owned(),
-                field("id: ").unwrap_or_default().to_owned(),
-                field("data: ")?.parse().ok()?,
-            ))
-        });
-        Self(events.collect())
-    }
-
-    /// One field of each event of that name.
-    pub fn each(&self, name: &str, field: &str) -> Vec<&str> {
-        self.0
-            .iter()
-            .filter(|event| event.0 == name)
-            .filter_map(|event| event.2[field].as_str())
-            .collect()
-    }
-
-    pub fn text(&self) -> String {
-        self.each("text", "delta").concat()
-    }
-
-    /// How the last run ended.
-    pub fn status(&self) -> &str {
-        self.each("done", "status")
-            .last()
-            .unwrap_or_else(|| panic!("no done event in {self:?}"))
-    }
-
-    pub fn approval(&self) -> &str {
-        self.each("approval", "id")
-            .first()
-            .unwrap_or_else(|| panic!("no approval in {self:?}"))
-    }
+async fn id_in(response: Response) -> String {
+    let created: Value = response.json().await.unwrap();
+    created["id"].as_str().unwrap().to_owned()
 }

@@ -1,14 +1,17 @@
 //! An installation of Bursar in a temporary folder, and servers running on it.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Output, Stdio};
 
 use serde_json::Value;
+use store::Store;
 use testkit::{ScriptedModel, TestDatabase};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-use super::Client;
+use super::client::Client;
+use super::text::{after_last, between, up_to};
 
 pub const PASSWORD: &str = "correct horse battery";
 
@@ -52,25 +55,42 @@ impl Install {
         path
     }
 
-    /// Nothing from the ambient environment reaches it. `BURSAR_TEST_BINARY` names a packaged build.
-    pub fn command(&self, arguments: &[&str]) -> Command {
-        let binary = std::env::var("BURSAR_TEST_BINARY");
-        let mut command = Command::new(binary.as_deref().unwrap_or(env!("CARGO_BIN_EXE_bursar")));
+    pub async fn open_store(&self) -> Store {
+        self.database.open(schema::MIGRATIONS).await
+    }
+
+    /// The names of the files in the data folder.
+    pub fn file_names(&self) -> Vec<String> {
+        let files = self.folder().read_dir().unwrap();
+        files
+            .map(|file| file.unwrap().file_name().into_string().unwrap())
+            .collect()
+    }
+
+    /// `BURSAR_TEST_BINARY` names a packaged build.
+    pub fn binary() -> String {
+        std::env::var("BURSAR_TEST_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_bursar").into())
+    }
+
+    /// Any program, with this installation's settings and nothing from the ambient environment.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
         command
-            .args(arguments)
             .current_dir(self.folder())
+            .kill_on_drop(true)
             .env_clear()
-            .kill_on_drop(true);
-        command
             .env("BURSAR_DATA_DIR", self.folder())
             .env("BURSAR_ADDR", "127.0.0.1:0");
+        if let Some(url) = self.database.postgres_url() {
+            command.env("DATABASE_URL", url);
+        }
+        command.envs(self.settings.clone());
         command
-            .envs(
-                self.database
-                    .postgres_url()
-                    .map(|url| ("DATABASE_URL", url)),
-            )
-            .envs(self.settings.clone());
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.program(Self::binary());
+        command.args(arguments);
         command
     }
 
@@ -92,42 +112,41 @@ impl Install {
             .to_owned()
     }
 
+    /// The standard error of a command that must fail.
+    pub async fn refusal(&self, arguments: &[&str]) -> String {
+        let output = self.try_run(arguments).await;
+        assert_eq!(output.status.code(), Some(1), "{arguments:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
     /// The rows of a query on the owner's ledger.
     pub async fn rows(&self, query: &str) -> Value {
-        serde_json::from_str::<Value>(&self.run(&["sql", query, "--json"]).await).unwrap()["rows"]
-            .take()
+        let printed = self.run(&["sql", query, "--json"]).await;
+        let mut result: Value = printed.parse().unwrap();
+        result["rows"].take()
     }
 
     pub async fn serve(&self) -> Server {
-        let log = self
-            .folder()
-            .join(format!("server-{}.log", store::random_id::<4>()));
+        self.serve_with(self.command(&[])).await
+    }
+
+    /// `command` starts a server.
+    pub async fn serve_with(&self, mut command: Command) -> Server {
+        let log_name = format!("server-{}.log", store::random_id::<4>());
+        let log = self.folder().join(log_name);
         let stderr = std::fs::File::create(&log).unwrap();
-        let mut process = self
-            .command(&[])
+        let mut process = command
             .stdout(Stdio::piped())
             .stderr(stderr)
             .spawn()
             .unwrap();
-        let greeting = BufReader::new(process.stdout.take().unwrap())
-            .lines()
-            .next_line()
-            .await
-            .unwrap();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
+        let greeting = lines.next_line().await.unwrap();
         let logged = std::fs::read_to_string(&log).unwrap();
-        let link = greeting
-            .unwrap_or_else(|| panic!("no server: {logged}"))
-            .rsplit(' ')
-            .next()
-            .unwrap()
-            .to_owned();
-        let address = logged
-            .split("listening on ")
-            .nth(1)
-            .unwrap()
-            .split(['\n', '"'])
-            .next()
-            .unwrap();
+        let greeting = greeting.unwrap_or_else(|| panic!("no server: {logged}"));
+        let link = after_last(&greeting, ' ').to_owned();
+        // In a JSON log, the message ends with a quote.
+        let address = up_to(between(&logged, "listening on ", "\n"), "\"");
         Server {
             url: format!("http://{address}"),
             link,
@@ -141,28 +160,21 @@ impl Install {
         if user != store::OWNER {
             self.try_run(&["user", "add", user]).await;
         }
-        Client::new(
-            &server.url,
-            "authorization",
-            &format!("Bearer {}", self.run(&["token", "--user", user]).await),
-        )
+        let token = self.run(&["token", "--user", user]).await;
+        Client::with_token(&server.url, &token)
     }
 
     /// A sign-in link for this server.
     pub async fn link(&self, server: &Server, user: &str) -> String {
         let link = self.run(&["sign-in-link", "--user", user]).await;
-        format!(
-            "{}/sign-in/{}",
-            server.url,
-            link.rsplit('/').next().unwrap()
-        )
+        format!("{}/sign-in/{}", server.url, after_last(&link, '/'))
     }
 
     /// A client with the session of a user who has been through the first visit, choosing USD.
     pub async fn session(&self, server: &Server, user: &str) -> Client {
-        let anonymous = Client::new(&server.url, "accept", "*/*");
-        let first =
-            anonymous.with_cookie_from(&anonymous.get(&self.link(server, user).await).await);
+        let anonymous = Client::anonymous(&server.url);
+        let link = self.link(server, user).await;
+        let first = anonymous.with_cookie_from(&anonymous.get(&link).await);
         let welcomed = first
             .form("/welcome", &[("password", PASSWORD), ("currency", "USD")])
             .await;

@@ -1,9 +1,12 @@
 mod browser;
 mod client;
-mod html;
+mod events;
+pub mod html;
 mod install;
+pub mod text;
+pub mod waiting;
 
 pub use browser::Browser;
-pub use client::{Client, Events};
-pub use html::unwrapped;
+pub use client::Client;
+pub use events::Events;
 pub use install::{Install, PASSWORD, Server};
