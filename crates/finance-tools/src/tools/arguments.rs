@@ -18,7 +18,7 @@ const MAX_ITEMS: usize = 200;
 /// How much of a wrong argument its error repeats.
 const MAX_QUOTED_CHARS: usize = 40;
 
-#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Type {
     Expense,

@@ -1,0 +1,6 @@
+//! Imports attached statements, and passes on the questions that a file cannot settle.
+
+mod request;
+mod step;
+
+pub use step::step;
