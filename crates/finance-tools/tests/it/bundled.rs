@@ -56,7 +56,7 @@ async fn a_sql_tool_binds_its_arguments_and_answers_as_run_sql_does() {
 #[tokio::test]
 async fn a_broken_tool_is_refused_when_its_skill_is_saved() {
     let app = App::new().await;
-    let js = || "script: main.js".to_owned();
+    let script_tool = || "script: main.js".to_owned();
     for (tool, source, problem) in [
         (
             sql_tool("SELECT :payee, :other"),
@@ -73,14 +73,22 @@ async fn a_broken_tool_is_refused_when_its_skill_is_saved() {
             "",
             "Only one SELECT",
         ),
-        (js(), "\nexport default function ( {", "main.js:2"),
-        (js(), "export const main = () => 1;", "export default"),
+        (script_tool(), "\nexport default function ( {", "main.js:2"),
         (
-            js(),
+            script_tool(),
+            "export const main = () => 1;",
+            "export default",
+        ),
+        (
+            script_tool(),
             "import * as os from 'os'; export default () => 1;",
             "could not load module",
         ),
-        (js(), "for (;;) {} export default () => 1;", "more than 1s"),
+        (
+            script_tool(),
+            "for (;;) {} export default () => 1;",
+            "more than 1s",
+        ),
     ] {
         let refusal = upload(&app, &tool, source).await.unwrap_err();
         assert_has(&refusal, "tools.yaml:1: mine: ");
@@ -188,6 +196,10 @@ async fn a_script_is_held_to_its_memory_stack_and_sizes() {
     );
 }
 
+fn debt(name: &str, balance: u32, apr: u32, minimum: u32) -> Value {
+    json!({ "name": name, "balance": balance, "apr": apr, "minimum": minimum })
+}
+
 #[tokio::test]
 async fn one_debt_is_paid_off_as_the_annuity_formula_says() {
     let app = App::new().await;
@@ -215,7 +227,6 @@ async fn one_debt_is_paid_off_as_the_annuity_formula_says() {
 #[tokio::test]
 async fn avalanche_costs_less_snowball_wins_sooner_and_a_hopeless_plan_says_so() {
     let app = App::new().await;
-    let debt = |name, balance, apr, minimum| json!({ "name": name, "balance": balance, "apr": apr, "minimum": minimum });
     let debts = [debt("Card", 6000, 24, 130), debt("Sofa", 1500, 5, 30)];
     let plans = app
         .call("compare_payoff", json!({ "debts": debts, "extra": 200 }))

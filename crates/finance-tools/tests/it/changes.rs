@@ -21,7 +21,7 @@ async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
     let Section::Table { rows, .. } = &card.card.sections[0] else {
         panic!("{card:?}")
     };
-    let today = app.user.today(&store::Clock::default());
+    let today = app.today();
     assert_eq!(
         rows,
         &[[
@@ -42,12 +42,9 @@ async fn a_logged_row_is_shown_on_a_card_and_stored_only_once_approved() {
         receipt["transactions"],
         json!([{ "id": id, "amount": "12.00", "currency": "USD" }])
     );
+    let change = ChangeId(receipt["changeId"].as_i64().unwrap());
     app.ledger
-        .undo(
-            app.user.id,
-            ChangeId(receipt["changeId"].as_i64().unwrap()),
-            Origin::Page,
-        )
+        .undo(app.user.id, change, Origin::Page)
         .await
         .unwrap();
     assert_eq!(app.rows("SELECT * FROM transactions").await, json!([]));
@@ -62,10 +59,8 @@ async fn the_activity_log_tells_a_chat_from_a_call_outside_one() {
     app.approve(&app.pending().await[0]).await;
     let mut reader = app.ledger.read(app.user.id).await.unwrap();
     let activity = reader.activity(None, 10).await.unwrap();
-    assert_eq!(
-        activity.iter().map(|it| it.origin).collect::<Vec<_>>(),
-        [Origin::Chat, Origin::Mcp]
-    );
+    let origins: Vec<Origin> = activity.iter().map(|change| change.origin).collect();
+    assert_eq!(origins, [Origin::Chat, Origin::Mcp]);
 }
 
 #[tokio::test]
@@ -104,10 +99,7 @@ async fn a_card_whose_rows_have_changed_is_previewed_again() {
     .await;
     assert_eq!(app.approve(&card).await.status, ApprovalStatus::Stale);
     assert_has(json!(app.pending().await[0].card), "$99.00");
-    assert_eq!(
-        app.rows("SELECT COUNT(*) FROM transactions").await,
-        json!([[3]])
-    );
+    assert_eq!(app.transaction_count().await, 3);
 }
 
 #[tokio::test]
@@ -217,4 +209,48 @@ async fn an_exchange_logged_as_two_rows_is_linked_and_needs_no_rate() {
             .await;
         assert_refused(&result, "invalid_arguments", reason);
     }
+}
+
+#[tokio::test]
+async fn one_amount_cannot_be_both_sides_of_an_exchange() {
+    let app = App::with_expenses().await;
+    let euros = json!({ "action": "create", "name": "Euros", "currency": "EUR" });
+    app.change("edit_account", euros).await;
+    for (currency, reason) in [("USD", "Euros is in EUR"), ("", "Cash is in USD")] {
+        let row = json!({
+            "amount": "5", "type": "transfer", "currency": currency,
+            "account": "Euros", "toAccount": "Cash",
+        });
+        let result = app
+            .call("log_transactions", json!({ "transactions": [row] }))
+            .await;
+        assert_refused(&result, "invalid_arguments", reason);
+    }
+}
+
+#[tokio::test]
+async fn an_amount_with_no_currency_is_in_that_of_its_account() {
+    let app = App::with_expenses().await;
+    let euros = json!({ "action": "create", "name": "Euros", "currency": "EUR" });
+    app.change("edit_account", euros).await;
+    app.log(json!([
+        { "amount": "20", "type": "expense", "account": "euros" },
+        { "amount": "21", "type": "expense", "account": "Euros", "currency": "" },
+        { "amount": "22", "type": "expense", "account": "Euros", "currency": "GBP" },
+        { "amount": "23", "type": "expense" },
+        { "amount": "24", "type": "expense", "account": "New" },
+    ]))
+    .await;
+    let logged = "SELECT original_amount, original_currency, account FROM transactions \
+        WHERE payee = '' ORDER BY 1";
+    assert_eq!(
+        app.rows(logged).await,
+        json!([
+            [20, "EUR", "Euros"],
+            [21, "EUR", "Euros"],
+            [22, "GBP", "Euros"],
+            [23, "USD", "Cash"],
+            [24, "USD", "New"],
+        ])
+    );
 }

@@ -118,14 +118,11 @@ async fn linked_transfers_stop_counting_as_spending_until_unlinked() {
     assert_eq!(app.rows(SPENT).await, json!([[248.22]]));
 
     let skill = BUILT_IN.get("edit-ledger").unwrap();
-    let pairs = crate::skills::blocks(&skill.body, "sql").last().unwrap();
-    assert_eq!(
-        app.change("link_transfers", json!({ "query": pairs }))
-            .await
-            .card
-            .summary,
-        "Link 1 transfer"
-    );
+    let pairs = code_blocks(&skill.body, "sql").last().unwrap();
+    let linked = app
+        .change("link_transfers", json!({ "query": pairs }))
+        .await;
+    assert_eq!(linked.card.summary, "Link 1 transfer");
     assert_eq!(app.rows(SPENT).await, json!([[48.22]]));
 
     let unlink =
@@ -166,18 +163,15 @@ async fn a_backlog_is_filed_by_payee_and_filed_rows_are_left_alone() {
     assert_eq!(
         app.rows("SELECT category FROM transactions ORDER BY id")
             .await,
-        json!(
-            [
-                "Dining",
-                "Groceries",
-                "Transport",
-                "Snacks",
-                "Coffee",
-                "Coffee",
-                "Uncategorized"
-            ]
-            .map(|it| [it])
-        )
+        json!([
+            ["Dining"],
+            ["Groceries"],
+            ["Transport"],
+            ["Snacks"],
+            ["Coffee"],
+            ["Coffee"],
+            ["Uncategorized"]
+        ])
     );
     assert_eq!(
         app.rows("SELECT pattern, category FROM rules").await,
@@ -197,7 +191,8 @@ async fn categories_and_accounts_are_created_renamed_merged_and_deleted() {
     ] {
         app.change("edit_category", step).await;
     }
-    let totals = "SELECT name, SUM(amount) FROM categories c LEFT JOIN transactions ON category_id = c.id GROUP BY 1";
+    let totals = "SELECT name, SUM(amount) FROM categories c \
+        LEFT JOIN transactions ON category_id = c.id GROUP BY 1";
     assert_eq!(
         app.rows(totals).await,
         json!([["Food", 42.55], ["Gifts", null], ["Uncategorized", 5.67]])
@@ -248,4 +243,104 @@ async fn rates_and_rules_are_saved_and_deleted() {
     app.change("save_rule", json!({ "pattern": "Metro", "delete": true }))
         .await;
     assert_eq!(app.rows(rules).await, json!([]));
+}
+
+#[tokio::test]
+async fn a_blank_argument_leaves_its_field_unchanged() {
+    let app = App::new().await;
+    app.log(json!([{
+        "amount": "9", "type": "income", "currency": "EUR", "payee": "Market", "note": "Bottles",
+        "category": "Deposits", "account": "Wallet", "date": "2026-01-20",
+    }]))
+    .await;
+    let fields = "SELECT original_amount, type, original_currency, payee, note, category, \
+        account, date FROM transactions";
+    let mut expected = app.rows(fields).await;
+
+    for blank in ["", " "] {
+        let all_blank = json!({
+            "query": MARKET, "amount": blank, "type": blank, "currency": blank, "payee": blank,
+            "note": blank, "clearNote": blank, "category": blank, "account": blank, "date": blank,
+        });
+        let result = app.call("edit_transactions", all_blank).await;
+        assert_refused(&result, "nothing_to_change", "already");
+    }
+
+    let amount = json!({ "query": MARKET, "amount": "10", "note": "" });
+    app.change("edit_transactions", amount).await;
+    expected[0][0] = json!(10);
+    assert_eq!(app.rows(fields).await, expected);
+}
+
+#[tokio::test]
+async fn only_clear_note_removes_a_note() {
+    let app = App::with_expenses().await;
+    let note = "SELECT note FROM transactions WHERE payee = 'Market'";
+    app.change(
+        "edit_transactions",
+        json!({ "query": MARKET, "note": "Party" }),
+    )
+    .await;
+    assert_eq!(app.rows(note).await, json!([["Party"]]));
+
+    let clear = json!({ "query": MARKET, "note": "", "clearNote": true });
+    app.change("edit_transactions", clear).await;
+    assert_eq!(app.rows(note).await, json!([[""]]));
+}
+
+#[tokio::test]
+async fn blank_arguments_leave_an_account_and_a_budget_unchanged() {
+    let app = App::with_expenses().await;
+    let account = json!({
+        "action": "create", "name": "Euros", "kind": "savings", "currency": "EUR",
+        "openingBalance": "100",
+    });
+    app.change("edit_account", account).await;
+    let blank = json!({
+        "action": "update", "name": "Euros", "to": "", "kind": "", "currency": "",
+        "openingBalance": "",
+    });
+    let result = app.call("edit_account", blank).await;
+    assert_refused(&result, "nothing_to_change", "already");
+
+    let budget = json!({ "category": "Dining", "amount": "50", "rollover": true });
+    app.change("set_budgets", json!({ "budgets": [budget] }))
+        .await;
+    let budget = json!({ "category": "Dining", "amount": "50", "rollover": "" });
+    let blank = json!({ "budgets": [budget], "month": "", "onlyThisMonth": "" });
+    let result = app.call("set_budgets", blank).await;
+    assert_refused(&result, "nothing_to_change", "already");
+}
+
+#[tokio::test]
+async fn a_new_amount_is_in_each_rows_own_currency() {
+    let app = App::new().await;
+    app.log(json!([
+        { "amount": "1", "type": "expense", "currency": "USD" },
+        { "amount": "2", "type": "expense", "currency": "JPY" },
+    ]))
+    .await;
+    let edit = json!({ "query": "SELECT id FROM transactions", "amount": "20" });
+    app.change("edit_transactions", edit).await;
+    let amounts = "SELECT original_amount, original_currency FROM transactions ORDER BY id";
+    assert_eq!(app.rows(amounts).await, json!([[20, "USD"], [20, "JPY"]]));
+}
+
+#[tokio::test]
+async fn filing_a_payee_by_rule_keeps_the_name_that_an_earlier_rule_gives_it() {
+    let app = App::new().await;
+    app.log(json!([{ "amount": "3", "type": "expense", "payee": "SQ KIOSK" }]))
+        .await;
+    app.change(
+        "save_rule",
+        json!({ "pattern": "kiosk", "payee": "The Kiosk" }),
+    )
+    .await;
+    let payee = json!({ "payee": "SQ KIOSK", "category": "Snacks", "rule": "kiosk" });
+    app.change("categorize_payees", json!({ "payees": [payee] }))
+        .await;
+    assert_eq!(
+        app.rows("SELECT pattern, category, payee FROM rules").await,
+        json!([["kiosk", "Snacks", "The Kiosk"]])
+    );
 }

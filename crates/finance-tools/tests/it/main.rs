@@ -3,6 +3,7 @@ mod changes;
 mod charts;
 mod edits;
 mod figures;
+mod imports;
 mod offline;
 mod queries;
 mod receipts;

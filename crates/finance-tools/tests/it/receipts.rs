@@ -1,8 +1,9 @@
-use agent::{Approval, ApprovalStatus, Message, Section};
-use importer::{Options, Upload};
+use agent::{Approval, ApprovalStatus, Section};
+use importer::{Options, PositiveIs, Upload};
+use jiff::ToSpan;
 use ledger::Origin;
 use serde_json::{Value, json};
-use testkit::says;
+use testkit::{calls, says};
 
 use crate::support::*;
 
@@ -11,11 +12,8 @@ const ROWS: &str = "SELECT date, account, payee, category, amount, file_id FROM 
     ORDER BY date, amount";
 
 async fn file(app: &App, content: &str) -> String {
-    let bytes = format!("%PDF-1.4 {content}").into_bytes();
-    app.agent
-        .save_file(app.user.id, "scan.pdf", bytes)
-        .await
-        .unwrap()
+    let content = format!("%PDF-1.4 {content}");
+    app.upload("scan.pdf", content.as_bytes()).await
 }
 
 fn receipt(file: &str) -> Value {
@@ -49,10 +47,9 @@ async fn import(app: &App, account: &str, lines: &str) {
         "bank.csv",
         format!("Date,Description,Amount\n{lines}").into(),
     );
-    let positive_is = Some(importer::PositiveIs::Income);
     let options = Options {
         account: Some(account.into()),
-        positive_is,
+        positive_is: Some(PositiveIs::Income),
         merge: true,
         ..Options::default()
     };
@@ -61,20 +58,14 @@ async fn import(app: &App, account: &str, lines: &str) {
         .unwrap();
 }
 
-async fn count(app: &App) -> Value {
-    app.rows("SELECT COUNT(*) FROM transactions").await[0][0].take()
-}
-
 fn notes(card: &Approval) -> String {
-    let notes = card
-        .card
-        .sections
-        .iter()
-        .filter_map(|section| match section {
-            Section::Note(note) => Some(note.as_str()),
-            _ => None,
-        });
-    notes.collect()
+    let mut notes = String::new();
+    for section in &card.card.sections {
+        if let Section::Note(note) = section {
+            notes += note;
+        }
+    }
+    notes
 }
 
 #[tokio::test]
@@ -102,27 +93,31 @@ async fn a_file_is_logged_once_until_that_is_undone() {
         let app = App::new().await;
         let id = file(&app, "once").await;
         let first = app.propose(TOOL, call(&id)).await;
-        let second = app
-            .propose(TOOL, with(call(&id), json!({ "account": "Other" })))
-            .await;
+        let thread = app.thread().await;
+        let other_account = with(call(&id), json!({ "account": "Other" }));
+        app.model
+            .then([calls(TOOL, other_account), says("It is there.")]);
+        app.chat_with_files(&thread, "", vec![id.clone()]).await;
         app.approve(&first).await;
-        let logged = count(&app).await;
-        let refused = app.approve(&second).await;
-        assert_eq!(refused.status, ApprovalStatus::Failed);
-        assert_has(refused.reason().unwrap(), "already");
+        let logged = app.transaction_count().await;
+        let second = app.approve(&app.pending().await[0]).await;
+        assert_eq!(second.status, ApprovalStatus::Failed);
+        let log = app.log_of(&thread).await;
+        let refusal = log.turn_exchanges()[0].result.unwrap().output();
+        assert_refused(&refusal, "already_logged", "already");
         for again in [receipt, statement] {
             let again = with(again(&file(&app, "once").await), json!({ "merge": false }));
             assert_refused(&app.call(TOOL, again).await, "already_logged", "already");
         }
-        assert_eq!(count(&app).await, logged);
+        assert_eq!(app.transaction_count().await, logged);
 
         app.ledger
             .undo_latest(app.user.id, Origin::Cli)
             .await
             .unwrap();
-        assert_eq!(count(&app).await, 0);
+        assert_eq!(app.transaction_count().await, 0);
         app.change(TOOL, call(&id)).await;
-        assert_eq!(count(&app).await, logged);
+        assert_eq!(app.transaction_count().await, logged);
     }
 }
 
@@ -130,15 +125,11 @@ async fn a_file_is_logged_once_until_that_is_undone() {
 async fn two_cards_for_one_file_approved_at_once_log_it_once() {
     let app = App::with_expenses().await;
     let call = receipt(&file(&app, "once").await);
-    let (first, second) = (
-        app.propose(TOOL, call.clone()).await,
-        app.propose(TOOL, call).await,
-    );
+    let first = app.propose(TOOL, call.clone()).await;
+    let second = app.propose(TOOL, call).await;
     tokio::join!(app.approve(&first), app.approve(&second));
-    assert_eq!(
-        (count(&app).await, app.pending().await.len()),
-        (json!(4), 0)
-    );
+    assert_eq!(app.transaction_count().await, 4);
+    assert!(app.pending().await.is_empty());
 }
 
 #[tokio::test]
@@ -147,19 +138,8 @@ async fn attaching_brings_the_tool_and_says_whether_the_file_is_logged() {
     let id = file(&app, "taco").await;
     let request = async || {
         app.model.then([says("I see.")]);
-        let (thread, files) = (app.thread().await, vec![id.clone()]);
-        let sent = app
-            .agent
-            .send(
-                &app.user,
-                &thread,
-                Message {
-                    text: String::new(),
-                    files,
-                },
-            )
-            .await;
-        app.follow(&thread, sent.unwrap()).await;
+        let thread = app.thread().await;
+        app.chat_with_files(&thread, "", vec![id.clone()]).await;
         app.model.last_request()
     };
     let first = request().await;
@@ -306,10 +286,13 @@ async fn a_statement_must_add_up_to_its_printed_figures() {
 async fn a_statement_doubles_neither_a_receipt_nor_a_bank_file() {
     for is_receipt_first in [true, false] {
         let app = App::new().await;
-        let (pdf, photo) = (file(&app, "january").await, file(&app, "taco").await);
-        let mut calls = [receipt(&photo), statement(&pdf)];
-        calls.rotate_left(usize::from(!is_receipt_first));
-        for call in calls {
+        let pdf = file(&app, "january").await;
+        let photo = file(&app, "taco").await;
+        let mut documents = [receipt(&photo), statement(&pdf)];
+        if !is_receipt_first {
+            documents.reverse();
+        }
+        for call in documents {
             app.change(TOOL, call).await;
         }
         let same = "2026-01-05,TOTAL WINE,-1200\n2026-01-13,TACO COMET,-18.40\n\
@@ -352,4 +335,26 @@ async fn a_statement_keeps_its_amounts_in_any_currency() {
             assert_eq!(logged.await, json!([[expected, currency]]));
         }
     }
+}
+
+#[tokio::test]
+async fn a_receipt_takes_its_accounts_currency_and_the_day_of_its_call() {
+    let app = App::with_expenses().await;
+    let euros = json!({ "action": "create", "name": "Euros", "currency": "EUR" });
+    app.change("edit_account", euros).await;
+    let receipt = json!({ "amount": "20", "payee": "Museum", "date": "", "type": "" });
+    let id = file(&app, "museum").await;
+    let call = json!({ "file": id, "receipts": [receipt], "account": "Euros", "currency": "" });
+    let day_of_call = app.today();
+    let card = app.propose(TOOL, call).await;
+
+    let clock = app.ledger.store().clock();
+    clock.set(clock.now() + 24.hours());
+    assert_eq!(app.approve(&card).await.status, ApprovalStatus::Approved);
+    let logged = "SELECT date, type, original_amount, original_currency FROM transactions \
+        WHERE payee = 'Museum'";
+    assert_eq!(
+        app.rows(logged).await,
+        json!([[day_of_call, "expense", 20, "EUR"]])
+    );
 }

@@ -6,15 +6,6 @@ use testkit::{calls, says};
 
 use crate::support::*;
 
-/// The fenced code blocks in one language.
-pub fn blocks<'a>(markdown: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    markdown
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(move |block| block.strip_prefix(language))
-}
-
 fn names(tools: Vec<Tool>) -> BTreeSet<String> {
     tools.iter().map(|tool| tool.spec().name.clone()).collect()
 }
@@ -26,7 +17,7 @@ async fn committed_skills_are_valid_and_their_queries_run() {
     for skill in BUILT_IN.iter() {
         assert_eq!(skill.warnings, [], "{}", skill.name);
         assert_eq!(app.finance.check_skill(skill), Ok(()), "{}", skill.name);
-        for query in blocks(&skill.body, "sql") {
+        for query in code_blocks(&skill.body, "sql") {
             let result = app.call("run_sql", json!({ "query": query })).await;
             assert_eq!(result["ok"], true, "{}: {query}\n{result}", skill.name);
             queries += 1;
@@ -38,10 +29,8 @@ async fn committed_skills_are_valid_and_their_queries_run() {
 #[tokio::test]
 async fn skills_name_real_tools_and_every_tool_is_reachable_and_documented() {
     let app = App::new().await;
-    let (core, hidden) = (
-        names(app.finance.core_tools()),
-        names(app.finance.hidden_tools()),
-    );
+    let core = names(app.finance.core_tools());
+    let hidden = names(app.finance.hidden_tools());
     let brought = BUILT_IN
         .iter()
         .flat_map(|skill| skill.brings())
@@ -83,9 +72,8 @@ async fn the_first_request_is_small_and_holds_no_skill_body_or_developer_guide()
     for skill in BUILT_IN.iter() {
         assert_has(&request, &format!("- {}: ", skill.name));
     }
-    assert!(
-        !request.contains("Sentence, table or chart") && !request.contains("edit_transactions")
-    );
+    assert!(!request.contains("Sentence, table or chart"));
+    assert!(!request.contains("edit_transactions"));
 
     let guides = strict_skills(".agents/skills");
     assert_eq!(guides.len(), 2);
@@ -105,14 +93,16 @@ async fn loading_a_skill_offers_its_tools_which_stay_gated() {
     app.chat(&app.thread().await, "Delete everything").await;
     assert_has(&app.model.last_request()["tools"], "delete_transactions");
     assert_eq!(app.pending().await[0].card.summary, "Delete 3 transactions");
-    assert_eq!(
-        app.rows("SELECT COUNT(*) FROM transactions").await,
-        json!([[3]])
-    );
+    assert_eq!(app.transaction_count().await, 3);
 }
 
 fn check_in(files: Value) -> Value {
-    json!({ "name": "check-in", "description": "Weekly: a \"short\" review", "instructions": "Be brief.", "files": files })
+    json!({
+        "name": "check-in",
+        "description": "Weekly: a \"short\" review",
+        "instructions": "Be brief.",
+        "files": files,
+    })
 }
 
 #[tokio::test]
@@ -120,8 +110,8 @@ async fn a_skill_is_saved_after_its_whole_text_is_shown_and_the_writers_examples
     let app = App::with_expenses().await;
     let guide = &BUILT_IN.get("skill-writer").unwrap().body;
     let middle = "- { name: middle, description: Median, script: m.js, parameters: { payee: { type: string } } }";
-    let tools = format!("{}{middle}", blocks(guide, "yaml").next().unwrap());
-    let script = blocks(guide, "js").next().unwrap();
+    let tools = format!("{}{middle}", code_blocks(guide, "yaml").next().unwrap());
+    let script = code_blocks(guide, "js").next().unwrap();
     let files =
         json!([{ "path": "tools.yaml", "content": tools }, { "path": "m.js", "content": script }]);
     let card = app.propose("save_skill", check_in(files)).await;
@@ -168,16 +158,8 @@ async fn a_skill_is_never_replaced_unless_the_card_said_so() {
     assert_eq!(again.card.summary, "Replace the skill check-in");
     assert_has(json!(again.card), "will be removed: tone.md");
     app.approve(again).await;
-    assert_eq!(
-        app.agent
-            .skills()
-            .fetch(app.user.id, "check-in")
-            .await
-            .unwrap()
-            .files
-            .len(),
-        1
-    );
+    let saved = app.agent.skills().fetch(app.user.id, "check-in").await;
+    assert_eq!(saved.unwrap().files.len(), 1);
 }
 
 #[tokio::test]

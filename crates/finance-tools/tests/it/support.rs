@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use agent::model::{Choice, Provider, SecretKey, ServerSettings};
-use agent::{Agent, Approval, Called, Cursor, Decision, Log, Resumed};
+use agent::{Agent, Approval, Called, Cursor, Decision, Log, Message, Resumed};
 use finance_tools::Finance;
 use futures::TryStreamExt;
+use jiff::civil::Date;
 use ledger::{Ledger, Origin};
 use reports::{Query, Reports};
 use serde_json::{Value, json};
@@ -79,7 +80,7 @@ impl App {
         let app = Self::new().await;
         let sample = app
             .ledger
-            .sample_data(&app.user, app.user.today(&store::Clock::default()))
+            .sample_data(&app.user, app.today())
             .await
             .unwrap();
         app.ledger
@@ -99,6 +100,10 @@ impl App {
         ]))
         .await;
         app
+    }
+
+    pub fn today(&self) -> Date {
+        self.user.today(self.ledger.store().clock())
     }
 
     pub async fn log(&self, transactions: Value) {
@@ -161,14 +166,23 @@ impl App {
     }
 
     pub async fn rows(&self, sql: &str) -> Value {
-        json!(
-            self.finance
-                .reports
-                .query(&self.user, Query::new(sql))
-                .await
-                .unwrap()
-                .rows
-        )
+        let result = self
+            .finance
+            .reports
+            .query(&self.user, Query::new(sql))
+            .await;
+        json!(result.unwrap().rows)
+    }
+
+    pub async fn transaction_count(&self) -> u64 {
+        let rows = self.rows("SELECT COUNT(*) FROM transactions").await;
+        rows[0][0].as_u64().unwrap()
+    }
+
+    /// Returns the file's id.
+    pub async fn upload(&self, name: &str, content: &[u8]) -> String {
+        let saved = self.agent.save_file(self.user.id, name, content.to_vec());
+        saved.await.unwrap()
     }
 
     pub async fn thread(&self) -> String {
@@ -176,22 +190,34 @@ impl App {
     }
 
     pub async fn chat(&self, thread: &str, text: &str) -> Log {
-        let cursor = self
-            .agent
-            .send(&self.user, thread, text.into())
-            .await
-            .unwrap();
-        self.follow(thread, cursor).await;
-        self.agent.thread(self.user.id, thread).await.unwrap().log
+        self.chat_with_files(thread, text, Vec::new()).await
     }
 
-    pub async fn follow(&self, thread: &str, cursor: Cursor) {
-        self.agent
-            .follow(self.user.id, thread, cursor)
-            .try_collect::<Vec<_>>()
-            .await
-            .unwrap();
+    pub async fn chat_with_files(&self, thread: &str, text: &str, files: Vec<String>) -> Log {
+        let message = Message {
+            text: text.into(),
+            files,
+        };
+        let cursor = self.agent.send(&self.user, thread, message).await.unwrap();
+        self.follow(thread, cursor).await
     }
+
+    /// Waits for the run to end or to pause at a card.
+    pub async fn follow(&self, thread: &str, cursor: Cursor) -> Log {
+        let updates = self.agent.follow(self.user.id, thread, cursor);
+        updates.try_collect::<Vec<_>>().await.unwrap();
+        self.log_of(thread).await
+    }
+
+    pub async fn log_of(&self, thread: &str) -> Log {
+        self.agent.thread(self.user.id, thread).await.unwrap().log
+    }
+}
+
+/// The fenced code blocks in one language.
+pub fn code_blocks<'a>(markdown: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    let fenced = markdown.split("```").skip(1).step_by(2);
+    fenced.filter_map(move |block| block.strip_prefix(language))
 }
 
 #[track_caller]
@@ -202,10 +228,7 @@ pub fn assert_has(text: impl ToString, part: &str) {
 
 #[track_caller]
 pub fn assert_refused(result: &Value, code: &str, part: &str) {
-    assert_eq!(
-        (&result["ok"], &result["error"]),
-        (&json!(false), &json!(code)),
-        "{result}"
-    );
+    assert_eq!(result["ok"], false, "{result}");
+    assert_eq!(result["error"], code, "{result}");
     assert_has(result["message"].as_str().unwrap(), part);
 }

@@ -1,7 +1,7 @@
-use agent::{Decision, Log, Message};
+use agent::{Decision, Log};
 use serde_json::json;
 
-use super::{answer, decide, follow, offline};
+use super::support::{answer, decide, offline};
 use crate::support::{App, assert_has};
 
 const CLEAR: &[u8] = b"Date,Payee,Debit,Credit\n2026-01-05,Deli,12.34,\n2026-01-20,Acme,,900.00\n";
@@ -10,25 +10,9 @@ const UNCLEAR_DATES: &[u8] = b"Date,Payee,Debit,Credit\n03/04/2026,Deli,12.34,\n
 async fn attach(app: &App, thread: &str, text: &str, contents: &[&[u8]]) -> Log {
     let mut files = Vec::new();
     for (content, name) in contents.iter().zip(["first", "second"]) {
-        files.push(
-            app.agent
-                .save_file(app.user.id, name, content.to_vec())
-                .await
-                .unwrap(),
-        );
+        files.push(app.upload(name, content).await);
     }
-    let cursor = app
-        .agent
-        .send(
-            &app.user,
-            thread,
-            Message {
-                text: text.into(),
-                files,
-            },
-        )
-        .await;
-    follow(app, thread, cursor.unwrap()).await
+    app.chat_with_files(thread, text, files).await
 }
 
 #[tokio::test]
@@ -53,19 +37,10 @@ async fn each_files_question_is_asked_and_answered_in_turn() {
     let app = offline(App::new().await).await;
     let thread = app.thread().await;
     let other = b"Posted;Description;Money out;Money in\n05/06/2026;Market;30.21;\n";
-    let asked = answer(
-        &attach(
-            &app,
-            &thread,
-            "import these into Joint",
-            &[UNCLEAR_DATES, other],
-        )
-        .await,
-    );
-    assert!(
-        asked.starts_with("“first”: ") && !asked.contains("“second”"),
-        "{asked}"
-    );
+    let files = [UNCLEAR_DATES, other];
+    let asked = answer(&attach(&app, &thread, "import these into Joint", &files).await);
+    assert!(asked.starts_with("“first”: "), "{asked}");
+    assert!(!asked.contains("“second”"), "{asked}");
     assert_has(asked, "Reply “day first” or “month first”.");
 
     assert_has(

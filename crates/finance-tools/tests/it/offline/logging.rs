@@ -1,18 +1,29 @@
-use agent::Decision;
-use serde_json::{Value, json};
+use agent::{Decision, Log};
+use serde_json::json;
 
-use super::{answer, ask, decide, follow, offline};
+use super::support::{answer, ask, decide, offline};
 use crate::support::{App, assert_has};
+
+/// The transaction on the turn's card: its amount, then `name=value` for its other fields.
+fn proposed(log: &Log) -> Option<String> {
+    let exchanges = log.turn_exchanges();
+    let exchange = exchanges.first().filter(|first| first.approval.is_some())?;
+    let fields = exchange.call.arguments["transactions"][0].as_object()?;
+    let mut words = Vec::new();
+    for (name, value) in fields {
+        match (name.as_str(), value.as_str()?) {
+            ("type", "expense") => {}
+            ("amount", amount) => words.push(amount.to_owned()),
+            (name, value) => words.push(format!("{name}={value}")),
+        }
+    }
+    Some(words.join(" "))
+}
 
 #[tokio::test]
 async fn each_phrasing_proposes_the_transaction_it_describes() {
     let app = offline(App::with_sample_data().await).await;
-    let yesterday = app
-        .user
-        .today(&store::Clock::default())
-        .yesterday()
-        .unwrap()
-        .to_string();
+    let yesterday = app.today().yesterday().unwrap().to_string();
     let mut wrong = Vec::new();
     for (text, expected) in [
         (
@@ -110,22 +121,7 @@ async fn each_phrasing_proposes_the_transaction_it_describes() {
         ),
     ] {
         let log = ask(&app, text).await;
-        let read = log
-            .turn_exchanges()
-            .first()
-            .filter(|e| e.approval.is_some())
-            .map(|exchange| {
-                let fields = exchange.call.arguments["transactions"][0]
-                    .as_object()
-                    .unwrap();
-                let field = |(name, value): (&String, &Value)| {
-                    format!("{name}={}", value.as_str().unwrap())
-                };
-                let read = fields.iter().map(field).collect::<Vec<_>>().join(" ");
-                read.replace("amount=", "")
-                    .replace(" type=expense", "")
-                    .replace(&yesterday, "YESTERDAY")
-            });
+        let read = proposed(&log).map(|read| read.replace(&yesterday, "YESTERDAY"));
         if read.as_deref() != Some(expected) {
             wrong.push((text, read));
         }
@@ -139,10 +135,7 @@ async fn a_denied_entry_is_not_logged_and_not_called_done() {
     ask(&app, "coffee 4.50").await;
     let said = decide(&app, Decision::Deny { reason: None }).await;
     assert_eq!(said, "You denied that, so nothing was changed.");
-    assert_eq!(
-        app.rows("SELECT COUNT(*) FROM transactions").await,
-        json!([[0]])
-    );
+    assert_eq!(app.transaction_count().await, 0);
 }
 
 #[tokio::test]
@@ -161,15 +154,22 @@ async fn a_stopped_entry_is_proposed_again_on_retry() {
     let thread = app.thread().await;
     app.chat(&thread, "coffee 4.50").await;
     app.agent.stop(app.user.id, &thread).await.unwrap();
-    follow(
-        &app,
-        &thread,
-        app.agent.retry(&app.user, &thread).await.unwrap(),
-    )
-    .await;
+    let cursor = app.agent.retry(&app.user, &thread).await.unwrap();
+    app.follow(&thread, cursor).await;
     assert_eq!(decide(&app, Decision::Approve).await, "Done: Log $4.50.");
     assert_eq!(
         app.rows("SELECT amount FROM transactions").await,
         json!([[4.5]])
     );
+}
+
+#[tokio::test]
+async fn an_amount_is_read_in_the_currency_of_the_account_that_is_named() {
+    let app = offline(App::with_expenses().await).await;
+    let dinars = json!({ "action": "create", "name": "Gulf", "currency": "KWD" });
+    app.change("edit_account", dinars).await;
+    ask(&app, "log 0.125 for tea from Gulf").await;
+    decide(&app, Decision::Approve).await;
+    let logged = "SELECT original_amount, original_currency FROM transactions WHERE note = 'tea'";
+    assert_eq!(app.rows(logged).await, json!([[0.125, "KWD"]]));
 }

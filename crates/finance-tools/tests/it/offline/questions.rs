@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use ledger::{Currency, Locale, Money};
 use serde_json::json;
 
-use super::{answer, ask, offline, steps};
+use super::support::{answer, ask, offline, steps};
 use crate::support::{App, assert_has};
 
 fn between(first: Date, last: Date) -> String {
@@ -14,17 +14,16 @@ fn between(first: Date, last: Date) -> String {
 #[tokio::test]
 async fn each_phrasing_gets_the_total_that_sql_gives() {
     let app = offline(App::with_sample_data().await).await;
-    let today = app.user.today(&store::Clock::default());
+    let today = app.today();
     let month = |day: Date| between(day.first_of_month(), day.last_of_month());
-    let (this_month, last_month) = (month(today), month(today - 1.month()));
+    let this_month = month(today);
+    let last_month = month(today - 1.month());
     let year = today.year() - 1;
     let last_year = format!("date LIKE '{year}%'");
     let monday = today - today.weekday().to_monday_zero_offset().days();
     let named_month = format!("spending in {}", (today - 4.months()).strftime("%B"));
-    let (in_year, in_march) = (
-        format!("How much did I spend in {year}?"),
-        format!("spent in Mar {year}"),
-    );
+    let in_year = format!("How much did I spend in {year}?");
+    let in_march = format!("spent in Mar {year}");
     let dining = "category = 'Dining'";
     let mut wrong = Vec::new();
     for (text, kind, condition) in [
@@ -131,15 +130,13 @@ async fn each_phrasing_gets_the_total_that_sql_gives() {
     ] {
         let sql =
             format!("SELECT SUM(amount) FROM transactions WHERE type = '{kind}' AND {condition}");
-        let expected =
-            app.rows(&sql).await[0][0]
-                .as_f64()
-                .map_or("no transactions match".into(), |total| {
-                    format!(
-                        "**{}**",
-                        Locale::default().money(Money::from_major(total, Currency::USD))
-                    )
-                });
+        let expected = match app.rows(&sql).await[0][0].as_f64() {
+            Some(total) => {
+                let total = Money::from_major(total, Currency::USD);
+                format!("**{}**", Locale::default().money(total))
+            }
+            None => "no transactions match".into(),
+        };
         let log = ask(&app, text).await;
         if !answer(&log).contains(&expected) || steps(&log) != [["run_sql"]] {
             wrong.push((text, expected, answer(&log)));
