@@ -10,7 +10,7 @@ use store::{Store, Tx, UserId, ordered_id};
 use crate::error::{Error, Result};
 
 /// How long after its last heartbeat a run counts as dead.
-const LEASE_MS: i64 = 5000;
+pub const LEASE_MS: i64 = 5000;
 
 #[derive(Clone)]
 pub struct Lease {
@@ -157,6 +157,20 @@ pub async fn request_stop(store: &Store, thread: &str) -> Result<()> {
         .bind(thread)
         .execute(store.writer())
         .await?;
+    Ok(())
+}
+
+/// Shortens each lease that was timed by a clock that ran ahead of ours. It is not ended, because
+/// its holder may be alive. If so, the next heartbeat renews it.
+pub async fn shorten_overlong(store: &Store) -> Result<()> {
+    let now = store.clock().now_ms();
+    sqlx::query(
+        "UPDATE threads SET lease_until = $1 WHERE run_id IS NOT NULL AND lease_until > $2",
+    )
+    .bind(now + LEASE_MS)
+    .bind(now + 2 * LEASE_MS)
+    .execute(store.writer())
+    .await?;
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! The runs in this process, and the heartbeat that tells other servers about them.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use store::{Store, UserId};
@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::error::Result;
-use crate::storage::leases::{Lease, Renewal};
+use crate::storage::leases::{self, LEASE_MS, Lease, Renewal};
 use crate::thread::event::Event;
 use crate::thread::log::Log;
 
@@ -92,6 +92,10 @@ impl LiveRuns {
     pub fn start(store: Store) -> Arc<Self> {
         let runs = Arc::new(Self::default());
         let weak = Arc::downgrade(&runs);
+        // With a single server there is no other clock, and its start ends every lease.
+        if store.is_shared() {
+            tokio::spawn(watch_other_clocks(store.clone(), weak.clone()));
+        }
         tokio::spawn(async move {
             loop {
                 tokio::time::sleep(HEARTBEAT).await;
@@ -178,5 +182,18 @@ impl LiveRuns {
             }
         }
         Ok(tx.commit().await?)
+    }
+}
+
+/// Sees that a server that died with its clock ahead does not hold its threads until that time.
+async fn watch_other_clocks(store: Store, runs: Weak<LiveRuns>) {
+    loop {
+        tokio::time::sleep(Duration::from_millis(LEASE_MS as u64)).await;
+        if runs.strong_count() == 0 {
+            return;
+        }
+        if let Err(error) = leases::shorten_overlong(&store).await {
+            tracing::warn!(%error, "could not check the leases of other servers");
+        }
     }
 }

@@ -219,6 +219,33 @@ fn after_a_crash_mid_answer_the_thread_keeps_the_text_says_what_happened_and_goe
     });
 }
 
+#[test]
+fn a_lease_from_a_clock_that_ran_ahead_holds_the_thread_only_while_its_server_lives() {
+    let outside = Runtime::new().unwrap();
+    let setup = outside.block_on(Setup::scripted([says("Half").hanging(), says("All.")]));
+    let thread = runtime().block_on(async {
+        let ahead = setup.clone().start().await;
+        let clock = ahead.store.clock();
+        clock.set(clock.now() + jiff::SignedDuration::from_hours(1));
+        let start = ahead.send("go").await.unwrap();
+        let other = ahead.another_server().await;
+        other.shown(start, "Half").await;
+        if other.store.is_shared() {
+            // Long enough for the other server to shorten the lease, and for that to run out.
+            tokio::time::sleep(std::time::Duration::from_secs(11)).await;
+        }
+        assert!(matches!(other.send("mine now").await, Err(Error::Busy)));
+        ahead.thread
+    });
+
+    runtime().block_on(async {
+        let app = setup.open(thread).await;
+        app.agent.release_dead_runs().await.unwrap();
+        assert_eq!(app.settle().await, Status::Failed);
+        assert_eq!(app.retry().await, Status::Finished);
+    });
+}
+
 /// Drops `work` the `waits`-th time that it has to wait.
 async fn hang_up<T>(work: impl Future<Output = T>, mut waits: usize) {
     let mut work = std::pin::pin!(work);
