@@ -75,6 +75,23 @@ impl Catalog {
         }
     }
 
+    /// The skills on offer that bring or bundle a tool of this name. A built-in skill wins a name.
+    pub(crate) fn owners_of(&self, tool: &str) -> Vec<&Arc<Skill>> {
+        let mut owners = Vec::new();
+        for skill in self.offered.iter() {
+            let brings_it = self.brought_by(skill).contains(&tool);
+            let bundles_it = skill.tools.iter().any(|bundled| bundled.name == tool);
+            if !brings_it && !bundles_it {
+                continue;
+            }
+            if self.is_built_in(&skill.name) {
+                return vec![skill];
+            }
+            owners.push(skill);
+        }
+        owners
+    }
+
     /// The tools that do not run until the skill is loaded. Only a built-in skill can govern any.
     pub(crate) fn governed_by<'a>(&self, skill: &'a Skill) -> Vec<&'a str> {
         if self.is_built_in(&skill.name) {

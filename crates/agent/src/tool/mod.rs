@@ -5,6 +5,7 @@ pub mod artifact;
 pub mod context;
 pub mod definition;
 pub mod host_tools;
+mod naming;
 pub mod outcome;
 pub mod output;
 pub mod spec;

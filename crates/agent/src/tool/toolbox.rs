@@ -12,6 +12,7 @@ use crate::thread::log::Log;
 use crate::tool::context::ToolContext;
 use crate::tool::definition::Tool;
 use crate::tool::host_tools::HostTools;
+use crate::tool::naming::NamedTool;
 use crate::tool::outcome::Outcome;
 use crate::tool::output::ToolError;
 use crate::tool::spec::ToolSpec;
@@ -38,13 +39,12 @@ impl UserTools {
     }
 
     fn toolbox_with<'a>(&'a self, loaded_skills: Vec<&'a Arc<Skill>>) -> Toolbox<'a> {
-        let mut tools = self.host_tools.core().to_vec();
+        let core = self.host_tools.core().iter().cloned();
+        let mut tools: Vec<NamedTool> = core.map(NamedTool::from).collect();
         for skill in &loaded_skills {
-            let brought = self.catalog.brought_by(skill).into_iter();
-            let brought = brought.filter_map(|name| self.host_tools.get(name).cloned());
-            for tool in brought.chain(self.host_tools.bundled_in(skill)) {
-                // The skill that was loaded first wins a name.
-                if tools.iter().all(|offered| offered.name() != tool.name()) {
+            for tool in self.tools_of(skill, &loaded_skills) {
+                // Two skills can bring the same tool of the host's.
+                if tools.iter().all(|other| other.spec.name != tool.spec.name) {
                     tools.push(tool);
                 }
             }
@@ -57,13 +57,30 @@ impl UserTools {
             loaded_skills,
         }
     }
+
+    fn tools_of(&self, skill: &Skill, loaded_skills: &[&Arc<Skill>]) -> Vec<NamedTool> {
+        let mut tools = Vec::new();
+        for name in self.catalog.brought_by(skill) {
+            tools.extend(self.host_tools.get(name).cloned().map(NamedTool::from));
+        }
+        for tool in self.host_tools.bundled_in(skill) {
+            let owners = self.catalog.owners_of(tool.name());
+            let loaded_owners = owners.iter().filter(|owner| is_among(owner, loaded_skills));
+            if loaded_owners.count() > 1 {
+                tools.push(NamedTool::after_skill(tool, &skill.name));
+            } else {
+                tools.push(tool.into());
+            }
+        }
+        tools
+    }
 }
 
 pub struct Toolbox<'a> {
     pub context: &'a ToolContext,
     pub catalog: &'a Catalog,
     skill_tools: Vec<SkillTool>,
-    tools: Vec<Tool>,
+    tools: Vec<NamedTool>,
     /// The skills whose instructions the model has been sent.
     loaded_skills: Vec<&'a Arc<Skill>>,
 }
@@ -81,9 +98,9 @@ impl Toolbox<'_> {
             spec: tool.spec().clone(),
             is_gated: false,
         });
-        let others = self.tools.iter().map(|tool| OfferedTool {
-            spec: tool.spec().clone(),
-            is_gated: tool.gate().is_some(),
+        let others = self.tools.iter().map(|named| OfferedTool {
+            spec: named.spec.clone(),
+            is_gated: named.tool.gate().is_some(),
         });
         skill_tools.chain(others).collect()
     }
@@ -130,14 +147,23 @@ impl Toolbox<'_> {
                 None => tool.call(self.context, call).await,
             };
         }
-        if let Some(skill) = self.unloaded_skill_that_supplies(call.name) {
-            return read_skill_first(skill, call.name);
-        }
+        let error = match self.catalog.owners_of(call.name)[..] {
+            [skill] if !is_among(skill, &self.loaded_skills) => {
+                return read_skill_first(skill, call.name);
+            }
+            [] | [_] => {
+                let message = "There is no such tool. Use one of availableTools.";
+                ToolError::new("unknown_tool", message)
+            }
+            ref several => {
+                let message = "Several skills have a tool of this name. Load the one that you \
+                    mean, or if it is loaded, use the name that its tool has in availableTools.";
+                let skills: Vec<&str> = several.iter().map(|skill| skill.name.as_str()).collect();
+                ToolError::new("ambiguous_tool", message).with("skills", skills)
+            }
+        };
         let names: Vec<String> = self.specs().into_iter().map(|spec| spec.name).collect();
-        let message = "There is no such tool. Use one of availableTools.";
-        ToolError::new("unknown_tool", message)
-            .with("availableTools", names)
-            .into()
+        error.with("availableTools", names).into()
     }
 
     fn skill_tool(&self, name: &str) -> Option<SkillTool> {
@@ -146,30 +172,20 @@ impl Toolbox<'_> {
     }
 
     fn tool(&self, name: &str) -> Option<&Tool> {
-        self.tools.iter().find(|tool| tool.name() == name)
-    }
-
-    fn unloaded_skills(&self) -> impl Iterator<Item = &Arc<Skill>> {
-        let offered = self.catalog.offered().iter();
-        offered.filter(|skill| {
-            self.loaded_skills
-                .iter()
-                .all(|loaded| loaded.name != skill.name)
-        })
+        let named = self.tools.iter().find(|named| named.spec.name == name)?;
+        Some(&named.tool)
     }
 
     fn unloaded_skill_that_governs(&self, tool: &str) -> Option<&Arc<Skill>> {
-        self.unloaded_skills()
+        let offered = self.catalog.offered().iter();
+        offered
+            .filter(|skill| !is_among(skill, &self.loaded_skills))
             .find(|skill| self.catalog.governed_by(skill).contains(&tool))
     }
+}
 
-    fn unloaded_skill_that_supplies(&self, tool: &str) -> Option<&Arc<Skill>> {
-        self.unloaded_skills().find(|skill| {
-            let brings_it = self.catalog.brought_by(skill).contains(&tool);
-            let bundles_it = skill.tools.iter().any(|bundled| bundled.name == tool);
-            brings_it || bundles_it
-        })
-    }
+fn is_among(skill: &Skill, skills: &[&Arc<Skill>]) -> bool {
+    skills.iter().any(|other| other.name == skill.name)
 }
 
 /// Loads the skill in place of running the tool.
