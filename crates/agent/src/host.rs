@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 use skills_core::{Skill, ToolDef};
 use store::{User, UserId};
+use tokio::runtime::{Handle, RuntimeFlavor};
 
 use crate::files::file::File;
 use crate::thread::log::Log;
@@ -44,12 +45,13 @@ pub trait Host: Send + Sync + 'static {
         Err("Files cannot be attached here.".into())
     }
 
-    /// The ids of the user's uploads that the host's own data refers to. These are never swept.
+    /// The ids of the user's uploads that the host's own data refers to. These are kept.
     async fn files_in_use(&self, _user: UserId) -> Result<Vec<String>, String> {
         Ok(Vec::new())
     }
 
     /// Checks the text of a reply against the log. The verdict is stored with the reply.
+    /// It may block.
     fn review(&self, _log: &Log, _text: &str) -> Option<Review> {
         None
     }
@@ -57,6 +59,15 @@ pub trait Host: Send + Sync + 'static {
     /// Stands in for the model when the provider is `offline`.
     async fn offline(&self, _context: &ToolContext, _log: &Log) -> OfflineStep {
         OfflineStep::Say("No model is connected.".into())
+    }
+}
+
+/// Calls [`Host::review`] once this thread has handed its other tasks to another, so that a long
+/// review holds up no request. A runtime with a single thread cannot do that.
+pub(crate) fn review(host: &dyn Host, log: &Log, text: &str) -> Option<Review> {
+    match Handle::current().runtime_flavor() {
+        RuntimeFlavor::MultiThread => tokio::task::block_in_place(|| host.review(log, text)),
+        _ => host.review(log, text),
     }
 }
 

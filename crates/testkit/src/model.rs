@@ -23,6 +23,7 @@ pub struct Reply {
     chunks: Vec<Bytes>,
     pause: Duration,
     hangs: bool,
+    endless_tail: Option<Bytes>,
 }
 
 /// Streams `text` a word at a time.
@@ -121,14 +122,24 @@ impl Reply {
         }
     }
 
+    /// Follows the body with `chunk`, again and again, until the client hangs up.
+    pub fn then_for_ever(self, chunk: Vec<u8>) -> Self {
+        Self {
+            endless_tail: Some(chunk.into()),
+            ..self
+        }
+    }
+
     fn into_response(self) -> Response {
         let pause = self.pause;
-        let chunks = stream::iter(self.chunks).then(move |chunk| async move {
-            if !pause.is_zero() {
-                tokio::time::sleep(pause).await;
-            }
-            Ok::<_, Infallible>(chunk)
-        });
+        let tail = self.endless_tail.into_iter().cycle();
+        let chunks =
+            stream::iter(self.chunks.into_iter().chain(tail)).then(move |chunk| async move {
+                if !pause.is_zero() {
+                    tokio::time::sleep(pause).await;
+                }
+                Ok::<_, Infallible>(chunk)
+            });
         let body = if self.hangs {
             Body::from_stream(chunks.chain(stream::pending()))
         } else {

@@ -8,9 +8,7 @@ use rig_core::completion::{
     CacheRetention, CompletionRequest, CompletionResponse, Media, OnUnsupported, Place,
     ToolDefinition,
 };
-use rig_core::message::{
-    AssistantContent, Message, StopReason, ToolName, UserContent, turn_delivered_no_answer,
-};
+use rig_core::message::{Message, StopReason, ToolName, UserContent, turn_delivered_no_answer};
 use rig_core::streaming::{Item, StreamEvent};
 use serde_json::json;
 use store::Clock;
@@ -18,6 +16,7 @@ use tracing::instrument::WithSubscriber;
 use tracing::{Dispatch, Instrument, Span};
 
 use crate::model::choice::{ApiKey, Selection, ServerSettings};
+use crate::model::complaint::error_inside;
 use crate::model::connection::{Connection, Endpoint};
 use crate::model::failure::{Failure, FailureKind};
 use crate::model::limits::Limits;
@@ -71,7 +70,12 @@ impl Model {
 
     /// How many tokens a request can hold.
     pub fn input_budget(&self) -> usize {
-        self.limits.window - self.limits.output_tokens
+        self.limits.window - self.limits.reserved_tokens
+    }
+
+    /// How long a reply can be, after a request of about this many tokens.
+    pub fn output_cap(&self, input_tokens: usize) -> usize {
+        self.limits.output_cap(input_tokens)
     }
 
     pub fn too_long(&self) -> Failure {
@@ -96,17 +100,34 @@ impl Model {
     }
 
     /// `show` gets the text as it arrives. Once it has had any, a failure is not retried.
-    /// An answer that reached the limit on tokens comes back as partial, since it was paid for.
+    /// A reply that reached `output_cap` comes back as partial, since it was paid for.
     pub async fn reply(
         &self,
         messages: Vec<Message>,
         tools: &[ToolSpec],
+        output_cap: usize,
         show: impl Fn(&str) + Sync,
     ) -> Result<Reply, Failure> {
         let request = self.request(messages, tools);
+        let capped_at = |tokens: usize| request.clone().max_tokens(tokens as u64);
+        let lowest_cap = self.limits.reserved_tokens;
+        match self.ask_with_retries(capped_at(output_cap), &show).await {
+            // Providers count the cap against the window, the rate limit or the credit.
+            Err(failure) if failure.lower_cap_may_help && output_cap > lowest_cap => {
+                self.ask_with_retries(capped_at(lowest_cap), &show).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn ask_with_retries(
+        &self,
+        request: CompletionRequest,
+        show: &(impl Fn(&str) + Sync),
+    ) -> Result<Reply, Failure> {
         let mut attempt = 1;
         loop {
-            let failure = match self.attempt(attempt, request.clone(), &show).await {
+            let failure = match self.attempt(attempt, request.clone(), show).await {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
@@ -156,12 +177,12 @@ impl Model {
                 span.record("gen_ai.usage.cache_read.input_tokens", reply.usage.cached);
                 Ok(reply)
             }
-            Err(mut failure) => {
+            Err(failure) => {
                 span.record("error.type", tracing::field::debug(failure.kind));
                 let status = failure.status;
                 tracing::warn!(parent: &span, attempt, status, "a model call failed");
                 if shown_bytes > 0 {
-                    failure.kind = FailureKind::Lasting;
+                    return Err(Failure::lasting(failure.message));
                 }
                 Err(failure)
             }
@@ -193,7 +214,6 @@ impl Model {
         });
         let request = CompletionRequest::from(messages)
             .tools(tools.collect())
-            .max_tokens(self.limits.output_tokens as u64)
             .on_unsupported(OnUnsupported::Ignore);
         match self.endpoint.provider {
             // OpenAI would otherwise keep the conversation.
@@ -244,7 +264,11 @@ impl Model {
                 return Err(Failure::cut_off());
             }
         }
-        stream.finish().await.map_err(explain)
+        let response = stream.finish().await.map_err(explain)?;
+        match error_inside(&response) {
+            Some(error) => Err(explain(error)),
+            None => Ok(response),
+        }
     }
 
     /// A response that is a refusal, or says nothing, is a failure.
@@ -258,29 +282,22 @@ impl Model {
             output: response.usage.output_tokens.unwrap_or(0),
             cost: response.usage.cost.map(|cost| cost.total),
         };
-        let has_calls = response.tool_calls().next().is_some();
-        let is_cut_off = matches!(response.stop(), StopReason::Length);
-        if is_cut_off && !has_calls {
+        // Only its text is kept. A call that was cut off would be cut off again if asked for.
+        if response.stop() == StopReason::Length {
             let mut reply = Reply::saying(response.text());
             reply.partial = true;
             reply.usage = usage;
             return Ok(reply);
         }
 
+        let has_calls = response.tool_calls().next().is_some();
         let only_thinks = !has_calls && answer_in(&response.text()).is_empty();
         if only_thinks || turn_delivered_no_answer(&response.choice) {
             return Err(Failure::empty(&self.endpoint));
         }
-        let Some(Message::Assistant(mut message)) = response.message() else {
+        let Some(Message::Assistant(message)) = response.message() else {
             return Err(Failure::empty(&self.endpoint));
         };
-        // A call cut off before its first argument looks like a call that takes none.
-        if is_cut_off
-            && let Some(AssistantContent::ToolCall(call)) = message.content.last_mut()
-            && call.function.arguments.is_empty()
-        {
-            call.function.invalid_arguments.get_or_insert_default();
-        }
         Ok(Reply::new(message, usage))
     }
 }

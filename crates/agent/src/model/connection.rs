@@ -8,9 +8,9 @@ use rig_core::providers::gemini::GeminiConfig;
 use rig_core::providers::ollama::OllamaConfig;
 use rig_core::providers::openai::OpenAIConfig;
 use rig_core::providers::openai::wire::{Auth, Dialect, OPENROUTER, Quirks};
-use rig_reqwest::ReqwestClient;
 
 use crate::model::provider::Provider;
+use crate::model::transport::Transport;
 
 const COMPATIBLE: Dialect = Dialect::gateway("compatible", "", "BURSAR_API_KEY")
     .with_quirks(Quirks::openai().done_without_finish_reason());
@@ -45,7 +45,7 @@ impl Connection {
         let key = endpoint.key.clone().unwrap_or_default();
         let url = endpoint.base_url.clone();
         let name = &endpoint.model;
-        let http = ReqwestClient::from(http.clone());
+        let http = Transport(http.clone());
         match endpoint.provider {
             Provider::Anthropic => {
                 let config = AnthropicConfig::new(key).with_base_url(url);

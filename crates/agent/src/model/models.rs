@@ -140,7 +140,10 @@ impl Models {
             description: "Does nothing.".into(),
             parameters: json!({ "type": "object", "properties": {} }),
         };
-        model.reply(messages, &[tool], |_text| {}).await?;
+        let output_cap = model.output_cap(0);
+        model
+            .reply(messages, &[tool], output_cap, |_text| {})
+            .await?;
         Ok(())
     }
 

@@ -6,9 +6,9 @@ use rig_core::message::{AssistantContent, AssistantMessage, ToolName};
 use serde_json::Value;
 use store::{Store, random_id};
 
-use crate::host::{Host, OfflineStep};
+use crate::host::{Host, OfflineStep, review};
 use crate::model::client::Model;
-use crate::model::failure::FailureKind;
+use crate::model::failure::{Failure, FailureKind};
 use crate::run::documents;
 use crate::run::halt::Halt;
 use crate::run::running_thread::RunningThread;
@@ -36,7 +36,7 @@ impl Assistant {
             Some(model) => self.ask_model(model, thread, toolbox).await?,
             None => self.ask_host(thread, toolbox).await?,
         };
-        reply.review = self.host.review(thread.log(), &reply.text());
+        reply.review = review(&*self.host, thread.log(), &reply.text());
         Ok(reply)
     }
 
@@ -59,25 +59,31 @@ impl Assistant {
         };
 
         let mut budget = model.input_budget();
+        // What the user is told if no trim is enough.
+        let mut too_long = model.too_long();
         loop {
             let mut history = History::build(thread.log(), &window);
             if history.tokens > budget {
-                let trimmed = trim::plan(thread.log(), &window, budget);
-                let trimmed = trimmed.ok_or_else(|| model.too_long())?;
+                let Some(trimmed) = trim::plan(thread.log(), &window, budget) else {
+                    return Err(too_long.into());
+                };
                 thread.edit().append(trimmed);
                 thread.save().await?;
                 history = History::build(thread.log(), &window);
             }
 
-            let asking = model.reply(history.messages, &tools, |text| thread.show_text(text));
+            let output_cap = model.output_cap(history.tokens);
+            let show = |text: &str| thread.show_text(text);
+            let asking = model.reply(history.messages, &tools, output_cap, show);
             match thread.unless_stopped(asking).await? {
                 Ok(mut reply) => {
                     reply.prefix = history.prefix;
                     return Ok(reply);
                 }
-                // Our count of tokens is an estimate, and this one was too low. Trim further.
-                Err(failure) if failure.kind == FailureKind::TooLong => {
+                // Our count of tokens was too low, or the provider takes less than we thought.
+                Err(failure) if trimming_may_help(&failure, &window) => {
                     budget = history.tokens * 3 / 4;
+                    too_long = failure;
                 }
                 Err(failure) => return Err(failure.into()),
             }
@@ -90,6 +96,15 @@ impl Assistant {
             OfflineStep::Say(text) => Ok(Reply::saying(text)),
             OfflineStep::Call(calls) => Ok(reply_calling(calls)),
         }
+    }
+}
+
+fn trimming_may_help(failure: &Failure, window: &Window) -> bool {
+    match failure.kind {
+        FailureKind::TooLong => true,
+        // Beside an image or a PDF, the bytes of the text count for nothing.
+        FailureKind::TooLarge => window.documents.is_empty(),
+        FailureKind::Passing { .. } | FailureKind::Lasting => false,
     }
 }
 

@@ -5,15 +5,20 @@ use std::sync::{Arc, LazyLock};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use skills_core::Skill;
+use skills_core::{Registry, Skill};
 use strum::{EnumString, IntoStaticStr};
 
 use crate::skills::catalog::Catalog;
 use crate::skills::instructions::listed_files;
+use crate::thread::event::ToolResult;
 use crate::tool::context::ToolContext;
 use crate::tool::outcome::Outcome;
 use crate::tool::output::{Output, ToolError};
 use crate::tool::spec::{ToolSpec, parse_arguments};
+
+const OUTDATED: &str = "Left out, because the skill has since been changed, switched off or deleted. \
+    If you need this and the skill is still listed, ask for it again.";
+const VERSION_CHARS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, EnumString, IntoStaticStr)]
 pub enum SkillTool {
@@ -150,9 +155,35 @@ async fn read_file(
         .map_err(|error| {
             ToolError::new("unreadable_file", error).with("files", listed_files(&skill))
         })?;
-    let mut fields = json!({ "name": skill.name, "path": wanted.path, "content": page.text });
+    let mut fields = json!({
+        "name": skill.name,
+        "version": version(&listed),
+        "path": wanted.path,
+        "content": page.text,
+    });
     if let Some(next) = page.next_offset {
         fields["nextOffset"] = next.into();
     }
     Ok(Output::new(fields))
+}
+
+fn version(skill: &Skill) -> &str {
+    &skill.hash[..VERSION_CHARS]
+}
+
+/// What to send in place of a stored result that quotes a skill, if the skill no longer says that
+/// or is no longer on offer.
+pub fn replacement_if_outdated(result: &ToolResult, offered: &Registry) -> Option<Value> {
+    let tool: SkillTool = result.name.parse().ok()?;
+    if !result.ok {
+        return None;
+    }
+    let output = result.output();
+    let skill = offered.get(output["name"].as_str()?);
+    let is_current = match tool {
+        SkillTool::Load => skill.is_some_and(|skill| output["description"] == skill.description),
+        SkillTool::ReadFile => skill.is_some_and(|skill| output["version"] == version(skill)),
+        SkillTool::Unload => true,
+    };
+    (!is_current).then(|| json!({ "ok": true, "name": output["name"], "omitted": OUTDATED }))
 }

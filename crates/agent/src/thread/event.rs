@@ -158,8 +158,10 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
+    /// Arguments that break off count as the same, wherever they break.
     pub(crate) fn is_same_as(&self, other: &Call) -> bool {
-        self.name == other.name && self.arguments == other.arguments
+        let are_both_malformed = self.is_malformed && other.is_malformed;
+        self.name == other.name && (are_both_malformed || self.arguments == other.arguments)
     }
 }
 

@@ -5,15 +5,16 @@ use std::mem::take;
 
 use jiff::civil::Date;
 use rig_core::message::{
-    AssistantContent, AssistantMessage, Message, ToolCall, ToolResult as SentResult,
-    ToolResultContent, UserContent,
+    AssistantContent, Message, ToolCall, ToolResult as SentResult, ToolResultContent, UserContent,
 };
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use skills_core::{Registry, Skill, estimate_tokens};
 
+use crate::model::reasoning::{has_bound_reasoning, without_reasoning};
 use crate::model::thinking::answer_in;
 use crate::skills::instructions::add_instructions;
+use crate::skills::tools::replacement_if_outdated;
 use crate::thread::event::{Attachment, Event, Reply, ToolResult};
 use crate::thread::log::Log;
 use crate::tool::spec::ToolSpec;
@@ -43,20 +44,25 @@ pub struct Cut {
 }
 
 impl Cut {
-    /// The latest cut. One that was made for a smaller window does not count.
+    /// The latest cut. One that was made for a smaller window does not count. Nor does one whose
+    /// run ended with no reply to it: the history may not have been what was too long.
     pub fn in_force(log: &Log, window: &Window) -> Self {
+        let mut ended_unanswered = false;
         for event in log.events().iter().rev() {
-            if let Event::Trimmed {
-                results_before,
-                turns_before,
-                window: tokens_then,
-            } = **event
-                && tokens_then >= window.tokens
-            {
-                return Self {
+            match **event {
+                Event::Done { .. } => ended_unanswered = true,
+                Event::Reply(_) => ended_unanswered = false,
+                Event::Trimmed {
                     results_before,
                     turns_before,
-                };
+                    window: tokens_then,
+                } if tokens_then >= window.tokens && !ended_unanswered => {
+                    return Self {
+                        results_before,
+                        turns_before,
+                    };
+                }
+                _ => {}
             }
         }
         Self::default()
@@ -105,7 +111,9 @@ impl History {
                     builder.end_step();
                     builder.add_reply(reply);
                 }
-                Event::Result(result) => builder.add_result(result, index < cut.results_before),
+                Event::Result(result) => {
+                    builder.add_result(result, window.skills, index < cut.results_before);
+                }
                 Event::Skill { call, .. } => {
                     if let Some(skill) = skills.get(&index) {
                         builder.add_skill(skill, *call);
@@ -253,7 +261,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_result(&mut self, result: &ToolResult, is_before_cut: bool) {
+    fn add_result(&mut self, result: &ToolResult, offered: &Registry, is_before_cut: bool) {
         let Some(&call) = self.calls.get(result.call) else {
             return;
         };
@@ -264,6 +272,9 @@ impl<'a> Builder<'a> {
             let mut output = result.output();
             add_instructions(&mut output, skill);
             output.to_string()
+        } else if let Some(replacement) = replacement_if_outdated(result, offered) {
+            self.add_to_prefix(format!("outdated {}", result.id));
+            replacement.to_string()
         } else if is_before_cut && is_worth_dropping {
             self.add_to_prefix(&result.id);
             json!({ "ok": result.ok, "omitted": DROPPED_RESULT }).to_string()
@@ -295,27 +306,6 @@ impl<'a> Builder<'a> {
             ));
         }
     }
-}
-
-/// Whether the provider may reject this reasoning under another prefix. Gemini and open models do
-/// the opposite: they reject a tool call that comes back without its signature or reasoning.
-fn has_bound_reasoning(message: &AssistantMessage) -> bool {
-    let Some(origin) = &message.origin else {
-        return false;
-    };
-    let api_binds = ["anthropic.messages", "openai.responses"].contains(&origin.api.as_str());
-    // Claude does so through any gateway.
-    let model_binds = origin.model.contains("claude");
-    let has_reasoning = message
-        .content
-        .iter()
-        .any(|block| matches!(block, AssistantContent::Reasoning(_)));
-    has_reasoning && (api_binds || model_binds)
-}
-
-fn without_reasoning(message: &AssistantMessage) -> AssistantMessage {
-    let answer = message.content.iter().filter(|block| block.is_answer());
-    AssistantMessage::new(answer.map(AssistantContent::canonical).collect())
 }
 
 fn remove_thinking(text: &mut String) {

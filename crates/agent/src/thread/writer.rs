@@ -7,7 +7,7 @@ use store::{Clock, Tx};
 
 use crate::approval::request::Request;
 use crate::error::Result;
-use crate::host::Host;
+use crate::host::{Host, review};
 use crate::storage::leases::Lease;
 use crate::storage::{approvals, artifacts, events};
 use crate::thread::event::{Event, Reply, Status, ToolResult};
@@ -136,10 +136,10 @@ impl ThreadWriter {
         if text.is_empty() {
             return;
         }
-        let review = host.review(&self.log, &text);
+        let verdict = review(host, &self.log, &text);
         let mut reply = Reply::saying(text);
         reply.partial = true;
-        reply.review = review;
+        reply.review = verdict;
         self.append(Event::Reply(Box::new(reply)));
     }
 

@@ -2,15 +2,16 @@ use agent::model::Provider::{Anthropic, Gemini, Ollama, OpenAi, OpenRouter};
 use agent::{Error, Message, Status};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
+use testkit::{Reply, ScriptedModel, says};
 
 use crate::app::{App, Setup};
 use crate::streams::{answer, signed_call};
 
 const MAX_DOCUMENT_BYTES: usize = 20 << 20;
-const PNG: &[u8] = b"\x89PNG\r\n\x1a\nan invented picture";
-const PDF: &[u8] = b"%PDF-1.4 an invented page";
+pub const PNG: &[u8] = b"\x89PNG\r\n\x1a\nan invented picture";
+pub const PDF: &[u8] = b"%PDF-1.4 an invented page";
 
-async fn attach(app: &App, content: &[u8]) -> Status {
+pub async fn attach(app: &App, content: &[u8]) -> Status {
     let id = app.save_file("scan", content).await;
     let message = Message {
         text: "Read this".into(),
@@ -96,4 +97,30 @@ async fn files_are_private_and_bounded() {
         app.agent.save_file(app.user.id, "a.png", huge).await,
         Err(Error::TooLarge(_))
     ));
+}
+
+#[tokio::test]
+async fn a_document_that_is_too_much_for_the_provider_costs_the_chat_none_of_its_history() {
+    for (status, reason, advice, is_trim_tried) in [
+        (413, "Too many bytes.", "smaller images and PDFs", false),
+        (400, "The prompt is too long.", "do not fit", true),
+    ] {
+        let model = ScriptedModel::responding(move |request| {
+            if request.to_string().contains(&BASE64_STANDARD.encode(PNG)) {
+                Reply::error(status, "", reason)
+            } else {
+                says("Fine.")
+            }
+        });
+        let app = Setup::new(model.await).await.start().await;
+        app.say(&"first ".repeat(2000)).await;
+
+        assert_eq!(attach(&app, PNG).await, Status::Failed);
+        app.assert_error_says(advice).await;
+        app.assert_error_says(reason).await;
+        assert_eq!(app.sent("first") == 0, is_trim_tried);
+
+        app.say_and_finish("never mind").await;
+        assert_eq!(app.sent("first"), 2000);
+    }
 }

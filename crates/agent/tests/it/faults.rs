@@ -8,11 +8,11 @@ use testkit::{Reply, says};
 use crate::app::{App, Setup, text_of};
 use crate::streams::{answer, anthropic, anthropic_start, chat, sse};
 
-fn refusal(status: u16, body: Value) -> Reply {
+pub fn refusal(status: u16, body: Value) -> Reply {
     Reply::raw(status, "application/json", [body.to_string().into_bytes()])
 }
 
-fn error(status: u16, error: Value) -> Reply {
+pub fn error(status: u16, error: Value) -> Reply {
     refusal(status, json!({ "error": error }))
 }
 
@@ -193,4 +193,23 @@ async fn the_connection_test_reports_what_a_chat_would() {
             .unwrap_err()
             .contains("API key")
     );
+}
+
+#[tokio::test]
+async fn a_response_that_never_ends_is_read_only_so_far() {
+    let letters = vec![b'x'; 1 << 14];
+    let comment = [b": ", &letters[..], b"\n"].concat();
+    let stream = || Reply::raw(200, "text/event-stream", [b"data: ".to_vec()]);
+    let error_body = Reply::raw(400, "text/plain", [b"Because ".to_vec()]);
+    for (reply, said) in [
+        (error_body.then_for_ever(letters.clone()), "Because xxx"),
+        (stream().then_for_ever(letters), "sent more data"),
+        (sse([]).then_for_ever(comment), "sent more data"),
+    ] {
+        let app = App::scripted([reply]).await;
+        assert_eq!(app.say("go").await, Status::Failed);
+        app.assert_error_says(said).await;
+        assert!(app.error().await.len() < 1000);
+        assert_eq!(app.model.requests().len(), 1);
+    }
 }

@@ -162,3 +162,11 @@ async fn a_larger_window_brings_the_earlier_turns_back() {
         [0, 1]
     );
 }
+
+#[tokio::test]
+async fn a_413_for_text_alone_shrinks_the_history_and_retries() {
+    let app = App::scripted([says("Hi."), Reply::raw(413, "text/html", []), says("Fine.")]).await;
+    app.say(&"first ".repeat(2000)).await;
+    app.say_and_finish("second").await;
+    assert_eq!([LEFT_OUT, "first"].map(|text| app.sent(text)), [1, 0]);
+}

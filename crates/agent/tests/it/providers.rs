@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use testkit::{calls, says};
 
 use crate::app::{App, KEY, Setup, choice, skill_with_tool, text_of};
-use crate::streams::{ALL, SIGNATURE, answer, anthropic, chat, chat_call, signed_call};
+use crate::streams::{ALL, SIGNATURE, answer, anthropic, chat, chat_call, responses, signed_call};
 
 async fn after_a_signed_call(provider: Provider, tool: &str, arguments: Value) -> App {
     let replies = [
@@ -166,29 +166,55 @@ async fn usage_is_the_providers_own_and_a_listed_model_has_a_cost() {
 
 #[tokio::test]
 async fn cut_off_arguments_are_never_run() {
-    for arguments in [r#"{"title": "Tokyo, Jap"#, ""] {
-        let block = json!({ "type": "tool_use", "id": "t1", "name": "echo", "input": {} });
-        let delta = json!({ "type": "input_json_delta", "partial_json": arguments });
-        for (provider, cut) in [
-            (
-                Compatible,
-                chat(&[chat_call(0, "c1", "echo", arguments)], "length"),
-            ),
-            (
-                Anthropic,
-                anthropic(vec![(block, vec![delta])], "max_tokens"),
-            ),
-        ] {
-            let app = App::on(provider, [cut, answer(provider, "Sorry.")]).await;
-            app.say_and_finish("go").await;
-            assert_eq!(
-                app.codes().await,
-                ["invalid_arguments"],
-                "{provider:?} {arguments}"
-            );
-            assert_eq!(app.sent("Send the call again"), 1);
-        }
+    let arguments = r#"{"title": "Tokyo, Jap"#;
+    let block = json!({ "type": "tool_use", "id": "t1", "name": "echo", "input": {} });
+    let delta = json!({ "type": "input_json_delta", "partial_json": arguments });
+    for (provider, cut) in [
+        (
+            Compatible,
+            chat(&[chat_call(0, "c1", "echo", arguments)], "tool_calls"),
+        ),
+        (Anthropic, anthropic(vec![(block, vec![delta])], "tool_use")),
+    ] {
+        let app = App::on(provider, [cut, answer(provider, "Sorry.")]).await;
+        app.say_and_finish("go").await;
+        assert_eq!(app.codes().await, ["invalid_arguments"], "{provider:?}");
+        assert_eq!(app.sent("Send the call again"), 1);
     }
+}
+
+#[tokio::test]
+async fn openais_phase_stays_when_its_reasoning_is_dropped() {
+    let remark_and_call = responses(&[
+        json!({ "type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": SIGNATURE }),
+        json!({
+            "type": "message",
+            "id": "msg_1",
+            "role": "assistant",
+            "status": "completed",
+            "phase": "commentary",
+            "content": [{ "type": "output_text", "text": "One moment.", "annotations": [] }],
+        }),
+        json!({
+            "type": "function_call",
+            "id": "fc_1",
+            "call_id": "call_1",
+            "name": "load_skill",
+            "arguments": r#"{"name":"counting"}"#,
+            "status": "completed",
+        }),
+    ]);
+    let app = App::on(OpenAi, [remark_and_call, answer(OpenAi, "Done.")]).await;
+    app.upload(skill_with_tool("counting", "tally")).await;
+    app.say_and_finish("go").await;
+
+    let remark = &app.model.last_request()["input"][1];
+    assert_eq!(remark["content"][0]["text"], "One moment.");
+    assert_eq!(remark["phase"], "commentary");
+    assert_eq!(
+        [SIGNATURE, "rs_1", "msg_1", "fc_1"].map(|text| app.sent(text)),
+        [0; 4]
+    );
 }
 
 #[tokio::test]

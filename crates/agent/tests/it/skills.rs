@@ -7,6 +7,7 @@ use skills_core::Skill;
 use testkit::{Reply, ScriptedModel, calls, calls_all, says};
 
 use crate::app::{App, Setup, loads, skill, skill_with, skill_with_tool};
+use crate::host::SIGN;
 
 const BODY: &str = "Count five, seven, five.";
 
@@ -333,4 +334,84 @@ async fn twenty_unused_skills_cost_twenty_descriptions() {
     }
     println!("twenty more skills: {} to {} bytes", sizes[0], sizes[1]);
     assert_eq!(sizes[1] - sizes[0], lines);
+}
+
+#[tokio::test]
+async fn what_was_read_of_a_skill_leaves_when_it_is_edited_switched_off_or_deleted() {
+    let haiku = |seasons| skill_with("haiku", "", BODY, &[("seasons.md", seasons)]);
+    let read = || {
+        calls(
+            "read_skill_file",
+            json!({ "name": "haiku", "path": "seasons.md" }),
+        )
+    };
+    let app = with_built_in(&[], [loads("haiku"), read()]).await;
+    app.upload(haiku("Frogs mean spring.")).await;
+    app.say("go").await;
+    assert_eq!(times_sent(&app, "unchanged", "Frogs").await, 1);
+
+    switch(&app, Switch::Off).await;
+    assert_eq!(times_sent(&app, "off", "Frogs").await, 0);
+    assert_eq!(app.sent("Use when"), 0);
+    switch(&app, Switch::OnDemand).await;
+    assert_eq!(times_sent(&app, "on", "Frogs").await, 1);
+
+    app.upload(haiku("Geese mean autumn.")).await;
+    app.model.then([read()]);
+    assert_eq!(times_sent(&app, "edited", "Frogs").await, 0);
+    assert_eq!(app.sent("Geese"), 1);
+
+    app.delete_skill("haiku").await;
+    assert_eq!(times_sent(&app, "deleted", "Geese").await, 0);
+    assert_eq!(app.sent("Use when"), 0);
+}
+
+#[tokio::test]
+async fn two_skills_with_a_tool_of_the_same_name_each_run_their_own() {
+    let call = |tool| calls(tool, json!({}));
+    let replies = [
+        call("tally"),
+        loads("tally-sticks"),
+        call("tally"),
+        loads("abacus"),
+        call("tally"),
+        call("tally__abacus"),
+        call("tally__tally_sticks"),
+    ];
+    let app = with_built_in(&[], replies).await;
+    app.upload(skill_with_tool("abacus", "tally")).await;
+    app.upload(skill_with_tool("tally-sticks", "tally")).await;
+    app.say_and_finish("go").await;
+
+    let results = app.results().await;
+    for unclear in [&results[0], &results[4]] {
+        assert_eq!(unclear["error"], "ambiguous_tool");
+        assert_eq!(unclear["skills"], json!(["abacus", "tally-sticks"]));
+    }
+    assert_eq!(
+        [2, 5, 6].map(|call| &results[call]["from"]),
+        ["tally-sticks", "abacus", "tally-sticks"]
+    );
+    assert!(offers(&app, 4, "tally__abacus") && !offers(&app, 4, "tally"));
+}
+
+#[tokio::test]
+async fn outside_threads_tools_of_the_same_name_get_short_names_and_their_own_approvals() {
+    let app = with_built_in(&[], []).await;
+    let tools = format!("- name: {SIGN}\n  description: Signs.\n  sql: SELECT 1\n");
+    for author in ["a", "b"] {
+        let name = format!("{}-{author}", "long".repeat(15));
+        app.upload(skill_with(&name, "", author, &[("tools.yaml", &tools)]))
+            .await;
+    }
+    let offered = app.agent.tools_outside_threads(&app.user).await;
+    let second = &offered.last().unwrap().spec.name;
+    assert_eq!(second.len(), 64);
+
+    let calling = app
+        .agent
+        .call_outside_threads(&app.user, second, Default::default());
+    calling.await.unwrap();
+    app.decide_first_card(agent::Decision::Approve).await;
+    assert_eq!(app.notes().await, ["b v1"]);
 }

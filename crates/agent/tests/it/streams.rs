@@ -58,7 +58,7 @@ pub fn anthropic(blocks: Vec<(Value, Vec<Value>)>, stop: &str) -> Reply {
     sse(events)
 }
 
-fn responses(items: &[Value]) -> Reply {
+pub fn responses(items: &[Value]) -> Reply {
     let mut events = Vec::new();
     for (index, item) in items.iter().enumerate() {
         for name in ["response.output_item.added", "response.output_item.done"] {
