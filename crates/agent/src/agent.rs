@@ -10,6 +10,7 @@ use store::{Job, Store, User, UserId};
 use crate::approval::decide::Decider;
 use crate::approval::record::Approval;
 use crate::error::{Error, Result};
+use crate::files::deleted_thread::ThreadDocuments;
 use crate::files::file::File;
 use crate::files::sweep;
 use crate::host::Host;
@@ -141,9 +142,11 @@ impl Agent {
         self.threads.rename(user, id, title).await
     }
 
-    /// Changes that were approved in the thread stay.
+    /// Changes that were approved in the thread stay. Images and PDFs that only it used do not.
     pub async fn delete_thread(&self, user: UserId, id: &str) -> Result<()> {
-        self.threads.delete(user, id).await
+        let documents = ThreadDocuments::find(&self.store, user, id).await?;
+        self.threads.delete(user, id).await?;
+        documents.delete_unused(&self.store, &*self.host).await
     }
 
     /// Everything after `cursor`, in batches, until no run is left to wait for.

@@ -1,7 +1,7 @@
 //! Deletes uploads that nobody has used for a week.
 //!
-//! Images and PDFs stay, because chats and cards go on showing them. So does a file that a waiting
-//! card or the host's own data refers to.
+//! Images and PDFs stay, because chats and cards go on showing them; `deleted_thread.rs` deletes
+//! those. A file that a waiting card or the host's own data refers to stays too.
 
 use std::error::Error;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! The `files` table. Its `created_at` is when the file was last uploaded or used.
+//! The `files` and `approved_files` tables. A file's `created_at` is its latest upload or use.
 
 use sqlx::FromRow;
 use store::{Store, UserId, random_id};
@@ -89,5 +89,62 @@ pub async fn delete_unused(store: &Store, id: &str, cutoff: i64) -> Result<()> {
         .bind(cutoff)
         .execute(store.writer())
         .await?;
+    Ok(())
+}
+
+/// The files of the user's messages in this thread, less those of one type.
+pub async fn attached_in_thread(
+    store: &Store,
+    user: UserId,
+    thread: &str,
+    except_type: &str,
+) -> Result<Vec<String>> {
+    let ids = sqlx::query_scalar(
+        "SELECT id FROM files WHERE user_id = $1 AND media_type <> $3 AND EXISTS ( \
+             SELECT 1 FROM events WHERE thread_id = $2 AND events.user_id = $1 \
+             AND body LIKE '{\"user\":%' || files.id || '%' \
+         )",
+    )
+    .bind(user.0)
+    .bind(thread)
+    .bind(except_type)
+    .fetch_all(store.reader())
+    .await?;
+    Ok(ids)
+}
+
+/// Records which files the thread's approved cards name, so that this outlives the cards.
+pub async fn mark_approved_in_thread(store: &Store, user: UserId, thread: &str) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO approved_files (file_id, user_id) \
+         SELECT id, user_id FROM files WHERE user_id = $1 AND EXISTS ( \
+             SELECT 1 FROM approvals WHERE thread_id = $2 AND approvals.user_id = $1 \
+             AND status = 'approved' AND call LIKE '%' || files.id || '%' \
+         ) ON CONFLICT (file_id) DO NOTHING",
+    )
+    .bind(user.0)
+    .bind(thread)
+    .execute(store.writer())
+    .await?;
+    Ok(())
+}
+
+/// Does nothing if a message has the file, or a card that waits or was ever approved names it.
+pub async fn delete_unless_referred_to(store: &Store, user: UserId, id: &str) -> Result<()> {
+    sqlx::query(
+        "DELETE FROM files WHERE user_id = $1 AND id = $2 \
+         AND NOT EXISTS (SELECT 1 FROM approved_files WHERE file_id = $2) \
+         AND NOT EXISTS ( \
+             SELECT 1 FROM approvals WHERE approvals.user_id = $1 \
+             AND status IN ('pending', 'approved') AND call LIKE '%' || $2 || '%' \
+         ) AND NOT EXISTS ( \
+             SELECT 1 FROM threads JOIN events ON thread_id = threads.id \
+             WHERE threads.user_id = $1 AND body LIKE '{\"user\":%' || $2 || '%' \
+         )",
+    )
+    .bind(user.0)
+    .bind(id)
+    .execute(store.writer())
+    .await?;
     Ok(())
 }

@@ -15,4 +15,5 @@ use store::Migration;
 pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(2, include_str!("../../migrations/0002_threads.sql")),
     Migration::sql(6, include_str!("../../migrations/0006_artifact_kinds.sql")),
+    Migration::sql(9, include_str!("../../migrations/0009_approved_files.sql")),
 ];
