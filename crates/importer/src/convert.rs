@@ -18,7 +18,8 @@ use crate::input::ReadStatement;
 const MAX_CATEGORIES: usize = 500;
 
 pub(crate) struct ConvertedRow {
-    pub transaction: Transaction,
+    /// Boxed, so that a long file's rows are not held twice while they move to another list.
+    pub transaction: Box<Transaction>,
     /// What the import's record keeps of it.
     pub line: ImportedLine,
     pub labels: FileLabels,
@@ -129,7 +130,7 @@ fn convert_row(mut row: statements::Row, account: &Account) -> Result<ConvertedR
         kind: transaction.kind,
     };
     Ok(ConvertedRow {
-        transaction,
+        transaction: Box::new(transaction),
         line,
         labels: labels_of(row),
     })

@@ -16,7 +16,7 @@ pub(super) struct Rows {
 }
 
 pub(super) struct NewRow {
-    pub transaction: Transaction,
+    pub transaction: Box<Transaction>,
     pub position: LinePosition,
     pub labels: FileLabels,
     /// A stored row that may be the same payment.
@@ -89,7 +89,7 @@ impl Rows {
     }
 
     pub fn new_transactions(&self) -> impl Iterator<Item = &Transaction> {
-        self.new.iter().map(|row| &row.transaction)
+        self.new.iter().map(|row| &*row.transaction)
     }
 
     /// The new rows after them get other indexes.

@@ -20,7 +20,7 @@ pub(super) fn write_draft(plan: &mut Plan) -> Result<()> {
     // There may be many of both, so the stored rows are freed before the draft grows.
     drop(stored_rows);
     for row in take(&mut plan.rows.new) {
-        plan.draft.insert(row.transaction)?;
+        plan.draft.insert(*row.transaction)?;
     }
     let mut imports = plan.context.imports.iter();
     let is_on_record = imports.any(|earlier| is_same_import(earlier, &plan.record));
