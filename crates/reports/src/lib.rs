@@ -24,7 +24,7 @@ mod unit;
 pub use error::{Error, QueryError, Result};
 pub use near_matches::NearMatch;
 pub use overview::Overview;
-pub use query::{MAX_QUERY_TIME, Query, QueryResult};
+pub use query::{Query, QueryResult};
 pub use reports::Reports;
 pub use sandbox::check_query;
 pub use snapshot::Snapshot;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-pub const MAX_QUERY_TIME: Duration = Duration::from_secs(5);
+pub(crate) const MAX_QUERY_TIME: Duration = Duration::from_secs(5);
 const DEFAULT_MAX_ROWS: usize = 10_000;
 const DEFAULT_MAX_BYTES: usize = 32 << 20;
 

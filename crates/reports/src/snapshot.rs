@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use jiff::civil::Date;
-use ledger::{Catalog, Month, RateTable, Revision};
+use ledger::{Catalog, CategoryId, Month, RateTable};
 
 use crate::error::Result;
 use crate::insights::{BudgetMonth, Finding, Forecast, History, MonthReport, Recurring};
@@ -39,10 +39,6 @@ impl Snapshot {
             today,
             cancelled: Arc::default(),
         }
-    }
-
-    pub fn revision(&self) -> Revision {
-        self.sandbox.revision
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -81,8 +77,11 @@ impl Snapshot {
     }
 
     /// The whole months before `month`.
-    pub fn spending_history(&self, category_id: i64, month: Month) -> Result<History> {
-        self.read(|source| Ok(source.history(&source.totals()?.spending, category_id, month)))
+    pub fn spending_history(&self, category_id: CategoryId, month: Month) -> Result<History> {
+        self.read(|source| {
+            let spending = &source.totals()?.spending;
+            Ok(source.history(spending, Some(category_id), month))
+        })
     }
 
     pub fn month_report(&self, month: Month) -> Result<MonthReport> {

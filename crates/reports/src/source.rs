@@ -7,7 +7,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use ledger::{Catalog, Month, RateTable};
+use ledger::{Catalog, CategoryId, Month, RateTable};
 use rusqlite::types::Type;
 use rusqlite::{Connection, Row};
 
@@ -59,10 +59,6 @@ impl Source<'_> {
     pub fn is_running(&self, month: Month) -> bool {
         month == Month::of(self.today) && self.today < month.last()
     }
-
-    pub fn category_name(&self, category_id: i64) -> &str {
-        self.catalog.category_name(Some(category_id.into()))
-    }
 }
 
 pub(crate) fn text_at<'a>(row: &'a Row, index: usize) -> rusqlite::Result<&'a str> {
@@ -82,4 +78,9 @@ where
 /// Minor units are stored as reals, so that dividing them in a query never truncates.
 pub(crate) fn minor_at(row: &Row, index: usize) -> rusqlite::Result<i64> {
     Ok(row.get::<_, f64>(index)? as i64)
+}
+
+pub(crate) fn category_at(row: &Row, index: usize) -> rusqlite::Result<Option<CategoryId>> {
+    let id = row.get(index)?;
+    Ok((id != NO_CATEGORY).then_some(CategoryId(id)))
 }

@@ -129,8 +129,7 @@ impl Evidence<'_> {
 
     fn untraced_figure(&self) -> Option<Figure> {
         self.replies_to_last_message()
-            .filter_map(Reply::review::<Vec<Figure>>)
-            .flatten()
+            .flat_map(figures::stored)
             .find(|figure| figure.source.is_none())
     }
 }

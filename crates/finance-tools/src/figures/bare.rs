@@ -9,8 +9,8 @@ use super::word_lists::{is_in, is_in_any_number};
 
 const RATIOS: &str = "rate ratio factor version score index multiplier";
 const UNITS: &str = "percent percentage pct point time x second minute hour day week \
-    month year km mile kg lb litre liter gallon am pm uhr h transaction purchase visit payment charge \
-    row item order trip share unit payee";
+    month year km mile kg lb litre liter gallon am pm uhr h transaction purchase visit \
+    payment charge row item order trip share unit payee";
 const MONEY_CUES: &str = "spent spend spending paid pay cost earned earn received total totalling \
     totaling totalled totaled balance income budget saved save owe owed refunded charged salary \
     rent amount price fee averaged came come";

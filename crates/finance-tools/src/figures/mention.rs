@@ -10,8 +10,9 @@ pub(super) const MARKUP: char = '\u{1}';
 /// How much of the text on each side of a number is looked at.
 const CONTEXT_BYTES: usize = 48;
 
-pub(super) const MONTHS: &str = "january february march april may june july august september october \
-    november december jan feb mar apr jun jul aug sep sept oct nov dec";
+pub(super) const MONTHS: &str = "january february march april may june july august \
+    september october november december \
+    jan feb mar apr jun jul aug sep sept oct nov dec";
 /// A number after one of these names something.
 const LABELS: &str = "top last past next first version v section step page row line no number id \
     ref reference invoice order week day chapter ending item m am age aged";

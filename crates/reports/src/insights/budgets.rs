@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger::text::fold;
-use ledger::{Budget, Month};
+use ledger::{Budget, CategoryId, Month};
 
 use super::history::History;
 use super::total::Total;
@@ -15,7 +15,7 @@ const MIN_PACE_DAYS: usize = 4;
 /// How far over a projection must be to count as a risk.
 const RISK_MARGIN: f64 = 1.05;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Pace {
     Within,
@@ -25,17 +25,11 @@ pub enum Pace {
     Over,
 }
 
-impl Pace {
-    pub fn as_str(self) -> &'static str {
-        self.into()
-    }
-}
-
 /// One category's budget in one month, in the home currency.
 #[derive(Clone, Debug)]
 pub struct BudgetLine {
     pub month: Month,
-    pub category_id: i64,
+    pub category_id: CategoryId,
     pub category: String,
     pub amount: Total,
     pub rollover: bool,
@@ -63,8 +57,8 @@ impl BudgetLine {
 
 #[derive(Clone, Debug)]
 pub struct Unbudgeted {
-    /// 0 for uncategorized spending, which cannot have a budget.
-    pub category_id: i64,
+    /// `None` for uncategorized spending, which cannot have a budget.
+    pub category_id: Option<CategoryId>,
     pub category: String,
     pub spent: Total,
     pub history: History,
@@ -121,10 +115,10 @@ impl Source<'_> {
     ) -> Vec<Unbudgeted> {
         let mut unbudgeted: Vec<Unbudgeted> = spending
             .categories()
-            .filter(|id| lines.iter().all(|line| line.category_id != *id))
+            .filter(|id| lines.iter().all(|line| Some(line.category_id) != *id))
             .map(|category_id| Unbudgeted {
                 category_id,
-                category: self.category_name(category_id).to_owned(),
+                category: self.catalog.category_name(category_id).to_owned(),
                 spent: spending.of(category_id, month.days()),
                 history: self.history(spending, category_id, month),
             })
@@ -184,12 +178,12 @@ impl Source<'_> {
                 Some(before) if budget.rollover && before.rolls_into(month) => before.remaining(),
                 _ => Total::zero(home),
             };
-            let category_id = budget.category_id.0;
-            let spent = spending.of(category_id, month.days());
+            let category = Some(budget.category_id);
+            let spent = spending.of(category, month.days());
             lines.push(BudgetLine {
                 month,
-                category_id,
-                category: self.category_name(category_id).to_owned(),
+                category_id: budget.category_id,
+                category: self.catalog.category_name(category).to_owned(),
                 amount: Total::from(budget.money()).converted(home, self.rates, month.first()),
                 rollover: budget.rollover,
                 carried,
@@ -206,7 +200,7 @@ impl Source<'_> {
         if !self.is_running(line.month) {
             return line.spent.clone();
         }
-        let category = line.category_id;
+        let category = Some(line.category_id);
         let rest_of = |earlier: Month| {
             let so_far = spending.of(category, earlier.first_days(self.today.day()));
             spending.of(category, earlier.days()) - &so_far

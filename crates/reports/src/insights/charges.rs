@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use jiff::civil::Date;
 use ledger::text::fold;
-use ledger::{AccountId, FIRST_DATE, Money, TransactionType, days_between};
+use ledger::{
+    AccountId, CategoryId, FIRST_DATE, Money, TransactionId, TransactionType, days_between,
+};
 
-use crate::source::{Source, minor_at, parsed_at, text_at};
+use crate::source::{Source, category_at, minor_at, parsed_at, text_at};
 
-const SELECT: &str = "SELECT transaction_id, id, date, original_flow_minor, original_currency, type, \
-    coalesce(nullif(payee, ''), nullif(note, ''), category), account_id, category_id \
+const SELECT: &str = "SELECT transaction_id, id, date, original_flow_minor, original_currency, \
+    type, coalesce(nullif(payee, ''), nullif(note, ''), category), account_id, category_id \
     FROM entries WHERE date >= ? ORDER BY date";
 const MONTHS: &str = "january february march april may june july august september october \
     november december";
@@ -20,7 +22,7 @@ const REFERENCE_WORDS: usize = 3;
 
 #[derive(Clone)]
 pub(super) struct Charge {
-    pub id: i64,
+    pub id: TransactionId,
     pub date: Date,
     /// The date as a number, for arithmetic.
     pub day: f64,
@@ -29,7 +31,7 @@ pub(super) struct Charge {
     /// The payee, or else the note, or else the category.
     pub name: Rc<str>,
     pub account_id: AccountId,
-    pub category_id: i64,
+    pub category_id: Option<CategoryId>,
 }
 
 impl Charge {
@@ -57,12 +59,12 @@ struct Position {
 /// Each payee's transactions from `since` on, in date order.
 pub(super) fn by_payee(source: &Source, since: Date) -> rusqlite::Result<Vec<Vec<Charge>>> {
     let mut payees = Payees::default();
-    let mut splits = HashMap::<i64, Position>::new();
+    let mut splits = HashMap::<TransactionId, Position>::new();
     let mut statement = source.connection.prepare(SELECT)?;
     let mut rows = statement.query([since.to_string()])?;
     while let Some(row) = rows.next()? {
-        let id = row.get(0)?;
-        let is_part = id != row.get::<_, i64>(1)?;
+        let id = TransactionId(row.get(0)?);
+        let is_part = id != TransactionId(row.get(1)?);
         let date = parsed_at(row, 2)?;
         let flow = Money::new(minor_at(row, 3)?, parsed_at(row, 4)?);
         if is_part && let Some(whole) = splits.get(&id) {
@@ -82,7 +84,7 @@ pub(super) fn by_payee(source: &Source, since: Date) -> rusqlite::Result<Vec<Vec
             kind: parsed_at(row, 5)?,
             name,
             account_id: AccountId(row.get(7)?),
-            category_id: row.get(8)?,
+            category_id: category_at(row, 8)?,
         });
     }
     payees.join_single_charges();

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use jiff::civil::Date;
-use ledger::{Month, TransactionType, add_days, days_between};
+use ledger::{Month, TransactionId, TransactionType, add_days, days_between};
 
 use super::budgets::{BudgetLine, Pace};
 use super::charges::{self, Charge};
 use super::recurring::Series;
 use super::total::Total;
 use super::totals::ByCategory;
-use crate::source::{NO_CATEGORY, Source};
+use crate::source::Source;
 
 /// For how many days a price rise and a double charge are news.
 const RISE_DAYS: i64 = 90;
@@ -56,7 +56,7 @@ pub struct Finding {
     /// The earlier charge or price, the budget, or the typical month.
     pub compared_with: Total,
     /// The transactions, when the subject is a payee.
-    pub ids: Vec<i64>,
+    pub ids: Vec<TransactionId>,
 }
 
 struct DoubleCharges(Vec<Finding>);
@@ -94,7 +94,8 @@ impl Source<'_> {
     }
 
     fn double_charges(&self) -> rusqlite::Result<DoubleCharges> {
-        let scheduled: HashSet<i64> = self.series()?.iter().flat_map(Series::ids).collect();
+        let scheduled: HashSet<TransactionId> =
+            self.series()?.iter().flat_map(Series::ids).collect();
         let price = |charge: &Charge| {
             (
                 charge.account_id,
@@ -119,7 +120,7 @@ impl Source<'_> {
         &self,
         same_price: &[Charge],
         max_gap: f64,
-        scheduled: &HashSet<i64>,
+        scheduled: &HashSet<TransactionId>,
     ) -> Option<Finding> {
         let is_refunded = same_price.iter().any(|charge| charge.flow.minor >= 0);
         let is_habit = same_price.len() > MAX_REPEATS;
@@ -147,7 +148,7 @@ impl Source<'_> {
         let notable_excess = month_before.money.minor as f64 * UNUSUAL_SHARE;
         let mut findings = Vec::new();
         // Uncategorized spending is only waiting to be sorted.
-        for category in spending.categories().filter(|id| *id != NO_CATEGORY) {
+        for category in spending.categories().filter(Option::is_some) {
             let amount = spending.of(category, month.days());
             let history = self.history(spending, category, month);
             let Some(typical) = history.typical.exact() else {
@@ -161,7 +162,7 @@ impl Source<'_> {
             if has_history && is_a_record && is_far_above {
                 findings.push(Finding {
                     kind: FindingKind::UnusualSpending,
-                    subject: self.category_name(category).to_owned(),
+                    subject: self.catalog.category_name(category).to_owned(),
                     date: month.first(),
                     amount,
                     compared_with: history.typical,

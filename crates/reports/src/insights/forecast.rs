@@ -62,7 +62,7 @@ impl Source<'_> {
         let known = balances.known(account.id)?;
         let series: Vec<&Series> = all_series
             .iter()
-            .filter(|series| series.account_id == account.id.0)
+            .filter(|series| series.account_id == account.id)
             .collect();
         let everyday = self.everyday_flow(account, balances, &series, known);
 

@@ -1,6 +1,6 @@
 //! What a category usually costs.
 
-use ledger::{Money, Month, add_days};
+use ledger::{CategoryId, Money, Month, add_days};
 
 use super::total::Total;
 use super::totals::ByCategory;
@@ -34,7 +34,12 @@ impl History {
 }
 
 impl Source<'_> {
-    pub(crate) fn history(&self, spending: &ByCategory, category: i64, before: Month) -> History {
+    pub(crate) fn history(
+        &self,
+        spending: &ByCategory,
+        category: Option<CategoryId>,
+        before: Month,
+    ) -> History {
         let months: Vec<(Month, Total)> = self
             .whole_months(spending, before)
             .into_iter()

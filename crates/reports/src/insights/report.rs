@@ -116,7 +116,7 @@ impl Source<'_> {
                 before: spending.of(id, before),
             };
             if !spent.now.is_zero() {
-                categories.push((self.category_name(id).to_owned(), spent));
+                categories.push((self.catalog.category_name(id).to_owned(), spent));
             }
         }
         categories.sort_by_key(|(_, spent)| -spent.now.money.minor);

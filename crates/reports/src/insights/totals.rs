@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use ledger::{Currency, Money, Period, TransactionType};
+use ledger::{CategoryId, Currency, Money, Period, TransactionType};
 
 use super::tally::{self, Tally};
 use super::total::Total;
-use crate::source::{NO_CATEGORY, Source, minor_at, parsed_at, text_at};
+use crate::source::{Source, category_at, minor_at, parsed_at, text_at};
 
 /// Reads one covering index in its own order.
 const CONVERTED: &str = "SELECT category, date, total(amount_minor) FROM entries \
@@ -23,8 +23,7 @@ pub(crate) struct Totals {
 
 pub(crate) struct ByCategory {
     home: Currency,
-    /// By category id.
-    tallies: BTreeMap<i64, Tally>,
+    tallies: BTreeMap<Option<CategoryId>, Tally>,
 }
 
 impl Source<'_> {
@@ -50,11 +49,11 @@ impl ByCategory {
     }
 
     fn add_converted(&mut self, source: &Source, kind: TransactionType) -> rusqlite::Result<()> {
-        let ids_by_name: HashMap<&str, i64> = source
+        let ids_by_name: HashMap<&str, CategoryId> = source
             .catalog
             .categories
             .iter()
-            .map(|category| (category.name.as_str(), category.id.0))
+            .map(|category| (category.name.as_str(), category.id))
             .collect();
         let mut statement = source.connection.prepare(CONVERTED)?;
         let mut rows = statement.query([kind.as_str()])?;
@@ -62,7 +61,7 @@ impl ByCategory {
             let name = text_at(row, 0)?;
             let date = parsed_at(row, 1)?;
             let amount = Money::new(minor_at(row, 2)?, self.home);
-            let category_id = ids_by_name.get(name).copied().unwrap_or(NO_CATEGORY);
+            let category_id = ids_by_name.get(name).copied();
             self.tallies
                 .entry(category_id)
                 .or_default()
@@ -75,7 +74,7 @@ impl ByCategory {
         let mut statement = source.connection.prepare(UNCONVERTED)?;
         let mut rows = statement.query([kind.as_str()])?;
         while let Some(row) = rows.next()? {
-            let category_id = row.get(0)?;
+            let category_id = category_at(row, 0)?;
             let date = parsed_at(row, 1)?;
             let amount = Money::new(minor_at(row, 2)? * kind.sign(), parsed_at(row, 3)?);
             self.tallies
@@ -86,11 +85,11 @@ impl ByCategory {
         Ok(())
     }
 
-    pub fn categories(&self) -> impl Iterator<Item = i64> {
+    pub fn categories(&self) -> impl Iterator<Item = Option<CategoryId>> {
         self.tallies.keys().copied()
     }
 
-    pub fn of(&self, category: i64, period: Period) -> Total {
+    pub fn of(&self, category: Option<CategoryId>, period: Period) -> Total {
         match self.tallies.get(&category) {
             Some(tally) => tally.within(period, self.home),
             None => Total::zero(self.home),
@@ -102,7 +101,7 @@ impl ByCategory {
         Total::sum(self.home, each)
     }
 
-    pub fn busy_days(&self, category: i64, period: Period) -> usize {
+    pub fn busy_days(&self, category: Option<CategoryId>, period: Period) -> usize {
         self.tallies
             .get(&category)
             .map_or(0, |tally| tally.busy_days(period))

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 use ledger::text::same_name;
-use ledger::{TransactionType, UNCATEGORIZED};
+use ledger::{TransactionId, TransactionType, UNCATEGORIZED};
 
 /// A row must meet all that is given. Names match in any letter case.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,7 @@ pub struct Filter {
     pub payee: Option<String>,
     pub kind: Option<TransactionType>,
     /// Of transactions, or of parts of splits.
-    pub ids: Option<HashSet<i64>>,
+    pub ids: Option<HashSet<TransactionId>>,
 }
 
 /// A `WHERE` clause, and a value for each of its placeholders.
@@ -60,7 +60,7 @@ impl Filter {
         }
     }
 
-    pub(super) fn allows_ids(&self, id: i64, transaction_id: i64) -> bool {
+    pub(super) fn allows_ids(&self, id: TransactionId, transaction_id: TransactionId) -> bool {
         self.ids
             .as_ref()
             .is_none_or(|ids| ids.contains(&id) || ids.contains(&transaction_id))

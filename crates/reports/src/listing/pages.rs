@@ -25,7 +25,7 @@ pub enum Order {
 pub struct Line {
     pub transaction: Transaction,
     /// Its own id, or those of the parts that match.
-    pub ids: Vec<i64>,
+    pub ids: Vec<TransactionId>,
     /// The flow of what matches, in the home currency if there is a rate.
     pub home_flow: Option<Money>,
 }
@@ -68,13 +68,17 @@ impl Reports {
         let page = finding.await??;
         drop(snapshot);
 
-        let ids: Vec<TransactionId> = page.groups.iter().map(|it| transaction_id(it)).collect();
+        let ids: Vec<TransactionId> = page
+            .groups
+            .iter()
+            .map(|group| group[0].transaction_id)
+            .collect();
         let rows = self.ledger().by_ids::<Transaction>(user.id, &ids).await?;
         let mut rows: HashMap<_, _> = rows.into_iter().map(|row| (row.id, row)).collect();
         let lines = page.groups.iter().filter_map(|group| {
             Some(Line {
                 // It may have been deleted since the snapshot.
-                transaction: rows.remove(&transaction_id(group))?,
+                transaction: rows.remove(&group[0].transaction_id)?,
                 ids: group.iter().map(|entry| entry.id).collect(),
                 home_flow: home_flow(group).map(|minor| Money::new(minor, home)),
             })
@@ -113,10 +117,6 @@ impl Page {
             groups: shown.map(|group| group.to_vec()).collect(),
         }
     }
-}
-
-fn transaction_id(group: &[Entry]) -> TransactionId {
-    group[0].transaction_id.into()
 }
 
 fn home_flow(group: &[Entry]) -> Option<i64> {

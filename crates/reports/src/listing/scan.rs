@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use ledger::text::{MAX_LABEL_CHARS, check_length};
-use ledger::{Currency, Locale, Money, TransactionType};
+use ledger::{Currency, Locale, Money, TransactionId, TransactionType};
 use rusqlite::{Connection, Row, params_from_iter};
 
 use super::filter::Filter;
@@ -30,8 +30,8 @@ const BANK_TEXT: usize = 9;
 /// One row of the `transactions` query table.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
-    pub id: i64,
-    pub transaction_id: i64,
+    pub id: TransactionId,
+    pub transaction_id: TransactionId,
     pub kind: TransactionType,
     /// YYYYMMDD, which is quicker to read and to sort than a date.
     pub(super) day: u32,
@@ -84,8 +84,8 @@ fn scan(source: &Source, filter: &Filter, mut search: Search) -> rusqlite::Resul
     let mut entries = Vec::new();
     let mut sums = BTreeMap::<TransactionType, RunningSum>::new();
     while let Some(row) = rows.next()? {
-        let id = row.get(ID)?;
-        let transaction_id = row.get(TRANSACTION_ID)?;
+        let id = TransactionId(row.get(ID)?);
+        let transaction_id = TransactionId(row.get(TRANSACTION_ID)?);
         if !filter.allows_ids(id, transaction_id) {
             continue;
         }
@@ -162,10 +162,12 @@ impl RunningSum {
 }
 
 /// So that a split is found by the amount on the statement too.
-fn split_totals(connection: &Connection) -> rusqlite::Result<HashMap<i64, i64>> {
+fn split_totals(connection: &Connection) -> rusqlite::Result<HashMap<TransactionId, i64>> {
     let mut statement = connection.prepare(
         "SELECT transaction_id, CAST(sum(original_flow_minor) AS INTEGER) FROM entries \
          WHERE id <> transaction_id GROUP BY 1",
     )?;
-    statement.query_map([], |row| row.try_into())?.collect()
+    statement
+        .query_map([], |row| Ok((TransactionId(row.get(0)?), row.get(1)?)))?
+        .collect()
 }

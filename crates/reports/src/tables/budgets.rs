@@ -5,7 +5,7 @@ use ledger::{FIRST_DATE, Money, Month};
 use super::cells::{amount, amount_resting_on, count, missing_currency, text};
 use super::column::{Column, HOME_MONEY, MISSING_CURRENCY};
 use super::table::{DerivedTable, QueryTable, Rows};
-use crate::source::{NO_CATEGORY, Source};
+use crate::source::Source;
 
 pub(super) const BUDGETS: DerivedTable = DerivedTable {
     table: QueryTable {
@@ -38,13 +38,13 @@ fn budgets(source: &Source) -> Rows {
     let rows = lines.iter().map(|line| {
         let remaining = line.remaining();
         let status = match remaining.exact() {
-            Some(_) => line.pace.as_str(),
+            Some(_) => line.pace.into(),
             None => "unknown",
         };
         vec![
             text(line.month),
             text(&line.category),
-            line.category_id.into(),
+            line.category_id.0.into(),
             amount(&line.amount),
             line.rollover.into(),
             amount(&line.carried),
@@ -84,9 +84,9 @@ fn typical_spending(source: &Source) -> Rows {
         if history.months.iter().all(|(_, spent)| spent.is_zero()) {
             continue;
         }
-        let suggested = history.suggested().filter(|_| category_id != NO_CATEGORY);
+        let suggested = history.suggested().filter(|_| category_id.is_some());
         rows.push(vec![
-            text(source.category_name(category_id)),
+            text(source.catalog.category_name(category_id)),
             count(history.months.len()),
             amount(&history.typical),
             // A month with no rate may be the highest.

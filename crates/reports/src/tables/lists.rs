@@ -79,7 +79,9 @@ pub(super) const RULES: DerivedTable = DerivedTable {
 
 fn rules(source: &Source) -> Rows {
     let rows = source.catalog.rules.iter().map(|rule| {
-        let category = rule.category_id.map(|id| source.category_name(id.0));
+        let category = rule
+            .category_id
+            .map(|id| source.catalog.category_name(Some(id)));
         vec![
             rule.id.0.into(),
             text(&rule.pattern),

@@ -60,8 +60,8 @@ fn row(source: &Source, series: &Series) -> Vec<Value> {
     vec![
         text(&series.payee),
         text(series.kind),
-        text(source.catalog.account_name(series.account_id.into())),
-        text(source.category_name(series.category_id)),
+        text(source.catalog.account_name(series.account_id)),
+        text(source.catalog.category_name(series.category_id)),
         text(series.cadence.name),
         text(status),
         amount(&in_home_currency(series.latest)),

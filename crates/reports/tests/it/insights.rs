@@ -125,7 +125,8 @@ async fn what_has_no_rate_fails_a_query_and_stays_beside_a_reports_total() {
                 .await
         })
         .await;
-    let sql = "SELECT remaining, (SELECT yearly_cost FROM recurring) FROM budgets WHERE month = '2026-04'";
+    let sql = "SELECT remaining, (SELECT yearly_cost FROM recurring) FROM budgets WHERE \
+        month = '2026-04'";
     assert_eq!(books.rows_on("2026-04-01", sql).await, json!([[334, 216]]));
 }
 
@@ -291,7 +292,8 @@ async fn the_samples_subscriptions_and_price_rise_are_found_on_any_day() {
             json!([[active], ["Morning Quill News"]]),
             "{today}"
         );
-        let pay = "SELECT cadence, latest_amount, previous_amount FROM recurring WHERE category = 'Salary'";
+        let pay = "SELECT cadence, latest_amount, previous_amount FROM recurring WHERE \
+            category = 'Salary'";
         assert_eq!(
             rows(pay).await,
             json!([["twice a month", 2245, 2120]]),

@@ -19,8 +19,10 @@ async fn the_singular_names_work_and_the_join_loses_no_spending() {
     ] {
         books.log(new).await;
     }
-    let sql = "SELECT c.name AS category, SUM(t.amount_minor) / 100.0 AS total\nFROM transaction t\n\
-               JOIN category c ON c.id = t.category_id WHERE t.type = 'expense' GROUP BY c.name ORDER BY total DESC;";
+    let sql = "SELECT c.name AS category, SUM(t.amount_minor) / 100.0 AS total\n\
+        FROM transaction t\n\
+        JOIN category c ON c.id = t.category_id WHERE t.type = 'expense' \
+        GROUP BY c.name ORDER BY total DESC;";
     assert_eq!(
         books.rows(sql).await,
         json!([["Dining", 10.5], ["Uncategorized", 5]])
@@ -77,7 +79,8 @@ async fn sqlites_silent_traps_are_closed() {
         ),
         ("SELECT lower('É') || upper('ü')", json!("éÜ")),
         (
-            "SELECT ('5%' LIKE '5!%' ESCAPE '!') || ('55' LIKE '5!%' ESCAPE '!') || ('aab' LIKE '%ab')",
+            "SELECT ('5%' LIKE '5!%' ESCAPE '!') || ('55' LIKE '5!%' ESCAPE '!') || \
+             ('aab' LIKE '%ab')",
             json!("101"),
         ),
         ("SELECT SUM(value) FROM json_each('[1, 2]')", json!(3)),
@@ -185,11 +188,13 @@ async fn a_missing_rate_fails_only_the_queries_that_need_it() {
         "original_currency <> 'JPY'",
     ] {
         let sql = format!(
-            "SELECT SUM(amount) FROM transactions WHERE type = 'expense' AND amount > 1 AND {filter}"
+            "SELECT SUM(amount) FROM transactions WHERE type = 'expense' AND amount > 1 \
+             AND {filter}"
         );
         assert_eq!(books.rows(&sql).await, json!([[10]]), "{filter}");
     }
-    let beside = "SELECT SUM(iif(rate_missing, 0, amount)), SUM(rate_missing * original_amount) FROM transactions GROUP BY type";
+    let beside = "SELECT SUM(iif(rate_missing, 0, amount)), SUM(rate_missing * \
+        original_amount) FROM transactions GROUP BY type";
     assert_eq!(books.rows(beside).await, json!([[10, 1000]]));
     assert_eq!(
         books
@@ -241,7 +246,8 @@ async fn only_one_select_on_the_query_tables_runs() {
         "WITH x AS (SELECT 1) DELETE FROM entries",
         "SELECT 1; SELECT 2",
         "SELECT zeroblob(1000000000)",
-        "WITH RECURSIVE s(t) AS (SELECT 'x' UNION ALL SELECT t || t FROM s) SELECT max(length(t)) FROM s",
+        "WITH RECURSIVE s(t) AS (SELECT 'x' UNION ALL SELECT t || t FROM s) SELECT \
+         max(length(t)) FROM s",
         "SELECT :unbound",
     ] {
         books.refusal(sql).await;
@@ -263,7 +269,8 @@ async fn only_one_select_on_the_query_tables_runs() {
 async fn a_cut_result_says_so_and_gives_the_true_count() {
     let books = Books::new().await;
     let query = Query::new(
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600) SELECT 'abcde' FROM n",
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600) SELECT \
+         'abcde' FROM n",
     );
     for (query, kept) in [
         (query.clone().max_rows(200), 200),
@@ -357,7 +364,8 @@ async fn misspelt_names_get_near_matches() {
             ..spent("1", "Groceries")
         })
         .await;
-    let sql = "SELECT 1 FROM transactions WHERE type = 'expense' AND category = 'Grocery' OR payee LIKE '%greenbaskit%' OR note = 'zebra'";
+    let sql = "SELECT 1 FROM transactions WHERE type = 'expense' AND category = 'Grocery' \
+        OR payee LIKE '%greenbaskit%' OR note = 'zebra'";
     let texts = reports::analyze(sql, Currency::USD).texts;
     let snapshot = books.snapshot().await;
     let matches = snapshot

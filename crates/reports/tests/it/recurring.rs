@@ -6,7 +6,9 @@ use fastrand::Rng;
 use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 use ledger::TransactionType::{Expense, Income, Transfer};
-use ledger::{AccountId, AccountKind, Currency, Draft, Money, Transaction, TransactionType};
+use ledger::{
+    AccountId, AccountKind, Currency, Draft, Money, Transaction, TransactionId, TransactionType,
+};
 use reports::insights::Series;
 
 use crate::support::{Books, day};
@@ -28,7 +30,7 @@ const STEPS: [Step; 8] = [
 /// What must be found: by its latest transaction, its cadence and whether it goes on.
 struct Truth {
     kind: &'static str,
-    ids: Vec<i64>,
+    ids: Vec<TransactionId>,
     cadence: &'static str,
     is_active: bool,
 }
@@ -49,13 +51,19 @@ impl Generator {
         (0..8).map(|_| self.random.lowercase()).collect()
     }
 
-    fn add(&mut self, date: Date, payee: String, kind: TransactionType, cents: i64) -> i64 {
+    fn add(
+        &mut self,
+        date: Date,
+        payee: String,
+        kind: TransactionType,
+        cents: i64,
+    ) -> TransactionId {
         let flow = Money::new(cents * kind.sign(), Currency::USD);
         let row = Transaction {
             payee,
             ..Transaction::new(self.account, date, flow, kind)
         };
-        let id = row.id.0;
+        let id = row.id;
         self.draft.insert(row).unwrap();
         id
     }
@@ -223,7 +231,7 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
         books.apply(&generator.draft.finish()).await;
         let snapshot = books.on(&today.to_string()).await;
         let series = snapshot.recurring(0).unwrap().series;
-        let by_last: HashMap<i64, &Series> = series
+        let by_last: HashMap<TransactionId, &Series> = series
             .iter()
             .map(|it| (it.ids().next_back().unwrap(), it))
             .collect();
@@ -237,7 +245,7 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
                 println!("seed {seed}: missed {} {}", truth.kind, truth.cadence);
             }
         }
-        let real: HashSet<i64> = generator
+        let real: HashSet<TransactionId> = generator
             .truths
             .iter()
             .flat_map(|truth| truth.ids.clone())

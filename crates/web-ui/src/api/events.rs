@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use agent::{Event, Reply, Status};
 use axum::response::sse;
+use finance_tools::figures;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use strum::IntoStaticStr;
 
-use crate::chat::{figures_of, trim_notice};
+use crate::chat::trim_notice;
 
 /// The variant is the event's name, and its fields are the data.
 #[derive(Serialize, IntoStaticStr)]
@@ -95,7 +96,7 @@ impl<'a> ApiEvent<'a> {
 
     /// Its text has been streamed already, which leaves its figures and its calls.
     fn describing_reply(reply: &'a Reply) -> Vec<Self> {
-        let figures: Vec<ApiFigure> = figures_of(reply)
+        let figures: Vec<ApiFigure> = figures::stored(reply)
             .into_iter()
             .map(|figure| ApiFigure {
                 traced: figure.source.is_some(),

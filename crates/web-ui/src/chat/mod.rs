@@ -10,7 +10,7 @@ mod turn;
 mod view;
 
 pub use chart::load_chart;
-pub use turn::{figures_of, trim_notice};
+pub use turn::trim_notice;
 
 use crate::Routes;
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use agent::{ApprovalStatus, Attachment, Event, Exchange, Log, Reply, Status};
 use askama::Template;
-use finance_tools::figures::Figure;
+use finance_tools::figures;
 use store::User;
 
 use super::chart::ChartView;
@@ -42,11 +42,6 @@ pub fn trim_notice(turns_before: usize) -> &'static str {
         0 => "To fit its context window, the model no longer sees older query results.",
         _ => "To fit its context window, the model no longer sees the start of this chat.",
     }
-}
-
-/// The amounts in a reply, each with where it was traced to.
-pub fn figures_of(reply: &Reply) -> Vec<Figure> {
-    reply.review().unwrap_or_default()
 }
 
 impl Turn {
@@ -133,7 +128,7 @@ impl Turn {
     fn add_answer(&mut self, reply: &Reply) {
         let text = reply.text();
         if !text.trim().is_empty() {
-            let html = markdown::render(&text, &figures_of(reply), &self.thread);
+            let html = markdown::render(&text, &figures::stored(reply), &self.thread);
             self.blocks.push(Block::Answer(html));
         }
     }

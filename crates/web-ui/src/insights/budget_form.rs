@@ -67,10 +67,10 @@ impl BudgetForm {
             let category = catalog
                 .category(id)
                 .ok_or_else(|| Error::not_found("category"))?;
-            let history = snapshot.spending_history(id.0, month)?;
+            let history = snapshot.spending_history(id, month)?;
             let lines = snapshot.budget_month(month)?.lines;
             form.category = Some((category.name.clone(), history));
-            form.line = lines.into_iter().find(|line| line.category_id == id.0);
+            form.line = lines.into_iter().find(|line| line.category_id == id);
         }
         Ok(form)
     }

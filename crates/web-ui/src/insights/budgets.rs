@@ -67,8 +67,13 @@ impl BudgetsPage {
     }
 }
 
+/// As in the query tables, where uncategorized spending has 0.
+fn category_number(category: &Unbudgeted) -> i64 {
+    category.category_id.map_or(0, i64::from)
+}
+
 fn suggestion(category: &Unbudgeted) -> Option<Money> {
-    let is_uncategorized = category.category_id == 0;
+    let is_uncategorized = category.category_id.is_none();
     if is_uncategorized {
         return None;
     }

@@ -102,7 +102,7 @@ impl RecurringPage<'_> {
     }
 
     fn account_of(&self, series: &Series) -> String {
-        let name = |it: &Series| self.catalog.account_name(it.account_id.into());
+        let name = |it: &Series| self.catalog.account_name(it.account_id);
         match self.other_side(series) {
             Some(sender) => format!("{} to {}", name(sender), name(series)),
             None => name(series).into(),

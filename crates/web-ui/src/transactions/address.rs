@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use jiff::civil::Date;
-use ledger::ChangeId;
 use ledger::text::clip;
+use ledger::{ChangeId, TransactionId};
 use reports::listing::{Filter, Order};
 use serde::Deserialize;
 use store::UserId;
@@ -63,18 +63,15 @@ impl Address {
     }
 
     /// Those that both `ids` and `change` allow.
-    async fn chosen_ids(&self, app: &App, user: UserId) -> Result<Option<HashSet<i64>>> {
+    async fn chosen_ids(&self, app: &App, user: UserId) -> Result<Option<HashSet<TransactionId>>> {
         let listed = given(&self.ids).map(id_set).transpose()?;
         let Some(change) = given(&self.change) else {
             return Ok(listed);
         };
         let id = change.parse().map_err(|_| Error::not_found("change"))?;
         let changes = app.ledger.read(user).await?.change(ChangeId(id)).await?;
-        let mut touched: HashSet<i64> = changes
-            .transactions
-            .iter()
-            .map(|edit| edit.id().into())
-            .collect();
+        let mut touched: HashSet<TransactionId> =
+            changes.transactions.iter().map(|edit| edit.id()).collect();
         if let Some(listed) = listed {
             touched.retain(|id| listed.contains(id));
         }
@@ -145,7 +142,11 @@ pub fn filtered(name: &str, value: &str) -> String {
     link(PATH, [(name, value)])
 }
 
-pub fn id_set(list: &str) -> Result<HashSet<i64>> {
-    let ids: Result<_, _> = list.split(',').filter_map(given).map(str::parse).collect();
+pub fn id_set(list: &str) -> Result<HashSet<TransactionId>> {
+    let ids: Result<_, _> = list
+        .split(',')
+        .filter_map(given)
+        .map(|id| id.parse().map(TransactionId))
+        .collect();
     ids.map_err(|_| Error::refused("Ids are whole numbers with commas between them."))
 }

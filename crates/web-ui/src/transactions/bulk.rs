@@ -74,16 +74,13 @@ struct Chosen(Vec<Entry>);
 
 impl Chosen {
     fn ids(&self) -> Vec<TransactionId> {
-        self.0.iter().map(|entry| entry.id.into()).collect()
+        self.0.iter().map(|entry| entry.id).collect()
     }
 
     /// Each once, however many of its parts are chosen.
     fn transaction_ids(&self) -> Vec<TransactionId> {
-        let ids: BTreeSet<TransactionId> = self
-            .0
-            .iter()
-            .map(|entry| entry.transaction_id.into())
-            .collect();
+        let ids: BTreeSet<TransactionId> =
+            self.0.iter().map(|entry| entry.transaction_id).collect();
         ids.into_iter().collect()
     }
 

@@ -107,9 +107,7 @@ impl ListPage {
     /// The parts of a split that match the filters.
     fn parts(line: &Line) -> Vec<&Part> {
         let parts = line.transaction.parts.iter();
-        parts
-            .filter(|part| line.ids.contains(&part.id.into()))
-            .collect()
+        parts.filter(|part| line.ids.contains(&part.id)).collect()
     }
 
     /// Of a split, only the parts that match count.

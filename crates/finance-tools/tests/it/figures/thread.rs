@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use agent::{Log, Review};
+use agent::{Event, Log, Review};
+use finance_tools::figures::{Figure, stored};
 use serde_json::{Value, json};
 
 /// Writes events as the agent stores them.
@@ -27,6 +28,14 @@ impl Thread {
         self.push(json!({ "reply": {
             "format": 1, "message": message, "prefix": "", "usage": usage, "review": review
         } }));
+    }
+
+    /// As stored with the reply that ends the thread.
+    pub fn last_figures(&self) -> Vec<Figure> {
+        match &**self.log.events().last().unwrap() {
+            Event::Reply(reply) => stored(reply),
+            _ => panic!("the thread does not end with a reply"),
+        }
     }
 
     pub fn call(&mut self, name: &str, arguments: &Value, output: &Value, is_gated: bool) {

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use agent::{Event, Log};
-use finance_tools::figures::{Source, review, stored, trace};
+use agent::Log;
+use finance_tools::figures::{Source, review, trace};
 use serde_json::json;
 
 use super::thread::Thread;
@@ -32,10 +32,8 @@ fn a_figure_names_its_place_and_the_row_that_its_line_mentions() {
         json!({ "type": "text", "text": text }),
         review(&thread.log, text),
     );
-    let Event::Reply(reply) = &**thread.log.events().last().unwrap() else {
-        panic!("the last event is the reply");
-    };
-    let found: Vec<_> = stored(reply)
+    let found: Vec<_> = thread
+        .last_figures()
         .into_iter()
         .map(|f| (&text[f.start..f.end], f.source))
         .collect();
@@ -143,4 +141,20 @@ fn a_result_stored_before_its_table_gained_a_column_is_still_evidence() {
     let figures = trace(&thread.log, "$12.50, not $7");
     assert!(figures[0].source.is_some());
     assert_eq!(figures[1].source, None);
+}
+
+#[test]
+fn the_marks_that_a_released_version_stored_are_read_back() {
+    let released = r#"[
+        {"text":"$5","start":0,"end":2,"source":{"result":{"reply":1,"call":0,"row":2,"column":1}}},
+        {"text":"$6","start":3,"end":5,"source":"user"},
+        {"text":"$11","start":6,"end":9,"source":{"sum":{"of":["$6","$5"]}}},
+        {"text":"$1","start":10,"end":12,"source":{"difference":{"of":["$6","$5"]}}},
+        {"text":"$9","start":13,"end":15}
+    ]"#;
+    let mut thread = Thread::default();
+    let content = json!({ "type": "text", "text": "$5 $6 $11 $1 $9" });
+    thread.reply(content, serde_json::from_str(released).unwrap());
+    let expected: serde_json::Value = serde_json::from_str(released).unwrap();
+    assert_eq!(json!(thread.last_figures()), expected);
 }

@@ -2,7 +2,9 @@
 
 use jiff::civil::Date;
 use ledger::text::same_name;
-use ledger::{Money, TransactionType, add_days, days_between};
+use ledger::{
+    AccountId, CategoryId, Money, TransactionId, TransactionType, add_days, days_between,
+};
 
 use super::cadence::Cadence;
 use super::plan::Plan;
@@ -20,8 +22,8 @@ const ANCHOR_CHARGES: usize = 5;
 pub struct Series {
     pub payee: String,
     pub kind: TransactionType,
-    pub account_id: i64,
-    pub category_id: i64,
+    pub account_id: AccountId,
+    pub category_id: Option<CategoryId>,
     pub cadence: Cadence,
     pub latest: Money,
     /// The price before it last changed, or `latest` if it never has.
@@ -42,7 +44,7 @@ pub struct Series {
 /// One transaction of a series.
 #[derive(Clone, Debug)]
 pub struct Payment {
-    pub id: i64,
+    pub id: TransactionId,
     pub date: Date,
     pub flow: Money,
 }
@@ -67,7 +69,7 @@ impl Series {
         let mut series = Self {
             payee: lasting_name(charges),
             kind: last.kind,
-            account_id: last.account_id.0,
+            account_id: last.account_id,
             category_id: last.category_id,
             cadence: *cadence,
             latest: last.amount(),
@@ -100,7 +102,7 @@ impl Series {
         self.charges[self.charges.len() - 1].date
     }
 
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = i64> {
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = TransactionId> {
         self.charges.iter().map(|payment| payment.id)
     }
 
