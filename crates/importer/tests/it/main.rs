@@ -4,6 +4,7 @@ mod filing;
 mod problems;
 mod properties;
 mod read_statement;
+mod redo;
 mod stored;
 mod support;
 mod transfers;

@@ -42,6 +42,8 @@ pub struct ImportContents {
     /// The same for files of one bank and format.
     pub layout: String,
     pub answers: Answers,
+    /// The JSON export has them under this name too.
+    #[serde(rename = "sources")]
     pub parts: Vec<ImportedPart>,
 }
 

@@ -159,7 +159,7 @@ struct Import {
 pub struct ImportContents {
     layout: String,
     answers: Answers,
-    parts: Vec<ImportedPart>,
+    sources: Vec<ImportedPart>,
 }
 
 #[derive(Deserialize, Serialize)]
