@@ -93,7 +93,7 @@ impl Catalog {
             .map_or(UNCATEGORIZED, |category| &category.name)
     }
 
-    /// The currency of an amount that names none: its account's, else the home currency.
+    /// The currency of an amount that names none: the named account's, else the home currency.
     pub fn currency_for(&self, account_name: &str) -> Currency {
         self.account_named(account_name)
             .map_or(self.home(), |account| account.currency)

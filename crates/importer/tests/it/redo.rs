@@ -45,12 +45,31 @@ async fn an_import_that_has_since_come_in_another_format_is_not_redone() {
 }
 
 #[tokio::test]
-async fn an_import_is_redone_after_one_of_other_days() {
+async fn an_import_is_redone_after_the_next_one_with_an_equal_payment_days_later() {
+    let as_csv = csv(&["2026-01-11,Northgate Kiosk,-12.00"]);
+    let as_ofx = ofx("1", &["2026-01-11,NORTHGATE KIOSK 22,-12.00,c"]);
+    for next in [as_csv, as_ofx] {
+        let books = books_with_account().await;
+        let undo = import_and_undo(&books).await;
+        books.import("Main", &next).await;
+
+        books.undo(undo).await.unwrap();
+        assert_eq!(books.totals().await, json!([28.5, 0.0]));
+    }
+}
+
+#[tokio::test]
+async fn an_import_is_not_redone_into_an_account_that_its_rows_have_been_merged_into() {
     let books = books_with_account().await;
     let undo = import_and_undo(&books).await;
-    let february = csv(&["2026-02-02,Corner Bakery,-3.50"]);
-    books.import("Main", &february).await;
+    books.import("Other", &csv(&AS_CSV)).await;
+    books
+        .change(async |d| {
+            d.merge_accounts(d.existing_account("Other")?, d.existing_account("Main")?)
+                .await
+        })
+        .await;
 
-    books.undo(undo).await.unwrap();
-    assert_eq!(books.totals().await, json!([20.0, 0.0]));
+    assert!(books.undo(undo).await.is_err());
+    assert_eq!(books.totals().await, json!([16.5, 0.0]));
 }

@@ -25,7 +25,7 @@ pub struct TransactionEdit {
     pub kind: Option<TransactionType>,
     pub payee: Option<String>,
     pub note: Option<String>,
-    /// A name; created if new. Given for a whole split, it ends the split.
+    /// A name; created if new. Given for a whole split, it ends the split. A transfer takes none.
     pub category: Option<String>,
     /// A name; created if new.
     pub account: Option<String>,
@@ -43,8 +43,8 @@ impl Draft {
             let mut row = chosen.row.clone();
             edit.change_kind_and_words(&mut row, &chosen);
             if let Some(name) = &edit.category {
-                let became_transfer = became_transfer(&chosen.row, &row);
-                let category = if became_transfer {
+                let is_transfer = row.kind == TransactionType::Transfer && chosen.is_by_own_id();
+                let category = if is_transfer {
                     None
                 } else {
                     self.category(name)?

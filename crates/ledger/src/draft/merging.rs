@@ -21,12 +21,13 @@ impl Draft {
         }
 
         // Of two rows of one origin, the earlier is the one that the user has worked on.
-        let kept_has_users_words = kept.is_imported() == removed.is_imported() && !kept.is_linked();
-        let worded = if kept_has_users_words {
-            removed.with_words_of(&kept)
+        let is_kept_the_users = kept.is_imported() == removed.is_imported() && !kept.is_linked();
+        let (users_row, other_row) = if is_kept_the_users {
+            (&kept, &removed)
         } else {
-            kept.with_words_of(&removed)
+            (&removed, &kept)
         };
+        let worded = other_row.with_words_of(users_row);
         let link_to_take_over = worded.counterpart_id.filter(|_| !kept.is_linked());
         let merged = Transaction {
             payee: worded.payee,

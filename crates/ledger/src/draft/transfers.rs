@@ -61,10 +61,13 @@ impl Draft {
     pub(super) async fn break_links(&mut self, rows: &[Transaction]) -> Result<()> {
         let ids = ids_of_both_sides(rows);
         let mut sides = self.load::<Transaction>(&ids).await?;
-        // The later of two versions of a row counts, so these are the rates from before the edit.
-        let implied: Vec<Rate> = ImpliedRates::of(sides.values().chain(rows))
-            .one_a_day()
-            .collect();
+        let mut before_edit = sides.clone();
+        before_edit.extend(
+            rows.iter()
+                .filter(|row| row.is_linked())
+                .map(|row| (row.id, row.clone())),
+        );
+        let implied: Vec<Rate> = ImpliedRates::of(before_edit.values()).one_a_day().collect();
         for id in ids {
             if let Some(side) = sides.remove(&id) {
                 self.record(Edit::update(

@@ -8,6 +8,7 @@ use store::{Store, UserId};
 
 use super::filter::TransactionFilter;
 use super::reader::{Reader, id_list};
+use crate::change::{ChangeSet, Edit, for_each_table};
 use crate::error::Result;
 use crate::ids::{AccountId, CategoryId, Id};
 use crate::money::Currency;
@@ -128,8 +129,7 @@ impl Reader<'_> {
         &mut self,
         ids: &[AccountId],
     ) -> Result<HashSet<AccountId>> {
-        self.ids_in_column(Transaction::TABLE, "account_id", ids)
-            .await
+        self.ids_in_any_table("account_id", ids).await
     }
 
     /// Those of the categories that any row refers to.
@@ -137,13 +137,10 @@ impl Reader<'_> {
         &mut self,
         ids: &[CategoryId],
     ) -> Result<HashSet<CategoryId>> {
-        let mut used = HashSet::new();
         if ids.is_empty() {
-            return Ok(used);
+            return Ok(HashSet::new());
         }
-        for table in [Transaction::TABLE, Rule::TABLE, Budget::TABLE] {
-            used.extend(self.ids_in_column(table, "category_id", ids).await?);
-        }
+        let mut used = self.ids_in_any_table("category_id", ids).await?;
         let splits = TransactionFilter {
             is_split: Some(true),
             ..TransactionFilter::default()
@@ -154,26 +151,32 @@ impl Reader<'_> {
         Ok(used)
     }
 
-    async fn ids_in_column<I: Id>(
-        &mut self,
-        table: &str,
-        column: &str,
-        ids: &[I],
-    ) -> Result<HashSet<I>> {
+    /// Those of the ids that any table has in a column of this name.
+    async fn ids_in_any_table<I: Id>(&mut self, column: &str, ids: &[I]) -> Result<HashSet<I>> {
         if ids.is_empty() {
             return Ok(HashSet::new());
         }
-        let sql = format!(
-            "SELECT DISTINCT {column} FROM {table} WHERE ledger_id = $1 AND {column} IN ({})",
-            id_list(ids)
-        );
-        let found: Vec<i64> = sqlx::query_scalar(AssertSqlSafe(sql))
+        let condition = format!("ledger_id = $1 AND {column} IN ({})", id_list(ids));
+        let selects: Vec<String> = tables_with(column)
+            .iter()
+            .map(|table| format!("SELECT DISTINCT {column} FROM {table} WHERE {condition}"))
+            .collect();
+        let found: Vec<i64> = sqlx::query_scalar(AssertSqlSafe(selects.join(" UNION ")))
             .persistent(false)
             .bind(self.ledger_id())
             .fetch_all(self.connection())
             .await?;
         Ok(found.into_iter().map(I::from).collect())
     }
+}
+
+fn tables_with(column: &str) -> Vec<&'static str> {
+    fn table_of<R: Row>(_: &[Edit<R>], column: &str) -> Option<&'static str> {
+        R::COLUMNS.contains(&column).then_some(R::TABLE)
+    }
+    let mut tables = Vec::new();
+    for_each_table!(edits in ChangeSet::default() => tables.extend(table_of(&edits, column)));
+    tables
 }
 
 /// The home currency, if chosen, and the remembered facts, oldest first. It is one query, since
@@ -184,22 +187,20 @@ pub(crate) async fn home_and_facts(
 ) -> Result<(Option<Currency>, Vec<String>)> {
     #[derive(FromRow)]
     struct NoteRow {
-        id: i64,
-        text: String,
+        currency: Option<String>,
+        fact: Option<String>,
     }
-    let mut rows: Vec<NoteRow> = sqlx::query_as(
-        "SELECT id, currency AS text FROM home_currencies JOIN ledger_members USING (ledger_id) WHERE user_id = $1 \
-         UNION ALL SELECT id, fact FROM memories JOIN ledger_members USING (ledger_id) WHERE user_id = $1 \
+    let rows: Vec<NoteRow> = sqlx::query_as(
+        "SELECT id, currency, NULL AS fact FROM home_currencies JOIN ledger_members USING (ledger_id) WHERE user_id = $1 \
+         UNION ALL SELECT id, NULL, fact FROM memories JOIN ledger_members USING (ledger_id) WHERE user_id = $1 \
          ORDER BY id",
     )
     .bind(user.0)
     .fetch_all(store.reader())
     .await?;
-    let mut home = None;
-    if rows.first().is_some_and(|row| row.id == HomeCurrency::ID.0) {
-        home = Some(rows.remove(0).text.parse()?);
-    }
-    Ok((home, rows.into_iter().map(|row| row.text).collect()))
+    let code = rows.iter().find_map(|row| row.currency.as_deref());
+    let home = code.map(str::parse).transpose()?;
+    Ok((home, rows.into_iter().filter_map(|row| row.fact).collect()))
 }
 
 fn stored_date(text: &str) -> sqlx::Result<Date> {

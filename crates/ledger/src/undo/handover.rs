@@ -112,18 +112,22 @@ impl Handover {
             .filter_map(|id| stored.remove(id))
             .collect();
 
-        edits.retain_mut(|edit| {
+        for edit in std::mem::take(edits) {
             let now = stored.remove(&edit.id());
-            self.fit_edit(edit, now)
-        });
+            edits.extend(self.fitted(edit, now));
+        }
         edits.extend(leaving.into_iter().map(Edit::delete));
         Ok(())
     }
 
-    /// Fits the edit to the row as it is `now`, and says whether it is still to be made.
-    fn fit_edit(&self, edit: &mut Edit<Transaction>, now: Option<Transaction>) -> bool {
+    /// The edit, for the row as it is `now`. `None` if it is no longer to be made.
+    fn fitted(
+        &self,
+        mut edit: Edit<Transaction>,
+        now: Option<Transaction>,
+    ) -> Option<Edit<Transaction>> {
         let Some(then) = edit.before.as_deref() else {
-            return true;
+            return Some(edit);
         };
         let stays_as_it_is = if edit.is_delete() {
             self.staying.contains(&then.id)
@@ -132,16 +136,17 @@ impl Handover {
                 .is_some_and(|other| self.staying.contains(&other))
         };
         if stays_as_it_is {
-            return false;
+            return None;
         }
         let Some(now) = now else {
             // Deleting a row that has gone is left in, to be reported as a conflict.
-            return edit.is_delete() && !self.inherited.contains(&then.id.0);
+            let is_conflict = edit.is_delete() && !self.inherited.contains(&then.id.0);
+            return is_conflict.then_some(edit);
         };
         if is_only_refiled(&now, then) {
             edit.before = Some(Box::new(now));
         }
-        edit.before != edit.after
+        (edit.before != edit.after).then_some(edit)
     }
 
     /// A side of a transfer that stays alone goes back to what its own import made of it.
@@ -291,7 +296,8 @@ impl Handover {
     }
 }
 
-/// Redoing an import took back what it had handed over. The inverse of that redo lists it again.
+/// For an import that was undone and then redone: the rows that its first undo handed to other
+/// imports. The redo took them off those imports' lists, so its inverse would put them back on.
 fn taken_back(edits: &[Edit<Import>]) -> Vec<i64> {
     let mut ids = Vec::new();
     for edit in edits {

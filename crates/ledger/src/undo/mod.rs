@@ -1,5 +1,7 @@
 //! Undo and redo: applying a change's inverse, less whatever later changes still need.
 
+mod conflict;
 mod handover;
 mod redo;
 mod reverse;
+mod sparing;

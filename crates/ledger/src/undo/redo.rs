@@ -5,9 +5,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::change::{ChangeSet, Edit};
 use crate::error::Result;
-use crate::ids::TransactionId;
-use crate::rows::{Day, Import, ImportedLine, ImportedPart, NEAR_DAYS, Row};
+use crate::ids::{AccountId, TransactionId};
+use crate::rows::{Account, Day, Import, ImportedLine, ImportedPart, NEAR_DAYS, Row};
 use crate::tables::{Activity, Reader, Which};
+
+/// Two accounts can have a few equal amounts by chance. With this many, they are one account.
+const SAME_ACCOUNT_PERCENT: usize = 75;
 
 /// `redo` is the inverse of the change `undo`.
 pub(super) async fn check_not_imported_since(
@@ -18,51 +21,43 @@ pub(super) async fn check_not_imported_since(
     let Some(import) = recorded_import(redo) else {
         return Ok(());
     };
-    let added: HashSet<TransactionId> = redo
-        .transactions
-        .iter()
-        .filter(|edit| edit.is_insert())
-        .map(Edit::id)
-        .collect();
-    for later in ledger
-        .log_lines(Which::StandingAfterRevision(undo.revision), usize::MAX)
-        .await?
-    {
-        let changes = ledger.change(later.id).await?;
-        let Some(other) = recorded_import(&changes) else {
-            continue;
-        };
-        for ours in &import.contents.parts {
-            // With this account gone, the same statement would have made one of its own.
-            let recreates_account = redo
-                .accounts
-                .iter()
-                .any(|edit| edit.is_insert() && edit.id() == ours.account_id);
-            let would_double = other.contents.parts.iter().any(|theirs| {
-                let overlap = Overlap::of(ours, &added, theirs);
-                if ours.account_id == theirs.account_id {
-                    overlap.repeated > 0
-                } else {
-                    recreates_account && overlap.is_mostly_repeated()
-                }
-            });
-            if would_double {
-                return Err(Import::stale(
-                    other.id,
-                    "has since added some of the same rows",
-                ));
-            }
+    let inserts = redo.transactions.iter().filter(|edit| edit.is_insert());
+    let redone = Redone {
+        import,
+        added: inserts.map(Edit::id).collect(),
+        accounts: ledger
+            .all::<Account>()
+            .await?
+            .iter()
+            .map(|account| account.id)
+            .collect(),
+    };
+    let later = Which::StandingAfterRevision(undo.revision);
+    for line in ledger.log_lines(later, usize::MAX).await? {
+        let changes = ledger.change(line.id).await?;
+        if let Some(other) = recorded_import(&changes)
+            && redone.would_double(other)
+        {
+            return Err(Import::stale(
+                other.id,
+                "has since added some of the same rows",
+            ));
         }
     }
     Ok(())
 }
 
 fn recorded_import(changes: &ChangeSet) -> Option<&Import> {
-    changes
-        .imports
-        .iter()
-        .find(|edit| edit.is_insert())
-        .map(Edit::row)
+    let edit = changes.imports.iter().find(|edit| edit.is_insert())?;
+    Some(edit.row())
+}
+
+struct Redone<'a> {
+    import: &'a Import,
+    /// The transactions that it would add.
+    added: HashSet<TransactionId>,
+    /// The accounts that exist without it.
+    accounts: HashSet<AccountId>,
 }
 
 /// How the rows that a redo would add compare with another statement.
@@ -70,14 +65,38 @@ fn recorded_import(changes: &ChangeSet) -> Option<&Import> {
 struct Overlap {
     /// Those on the days that the other covers, or like one of its rows.
     shared: usize,
-    /// Those of which the other has the amount, within a few days.
+    /// Those that are like one of its rows.
     repeated: usize,
 }
 
-impl Overlap {
-    fn of(ours: &ImportedPart, added: &HashSet<TransactionId>, theirs: &ImportedPart) -> Self {
-        let mut overlap = Self::default();
-        let Some(their_days) = theirs.days() else {
+impl Redone<'_> {
+    fn would_double(&self, other: &Import) -> bool {
+        // A bank's formats may date one payment differently. One format always dates it alike.
+        let is_same_format = self.import.contents.layout == other.contents.layout;
+        let leeway = if is_same_format { 0 } else { NEAR_DAYS };
+        self.import.contents.parts.iter().any(|ours| {
+            let mut their_parts = other.contents.parts.iter();
+            their_parts.any(|theirs| self.part_would_double(ours, theirs, leeway))
+        })
+    }
+
+    fn part_would_double(&self, ours: &ImportedPart, theirs: &ImportedPart, leeway: Day) -> bool {
+        let Overlap { shared, repeated } = self.overlap(ours, theirs, leeway);
+        if repeated == 0 {
+            return false;
+        }
+        if ours.account_id == theirs.account_id {
+            return true;
+        }
+        // Theirs may have been made in place of ours, which was undone, or been merged into ours.
+        let is_either_gone = !self.accounts.contains(&ours.account_id)
+            || !self.accounts.contains(&theirs.account_id);
+        is_either_gone && repeated * 100 >= shared * SAME_ACCOUNT_PERCENT
+    }
+
+    fn overlap(&self, ours: &ImportedPart, theirs: &ImportedPart, leeway: Day) -> Overlap {
+        let mut overlap = Overlap::default();
+        let (Some(our_days), Some(their_days)) = (ours.days(), theirs.days()) else {
             return overlap;
         };
         let payments: BTreeSet<(i64, Day)> = theirs
@@ -85,15 +104,16 @@ impl Overlap {
             .iter()
             .map(|line| (line.flow, line.day))
             .collect();
+        // Statements that only follow each other share no payment, however alike two are.
         let is_repeated = |line: &ImportedLine| {
-            let near = (line.flow, line.day - NEAR_DAYS)..=(line.flow, line.day + NEAR_DAYS);
-            payments.range(near).next().is_some()
+            let near = (line.flow, line.day - leeway)..=(line.flow, line.day + leeway);
+            let mut equal_amounts = payments.range(near);
+            equal_amounts.any(|(_, day)| our_days.contains(day) || their_days.contains(&line.day))
         };
-        for line in ours
-            .lines
-            .iter()
-            .filter(|line| added.contains(&line.transaction_id))
-        {
+        for line in &ours.lines {
+            if !self.added.contains(&line.transaction_id) {
+                continue;
+            }
             if is_repeated(line) {
                 overlap.repeated += 1;
                 overlap.shared += 1;
@@ -102,9 +122,5 @@ impl Overlap {
             }
         }
         overlap
-    }
-
-    fn is_mostly_repeated(&self) -> bool {
-        self.repeated > 0 && self.repeated * 4 >= self.shared * 3
     }
 }

@@ -6,17 +6,17 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::references;
 use crate::change::{ChangeSet, Edit, afters, befores, for_each_table};
 use crate::error::{Error, Result};
-use crate::ids::{ChangeId, TransactionId};
+use crate::ids::TransactionId;
 use crate::links::{Obstacle, bears_on_link, obstacle};
 use crate::rows::{MAX_MEMORIES, Memory, Row, Transaction, TransactionType};
-use crate::tables::Reader;
+use crate::tables::{Reader, Which};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Direction {
     /// A new change, or a redo.
     Forward,
-    /// The undo of this change.
-    Back(ChangeId),
+    /// The undo of the change that made this revision.
+    Back { revision: i64 },
 }
 
 pub(crate) async fn check(
@@ -119,30 +119,47 @@ async fn check_files(
     changes: &ChangeSet,
     direction: Direction,
 ) -> Result<()> {
-    let files_before: HashSet<&str> = befores(&changes.transactions).filter_map(file_of).collect();
-    let mut attached: BTreeSet<&str> = afters(&changes.transactions).filter_map(file_of).collect();
-    attached.retain(|file| !files_before.contains(file));
+    let attached = newly_attached_files(changes);
     if attached.is_empty() {
         return Ok(());
     }
     let edited: HashSet<TransactionId> = changes.transactions.iter().map(Edit::id).collect();
-    let logs_it_again = |other: &Transaction| {
+    let is_another_record = |other: &Transaction| {
         // The importer knows the rows of a statement again by itself.
         let is_statement_row = other.is_imported() && !changes.imports.is_empty();
-        let is_other_change = match direction {
-            Direction::Forward => true,
-            // Rows from before the change are the same file's other receipts. Ids grow with time.
-            Direction::Back(change) => other.id.0 > change.0,
-        };
-        !edited.contains(&other.id) && !is_statement_row && is_other_change
+        !edited.contains(&other.id) && !is_statement_row
     };
     for file in attached {
         let rows = ledger.transactions_with_file(file).await?;
-        if let Some(other) = rows.iter().find(|row| logs_it_again(row)) {
+        let Some(other) = rows.into_iter().rfind(is_another_record) else {
+            continue;
+        };
+        let is_logged_again = match direction {
+            Direction::Forward => true,
+            // Otherwise the other row is another receipt of the same photo.
+            Direction::Back { revision } => was_attached_since(ledger, file, revision).await?,
+        };
+        if is_logged_again {
             return Err(Transaction::stale(other.id, "already records this receipt"));
         }
     }
     Ok(())
+}
+
+async fn was_attached_since(ledger: &mut Reader<'_>, file: &str, revision: i64) -> Result<bool> {
+    let later = Which::StandingAfterRevision(revision);
+    for line in ledger.log_lines(later, usize::MAX).await? {
+        if newly_attached_files(&ledger.change(line.id).await?).contains(file) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn newly_attached_files(changes: &ChangeSet) -> BTreeSet<&str> {
+    let before: BTreeSet<&str> = befores(&changes.transactions).filter_map(file_of).collect();
+    let after: BTreeSet<&str> = afters(&changes.transactions).filter_map(file_of).collect();
+    &after - &before
 }
 
 fn file_of(row: &Transaction) -> Option<&str> {

@@ -46,6 +46,41 @@ pub(crate) async fn affected_by(ledger: &mut Reader<'_>, changes: &ChangeSet) ->
     Ok(unsettled)
 }
 
+/// For the rate edits of an undo or a redo. Other links may since have replaced or removed a rate
+/// that the user did not type, which is no conflict.
+pub(crate) async fn fit_to_stored(
+    ledger: &mut Reader<'_>,
+    edits: &mut Vec<Edit<Rate>>,
+    unsettled: &Unsettled,
+) -> Result<()> {
+    let ids: Vec<RateId> = edits.iter().map(Edit::id).collect();
+    let mut stored = stored_rates(ledger, &ids).await?;
+    for mut edit in std::mem::take(edits) {
+        let current = stored.remove(&edit.id());
+        let is_users_own = is_typed(edit.before.as_deref()) || is_typed(edit.after.as_deref());
+        let follows_links = unsettled.contains_key(&edit.id());
+        if follows_links && !is_users_own && is_typed(current.as_ref()) {
+            continue;
+        }
+        if !is_users_own && (follows_links || current.is_none()) {
+            edit.before = current.map(Box::new);
+        }
+        if edit.before != edit.after {
+            edits.push(edit);
+        }
+    }
+    Ok(())
+}
+
+fn is_typed(rate: Option<&Rate>) -> bool {
+    rate.is_some_and(|rate| rate.source == RateSource::Typed)
+}
+
+async fn stored_rates(ledger: &mut Reader<'_>, ids: &[RateId]) -> Result<HashMap<RateId, Rate>> {
+    let rates: Vec<Rate> = ledger.by_ids(ids).await?;
+    Ok(rates.into_iter().map(|rate| (rate.id, rate)).collect())
+}
+
 /// Writes what those rates should now be, and returns the edits that this took.
 pub(crate) async fn settle(
     ledger: &mut Writer<'_>,
@@ -60,9 +95,7 @@ pub(crate) async fn settle(
     let implied = ImpliedRates::of(linked.iter().chain(&later_sides));
 
     let ids: Vec<RateId> = unsettled.keys().copied().collect();
-    let stored: Vec<Rate> = ledger.by_ids(&ids).await?;
-    let mut stored: HashMap<RateId, Rate> =
-        stored.into_iter().map(|rate| (rate.id, rate)).collect();
+    let mut stored = stored_rates(ledger, &ids).await?;
     let mut edits = Vec::new();
     for id in ids {
         let current = stored.remove(&id);

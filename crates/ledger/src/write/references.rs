@@ -16,8 +16,8 @@ pub(crate) struct References {
 }
 
 impl References {
-    /// A new table that refers to either also belongs in [`redirect`], and in
-    /// `Reader::accounts_in_use` or `Reader::categories_in_use`.
+    /// The rows of a new table that refers to either must also follow a merge and a delete, in
+    /// `draft/accounts.rs` or `draft/categories.rs`. Until they do, [`check`] refuses those.
     pub fn of(changes: &ChangeSet) -> Self {
         let ChangeSet {
             transactions,
@@ -56,18 +56,31 @@ pub(super) fn redirect(
     accounts: &HashMap<AccountId, AccountId>,
     categories: &HashMap<CategoryId, CategoryId>,
 ) {
+    let ChangeSet {
+        transactions,
+        rules,
+        budgets,
+        summary: _,
+        home_currencies: _,
+        accounts: _,
+        categories: _,
+        rates: _,
+        memories: _,
+        imports: _,
+        dismissals: _,
+    } = changes;
     let category = |id: CategoryId| categories.get(&id).copied().unwrap_or(id);
-    for row in afters_mut(&mut changes.transactions) {
+    for row in afters_mut(transactions) {
         row.account_id = accounts
             .get(&row.account_id)
             .copied()
             .unwrap_or(row.account_id);
         row.replace_categories(|id| Some(category(id)));
     }
-    for rule in afters_mut(&mut changes.rules) {
+    for rule in afters_mut(rules) {
         rule.category_id = rule.category_id.map(category);
     }
-    for budget in afters_mut(&mut changes.budgets) {
+    for budget in afters_mut(budgets) {
         budget.category_id = category(budget.category_id);
     }
 }

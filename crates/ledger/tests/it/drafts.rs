@@ -105,3 +105,20 @@ async fn input_past_a_bound_is_refused() {
     };
     assert!(draft.log(&too_long).is_err());
 }
+
+#[tokio::test]
+async fn a_transfer_takes_no_category() {
+    let books = Books::new().await;
+    let moved = NewTransaction {
+        kind: TransactionType::Transfer,
+        ..spent("10", "Savings")
+    };
+    let id = books.log(moved).await;
+    assert!(
+        books
+            .preview(async |d| d.recategorize(&[id], "Dining").await)
+            .await
+            .is_empty()
+    );
+    assert_eq!(books.state().await.categories, []);
+}

@@ -117,3 +117,39 @@ async fn a_broken_link_is_not_stored_however_it_was_made() {
     assert_eq!(books.rows(TOTAL).await, json!([[0, null]]));
     books.apply(&whole).await.unwrap();
 }
+
+#[tokio::test]
+async fn undo_gets_past_a_deleted_rate_that_its_link_has_brought_back() {
+    let books = Books::new().await;
+    let empty = books.state().await;
+    let (_, row) = exchange(&books, "100", "15000").await;
+    let rate = Rate::id_for(day("2026-03-10"), Currency::USD, Currency::JPY);
+    books.change(async |d| d.delete_rate(rate).await).await;
+    books.change(async |d| d.delete(&[row]).await).await;
+
+    for _ in 0..3 {
+        books.undo_latest().await.unwrap();
+    }
+    assert_eq!(books.state().await, empty);
+}
+
+#[tokio::test]
+async fn published_rates_can_be_undone_after_exchanges_have_replaced_one() {
+    let books = Books::new().await;
+    let value = "149".parse().unwrap();
+    let rate = Rate::new(
+        day("2026-03-10"),
+        Currency::USD,
+        Currency::JPY,
+        value,
+        RateSource::Ecb,
+    );
+    let published = books.change(async |d| d.set_rates(vec![rate]).await).await;
+    let (first, _) = exchange(&books, "100", "15000").await;
+    let (second, _) = exchange(&books, "50", "8000").await;
+
+    for change in [first, second, published] {
+        books.undo(change).await.unwrap();
+    }
+    assert_eq!(books.rows(RATES).await, json!([]));
+}

@@ -109,6 +109,51 @@ async fn undo_restores_the_ledger_exactly() {
 }
 
 #[tokio::test]
+async fn undo_and_redo_in_any_order_do_their_work_or_change_nothing() {
+    for seed in 0..4 {
+        let books = Books::new().await;
+        let mut random = Rng::with_seed(seed);
+        for _ in 0..40 {
+            change_at_random(&books, &mut random).await;
+            let recent = books.read().await.activity(None, 6).await.unwrap();
+            let before = books.state().await;
+            match books.undo(random.choice(&recent).unwrap().id).await {
+                Ok(_) => assert_rates_follow_links(&books.state().await, seed),
+                Err(Error::Conflict(_) | Error::AlreadyUndone) => {
+                    assert_eq!(books.state().await, before, "seed {seed}");
+                }
+                Err(error) => panic!("seed {seed}: {error}"),
+            }
+        }
+    }
+}
+
+/// Each link's day has a rate, and each rate from a transfer has its link.
+fn assert_rates_follow_links(state: &ChangeSet, seed: u64) {
+    let rows: Vec<&Transaction> = afters(&state.transactions).collect();
+    let other_side = |row: &Transaction| {
+        rows.iter()
+            .find(|other| Some(other.id) == row.counterpart_id)
+    };
+    let implied: Vec<Rate> = rows
+        .iter()
+        .filter_map(|row| implied_rate(row, other_side(row)?))
+        .collect();
+    for rate in &implied {
+        assert!(
+            state.rates.iter().any(|edit| edit.id() == rate.id),
+            "seed {seed}: {rate:?}"
+        );
+    }
+    for rate in afters(&state.rates) {
+        assert!(
+            rate.source != RateSource::Transfer || implied.contains(rate),
+            "seed {seed}: {rate:?}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_sandbox_patched_from_another_process_equals_a_rebuilt_one() {
     let books = Books::new().await;
     let mut random = Rng::with_seed(11);

@@ -128,3 +128,46 @@ async fn redo_does_not_log_a_receipt_that_has_been_logged_again_since() {
     assert!(matches!(error, Error::Conflict(_)), "{error}");
     assert_eq!(books.rows(TOTAL).await, json!([[1, 12]]));
 }
+
+#[tokio::test]
+async fn undo_does_not_bring_back_a_receipt_that_an_older_row_has_taken_since() {
+    let books = Books::new().await;
+    let older = books.log(spent("12", "Dining")).await;
+    let file_id = Some("receipt".to_owned());
+    let logged = books
+        .log(NewTransaction {
+            file_id: file_id.clone(),
+            ..spent("12", "Dining")
+        })
+        .await;
+    let deletion = books.change(async |d| d.delete(&[logged]).await).await;
+    books
+        .change(async |d| {
+            let row = d.transaction(older).await?;
+            d.replace(row.clone(), Transaction { file_id, ..row })
+        })
+        .await;
+
+    assert!(matches!(
+        books.undo(deletion).await,
+        Err(Error::Conflict(_))
+    ));
+    assert_eq!(books.rows(TOTAL).await, json!([[1, 12]]));
+}
+
+#[tokio::test]
+async fn one_of_two_receipts_on_a_photo_can_be_deleted_and_brought_back() {
+    let books = Books::new().await;
+    let receipt = NewTransaction {
+        file_id: Some("photo".into()),
+        ..spent("12", "Dining")
+    };
+    books
+        .change(async |d| d.log(&receipt).and(d.log(&receipt)))
+        .await;
+    let first = books.state().await.transactions[0].id();
+    books.change(async |d| d.delete(&[first]).await).await;
+
+    books.undo_latest().await.unwrap();
+    assert_eq!(books.rows(TOTAL).await, json!([[2, 24]]));
+}

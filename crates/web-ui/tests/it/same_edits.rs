@@ -285,6 +285,11 @@ async fn always_filing_a_payee_keeps_the_name_that_its_rule_gives() {
     twins
         .assert_same_as("categorize_payees", json!({ "payees": payees }))
         .await;
+    let rules = twins
+        .by_tool
+        .rows("SELECT payee, category FROM rules")
+        .await;
+    assert_eq!(rules, json!([["The Kettle", "Cafes"]]));
 }
 
 #[tokio::test]
