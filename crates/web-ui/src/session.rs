@@ -1,7 +1,9 @@
 //! The cookie that keeps a browser signed in.
 
-use axum::http::{HeaderMap, HeaderName, header};
-use axum_extra::extract::CookieJar;
+use std::time::Duration;
+
+use axum::http::HeaderMap;
+use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use store::UserId;
 use store::credentials::{self, Kind};
 
@@ -9,30 +11,30 @@ use crate::{App, Result};
 
 const COOKIE: &str = "bursar_session";
 
-type SetCookie = [(HeaderName, String); 1];
-
 pub fn secret(headers: &HeaderMap) -> Option<String> {
     let cookies = CookieJar::from_headers(headers);
     Some(cookies.get(COOKIE)?.value().to_owned())
 }
 
-pub async fn start(app: &App, user: UserId) -> Result<SetCookie> {
+pub async fn start(app: &App, user: UserId) -> Result<CookieJar> {
     let secret = credentials::issue(&app.store, user, Kind::Session, "").await?;
-    Ok(set_cookie(app, &secret, Kind::Session.lifetime_ms() / 1000))
+    let lifetime = Duration::from_millis(Kind::Session.lifetime_ms() as u64);
+    Ok(set_cookie(app, secret, lifetime))
 }
 
-pub async fn end(app: &App, headers: &HeaderMap) -> Result<SetCookie> {
+pub async fn end(app: &App, headers: &HeaderMap) -> Result<CookieJar> {
     if let Some(secret) = secret(headers) {
         credentials::consume(&app.store, Kind::Session, &secret).await?;
     }
-    Ok(set_cookie(app, "", 0))
+    Ok(set_cookie(app, String::new(), Duration::ZERO))
 }
 
-fn set_cookie(app: &App, secret: &str, seconds: i64) -> SetCookie {
-    let mut cookie =
-        format!("{COOKIE}={secret}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax");
-    if app.public_url.scheme() == "https" {
-        cookie += "; Secure";
-    }
-    [(header::SET_COOKIE, cookie)]
+fn set_cookie(app: &App, secret: String, lifetime: Duration) -> CookieJar {
+    let cookie = Cookie::build((COOKIE, secret))
+        .path("/")
+        .max_age(lifetime.try_into().expect("a session lasts only days"))
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(app.public_url.scheme() == "https");
+    CookieJar::new().add(cookie)
 }

@@ -57,7 +57,7 @@ async fn a_session_has_a_safe_cookie_and_ends_by_sign_out_or_with_time() {
     let response = sign_in(&server, " Owner ", PASSWORD).await;
     let cookie = response.headers()["set-cookie"].to_str().unwrap();
     assert!(
-        cookie.ends_with("; Path=/; Max-Age=2592000; HttpOnly; SameSite=Lax; Secure"),
+        cookie.ends_with("; HttpOnly; SameSite=Lax; Secure; Path=/; Max-Age=2592000"),
         "{cookie}"
     );
     let session = other.with_cookie_from(&response);
