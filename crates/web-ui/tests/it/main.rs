@@ -4,6 +4,7 @@ mod api;
 mod chat;
 mod guards;
 mod insights;
+mod mcp;
 mod router_walk;
 mod same_edits;
 mod support;
