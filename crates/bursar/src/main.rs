@@ -2,11 +2,13 @@
 
 mod built_in_skills;
 mod commands;
+mod connections;
 mod dotenv;
 mod eval;
 mod logging;
 mod secret_key;
 mod settings;
+mod signals;
 mod terminal;
 mod wiring;
 
@@ -19,7 +21,7 @@ use clap::Parser;
 use commands::Cli;
 use settings::Settings;
 
-/// Parsing a model's stream and moving rows are mostly allocation, SQLite's included.
+/// Parsing a model's stream and moving rows are mostly allocation.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -48,6 +50,7 @@ async fn run() -> Result<ExitCode> {
     // Otherwise a server that has gone quiet keeps the memory of its last import.
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let cli = Cli::parse();
+    cli.enter_directory()?;
     let settings = Settings::load()?;
     logging::start(&settings)?;
     cli.run(settings).await

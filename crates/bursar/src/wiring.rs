@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use agent::Agent;
 use agent::model::SecretKey;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use finance_tools::Finance;
 use reports::Reports;
 use skills_core::Mode;
@@ -15,14 +15,50 @@ use store::Store;
 use crate::settings::Settings;
 use crate::{built_in_skills, secret_key};
 
+const SQLITE_FILE: &str = "bursar.db";
+const POSTGRES_FAILED: &str = "cannot open the database in DATABASE_URL";
+
+/// Creates the database if there is none.
 pub async fn open_store(settings: &Settings) -> Result<Store> {
     if let Some(url) = settings.get("DATABASE_URL") {
-        return Store::postgres(url, schema::MIGRATIONS)
+        let store = Store::postgres(url, schema::MIGRATIONS)
             .await
-            .context("cannot open the database in DATABASE_URL");
+            .context(POSTGRES_FAILED)?;
+        return Ok(match settings.data_dir() {
+            Ok(folder) => store.with_data_folder(folder),
+            Err(_) => store,
+        });
     }
-    let file = private_data_dir(settings)?.join("bursar.db");
+    let file = private_data_dir(settings)?.join(SQLITE_FILE);
+    if !file.exists() {
+        tracing::info!("starting a new database, {}", file.display());
+    }
     Ok(Store::sqlite(&file, schema::MIGRATIONS).await?)
+}
+
+/// An assistant or a scheduled job that lacks the server's settings looks in the wrong place. What
+/// it did with an empty ledger there would look like success.
+pub async fn open_existing_store(settings: &Settings) -> Result<Store> {
+    let (place, exists) = match settings.get("DATABASE_URL") {
+        Some(url) => {
+            let exists = Store::is_in_postgres(url).await.context(POSTGRES_FAILED)?;
+            ("the one in DATABASE_URL".to_owned(), exists)
+        }
+        None => {
+            let file = std::path::absolute(settings.data_dir()?.join(SQLITE_FILE))?;
+            (file.display().to_string(), file.exists())
+        }
+    };
+    if exists {
+        let store = open_store(settings).await?;
+        if !store.users().await?.is_empty() {
+            return Ok(store);
+        }
+    }
+    bail!(
+        "the database is empty or missing ({place}). Give this command the server's settings: \
+         BURSAR_DATA_DIR or DATABASE_URL, or --directory with the folder that has its .env"
+    )
 }
 
 pub fn build_agent(settings: &Settings, reports: &Reports) -> Result<Agent> {

@@ -10,9 +10,9 @@ use sqlx::{AssertSqlSafe, Executor};
 
 use crate::copy::{Table, copy_rows, tables};
 use crate::error::{Error, Result, has_code};
-use crate::files::Scratch;
 use crate::migration::Migration;
 use crate::pool::{Store, Tx};
+use crate::scratch::Scratch;
 
 const CHECKSUM_BYTES: u64 = 32;
 const LOCK_NOT_AVAILABLE: &str = "55P03";
@@ -27,7 +27,7 @@ pub struct Backup {
 impl Backup {
     /// The scratch file is made beside `near`.
     pub async fn read(source: impl Read, near: &Path, migrations: &[&[Migration]]) -> Result<Self> {
-        let scratch = Scratch::beside(near)?;
+        let scratch = Scratch::beside(near, None)?;
         let is_whole = unseal(source, &scratch.file).map_err(Error::file(&scratch.file))?;
         if !is_whole {
             return Err(Error::NotABackup);
@@ -47,7 +47,7 @@ impl Backup {
 impl Store {
     /// Writes every user's data, as it is at one moment, to a file that only its owner can read.
     pub async fn back_up(&self, path: &Path) -> Result<()> {
-        let scratch = Scratch::beside(path)?;
+        let scratch = self.scratch_beside(path)?;
         if self.is_shared() {
             self.copy_into_sqlite(&scratch.file).await?;
         } else {

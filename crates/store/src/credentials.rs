@@ -20,6 +20,8 @@ pub enum Kind {
     SignInLink,
     /// Held by the owner until someone uses it.
     Invite,
+    /// Lets a user in, as often as it takes, until they have chosen a password.
+    SetupLink,
 }
 
 impl Kind {
@@ -28,7 +30,7 @@ impl Kind {
             Self::Session => 30 * DAY_MS,
             Self::ApiToken | Self::McpToken => i64::MAX,
             Self::SignInLink => DAY_MS,
-            Self::Invite => 7 * DAY_MS,
+            Self::Invite | Self::SetupLink => 7 * DAY_MS,
         }
     }
 }
@@ -92,7 +94,7 @@ pub async fn holder(store: &Store, kind: Kind, secret: &str) -> sqlx::Result<Opt
         password_hash: Option<String>,
     }
     let row: Option<HolderRow> = sqlx::query_as(
-        "SELECT users.id AS id, users.name AS name, time_zone, locale, password_hash \
+        "SELECT users.id AS id, users.name AS name, time_zone, locale, role, password_hash \
          FROM credentials JOIN users ON users.id = user_id \
          WHERE hash = $1 AND kind = $2 AND expires_at > $3",
     )
@@ -120,6 +122,23 @@ pub async fn consume(store: &Store, kind: Kind, secret: &str) -> sqlx::Result<Op
     Ok(users.first().copied().map(UserId))
 }
 
+/// Turns an invitation into the setup link of the user who accepted it. Of two callers at once,
+/// only one gets `true`.
+pub async fn claim_invitation(store: &Store, secret: &str, user: UserId) -> sqlx::Result<bool> {
+    let claimed = sqlx::query(
+        "UPDATE credentials SET user_id = $1, kind = $2 \
+         WHERE hash = $3 AND kind = $4 AND expires_at > $5",
+    )
+    .bind(user.0)
+    .bind(Kind::SetupLink.as_ref())
+    .bind(hash(secret))
+    .bind(Kind::Invite.as_ref())
+    .bind(store.clock().now_ms())
+    .execute(store.writer())
+    .await?;
+    Ok(claimed.rows_affected() > 0)
+}
+
 pub async fn list(store: &Store, user: UserId, kind: Kind) -> sqlx::Result<Vec<Listed>> {
     sqlx::query_as(
         "SELECT id, name, created_at FROM credentials \
@@ -145,6 +164,7 @@ pub async fn revoke(store: &Store, user: UserId, id: &str) -> sqlx::Result<bool>
 /// For a restore, which would otherwise bring back one-time links that have since been used.
 pub async fn revoke_links(tx: &mut Tx, user: UserId) -> sqlx::Result<()> {
     revoke_all(tx, user, Kind::SignInLink).await?;
+    revoke_all(tx, user, Kind::SetupLink).await?;
     revoke_all(tx, user, Kind::Invite).await
 }
 

@@ -31,6 +31,10 @@ pub enum Error {
     BadUserName,
     #[error("There is already a user called {0}.")]
     UserExists(String),
+    #[error("Other people use this server, so one of them must become its owner.")]
+    NeedsNewOwner,
+    #[error("{0} is not the owner, and so cannot hand the server over.")]
+    NotTheOwner(String),
 }
 
 impl Error {

@@ -1,12 +1,8 @@
-//! Files that only their owner can read, and that appear whole or not at all.
+//! Files that only their owner can read.
 
-use std::fs::{File, OpenOptions};
+use std::fs::OpenOptions;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
-
-use tempfile::TempDir;
-
-use crate::error::{Error, Result};
+use std::path::Path;
 
 /// SQLite gives its WAL and shared-memory files the mode of the database file.
 pub(crate) fn create_private(path: &Path) -> io::Result<()> {
@@ -40,40 +36,5 @@ pub fn keep_private(path: &Path) {
         {
             tracing::warn!(%error, file = %path.display(), "others can read this file");
         }
-    }
-}
-
-/// An empty private file in a folder of its own, which goes when this is dropped.
-pub(crate) struct Scratch {
-    pub file: PathBuf,
-    folder: TempDir,
-}
-
-impl Scratch {
-    /// On the same disk as `path`, so that it can be moved there.
-    pub fn beside(path: &Path) -> Result<Self> {
-        Self::create(path).map_err(Error::file(path))
-    }
-
-    fn create(beside: &Path) -> io::Result<Self> {
-        let path = std::path::absolute(beside)?;
-        let parent = path.parent().unwrap_or(&path);
-        let folder = tempfile::Builder::new()
-            .prefix(".bursar-")
-            .tempdir_in(parent)?;
-        let file = folder.path().join("scratch.db");
-        create_private(&file)?;
-        Ok(Self { file, folder })
-    }
-
-    pub fn move_to(self, path: &Path) -> io::Result<()> {
-        OpenOptions::new()
-            .write(true)
-            .open(&self.file)?
-            .sync_all()?;
-        std::fs::rename(&self.file, path)?;
-        // The new name must survive a power cut too. Not every system can sync a folder.
-        drop(File::open(self.folder.path().join("..")).and_then(|parent| parent.sync_all()));
-        Ok(())
     }
 }

@@ -19,6 +19,8 @@ mod migration;
 mod open;
 pub mod passwords;
 mod pool;
+pub mod preferences;
+mod scratch;
 mod users;
 
 pub use backup::Backup;
@@ -31,4 +33,5 @@ pub use ids::{ordered_id, ordered_ids, random_id};
 pub use jobs::Job;
 pub use migration::{Migration, Rewrite};
 pub use pool::{Store, Tx};
+pub use scratch::{Scratch, discard_scratch_files};
 pub use users::{OWNER, User, UserId};

@@ -7,7 +7,6 @@ use std::time::Duration;
 use sqlx::{AnyConnection, Executor};
 
 use crate::error::{Error, Result, has_code};
-use crate::files::Scratch;
 use crate::migration::{Migration, Step};
 use crate::pool::Store;
 
@@ -52,7 +51,7 @@ impl Store {
         Ok(())
     }
 
-    async fn applied_versions(
+    pub(crate) async fn applied_versions(
         &self,
         connection: &mut AnyConnection,
     ) -> sqlx::Result<BTreeSet<i64>> {
@@ -100,7 +99,7 @@ impl Store {
     }
 
     async fn keep_copy(&self, path: &Path) -> Result<()> {
-        let scratch = Scratch::beside(path)?;
+        let scratch = self.scratch_beside(path)?;
         self.vacuum_into(&scratch.file).await?;
         scratch.move_to(path).map_err(Error::file(path))?;
         tracing::info!(copy = %path.display(), "copied the database before migrating it");

@@ -9,6 +9,10 @@ const STORE_MIGRATIONS: &[Migration] = &[
     Migration::sql(1, include_str!("../migrations/0001_users.sql")),
     Migration::sql(4, include_str!("../migrations/0004_sign_in.sql")),
     Migration::sql(5, include_str!("../migrations/0005_jobs.sql")),
+    Migration::sql(
+        11,
+        include_str!("../migrations/0011_owner_and_preferences.sql"),
+    ),
 ];
 
 /// A migration that SQL cannot express.

@@ -1,6 +1,6 @@
 //! Opening a database, and bringing it up to date.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,8 +21,6 @@ const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 120000; PRAGMA synchronous = F
 const POSTGRES_CONNECTIONS: u32 = 16;
 /// How long to wait for PostgreSQL before reporting an outage.
 const POSTGRES_WAIT: Duration = Duration::from_secs(5);
-/// A server that loses power mid-write must not hold its row locks against the others for long.
-const POSTGRES_WRITER_SETUP: &str = "SET idle_in_transaction_session_timeout = '60s'";
 
 impl Store {
     /// Opens or creates the file, readable only by its owner, and migrates it. `migrations` has
@@ -48,38 +46,63 @@ impl Store {
                 .max_connections(SQLITE_READERS)
                 .connect_lazy(&url)?,
             writers: pool.max_connections(1).connect_lazy(&url)?,
+            data_folder: file.parent().map(Path::to_owned),
             file: Some(file),
             migrations,
             clock: Clock::default(),
         };
+        store.remove_abandoned_scratch();
         store.migrate().await?;
         Ok(store)
     }
 
     /// Connects and migrates, as [`sqlite`](Self::sqlite) does.
     pub async fn postgres(url: &str, migrations: &[&[Migration]]) -> Result<Self> {
+        let store = Self::connect_postgres(url, migrations).await?;
+        store.migrate().await?;
+        Ok(store)
+    }
+
+    /// Whether a store has been made in this PostgreSQL database. Asking changes nothing.
+    pub async fn is_in_postgres(url: &str) -> Result<bool> {
+        let store = Self::connect_postgres(url, &[]).await?;
+        let applied = store
+            .applied_versions(&mut *store.writers.acquire().await?)
+            .await?;
+        store.close().await;
+        Ok(!applied.is_empty())
+    }
+
+    async fn connect_postgres(url: &str, migrations: &[&[Migration]]) -> Result<Self> {
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             return Err(Error::UnsupportedUrl);
         }
         sqlx::any::install_default_drivers();
-        let connect = |pool: AnyPoolOptions| {
-            pool.max_connections(POSTGRES_CONNECTIONS)
-                .acquire_timeout(POSTGRES_WAIT)
-                .connect_lazy(url)
-        };
+        let pool = AnyPoolOptions::new()
+            .max_connections(POSTGRES_CONNECTIONS)
+            .acquire_timeout(POSTGRES_WAIT);
         // Two pools, so that writers waiting on a row lock never keep a reader waiting.
         let store = Self {
-            readers: connect(AnyPoolOptions::new())?,
-            writers: connect(pool_that_runs(POSTGRES_WRITER_SETUP))?,
+            readers: pool.clone().connect_lazy(url)?,
+            writers: pool.connect_lazy(url)?,
             file: None,
+            data_folder: None,
             migrations: in_order(migrations),
             clock: Clock::default(),
         };
-        match store.migrate().await {
-            Ok(()) => Ok(store),
-            Err(Error::Database(sqlx::Error::PoolTimedOut)) => Err(Error::Unreachable),
-            Err(error) => Err(error),
+        match store.writers.acquire().await {
+            Ok(_connection) => Ok(store),
+            Err(sqlx::Error::PoolTimedOut) => Err(Error::Unreachable),
+            Err(error) => Err(error.into()),
         }
+    }
+
+    /// Gives a store on PostgreSQL a folder in which to keep track of scratch files, and removes
+    /// those that a crash left. One on SQLite uses the folder of its file.
+    pub fn with_data_folder(mut self, folder: PathBuf) -> Self {
+        self.data_folder = Some(folder);
+        self.remove_abandoned_scratch();
+        self
     }
 }
 

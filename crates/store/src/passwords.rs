@@ -24,7 +24,8 @@ pub enum Error {
     #[error("That name or password is wrong.")]
     Wrong,
     #[error(
-        "Too many attempts. Wait {ATTEMPT_WINDOW_MINUTES} minutes, or run `bursar sign-in-link` on the server."
+        "Too many attempts. Wait {ATTEMPT_WINDOW_MINUTES} minutes, or run \
+         `bursar sign-in-link NAME` on the server, with the name that you sign in as."
     )]
     TooManyAttempts,
     #[error("database error: {0}")]
@@ -44,23 +45,36 @@ pub async fn hash(password: String) -> Result<String, Error> {
     }
 }
 
-/// Sets the hash, or clears it, ends the user's sessions and sign-in links, and lifts a lockout.
+/// Sets the hash, or clears it, ends the user's sessions and links, and lifts a lockout.
 pub async fn replace(store: &Store, user: UserId, hash: Option<String>) -> sqlx::Result<()> {
     let mut tx = store.begin().await?;
-    let name: String =
-        sqlx::query_scalar("UPDATE users SET password_hash = $2 WHERE id = $1 RETURNING name")
-            .bind(user.0)
-            .bind(hash)
-            .fetch_one(&mut *tx)
-            .await?;
+    let name: String = sqlx::query_scalar(
+        "UPDATE users SET password_hash = $2, had_password = had_password | $3 \
+         WHERE id = $1 RETURNING name",
+    )
+    .bind(user.0)
+    .bind(hash.as_deref())
+    .bind(i64::from(hash.is_some()))
+    .fetch_one(&mut *tx)
+    .await?;
     forget_attempts(&mut *tx, &name).await?;
     credentials::revoke_all(&mut tx, user, Kind::Session).await?;
     credentials::revoke_all(&mut tx, user, Kind::SignInLink).await?;
+    credentials::revoke_all(&mut tx, user, Kind::SetupLink).await?;
     tx.commit().await
 }
 
 pub async fn is_set(store: &Store, user: UserId) -> sqlx::Result<bool> {
     Ok(stored_hash(store, user).await?.is_some())
+}
+
+/// It stays true after a reset, which tells the user from a newcomer.
+pub async fn was_ever_set(store: &Store, user: UserId) -> sqlx::Result<bool> {
+    let had_password: i64 = sqlx::query_scalar("SELECT had_password FROM users WHERE id = $1")
+        .bind(user.0)
+        .fetch_one(store.reader())
+        .await?;
+    Ok(had_password != 0)
 }
 
 /// A wrong name costs the same time and gets the same answer as a wrong password.

@@ -6,7 +6,13 @@ use std::sync::Arc;
 use sqlx::{Any, AnyPool};
 
 use crate::clock::Clock;
+use crate::error::Result;
 use crate::migration::Migration;
+use crate::scratch::{self, Scratch};
+
+/// A server that loses power mid-write must not hold its row locks against the others for long.
+/// It is set for each transaction, since a pooler may give the next one another connection.
+const POSTGRES_BEGIN: &str = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '60s'";
 
 pub type Tx = sqlx::Transaction<'static, Any>;
 
@@ -17,6 +23,8 @@ pub struct Store {
     pub(crate) writers: AnyPool,
     /// The SQLite file; `None` on PostgreSQL.
     pub(crate) file: Option<PathBuf>,
+    /// Where scratch files are kept track of.
+    pub(crate) data_folder: Option<PathBuf>,
     /// Every crate's, in order.
     pub(crate) migrations: Arc<[Migration]>,
     pub(crate) clock: Clock,
@@ -46,7 +54,7 @@ impl Store {
     /// on PostgreSQL, first update the row that guards what you read.
     pub async fn begin(&self) -> sqlx::Result<Tx> {
         let begin = if self.is_shared() {
-            "BEGIN"
+            POSTGRES_BEGIN
         } else {
             "BEGIN IMMEDIATE"
         };
@@ -72,6 +80,17 @@ impl Store {
     pub async fn close(&self) {
         self.readers.close().await;
         self.writers.close().await;
+    }
+
+    /// For a file that will hold users' data, and is to be moved to `path` once it is whole.
+    pub fn scratch_beside(&self, path: &Path) -> Result<Scratch> {
+        Scratch::beside(path, self.data_folder.as_deref())
+    }
+
+    pub(crate) fn remove_abandoned_scratch(&self) {
+        if let Some(folder) = &self.data_folder {
+            scratch::remove_abandoned(folder);
+        }
     }
 
     /// Copies an SQLite database, as it is at one moment, into an empty file.

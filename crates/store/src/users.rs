@@ -7,10 +7,12 @@ use sqlx::{Executor, FromRow};
 use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::ids::ordered_id;
-use crate::pool::Store;
+use crate::pool::{Store, Tx};
 
-/// The name of the user who runs the server.
+/// The name of the server's first owner.
 pub const OWNER: &str = "owner";
+const OWNER_ROLE: &str = "owner";
+const MEMBER_ROLE: &str = "member";
 const MAX_NAME_CHARS: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,11 +33,13 @@ pub struct User {
     pub time_zone: String,
     /// A BCP 47 tag, such as `pt-PT`.
     pub locale: String,
+    role: String,
 }
 
 impl User {
+    /// Whether they run the server. At most one user does.
     pub fn is_owner(&self) -> bool {
-        self.name == OWNER
+        self.role == OWNER_ROLE
     }
 
     /// An unknown zone counts as UTC.
@@ -52,31 +56,44 @@ impl User {
 impl Store {
     /// The owner, created on first use.
     pub async fn owner(&self) -> Result<User> {
-        if let Some(owner) = self.user_named(OWNER).await? {
+        if let Some(owner) = self.find_owner().await? {
             return Ok(owner);
         }
         match self.add_user(OWNER).await {
             // Another process was quicker.
             Err(Error::UserExists(_)) => {
-                let owner = self.user_named(OWNER).await?;
+                let owner = self.find_owner().await?;
                 Ok(owner.ok_or(sqlx::Error::RowNotFound)?)
             }
             added => added,
         }
     }
 
-    /// Names are case-insensitive.
+    async fn find_owner(&self) -> sqlx::Result<Option<User>> {
+        sqlx::query_as("SELECT id, name, time_zone, locale, role FROM users WHERE role = $1")
+            .bind(OWNER_ROLE)
+            .fetch_optional(self.reader())
+            .await
+    }
+
+    /// Names are case-insensitive. [`OWNER`] counts as taken while the server has an owner.
     pub async fn add_user(&self, name: &str) -> Result<User> {
         let name = name.trim().to_lowercase();
         if !is_valid_name(&name) {
             return Err(Error::BadUserName);
         }
+        let role = if name == OWNER {
+            OWNER_ROLE
+        } else {
+            MEMBER_ROLE
+        };
         let mut added: Vec<User> = sqlx::query_as(
-            "INSERT INTO users (id, name, created_at) VALUES ($1, $2, $3) \
-             ON CONFLICT (name) DO NOTHING RETURNING id, name, time_zone, locale",
+            "INSERT INTO users (id, name, role, created_at) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT DO NOTHING RETURNING id, name, time_zone, locale, role",
         )
         .bind(ordered_id())
         .bind(&name)
+        .bind(role)
         .bind(self.clock.now_ms())
         .fetch_all(self.writer())
         .await?;
@@ -88,14 +105,14 @@ impl Store {
         if name.contains('\0') {
             return Ok(None);
         }
-        sqlx::query_as("SELECT id, name, time_zone, locale FROM users WHERE name = $1")
+        sqlx::query_as("SELECT id, name, time_zone, locale, role FROM users WHERE name = $1")
             .bind(name.trim().to_lowercase())
             .fetch_optional(self.reader())
             .await
     }
 
     pub async fn users(&self) -> sqlx::Result<Vec<User>> {
-        sqlx::query_as("SELECT id, name, time_zone, locale FROM users ORDER BY id")
+        sqlx::query_as("SELECT id, name, time_zone, locale, role FROM users ORDER BY id")
             .fetch_all(self.reader())
             .await
     }
@@ -115,12 +132,44 @@ impl Store {
         Ok(())
     }
 
-    /// Deletes the user and everything they stored.
-    pub async fn delete_user(&self, user: UserId) -> sqlx::Result<()> {
-        sqlx::query("DELETE FROM users WHERE id = $1")
-            .bind(user.0)
-            .execute(self.writer())
+    /// Deletes the user and everything they stored. While there are others, the owner can only
+    /// [`hand_over`](Self::hand_over).
+    pub async fn delete_user(&self, user: &User) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let was_owner = delete_row(&mut tx, user).await?;
+        let others: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM users")
+            .fetch_one(&mut *tx)
             .await?;
+        if was_owner && others > 0 {
+            return Err(Error::NeedsNewOwner);
+        }
+        tx.commit().await?;
+        self.erase_traces().await;
+        Ok(())
+    }
+
+    /// Deletes the owner and everything they stored, and makes `successor` the owner.
+    pub async fn hand_over(&self, owner: &User, successor: &User) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let was_owner = delete_row(&mut tx, owner).await?;
+        if !was_owner {
+            return Err(Error::NotTheOwner(owner.name.clone()));
+        }
+        let promoted = sqlx::query("UPDATE users SET role = $2 WHERE id = $1")
+            .bind(successor.id.0)
+            .bind(OWNER_ROLE)
+            .execute(&mut *tx)
+            .await?;
+        if promoted.rows_affected() == 0 {
+            return Err(Error::NeedsNewOwner);
+        }
+        tx.commit().await?;
+        self.erase_traces().await;
+        Ok(())
+    }
+
+    async fn erase_traces(&self) {
+        self.remove_abandoned_scratch();
         // Deleted rows stay readable in SQLite's free pages and its log until both are rewritten.
         if !self.is_shared()
             && let Err(error) = self
@@ -130,8 +179,16 @@ impl Store {
         {
             tracing::warn!(%error, "deleted a user, but could not clear the file's free pages");
         }
-        Ok(())
     }
+}
+
+/// Returns whether they were the owner, which they may have become since `user` was read.
+async fn delete_row(tx: &mut Tx, user: &User) -> sqlx::Result<bool> {
+    let roles: Vec<String> = sqlx::query_scalar("DELETE FROM users WHERE id = $1 RETURNING role")
+        .bind(user.id.0)
+        .fetch_all(&mut **tx)
+        .await?;
+    Ok(roles == [OWNER_ROLE])
 }
 
 fn is_valid_name(name: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What every handler is given.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -16,6 +17,15 @@ pub struct Services {
     pub agent: Agent,
     /// The address that people open.
     pub public_url: Url,
+    /// `None` if it could not be given without a secret.
+    pub local_command: Option<LocalCommand>,
+}
+
+/// How to run `bursar` on this server's data, from any folder of its machine.
+pub struct LocalCommand {
+    pub program: String,
+    pub arguments: Vec<String>,
+    pub environment: BTreeMap<&'static str, String>,
 }
 
 /// The [`Services`], cheap to clone for each request.

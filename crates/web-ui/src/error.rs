@@ -76,7 +76,10 @@ impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
         match error {
             store::Error::Database(cause) => cause.into(),
-            store::Error::BadUserName | store::Error::UserExists(_) => Self::refused(error),
+            store::Error::BadUserName
+            | store::Error::UserExists(_)
+            | store::Error::NeedsNewOwner
+            | store::Error::NotTheOwner(_) => Self::refused(error),
             _ => Self::internal(error),
         }
     }

@@ -31,7 +31,7 @@ mod skills;
 mod transactions;
 mod upload;
 
-pub use app::Services;
+pub use app::{LocalCommand, Services};
 pub use mcp::McpServer;
 pub use router::{route_paths, router};
 pub use sign_in::departures;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use store::User;
 
 use crate::settings::Settings;
-use crate::wiring::open_store;
+use crate::wiring::open_existing_store;
 
 pub async fn run(settings: &Settings, file: &Path) -> Result<()> {
     let name = file.display();
@@ -18,14 +18,10 @@ pub async fn run(settings: &Settings, file: &Path) -> Result<()> {
         !file.exists(),
         "{name} exists already and was not touched; choose another name"
     );
-    let store = open_store(settings).await?;
+    let store = open_existing_store(settings)
+        .await
+        .context("no backup was written")?;
     let users = store.users().await?;
-    // A scheduled job that lacks the server's settings finds an empty database. A backup of that
-    // would look like success.
-    ensure!(
-        !users.is_empty(),
-        "this database is empty, so no backup was written; check BURSAR_DATA_DIR and DATABASE_URL"
-    );
     store.back_up(file).await.context("no backup was written")?;
     println!("Backed up {} to {name}", describe_data(&users));
     Ok(())

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
-use store::OWNER;
 
 use super::invocation::Invocation;
 use super::{
@@ -15,6 +14,7 @@ use super::{
 };
 use crate::eval::Eval;
 use crate::settings::Settings;
+use crate::signals;
 
 /// A self-hosted personal-finance agent. With no command, it serves the web app.
 #[derive(Parser)]
@@ -24,9 +24,12 @@ use crate::settings::Settings;
     after_help = "Settings come from the environment and from .env; see docs/settings.md."
 )]
 pub struct Cli {
-    /// Act as this user
-    #[arg(long, global = true, value_name = "NAME", default_value = OWNER)]
-    user: String,
+    /// Act as this user [default: owner]
+    #[arg(long, global = true, value_name = "NAME")]
+    user: Option<String>,
+    /// Run as if started in this folder, and read its .env
+    #[arg(long, global = true, value_name = "FOLDER")]
+    directory: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -35,8 +38,8 @@ pub struct Cli {
 enum Command {
     /// Migrate the database and serve the web app and the API
     Serve,
-    /// Print a one-time sign-in link
-    SignInLink,
+    /// Print a one-time link that signs a user in
+    SignInLink { name: Option<String> },
     /// Print a new API token
     Token(token::Token),
     /// Manage users
@@ -70,15 +73,28 @@ enum Command {
 }
 
 impl Cli {
+    pub fn enter_directory(&self) -> Result<()> {
+        let Some(folder) = &self.directory else {
+            return Ok(());
+        };
+        std::env::set_current_dir(folder)
+            .with_context(|| format!("cannot enter {}", folder.display()))
+    }
+
     pub async fn run(self, settings: Settings) -> Result<ExitCode> {
         let invocation = &Invocation {
             settings,
             user_name: self.user,
         };
         let settings = &invocation.settings;
-        match self.command.unwrap_or(Command::Serve) {
+        let command = self.command.unwrap_or(Command::Serve);
+        // The server winds down by itself.
+        if !matches!(command, Command::Serve) {
+            signals::clean_up_when_interrupted()?;
+        }
+        match command {
             Command::Serve => serve::run(settings).await?,
-            Command::SignInLink => users::print_sign_in_link(invocation).await?,
+            Command::SignInLink { name } => users::print_sign_in_link(invocation, name).await?,
             Command::Token(command) => command.run(invocation).await?,
             Command::User(command) => command.run(invocation).await?,
             Command::SampleData => sample_data::run(invocation).await?,

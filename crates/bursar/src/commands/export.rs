@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use reports::Reports;
 use reports::export::Format;
-use tempfile::NamedTempFile;
+use store::Store;
 
 use super::invocation::Invocation;
 
@@ -27,10 +27,10 @@ impl Export {
             .format
             .or_else(|| self.format_by_extension())
             .unwrap_or(Format::Csv);
-        let (ledger, user) = invocation.open().await?;
-        let bytes = Reports::new(ledger).export(&user, format).await?;
+        let (ledger, user) = invocation.open_existing().await?;
+        let bytes = Reports::new(ledger.clone()).export(&user, format).await?;
         match self.output {
-            Some(path) if path != Path::new("-") => write_private(&path, &bytes)
+            Some(path) if path != Path::new("-") => write_private(ledger.store(), &path, &bytes)
                 .with_context(|| format!("cannot write {}", path.display())),
             _ => Ok(std::io::stdout().write_all(&bytes)?),
         }
@@ -43,16 +43,14 @@ impl Export {
 }
 
 /// An earlier file is replaced only once the new one is whole.
-fn write_private(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+fn write_private(store: &Store, path: &Path, bytes: &[u8]) -> Result<()> {
     // A device or a pipe is written to, never replaced.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, bytes);
+        return Ok(std::fs::write(path, bytes)?);
     }
     // A symbolic link stays, and the file that it points to is replaced.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    let scratch = store.scratch_beside(&path)?;
+    std::fs::write(&scratch.file, bytes)?;
+    Ok(scratch.move_to(&path)?)
 }

@@ -1,30 +1,27 @@
 //! `bursar serve`.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use agent::Agent;
 use anyhow::{Context, Result};
-use axum::serve::ListenerExt;
 use ledger::Ledger;
 use reports::Reports;
 use store::{Store, credentials, passwords};
-use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::oneshot;
 use tokio::time::timeout;
 use url::Url;
 use web_ui::{Services, departures};
 
+use super::mcp::local_command;
+use crate::connections::{HttpServer, listen};
 use crate::settings::Settings;
+use crate::signals;
 use crate::wiring::{build_agent, open_store};
 
 /// Within the ten seconds that Docker allows.
 const SHUTDOWN_WAIT: Duration = Duration::from_secs(5);
-/// Past the default of 128, a client in a burst waits a second for its connection.
-const BACKLOG: u32 = 2048;
 
 pub async fn run(settings: &Settings) -> Result<()> {
-    let shutdown_requested = shutdown_signal()?;
+    let shutdown_requested = signals::interruption()?;
     let address = settings.address()?;
     // Bound first: a second server started by mistake must not touch the first one's runs.
     let listener =
@@ -47,24 +44,17 @@ pub async fn run(settings: &Settings) -> Result<()> {
         ledger,
         reports,
         agent: agent.clone(),
+        local_command: local_command(settings, &public_url),
         public_url,
     });
-    let listener = listener.tap_io(|socket| {
-        // Otherwise each small streamed event could wait for the one before to be acknowledged.
-        let _ = socket.set_nodelay(true);
-    });
-    let (stop_server, server_stopping) = oneshot::channel::<()>();
-    let server = axum::serve(listener, router).with_graceful_shutdown(async {
-        let _ = server_stopping.await;
-    });
-    let server = tokio::spawn(server.into_future());
+    let server = HttpServer::start(listener, router);
 
     shutdown_requested.await;
     tracing::info!("shutting down");
-    let _ = stop_server.send(());
+    server.stop();
     let wind_down = async {
         agent.shut_down().await;
-        let _ = server.await;
+        server.finished().await;
         store.close().await;
     };
     if timeout(SHUTDOWN_WAIT, wind_down).await.is_err() {
@@ -86,40 +76,10 @@ async fn print_greeting(store: &Store, public_url: &Url) -> Result<()> {
         println!("Bursar is running at {public_url}");
     } else {
         let link = credentials::sign_in_link(store, owner.id, public_url).await?;
-        println!("Open this one-time link to sign in: {link}");
+        println!(
+            "Open this one-time link to sign in as {}: {link}",
+            owner.name
+        );
     }
     Ok(())
-}
-
-fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
-    let socket = if address.is_ipv4() {
-        TcpSocket::new_v4()?
-    } else {
-        TcpSocket::new_v6()?
-    };
-    // On Windows this would let another program take the port over.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
-}
-
-/// Listens from now on, though it is awaited later.
-#[cfg(unix)]
-fn shutdown_signal() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn shutdown_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async {
-        let _ = tokio::signal::ctrl_c().await;
-    })
 }

@@ -6,7 +6,7 @@ use ledger::Origin;
 use super::invocation::Invocation;
 
 pub async fn run(invocation: &Invocation) -> Result<()> {
-    let (ledger, user) = invocation.open().await?;
+    let (ledger, user) = invocation.open_existing().await?;
     let currency_before = ledger.catalog(user.id).await?.home();
     let undone = ledger.undo_latest(user.id, Origin::Cli).await?;
     println!("{}", undone.summary);

@@ -5,6 +5,7 @@ mod api;
 mod api_docs;
 mod browser_chat;
 mod browser_everyday;
+mod browser_people;
 mod browser_transactions;
 mod cli;
 mod eval_graders;

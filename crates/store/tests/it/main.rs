@@ -1,3 +1,6 @@
+mod scratch;
+mod users;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;

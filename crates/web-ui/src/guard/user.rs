@@ -82,7 +82,7 @@ pub fn bearer_token(headers: &HeaderMap) -> Option<String> {
 pub fn needs_token(command: &str) -> Response {
     let refusal = Error::unauthorized(format!(
         "Send a valid token as `Authorization: Bearer TOKEN`. \
-         Make one in Settings or with `{command}`."
+         Make one in Settings or with `{command} --user NAME`."
     ));
     ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response()
 }

@@ -1,14 +1,16 @@
-//! API tokens, and the owner's invitations.
+//! The Access tab, and its tokens.
 
 use askama::Template;
 use axum::extract::{Path, State};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, Response};
 use axum::routing::{delete, get, post};
 use axum::{Extension, Form};
 use serde::Deserialize;
 use store::User;
 use store::credentials::{self, Kind, Listed};
 
+use super::secret::SecretDialog;
+use crate::mcp::ClientConfigs;
 use crate::page::{Page, html};
 use crate::reply::toast;
 use crate::{App, Error, Result, Routes};
@@ -19,7 +21,6 @@ pub fn routes() -> Routes {
     Routes::new()
         .route("/settings/access", get(show))
         .route("/settings/tokens", post(new_token))
-        .route("/settings/invitations", post(invite))
         .route("/settings/credentials/{id}", delete(revoke))
 }
 
@@ -32,6 +33,7 @@ struct AccessPage {
     invitations: Vec<Listed>,
     /// Listed only to the owner.
     people: Vec<User>,
+    mcp: ClientConfigs,
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
@@ -47,26 +49,12 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
         Vec::new()
     };
     html(AccessPage {
+        mcp: ClientConfigs::new(&app, &page.user),
         page,
         tokens,
         invitations,
         people,
     })
-}
-
-#[derive(Template)]
-#[template(path = "settings/secret.html")]
-struct SecretDialog {
-    title: &'static str,
-    advice: &'static str,
-    secret: String,
-}
-
-impl IntoResponse for SecretDialog {
-    fn into_response(self) -> Response {
-        // The list behind the dialog has a new line.
-        ([("hx-trigger", "redraw")], html(self)).into_response()
-    }
 }
 
 #[derive(Deserialize)]
@@ -103,22 +91,9 @@ async fn new_token(
 ) -> Result<SecretDialog> {
     let secret = credentials::issue(&app.store, user.id, form.kind(), form.name()?).await?;
     Ok(SecretDialog {
-        title: "Your new token",
+        title: "Your new token".into(),
         advice: "Copy it now. It is not shown again.",
         secret,
-    })
-}
-
-async fn invite(State(app): State<App>, Extension(user): Extension<User>) -> Result<SecretDialog> {
-    if !user.is_owner() {
-        let message = "Only the owner of this server can invite people.";
-        return Err(Error::forbidden(message));
-    }
-    let secret = credentials::issue(&app.store, user.id, Kind::Invite, "").await?;
-    Ok(SecretDialog {
-        title: "Invitation link",
-        advice: "Send it to one person. It works once, for seven days.",
-        secret: format!("{}invite/{secret}", app.public_url),
     })
 }
 

@@ -24,10 +24,17 @@ pub fn routes() -> Routes {
 #[template(path = "settings/data.html")]
 struct DataPage {
     page: Page,
+    /// Those to whom an owner can hand the server over.
+    successors: Vec<User>,
 }
 
-async fn show(page: Page) -> Result<Html<String>> {
-    html(DataPage { page })
+async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
+    let mut successors = Vec::new();
+    if page.user.is_owner() {
+        successors = app.store.users().await?;
+        successors.retain(|user| !user.is_owner());
+    }
+    html(DataPage { page, successors })
 }
 
 pub async fn load_sample(app: &App, user: &User) -> Result<Applied> {
@@ -43,6 +50,8 @@ async fn add_sample(State(app): State<App>, Extension(user): Extension<User>) ->
 #[derive(Deserialize)]
 struct Confirmation {
     password: String,
+    #[serde(default)]
+    new_owner: String,
 }
 
 async fn delete_everything(
@@ -51,7 +60,10 @@ async fn delete_everything(
     Form(form): Form<Confirmation>,
 ) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.password).await?;
-    app.store.delete_user(user.id).await?;
+    match app.store.user_named(&form.new_owner).await? {
+        Some(successor) => app.store.hand_over(&user, &successor).await?,
+        None => app.store.delete_user(&user).await?,
+    }
     departures::forget(&app.reports, &app.agent, &user).await;
     Ok(go_to("/sign-in"))
 }

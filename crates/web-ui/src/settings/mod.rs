@@ -6,12 +6,15 @@ mod balances;
 mod categories;
 mod data;
 mod export;
+mod locale_tag;
 mod memory;
 mod model;
+mod people;
 mod profile;
 mod rates;
 mod region;
 mod rules;
+mod secret;
 mod tabs;
 mod welcome;
 
@@ -31,5 +34,6 @@ pub fn routes() -> Routes {
         .merge(memory::routes())
         .merge(export::routes())
         .merge(access::routes())
+        .merge(people::routes())
         .merge(data::routes())
 }

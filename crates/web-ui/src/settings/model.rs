@@ -8,8 +8,8 @@ use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{delete, get};
 use axum::{Extension, Form};
-use serde::Deserialize;
-use store::User;
+use serde::{Deserialize, Serialize};
+use store::{User, preferences};
 
 use crate::fields::given;
 use crate::page::{Page, html};
@@ -51,22 +51,59 @@ async fn show(
         Some(name) => name.parse().map_err(Error::refused)?,
         None => saved.provider,
     };
+    let in_use = saved.provider;
+    let shown = if provider == in_use {
+        saved
+    } else {
+        EarlierChoice::recall(&app, &page.user, provider).await?
+    };
     html(ModelPage {
-        in_use: saved.provider,
-        shown: saved_or_blank(saved, provider),
+        in_use,
+        shown,
         defaults: models.defaults(provider),
         keys: models.keys(page.user.id).await?,
         page,
     })
 }
 
-fn saved_or_blank(saved: Choice, provider: Provider) -> Choice {
-    if saved.provider == provider {
-        return saved;
+/// What the form held for a provider that the user has left, for when they come back to it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct EarlierChoice {
+    model: Option<String>,
+    base_url: Option<String>,
+    context_tokens: Option<usize>,
+}
+
+impl EarlierChoice {
+    fn preference(provider: Provider) -> String {
+        format!("model form: {}", provider.facts().id)
     }
-    Choice {
-        provider,
-        ..Choice::default()
+
+    async fn remember(app: &App, user: &User, choice: Choice) -> Result<()> {
+        let earlier = Self {
+            model: choice.model,
+            base_url: choice.base_url,
+            context_tokens: choice.context_tokens,
+        };
+        let name = Self::preference(choice.provider);
+        let json = serde_json::json!(earlier).to_string();
+        Ok(preferences::set(&app.store, user.id, &name, &json).await?)
+    }
+
+    /// Blank for a provider that they have never used.
+    async fn recall(app: &App, user: &User, provider: Provider) -> Result<Choice> {
+        let name = Self::preference(provider);
+        let earlier: Self = match preferences::get(&app.store, user.id, &name).await? {
+            Some(json) => serde_json::from_str(&json).map_err(Error::internal)?,
+            None => Self::default(),
+        };
+        Ok(Choice {
+            provider,
+            model: earlier.model,
+            base_url: earlier.base_url,
+            context_tokens: earlier.context_tokens,
+        })
     }
 }
 
@@ -101,9 +138,12 @@ async fn choose(
     Form(form): Form<ModelForm>,
 ) -> Result<Response> {
     let models = app.agent.models();
-    models
-        .choose(&user, form.choice()?, given(&form.key))
-        .await?;
+    let choice = form.choice()?;
+    let saved = models.selection(user.id).await?.chosen;
+    if saved.provider != choice.provider {
+        EarlierChoice::remember(&app, &user, saved).await?;
+    }
+    models.choose(&user, choice, given(&form.key)).await?;
     if !form.test {
         return Ok(toast("Saved."));
     }

@@ -9,7 +9,8 @@ use ledger::Currency;
 use serde::Deserialize;
 use store::{User, passwords};
 
-use super::region::RegionForm;
+use super::region::RegionChange;
+use crate::fields::{Fields, given};
 use crate::page::{Page, html};
 use crate::reply::toast;
 use crate::{App, Result, Routes, session};
@@ -25,19 +26,37 @@ pub fn routes() -> Routes {
 struct ProfilePage {
     page: Page,
     home: Currency,
+    fields: Fields,
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
     let home = app.ledger.catalog(page.user.id).await?.home();
-    html(ProfilePage { page, home })
+    let fields = region_fields(&page.user, home);
+    html(ProfilePage { page, home, fields })
+}
+
+fn region_fields(user: &User, home: Currency) -> Fields {
+    Fields::of([
+        ("currency", home.code()),
+        ("locale", &user.locale),
+        ("time_zone", &user.time_zone),
+    ])
 }
 
 async fn update(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Form(region): Form<RegionForm>,
+    Form(form): Form<Fields>,
 ) -> Result<Response> {
-    region.save(&app, user).await?;
+    // A script does not say what its form held, and means every field that it sends.
+    let change = if form.get("was").is_empty() {
+        RegionChange::typed(|name| given(form.get(name)))?
+    } else {
+        let home = app.ledger.catalog(user.id).await?.home();
+        let edits = form.edits(region_fields(&user, home))?;
+        RegionChange::typed(|name| edits.changed(name).and_then(given))?
+    };
+    change.save(&app, user).await?;
     Ok(toast("Saved."))
 }
 

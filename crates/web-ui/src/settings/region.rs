@@ -2,62 +2,58 @@
 
 use jiff::tz::TimeZone;
 use ledger::{Currency, Origin};
-use serde::Deserialize;
 use store::User;
 
-use crate::fields::given;
+use super::locale_tag;
 use crate::{App, Error, Result};
 
-const MAX_LOCALE_BYTES: usize = 35;
-
-/// An empty locale or time zone stays as it is.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct RegionForm {
-    currency: String,
-    locale: String,
-    time_zone: String,
+/// Whatever is `None` stays as it is.
+pub struct RegionChange {
+    currency: Option<Currency>,
+    locale: Option<String>,
+    time_zone: Option<String>,
 }
 
-impl RegionForm {
-    pub fn ignore_unknown_time_zone(&mut self) {
-        if TimeZone::get(&self.time_zone).is_err() {
-            self.time_zone.clear();
+impl RegionChange {
+    /// From what a user typed, by the name of the field.
+    pub fn typed<'a>(field: impl Fn(&str) -> Option<&'a str>) -> Result<Self> {
+        Ok(Self {
+            currency: field("currency").map(str::parse).transpose()?,
+            locale: field("locale").map(locale_tag::parse_typed).transpose()?,
+            time_zone: field("time_zone").map(parse_time_zone).transpose()?,
+        })
+    }
+
+    /// The browser gave the locale and the zone unseen, so one that is unknown is no error.
+    pub fn detected(currency: Currency, locale: &str, time_zone: &str) -> Self {
+        Self {
+            currency: Some(currency),
+            locale: locale_tag::parse(locale),
+            time_zone: parse_time_zone(time_zone).ok(),
         }
     }
 
     /// Returns the user as they now are.
-    pub async fn save(&self, app: &App, mut user: User) -> Result<User> {
-        let currency: Currency = self.currency.parse()?;
-        if let Some(name) = given(&self.time_zone) {
-            user.time_zone = checked_time_zone(name)?;
-        }
-        if let Some(tag) = given(&self.locale) {
-            user.locale = checked_locale(tag)?;
-        }
+    pub async fn save(self, app: &App, mut user: User) -> Result<User> {
+        user.time_zone = self.time_zone.unwrap_or(user.time_zone);
+        user.locale = self.locale.unwrap_or(user.locale);
         app.store
             .set_region(user.id, &user.time_zone, &user.locale)
             .await?;
-        set_home_currency(app, &user, currency).await?;
+        if let Some(currency) = self.currency {
+            set_home_currency(app, &user, currency).await?;
+        }
         Ok(user)
     }
 }
 
-fn checked_time_zone(name: &str) -> Result<String> {
+fn parse_time_zone(name: &str) -> Result<String> {
     match TimeZone::get(name) {
         Ok(zone) => Ok(zone.iana_name().unwrap_or("UTC").to_owned()),
         Err(_) => Err(Error::refused(format!(
             "{name} is not a time zone. Use a name such as Europe/Lisbon."
         ))),
     }
-}
-
-fn checked_locale(tag: &str) -> Result<String> {
-    let is_word = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric());
-    if tag.len() > MAX_LOCALE_BYTES || !tag.split('-').all(is_word) {
-        return Err(Error::refused("A locale looks like en-GB or de-DE."));
-    }
-    Ok(tag.to_owned())
 }
 
 async fn set_home_currency(app: &App, user: &User, currency: Currency) -> Result<()> {

@@ -1,4 +1,5 @@
-//! The first visit: a password, a region, and something to start with.
+//! The first visit: a password, a region, and something to start with. After a reset, only the
+//! password.
 
 use askama::Template;
 use axum::extract::State;
@@ -11,7 +12,7 @@ use serde::Deserialize;
 use store::{User, passwords};
 
 use super::data::load_sample;
-use super::region::RegionForm;
+use super::region::RegionChange;
 use crate::guard::WELCOME;
 use crate::page::html;
 use crate::reply::go_to;
@@ -29,6 +30,7 @@ struct WelcomePage {
     name: String,
     home: Currency,
     has_accounts: bool,
+    is_first_visit: bool,
 }
 
 async fn show(
@@ -42,11 +44,16 @@ async fn show(
     let catalog = app.ledger.catalog(user.id).await?;
     let likely_home = catalog.chosen_home().or_else(|| local_currency(&headers));
     let page = WelcomePage {
-        name: user.name,
         home: likely_home.unwrap_or(catalog.home()),
         has_accounts: !catalog.accounts.is_empty(),
+        is_first_visit: is_first_visit(&app, &user).await?,
+        name: user.name,
     };
     Ok(html(page)?.into_response())
+}
+
+async fn is_first_visit(app: &App, user: &User) -> Result<bool> {
+    Ok(!passwords::was_ever_set(&app.store, user.id).await?)
 }
 
 /// The money of the region in the browser's first language.
@@ -60,8 +67,9 @@ fn local_currency(headers: &HeaderMap) -> Option<Currency> {
 #[serde(default)]
 struct WelcomeForm {
     password: String,
-    #[serde(flatten)]
-    region: RegionForm,
+    currency: String,
+    locale: String,
+    time_zone: String,
     start: Start,
 }
 
@@ -92,16 +100,19 @@ impl Start {
 async fn begin(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Form(mut form): Form<WelcomeForm>,
+    Form(form): Form<WelcomeForm>,
 ) -> Result<impl IntoResponse> {
     if passwords::is_set(&app.store, user.id).await? {
         return Err(Error::forbidden(HAS_PASSWORD));
     }
     let hash = passwords::hash(form.password).await?;
-    // The browser filled it in unseen, so a zone that we do not know must not block the way.
-    form.region.ignore_unknown_time_zone();
-    let user = form.region.save(&app, user).await?;
-    let first_page = form.start.prepare(&app, &user).await?;
+    let first_page = if is_first_visit(&app, &user).await? {
+        let region = RegionChange::detected(form.currency.parse()?, &form.locale, &form.time_zone);
+        let user = region.save(&app, user.clone()).await?;
+        form.start.prepare(&app, &user).await?
+    } else {
+        "/"
+    };
     // Last, so that after any refusal the form can be sent again.
     passwords::replace(&app.store, user.id, Some(hash)).await?;
     let cookie = session::start(&app, user.id).await?;

@@ -1,4 +1,5 @@
-//! Becoming a user, by the owner's invitation.
+//! Becoming a user, by the owner's invitation. Once someone has chosen a name, the same link lets
+//! them back in until they have a password.
 
 use askama::Template;
 use axum::Form;
@@ -6,6 +7,7 @@ use axum::extract::{Path, State};
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use serde::Deserialize;
+use store::User;
 use store::credentials::{self, Kind};
 
 use crate::page::html;
@@ -22,40 +24,66 @@ pub fn routes() -> Routes {
 #[template(path = "sign_in/invitation.html")]
 struct InvitationPage {
     secret: String,
+    invitee: Invitee,
+}
+
+/// Whom a link is for.
+enum Invitee {
+    Anyone,
+    Named(User),
+}
+
+impl Invitee {
+    async fn of(app: &App, secret: &str) -> Result<Self> {
+        let inviter = credentials::holder(&app.store, Kind::Invite, secret).await?;
+        if inviter.is_some() {
+            return Ok(Self::Anyone);
+        }
+        match credentials::holder(&app.store, Kind::SetupLink, secret).await? {
+            Some(holder) if !holder.has_password => Ok(Self::Named(holder.user)),
+            _ => Err(Error::unauthorized(USED)),
+        }
+    }
 }
 
 /// Only looks, since chat apps open links to preview them.
 async fn show(State(app): State<App>, Path(secret): Path<String>) -> Result<Html<String>> {
-    require_unused(&app, &secret).await?;
-    html(InvitationPage { secret })
+    let invitee = Invitee::of(&app, &secret).await?;
+    html(InvitationPage { secret, invitee })
 }
 
 #[derive(Deserialize)]
-struct NewUser {
+struct Acceptance {
     name: String,
 }
 
 async fn accept(
     State(app): State<App>,
     Path(secret): Path<String>,
-    Form(form): Form<NewUser>,
+    Form(form): Form<Acceptance>,
 ) -> Result<impl IntoResponse> {
-    require_unused(&app, &secret).await?;
-    // The name comes first, so that a taken one does not use the invitation up.
-    let user = app.store.add_user(&form.name).await?;
-    let inviter = credentials::consume(&app.store, Kind::Invite, &secret).await?;
-    if inviter.is_none() {
-        // Someone else used it meanwhile.
-        app.store.delete_user(user.id).await?;
-        return Err(Error::unauthorized(USED));
-    }
+    let user = match Invitee::of(&app, &secret).await? {
+        Invitee::Anyone => join(&app, &secret, &form.name).await?,
+        Invitee::Named(user) => {
+            // Someone else may have chosen a name while this form was open.
+            let named = app.store.user_named(&form.name).await?;
+            if named.is_none_or(|named| named.id != user.id) {
+                return Err(Error::unauthorized(USED));
+            }
+            user
+        }
+    };
     let cookie = session::start(&app, user.id).await?;
     Ok((cookie, go_to("/")))
 }
 
-async fn require_unused(app: &App, secret: &str) -> Result<()> {
-    match credentials::holder(&app.store, Kind::Invite, secret).await? {
-        Some(_) => Ok(()),
-        None => Err(Error::unauthorized(USED)),
+async fn join(app: &App, secret: &str, name: &str) -> Result<User> {
+    // The name comes first, so that a taken one does not use the invitation up.
+    let user = app.store.add_user(name).await?;
+    let is_first = credentials::claim_invitation(&app.store, secret, user.id).await?;
+    if !is_first {
+        app.store.delete_user(&user).await?;
+        return Err(Error::unauthorized(USED));
     }
+    Ok(user)
 }

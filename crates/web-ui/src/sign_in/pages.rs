@@ -16,7 +16,8 @@ use crate::reply::go_to;
 use crate::{App, Error, Result, Routes, session};
 
 const USED_LINK: &str = "This link has been used or has expired. Sign in with your password, \
-                         or run `bursar sign-in-link` for a new one.";
+                         or get a new link from the owner of this server. There, \
+                         `bursar sign-in-link NAME` prints one for the user called NAME.";
 
 pub fn routes() -> Routes {
     // A HEAD, as from a link checker, must not use the link up.

@@ -303,7 +303,7 @@ impl<'a> Resident<'a> {
             "transactions" | "link" | "merge" => self.newest("transactions").await,
             "memory" => self.newest("memories").await,
             "export" => Common("csv"),
-            "sources" => Common("1"),
+            "sources" | "people" => Common("1"),
             "{reply}" => Common("0"),
             "keys" => Common("openai"),
             "assets" | "{version}" | "sign-in" | "invite" => Common("unknown"),

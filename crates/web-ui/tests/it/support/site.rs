@@ -64,6 +64,7 @@ impl Site {
             ledger,
             reports,
             public_url: format!("http://{HOST}").parse().unwrap(),
+            local_command: None,
         });
         Self {
             store,
