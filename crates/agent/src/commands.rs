@@ -41,7 +41,7 @@ impl Agent {
             files: attached.files,
         });
         self.runner
-            .commit_and_run(tx, thread, context, Some(catalog))
+            .commit_and_run_if_due(tx, thread, context, Some(catalog))
             .await?;
         Ok(start)
     }
@@ -71,7 +71,7 @@ impl Agent {
         let start = Cursor::at(thread.log().len());
         thread.append(Event::Retried);
         self.runner
-            .commit_and_run(tx, thread, self.tool_context(user), None)
+            .commit_and_run_if_due(tx, thread, self.tool_context(user), None)
             .await?;
         Ok(start)
     }

@@ -23,6 +23,7 @@ mod time;
 mod vertical;
 
 pub use chart::Chart;
+pub use data::find_ys;
 pub use error::ChartError;
 pub use limits::{MAX_SERIES, MAX_TIME_POINTS};
 pub use number::NumberFormat;

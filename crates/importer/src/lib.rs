@@ -50,4 +50,5 @@ pub use review::{Suggestion, Suggestions, bank_row_for, suggestions};
 pub use statements::{
     AccountKind as StatementKind, AccountStatement, Columns, DateOrder, Decimal, MAX_BYTES, Need,
     PositiveIs, ReadError, Role, Row as StatementRow, Skipped, TableView, Transfer,
+    wording as row_wording,
 };

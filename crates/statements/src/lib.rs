@@ -30,6 +30,7 @@ mod statement;
 mod table;
 mod tags;
 mod text;
+pub mod wording;
 mod words;
 
 pub use answers::{Columns, DateOrder, PositiveIs, Role};

@@ -73,9 +73,9 @@ impl Store {
     }
 
     fn missing_migrations(&self, applied: &BTreeSet<i64>) -> Result<Vec<Migration>> {
-        let found = applied.last().copied().unwrap_or(0);
-        let known = self.migrations.last().map_or(0, |latest| latest.version);
-        if found > known {
+        let is_known = |version: i64| self.migrations.iter().any(|known| known.version == version);
+        if let Some(&found) = applied.iter().rfind(|version| !is_known(**version)) {
+            let known = self.migrations.last().map_or(0, |latest| latest.version);
             return Err(Error::TooNew { found, known });
         }
         let mut missing = self.migrations.to_vec();

@@ -1,5 +1,5 @@
 //! Carries out the user's decision on a card. This is the only place where a gated tool's change
-//! is made.
+//! is made: `gate.apply` hands the payload that was stored with the card back to its tool.
 //!
 //! One transaction marks the card as decided, makes the change and gives the call its result. Only
 //! a pending card can be marked, so a change happens once across double clicks, restarts and
@@ -95,7 +95,7 @@ impl Decider {
             let gone = ToolError::new("unknown_tool", "That tool no longer exists.");
             return self.refuse(card, ApprovalStatus::Failed, gone).await;
         };
-        // The tool's skill was replaced, so the card may not say what the tool would now do.
+        // The skill that brought the tool was edited, so the card may not say what the tool would now do.
         if gate.bundled_in != card.call.bundled_in {
             return self.preview_again(card, &gate).await;
         }
@@ -138,7 +138,8 @@ impl Decider {
         }
     }
 
-    /// Marks the card as decided, unless someone else has just done so.
+    /// Marks the card as decided, unless someone else has just done so. Claiming its thread keeps
+    /// every other command out of it until the commit.
     async fn begin(&self, card: &Pending, status: ApprovalStatus) -> Result<Deciding> {
         let mut deciding = match &card.thread {
             None => Deciding {
@@ -214,8 +215,9 @@ impl Decider {
             today: context.user.today(self.store.clock()),
             ..context
         };
+        let synced_skills = None;
         self.runner
-            .commit_and_run(tx, thread, context, None)
+            .commit_and_run_if_due(tx, thread, context, synced_skills)
             .await?;
         Ok(Some(resumed))
     }

@@ -26,7 +26,13 @@ async fn sweep(store: Store, host: Arc<dyn Host>) -> Result<(), Box<dyn Error + 
     let cutoff = store.clock().now_ms() - KEEP_DAYS * DAY_MS;
     let unused = files::unused(&store, OTHER_TYPE, cutoff).await?;
     for users_files in unused.chunk_by(|a, b| a.user_id == b.user_id) {
-        let in_use = host.files_in_use(UserId(users_files[0].user_id)).await?;
+        let in_use = match host.files_in_use(UserId(users_files[0].user_id)).await {
+            Ok(in_use) => in_use,
+            Err(error) => {
+                tracing::warn!(error, "kept one user's files, not knowing which are in use");
+                continue;
+            }
+        };
         for file in users_files {
             if !in_use.contains(&file.id) {
                 files::delete_unused(&store, &file.id, cutoff).await?;

@@ -4,6 +4,8 @@
 //! never pauses for an approval: it ends as `Waiting`, and the decision starts a new run, which
 //! may be days later or on another server.
 //!
+//! A `Halt` goes to `runner.rs`, which ends the thread as stopped or failed.
+//!
 //! No change is made here. A gated tool only proposes one, and `approval/decide.rs` makes it.
 
 use futures::future::join_all;
@@ -80,7 +82,7 @@ fn record(thread: &mut ThreadWriter, call: usize, outcome: Outcome) {
     match outcome {
         // Errors are results too: the model reads them, and can try something else.
         Outcome::Result(result) => thread.answer(call, result),
-        // The call stays open. Its result will be the user's decision.
+        // The next save stores the card. The call stays open: its result will be the decision.
         Outcome::Proposed(request) => thread.ask_for_approval(*request),
         Outcome::Activate { skill, result } => {
             thread.activate_skill(&skill.name, Some(call));

@@ -32,7 +32,7 @@ pub struct Runner {
 impl Runner {
     /// Commits a command and, if the model has something to answer, starts a run.
     /// The user's skills are synced, unless the command passes a `catalog` that it just synced.
-    pub async fn commit_and_run(
+    pub async fn commit_and_run_if_due(
         self: &Arc<Self>,
         tx: Tx,
         mut thread: ThreadWriter,

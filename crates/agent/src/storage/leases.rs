@@ -22,12 +22,12 @@ pub struct Lease {
 
 /// The text of an unfinished reply, as the latest heartbeat saved it.
 #[derive(FromRow)]
-pub struct Draft {
+pub struct UnfinishedReply {
     draft: String,
     draft_seq: i64,
 }
 
-impl Draft {
+impl UnfinishedReply {
     /// The text, if it belongs to the event that will have this index. Otherwise it is out of date.
     pub fn text_for(&self, next_index: usize) -> &str {
         if self.draft_seq == next_index as i64 {
@@ -41,7 +41,7 @@ impl Draft {
 pub struct Taken {
     pub lease: Lease,
     /// What the previous holder left.
-    pub draft: Draft,
+    pub draft: UnfinishedReply,
 }
 
 /// Takes the thread's lease if it is free or has run out.
@@ -56,7 +56,7 @@ pub async fn take(
     now: i64,
 ) -> Result<Taken> {
     let run_id = ordered_id();
-    let mut drafts: Vec<Draft> = sqlx::query_as(
+    let mut drafts: Vec<UnfinishedReply> = sqlx::query_as(
         "UPDATE threads SET run_id = $3, lease_until = $4, stop_requested = 0 \
          WHERE id = $1 AND user_id = $2 \
          AND (run_id IS NULL OR (lease_until < $5 AND run_id <> $6)) \

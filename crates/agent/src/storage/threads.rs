@@ -4,7 +4,7 @@ use sqlx::FromRow;
 use store::{Store, Tx, UserId, random_id};
 
 use crate::error::{Error, Result};
-use crate::storage::leases::Draft;
+use crate::storage::leases::UnfinishedReply;
 
 #[derive(FromRow)]
 pub struct ThreadSummary {
@@ -21,7 +21,7 @@ pub struct ThreadState {
     pub run_id: Option<i64>,
     pub lease_until: i64,
     #[sqlx(flatten)]
-    pub draft: Draft,
+    pub draft: UnfinishedReply,
 }
 
 pub async fn create(store: &Store, user: UserId) -> Result<String> {

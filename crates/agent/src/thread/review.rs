@@ -15,6 +15,9 @@ impl Review {
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        T::deserialize(&self.0).ok()
+        // The error is left out of the log, since it may quote the user's figures.
+        T::deserialize(&self.0)
+            .inspect_err(|_| tracing::error!("a stored review no longer fits its type"))
+            .ok()
     }
 }

@@ -7,7 +7,7 @@ use futures::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use skills_core::Skill;
+use skills_core::{Skill, ToolDef};
 use store::Tx;
 
 use crate::approval::card::Proposal;
@@ -133,9 +133,13 @@ impl Tool {
         }
     }
 
-    /// Notes which skill a gated tool came from, so that it can be found when its card is decided.
-    pub(crate) fn bundled_in(mut self, skill: &Skill) -> Self {
+    /// A gated tool takes its name and description from the skill that defines it. It also notes
+    /// that skill, so that it can be found when its card is decided.
+    pub(crate) fn defined_by(mut self, skill: &Skill, definition: &ToolDef) -> Self {
         if let Kind::Gated(gate) = &mut self.0 {
+            let spec = Arc::make_mut(&mut gate.spec);
+            spec.name = definition.name.clone();
+            spec.description = definition.description.clone();
             gate.bundled_in = Some(SkillVersion {
                 name: skill.name.clone(),
                 hash: skill.hash.clone(),

@@ -39,13 +39,15 @@ impl HostTools {
     }
 
     /// The tools of the skill's `tools.yaml`, less any whose name is taken.
-    pub fn bundled_in(&self, skill: &Skill) -> Vec<Tool> {
+    pub fn of_skill(&self, skill: &Skill) -> Vec<Tool> {
         skill
             .tools
             .iter()
             .filter(|definition| !self.is_taken(&definition.name, skill))
-            .filter_map(|definition| self.host.bundled_tool(skill, definition))
-            .map(|tool| tool.bundled_in(skill))
+            .filter_map(|definition| {
+                let tool = self.host.bundled_tool(skill, definition)?;
+                Some(tool.defined_by(skill, definition))
+            })
             .collect()
     }
 
@@ -55,7 +57,7 @@ impl HostTools {
             return self.get(&call.tool)?.gate().cloned();
         };
         let catalog = context.skills.sync(context.user.id).await;
-        let tools = self.bundled_in(catalog.offered().get(&version.name)?);
+        let tools = self.of_skill(catalog.offered().get(&version.name)?);
         let tool = tools.iter().find(|tool| tool.name() == call.tool)?;
         tool.gate().cloned()
     }

@@ -63,7 +63,7 @@ impl UserTools {
         for name in self.catalog.brought_by(skill) {
             tools.extend(self.host_tools.get(name).cloned().map(NamedTool::from));
         }
-        for tool in self.host_tools.bundled_in(skill) {
+        for tool in self.host_tools.of_skill(skill) {
             let owners = self.catalog.owners_of(tool.name());
             let loaded_owners = owners.iter().filter(|owner| is_among(owner, loaded_skills));
             if loaded_owners.count() > 1 {

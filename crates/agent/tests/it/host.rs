@@ -186,7 +186,7 @@ struct Sign {
 struct NoArguments {}
 
 impl GatedTool for Sign {
-    const NAME: &str = SIGN;
+    const NAME: &str = "named_by_its_skill";
     const DESCRIPTION: &str = "Sign the notebook.";
     type Arguments = NoArguments;
 

@@ -31,7 +31,8 @@ impl ChosenColumns {
     }
 }
 
-fn find_ys(columns: &[String], names: &str) -> Result<Vec<usize>, ChartError> {
+/// The indexes of the columns that a spec's `y` names.
+pub fn find_ys(columns: &[String], names: &str) -> Result<Vec<usize>, ChartError> {
     // A single name can hold a comma, as in `round(total, 2)`.
     if let Ok(only) = find(columns, "y", names) {
         return Ok(vec![only]);

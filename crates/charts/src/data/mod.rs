@@ -4,4 +4,5 @@ mod cells;
 mod columns;
 mod table;
 
+pub use columns::find_ys;
 pub use table::{Data, DataPoint, Series};

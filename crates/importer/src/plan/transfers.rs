@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ledger::{TransactionType, implied_rate};
+use ledger::implied_rate;
 
-use super::rows::{RowIndex, Rows};
 use super::state::Plan;
 use crate::matching::transfers;
 use crate::offer::OfferKind;
@@ -25,6 +24,7 @@ pub(super) fn link_transfers(plan: &mut Plan) {
         if !from.is_new() && !to.is_new() {
             continue;
         }
+        // New rows sort after stored ones, and in the order of the file.
         let row_of_file = from.max(to);
         let other = from.min(to);
         if !plan.offer(OfferKind::Transfer, row_of_file, other, transfer.is_likely) {
@@ -33,18 +33,11 @@ pub(super) fn link_transfers(plan: &mut Plan) {
         if let Some(rate) = implied_rate(plan.rows.get(from), plan.rows.get(to)) {
             rates.insert(rate.id, rate);
         }
-        point_at(&mut plan.rows, from, to);
-        point_at(&mut plan.rows, to, from);
+        for (side, other_side) in [(from, to), (to, from)] {
+            let other_id = plan.rows.get(other_side).id;
+            plan.rows.edit(side).link_to(other_id);
+        }
         plan.report.transfers += 1;
     }
     plan.implied_rates = rates.into_values().collect();
-}
-
-/// What `Draft::link` does to each side, without its query for each pair.
-fn point_at(rows: &mut Rows, side: RowIndex, other: RowIndex) {
-    let other_id = rows.get(other).id;
-    let row = rows.edit(side);
-    row.kind = TransactionType::Transfer;
-    row.counterpart_id = Some(other_id);
-    row.category_id = None;
 }

@@ -86,12 +86,8 @@ impl Draft {
         check_linkable(a, b)?;
         self.set_rates(Vec::from_iter(implied_rate(a, b))).await?;
         for (side, other) in [(a, b), (b, a)] {
-            let linked = Transaction {
-                kind: TransactionType::Transfer,
-                counterpart_id: Some(other.id),
-                category_id: None,
-                ..side.clone()
-            };
+            let mut linked = side.clone();
+            linked.link_to(other.id);
             self.record(Edit::update(side.clone(), linked))?;
         }
         Ok(())

@@ -107,6 +107,13 @@ impl Transaction {
         self.kind == TransactionType::Expense && self.flow > 0
     }
 
+    /// Makes this one side of a link. The other side must be linked back.
+    pub fn link_to(&mut self, other: TransactionId) {
+        self.kind = TransactionType::Transfer;
+        self.counterpart_id = Some(other);
+        self.category_id = None;
+    }
+
     /// Its own category, or those of its parts.
     pub fn category_ids(&self) -> impl Iterator<Item = CategoryId> {
         let of_parts = self.parts.iter().filter_map(|part| part.category_id);

@@ -59,6 +59,11 @@ async fn check_links(
     let relevant: Vec<&Edit<Transaction>> =
         edits.iter().filter(|edit| bears_on_link(edit)).collect();
     let edited: HashSet<TransactionId> = relevant.iter().map(|edit| edit.id()).collect();
+    let regrouped: HashSet<TransactionId> = relevant
+        .iter()
+        .filter(|edit| changes_account_or_link(edit))
+        .map(|edit| edit.id())
+        .collect();
     let mut others = BTreeSet::new();
     for edit in &relevant {
         for row in [&edit.before, &edit.after].into_iter().flatten() {
@@ -82,13 +87,14 @@ async fn check_links(
         if !edited.contains(&row.id) && !edited.contains(&other_id) {
             continue;
         }
-        // Format 4 could hold a link within one account, and undo may put that back as it was.
+        // Format 4 could hold a link within one account. It may stay so, and undo may put it back.
+        let stays_so = !regrouped.contains(&row.id) && !regrouped.contains(&other_id);
         let is_put_back = direction != Direction::Forward
             && edited.contains(&row.id)
             && edited.contains(&other_id);
         let is_sound = rows
             .get(&other_id)
-            .is_some_and(|other| is_sound_link(row, other, is_put_back));
+            .is_some_and(|other| is_sound_link(row, other, stays_so || is_put_back));
         if !is_sound {
             let in_the_way = if edited.contains(&row.id) {
                 other_id
@@ -102,6 +108,11 @@ async fn check_links(
         }
     }
     Ok(())
+}
+
+fn changes_account_or_link(edit: &Edit<Transaction>) -> bool {
+    let ties = |row: &Transaction| (row.account_id, row.counterpart_id);
+    edit.before.as_deref().map(ties) != edit.after.as_deref().map(ties)
 }
 
 fn is_sound_link(row: &Transaction, other: &Transaction, may_share_account: bool) -> bool {

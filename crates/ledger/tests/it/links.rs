@@ -153,3 +153,27 @@ async fn published_rates_can_be_undone_after_exchanges_have_replaced_one() {
     }
     assert_eq!(books.rows(RATES).await, json!([]));
 }
+
+#[tokio::test]
+async fn a_link_that_format_4_left_within_one_account_does_not_refuse_a_banks_date() {
+    let books = Books::new().await;
+    let ten = money("10", "USD");
+    books
+        .change(async |d| d.log_transfer(&transfer("Checking", ten, "Old", ten)).await)
+        .await;
+    let merge = "UPDATE transactions SET account_id = (SELECT MIN(id) FROM accounts)";
+    sqlx::query(merge)
+        .execute(books.ledger.store().writer())
+        .await
+        .unwrap();
+
+    let side = books.state().await.transactions[0].row().clone();
+    let redated = Transaction {
+        date: day("2026-03-12"),
+        ..side.clone()
+    };
+    books
+        .change(async |d| d.replace(side, redated.clone()))
+        .await;
+    assert_eq!(books.state().await.transactions[0].row(), &redated);
+}

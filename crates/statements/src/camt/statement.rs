@@ -115,15 +115,19 @@ impl CamtStatement {
         let Some(opening) = self.account.opening_balance else {
             return false;
         };
-        let net = |of_reversals: bool| -> Decimal {
-            self.rows
-                .iter()
-                .filter(|booked| booked.is_reversal == of_reversals)
-                .map(|booked| booked.row.amount)
-                .sum()
-        };
-        let reversals = net(true);
-        let closing_if_turned = opening + net(false) - reversals;
+        let reversals: Decimal = self
+            .rows
+            .iter()
+            .filter(|booked| booked.is_reversal)
+            .map(|booked| booked.row.amount)
+            .sum();
+        let others: Decimal = self
+            .rows
+            .iter()
+            .filter(|booked| !booked.is_reversal)
+            .map(|booked| booked.row.amount)
+            .sum();
+        let closing_if_turned = opening + others - reversals;
         !reversals.is_zero() && self.account.closing_balance == Some(closing_if_turned)
     }
 

@@ -6,11 +6,9 @@ use super::layout::Layout;
 use super::rows::TableRow;
 use super::transactions::Transactions;
 use crate::text::{append, non_empty, tidy};
+use crate::wording::transfer_account;
 use crate::words::sense::{CATEGORY, EXCHANGE, TRANSFER, TYPE};
 use crate::{DateOrder, Decimal, Role, Row, Transfer};
-
-/// How budgeting apps start the payee of a transfer, before the other account's name.
-const TRANSFER_PREFIXES: [&str; 2] = ["Transfer : ", "Transfer: "];
 
 pub struct Describer<'a> {
     layout: &'a Layout<'a>,
@@ -104,9 +102,7 @@ impl<'a> Describer<'a> {
     }
 
     fn transfer(&mut self, row: &TableRow<'a>, payee: &str, is_from_app: bool) -> Option<Transfer> {
-        let other_account = TRANSFER_PREFIXES
-            .iter()
-            .find_map(|prefix| payee.strip_prefix(prefix));
+        let other_account = transfer_account(payee);
         let mut kind = row.direction_code;
         for &column in &self.kind_columns {
             kind |= self.codes.sense(row.record.cell(column));

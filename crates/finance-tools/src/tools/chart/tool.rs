@@ -2,7 +2,6 @@
 
 use agent::{Output, ReadTool, ToolContext, ToolError};
 use charts::{Chart, ChartError, Spec};
-use ledger::text::same_name;
 use reports::{Query, Reports, Snapshot, Unit};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -77,10 +76,8 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
     let catalog = snapshot.catalog();
     let analysis = reports::analyze(&query.sql, catalog.home());
     let units = analysis.units(&result.columns);
-    let y_units: Vec<Option<Unit>> = y_indexes(&spec.y, &result.columns)
-        .into_iter()
-        .map(|index| units[index])
-        .collect();
+    let y_indexes = charts::find_ys(&result.columns, &spec.y).map_err(refusal)?;
+    let y_units: Vec<Option<Unit>> = y_indexes.into_iter().map(|index| units[index]).collect();
     let format = format_for(&y_units, catalog, locale)?;
     let receipt = json!({
         "title": chart.title(),
@@ -97,22 +94,6 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
         format,
     };
     Ok(Output::new(receipt).with_artifact(&artifact))
-}
-
-/// `y` names one column, whose name may hold a comma, or lists several.
-fn y_indexes(y: &str, columns: &[String]) -> Vec<usize> {
-    let index_of = |name: &str| {
-        let exact = columns.iter().position(|column| column == name);
-        exact.or_else(|| {
-            columns
-                .iter()
-                .position(|column| same_name(column.trim(), name.trim()))
-        })
-    };
-    match index_of(y) {
-        Some(index) => vec![index],
-        None => y.split(',').filter_map(index_of).collect(),
-    }
 }
 
 fn refusal(error: ChartError) -> ToolError {

@@ -1,6 +1,6 @@
 //! `import_statement`.
 
-use agent::{ApplyError, GatedTool, Output, Proposal, ToolContext, ToolError};
+use agent::{ApplyError, File, GatedTool, Output, Proposal, ToolContext, ToolError};
 use importer::{DateOrder, Options, Outcome, PositiveIs, Preview, Upload};
 use ledger::{Ledger, Locale};
 use schemars::JsonSchema;
@@ -115,6 +115,9 @@ impl GatedTool for ImportStatement {
     async fn preview(&self, context: &ToolContext, call: Arguments) -> Result<Proposal, ToolError> {
         let file = call.file.clone();
         let options = call.into_options()?;
+        // Not in `plan`, which also runs inside the approval's transaction.
+        let marked = File::mark_used(self.ledger.store(), context.user.id, &file).await;
+        marked.map_err(ToolError::internal)?;
         let preview = self.plan(context, &file, &options).await?;
         if preview.changes.is_empty() {
             let mut sentences = vec!["Everything in this file has been imported already.".into()];

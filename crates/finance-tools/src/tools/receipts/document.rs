@@ -5,7 +5,6 @@ use ledger::ChangeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::statement;
 use crate::tools::arguments::{Type, choice};
 use crate::tools::edits::Part;
 
@@ -19,7 +18,7 @@ pub(crate) struct Document {
     pub receipts: Vec<Receipt>,
     /// Or every transaction of a bank or card statement
     #[serde(default)]
-    pub(super) rows: Vec<statement::Row>,
+    pub(super) rows: Vec<Row>,
     /// For a statement; negative when owed
     pub opening_balance: Option<String>,
     /// For a statement; negative when owed
@@ -54,6 +53,26 @@ pub(crate) struct Receipt {
     /// Splits the total between categories
     #[serde(default)]
     pub parts: Vec<Part>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Row {
+    /// YYYY-MM-DD
+    pub date: String,
+    /// As printed
+    pub text: String,
+    /// Without a sign, like 12.50
+    pub amount: String,
+    /// On a card, a purchase is out and a payment or refund is in
+    pub direction: Direction,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Direction {
+    Out,
+    In,
 }
 
 pub(super) enum Work {

@@ -6,5 +6,4 @@ mod receipt;
 mod statement;
 mod tool;
 
-use document::{Document, Work};
 pub(crate) use tool::LogDocument;

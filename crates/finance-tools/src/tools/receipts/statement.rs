@@ -4,15 +4,13 @@
 use agent::{Card, Cell, File, Section, ToolContext, ToolError};
 use importer::{
     AccountStatement, Decimal, Options, ReadStatement, SourceFile, StatementKind, StatementRow,
-    Transfer,
+    Transfer, row_wording,
 };
 use jiff::civil::Date;
-use ledger::text::{MAX_NOTE_CHARS, clip, fold, tidy};
+use ledger::text::{MAX_NOTE_CHARS, clip, tidy};
 use ledger::{Currency, Ledger, Locale, Money};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::{Document, Work};
+use super::document::{Direction, Document, Row, Work};
 use crate::tools::arguments::{date, given, money, parsed};
 use crate::tools::failure::{Failure, invalid};
 use crate::tools::import;
@@ -22,45 +20,6 @@ const MAX_ROWS: usize = 500;
 /// The layout of every document's rows, which no bank's file has. Imports have stored it, and know
 /// their rows again by it, so it must not change.
 const LAYOUT: &str = "table-e8c266930a964036";
-
-/// A text with one of these is a balance or a total, if its other words are all `LABEL_WORDS`.
-const BALANCE_WORDS: &str = "balance balances bal total totals subtotal saldo solde \
-    kontostand anfangssaldo endsaldo summe totale totaal 残高 余额 合計 合计 остаток итого";
-const LABEL_WORDS: &str = "opening closing beginning starting ending previous prior last new final \
-    brought carried forward statement account available current daily as of at on the for this period \
-    due amount payments debits credits deposits withdrawals in out alter neuer am vom ancien \
-    nouveau au anterior inicial iniziale finale";
-/// Labels that are also the names of shops.
-const SHOP_NAMES: [&str; 2] = ["total", "new balance"];
-/// Only a card's statement thanks for a payment.
-const THANKS_FOR_PAYMENT: [&str; 6] = [
-    "payment thank",
-    "payment received thank",
-    "pymt thank",
-    "autopay payment",
-    "paiement merci",
-    "pago gracias",
-];
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Row {
-    /// YYYY-MM-DD
-    date: String,
-    /// As printed
-    text: String,
-    /// Without a sign, like 12.50
-    amount: String,
-    /// On a card, a purchase is out and a payment or refund is in
-    direction: Direction,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Direction {
-    Out,
-    In,
-}
 
 /// A [`Row`] once its date and amount are parsed.
 struct Line {
@@ -232,20 +191,14 @@ fn verdict(figures: &[Figure], locale: &Locale) -> String {
 fn as_part(lines: &[Line], opening: Option<Money>) -> Result<AccountStatement, ToolError> {
     let mut part = AccountStatement::default();
     for (line, number) in lines.iter().zip(1..) {
-        let words = words_of(&line.text);
-        if let Some(reason) = why_not_booked(&words) {
+        if let Some(reason) = row_wording::why_left_out(&line.text) {
             let advice = "Give only transactions, not balances or totals.";
             return Err(invalid(format!("A row was not taken: {reason}. {advice}")));
         }
-        let is_thanked = THANKS_FOR_PAYMENT
-            .iter()
-            .any(|thanks| words.contains(thanks));
-        if is_thanked && line.flow.minor > 0 {
+        if row_wording::reads_as_card_payment(&line.text) && line.flow.minor > 0 {
             part.kind = Some(StatementKind::Card);
         }
-        // Budgeting apps print a transfer so.
-        let is_transfer =
-            line.text.starts_with("Transfer: ") || line.text.starts_with("Transfer : ");
+        let is_transfer = row_wording::transfer_account(&line.text).is_some();
         part.rows.push(StatementRow {
             line: number,
             date: line.date,
@@ -258,27 +211,6 @@ fn as_part(lines: &[Line], opening: Option<Money>) -> Result<AccountStatement, T
     part.opening_balance = opening.map(as_decimal).transpose()?;
     part.closing_balance = part.opening_balance.map(|opening| opening + part.net());
     Ok(part)
-}
-
-/// In lower case, with single spaces, and without digits or marks.
-fn words_of(text: &str) -> String {
-    tidy(&fold(text).replace(|c: char| !c.is_alphabetic(), " "))
-}
-
-/// A model may copy a line that is no transaction.
-fn why_not_booked(words: &str) -> Option<&'static str> {
-    let is_among = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-    let names_balance = words.split(' ').any(|word| is_among(BALANCE_WORDS, word));
-    let is_only_label = words
-        .split(' ')
-        .all(|word| is_among(BALANCE_WORDS, word) || is_among(LABEL_WORDS, word));
-    if names_balance && is_only_label && !SHOP_NAMES.contains(&words) {
-        Some("a balance or total, not a transaction")
-    } else if words.starts_with("pending ") {
-        Some("pending")
-    } else {
-        None
-    }
 }
 
 fn as_decimal(money: Money) -> Result<Decimal, ToolError> {

@@ -108,3 +108,32 @@ async fn unclear_columns_are_left_to_the_import_page() {
     let log = attach(&app, &app.thread().await, "", &[file]).await;
     assert_has(answer(&log), "[Import](/import)");
 }
+
+#[tokio::test]
+async fn a_statement_is_kept_for_a_week_from_its_last_preview() {
+    let app = App::new().await;
+    let store = app.ledger.store();
+    let uploaded = store.clock().now();
+    let days_later = |days: i64| {
+        store
+            .clock()
+            .set(uploaded + jiff::SignedDuration::from_hours(24 * days))
+    };
+    let previewed = app.upload("previewed", CLEAR).await;
+    let forgotten = app.upload("forgotten", UNCLEAR_DATES).await;
+
+    days_later(6);
+    let card = app
+        .propose("import_statement", json!({ "file": previewed }))
+        .await;
+    app.agent
+        .decide(&app.user, &card.id, Decision::Deny { reason: None })
+        .await
+        .unwrap();
+    days_later(8);
+    store.run_due_jobs(&app.agent.jobs()).await.unwrap();
+
+    let is_kept = async |id| agent::File::load(store, app.user.id, id).await.is_ok();
+    assert!(is_kept(&previewed).await);
+    assert!(!is_kept(&forgotten).await);
+}

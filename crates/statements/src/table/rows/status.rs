@@ -5,7 +5,7 @@ use crate::skip_reason::SkipReason;
 use crate::table::codes::{CodeCache, is_nothing};
 use crate::table::grid::Record;
 use crate::table::layout::Layout;
-use crate::text::is_one_of;
+use crate::wording::starts_with_pending;
 use crate::words::sense::{BOOKED, FAILED, NEITHER, PENDING, POSTED, YES};
 
 /// Why a row with an amount is left out, if it is.
@@ -33,11 +33,6 @@ pub fn why_not_booked<'a>(
     } else {
         None
     }
-}
-
-fn starts_with_pending(payee: &str) -> bool {
-    let start = payee.get(.."pending:".len()).unwrap_or_default();
-    is_one_of(start, &["pending:", "pending "])
 }
 
 /// Whether a column headed "Pending" says yes.
