@@ -117,7 +117,7 @@ fn print_event(event: &Event, screen: &mut impl Write) -> std::io::Result<()> {
         Event::Result(result) => writeln!(screen, "  [{}: not done]", result.name),
         // Its text has been printed already, as it arrived.
         Event::Reply(reply) if !reply.text().is_empty() => writeln!(screen),
-        Event::Error { message } => writeln!(screen, "Error: {message}"),
+        Event::Error { message, .. } => writeln!(screen, "Error: {message}"),
         _ => Ok(()),
     }
 }

@@ -56,7 +56,7 @@ pub async fn run(
         check_progress(thread.log(), first_event)?;
     }
 
-    Err(Halt::Failed(format!(
+    Err(Halt::Stuck(format!(
         "The model took {MAX_MODEL_CALLS} steps without finishing. Retry lets it go on."
     )))
 }
@@ -102,7 +102,7 @@ fn check_progress(log: &Log, first_event: usize) -> Result<(), Halt> {
     for Exchange { call, .. } in &failed {
         let repeats = failed.iter().filter(|other| other.call.is_same_as(call));
         if repeats.count() >= MAX_REPEATED_FAILURES {
-            return Err(Halt::Failed(format!(
+            return Err(Halt::Stuck(format!(
                 "The model made the same failing call to {} {MAX_REPEATED_FAILURES} times. \
                  Rephrase the request, or try another model.",
                 call.name

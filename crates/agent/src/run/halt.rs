@@ -8,6 +8,8 @@ pub enum Halt {
     Stopped,
     /// With what to tell the user.
     Failed(String),
+    /// The model is going in circles. With what to tell the user.
+    Stuck(String),
     Storage(Error),
 }
 

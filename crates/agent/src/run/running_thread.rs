@@ -65,9 +65,10 @@ impl RunningThread {
     /// Leaves the log in order after a halt: it keeps the text that was shown, answers every open
     /// call, and says what happened.
     pub async fn end_early(&mut self, halt: Halt, host: &dyn Host) -> Result<()> {
+        let is_stuck = matches!(halt, Halt::Stuck(_));
         let failure = match halt {
             Halt::Stopped => None,
-            Halt::Failed(message) => Some(message),
+            Halt::Failed(message) | Halt::Stuck(message) => Some(message),
             // The thread was deleted or taken over, so it is no longer ours to write to.
             Halt::Storage(Error::Busy) => return Ok(()),
             Halt::Storage(error) => {
@@ -81,7 +82,7 @@ impl RunningThread {
         match failure {
             None => self.writer.end(Status::Stopped),
             Some(message) => {
-                self.writer.append(Event::Error { message });
+                self.writer.append(Event::Error { message, is_stuck });
                 self.writer.end(Status::Failed);
             }
         }

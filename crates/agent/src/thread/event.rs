@@ -53,6 +53,9 @@ pub enum Event {
     },
     Error {
         message: String,
+        /// The model went in circles. Neither its provider nor the server failed.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_stuck: bool,
     },
     /// The user asked to carry on after a failure or a stop.
     Retried,

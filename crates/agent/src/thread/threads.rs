@@ -105,6 +105,7 @@ impl Threads {
             thread.keep_partial_reply(shown.to_owned(), &*self.host);
             thread.close_open_calls(ToolError::interrupted());
             thread.append(Event::Error {
+                is_stuck: false,
                 message: INTERRUPTED.into(),
             });
             thread.end(Status::Failed);

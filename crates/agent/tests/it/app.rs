@@ -248,7 +248,7 @@ impl App {
     /// The latest error.
     pub async fn error(&self) -> String {
         for event in self.log().await.events().iter().rev() {
-            if let Event::Error { message } = &**event {
+            if let Event::Error { message, .. } = &**event {
                 return message.clone();
             }
         }

@@ -93,7 +93,7 @@ fn check_pairs(log: &Log) {
                 open = (0..reply.calls().count()).collect();
             }
             // The scripted model refuses a request whose calls and results do not pair up.
-            Event::Error { message } => assert!(!message.contains("pair up"), "{message}"),
+            Event::Error { message, .. } => assert!(!message.contains("pair up"), "{message}"),
             _ => {}
         }
     }

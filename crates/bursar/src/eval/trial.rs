@@ -22,8 +22,6 @@ use super::suite::Skills;
 
 /// The one tool that is offered only inside a thread.
 const UNLOAD_SKILL: &str = "unload_skill";
-/// The agent's error begins with these words when it ends a run that goes in circles.
-const MODEL_AT_FAULT: &str = "The model ";
 
 pub struct Trial<'a> {
     case: &'a Case,
@@ -121,7 +119,10 @@ impl<'a> Trial<'a> {
         if let Err(error) = converse(&self.agent, &self.user, self.case, &mut log).await {
             // Such as an attachment that the app refuses. The other runs go on.
             let message = error.to_string();
-            log.push(Arc::new(Event::Error { message }));
+            log.push(Arc::new(Event::Error {
+                message,
+                is_stuck: false,
+            }));
         }
         if let Some(run) = cut_short(&log) {
             return Ok(run);
@@ -193,19 +194,19 @@ impl<'a> Trial<'a> {
 /// The record of a conversation that did not reach its end, and so is not graded.
 fn cut_short(log: &Log) -> Option<Run> {
     let error = log.events().iter().find_map(|event| match event.as_ref() {
-        Event::Error { message } => Some(message.clone()),
+        Event::Error { message, is_stuck } => Some((message.clone(), *is_stuck)),
         _ => None,
     });
     if log.status() == Some(Status::Waiting) {
-        let mut problems = Vec::from_iter(error);
+        let mut problems = Vec::from_iter(error.map(|(message, _)| message));
         problems.push(format!("asked for more than {MAX_CARDS} approvals"));
         return Some(Run::new(Outcome::Failed, problems, log));
     }
-    let error = error?;
-    let outcome = if error.starts_with(MODEL_AT_FAULT) {
+    let (message, is_stuck) = error?;
+    let outcome = if is_stuck {
         Outcome::Failed
     } else {
         Outcome::Error
     };
-    Some(Run::new(outcome, vec![error], log))
+    Some(Run::new(outcome, vec![message], log))
 }

@@ -76,7 +76,7 @@ async fn the_first_request_is_small_and_holds_no_skill_body_or_developer_guide()
     assert!(!request.contains("edit_transactions"));
 
     let guides = strict_skills(".agents/skills");
-    assert_eq!(guides.len(), 2);
+    assert_eq!(guides.len(), 3);
     assert!(guides.iter().all(|guide| !request.contains(&guide.name)));
 }
 

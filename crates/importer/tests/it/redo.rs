@@ -73,3 +73,17 @@ async fn an_import_is_not_redone_into_an_account_that_its_rows_have_been_merged_
     assert!(books.undo(undo).await.is_err());
     assert_eq!(books.totals().await, json!([16.5, 0.0]));
 }
+
+#[tokio::test]
+async fn an_import_is_not_redone_without_the_rows_that_an_undone_one_had_brought() {
+    let books = books_with_account().await;
+    books.import("Main", &csv(&AS_CSV[..1])).await;
+    let longer = import_and_undo(&books).await;
+    let shorter = books.undo_latest().await.unwrap().id;
+
+    let refusal = books.undo(longer).await.unwrap_err().to_string();
+    assert!(refusal.ends_with("Import the file again."), "{refusal}");
+    books.undo(shorter).await.unwrap();
+    books.undo(longer).await.unwrap();
+    assert_eq!(books.totals().await, json!([16.5, 0.0]));
+}

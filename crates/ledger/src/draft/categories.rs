@@ -100,7 +100,7 @@ impl Draft {
     }
 }
 
-fn means_no_category(name: &str) -> bool {
+pub(super) fn means_no_category(name: &str) -> bool {
     ["", UNCATEGORIZED, "Uncategorised"]
         .iter()
         .any(|none| same_name(name, none))

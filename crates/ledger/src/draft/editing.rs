@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 
+use super::categories::means_no_category;
 use super::lookup::Chosen;
 use super::state::Draft;
 use crate::change::Edit;
@@ -37,6 +38,18 @@ impl Draft {
     /// type; other fields belong to its transaction.
     pub async fn edit(&mut self, ids: &[TransactionId], edit: &TransactionEdit) -> Result<()> {
         let all_chosen = self.choose(ids).await?;
+        let are_transfers = all_chosen
+            .iter()
+            .all(|chosen| chosen.is_by_own_id() && chosen.row.kind == TransactionType::Transfer);
+        let names_category = edit
+            .category
+            .as_deref()
+            .is_some_and(|name| !means_no_category(&tidy(name)));
+        if names_category && are_transfers && edit.kind.is_none() {
+            return Err(invalid!(
+                "A transfer has no category. Change its type first, or use its note."
+            ));
+        }
         let new_account = edit.account.as_deref().and_then(filled);
         let mut disturbed_links = Vec::new();
         for chosen in all_chosen {

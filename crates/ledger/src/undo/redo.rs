@@ -1,19 +1,19 @@
 //! An import was checked for duplicates against the imports that stood at the time. Before it is
-//! redone, it is checked against those that have come since.
+//! redone, it is checked against those that have come or gone since.
 
 use std::collections::{BTreeSet, HashSet};
 
 use crate::change::{ChangeSet, Edit};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ids::{AccountId, TransactionId};
-use crate::rows::{Account, Day, Import, ImportedLine, ImportedPart, NEAR_DAYS, Row};
+use crate::rows::{Account, Day, Import, ImportedLine, ImportedPart, NEAR_DAYS, Row, Transaction};
 use crate::tables::{Activity, Reader, Which};
 
 /// Two accounts can have a few equal amounts by chance. With this many, they are one account.
 const SAME_ACCOUNT_PERCENT: usize = 75;
 
 /// `redo` is the inverse of the change `undo`.
-pub(super) async fn check_not_imported_since(
+pub(super) async fn check_against_other_imports(
     ledger: &mut Reader<'_>,
     undo: &Activity,
     redo: &ChangeSet,
@@ -21,6 +21,8 @@ pub(super) async fn check_not_imported_since(
     let Some(import) = recorded_import(redo) else {
         return Ok(());
     };
+    check_duplicates_remain(ledger, import, redo).await?;
+
     let inserts = redo.transactions.iter().filter(|edit| edit.is_insert());
     let redone = Redone {
         import,
@@ -43,6 +45,35 @@ pub(super) async fn check_not_imported_since(
                 "has since added some of the same rows",
             ));
         }
+    }
+    Ok(())
+}
+
+/// The lines that it left out as duplicates must still be in the ledger, unless the user deleted
+/// them, in which case the import that brought them still stands.
+async fn check_duplicates_remain(
+    ledger: &mut Reader<'_>,
+    import: &Import,
+    redo: &ChangeSet,
+) -> Result<()> {
+    let mut left_out: BTreeSet<TransactionId> =
+        import.lines().map(|line| line.transaction_id).collect();
+    for edit in &redo.transactions {
+        left_out.remove(&edit.id());
+    }
+    if left_out.is_empty() {
+        return Ok(());
+    }
+    for line in ledger.all::<Import>().await?.iter().flat_map(Import::lines) {
+        left_out.remove(&line.transaction_id);
+    }
+    let unclaimed = Vec::from_iter(left_out);
+    if ledger.by_ids::<Transaction>(&unclaimed).await?.len() < unclaimed.len() {
+        return Err(Error::Conflict(
+            "This cannot be redone: some of its rows came with another import, which has been \
+             undone. Nothing was changed. Import the file again."
+                .into(),
+        ));
     }
     Ok(())
 }

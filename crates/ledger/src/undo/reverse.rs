@@ -4,7 +4,7 @@ use store::UserId;
 
 use super::conflict::conflict;
 use super::handover::Handover;
-use super::redo::check_not_imported_since;
+use super::redo::check_against_other_imports;
 use super::sparing::write_sparing_what_is_used;
 use crate::change::ChangeSet;
 use crate::error::{Error, Result};
@@ -112,7 +112,7 @@ async fn write_redo(ledger: &mut Writer<'_>, undo: &Activity) -> Result<ChangeSe
     let mut redo = ledger.change(undo.id).await?.inverse();
     let summary = undo.summary.strip_prefix(UNDID).unwrap_or(&undo.summary);
     redo.summary = summary.to_owned();
-    check_not_imported_since(ledger, undo, &redo).await?;
+    check_against_other_imports(ledger, undo, &redo).await?;
 
     let unsettled = rates::affected_by(ledger, &redo).await?;
     rates::fit_to_stored(ledger, &mut redo.rates, &unsettled).await?;

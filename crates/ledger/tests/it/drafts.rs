@@ -114,11 +114,16 @@ async fn a_transfer_takes_no_category() {
         ..spent("10", "Savings")
     };
     let id = books.log(moved).await;
+    let refusal = books
+        .draft()
+        .await
+        .recategorize(&[id], "Dining")
+        .await
+        .unwrap_err();
     assert!(
-        books
-            .preview(async |d| d.recategorize(&[id], "Dining").await)
-            .await
-            .is_empty()
+        refusal
+            .to_string()
+            .starts_with("A transfer has no category.")
     );
     assert_eq!(books.state().await.categories, []);
 }

@@ -17,9 +17,16 @@ pub(super) struct Product {
 impl Product {
     pub fn multiply(&mut self, factor: Value) {
         match factor {
-            Value::Constant(1.0) => {}
-            Value::Constant(0.01) => self.divisors.push(Value::Constant(100.0)),
-            Value::Constant(0.001) => self.divisors.push(Value::Constant(1000.0)),
+            // Taken apart again, to be judged with the other factors.
+            Value::Quotient {
+                denomination,
+                is_times_hundred,
+            } => {
+                self.multipliers.push(Value::Of(Unit::Money(denomination)));
+                self.multipliers
+                    .extend(is_times_hundred.then_some(Value::Constant(HUNDRED)));
+                self.divisors.push(Value::Typed);
+            }
             _ => self.multipliers.push(factor),
         }
     }
@@ -36,12 +43,12 @@ impl Product {
         };
         let scale = home.scale() as f64;
         let money_cancels = count_money(&self.multipliers) <= count_money(&self.divisors);
-        Value::Of(match strongest {
-            _ if money_cancels => self.without_money(strongest),
+        match strongest {
+            _ if money_cancels => Value::Of(self.without_money(strongest)),
             Unit::Money(denomination) => self.of_money(denomination, scale),
-            Unit::MinorUnits(denomination) => self.of_minor_units(denomination, scale),
-            _ => strongest,
-        })
+            Unit::MinorUnits(denomination) => Value::Of(self.of_minor_units(denomination, scale)),
+            _ => Value::Of(strongest),
+        }
     }
 
     fn without_money(&self, strongest: Unit) -> Unit {
@@ -49,48 +56,72 @@ impl Product {
             .divisors
             .iter()
             .any(|divisor| divisor.unit() >= Unit::Count);
-        if self.is_times(HUNDRED) && !self.is_over(HUNDRED) {
+        let is_share_of_money = count_money(&self.multipliers) > 0;
+        let is_over_hundred = self.is_scaled_down_by(HUNDRED);
+        if self.is_times(HUNDRED) && !is_over_hundred {
+            // 100 * spent / total
             Unit::Percentage
-        } else if is_a_share || (strongest == Unit::Percentage && self.is_over(HUNDRED)) {
+        } else if is_share_of_money && self.is_times_typed_amount() {
+            // 2000 * spent / total
+            Unit::Money(Denomination::Home)
+        } else if is_a_share || (strongest == Unit::Percentage && is_over_hundred) {
+            // spent / total
             Unit::Ratio
         } else {
             strongest
         }
     }
 
-    fn of_money(&self, denomination: Denomination, scale: f64) -> Unit {
+    fn of_money(&self, denomination: Denomination, scale: f64) -> Value {
         let is_only_divided = self.multipliers.len() == 1;
-        let is_over_typed_number = self.divisors.iter().any(|it| !it.is_from_ledger());
-        let is_converted = self
-            .multipliers
+        let is_over_typed_number = self
+            .divisors
             .iter()
-            .chain(&self.divisors)
-            .any(|factor| factor.unit() == Unit::ExchangeRate);
+            .any(|divisor| !divisor.is_from_ledger());
+        let mut factors = self.multipliers.iter().chain(&self.divisors);
+        let is_converted = factors.any(|factor| factor.unit() == Unit::ExchangeRate);
         if is_converted {
-            Unit::Money(Denomination::Row)
+            // amount * rate
+            Value::Of(Unit::Money(Denomination::Row))
         } else if self.is_over(HUNDRED) && is_only_divided {
-            Unit::Misscaled
+            // amount / 100, as if it were cents
+            Value::Of(Unit::Misscaled)
         } else if self.is_over(HUNDRED) {
-            // So many percent of an amount.
-            Unit::Money(denomination)
-        } else if self.is_times(HUNDRED) && is_over_typed_number {
-            Unit::Percentage
-        } else if self.is_times(scale) {
-            Unit::MinorUnits(denomination)
+            // amount * 5 / 100
+            Value::Of(Unit::Money(denomination))
+        } else if is_over_typed_number {
+            // amount / 12, or 100 * amount / 500
+            Value::Quotient {
+                denomination,
+                is_times_hundred: self.is_times(HUNDRED),
+            }
+        } else if self.is_times(scale) && scale > 1.0 {
+            // amount * 100
+            Value::Of(Unit::MinorUnits(denomination))
         } else {
-            Unit::Money(denomination)
+            Value::Of(Unit::Money(denomination))
         }
     }
 
     fn of_minor_units(&self, denomination: Denomination, scale: f64) -> Unit {
         // Rows in different currencies have no one scale to divide by.
-        if self.is_over(scale) && denomination != Denomination::Row {
+        if self.is_scaled_down_by(scale) && denomination != Denomination::Row {
             Unit::Money(denomination)
-        } else if self.is_over(HUNDRED) {
+        } else if self.is_scaled_down_by(HUNDRED) {
             Unit::Misscaled
         } else {
             Unit::MinorUnits(denomination)
         }
+    }
+
+    /// 1.0 only avoids integer division, and 100 makes a percentage.
+    fn is_times_typed_amount(&self) -> bool {
+        let is_amount = |factor: &Value| matches!(*factor, Value::Constant(number) if number > 1.0 && number != HUNDRED);
+        self.multipliers.iter().any(is_amount)
+    }
+
+    fn is_scaled_down_by(&self, number: f64) -> bool {
+        self.is_over(number) || self.is_times(1.0 / number)
     }
 
     fn is_times(&self, number: f64) -> bool {

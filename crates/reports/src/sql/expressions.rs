@@ -1,6 +1,6 @@
 //! Works out the value of each kind of expression, and notes what it mentions.
 
-use sqlite3_parser::ast::{Expr, Literal, Operator, Select, UnaryOperator};
+use sqlite3_parser::ast::{Expr, FunctionTail, Literal, Operator, Over, Select, UnaryOperator};
 
 use super::analysis::Comparison;
 use super::arithmetic::Product;
@@ -54,7 +54,9 @@ impl Walk {
                 let conditions = when_then_pairs.iter().map(|(when, _)| when);
                 self.test(base.iter().copied().chain(conditions), scope)?;
                 let results = when_then_pairs.iter().map(|(_, then)| then);
-                self.any_of(results.chain(*else_expr), scope)
+                let value = self.any_of(results.chain(*else_expr), scope)?;
+                let is_one_or_zero = value == Value::Constant(1.0);
+                Ok(if is_one_or_zero { TRUTH } else { value })
             }
             Expr::FunctionCall {
                 name,
@@ -62,13 +64,11 @@ impl Walk {
                 filter_over,
                 ..
             } => {
-                let filter = filter_over.as_ref().and_then(|tail| tail.filter_clause);
-                self.test(filter, scope)?;
+                self.test(filter_over.iter().flat_map(filter_and_partition), scope)?;
                 self.call(name.0, args.unwrap_or_default(), scope)
             }
             Expr::FunctionCallStar { name, filter_over } => {
-                let filter = filter_over.as_ref().and_then(|tail| tail.filter_clause);
-                self.test(filter, scope)?;
+                self.test(filter_over.iter().flat_map(filter_and_partition), scope)?;
                 self.call(name.0, &[], scope)
             }
             Expr::Subquery(select) => {
@@ -236,11 +236,22 @@ impl Walk {
     }
 
     fn note_equal(&mut self, column: &Expr, other: &Expr) {
-        if let Expr::Literal(Literal::String(token)) = other
+        if let Expr::Collate(compared, _) = other {
+            self.note_equal(column, compared);
+        } else if let Expr::Literal(Literal::String(token)) = other
             && let Some(column) = column_name(column)
         {
             let text = unquoted(token);
             self.analysis.comparisons.push(Comparison { column, text });
         }
     }
+}
+
+/// What follows a function in `FILTER (WHERE …)` and `OVER (PARTITION BY …)`.
+fn filter_and_partition<'e>(tail: &'e FunctionTail<'e>) -> impl Iterator<Item = &'e Expr<'e>> {
+    let partition = match tail.over_clause {
+        Some(Over::Window(window)) => window.partition_by.unwrap_or_default(),
+        _ => &[],
+    };
+    tail.filter_clause.into_iter().chain(partition)
 }

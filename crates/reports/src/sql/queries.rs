@@ -175,7 +175,10 @@ impl Walk {
     }
 
     fn add_tables(&mut self, from: &FromClause, scope: &mut Scope, outer: &Scope) -> Result<()> {
-        if let Some(first) = from.select {
+        if let Some(SelectTable::Sub(bracketed, None)) = from.select {
+            // With no alias of its own, the tables in a bracketed join keep their names.
+            self.nested(|walk| walk.add_tables(bracketed, scope, outer))?;
+        } else if let Some(first) = from.select {
             let table = self.table(first, scope, outer)?;
             scope.tables.push(table);
         }

@@ -27,6 +27,13 @@ fn an_expression_has_the_same_unit_under_any_alias() {
         ("SUM(amount_minor) / (100.0 * 12)", MONEY),
         ("ROUND(amount * 100) / 100", MONEY),
         ("amount * 5 / 100", MONEY),
+        ("SUM(amount) * 0.01", MONEY),
+        ("amount * 1 / 100", MONEY),
+        ("ROUND(SUM(amount) * 100 / 12) / 100", MONEY),
+        ("2000 * amount / SUM(amount) OVER ()", MONEY),
+        ("(SUM(amount) / 500 - 1) * 100", Unit::Percentage),
+        ("ROUND(SUM(amount) / 500, 2) * 100", Unit::Percentage),
+        ("CASE WHEN amount > 100 THEN 1 ELSE 0 END", Unit::Count),
         ("400 - COALESCE(SUM(amount), 0)", MONEY),
         ("iif(rate_missing, NULL, amount)", MONEY),
         ("LAG(amount, 1, 0) OVER (ORDER BY date)", MONEY),
@@ -64,6 +71,10 @@ fn a_unit_follows_its_column_through_the_query() {
     for (sql, expected) in [
         ("SELECT typical FROM typical_spending", MONEY),
         ("SELECT charges FROM recurring", Unit::Count),
+        (
+            "SELECT t.amount FROM (transactions t JOIN accounts a ON a.id = t.account_id)",
+            MONEY,
+        ),
         (
             "SELECT * FROM (SELECT amount_minor AS amount FROM transactions)",
             MINOR,
@@ -133,6 +144,15 @@ async fn a_star_stands_for_the_columns_that_sqlite_returns() {
         let units = analyze(&sql, Currency::USD).units(&columns);
         assert_eq!(units.last(), Some(&Some(Unit::Typed)), "{sql}");
     }
+}
+
+#[test]
+fn partitions_and_collated_comparisons_are_noted() {
+    let sql = "SELECT SUM(amount) OVER (PARTITION BY type) FROM transactions \
+        WHERE category = 'Food' COLLATE NOCASE";
+    let analysis = analyze(sql, Currency::USD);
+    assert!(analysis.columns.contains("type"));
+    assert_eq!(analysis.comparisons[0].text, "Food");
 }
 
 #[test]

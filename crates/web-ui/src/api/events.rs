@@ -88,7 +88,7 @@ impl<'a> ApiEvent<'a> {
             Event::Trimmed { turns_before, .. } => Self::Trimmed {
                 message: trim_notice(*turns_before),
             },
-            Event::Error { message } => Self::Error { message },
+            Event::Error { message, .. } => Self::Error { message },
             Event::Done { status } => Self::Done { status: *status },
         };
         vec![event]

@@ -97,7 +97,7 @@ impl Turn {
                 Event::Trimmed { turns_before, .. } => {
                     turn.blocks.push(Block::Notice(trim_notice(*turns_before)));
                 }
-                Event::Error { message } => turn.blocks.push(Block::Error(message.clone())),
+                Event::Error { message, .. } => turn.blocks.push(Block::Error(message.clone())),
                 Event::Done {
                     status: Status::Stopped,
                 } => turn.blocks.push(Block::Notice("Stopped.")),

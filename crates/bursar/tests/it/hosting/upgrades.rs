@@ -1,10 +1,18 @@
 //! A ledger with a long history, as a released Bursar stored it, works in today's.
 //! `fixtures/databases/README.md` says what it holds.
 
+use std::sync::Arc;
+
 use std::path::{Path, PathBuf};
 
+use agent::Agent;
+use agent::model::{Choice, SecretKey, ServerSettings};
+use finance_tools::Finance;
+use ledger::Ledger;
+use reports::Reports;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use skills_core::Registry;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection, Row, SqliteConnection};
 use testkit::{TestDatabase, says};
@@ -100,8 +108,8 @@ struct Figure {
 async fn check_history(install: Install) {
     // A command comes first, so that it is the binary that migrates the database.
     assert_eq!(install.run(&["user", "list"]).await, "owner\nguest");
-    keep_uploads_from_being_swept(&install).await;
     let house = Household::on(install).await;
+    sweep_uploads_long_after(&house.install).await;
     let recorded = std::fs::read(fixture("format-4-history/recorded.json")).unwrap();
     let mut users = Vec::new();
     for recorded in serde_json::from_slice::<Vec<Recorded>>(&recorded).unwrap() {
@@ -132,14 +140,14 @@ async fn check_history(install: Install) {
     }
 }
 
-/// A waiting card needs its uploaded statement, which is otherwise deleted after seven days.
-async fn keep_uploads_from_being_swept(install: &Install) {
-    let store = install.database.open(schema::MIGRATIONS).await;
-    sqlx::query("UPDATE files SET created_at = $1")
-        .bind(jiff::Timestamp::now().as_millisecond())
-        .execute(store.writer())
-        .await
-        .unwrap();
+/// A waiting card must keep its uploaded statement, however old that is.
+async fn sweep_uploads_long_after(install: &Install) {
+    let store = install.open_store().await;
+    store.clock().set("2100-01-01T00:00:00Z".parse().unwrap());
+    let host = Finance::new(Reports::new(Ledger::new(store.clone())));
+    let models = ServerSettings::new(Choice::default(), SecretKey::random());
+    let agent = Agent::new(store.clone(), Arc::new(host), Registry::default(), models);
+    store.run_due_jobs(&agent.jobs()).await.unwrap();
     store.close().await;
 }
 
