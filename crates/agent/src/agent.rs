@@ -120,7 +120,7 @@ impl Agent {
         self.threads.create(user).await
     }
 
-    /// Threads with a message, newest first. `search` looks in titles and in the user's messages.
+    /// Threads with a message, newest first. `search` looks in titles, messages and answers.
     pub async fn threads(
         &self,
         user: UserId,

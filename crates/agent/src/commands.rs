@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::files::file::File;
 use crate::message::Message;
 use crate::skills::catalog::{Catalog, Switch};
+use crate::storage::sent_messages;
 use crate::thread::event::{Attachment, Event, Status};
 use crate::thread::follow::Cursor;
 use crate::thread::writer::ThreadWriter;
@@ -21,6 +22,54 @@ use crate::tool::output::ToolError;
 impl Agent {
     /// Stores the message and starts a run. Cards that were waiting are withdrawn.
     pub async fn send(&self, user: &User, thread: &str, message: Message) -> Result<Cursor> {
+        self.start_turn(user, thread, message, None).await
+    }
+
+    /// [`Self::send`], for a caller who may not hear the answer and try again. A retry with the
+    /// same `id` stores nothing, and is told where the message is. With no `thread`, it starts one.
+    pub async fn send_once(
+        &self,
+        user: &User,
+        thread: Option<&str>,
+        message: Message,
+        id: &str,
+    ) -> Result<Resumed> {
+        let fingerprint = message.fingerprint(id, thread);
+        if let Some(earlier) = self.find_sent(user.id, &fingerprint).await? {
+            return Ok(earlier);
+        }
+        let is_new_thread = thread.is_none();
+        let thread = match thread {
+            Some(thread) => thread.to_owned(),
+            None => self.threads.create(user.id).await?,
+        };
+        let starting = self.start_turn(user, &thread, message, Some(&fingerprint));
+        let refusal = match starting.await {
+            Ok(cursor) => return Ok(Resumed { thread, cursor }),
+            Err(refusal) => refusal,
+        };
+        if is_new_thread {
+            self.threads.delete(user.id, &thread).await?;
+        }
+        // A copy that came at the same moment may have got in first.
+        self.find_sent(user.id, &fingerprint).await?.ok_or(refusal)
+    }
+
+    async fn find_sent(&self, user: UserId, fingerprint: &str) -> Result<Option<Resumed>> {
+        let sent = sent_messages::find(&self.store, user, fingerprint).await?;
+        Ok(sent.map(|sent| Resumed {
+            thread: sent.thread_id,
+            cursor: Cursor::at(sent.seq),
+        }))
+    }
+
+    async fn start_turn(
+        &self,
+        user: &User,
+        thread: &str,
+        message: Message,
+        fingerprint: Option<&str>,
+    ) -> Result<Cursor> {
         message.check()?;
         let context = self.tool_context(user);
         let attached = self.attach(&context, &message.files).await?;
@@ -30,6 +79,9 @@ impl Agent {
 
         let (mut tx, mut thread) = self.threads.claim(user.id, thread).await?;
         let start = Cursor::at(thread.log().len());
+        if let Some(fingerprint) = fingerprint {
+            sent_messages::insert(&mut tx, user.id, fingerprint, thread.id(), start.index).await?;
+        }
         thread.close_open_calls(ToolError::superseded());
         activate_skills(&mut thread, &catalog, &wanted_skills);
         self.threads

@@ -1,5 +1,7 @@
 //! What a user sends.
 
+use sha2::{Digest, Sha256};
+
 use crate::error::{Error, Result};
 
 const MAX_MESSAGE_KIB: usize = 64;
@@ -37,6 +39,13 @@ impl Message {
             return Err(Error::Refused("The message is empty.".into()));
         }
         Ok(())
+    }
+
+    /// The same for a retry, and for nothing else. The content counts too, so that a caller who
+    /// uses an id again by mistake loses no message.
+    pub(crate) fn fingerprint(&self, id: &str, thread: Option<&str>) -> String {
+        let everything = serde_json::json!([id, thread, self.text.trim(), self.files]);
+        hex::encode(Sha256::digest(everything.to_string()))
     }
 
     /// The skills that the message opens with, as in "/haiku about rain".

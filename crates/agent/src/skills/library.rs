@@ -1,4 +1,4 @@
-//! Reading, saving, switching and deleting skills.
+//! Reading, saving, restoring, switching and deleting skills.
 
 use std::sync::Arc;
 
@@ -75,6 +75,28 @@ impl Skills {
         let archive = packing.await?;
         let mut tx = self.store.begin().await?;
         store_skill(&mut tx, user, &skill, archive).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// The hash of the version that the user's skill last replaced, if any.
+    pub async fn replaced_hash(&self, user: UserId, name: &str) -> Result<Option<String>> {
+        skills::replaced_hash(&self.store, user, name).await
+    }
+
+    /// Brings back the replaced version, and keeps the present one in its place. It is named by
+    /// its hash, so that asking twice does not swap them back.
+    pub async fn restore(&self, user: UserId, name: &str, hash: &str) -> Result<()> {
+        let catalog = self.sync(user).await;
+        let present = catalog.own.get(name).ok_or(Error::NotFound("skill"))?;
+        if present.hash == hash {
+            return Ok(());
+        }
+        let mut tx = self.store.begin().await?;
+        let was_kept = skills::restore(&mut tx, user, name, hash).await?;
+        if !was_kept {
+            let message = "The skill has changed again, and that version is no longer kept.";
+            return Err(Error::Refused(message.into()));
+        }
         Ok(tx.commit().await?)
     }
 

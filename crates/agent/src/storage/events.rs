@@ -1,7 +1,9 @@
 //! The `events` table: each thread's log, an event to a row, as JSON.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use futures::TryStreamExt;
 use sqlx::{AnyExecutor, FromRow};
 use store::{Cell, Store, Tx, UserId, insert_rows};
 
@@ -41,35 +43,37 @@ pub async fn append(
     Ok(())
 }
 
-/// Something that the user wrote.
-pub struct UserMessage {
-    pub thread: String,
-    pub text: String,
-}
-
 #[derive(FromRow)]
 struct EventRow {
     thread_id: String,
     body: String,
 }
 
-/// The user's messages in all their threads.
-pub async fn user_messages(store: &Store, user: UserId) -> Result<Vec<UserMessage>> {
-    let rows: Vec<EventRow> = sqlx::query_as(
+/// The user's threads in which the text of a message or of an answer `matches`.
+pub async fn threads_saying(
+    store: &Store,
+    user: UserId,
+    matches: impl Fn(&str) -> bool,
+) -> Result<HashSet<String>> {
+    let mut rows = sqlx::query_as::<_, EventRow>(
         "SELECT thread_id, body FROM threads JOIN events ON thread_id = threads.id \
-         WHERE threads.user_id = $1 AND body LIKE '{\"user\":%'",
+         WHERE threads.user_id = $1 AND (body LIKE '{\"user\":%' OR body LIKE '{\"reply\":%')",
     )
     .bind(user.0)
-    .fetch_all(store.reader())
-    .await?;
-    let mut messages = Vec::new();
-    for row in rows {
-        if let Ok(Event::User { text, .. }) = serde_json::from_str(&row.body) {
-            messages.push(UserMessage {
-                thread: row.thread_id,
-                text,
-            });
+    .fetch(store.reader());
+    let mut threads = HashSet::new();
+    while let Some(row) = rows.try_next().await? {
+        if threads.contains(&row.thread_id) {
+            continue;
+        }
+        let text = match serde_json::from_str(&row.body) {
+            Ok(Event::User { text, .. }) => text,
+            Ok(Event::Reply(reply)) => reply.text(),
+            _ => continue,
+        };
+        if matches(&text) {
+            threads.insert(row.thread_id);
         }
     }
-    Ok(messages)
+    Ok(threads)
 }

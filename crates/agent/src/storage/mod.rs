@@ -6,6 +6,7 @@ pub mod events;
 pub mod files;
 pub mod leases;
 pub mod models;
+pub mod sent_messages;
 pub mod skills;
 pub mod threads;
 
@@ -16,4 +17,8 @@ pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(2, include_str!("../../migrations/0002_threads.sql")),
     Migration::sql(6, include_str!("../../migrations/0006_artifact_kinds.sql")),
     Migration::sql(9, include_str!("../../migrations/0009_approved_files.sql")),
+    Migration::sql(
+        10,
+        include_str!("../../migrations/0010_retries_and_replaced_skills.sql"),
+    ),
 ];

@@ -1,4 +1,4 @@
-//! The `user_skills` and `skill_switches` tables.
+//! The `user_skills`, `replaced_skills` and `skill_switches` tables.
 
 use std::collections::BTreeMap;
 
@@ -66,22 +66,72 @@ pub async fn count_others(tx: &mut Tx, user: UserId, name: &str) -> Result<i64> 
     Ok(count)
 }
 
+/// The version that it replaces is kept, in place of the one before that.
 pub async fn save(tx: &mut Tx, user: UserId, skill: &Skill, archive: Vec<u8>) -> Result<()> {
+    replace(tx, user, &skill.name, &skill.hash, archive).await
+}
+
+async fn replace(
+    tx: &mut Tx,
+    user: UserId,
+    name: &str,
+    hash: &str,
+    archive: Vec<u8>,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO replaced_skills (user_id, name, hash, archive) \
+         SELECT user_id, name, hash, archive FROM user_skills \
+         WHERE user_id = $1 AND name = $2 AND hash <> $3 \
+         ON CONFLICT (user_id, name) \
+         DO UPDATE SET hash = excluded.hash, archive = excluded.archive",
+    )
+    .bind(user.0)
+    .bind(name)
+    .bind(hash)
+    .execute(&mut **tx)
+    .await?;
     sqlx::query(
         "INSERT INTO user_skills (user_id, name, hash, archive) VALUES ($1, $2, $3, $4) \
          ON CONFLICT (user_id, name) \
          DO UPDATE SET hash = excluded.hash, archive = excluded.archive",
     )
     .bind(user.0)
-    .bind(&skill.name)
-    .bind(&skill.hash)
+    .bind(name)
+    .bind(hash)
     .bind(archive)
     .execute(&mut **tx)
     .await?;
     Ok(())
 }
 
-/// Returns whether the user had such a skill.
+pub async fn replaced_hash(store: &Store, user: UserId, name: &str) -> Result<Option<String>> {
+    let hash =
+        sqlx::query_scalar("SELECT hash FROM replaced_skills WHERE user_id = $1 AND name = $2")
+            .bind(user.0)
+            .bind(name)
+            .fetch_optional(store.reader())
+            .await?;
+    Ok(hash)
+}
+
+/// Swaps the skill with its replaced version. Returns whether that version had this hash.
+pub async fn restore(tx: &mut Tx, user: UserId, name: &str, hash: &str) -> Result<bool> {
+    let archive = sqlx::query_scalar(
+        "SELECT archive FROM replaced_skills WHERE user_id = $1 AND name = $2 AND hash = $3",
+    )
+    .bind(user.0)
+    .bind(name)
+    .bind(hash)
+    .fetch_optional(&mut **tx)
+    .await?;
+    let Some(archive) = archive else {
+        return Ok(false);
+    };
+    replace(tx, user, name, hash, archive).await?;
+    Ok(true)
+}
+
+/// Returns whether the user had such a skill. Its replaced version goes with it.
 pub async fn delete(store: &Store, user: UserId, name: &str) -> Result<bool> {
     let deleted = sqlx::query("DELETE FROM user_skills WHERE user_id = $1 AND name = $2")
         .bind(user.0)

@@ -1,6 +1,5 @@
 //! Creating, listing, reading, claiming and deleting threads.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use store::{Store, Tx, UserId};
@@ -47,12 +46,7 @@ impl Threads {
         }
         // Matched here because the two databases fold case differently.
         let matches = |text: &str| text.to_lowercase().contains(&search);
-        let mentioning: HashSet<String> = events::user_messages(&self.store, user)
-            .await?
-            .into_iter()
-            .filter(|message| matches(&message.text))
-            .map(|message| message.thread)
-            .collect();
+        let mentioning = events::threads_saying(&self.store, user, matches).await?;
         let mut found = threads::list(&self.store, user, None).await?;
         found.retain(|thread| mentioning.contains(&thread.id) || matches(&thread.title));
         found.truncate(limit);
