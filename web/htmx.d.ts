@@ -2,11 +2,14 @@
 
 interface HtmxContext {
   sourceElement: Element;
+  sourceEvent: Event;
   target: Element;
   select?: string;
   text: string;
-  request: { body: FormData };
+  request: { method: string; action: string; body: FormData };
   response: { status: number; headers: Headers };
+  /** The response's `HX-` headers, once there is one. */
+  hx?: { redirect?: string };
 }
 
 type HtmxEvent = CustomEvent<{ ctx: HtmxContext }>;
@@ -15,6 +18,8 @@ interface GlobalEventHandlersEventMap {
   "htmx:config:request": HtmxEvent;
   "htmx:before:request": HtmxEvent;
   "htmx:after:request": HtmxEvent;
+  "htmx:finally:request": HtmxEvent;
+  "htmx:before:swap": HtmxEvent;
   "htmx:after:swap": HtmxEvent;
 }
 

@@ -2,6 +2,8 @@
 // What every page shares: redrawing after a change, the dialog, and messages.
 
 import "./copy.js";
+import "./drafts.js";
+import { stayBusyUntil } from "./gestures.js";
 
 const TOAST_MS = 7000;
 
@@ -40,6 +42,7 @@ export function showProblem(message, form) {
  */
 export async function post(url, file) {
   const response = await fetch(url, { method: "POST", body: file });
+  if (response.status === 401) throw new Error("You are signed out. Reload the page to sign in.");
   const fallback = { message: `The server answered ${response.status}.` };
   const body = await response.json().catch(() => fallback);
   if (!response.ok) throw new Error(body.message);
@@ -75,8 +78,9 @@ export function onDrop(picker, take) {
   }
 }
 
-export function redraw() {
-  return htmx.ajax("GET", location.href, { target: "#app", select: "#app", swap: "outerMorph" });
+function redraw() {
+  const options = { target: "#app", select: "#app", swap: "outerMorph" };
+  stayBusyUntil(htmx.ajax("GET", location.href, options));
 }
 
 const dialog = document.querySelector("dialog");
@@ -110,8 +114,14 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
     : `The server answered ${ctx.response.status}.`;
   const openDialog = dialog?.open ? dialog : null;
   showProblem(message, source.closest("form.stack") ?? openDialog);
-  // Someone else got there first, so the page is out of date.
-  if (ctx.response.status === 409 && !openDialog) redraw();
+});
+
+// After a conflict the page is out of date, since someone else got there first.
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (ctx.response?.status !== 409) return;
+  const isEditForm = ctx.sourceElement.closest("form.stack, form:has([name=was])") !== null;
+  const wouldLoseTyping = isEditForm || dialog?.open;
+  if (!wouldLoseTyping) redraw();
 });
 
 document.addEventListener("htmx:error", () =>
@@ -120,9 +130,13 @@ document.addEventListener("htmx:error", () =>
 
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (!dialog || ctx.target !== dialog || ctx.response.status >= 300) return;
+  dialog.setAttribute("closedby", "any");
   dialog.showModal();
   dialog.querySelector(".marked")?.scrollIntoView({ block: "center" });
 });
+
+// Once something is typed in it, a stray click beside the dialog no longer closes it.
+dialog?.addEventListener("input", () => dialog.setAttribute("closedby", "closerequest"));
 
 document.addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.closest("[data-close]")) dialog?.close();

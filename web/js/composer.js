@@ -1,7 +1,9 @@
 // @ts-check
-// The message box: sending, attaching files, and completing /skill names.
+// The message box: sending, keeping a draft, attaching files, and completing /skill names.
 
 import { find, onDrop, showProblem, upload } from "./app.js";
+import { Draft } from "./drafts.js";
+import { fitForModels } from "./photos.js";
 
 const form = find("#composer", HTMLFormElement);
 const box = find("#message", HTMLTextAreaElement);
@@ -19,59 +21,134 @@ function fitBoxToText() {
   box.style.height = `${box.scrollHeight}px`;
 }
 
+/** A message is sent with the same id until the server is known to have it, so never twice. */
+function newMessageId() {
+  return crypto.getRandomValues(new Uint32Array(3)).join("-");
+}
+
+/** @type {Draft<{ id: string, text: string, files: { id: string, name: string }[] }>} */
+const draft = new Draft(draftAddress(), { id: newMessageId(), text: box.defaultValue, files: [] });
+/** The draft as it was when it was last sent. */
+let sent = draft.value;
+/** For the buttons that send a message of their own. */
+let buttonMessageId = newMessageId();
+
+/** A link that fills the box in must not replace what was typed in a new chat, nor lose to it. */
+function draftAddress() {
+  return location.pathname + box.defaultValue;
+}
+
+function chips() {
+  return [...attached.querySelectorAll("span")];
+}
+
+function keepDraft() {
+  const files = [];
+  for (const { dataset } of chips()) {
+    if (dataset.id && dataset.name) files.push({ id: dataset.id, name: dataset.name });
+  }
+  // Whoever starts afresh may mean to say the same thing again.
+  const isBlank = box.value === "" && files.length === 0;
+  draft.keep({ id: isBlank ? newMessageId() : draft.value.id, text: box.value, files });
+}
+
 form.addEventListener("htmx:config:request", (event) => {
-  if (event.target !== form) return;
-  const ids = [...attached.querySelectorAll("span")].map((chip) => chip.dataset.id);
-  const areAllUploaded = ids.every(Boolean);
-  const hasContent = box.value.trim() !== "" || ids.length > 0;
-  const isReady = !isRunning() && areAllUploaded && hasContent;
-  if (isReady) event.detail.ctx.request.body.set("files", ids.join(" "));
-  else event.preventDefault();
+  if (event.target !== form || event.defaultPrevented) return;
+  keepDraft();
+  const { id, text, files } = draft.value;
+  const isUploading = files.length < chips().length;
+  const hasContent = text.trim() !== "" || files.length > 0;
+  if (isUploading) showProblem("A file is still uploading. Send the message when it is done.");
+  if (isUploading || isRunning() || !hasContent) {
+    event.preventDefault();
+    return;
+  }
+  const { body } = event.detail.ctx.request;
+  body.set("id", id);
+  body.set("files", files.map((file) => file.id).join(" "));
 });
 
-// The text stays in the box until the server has it.
-form.addEventListener("htmx:after:request", ({ target, detail: { ctx } }) => {
-  if (target !== form || ctx.response.status >= 400) return;
-  box.value = "";
-  attached.replaceChildren();
+form.addEventListener("htmx:before:request", ({ target }) => {
+  if (target === form) sent = draft.value;
+});
+
+/** A message stays in the box until the server has it, and by then more may have been added. */
+function removeWhatWasSent() {
+  if (box.value.startsWith(sent.text)) box.setRangeText("", 0, sent.text.length);
+  for (const chip of chips()) {
+    if (sent.files.some((file) => file.id === chip.dataset.id)) chip.remove();
+  }
+  draft.keep({ ...draft.value, id: newMessageId() });
+  keepDraft();
   fitBoxToText();
+}
+
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  const isFromBox = ctx.sourceElement === form;
+  const isFromButton = ctx.sourceElement.matches("[data-say]");
+  if (ctx.response.status >= 400 || !(isFromBox || isFromButton)) return;
+  if (isFromBox) removeWhatWasSent();
+  else buttonMessageId = newMessageId();
+  draft.followRedirect(ctx);
   find("#scroller", HTMLElement).scrollTop = 0;
 });
 
-document.addEventListener("click", ({ target }) => {
-  if (!(target instanceof Element)) return;
-  const text = target.closest("[data-say]")?.getAttribute("data-say");
-  if (!text) return;
-  box.value = box.value.trim() ? `${box.value}\n${text}` : text;
-  form.requestSubmit();
+// These buttons leave the box alone.
+document.addEventListener("click", (event) => {
+  if (!(event.target instanceof Element)) return;
+  const button = event.target.closest("[data-say]");
+  const address = form.getAttribute("hx-post");
+  if (!button || !address) return;
+  const values = { text: button.getAttribute("data-say"), id: buttonMessageId };
+  htmx.ajax("POST", address, { source: button, event, values, swap: "none" });
 });
 
 /**
- * Uploads the file, and shows it as a chip that holds its id once it is stored.
- * @param {File} file
+ * A chip stands for an attached file.
+ * @param {string} name
  */
-async function addChip(file) {
+function addChip(name) {
   const chip = document.createElement("span");
   chip.className = "chip";
   const remove = document.createElement("button");
   remove.type = "button";
   remove.textContent = "×";
-  remove.ariaLabel = `Remove ${file.name}`;
-  remove.addEventListener("click", () => chip.remove());
-  chip.append(`Uploading ${file.name}…`, remove);
+  remove.ariaLabel = `Remove ${name}`;
+  remove.addEventListener("click", () => {
+    chip.remove();
+    keepDraft();
+  });
+  chip.append(`Uploading ${name}…`, remove);
   attached.append(chip);
+  return chip;
+}
+
+/**
+ * @param {HTMLElement} chip
+ * @param {{ id: string, name: string }} file
+ */
+function markStored(chip, { id, name }) {
+  chip.dataset.id = id;
+  chip.dataset.name = name;
+  chip.firstChild?.replaceWith(name);
+}
+
+/** @param {File} chosen */
+async function addFile(chosen) {
+  const chip = addChip(chosen.name);
   try {
-    chip.dataset.id = await upload(file);
-    chip.replaceChildren(file.name, remove);
+    const file = await fitForModels(chosen);
+    markStored(chip, { id: await upload(file), name: file.name });
+    keepDraft();
   } catch (error) {
     chip.remove();
-    showProblem(`${file.name} was not attached. ${/** @type {Error} */ (error).message}`);
+    showProblem(`${chosen.name} was not attached. ${/** @type {Error} */ (error).message}`);
   }
 }
 
 /** @param {Iterable<File>} files */
 function attach(files) {
-  for (const file of files) addChip(file);
+  for (const file of files) addFile(file);
   box.focus();
 }
 
@@ -94,11 +171,13 @@ function highlight(option) {
 /** @param {HTMLElement} option */
 function complete(option) {
   box.value = `/${option.dataset.name} `;
+  keepDraft();
   highlight(undefined);
   box.focus();
 }
 
 box.addEventListener("input", () => {
+  keepDraft();
   fitBoxToText();
   const typed = /^\/(\S*)$/.exec(box.value)?.[1].toLowerCase();
   for (const option of options) {
@@ -131,4 +210,9 @@ box.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+// A quick typist may have begun before this script had loaded.
+const typedAlready = box.value === box.defaultValue ? "" : box.value.replace(box.defaultValue, "");
+box.value = draft.value.text + typedAlready;
+for (const file of draft.value.files) markStored(addChip(file.name), file);
+keepDraft();
 fitBoxToText();

@@ -13,6 +13,13 @@ const picker = find("#picker", HTMLInputElement);
 
 // One request at a time, so that each preview sees the imports before it.
 let queue = Promise.resolve();
+/**
+ * Those whose preview does not show their latest edit yet.
+ * @type {WeakSet<HTMLFormElement>}
+ */
+const editedForms = new WeakSet();
+/** A button that is redrawn between the press and the release gets no click. */
+let clickEnded = Promise.resolve();
 
 /**
  * Unlike `fetch`, this can report its progress.
@@ -91,35 +98,65 @@ function encode(form, extra) {
 }
 
 /**
- * Sends the form as it is when its turn comes, and draws the answer.
+ * Sends the form, and draws the answer.
  * @param {HTMLFormElement} form
- * @param {Record<string, string>} [extra]
+ * @param {Record<string, string>} extra
+ * @returns {Promise<void>}
  */
-function send(form, extra = {}) {
+async function exchange(form, extra) {
+  const body = encode(form, extra);
+  const response = await fetch("/import", { method: "POST", body });
+  if (!response.ok) {
+    const problem = await response.json();
+    fail(form, problem.message);
+    return;
+  }
+  const html = await response.text();
+  await clickEnded;
+  const isPreview = !extra.apply && !extra.undo;
+  const wasEditedMeanwhile = String(encode(form, extra)) !== String(body);
+  // Drawing this answer would lose the edit.
+  if (isPreview && wasEditedMeanwhile) return exchange(form, extra);
+  redraw(form, html);
+  editedForms.delete(form);
+}
+
+/**
+ * Does this work on the form when its turn comes.
+ * @param {HTMLFormElement} form
+ * @param {() => Promise<void>} work
+ */
+function enqueue(form, work) {
   form.ariaBusy = "true";
   queue = queue.then(async () => {
     if (!form.isConnected) return;
-    try {
-      const body = encode(form, extra);
-      const response = await fetch("/import", { method: "POST", body });
-      if (!response.ok) {
-        const problem = await response.json();
-        fail(form, problem.message);
-        return;
-      }
-      const html = await response.text();
-      const isPreview = !extra.apply && !extra.undo;
-      const wasEditedMeanwhile = String(encode(form, extra)) !== String(body);
-      if (isPreview && wasEditedMeanwhile) {
-        // Drawing this answer would lose the edit.
-        send(form, extra);
-        return;
-      }
-      redraw(form, html);
-      form.ariaBusy = "false";
-    } catch {
-      fail(form, UNREACHABLE);
-    }
+    form.ariaBusy = "true";
+    await work().catch(() => fail(form, UNREACHABLE));
+    form.ariaBusy = "false";
+  });
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Record<string, string>} [extra]
+ */
+function preview(form, extra = {}) {
+  enqueue(form, () => exchange(form, extra));
+}
+
+/**
+ * A button's value names the preview that it was drawn with. One that is pressed straight after an
+ * edit means the preview of that edit, which is still on its way.
+ * @param {HTMLFormElement} form
+ * @param {HTMLButtonElement} button
+ */
+function press(form, { name, value }) {
+  const followsEdit = editedForms.has(form);
+  enqueue(form, async () => {
+    const successor = form.querySelector(`button[name="${name}"]`);
+    // It has been pressed already, or there is now a question to answer first.
+    if (!(successor instanceof HTMLButtonElement)) return;
+    await exchange(form, { [name]: followsEdit ? successor.value : value });
   });
 }
 
@@ -132,7 +169,7 @@ async function add(file) {
   try {
     const bar = /** @type {HTMLProgressElement} */ (form.querySelector("progress"));
     const id = await upload(file, bar);
-    send(form, { file: id });
+    preview(form, { file: id });
   } catch (error) {
     fail(form, /** @type {Error} */ (error).message);
   }
@@ -145,7 +182,18 @@ list.addEventListener("submit", (event) => event.preventDefault());
 list.addEventListener("change", ({ target }) => {
   if (!(target instanceof Element)) return;
   const form = target.closest("form");
-  if (form) send(form);
+  if (!form) return;
+  editedForms.add(form);
+  preview(form);
+});
+list.addEventListener("pointerdown", ({ target, button }) => {
+  const beginsClick = button === 0 && target instanceof Element && target.closest("button");
+  if (!beginsClick) return;
+  clickEnded = new Promise((resolve) => {
+    for (const name of ["pointerup", "pointercancel"]) {
+      addEventListener(name, () => setTimeout(resolve), { once: true });
+    }
+  });
 });
 list.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
@@ -155,12 +203,11 @@ list.addEventListener("click", ({ target }) => {
     button.form.remove();
     return;
   }
-  if (button.form.ariaBusy === "true") return;
-  send(button.form, { [button.name]: button.value });
+  press(button.form, button);
   // The other files may now have fewer new rows, or a transfer to link.
   for (const other of list.querySelectorAll("form")) {
     const isUploaded = other.querySelector("[name=file]") !== null;
     const isImported = other.querySelector("[name=undo]") !== null;
-    if (other !== button.form && isUploaded && !isImported) send(other);
+    if (other !== button.form && isUploaded && !isImported) preview(other);
   }
 });

@@ -1,6 +1,8 @@
 // @ts-check
 // The Transactions page: the editor under a row, ticking rows, and the lines of a split.
 
+import { showProblem } from "./app.js";
+
 /** @param {string} selector */
 function inputs(selector) {
   const elements = [...document.querySelectorAll(selector)];
@@ -27,9 +29,54 @@ function closeEditor() {
   return opener;
 }
 
+// What is typed in the editor goes only when it is saved or cancelled.
+
+function unsavedEditor() {
+  return document.querySelector(".editor[data-unsaved]");
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target instanceof Element) target.closest(".editor")?.toggleAttribute("data-unsaved", true);
+});
+
+addEventListener("beforeunload", (event) => {
+  if (unsavedEditor()) event.preventDefault();
+});
+
+// Split, Link and Unlink work on the row as it is stored.
+document.addEventListener("htmx:config:request", async (event) => {
+  const { sourceElement, sourceEvent, request } = event.detail.ctx;
+  const form = unsavedEditor()?.querySelector("form");
+  const saveAddress = form?.getAttribute("hx-post");
+  if (!form || !saveAddress || !sourceElement.matches("[data-saves-first]")) return;
+  event.preventDefault();
+  await htmx.ajax("POST", saveAddress, { source: form, event: sourceEvent });
+  const wasRefused = form.isConnected;
+  if (wasRefused) return;
+  htmx.ajax(request.method, request.action, { source: "#dialog" });
+});
+
+// The server draws the list without the editor, so an unsaved one is lifted out and put back.
+document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
+  const editor = unsavedEditor();
+  const row = editor?.previousElementSibling;
+  const redrawsList = ctx.select !== undefined && ctx.response.status < 300;
+  if (!editor || !row || !redrawsList) return;
+  editor.remove();
+  const putBack = () => document.getElementById(row.id)?.after(editor);
+  document.addEventListener("htmx:after:swap", putBack, { once: true, capture: true });
+});
+
 document.addEventListener("htmx:before:request", (event) => {
   const source = event.detail.ctx.sourceElement;
   if (!source.matches(".ledger .plain")) return;
+  const unsaved = unsavedEditor()?.querySelector("form");
+  if (unsaved) {
+    unsaved.querySelector(".from-server")?.remove();
+    showProblem("Save or cancel this first.", unsaved);
+    event.preventDefault();
+    return;
+  }
   const opener = closeEditor();
   // A click on the row that was open only closes it.
   if (opener === source) event.preventDefault();
@@ -56,7 +103,10 @@ document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   countTicks();
 });
 
-document.addEventListener("changed", () => focus(closeEditor()));
+document.addEventListener("changed", ({ target }) => {
+  const isFromEditor = target instanceof Element && target.closest(".editor") !== null;
+  if (isFromEditor || !unsavedEditor()) focus(closeEditor());
+});
 
 function countTicks() {
   const rows = inputs("[name=row]");

@@ -2,7 +2,7 @@
 
 use agent::{Approval, ApprovalStatus, Decision, Section};
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
@@ -16,9 +16,12 @@ use crate::page::{Page, html};
 use crate::reply::{announce, toast};
 use crate::{App, Result, Routes};
 
+/// Keeps the page's address short, and bounds the work that one can ask for.
+const MAX_SHOWN: usize = 200;
+
 pub fn routes() -> Routes {
     Routes::new()
-        .route("/approvals", get(pending).post(decide_all))
+        .route("/approvals", get(list).post(decide_all))
         .route("/approvals/{id}", get(one).post(decide))
         .route("/changes/{id}/undo", post(undo))
 }
@@ -63,6 +66,8 @@ impl CardView {
             ApprovalStatus::Approved => "Done",
             ApprovalStatus::Denied => "Denied",
             ApprovalStatus::Withdrawn => "Withdrawn, nothing changed",
+            // It has a reason if the new preview was refused.
+            ApprovalStatus::Stale if self.approval.reason().is_some() => "Out of date, so not done",
             ApprovalStatus::Stale => "Out of date, so previewed again",
             ApprovalStatus::Failed => "Not done",
         }
@@ -76,9 +81,45 @@ struct ApprovalsPage {
     cards: Vec<CardView>,
 }
 
-async fn pending(State(app): State<App>, page: Page) -> Result<Html<String>> {
+impl ApprovalsPage {
+    /// What the page's address becomes once a card is decided. It names the cards that are on the
+    /// page, so that each stays in its place and says what became of it.
+    fn address(&self) -> String {
+        let cards = self.cards.iter().take(MAX_SHOWN);
+        let ids: Vec<&str> = cards.map(|card| card.approval.id.as_str()).collect();
+        format!("/approvals?shown={}", ids.join("+"))
+    }
+}
+
+#[derive(Deserialize)]
+struct Shown {
+    /// Ids, separated by spaces.
+    #[serde(default)]
+    shown: String,
+}
+
+/// The cards that the page has shown, whatever became of them, and then any other that is pending.
+async fn list(
+    State(app): State<App>,
+    page: Page,
+    Query(Shown { shown }): Query<Shown>,
+) -> Result<Html<String>> {
+    let shown: Vec<&str> = shown.split_whitespace().take(MAX_SHOWN).collect();
+    let mut approvals = Vec::new();
+    for id in &shown {
+        match app.agent.approval(page.user.id, id).await {
+            Ok(approval) => approvals.push(approval),
+            // Its chat has been deleted.
+            Err(agent::Error::NotFound(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    let mut newer = app.agent.pending_approvals(page.user.id).await?;
+    newer.retain(|approval| !shown.contains(&approval.id.as_str()));
+    approvals.extend(newer);
+
     let mut cards = Vec::new();
-    for approval in app.agent.pending_approvals(page.user.id).await? {
+    for approval in approvals {
         cards.push(CardView::new(&app, &page.user, approval).await?);
     }
     html(ApprovalsPage { page, cards })

@@ -7,7 +7,7 @@ use axum::http::{StatusCode, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures::{Stream, StreamExt};
-use ledger::{Applied, ChangeId};
+use ledger::Applied;
 
 use crate::page::html;
 
@@ -29,7 +29,8 @@ pub fn go_to(path: &str) -> Response {
 #[template(path = "toast.html")]
 struct Toast<'a> {
     message: &'a str,
-    undo: Option<ChangeId>,
+    /// Where to post to undo it.
+    undo: Option<&'a str>,
 }
 
 impl IntoResponse for Toast<'_> {
@@ -52,13 +53,18 @@ pub fn toast(message: &str) -> Response {
     toast.into_response()
 }
 
-/// [`toast`], with a button that undoes the change.
-pub fn changed(applied: &Applied) -> Response {
+/// [`toast`], with an Undo button that posts to `undo`.
+pub fn undoable(message: &str, undo: &str) -> Response {
     let toast = Toast {
-        message: &applied.summary,
-        undo: Some(applied.id),
+        message,
+        undo: Some(undo),
     };
     toast.into_response()
+}
+
+/// [`undoable`], for a change to the ledger.
+pub fn changed(applied: &Applied) -> Response {
+    undoable(&applied.summary, &format!("/changes/{}/undo", applied.id))
 }
 
 /// A file that the browser saves under `name`.

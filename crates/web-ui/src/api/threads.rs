@@ -42,6 +42,9 @@ struct NewMessage {
     text: String,
     /// Ids from `POST /api/files`.
     files: Option<Vec<String>>,
+    /// Any text that is new for each message. The same request can then be sent again safely: it
+    /// stores nothing, and streams the same run from its start.
+    id: Option<String>,
 }
 
 /// Send a message, and stream the run until it ends or waits
@@ -61,7 +64,13 @@ async fn send(
         text: body.text,
         files: body.files.unwrap_or_default(),
     };
-    let cursor = app.agent.send(&user, &id, message).await?;
+    let cursor = match &body.id {
+        Some(message_id) => {
+            let sending = app.agent.send_once(&user, Some(&id), message, message_id);
+            sending.await?.cursor
+        }
+        None => app.agent.send(&user, &id, message).await?,
+    };
     Ok(stream::follow(&app, user.id, &id, Span::Run(cursor)))
 }
 

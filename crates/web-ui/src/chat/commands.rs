@@ -31,14 +31,20 @@ struct MessageForm {
     /// Ids, separated by spaces.
     #[serde(default)]
     files: String,
+    /// The message box sends the same one when it tries again.
+    #[serde(default = "store::random_id::<8>")]
+    id: String,
 }
 
-impl From<MessageForm> for Message {
-    fn from(form: MessageForm) -> Self {
-        Self {
-            text: form.text.replace("\r\n", "\n"),
-            files: form.files.split_whitespace().map(str::to_owned).collect(),
-        }
+impl MessageForm {
+    /// Returns the thread's id. With no `thread`, it starts one.
+    async fn send(self, app: &App, user: &User, thread: Option<&str>) -> Result<String> {
+        let message = Message {
+            text: self.text.replace("\r\n", "\n"),
+            files: self.files.split_whitespace().map(str::to_owned).collect(),
+        };
+        let sent = app.agent.send_once(user, thread, message, &self.id).await?;
+        Ok(sent.thread)
     }
 }
 
@@ -47,11 +53,7 @@ async fn begin(
     Extension(user): Extension<User>,
     Form(form): Form<MessageForm>,
 ) -> Result<Response> {
-    let id = app.agent.create_thread(user.id).await?;
-    if let Err(refusal) = app.agent.send(&user, &id, form.into()).await {
-        app.agent.delete_thread(user.id, &id).await?;
-        return Err(refusal.into());
-    }
+    let id = form.send(&app, &user, None).await?;
     Ok(go_to(&format!("/chat/{id}")))
 }
 
@@ -61,7 +63,7 @@ async fn send(
     Path(id): Path<String>,
     Form(form): Form<MessageForm>,
 ) -> Result<Response> {
-    app.agent.send(&user, &id, form.into()).await?;
+    form.send(&app, &user, Some(&id)).await?;
     Ok(follow())
 }
 

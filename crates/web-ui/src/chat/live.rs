@@ -54,7 +54,7 @@ impl Rest {
         let catalog = app.agent.skills().sync(user.id).await;
         Ok(Self {
             state: ThreadState::new(&catalog, id, log),
-            threads: ThreadList::load(app, user, id, "").await?,
+            threads: ThreadList::latest(app, user, id).await?,
             pending: app.agent.pending_approval_count(user.id).await?,
         })
     }

@@ -18,7 +18,7 @@ use crate::page::{Page, html};
 use crate::{App, Result, Routes};
 
 const TURNS_PER_PAGE: usize = 30;
-const LISTED_THREADS: usize = 60;
+const THREADS_PER_PAGE: usize = 60;
 const STARTERS: [&str; 4] = [
     "Show me a chart of my spending by category.",
     "How much did I spend last month?",
@@ -103,7 +103,7 @@ impl ChatPage {
             ask: options.ask,
             model: app.agent.models().selection(user.id).await?,
             state: ThreadState::new(&catalog, id, log),
-            threads: ThreadList::load(app, user, id, "").await?,
+            threads: ThreadList::latest(app, user, id).await?,
             catalog,
             turns,
             page,
@@ -145,25 +145,42 @@ pub struct ThreadList {
     threads: Vec<ThreadSummary>,
     current: String,
     is_search: bool,
+    /// How many pages to ask for to see older ones.
+    older: Option<usize>,
+}
+
+/// Which threads to list.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Search {
+    q: String,
+    /// The thread that is open.
+    current: String,
+    pages: u16,
 }
 
 impl ThreadList {
-    pub async fn load(app: &App, user: &User, current: &str, search: &str) -> Result<Self> {
-        let threads = app.agent.threads(user.id, search, LISTED_THREADS).await?;
+    pub async fn latest(app: &App, user: &User, current: &str) -> Result<Self> {
+        let everything = Search {
+            current: current.to_owned(),
+            ..Search::default()
+        };
+        Self::load(app, user, everything).await
+    }
+
+    async fn load(app: &App, user: &User, search: Search) -> Result<Self> {
+        let pages = usize::from(search.pages).max(1);
+        let shown = pages * THREADS_PER_PAGE;
+        let mut threads = app.agent.threads(user.id, &search.q, shown + 1).await?;
+        let has_older = threads.len() > shown;
+        threads.truncate(shown);
         Ok(Self {
             threads,
-            current: current.to_owned(),
-            is_search: !search.trim().is_empty(),
+            current: search.current,
+            is_search: !search.q.trim().is_empty(),
+            older: has_older.then_some(pages + 1),
         })
     }
-}
-
-#[derive(Deserialize)]
-struct Search {
-    #[serde(default)]
-    q: String,
-    #[serde(default)]
-    current: String,
 }
 
 async fn search(
@@ -171,5 +188,5 @@ async fn search(
     Extension(user): Extension<User>,
     Query(search): Query<Search>,
 ) -> Result<Html<String>> {
-    html(ThreadList::load(&app, &user, &search.current, &search.q).await?)
+    html(ThreadList::load(&app, &user, search).await?)
 }

@@ -38,6 +38,8 @@ pub struct FileForm {
     column: Vec<Role>,
     /// The roles that the form opened with, as [`words`].
     detected: String,
+    /// Given when the user says that those roles are right.
+    confirm_columns: String,
     /// The key of each offer, and of each that is ticked.
     offered: Vec<String>,
     take: HashSet<String>,
@@ -49,8 +51,10 @@ pub struct FileForm {
 impl Submitted {
     pub fn read(form: FileForm) -> Result<Self> {
         let columns = Columns(form.column);
-        // Columns that are as they were detected are no answer, and are not remembered.
-        let is_corrected = !columns.0.is_empty() && form.detected != words(&columns);
+        let is_corrected = form.detected != words(&columns);
+        let is_confirmed = given(&form.confirm_columns).is_some();
+        // Columns that were merely left as detected are no answer, and are not remembered.
+        let is_answer = !columns.0.is_empty() && (is_corrected || is_confirmed);
         let choices = form
             .offered
             .iter()
@@ -61,7 +65,7 @@ impl Submitted {
             currency: given(&form.currency).map(str::parse).transpose()?,
             date_order: form.date_order,
             positive_is: form.positive_is,
-            columns: is_corrected.then_some(columns),
+            columns: is_answer.then_some(columns),
             merge: true,
             restore_deleted: given(&form.restore_deleted).is_some(),
             choices: choices.collect(),

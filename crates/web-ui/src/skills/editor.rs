@@ -14,15 +14,16 @@ use skills_core::{Files, Mode, ReadError, SKILL_FILE, Skill};
 use store::User;
 use tokio::task::spawn_blocking;
 
+use super::restore::restore_address;
 use crate::page::{Page, html};
-use crate::reply::{encoded, go_to, toast};
+use crate::reply::{encoded, go_to, undoable};
 use crate::{App, Error, Result, Routes};
 
-pub const SAVED: &str = "Saved. It applies from your next message.";
+const SAVED: &str = "Saved. It applies from your next message.";
 const TOO_LONG: &str = "This file is too long to show here. Download the skill to read it.";
 const NOT_TEXT: &str = "This is not a text file. Download the skill to open it.";
 const CHANGED_MEANWHILE: &str =
-    "This skill has changed since you opened it. Copy your text, then reload the page.";
+    "This skill has changed since you opened it. Reload the page, which keeps your text.";
 
 const STARTING_TEXT: &str = "\
 ---
@@ -197,7 +198,7 @@ async fn save(
     };
     app.agent.save_skill(user.id, skill.clone()).await?;
     if skill.name == edit.name {
-        return Ok(toast(SAVED));
+        return Ok(undoable(SAVED, &restore_address(&edit.name, &edit.hash)));
     }
     if !edit.is_of_new_skill() {
         finish_renaming(&app, &user, &edit.name, &skill.name).await?;

@@ -3,9 +3,12 @@
 mod editor;
 mod installed;
 mod pages;
+mod restore;
 
 use crate::Routes;
 
 pub fn routes() -> Routes {
-    pages::routes().merge(editor::routes())
+    pages::routes()
+        .merge(editor::routes())
+        .merge(restore::routes())
 }

@@ -12,8 +12,9 @@ use serde::Deserialize;
 use skills_core::{SKILL_FILE, ToolKind};
 use store::User;
 
-use super::editor::{Editor, SAVED};
+use super::editor::Editor;
 use super::installed::InstalledSkill;
+use super::restore::restore_address;
 use crate::fields::given;
 use crate::page::{Page, html};
 use crate::reply::{download, go_to, toast};
@@ -66,6 +67,8 @@ struct SkillPage {
     page: Page,
     entry: InstalledSkill,
     editor: Editor,
+    /// Where to post to bring back the version that this one replaced.
+    restore: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -89,7 +92,16 @@ async fn show(
     };
     let path = given(&opened.file).unwrap_or(SKILL_FILE);
     let editor = Editor::open(&entry.skill, path, entry.is_own);
+    let mut replaced = None;
+    if entry.is_own {
+        replaced = app
+            .agent
+            .skills()
+            .replaced_hash(page.user.id, &name)
+            .await?;
+    }
     html(SkillPage {
+        restore: replaced.map(|hash| restore_address(&name, &hash)),
         page,
         entry,
         editor,
@@ -131,7 +143,14 @@ async fn set_switch(
         .skills()
         .set_switch(user.id, &name, switch)
         .await?;
-    Ok(toast(SAVED))
+    let state = match switch {
+        Switch::OnDemand => "used when needed",
+        Switch::AlwaysOn => "always on",
+        Switch::Off => "off",
+    };
+    Ok(toast(&format!(
+        "From your next message, {name} is {state}."
+    )))
 }
 
 async fn remove(

@@ -1,15 +1,20 @@
 //! The real router, database and agent, in process. Only the model is scripted.
 
 mod api;
+mod approvals;
 mod chat;
+mod chat_list;
 mod guards;
+mod import;
 mod insights;
 mod mcp;
 mod model_settings;
 mod people;
 mod profile;
+mod retries;
 mod router_walk;
 mod same_edits;
+mod skills;
 mod support;
 mod transactions;
 mod welcome;

@@ -81,8 +81,7 @@ impl Browser {
             ("Emulation.setDeviceMetricsOverride", metrics),
             ("Emulation.setEmulatedMedia", media),
         ] {
-            let body = json!({ "cmd": command, "params": params });
-            self.driver_command("/goog/cdp/execute", body).await;
+            self.devtools(command, params).await;
         }
     }
 
@@ -208,6 +207,60 @@ impl Browser {
             (self.texts(selector).await.len() == count).then_some(())
         })
         .await
+    }
+
+    /// Waits until a field holds exactly this text.
+    pub async fn sees_value(&self, selector: &str, text: &str) {
+        self.eventually(&format!("the value {text:?} in {selector}"), async || {
+            let field = self.client.find(Locator::Css(selector)).await.ok()?;
+            let value = field.prop("value").await.ok()??;
+            (value == text).then_some(())
+        })
+        .await
+    }
+
+    /// Types at the end of what a field holds.
+    pub async fn type_into(&self, selector: &str, text: &str) {
+        self.find(selector).await.send_keys(text).await.unwrap();
+    }
+
+    /// Sends a command of Chromium's DevTools protocol, for what WebDriver cannot do.
+    pub async fn devtools(&self, command: &str, params: Value) {
+        let body = json!({ "cmd": command, "params": params });
+        self.driver_command("/goog/cdp/execute", body).await;
+    }
+
+    /// From now on, the page's writes reach the server, but their responses wait for
+    /// [`Self::release_responses`].
+    pub async fn hold_responses(&self) {
+        let script = "const realFetch = window.fetch;
+            const gate = Promise.withResolvers();
+            window.release = (areLost) => {
+                window.fetch = realFetch;
+                areLost ? gate.reject(new TypeError('cut off')) : gate.resolve();
+            };
+            window.fetch = async (url, options) => {
+                const response = await realFetch(url, options);
+                if (options.method === 'GET') return response;
+                document.documentElement.dataset.held = '';
+                await gate.promise;
+                return response;
+            };";
+        self.script(script).await;
+    }
+
+    /// Waits for a response to be held, and lets it through.
+    pub async fn release_responses(&self) {
+        self.find("[data-held]").await;
+        self.script("delete document.documentElement.dataset.held; release(false)")
+            .await;
+    }
+
+    /// Waits for a response to be held, and fails it as a broken connection would.
+    pub async fn lose_responses(&self) {
+        self.find("[data-held]").await;
+        self.script("delete document.documentElement.dataset.held; release(true)")
+            .await;
     }
 
     /// Sends a chat message, without waiting for the answer.

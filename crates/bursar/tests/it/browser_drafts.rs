@@ -1,0 +1,267 @@
+//! What is typed is neither lost nor sent twice, in a real browser.
+
+use serde_json::json;
+use testkit::{ScriptedModel, says};
+
+use crate::support::{Browser, Install, PASSWORD, Server};
+
+const STATEMENT: &str = "Date,Payee,Amount\n2026-03-14,QUILLON,-9.00\n2026-03-16,TARN,-84.20\n";
+const NEWEST: &str = "SELECT payee, note FROM transactions ORDER BY date DESC LIMIT 1";
+
+async fn sign_in(browser: &Browser, name: &str) {
+    browser.fill("[name=name]", name).await;
+    let password = format!("{PASSWORD}\n");
+    browser.fill("[name=password]", &password).await;
+    browser.find("#sidebar").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn text_typed_just_after_enter_stays_in_a_new_chat_and_an_old_one() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    for (sent, next) in [("Hello", "And then"), ("Goodbye", "One more")] {
+        browser.hold_responses().await;
+        browser.fill("#message", &format!("{sent}\n{next}")).await;
+        browser.release_responses().await;
+        browser.sees(".typed", sent).await;
+        browser.sees_value("#message", next).await;
+        browser.sees_count(".working", 0).await;
+    }
+    assert_eq!(browser.texts(".typed").await, ["Hello", "Goodbye"]);
+    browser.visit("/").await;
+    browser.sees_value("#message", "").await;
+    browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_message_whose_response_is_cut_off_is_stored_once_when_sent_again() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    // The first starts a chat, and the second is sent again after a reload.
+    for (count, reloads) in [(1, false), (2, true)] {
+        browser.hold_responses().await;
+        browser.fill("#message", "Hello\n").await;
+        browser.lose_responses().await;
+        browser.sees(".toast.problem", "cannot be reached").await;
+        if reloads {
+            browser.client.refresh().await.unwrap();
+        }
+        browser.sees_count(".working", 0).await;
+        browser.sees_value("#message", "Hello").await;
+        browser.type_into("#message", "\n").await;
+        browser.sees_value("#message", "").await;
+        browser.sees_count(".turn", count).await;
+        browser.sees_count(".working", 0).await;
+    }
+    browser.client.refresh().await.unwrap();
+    assert_eq!(browser.texts(".typed").await, ["Hello", "Hello"]);
+    assert_eq!(browser.texts("#threads a").await, ["Hello"]);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_draft_outlasts_a_reload_and_a_session_but_never_reaches_the_next_user() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    install.run(&["user", "add", "guest"]).await;
+    install.session(&server, "guest").await;
+    let path = install.write("bank.csv", STATEMENT);
+    browser.pick_file("#picker", &path).await;
+    browser.sees("#attached [data-id]", "bank.csv").await;
+    browser.fill("#message", "My secret").await;
+    browser.client.refresh().await.unwrap();
+    browser.sees_value("#message", "My secret").await;
+
+    browser.client.delete_all_cookies().await.unwrap();
+    browser.type_into("#message", "\n").await;
+    sign_in(&browser, "owner").await;
+    browser.sees_value("#message", "My secret").await;
+    browser.sees("#attached [data-id]", "bank.csv").await;
+
+    let stored = async || {
+        browser
+            .script("return JSON.stringify(sessionStorage)")
+            .await
+    };
+    browser.client.delete_all_cookies().await.unwrap();
+    browser.visit("/").await;
+    sign_in(&browser, "guest").await;
+    browser.type_into("#message", "Their secret").await;
+    browser.sees_value("#message", "Their secret").await;
+    assert!(!stored().await.to_string().contains("My secret"));
+
+    browser.visit("/settings/profile").await;
+    browser.press("Sign out").await;
+    browser.find(".gate").await;
+    assert_eq!(stored().await, "{}");
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn checking_a_figure_leaves_an_unfinished_draft_in_the_box() {
+    let model = ScriptedModel::start([says("You spent $99.00."), says("I was wrong.")]).await;
+    let install = Install::new().await.with_model(&model);
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.say("What did I spend?").await;
+    browser.fill("#message", "Half a thought").await;
+    browser.click(".figure.untraced").await;
+    browser.sees(".answer", "I was wrong.").await;
+    browser.sees_value("#message", "Half a thought").await;
+    assert!(!model.last_request().to_string().contains("Half a thought"));
+    browser.assert_no_errors().await;
+}
+
+/// The Transactions page, with the newest row's editor open.
+async fn open_editor(install: &Install, server: &Server) -> Browser {
+    let browser = Browser::first_visit(server, "empty").await;
+    install.write("bank.csv", STATEMENT);
+    let import = ["import", "bank.csv", "--account", "Main"];
+    install.run(&import).await;
+    browser.visit("/transactions").await;
+    browser.click(".ledger .plain").await;
+    browser.find(".editor").await;
+    browser
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_save_refused_for_a_conflict_keeps_the_editor_its_message_and_the_text() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = open_editor(&install, &server).await;
+    let change_elsewhere = "const form = document.querySelector('.editor form');
+        const body = new URLSearchParams(new FormData(form));
+        body.set('note', 'theirs');
+        await fetch(form.getAttribute('hx-post'), { method: 'POST', body })";
+    browser.script(change_elsewhere).await;
+
+    browser.fill(".editor [name=note]", "mine").await;
+    for button in ["Save", "Split"] {
+        browser.press(button).await;
+        browser.sees(".editor .problem", "changed elsewhere").await;
+        browser.sees_count("[data-busy]", 0).await;
+        browser.sees_value(".editor [name=note]", "mine").await;
+    }
+    browser.sees_count("dialog[open]", 0).await;
+    browser.screenshot("conflict").await;
+    assert_eq!(install.rows(NEWEST).await[0][1], "theirs");
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn split_and_link_first_save_what_was_typed() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = open_editor(&install, &server).await;
+    browser.fill(".editor [name=note]", "paint").await;
+    browser.press("Link a transfer").await;
+    browser.sees("dialog[open] h2", "The other side").await;
+    browser.click("dialog [data-close]").await;
+    browser.sees(".ledger .hint", "paint").await;
+
+    browser.click(".ledger .plain").await;
+    browser.fill(".editor [name=payee]", "Tarn Supply").await;
+    browser.press("Split").await;
+    browser.sees("dialog[open] h2", "Tarn Supply").await;
+    browser.fill(".split [name=amount]", "60").await;
+    browser.fill(".split [name=category]", "Home").await;
+    browser.press("Save the split").await;
+    browser.sees(".part", "Home $60.00").await;
+    browser.sees(".ledger .hint", "paint").await;
+    assert_eq!(install.rows(NEWEST).await[0][0], "Tarn Supply");
+    browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn an_unsaved_edit_outlasts_a_click_on_another_row_and_another_change() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = open_editor(&install, &server).await;
+    browser.fill(".editor [name=note]", "paint").await;
+    browser.click(".ledger tr:last-child .plain").await;
+    browser.sees(".editor .problem", "Save or cancel").await;
+
+    browser.press("Add").await;
+    browser.fill("dialog [name=amount]", "3").await;
+    for kind in ["mousePressed", "mouseReleased"] {
+        let beside = json!({ "type": kind, "x": 5, "y": 5, "button": "left", "clickCount": 1 });
+        browser.devtools("Input.dispatchMouseEvent", beside).await;
+    }
+    browser.press("Add transaction").await;
+    browser.sees("#totals", "3 transactions").await;
+
+    browser.sees_value(".editor [name=note]", "paint").await;
+    browser.press("Save").await;
+    browser.sees(".ledger .hint", "paint").await;
+    browser.sees_count(".editor", 0).await;
+    browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn unsaved_text_in_a_skill_outlasts_the_switch_and_another_file_and_a_save_is_undone() {
+    let saved = "---\nname: brief\ndescription: Use for reports.\n---\nOne sentence.";
+    let edited = format!("{saved} Or two.");
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.visit("/skills/_new").await;
+    browser.fill("#source", saved).await;
+    browser.press("Save").await;
+    browser.sees("h1", "brief").await;
+
+    browser.type_into("#source", " Or two.").await;
+    browser.select("#switch-brief", "always-on").await;
+    browser.sees(".toast", "brief is always on").await;
+    browser.find("[value=always-on][selected]").await;
+    browser.sees("#unsaved-files", "SKILL.md").await;
+    browser.sees_value("#source", &edited).await;
+
+    browser.fill("[name=file]", "notes.md\n").await;
+    browser.sees("#editor label", "notes.md").await;
+    browser.fill("#source", "Half a note").await;
+    browser.click("#unsaved-files a").await;
+    browser.sees_value("#source", &edited).await;
+    browser.press("Save").await;
+    browser.sees("button", "Restore the previous version").await;
+    assert_eq!(browser.texts("#unsaved-files a").await, ["notes.md"]);
+    browser.screenshot("skill-unsaved").await;
+    browser.press("Restore the previous version").await;
+    browser.sees_value("#source", saved).await;
+
+    browser.click("#unsaved-files a").await;
+    browser.sees_value("#source", "Half a note").await;
+    browser.press("Discard unsaved text").await;
+    browser.sees_value("#source", "").await;
+    browser.sees_count("#unsaved-files a", 0).await;
+    browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_draft_stays_while_older_chats_are_listed() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    let session = install.session(&server, "owner").await;
+    for _ in 0..61 {
+        session.form("/chat", &[("text", "Hello")]).await;
+    }
+    browser.visit("/").await;
+    browser.fill("#message", "Half a thought").await;
+    browser
+        .script("document.querySelector('#older-chats').scrollIntoView()")
+        .await;
+    browser.screenshot("older-chats").await;
+    browser.press("Show older chats").await;
+    browser.sees_count("#threads a", 61).await;
+    browser.sees_value("#message", "Half a thought").await;
+    browser.assert_no_errors().await;
+}
