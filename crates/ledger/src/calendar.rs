@@ -49,6 +49,14 @@ impl Month {
         }
     }
 
+    /// Its days up to and including `last`. For a later month, a period with no days.
+    pub fn days_until(self, last: Date) -> Period {
+        Period {
+            from: self.first(),
+            to: self.last().min(last),
+        }
+    }
+
     /// Its first `count` days, or all of them if it is shorter.
     pub fn first_days(self, count: i8) -> Period {
         Period {

@@ -32,7 +32,7 @@ pub use change::{ChangeSet, Edit, Table, afters};
 pub use describe::{Cell, CellValue, Description, EditTable, Total};
 pub use draft::{
     AccountEdit, Balance, BudgetEdit, DEFAULT_ACCOUNT, Draft, NewPart, NewTransaction, NewTransfer,
-    TransactionEdit, TransferSide,
+    TransactionEdit, TransferSide, may_be_paid_from,
 };
 pub use error::{Error, Result};
 pub use ids::*;

@@ -92,7 +92,7 @@ impl Decider {
 
     async fn approve(&self, card: Pending, payload: Vec<u8>) -> Result<Option<Resumed>> {
         let Some(gate) = self.tools.find_gate(&card.context, &card.call).await else {
-            let gone = ToolError::new("unknown_tool", "That tool no longer exists.");
+            let gone = ToolError::plain("unknown_tool", "That tool no longer exists.");
             return self.refuse(card, ApprovalStatus::Failed, gone).await;
         };
         // The skill that brought the tool was edited, so the card may not say what the tool would now do.
@@ -228,7 +228,8 @@ fn denial(reason: Option<String>) -> Result<ToolError> {
     let denied = ToolError::new(
         "denied",
         "The user denied this. Nothing was changed. Do not propose it again unchanged.",
-    );
+    )
+    .for_user("You denied that, so nothing was changed.");
     let reason = reason.as_deref().unwrap_or_default().trim();
     if reason.is_empty() {
         return Ok(denied);

@@ -5,6 +5,7 @@ use serde_json::Value;
 use strum::{EnumString, IntoStaticStr};
 
 use crate::approval::card::Card;
+use crate::tool::output::ToolError;
 
 #[derive(Debug)]
 pub struct Approval {
@@ -33,7 +34,7 @@ impl Approval {
         let result = self.result.as_ref()?;
         match self.status {
             ApprovalStatus::Denied => result["reason"].as_str(),
-            ApprovalStatus::Failed | ApprovalStatus::Stale => result["message"].as_str(),
+            ApprovalStatus::Failed | ApprovalStatus::Stale => Some(ToolError::shown_for(result)),
             ApprovalStatus::Pending | ApprovalStatus::Approved | ApprovalStatus::Withdrawn => None,
         }
     }

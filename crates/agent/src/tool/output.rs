@@ -30,6 +30,10 @@ impl Output {
     }
 }
 
+/// The field of an error that pages show.
+const FOR_USER: &str = "forUser";
+
+/// Its `message` is for the model, and no page shows it.
 #[derive(Debug, Clone)]
 pub struct ToolError(Value);
 
@@ -37,6 +41,23 @@ impl ToolError {
     /// `message` says how to recover.
     pub fn new(code: &str, message: impl ToString) -> Self {
         Self(json!({ "ok": false, "error": code, "message": message.to_string() }))
+    }
+
+    /// For a reason that the user and the model can both act on.
+    pub fn plain(code: &str, reason: impl ToString) -> Self {
+        Self::new(code, reason.to_string()).for_user(reason)
+    }
+
+    /// Says what went wrong in the user's terms.
+    pub fn for_user(self, words: impl ToString) -> Self {
+        self.with(FOR_USER, words.to_string())
+    }
+
+    /// What a page says of the result of a call that failed.
+    pub fn shown_for(result: &Value) -> &str {
+        result[FOR_USER]
+            .as_str()
+            .unwrap_or("This did not work, and nothing was changed.")
     }
 
     /// Adds a field that helps the model to recover.
@@ -52,14 +73,15 @@ impl ToolError {
             "unavailable",
             "The server could not do this just now. Tell the user to try again.",
         )
+        .for_user("The server could not do this just now. Try again.")
     }
 
     pub(crate) fn stopped() -> Self {
-        Self::new("stopped", "The run was stopped. This call changed nothing.")
+        Self::plain("stopped", "The run was stopped. This call changed nothing.")
     }
 
     pub(crate) fn interrupted() -> Self {
-        Self::new("interrupted", "The server stopped. This call was not run.")
+        Self::plain("interrupted", "The server stopped. This call was not run.")
     }
 
     pub(crate) fn superseded() -> Self {
@@ -67,6 +89,7 @@ impl ToolError {
             "superseded",
             "The user sent a new message instead of approving this. Nothing was changed.",
         )
+        .for_user("You sent a new message instead, so nothing was changed.")
     }
 }
 

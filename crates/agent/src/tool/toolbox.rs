@@ -194,8 +194,10 @@ fn read_skill_first(skill: &Arc<Skill>, tool: &str) -> Outcome {
     let message = format!(
         "Not run: {tool} needs the {name} skill, now loaded. Follow it and call {tool} again."
     );
+    let error = ToolError::new("read_skill_first", message)
+        .for_user(format!("Put off until the {name} skill was read."));
     Outcome::Activate {
         skill: skill.clone(),
-        result: Err(ToolError::new("read_skill_first", message).with("name", name)),
+        result: Err(error.with("name", name)),
     }
 }

@@ -168,7 +168,7 @@ impl GatedTool for WriteNote {
             .execute(&mut **tx)
             .await?;
         if note.title == "forbidden" {
-            return Err(ApplyError::Refused(ToolError::new(
+            return Err(ApplyError::Refused(ToolError::plain(
                 "forbidden",
                 "Not that one.",
             )));

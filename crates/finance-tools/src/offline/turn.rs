@@ -1,6 +1,6 @@
 //! The user's latest message, and the calls that have been made for it.
 
-use agent::{Call, Exchange, Log};
+use agent::{Call, Exchange, Log, ToolError};
 use jiff::civil::Date;
 use ledger::Locale;
 use serde_json::Value;
@@ -61,10 +61,8 @@ impl<'a> CallResult<'a> {
         if self.is_ok() {
             let summary = self.text("summary").trim_end_matches('.');
             format!("Done: {}.", escape(summary))
-        } else if self.error_code() == "denied" {
-            "You denied that, so nothing was changed.".into()
         } else {
-            escape(self.text("message"))
+            escape(ToolError::shown_for(&self.output))
         }
     }
 

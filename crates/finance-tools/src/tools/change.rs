@@ -68,7 +68,7 @@ impl<C: Change> GatedTool for Gated<C> {
         let Plan { changes, sections } = change.plan(draft, &self.reports, context).await?;
         if changes.is_empty() {
             let message = "The ledger is already like that, so there is nothing to approve.";
-            return Err(ToolError::new("nothing_to_change", message));
+            return Err(ToolError::plain("nothing_to_change", message));
         }
         let description = ledger
             .describe(&context.user, &changes)

@@ -1,6 +1,9 @@
 //! Other crates' errors as tool results.
 
 use agent::ToolError;
+use reports::QueryError;
+
+const INVALID: &str = "invalid_arguments";
 
 /// Lets `?` take the errors of a tool, the ledger, a query and an import alike.
 pub(crate) struct Failure(pub ToolError);
@@ -22,7 +25,7 @@ impl From<ledger::Error> for Failure {
         if error.is_internal() {
             Self(ToolError::internal(error))
         } else {
-            Self(invalid(error))
+            Self(refused(error))
         }
     }
 }
@@ -31,7 +34,7 @@ impl From<reports::Error> for Failure {
     fn from(error: reports::Error) -> Self {
         match error {
             reports::Error::Ledger(error) => error.into(),
-            reports::Error::Query(error) => Self(ToolError::new(error.code(), error)),
+            reports::Error::Query(error) => Self(query_error(&error)),
             error => Self(ToolError::internal(error)),
         }
     }
@@ -42,7 +45,7 @@ impl From<importer::Error> for Failure {
         if error.is_internal() {
             Self(ToolError::internal(error))
         } else {
-            Self(invalid(error))
+            Self(refused(error))
         }
     }
 }
@@ -54,5 +57,30 @@ pub(crate) fn tool_error(error: impl Into<Failure>) -> ToolError {
 
 /// `message` says what to send instead.
 pub(crate) fn invalid(message: impl ToString) -> ToolError {
-    ToolError::new("invalid_arguments", message)
+    ToolError::new(INVALID, message)
+}
+
+/// `reason` was written for the user.
+fn refused(reason: impl ToString) -> ToolError {
+    ToolError::plain(INVALID, reason)
+}
+
+fn query_error(error: &QueryError) -> ToolError {
+    let for_user = match error {
+        QueryError::Failed { message, .. } => format!("The query failed: {message}."),
+        QueryError::RateMissing { currency } => format!(
+            "Some rows are in {currency}, and no exchange rate is known for them. Add a rate for \
+             {currency} in Settings."
+        ),
+        QueryError::TimedOut(_) => "The query took too long and was stopped.".into(),
+        QueryError::Cancelled => error.to_string(),
+        _ => "The query was refused.".into(),
+    };
+    ToolError::new(error.code(), error).for_user(for_user)
+}
+
+/// `fact` says where the document is.
+pub(crate) fn already_logged(fact: &str) -> ToolError {
+    let message = format!("{fact} Tell the user, and do not record it with another tool.");
+    ToolError::new("already_logged", message).for_user(fact)
 }

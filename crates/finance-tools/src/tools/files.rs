@@ -20,9 +20,10 @@ pub(crate) async fn attached_file(
     id: &str,
 ) -> Result<File, ToolError> {
     match File::load(ledger.store(), user, id).await {
-        Err(agent::Error::NotFound(_)) => Err(invalid(
-            "There is no such file. Ask the user to attach it again.",
-        )),
+        Err(agent::Error::NotFound(_)) => {
+            let error = invalid("There is no such file. Ask the user to attach it again.");
+            Err(error.for_user("That file is no longer here. Attach it again."))
+        }
         loaded => loaded.map_err(ToolError::internal),
     }
 }

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use crate::tools::arguments::{Type, check_count, date, given, parsed};
 use crate::tools::change::{Change, Plan};
 use crate::tools::failure::{Failure, invalid};
+use crate::tools::repeats::repeat_warnings;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -78,6 +79,7 @@ impl Change for LogTransactions {
     ) -> Result<Plan, Failure> {
         check_count("transactions", &self.transactions)?;
         let is_only_item = self.transactions.len() == 1;
+        let mut summary = None;
         let mut lone_sides = Vec::new();
         for item in self.transactions {
             match item.read(draft.catalog(), context.today)? {
@@ -90,8 +92,7 @@ impl Change for LogTransactions {
                 Request::BothSides(transfer) => {
                     let [from, to] = draft.log_transfer(&transfer).await?;
                     if is_only_item {
-                        let summary = transfer_summary(&draft, &from, &to);
-                        return Ok(draft.finish_as(summary).into());
+                        summary = Some(transfer_summary(&draft, &from, &to));
                     }
                 }
             }
@@ -99,7 +100,12 @@ impl Change for LogTransactions {
         if let [a, b] = lone_sides[..] {
             link_if_a_pair(&mut draft, a, b).await?;
         }
-        Ok(draft.finish().into())
+        let sections = repeat_warnings(&draft).await?;
+        let changes = match summary {
+            Some(summary) => draft.finish_as(summary),
+            None => draft.finish(),
+        };
+        Ok(Plan { changes, sections })
     }
 }
 
@@ -119,12 +125,16 @@ fn transfer(
         if let Some(account) = catalog.account_named(name)
             && account.currency != row.amount.currency
         {
-            return Err(invalid(format!(
-                "{} is in {}, not {}. Give the right `currency`. If the money changed currency, \
-                 send two transfers with no `toAccount`: what left, negative, and what arrived, \
-                 each in its own currency.",
+            let fact = format!(
+                "{} is in {}, not {}.",
                 account.name, account.currency, row.amount.currency
-            )));
+            );
+            let message = format!(
+                "{fact} Give the right `currency`. If the money changed currency, send two \
+                 transfers with no `toAccount`: what left, negative, and what arrived, each in \
+                 its own currency."
+            );
+            return Err(invalid(message).for_user(fact));
         }
     }
     Ok(NewTransfer {

@@ -16,6 +16,7 @@ pub(crate) mod import;
 pub(crate) mod log;
 pub(crate) mod memory;
 pub(crate) mod receipts;
+mod repeats;
 pub(crate) mod save_skill;
 pub(crate) mod schema;
 pub(crate) mod sql;

@@ -134,7 +134,7 @@ async fn current(context: &ToolContext, name: &str) -> Result<Option<Skill>, Too
 }
 
 fn refused(reason: impl ToString) -> ToolError {
-    ToolError::new("invalid_skill", reason)
+    ToolError::plain("invalid_skill", reason)
 }
 
 fn card(skill: &Skill, old: Option<&Skill>) -> Card {

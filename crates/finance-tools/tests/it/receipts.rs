@@ -102,6 +102,8 @@ async fn a_file_is_logged_once_until_that_is_undone() {
         let logged = app.transaction_count().await;
         let second = app.approve(&app.pending().await[0]).await;
         assert_eq!(second.status, ApprovalStatus::Failed);
+        let reason = second.reason().unwrap();
+        assert!(reason.ends_with(" already."), "{reason}");
         let log = app.log_of(&thread).await;
         let refusal = log.turn_exchanges()[0].result.unwrap().output();
         assert_refused(&refusal, "already_logged", "already");
@@ -357,4 +359,30 @@ async fn a_receipt_takes_its_accounts_currency_and_the_day_of_its_call() {
         app.rows(logged).await,
         json!([[day_of_call, "expense", 20, "EUR"]])
     );
+}
+
+#[tokio::test]
+async fn logging_a_recorded_receipt_again_is_warned_of_whichever_day_the_bank_gave_it() {
+    let kinds: [(&str, &[u8]); 2] = [
+        ("scan.pdf", b"%PDF-1.4 "),
+        ("photo.png", b"\x89PNG\r\n\x1a\n"),
+    ];
+    for (name, start) in kinds {
+        let app = App::new().await;
+        import(&app, "Checking", "2026-01-13,TACO COMET 0042,-18.40").await;
+        let first = app.upload(name, &[start, b"first"].concat()).await;
+        let merged = app.change(TOOL, receipt(&first)).await;
+        assert!(!notes(&merged).contains("already has"));
+
+        let warning = "already has $18.40 on 2026-01-13 in Checking";
+        let second = app.upload(name, &[start, b"second"].concat()).await;
+        assert_has(notes(&app.propose(TOOL, receipt(&second)).await), warning);
+        let typed_on = async |date| {
+            let row = json!({ "amount": "18.40", "type": "expense", "date": date });
+            let call = json!({ "transactions": [row] });
+            notes(&app.propose("log_transactions", call).await)
+        };
+        assert_has(typed_on("2026-01-11").await, warning);
+        assert_eq!(typed_on("2026-01-25").await, "");
+    }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use ledger::{AccountKind, Catalog, Money, NEAR_DAYS, Transaction, TransactionType};
+use ledger::{Catalog, Money, NEAR_DAYS, Transaction, may_be_paid_from};
 
 use super::pairing::{self, Candidate};
 use crate::days::day_of;
@@ -69,12 +69,4 @@ fn candidates(rows: &[&Transaction]) -> impl Iterator<Item = Candidate<Money>> {
         day: day_of(row.date),
         index,
     })
-}
-
-/// What is logged with no account named goes to a cash account, however it was paid.
-fn may_be_paid_from(bank: &Transaction, logged: &Transaction, catalog: &Catalog) -> bool {
-    let account = catalog.account(logged.account_id);
-    let is_in_cash = account.is_some_and(|account| account.kind == AccountKind::Cash);
-    let may_have_named_no_account = is_in_cash && logged.kind != TransactionType::Transfer;
-    logged.account_id == bank.account_id || may_have_named_no_account
 }

@@ -1,4 +1,7 @@
 //! Budgets. Each row holds from its month until the category's next one.
+//!
+//! A one-month amount is two rows: its own, and one in the next month that returns to the usual
+//! amount. So a change to the usual amount must change those returns too.
 
 use std::collections::BTreeSet;
 
@@ -23,6 +26,47 @@ pub struct BudgetEdit<'a> {
     pub only_this_month: bool,
 }
 
+/// What a budget says, whichever month it starts in.
+#[derive(Clone, Copy, PartialEq)]
+struct Terms {
+    amount: Money,
+    rollover: bool,
+}
+
+impl Terms {
+    /// `None` for a row that ends the budget.
+    fn of(budget: &Budget) -> Option<Self> {
+        (budget.amount > 0).then_some(Self {
+            amount: budget.money(),
+            rollover: budget.rollover,
+        })
+    }
+}
+
+/// The months that a change reached.
+struct Span {
+    first: Month,
+    last: Option<Month>,
+    /// Those that kept their one-month amounts.
+    exceptions: Vec<Month>,
+}
+
+impl Span {
+    fn in_words(&self) -> String {
+        let first = self.first.name();
+        let months = match self.last {
+            None => format!("from {first}"),
+            Some(last) if last == self.first => format!("for {first}"),
+            Some(last) => format!("from {first} to {}", last.name()),
+        };
+        match self.exceptions.as_slice() {
+            [] => months,
+            [only] => format!("{months}, except {}", only.name()),
+            several => format!("{months}, except {} months with their own", several.len()),
+        }
+    }
+}
+
 impl Draft {
     /// Returns what it did, in words.
     pub fn edit_budget(&mut self, edit: &BudgetEdit) -> Result<String> {
@@ -30,10 +74,8 @@ impl Draft {
         let category = self
             .category(edit.category)?
             .ok_or_else(|| invalid!("A budget needs a category."))?;
-        let this_month = self.catalog().budget_in(category, month).cloned();
-        let next_month = self.catalog().budget_in(category, month.plus(1)).cloned();
-        let has_budget = this_month.as_ref().is_some_and(|budget| budget.amount > 0);
-        if amount.minor == 0 && !has_budget {
+        let current = self.terms_in(category, month);
+        if amount.minor == 0 && current.is_none() {
             return Err(invalid!(
                 "{} has no budget in {} to remove. To set one, give an amount above 0.",
                 self.catalog().category_name(Some(category)),
@@ -43,22 +85,95 @@ impl Draft {
 
         let rollover = edit
             .rollover
-            .unwrap_or(this_month.is_some_and(|budget| budget.rollover));
-        self.put_budget(category, month, amount, rollover)?;
-        if edit.only_this_month {
-            match next_month {
-                Some(next) => {
-                    self.put_budget(category, month.plus(1), next.money(), next.rollover)?
-                }
-                None => self.put_budget(
-                    category,
-                    month.plus(1),
-                    Money::new(0, amount.currency),
-                    false,
-                )?,
+            .unwrap_or(current.is_some_and(|terms| terms.rollover));
+        let terms = Terms { amount, rollover };
+        let when = if edit.only_this_month {
+            self.set_for_one_month(category, month, terms)?;
+            format!("for {}", month.name())
+        } else {
+            self.set_from(category, month, terms)?.in_words()
+        };
+        let name = self.catalog().category_name(Some(category));
+        Ok(if amount.minor == 0 {
+            format!("Remove the {name} budget {when}")
+        } else {
+            format!("Budget {} for {name} {when}", self.locale().money(amount))
+        })
+    }
+
+    fn set_for_one_month(
+        &mut self,
+        category: CategoryId,
+        month: Month,
+        terms: Terms,
+    ) -> Result<()> {
+        let no_budget = Terms {
+            amount: Money::new(0, terms.amount.currency),
+            rollover: false,
+        };
+        let next = self.terms_in(category, month.plus(1)).unwrap_or(no_budget);
+        self.put_budget(category, month, terms.amount, terms.rollover)?;
+        self.put_budget(category, month.plus(1), next.amount, next.rollover)
+    }
+
+    /// Passes over later one-month amounts, and stops at the next lasting change.
+    fn set_from(&mut self, category: CategoryId, first: Month, terms: Terms) -> Result<Span> {
+        let usual = self.usual_terms(category, first);
+        let mut later: Vec<Budget> = self.catalog().budgets_of(category).cloned().collect();
+        later.retain(|budget| Month::of(budget.from_month) > first);
+        later.sort_by_key(|budget| budget.from_month);
+
+        self.put_budget(category, first, terms.amount, terms.rollover)?;
+        let mut span = Span {
+            first,
+            last: None,
+            exceptions: Vec::new(),
+        };
+        for budget in later {
+            let month = Month::of(budget.from_month);
+            let is_a_return = Terms::of(&budget) == usual;
+            let follows_an_exception = span.exceptions.last() == Some(&month.plus(-1));
+            if is_a_return && follows_an_exception {
+                self.put_budget(category, month, terms.amount, terms.rollover)?;
+            } else if is_a_return {
+                self.remove::<Budget>(budget.id)?;
+            } else if self.has_one_month_amount(category, month) {
+                span.exceptions.push(month);
+            } else {
+                span.last = Some(month.plus(-1));
+                break;
             }
         }
-        Ok(self.budget_in_words(category, month, amount))
+        Ok(span)
+    }
+
+    /// What would hold in `month` if it had no one-month amount.
+    fn usual_terms(&self, category: CategoryId, month: Month) -> Option<Terms> {
+        let is_past = month < Month::of(self.today());
+        let mut usual_month = month;
+        while self.has_one_month_amount(category, usual_month) {
+            // What follows a past month may be a newer decision, so look at what came before it.
+            let neighbor = usual_month.plus(if is_past { -1 } else { 1 });
+            if is_past && self.terms_in(category, neighbor).is_none() {
+                break;
+            }
+            usual_month = neighbor;
+        }
+        self.terms_in(category, usual_month)
+    }
+
+    fn has_one_month_amount(&self, category: CategoryId, month: Month) -> bool {
+        let starts_in = |month: Month| {
+            let mut budgets = self.catalog().budgets_of(category);
+            budgets.any(|budget| budget.from_month == month.first())
+        };
+        starts_in(month) && starts_in(month.plus(1))
+    }
+
+    fn terms_in(&self, category: CategoryId, month: Month) -> Option<Terms> {
+        self.catalog()
+            .budget_in(category, month)
+            .and_then(Terms::of)
     }
 
     /// Makes each month's budget of `into` the sum of both categories'.
@@ -141,27 +256,5 @@ impl Draft {
             currency: amount.currency,
             rollover,
         })
-    }
-
-    fn budget_in_words(&self, category: CategoryId, month: Month, amount: Money) -> String {
-        let name = self.catalog().category_name(Some(category));
-        let starts = self
-            .catalog()
-            .budgets_of(category)
-            .map(|budget| Month::of(budget.from_month));
-        let last_month = starts
-            .filter(|start| *start > month)
-            .min()
-            .map(|next| next.plus(-1));
-        let when = match last_month {
-            None => format!("from {}", month.name()),
-            Some(last) if last == month => format!("for {}", month.name()),
-            Some(last) => format!("from {} to {}", month.name(), last.name()),
-        };
-        if amount.minor == 0 {
-            format!("Remove the {name} budget {when}")
-        } else {
-            format!("Budget {} for {name} {when}", self.locale().money(amount))
-        }
     }
 }

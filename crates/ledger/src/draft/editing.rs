@@ -1,5 +1,7 @@
 //! Changing and deleting transactions.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 
 use super::categories::means_no_category;
@@ -11,7 +13,7 @@ use crate::ids::{CategoryId, TransactionId};
 use crate::invalid;
 use crate::links::bears_on_link;
 use crate::money::{Currency, Money};
-use crate::rows::{Transaction, TransactionType};
+use crate::rows::{Part, Transaction, TransactionType};
 use crate::text::{filled, tidy};
 
 /// `None` leaves a field as it is, and empty text clears it.
@@ -26,7 +28,8 @@ pub struct TransactionEdit {
     pub kind: Option<TransactionType>,
     pub payee: Option<String>,
     pub note: Option<String>,
-    /// A name; created if new. Given for a whole split, it ends the split. A transfer takes none.
+    /// A name; created if new. A transfer takes none. Given for a split's own id, it ends the split.
+    /// Given for all the parts of a split between categories, it files only those that have none.
     pub category: Option<String>,
     /// A name; created if new.
     pub account: Option<String>,
@@ -38,18 +41,26 @@ impl Draft {
     /// type; other fields belong to its transaction.
     pub async fn edit(&mut self, ids: &[TransactionId], edit: &TransactionEdit) -> Result<()> {
         let all_chosen = self.choose(ids).await?;
-        let are_transfers = all_chosen
+        self.edit_chosen(all_chosen, edit).await
+    }
+
+    /// Returns how many splits it left as they were.
+    pub async fn recategorize(&mut self, ids: &[TransactionId], category: &str) -> Result<usize> {
+        let edit = TransactionEdit {
+            category: Some(category.into()),
+            ..TransactionEdit::default()
+        };
+        let all_chosen = self.choose(ids).await?;
+        let splits_left = all_chosen
             .iter()
-            .all(|chosen| chosen.is_by_own_id() && chosen.row.kind == TransactionType::Transfer);
-        let names_category = edit
-            .category
-            .as_deref()
-            .is_some_and(|name| !means_no_category(&tidy(name)));
-        if names_category && are_transfers && edit.kind.is_none() {
-            return Err(invalid!(
-                "A transfer has no category. Change its type first, or use its note."
-            ));
-        }
+            .filter(|it| has_nothing_to_file(it))
+            .count();
+        self.edit_chosen(all_chosen, &edit).await?;
+        Ok(splits_left)
+    }
+
+    async fn edit_chosen(&mut self, all_chosen: Vec<Chosen>, edit: &TransactionEdit) -> Result<()> {
+        edit.check_category(&all_chosen)?;
         let new_account = edit.account.as_deref().and_then(filled);
         let mut disturbed_links = Vec::new();
         for chosen in all_chosen {
@@ -78,14 +89,6 @@ impl Draft {
         self.relink_where_possible(&disturbed_links).await
     }
 
-    pub async fn recategorize(&mut self, ids: &[TransactionId], category: &str) -> Result<()> {
-        let edit = TransactionEdit {
-            category: Some(category.into()),
-            ..TransactionEdit::default()
-        };
-        self.edit(ids, &edit).await
-    }
-
     /// Replaces a stored row that the caller has read, as an import does. Links are the caller's
     /// to keep right.
     pub fn replace(&mut self, before: Transaction, after: Transaction) -> Result<()> {
@@ -112,6 +115,28 @@ impl Draft {
 }
 
 impl TransactionEdit {
+    /// Refuses a category that none of the rows would take.
+    fn check_category(&self, all_chosen: &[Chosen]) -> Result<()> {
+        let Some(name) = &self.category else {
+            return Ok(());
+        };
+        let are_transfers = all_chosen
+            .iter()
+            .all(|chosen| chosen.is_by_own_id() && chosen.row.kind == TransactionType::Transfer);
+        let names_category = !means_no_category(&tidy(name));
+        if names_category && are_transfers && self.kind.is_none() {
+            return Err(invalid!(
+                "A transfer has no category. Change its type first, or use its note."
+            ));
+        }
+        if !all_chosen.is_empty() && all_chosen.iter().all(has_nothing_to_file) {
+            return Err(invalid!(
+                "A split keeps its categories. Change one of its parts, or end the split first."
+            ));
+        }
+        Ok(())
+    }
+
     fn change_kind_and_words(&self, row: &mut Transaction, chosen: &Chosen) {
         for part in &mut row.parts {
             let is_named = chosen.part_ids.contains(&part.id);
@@ -164,9 +189,29 @@ fn refile(row: &mut Transaction, chosen: &Chosen, category: Option<CategoryId>) 
         row.category_id = category;
         row.parts.clear();
     }
+    let keeps_categories = would_flatten(chosen);
     for part in &mut row.parts {
-        if chosen.part_ids.contains(&part.id) {
+        let is_kept = keeps_categories && part.category_id.is_some();
+        if chosen.part_ids.contains(&part.id) && !is_kept {
             part.category_id = category;
         }
     }
+}
+
+/// Whether one category for the chosen parts would undo how the user divided the transaction.
+fn would_flatten(chosen: &Chosen) -> bool {
+    let parts = || parts_to_file(&chosen.row);
+    let are_all_chosen = parts().all(|part| chosen.part_ids.contains(&part.id));
+    let categories: HashSet<_> = parts().map(|part| part.category_id).collect();
+    are_all_chosen && categories.len() > 1
+}
+
+fn has_nothing_to_file(chosen: &Chosen) -> bool {
+    would_flatten(chosen) && parts_to_file(&chosen.row).all(|part| part.category_id.is_some())
+}
+
+/// A transfer needs no category.
+fn parts_to_file(row: &Transaction) -> impl Iterator<Item = &Part> {
+    let parts = row.parts.iter();
+    parts.filter(|part| part.kind != TransactionType::Transfer)
 }

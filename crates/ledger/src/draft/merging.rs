@@ -1,5 +1,6 @@
 //! Making one row of two that record the same payment.
 
+use super::same_payment::{are_near, may_be_paid_from};
 use super::state::Draft;
 use crate::error::Result;
 use crate::ids::TransactionId;
@@ -17,6 +18,13 @@ impl Draft {
         if kept.id == removed.id || kept.money() != removed.money() {
             return Err(invalid!(
                 "Choose two different transactions of the same amount to merge."
+            ));
+        }
+        if kept.account_id != removed.account_id && !self.is_bank_row_of(&kept, &removed) {
+            return Err(invalid!(
+                "One is in {} and the other in {}, so they are two payments. If they are one, put both in the same account first.",
+                self.catalog().account_name(kept.account_id),
+                self.catalog().account_name(removed.account_id)
             ));
         }
 
@@ -46,5 +54,10 @@ impl Draft {
             self.link(id, other_side).await?;
         }
         Ok(id)
+    }
+
+    fn is_bank_row_of(&self, bank: &Transaction, logged: &Transaction) -> bool {
+        let is_one_from_each = bank.is_imported() && !logged.is_imported();
+        is_one_from_each && are_near(bank, logged) && may_be_paid_from(bank, logged, self.catalog())
     }
 }

@@ -79,13 +79,23 @@ impl Draft {
             .await?
             .transactions(filter)
             .await?;
-        rows.retain(|row| !self.indexes.contains_key(&Transaction::key(row.id)));
+        rows.retain(|row| !self.has_touched(row));
         rows.extend(
             afters(&self.changes.transactions)
                 .filter(|row| filter.matches(row))
                 .cloned(),
         );
         Ok(rows)
+    }
+
+    pub(super) fn has_touched(&self, row: &Transaction) -> bool {
+        self.indexes.contains_key(&Transaction::key(row.id))
+    }
+
+    pub(super) fn added_transactions(&self) -> impl Iterator<Item = &Transaction> {
+        let edits = self.changes.transactions.iter();
+        let inserts = edits.filter(|edit| edit.before.is_none());
+        inserts.filter_map(|edit| edit.after.as_deref())
     }
 
     /// Those of the rows that exist, as this draft has left them.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -57,22 +58,34 @@ const BEFORE_THE_EURO: [Facts; 19] = [
     facts("SKK", 703, 2),
 ];
 
+/// Every currency that a row can have, by code.
+static KNOWN: LazyLock<Vec<Currency>> = LazyLock::new(|| {
+    let listed = (1..1000).filter_map(iso_currency::Currency::from_numeric);
+    let listed_codes = listed.map(|iso| iso.code());
+    let codes = listed_codes.chain(BEFORE_THE_EURO.map(|old| old.code));
+    let mut known: Vec<Currency> = codes.filter_map(Currency::with_code).collect();
+    known.sort_by_key(|currency| currency.code());
+    known
+});
+
 impl Currency {
     pub const EUR: Self = Self(Code::Listed(iso_currency::Currency::EUR));
     pub const JPY: Self = Self(Code::Listed(iso_currency::Currency::JPY));
     pub const USD: Self = Self(Code::Listed(iso_currency::Currency::USD));
 
     /// The currencies in use today, by code.
-    pub fn all() -> Vec<Self> {
-        let mut all: Vec<Self> = (1..1000)
-            .filter_map(iso_currency::Currency::from_numeric)
-            .filter(|iso| {
-                iso.exponent().is_some() && !iso.is_fund() && iso.is_superseded().is_none()
-            })
-            .map(|iso| Self(Code::Listed(iso)))
-            .collect();
-        all.sort_by_key(|currency| currency.code());
-        all
+    pub fn in_use() -> impl Iterator<Item = Self> {
+        KNOWN.iter().copied().filter(Self::is_in_use)
+    }
+
+    /// Every other that a row can have, by code: withdrawn ones, and units of account.
+    pub fn not_in_use() -> impl Iterator<Item = Self> {
+        KNOWN.iter().copied().filter(|it| !it.is_in_use())
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.listed()
+            .is_some_and(|iso| !iso.is_fund() && iso.is_superseded().is_none())
     }
 
     pub fn code(self) -> &'static str {

@@ -81,7 +81,7 @@ impl Locale {
         // Where the US dollar circulates beside a local currency, prices are mostly in dollars.
         [Currency::USD]
             .into_iter()
-            .chain(Currency::all())
+            .chain(Currency::in_use())
             .find(is_local)
     }
 

@@ -127,3 +127,39 @@ async fn a_transfer_takes_no_category() {
     );
     assert_eq!(books.state().await.categories, []);
 }
+
+#[tokio::test]
+async fn one_category_for_many_rows_keeps_what_a_split_divides() {
+    let books = Books::new().await;
+    books.log(spent("1", "Old")).await;
+    for parts in [
+        [part("2", "A"), part("8", "B")],
+        [part("3", "A"), part("7", "")],
+        [part("4", "A"), part("6", "A")],
+    ] {
+        let id = books.log(spent("10", "")).await;
+        books.change(async |d| d.split(id, &parts).await).await;
+    }
+    let ids_where = async |condition: &str| -> Vec<TransactionId> {
+        let query = format!("SELECT id FROM transactions WHERE {condition}");
+        let rows: Vec<[TransactionId; 1]> =
+            serde_json::from_value(books.rows(&query).await).unwrap();
+        rows.concat()
+    };
+
+    let mut draft = books.draft().await;
+    let splits_left = draft.recategorize(&ids_where("TRUE").await, "New").await;
+    assert_eq!(splits_left.unwrap(), 1);
+    books.apply(&draft.finish()).await.unwrap();
+    let filed = "SELECT group_concat(category, ' ' ORDER BY amount) FROM transactions";
+    assert_eq!(books.rows(filed).await, json!([["New A A New New New B"]]));
+
+    let one_split = ids_where("amount IN (2, 8)").await;
+    let refused = books.draft().await.recategorize(&one_split, "New").await;
+    assert!(
+        refused
+            .unwrap_err()
+            .to_string()
+            .starts_with("A split keeps")
+    );
+}

@@ -1,3 +1,4 @@
+mod budgets;
 mod changes;
 mod drafts;
 mod links;

@@ -1,5 +1,6 @@
-//! Merging categories and accounts.
+//! Merging categories, accounts and transactions.
 
+use ledger::{NewTransaction, Transaction};
 use serde_json::json;
 
 use crate::support::*;
@@ -94,4 +95,38 @@ async fn merging_accounts_unlinks_the_transfers_between_them_and_no_others() {
     assert_eq!(books.rows(query).await, rows);
     books.undo_latest().await.unwrap();
     assert_eq!(books.state().await, before);
+}
+
+#[tokio::test]
+async fn rows_of_two_accounts_merge_only_as_a_cash_row_and_the_banks_row_for_it() {
+    for (account, date, is_imported, merges) in [
+        ("", "2026-03-12", true, true),
+        ("Visa", "2026-01-02", true, true),
+        ("", "2026-01-02", true, false),
+        ("", "2026-03-10", false, false),
+        ("Checking", "2026-03-10", true, false),
+    ] {
+        let books = Books::new().await;
+        let typed = NewTransaction {
+            account: account.into(),
+            ..spent("10", "Dining")
+        };
+        let on_card = NewTransaction {
+            account: "Visa".into(),
+            date: Some(day(date)),
+            ..spent("10", "")
+        };
+        let mut draft = books.draft().await;
+        let typed = draft.log(&typed).unwrap();
+        let on_card = draft.log(&on_card).unwrap();
+        let row = draft.transaction(on_card).await.unwrap();
+        let with_origin = Transaction {
+            import_key: is_imported.then_some(1),
+            ..row.clone()
+        };
+        draft.replace(row, with_origin).unwrap();
+
+        let merged = draft.merge(typed, on_card).await;
+        assert_eq!(merged.is_ok(), merges, "{account} {date}: {merged:?}");
+    }
 }

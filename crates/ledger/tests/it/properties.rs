@@ -28,7 +28,7 @@ async fn step(draft: &mut Draft, random: &mut Rng, rows: &[Transaction]) -> Resu
             };
             draft.log(&new).map(drop)
         }
-        6 => draft.recategorize(&[a, b], name).await,
+        6 => draft.recategorize(&[a, b], name).await.map(drop),
         7 => {
             let edit = TransactionEdit {
                 date: Some(date),

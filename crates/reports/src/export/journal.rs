@@ -114,11 +114,7 @@ impl<'a> Journal<'a> {
 
     /// With a status and a code before it, no payee can be taken for either.
     fn begin(&mut self, row: &Transaction) {
-        let safe = |text: &str| tidy(text).replace(';', ",").replace('|', "/");
-        let mut line = format!("{} * ({}) {}", row.date, row.id, safe(&row.payee));
-        if !row.note.is_empty() {
-            line += &format!(" | {}", safe(&row.note));
-        }
+        let line = format!("{} * ({}) {}", row.date, row.id, description(row));
         self.entries += &format!("\n{}\n", line.trim_end());
     }
 
@@ -154,11 +150,7 @@ impl<'a> Journal<'a> {
         for part in parts_of(row) {
             let booked = self.booked(row, part.flow);
             total.minor += booked.minor;
-            // In a posting's comment, these would make tags and dates.
-            let note = tidy(&part.note)
-                .replace(':', ",")
-                .replace('[', "(")
-                .replace(']', ")");
+            let note = safe_comment(&part.note);
             let amount = Money::new(-part.flow, row.currency);
             self.post(self.other_side(&part), amount, Some(booked), &note);
         }
@@ -185,19 +177,40 @@ impl<'a> Journal<'a> {
         b.counterpart_id == Some(a.id) && (out == -back || is_exchange)
     }
 
-    /// The later side keeps its own date.
+    /// The later side keeps its own payee, note and date, in a comment.
     fn transfer(&mut self, first: &Transaction, second: &Transaction) {
         self.begin(first);
         let out = self.booked(first, first.flow);
         let back = self.booked(second, second.flow);
-        let date = if second.date == first.date {
-            String::new()
-        } else {
-            format!("date:{}", second.date)
-        };
+        let mut own = Vec::new();
+        let words = description(second);
+        if !words.is_empty() && words != description(first) {
+            own.push(safe_comment(&words));
+        }
+        if second.date != first.date {
+            own.push(format!("date:{}", second.date));
+        }
+        let comment = own.join(", ");
         self.post(self.account(first.account_id), out, None, "");
-        self.post(self.account(second.account_id), back, Some(out), &date);
+        self.post(self.account(second.account_id), back, Some(out), &comment);
     }
+}
+
+/// The payee, and after a bar any note.
+fn description(row: &Transaction) -> String {
+    let safe = |text: &str| tidy(text).replace(';', ",").replace('|', "/");
+    if row.note.is_empty() {
+        return safe(&row.payee);
+    }
+    format!("{} | {}", safe(&row.payee), safe(&row.note))
+}
+
+/// Without the marks that would make tags and dates in a posting's comment.
+fn safe_comment(text: &str) -> String {
+    tidy(text)
+        .replace(':', ",")
+        .replace('[', "(")
+        .replace(']', ")")
 }
 
 /// Without the marks that mean something in an account's name, and unlike any that is `taken`.

@@ -35,8 +35,9 @@ pub struct BudgetLine {
     pub rollover: bool,
     /// From the month before: a surplus, or an overspend as a negative.
     pub carried: Total,
+    /// Up to today.
     pub spent: Total,
-    /// Where the month is likely to end. For any month but the current one, `spent`.
+    /// Where the month is likely to end. For any month but the current one, all that is dated in it.
     pub projected: Total,
     pub pace: Pace,
 }
@@ -100,7 +101,7 @@ impl Source<'_> {
         Ok(BudgetMonth {
             unbudgeted: self.unbudgeted(spending, &lines, month),
             remaining: available.clone() - &spent,
-            all_spending: spending.all(month.days()),
+            all_spending: spending.all(month.days_until(self.today)),
             lines,
             available,
             spent,
@@ -119,7 +120,7 @@ impl Source<'_> {
             .map(|category_id| Unbudgeted {
                 category_id,
                 category: self.catalog.category_name(category_id).to_owned(),
-                spent: spending.of(category_id, month.days()),
+                spent: spending.of(category_id, month.days_until(self.today)),
                 history: self.history(spending, category_id, month),
             })
             .filter(|row| !row.spent.is_zero() || !row.history.typical.is_zero())
@@ -174,12 +175,14 @@ impl Source<'_> {
             let Some(budget) = in_force.filter(|budget| budget.amount > 0) else {
                 continue;
             };
+            let category = Some(budget.category_id);
             let carried = match lines.last() {
-                Some(before) if budget.rollover && before.rolls_into(month) => before.remaining(),
+                Some(before) if budget.rollover && before.rolls_into(month) => {
+                    before.available() - &spending.of(category, before.month.days())
+                }
                 _ => Total::zero(home),
             };
-            let category = Some(budget.category_id);
-            let spent = spending.of(category, month.days());
+            let spent = spending.of(category, month.days_until(self.today));
             lines.push(BudgetLine {
                 month,
                 category_id: budget.category_id,
@@ -195,11 +198,19 @@ impl Source<'_> {
         lines
     }
 
-    /// Adds what the rest of the month usually costs, so that rent paid on the 1st is no alarm.
+    /// What is dated ahead may well be the usual bill, so the two are not added up.
     fn projection(&self, spending: &ByCategory, line: &BudgetLine) -> Total {
+        let recorded = spending.of(Some(line.category_id), line.month.days());
         if !self.is_running(line.month) {
-            return line.spent.clone();
+            return recorded;
         }
+        let usual = self.usual_month_end(spending, line);
+        let has_more_ahead = recorded != line.spent && recorded.money.minor > usual.money.minor;
+        if has_more_ahead { recorded } else { usual }
+    }
+
+    /// Adds what the rest of the month usually costs, so that rent paid on the 1st is no alarm.
+    fn usual_month_end(&self, spending: &ByCategory, line: &BudgetLine) -> Total {
         let category = Some(line.category_id);
         let rest_of = |earlier: Month| {
             let so_far = spending.of(category, earlier.first_days(self.today.day()));
@@ -209,7 +220,7 @@ impl Source<'_> {
         let rests: Vec<Total> = earlier_months.into_iter().map(rest_of).collect();
         if !rests.is_empty() {
             line.spent.clone() + self.median(rests).money
-        } else if spending.busy_days(category, line.month.days()) >= MIN_PACE_DAYS {
+        } else if spending.busy_days(category, line.month.days_until(self.today)) >= MIN_PACE_DAYS {
             line.spent.times(1.0 / self.share_of_month_gone())
         } else {
             line.spent.clone()

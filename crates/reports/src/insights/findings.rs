@@ -149,7 +149,7 @@ impl Source<'_> {
         let mut findings = Vec::new();
         // Uncategorized spending is only waiting to be sorted.
         for category in spending.categories().filter(Option::is_some) {
-            let amount = spending.of(category, month.days());
+            let amount = spending.of(category, month.days_until(self.today));
             let history = self.history(spending, category, month);
             let Some(typical) = history.typical.exact() else {
                 continue;

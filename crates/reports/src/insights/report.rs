@@ -16,9 +16,9 @@ pub struct Compared {
 }
 
 impl Compared {
-    /// Of what is converted.
-    pub fn difference(&self) -> Money {
-        (self.now.clone() - &self.before).money
+    /// `None` if the two differ in something that has no rate.
+    pub fn difference(&self) -> Option<Money> {
+        (self.now.clone() - &self.before).exact()
     }
 }
 
@@ -75,8 +75,8 @@ impl Source<'_> {
         for month in trend_months(&balances, month) {
             cash_flow.push(CashFlow {
                 month,
-                income: totals.income.all(month.days()),
-                spending: spending.all(month.days()),
+                income: totals.income.all(month.days_until(self.today)),
+                spending: spending.all(month.days_until(self.today)),
             });
             net_worth.push((month, self.net_worth(&balances, month)));
         }
@@ -89,14 +89,14 @@ impl Source<'_> {
             is_partial,
             extent: balances.extent,
             spending: Compared {
-                now: spending.all(month.days()),
+                now: spending.all(month.days_until(self.today)),
                 before: spending.all(before),
             },
             spending_by_day: [
                 running_total(spending, month, days_so_far),
                 running_total(spending, previous, previous.last().day()),
             ],
-            categories: self.compare_categories(spending, month.days(), before),
+            categories: self.compare_categories(spending, month.days_until(self.today), before),
             cash_flow,
             net_worth,
             balances: closing_balances.collect(),

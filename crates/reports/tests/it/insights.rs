@@ -307,3 +307,100 @@ async fn the_samples_subscriptions_and_price_rise_are_found_on_any_day() {
         );
     }
 }
+
+/// A ledger with these charges at the gym, from January on, and some other spending on `today`.
+async fn gym(charges: &[(&str, &str)], today: &str) -> Books {
+    let books = Books::new().await;
+    for (date, amount) in charges {
+        books.pay(&[(&format!("2026-{date}"), "Gym", amount)]).await;
+    }
+    books.pay(&[(today, "Food", "8")]).await;
+    books
+}
+
+#[tokio::test]
+async fn a_plan_goes_on_when_its_price_and_day_change_together() {
+    let old = ["01-04", "02-04", "03-04", "04-04"].map(|date| (date, "30"));
+    let sql = "SELECT status, latest_amount, previous_amount, next_date FROM recurring";
+    let cases: [(&[&str], &str, Value); 5] = [
+        (
+            &["05-20"],
+            "2026-05-25",
+            json!([["active", 45, 30, "2026-06-20"]]),
+        ),
+        (
+            &["04-20", "05-20"],
+            "2026-05-25",
+            json!([["active", 45, 30, "2026-06-20"]]),
+        ),
+        (
+            &["05-20", "06-20", "07-20"],
+            "2026-08-01",
+            json!([["active", 45, 30, "2026-08-20"]]),
+        ),
+        // Until the usual charge fails to come, the other is a purchase.
+        (
+            &["04-20"],
+            "2026-04-25",
+            json!([["active", 30, 30, "2026-05-04"]]),
+        ),
+        (&["09-20"], "2026-09-25", json!([["stopped", 30, 30, null]])),
+    ];
+    for (dates, today, expected) in cases {
+        let mut charges = old.to_vec();
+        charges.extend(dates.iter().map(|date| (*date, "45")));
+        let books = gym(&charges, today).await;
+        assert_eq!(books.rows_on(today, sql).await, expected, "{dates:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_rise_is_told_from_cents_and_from_one_discounted_month() {
+    let dates = ["01-04", "02-04", "03-04", "04-04", "05-04", "06-04"];
+    let sql = "SELECT date, compared_with, amount FROM findings WHERE kind = 'price rise'";
+    for (amounts, rises) in [
+        (
+            "20.02 19.97 20.05 20.01 25.03 24.98",
+            json!([["2026-05-04", 20.01, 24.98]]),
+        ),
+        ("20 20 20 20 25 25.01", json!([["2026-05-04", 20, 25.01]])),
+        ("50 50 50 50 50 51", json!([["2026-06-04", 50, 51]])),
+        ("20 20 20 20 10 22", json!([["2026-06-04", 20, 22]])),
+        ("20.02 19.97 20.05 20.01 19.99 20.08", json!([])),
+        ("20 20 20 20 10 20", json!([])),
+        ("20 20 20 20 20 20.01", json!([])),
+        ("40 65 52 80 47 90", json!([])),
+    ] {
+        let charges: Vec<_> = dates.into_iter().zip(amounts.split(' ')).collect();
+        let books = gym(&charges, "2026-06-10").await;
+        assert_eq!(books.rows_on("2026-06-10", sql).await, rises, "{amounts}");
+    }
+}
+
+#[tokio::test]
+async fn a_bill_dated_ahead_is_upcoming_and_not_yet_spent() {
+    let charges = ["01-25", "02-25", "03-25", "04-25"].map(|date| (date, "30"));
+    let books = gym(&charges, "2026-04-10").await;
+    books.plan(budget("Gym", "2026-04", "40")).await;
+    let snapshot = books.on("2026-04-10").await;
+    let recurring = snapshot.recurring(30).unwrap();
+    let bills: Vec<_> = recurring
+        .bills
+        .iter()
+        .map(|it| (it.date, it.amount))
+        .collect();
+    assert_eq!(bills, [(day("2026-04-25"), money("30"))]);
+    let report = snapshot.month_report("2026-04".parse().unwrap()).unwrap();
+    assert_eq!(report.spending.now.money, money("8"));
+    drop(snapshot);
+
+    let sql = "SELECT spent, projected, (SELECT next_date FROM recurring) FROM budgets";
+    assert_eq!(
+        books.rows_on("2026-04-10", sql).await,
+        json!([[0, 30, "2026-04-25"]])
+    );
+    assert_eq!(
+        books.rows_on("2026-04-25", sql).await,
+        json!([[30, 30, "2026-05-25"]])
+    );
+}

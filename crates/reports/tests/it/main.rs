@@ -1,4 +1,5 @@
 mod analysis;
+mod export;
 mod insights;
 mod queries;
 mod recurring;

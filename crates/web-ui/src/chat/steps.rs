@@ -1,6 +1,6 @@
 //! Tool calls in plain words.
 
-use agent::{Call, Exchange};
+use agent::{Call, Exchange, ToolError};
 use askama::Template;
 use serde_json::Value;
 
@@ -52,7 +52,7 @@ impl Step {
             let output = result.output();
             step.row_count = output["rowCount"].as_u64();
             if !result.ok {
-                step.problem = output["message"].as_str().map(str::to_owned);
+                step.problem = Some(ToolError::shown_for(&output).to_owned());
             }
         }
         step

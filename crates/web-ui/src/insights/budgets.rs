@@ -87,11 +87,24 @@ struct NewBudget {
     category: String,
     amount: String,
     rollover: Option<String>,
+    /// Sent by a form that opened with `rollover` ticked.
+    had_rollover: Option<String>,
     only_this_month: Option<String>,
     remove: Option<String>,
 }
 
 impl NewBudget {
+    /// "Add a budget" cannot show the category's setting, so only unticking it turns it off.
+    fn rollover(&self) -> Option<bool> {
+        if self.rollover.is_some() {
+            Some(true)
+        } else if self.had_rollover.is_some() {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
     /// A budget of zero is no budget.
     fn amount(&self) -> Result<&str> {
         if self.remove.is_some() {
@@ -107,7 +120,7 @@ async fn set(State(app): State<App>, page: Page, Form(form): Form<NewBudget>) ->
         category: &form.category,
         month: form.month.parse()?,
         amount: Money::parse_in(form.amount()?, draft.catalog().home(), &page.locale)?,
-        rollover: Some(form.rollover.is_some()),
+        rollover: form.rollover(),
         only_this_month: form.only_this_month.is_some(),
     })?;
     save_as(&app, &page.user, draft, summary).await

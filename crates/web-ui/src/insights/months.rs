@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use ledger::{FIRST_DATE, LAST_DATE};
-use reports::insights::{Month, Pace, Total};
+use reports::insights::{Month, Pace, Period, Total};
 use serde::Deserialize;
 
 use super::bar::Bar;
@@ -48,6 +48,11 @@ impl Months {
 
     pub fn is_current(&self) -> bool {
         self.shown == Month::of(self.today)
+    }
+
+    /// What is dated later is not spent yet.
+    pub fn days_so_far(&self) -> Period {
+        self.shown.days_until(self.today)
     }
 
     pub fn previous(&self) -> Option<Month> {

@@ -25,6 +25,8 @@ use crate::{App, Result, Routes};
 /// How many lines a card lists.
 const CARD_LINES: usize = 6;
 const OPEN_FINDINGS: usize = 4;
+const MAX_FINDINGS: usize = 25;
+const MAX_BALANCES: usize = 15;
 
 pub fn routes() -> Routes {
     Routes::new().route("/overview", get(show))
@@ -40,6 +42,7 @@ struct OverviewPage {
     budgets: BudgetMonth,
     recurring: Recurring,
     notes: Vec<Note>,
+    finding_count: usize,
 }
 
 async fn show(
@@ -58,12 +61,14 @@ async fn show(
 impl OverviewPage {
     fn load(snapshot: &Snapshot, page: Page, months: Months, has_model: bool) -> Result<Self> {
         let findings = snapshot.findings()?;
+        let most_pressing = findings.iter().take(MAX_FINDINGS);
         Ok(Self {
             has_model,
             report: snapshot.month_report(months.shown)?,
             budgets: snapshot.budget_month(months.shown)?,
             recurring: snapshot.recurring(BILL_DAYS)?,
-            notes: findings.iter().map(|it| Note::new(it, &page)).collect(),
+            notes: most_pressing.map(|it| Note::new(it, &page)).collect(),
+            finding_count: findings.len(),
             months,
             page,
         })

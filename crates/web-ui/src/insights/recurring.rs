@@ -15,6 +15,7 @@ use super::model::has_model;
 use super::plot::{Plot, PlotData};
 use super::wording::days_between;
 use crate::page::{Page, html};
+use crate::pager::Pager;
 use crate::{App, Result, Routes};
 
 /// How far ahead bills are listed.
@@ -23,6 +24,7 @@ pub const BILL_DAYS: i64 = 30;
 const CHANGE_DAYS: i64 = 365;
 /// How long a transfer may take to arrive.
 const TRANSFER_DAYS: i64 = 5;
+const LINES_PER_PAGE: usize = 50;
 
 pub fn routes() -> Routes {
     Routes::new().route("/recurring", get(show))
@@ -36,13 +38,35 @@ struct RecurringPage<'a> {
     catalog: &'a Catalog,
     recurring: Recurring,
     forecasts: Vec<Forecast>,
-    account: Option<AccountId>,
+    shown: Shown,
 }
 
 #[derive(Deserialize)]
 struct Shown {
     /// Whose forecast to draw.
     account: Option<AccountId>,
+    /// The list that `page` is of. The others show their first.
+    list: Option<List>,
+    #[serde(default)]
+    page: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+enum List {
+    Expenses,
+    Others,
+    Stopped,
+    Accounts,
+}
+
+/// One page of a list.
+struct Paged<'a, T> {
+    lines: Vec<&'a T>,
+    /// On all pages.
+    count: usize,
+    pager: Pager,
 }
 
 async fn show(
@@ -59,7 +83,7 @@ async fn show(
             catalog: snapshot.catalog(),
             recurring: snapshot.recurring(BILL_DAYS)?,
             forecasts: snapshot.forecasts()?,
-            account: shown.account,
+            shown,
         })
     };
     snapshot.run(render).await?
@@ -67,18 +91,47 @@ async fn show(
 
 fn is_other_side(transfer: &Series, other: &Series) -> bool {
     let is_opposite = other.kind == TransactionType::Transfer && other.latest == -transfer.latest;
-    let days_apart = days_between(transfer.last_date(), other.last_date()).abs();
-    let is_in_step = other.cadence == transfer.cadence && days_apart <= TRANSFER_DAYS;
-    is_opposite && is_in_step
+    if !is_opposite || other.cadence != transfer.cadence {
+        return false;
+    }
+    days_between(transfer.last_date(), other.last_date()).abs() <= TRANSFER_DAYS
 }
 
 impl RecurringPage<'_> {
+    /// The page that the address asks for, or else the one with the line at `index`.
+    fn paged<'a, T>(&self, list: List, all: Vec<&'a T>, index: usize) -> Paged<'a, T> {
+        let wanted = if self.shown.list == Some(list) {
+            self.shown.page
+        } else {
+            index / LINES_PER_PAGE + 1
+        };
+        let count = all.len();
+        let address = format!("/recurring?list={list}");
+        let pager = Pager::new(&self.page, &address, wanted, LINES_PER_PAGE, count);
+        let lines = all
+            .into_iter()
+            .skip(pager.skipped)
+            .take(LINES_PER_PAGE)
+            .collect();
+        Paged {
+            lines,
+            count,
+            pager,
+        }
+    }
+
     /// A transfer between the user's accounts is listed once, by the side that receives it.
-    fn listed(&self, is_wanted: impl Fn(&Series) -> bool) -> Vec<&Series> {
+    fn listed(&self, list: List, is_wanted: impl Fn(&Series) -> bool) -> Paged<'_, Series> {
         let is_sending_side = |it: &Series| it.latest.minor < 0 && self.other_side(it).is_some();
         let all = self.recurring.series.iter();
-        all.filter(|it| is_wanted(it) && !is_sending_side(it))
-            .collect()
+        let wanted = all.filter(|it| is_wanted(it) && !is_sending_side(it));
+        self.paged(list, wanted.collect(), 0)
+    }
+
+    fn account_tabs(&self, drawn: &Forecast) -> Paged<'_, Forecast> {
+        let is_drawn = |it: &Forecast| it.account.id == drawn.account.id;
+        let index = self.forecasts.iter().position(is_drawn).unwrap_or(0);
+        self.paged(List::Accounts, self.forecasts.iter().collect(), index)
     }
 
     fn other_side(&self, series: &Series) -> Option<&Series> {
@@ -89,16 +142,20 @@ impl RecurringPage<'_> {
         all.find(|other| is_other_side(series, other))
     }
 
-    fn expenses(&self) -> Vec<&Series> {
-        self.listed(|it| it.next.is_some() && it.kind == TransactionType::Expense)
+    fn expenses(&self) -> Paged<'_, Series> {
+        self.listed(List::Expenses, |it| {
+            it.next.is_some() && it.kind == TransactionType::Expense
+        })
     }
 
-    fn others(&self) -> Vec<&Series> {
-        self.listed(|it| it.next.is_some() && it.kind != TransactionType::Expense)
+    fn others(&self) -> Paged<'_, Series> {
+        self.listed(List::Others, |it| {
+            it.next.is_some() && it.kind != TransactionType::Expense
+        })
     }
 
-    fn stopped(&self) -> Vec<&Series> {
-        self.listed(|it| it.next.is_none())
+    fn stopped(&self) -> Paged<'_, Series> {
+        self.listed(List::Stopped, |it| it.next.is_none())
     }
 
     fn account_of(&self, series: &Series) -> String {
@@ -142,7 +199,7 @@ impl RecurringPage<'_> {
     /// The one chosen, or else the busiest checking account.
     fn forecast(&self) -> Option<&Forecast> {
         self.forecasts.iter().max_by_key(|forecast| {
-            let is_chosen = Some(forecast.account.id) == self.account;
+            let is_chosen = Some(forecast.account.id) == self.shown.account;
             let is_checking = forecast.account.kind == AccountKind::Checking;
             (is_chosen, is_checking, forecast.series_count)
         })

@@ -5,9 +5,7 @@ use axum::extract::{Query, State};
 use axum::response::{Html, Response};
 use axum::routing::get;
 use axum::{Extension, Form};
-use ledger::{
-    Catalog, Currency, Draft, Money, NewTransaction, NewTransfer, TransactionType, TransferSide,
-};
+use ledger::{Catalog, Draft, Money, NewTransaction, NewTransfer, TransactionType, TransferSide};
 use store::User;
 use strum::VariantArray;
 

@@ -88,10 +88,10 @@ impl Chosen {
         let pair = self.transaction_ids().try_into();
         pair.map_err(|_| Error::refused("Tick exactly two transactions."))
     }
+}
 
-    fn in_words(&self) -> String {
-        counted(self.transaction_ids().len(), "transaction", "transactions")
-    }
+fn in_words(count: usize) -> String {
+    counted(count, "transaction", "transactions")
 }
 
 async fn all_matching(
@@ -133,7 +133,8 @@ fn list_changed() -> Error {
 async fn delete(app: &App, user: &User, chosen: Chosen) -> Result<Response> {
     let mut draft = app.ledger.draft(user).await?;
     draft.delete(&chosen.ids()).await?;
-    save_as(app, user, draft, format!("Delete {}", chosen.in_words())).await
+    let deleted = in_words(chosen.transaction_ids().len());
+    save_as(app, user, draft, format!("Delete {deleted}")).await
 }
 
 async fn categorize(
@@ -152,10 +153,17 @@ async fn categorize(
         ));
     }
     let mut draft = app.ledger.draft(user).await?;
-    draft.recategorize(&chosen.ids(), category).await?;
+    let splits_left = draft.recategorize(&chosen.ids(), category).await?;
     let category_id = draft.category(category)?;
     let name = draft.catalog().category_name(category_id);
-    let mut summary = format!("Categorize {} as {name}", chosen.in_words());
+    let filed = in_words(chosen.transaction_ids().len() - splits_left);
+    let mut summary = format!("Categorize {filed} as {name}");
+    if splits_left > 0 {
+        summary += &format!(
+            ", leaving {} unchanged",
+            counted(splits_left, "split", "splits")
+        );
+    }
     if form.always.is_some() {
         let rows = draft.transactions(&chosen.transaction_ids()).await?;
         let patterns = draft.always_file_payees(&rows, category);

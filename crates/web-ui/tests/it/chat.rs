@@ -1,5 +1,5 @@
 use serde_json::json;
-use testkit::says;
+use testkit::{calls, says};
 
 use crate::support::Site;
 
@@ -53,4 +53,20 @@ async fn a_chat_with_an_artifact_that_is_no_chart_still_opens() {
         "{page}"
     );
     assert_eq!(owner.get(&format!("/charts/{chart}")).await.status, 404);
+}
+
+#[tokio::test]
+async fn a_failed_step_never_shows_what_the_model_was_told() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    let no_rows = json!({ "transactions": [] });
+    site.model
+        .then([calls("log_transactions", no_rows), says("Sorry.")]);
+    let thread = owner.new_thread().await;
+    owner.say_in(&thread, "Log it").await;
+
+    let advice = "items in one call";
+    assert!(site.model.last_request().to_string().contains(advice));
+    let page = owner.page(&format!("/chat/{thread}")).await;
+    assert!(page.contains("This did not work") && !page.contains(advice));
 }

@@ -1,3 +1,4 @@
+use ledger::{Currency, Money, NewPart, TransactionId};
 use serde_json::json;
 
 use crate::support::Site;
@@ -19,4 +20,63 @@ async fn a_bulk_edit_changes_every_ticked_row_and_no_other() {
     owner.submit("/transactions/bulk", &form).await;
     let dining = "SELECT payee FROM transactions WHERE category = 'Dining' ORDER BY date";
     assert_eq!(owner.rows(dining).await, json!([["Bakery"], ["Cafe"]]));
+}
+
+#[tokio::test]
+async fn categorizing_everything_leaves_a_split_as_it_is_and_says_so() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    owner.spend("2026-03-01", "4", "Bakery").await;
+    let market = owner.spend("2026-03-02", "30", "Market").await;
+    let part = |cents: Option<i64>, category: &str| NewPart {
+        amount: cents.map(|cents| Money::new(cents, Currency::USD)),
+        category: category.into(),
+        ..NewPart::default()
+    };
+    let parts = [part(Some(1000), "Home"), part(None, "Food")];
+    let market = TransactionId(market.parse().unwrap());
+    site.change(&owner, async |draft| draft.split(market, &parts).await)
+        .await;
+
+    let form = [("all", "2"), ("category", "Dining")];
+    owner.submit("/transactions/bulk", &form).await;
+    let filed = owner
+        .rows("SELECT category FROM transactions ORDER BY amount")
+        .await;
+    assert_eq!(filed, json!([["Dining"], ["Home"], ["Food"]]));
+    let summary = "Categorize 1 transaction as Dining, leaving 1 split unchanged";
+    assert!(owner.page("/activity").await.contains(summary));
+}
+
+#[tokio::test]
+async fn every_currency_list_has_a_withdrawn_currency_that_is_in_the_ledger() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    for code in ["BGN", "HRK", "DEM", "CLF"] {
+        let account = [("name", code), ("kind", "cash"), ("currency", code)];
+        owner.submit("/settings/accounts", &account).await;
+        let row = [
+            ("type", "expense"),
+            ("date", "2026-03-01"),
+            ("amount", "5"),
+            ("account", code),
+        ];
+        owner.submit("/transactions/new", &row).await;
+        owner
+            .submit("/settings/profile", &[("currency", code)])
+            .await;
+        let query = format!("SELECT id, account_id FROM transactions WHERE account = '{code}'");
+        let ids = owner.rows(&query).await;
+        for path in [
+            format!("/transactions/{}", ids[0][0]),
+            format!("/settings/accounts/{}", ids[0][1]),
+            "/settings/profile".into(),
+            "/settings/rates".into(),
+        ] {
+            let page = owner.page(&path).await;
+            let words: Vec<&str> = page.split_whitespace().collect();
+            let selected = format!(r#"value="{code}" selected"#);
+            assert!(words.join(" ").contains(&selected), "{code} at {path}");
+        }
+    }
 }

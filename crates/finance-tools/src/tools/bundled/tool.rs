@@ -65,7 +65,7 @@ impl BundledTool {
                 };
                 match script::call(&self.script_engine, script, call, context.result_bytes).await {
                     Ok(returned) => Ok(Output::new(returned)),
-                    Err(error) => Err(ToolError::new(error.code(), error)),
+                    Err(error) => Err(ToolError::plain(error.code(), error)),
                 }
             }
         }

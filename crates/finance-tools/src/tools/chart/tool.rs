@@ -64,12 +64,13 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
              only the columns to draw.",
             result.row_count
         );
-        return Err(ToolError::new("too_many_rows", message));
+        return Err(ToolError::new("too_many_rows", message).for_user("There is too much to draw."));
     }
     let chart = match Chart::new(&spec, &result.columns, &result.rows) {
         Ok(chart) => chart,
         Err(error @ ChartError::Empty) => {
-            return Err(refusal(error).with("hint", empty_hint(snapshot, &query)?));
+            let error = refusal(error).for_user("There is nothing to draw.");
+            return Err(error.with("hint", empty_hint(snapshot, &query)?));
         }
         Err(error) => return Err(refusal(error)),
     };
@@ -97,5 +98,5 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
 }
 
 fn refusal(error: ChartError) -> ToolError {
-    ToolError::new(error.code(), error)
+    ToolError::new(error.code(), error).for_user("These rows do not fit that kind of chart.")
 }

@@ -27,7 +27,8 @@ pub(super) async fn chosen_rows(
             return Err(ToolError::new("too_many_rows", message));
         }
         if result.rows.is_empty() {
-            return Err(ToolError::new("no_rows", empty_hint(snapshot, &query)?));
+            let error = ToolError::new("no_rows", empty_hint(snapshot, &query)?);
+            return Err(error.for_user("No transactions matched."));
         }
         Ok(result)
     })

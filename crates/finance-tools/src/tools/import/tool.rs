@@ -100,7 +100,7 @@ impl ImportStatement {
         match outcome {
             Outcome::Ready(preview) => Ok(preview),
             Outcome::Needs(question) => {
-                let error = ToolError::new("needs_answer", question.message);
+                let error = ToolError::plain("needs_answer", question.message);
                 Err(error.with("needs", json!(question.needs)))
             }
         }
@@ -122,7 +122,7 @@ impl GatedTool for ImportStatement {
         if preview.changes.is_empty() {
             let mut sentences = vec!["Everything in this file has been imported already.".into()];
             sentences.extend(preview.report.warnings);
-            return Err(ToolError::new("nothing_to_change", sentences.join(" ")));
+            return Err(ToolError::plain("nothing_to_change", sentences.join(" ")));
         }
         let payload = Payload {
             file,

@@ -7,6 +7,7 @@ use store::User;
 
 use crate::tools::failure::Failure;
 use crate::tools::files::{FileUses, attached_file};
+use crate::tools::repeats::row_in_words;
 
 /// Serves the receipts of one file, and gives no row to two of them.
 pub(super) struct Matcher<'a> {
@@ -47,12 +48,6 @@ impl<'a> Matcher<'a> {
                 self.take(&trial, twin, is_likely);
                 return Ok(Some(twin.clone()));
             }
-        }
-        if let Some(twin) = twins.first() {
-            self.notes.push(format!(
-                "The ledger already has {}. Deny this if it is the same payment.",
-                in_words(&trial, twin)
-            ));
         }
         Ok(None)
     }
@@ -100,19 +95,8 @@ impl<'a> Matcher<'a> {
         self.notes.push(format!(
             "This {verb} {}. Approving merges the two, so it counts once. To keep both, deny and \
              say so.",
-            in_words(draft, row)
+            row_in_words(draft, row)
         ));
         self.claimed.push(row.id);
     }
-}
-
-fn in_words(draft: &Draft, row: &Transaction) -> String {
-    let amount = draft.locale().money(row.amount());
-    let account = draft.catalog().account_name(row.account_id);
-    let mut text = format!("{amount} on {} in {account}", row.date);
-    let labels = [&row.bank_text, &row.payee, &row.note];
-    if let Some(label) = labels.iter().find(|label| !label.is_empty()) {
-        text += &format!(" ({label})");
-    }
-    text
 }

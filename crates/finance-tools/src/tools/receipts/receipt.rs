@@ -11,6 +11,7 @@ use crate::tools::arguments::{Type, check_count, date, parsed};
 use crate::tools::card::change_card;
 use crate::tools::edits::read_parts;
 use crate::tools::failure::Failure;
+use crate::tools::repeats::repeat_warnings;
 
 pub(super) async fn plan(
     ledger: &Ledger,
@@ -20,10 +21,11 @@ pub(super) async fn plan(
     check_count("receipts", &call.receipts)?;
     let mut draft = ledger.draft(&context.user).await?;
     let mut matcher = Matcher::new(ledger, &context.user);
+    let keeps_apart = call.merge == Some(false);
     let mut rows = Vec::new();
     for receipt in &call.receipts {
         let new = read(receipt, call, draft.catalog(), context.today)?;
-        let same_payment = if call.merge == Some(false) {
+        let same_payment = if keeps_apart {
             None
         } else {
             matcher.claim(&new).await?
@@ -45,13 +47,13 @@ pub(super) async fn plan(
         rows.push(row);
     }
     let summary = summary(&rows, matcher.claimed_count(), draft.locale());
+    let merge_notes = matcher.into_notes().into_iter();
+    let mut notes: Vec<Section> = merge_notes.map(Section::Note).collect();
+    if !keeps_apart {
+        notes.extend(repeat_warnings(&draft).await?);
+    }
     let changes = draft.finish_as(summary);
     let description = ledger.describe(&context.user, &changes).await?;
-    let notes = matcher
-        .into_notes()
-        .into_iter()
-        .map(Section::Note)
-        .collect();
     let card = change_card(description, notes);
     Ok((card, Work::Receipts(Box::new(changes))))
 }

@@ -12,7 +12,7 @@ use ledger::{Currency, Ledger, Locale, Money};
 
 use super::document::{Direction, Document, Row, Work};
 use crate::tools::arguments::{date, given, money, parsed};
-use crate::tools::failure::{Failure, invalid};
+use crate::tools::failure::{Failure, already_logged, invalid};
 use crate::tools::import;
 
 /// About as many as a model can write out in one reply.
@@ -75,11 +75,7 @@ pub(super) async fn plan(
     };
     let preview = match importer::preview_statement(ledger, user, statement, &options).await {
         Err(importer::Error::ImportedDifferently { account }) => {
-            let message = format!(
-                "This file is in {account} already. Tell the user, and do not record it with \
-                 another tool."
-            );
-            return Err(ToolError::new("already_logged", message).into());
+            return Err(already_logged(&format!("This file is in {account} already.")).into());
         }
         preview => preview?,
     };
@@ -163,16 +159,18 @@ fn check_figures(figures: &[Figure], locale: &Locale) -> Result<(), ToolError> {
         return Ok(());
     };
     let difference = wrong.from_rows.minor - wrong.printed.minor;
-    let message = format!(
-        "The rows give a {} of {}, but the document says {}: {} apart. Nothing was proposed. A \
-         balance that is owed, as on a card, must be negative. Otherwise look for a missed, \
-         repeated or misread row. Never invent one.",
+    let fact = format!(
+        "The rows give a {} of {}, but the document says {}: {} apart.",
         wrong.name,
         locale.money(wrong.from_rows),
         locale.money(wrong.printed),
         locale.money(Money::new(difference.abs(), wrong.printed.currency)),
     );
-    Err(ToolError::new("does_not_add_up", message))
+    let message = format!(
+        "{fact} Nothing was proposed. A balance that is owed, as on a card, must be negative. \
+         Otherwise look for a missed, repeated or misread row. Never invent one."
+    );
+    Err(ToolError::new("does_not_add_up", message).for_user(fact))
 }
 
 /// What the card says of the check.

@@ -10,7 +10,7 @@ use store::{Tx, UserId};
 use super::document::{Document, Work};
 use super::{receipt, statement};
 use crate::tools::apply::{apply_changes, apply_import};
-use crate::tools::failure::{Failure, invalid};
+use crate::tools::failure::{Failure, already_logged, invalid};
 use crate::tools::files::{FileUses, attached_file};
 
 pub(crate) struct LogDocument {
@@ -82,9 +82,7 @@ impl LogDocument {
             statement::plan(&self.ledger, context, call, &file).await?
         };
         if self.is_recorded(context.user.id, &file, &work).await? {
-            let message = "What this file shows is in the ledger already. Tell the user, and do \
-                not record it with another tool.";
-            return Err(ToolError::new("already_logged", message).into());
+            return Err(already_logged("What this file shows is in the ledger already.").into());
         }
         let document = Section::Document {
             id: file.id,

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use ledger::{AccountId, Currency, TransactionType};
+use ledger::{AccountId, Currency, Money, TransactionType, add_days};
 
-use super::detect;
+use super::plan::Plan;
 use super::series::Series;
+use super::{detect, switches};
 use crate::insights::charges::{self, Charge};
 use crate::insights::total::Total;
 use crate::source::Source;
@@ -20,6 +21,8 @@ const HISTORY_MONTHS: i32 = 38;
 #[derive(Clone, Debug)]
 pub struct Bill {
     pub date: Date,
+    pub amount: Money,
+    pub is_estimate: bool,
     pub series: Series,
 }
 
@@ -69,15 +72,12 @@ impl Source<'_> {
         let all_series = self.series()?;
         let mut bills = Vec::new();
         for series in all_series.iter().filter(|it| it.is_active_expense()) {
-            for date in series.due_within(days, self.today) {
-                let series = series.clone();
-                bills.push(Bill { date, series });
-            }
+            bills.extend(self.bills_of(series, days));
         }
         bills.sort_by_key(|bill| bill.date);
         let costs = bills
             .iter()
-            .map(|bill| Total::from(bill.series.expected).converted(home, self.rates, self.today));
+            .map(|bill| Total::from(bill.amount).converted(home, self.rates, self.today));
         let yearly_cost = Total::sum(home, all_series.iter().map(|it| it.yearly_cost.clone()));
         Ok(Recurring {
             bills_total: Total::sum(home, costs),
@@ -86,6 +86,30 @@ impl Source<'_> {
             yearly_cost,
             bills,
         })
+    }
+
+    /// Those that the ledger has dated ahead, and then those that are expected.
+    fn bills_of(&self, series: &Series, days: i64) -> Vec<Bill> {
+        let dated_ahead = series.dated_ahead(self.today).map(|payment| Bill {
+            date: payment.date,
+            amount: -payment.flow,
+            is_estimate: false,
+            series: series.clone(),
+        });
+        let expected = series
+            .due_within(days, self.today)
+            .into_iter()
+            .map(|date| Bill {
+                date,
+                amount: series.expected,
+                is_estimate: series.varies,
+                series: series.clone(),
+            });
+        let last_day = add_days(self.today, days);
+        dated_ahead
+            .chain(expected)
+            .filter(|bill| bill.date <= last_day)
+            .collect()
     }
 
     pub(crate) fn series(&self) -> rusqlite::Result<Arc<Vec<Series>>> {
@@ -100,8 +124,11 @@ impl Source<'_> {
             let mut payments: Vec<&Charge> = charges.iter().filter(|it| is_payment(it)).collect();
             payments.sort_by_key(|charge| Stream::of(charge));
             let streams = payments.chunk_by(|a, b| Stream::of(a) == Stream::of(b));
-            for plan in streams.filter(|it| it.len() > 1).flat_map(detect::plans) {
-                found.push(Series::new(&plan, self, &balances));
+            for stream in streams.filter(|it| it.len() > 1) {
+                let series_of = |plan: &Plan| Series::new(plan, self, &balances);
+                let mut plans = detect::plans(stream);
+                switches::follow(&mut plans, stream, |plan| series_of(plan).next.is_none());
+                found.extend(plans.iter().map(series_of));
             }
         }
         found.sort_by_key(|series| {

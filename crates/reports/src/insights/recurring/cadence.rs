@@ -84,6 +84,12 @@ impl Cadence {
         (days_between(earlier, later) as f64 / self.days()).round() as i64
     }
 
+    /// Whether they are a whole number of periods apart, within the slack.
+    pub(super) fn are_in_step(self, earlier: Date, later: Date) -> bool {
+        let whole_periods = self.periods_between(earlier, later) as f64 * self.days();
+        (days_between(earlier, later) as f64 - whole_periods).abs() <= self.slack
+    }
+
     /// None where that is not a whole number of months, and so has no fixed day.
     pub(super) fn after(self, date: Date, periods: i64) -> Option<Date> {
         match self.step {

@@ -5,7 +5,9 @@ mod cadence;
 mod detect;
 mod plan;
 mod pool;
+mod prices;
 mod series;
+mod switches;
 
 pub use all::{Bill, Recurring};
 pub use cadence::Cadence;

@@ -8,7 +8,7 @@ use crate::insights::charges::Charge;
 /// One gap in this many may be a skipped or moved charge.
 const GAPS_PER_LAPSE: usize = 5;
 /// Amounts this close are one price, as when a bank converts it.
-const SAME_PRICE: f64 = 0.03;
+pub(super) const SAME_PRICE: f64 = 0.03;
 /// The largest step that is taken for a new price where other evidence is thin.
 const NEW_PRICE: f64 = 0.35;
 /// How far the average gap may be from the cadence's, as a share of it.
@@ -106,6 +106,6 @@ pub(super) fn could_be_new_price(before: &Charge, after: &Charge) -> bool {
 }
 
 /// As a share of the first.
-fn price_change(before: &Charge, after: &Charge) -> f64 {
+pub(super) fn price_change(before: &Charge, after: &Charge) -> f64 {
     (after.flow.minor as f64 / before.flow.minor as f64 - 1.0).abs()
 }

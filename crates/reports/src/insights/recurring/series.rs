@@ -8,6 +8,7 @@ use ledger::{
 
 use super::cadence::Cadence;
 use super::plan::Plan;
+use super::prices::Prices;
 use crate::insights::balances::Balances;
 use crate::insights::charges::Charge;
 use crate::insights::total::Total;
@@ -28,12 +29,13 @@ pub struct Series {
     pub latest: Money,
     /// The price before it last changed, or `latest` if it never has.
     pub previous: Money,
-    /// The first day at the latest price. None if that is the only price, or if it varies.
+    /// The first day at the latest price. None if that is the only price, or if it has none.
     pub changed_on: Option<Date>,
     pub varies: bool,
-    /// The latest price, or the past year's average if it varies.
+    /// The latest price, or if it varies the past year's average since the last change.
     pub expected: Money,
-    /// None once it has stopped. It may be a few days ago, if the charge is late.
+    /// None once it has stopped. It may be a few days ago, if the charge is late, or the day
+    /// of a charge that is dated ahead.
     pub next: Option<Date>,
     /// In the home currency. Zero unless it is an expense that has not stopped.
     pub yearly_cost: Total,
@@ -53,13 +55,7 @@ impl Series {
     pub(super) fn new(plan: &Plan, source: &Source, balances: &Balances) -> Self {
         let Plan { cadence, charges } = plan;
         let last = plan.last();
-        let price_changes: Vec<&[&Charge; 2]> = charges
-            .array_windows()
-            .filter(|[before, after]| before.flow != after.flow)
-            .collect();
-        let last_change = price_changes.last();
-        let varies = !cadence.is_yearly() && 2 * price_changes.len() >= charges.len();
-        let past_year = &charges[charges.len().saturating_sub(cadence.per_year.into())..];
+        let prices = Prices::of(plan);
         let payments = charges.iter().map(|charge| Payment {
             id: charge.id,
             date: charge.date,
@@ -73,14 +69,10 @@ impl Series {
             category_id: last.category_id,
             cadence: *cadence,
             latest: last.amount(),
-            previous: last_change.map_or(last.amount(), |[before, _]| before.amount()),
-            changed_on: last_change.filter(|_| !varies).map(|[_, after]| after.date),
-            varies,
-            expected: if varies {
-                average(past_year)
-            } else {
-                last.amount()
-            },
+            previous: prices.previous,
+            changed_on: prices.changed_on,
+            varies: prices.varies,
+            expected: prices.expected,
             next: None,
             yearly_cost: Total::zero(home),
             charges: payments.collect(),
@@ -116,7 +108,13 @@ impl Series {
         self.kind == TransactionType::Expense && self.next.is_some()
     }
 
-    /// The dates on which it is expected in the next `days`. A late charge is expected `today`.
+    /// The charges that are in the ledger before their day.
+    pub(super) fn dated_ahead(&self, today: Date) -> impl Iterator<Item = &Payment> {
+        self.charges.iter().filter(move |it| it.date > today)
+    }
+
+    /// The dates in the next `days` on which a charge is expected that is not in the ledger yet. A
+    /// late one is expected `today`.
     pub(crate) fn due_within(&self, days: i64, today: Date) -> Vec<Date> {
         let Some(next) = self.next else {
             return Vec::new();
@@ -131,6 +129,9 @@ impl Series {
     /// It has stopped only if a charge is overdue by `known_until`, the last day for which the
     /// account's transactions are in.
     fn next_date(&self, known_until: Date, today: Date) -> Option<Date> {
+        if let Some(ahead) = self.dated_ahead(today).next() {
+            return Some(ahead.date);
+        }
         let grace = self.cadence.grace_days();
         let is_overdue = |due: Date, on: Date| days_between(due, on) as f64 > grace;
         if is_overdue(self.date_after(1), known_until) {
@@ -143,10 +144,19 @@ impl Series {
             .find(|due| !is_overdue(*due, today))
     }
 
+    /// The charges since the price and the billing day last changed together.
+    fn since_switch(&self) -> &[Payment] {
+        let is_switch = |[before, after]: &[Payment; 2]| {
+            before.flow != after.flow && !self.cadence.are_in_step(before.date, after.date)
+        };
+        let switch = self.charges.array_windows().rposition(is_switch);
+        &self.charges[switch.map_or(0, |before| before + 1)..]
+    }
+
     /// The median of where the latest charges point, so that one moved by a weekend moves nothing.
     fn date_after(&self, periods: i64) -> Date {
         let last = self.last_date();
-        let anchors = self.charges.iter().rev().take(ANCHOR_CHARGES);
+        let anchors = self.since_switch().iter().rev().take(ANCHOR_CHARGES);
         let mut dates: Vec<Date> = anchors
             .filter_map(|anchor| {
                 let behind = self.cadence.periods_between(anchor.date, last);
@@ -159,12 +169,6 @@ impl Series {
             None => add_days(last, (self.cadence.days() * periods as f64).round() as i64),
         }
     }
-}
-
-fn average(charges: &[&Charge]) -> Money {
-    let sum: i64 = charges.iter().map(|charge| charge.amount().minor).sum();
-    let minor = (sum as f64 / charges.len() as f64).round() as i64;
-    Money::new(minor, charges[0].flow.currency)
 }
 
 /// The latest name, less the words that the one before did not have.

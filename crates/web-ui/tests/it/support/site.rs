@@ -9,7 +9,7 @@ use agent::Agent;
 use agent::model::{Choice, Provider, SecretKey, ServerSettings};
 use axum::Router;
 use finance_tools::Finance;
-use ledger::Ledger;
+use ledger::{Draft, Ledger, Origin};
 use reports::Reports;
 use skills_core::{Mode, Registry};
 use sqlx::AssertSqlSafe;
@@ -98,6 +98,21 @@ impl Site {
         let newcomer = self.newcomer(name).await;
         let user = self.store.user_named(name).await.unwrap().unwrap();
         Member::welcome(user, newcomer).await
+    }
+
+    /// Sets up a user's ledger without going through a page.
+    pub async fn change(
+        &self,
+        member: &Member,
+        build: impl AsyncFnOnce(&mut Draft) -> ledger::Result<()>,
+    ) {
+        let ledger = Ledger::new(self.store.clone());
+        let mut draft = ledger.draft(&member.user).await.unwrap();
+        build(&mut draft).await.unwrap();
+        ledger
+            .apply(member.user.id, &draft.finish(), Origin::Page)
+            .await
+            .unwrap();
     }
 
     /// Every row of every table. It reads a backup, which is SQLite whatever the database is.
