@@ -34,7 +34,7 @@ impl Context {
         user: &User,
         options: &Options,
     ) -> Result<(Arc<Self>, Draft)> {
-        // Read first: whatever is saved while the rest is loaded then makes the preview stale.
+        // Read first: whatever is saved while the rest is loaded then counts as after the preview.
         let revision = ledger.revision(user.id).await?;
         let draft = ledger.draft(user).await?;
         let context = Self {

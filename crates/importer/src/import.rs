@@ -14,7 +14,7 @@ use crate::preview::{Outcome, Preview};
 use crate::rates::plan_rates;
 use crate::read::{self, Reading};
 
-/// How often an unattended import is worked out, when other changes keep getting in first.
+/// How often an import is worked out, when other changes keep getting in first.
 const MAX_ATTEMPTS: usize = 5;
 
 /// Reads a bank's file or the ECB's rates, and works out the import. Changes nothing.
@@ -68,12 +68,37 @@ pub async fn import(
     options: &Options,
     origin: Origin,
 ) -> Result<Outcome> {
+    import_if(ledger, user, upload, options, origin, |_| true).await
+}
+
+/// [`import()`], unless it would no longer do what the preview with this fingerprint showed. Then
+/// nothing is saved, and the outcome is the new preview.
+pub async fn import_as_shown(
+    ledger: &Ledger,
+    user: &User,
+    upload: &Upload,
+    options: &Options,
+    fingerprint: &str,
+) -> Result<Outcome> {
+    let is_as_shown = |preview: &Preview| preview.fingerprint() == fingerprint;
+    import_if(ledger, user, upload, options, Origin::Import, is_as_shown).await
+}
+
+async fn import_if(
+    ledger: &Ledger,
+    user: &User,
+    upload: &Upload,
+    options: &Options,
+    origin: Origin,
+    is_wanted: impl Fn(&Preview) -> bool,
+) -> Result<Outcome> {
     let mut attempts = 0;
     loop {
         attempts += 1;
         let mut outcome = preview(ledger, user, upload, options).await?;
         if let Outcome::Ready(preview) = &mut outcome
             && !preview.changes.is_empty()
+            && is_wanted(preview)
         {
             match preview.apply(ledger, user.id, origin).await {
                 Ok(applied) => preview.report.change = Some(applied.id),

@@ -30,6 +30,7 @@ mod fingerprint;
 mod import;
 mod input;
 mod matching;
+mod meanwhile;
 mod offer;
 mod plan;
 mod preview;
@@ -41,7 +42,7 @@ mod stored;
 mod wording;
 
 pub use error::{Error, Result};
-pub use import::{import, preview, preview_statement};
+pub use import::{import, import_as_shown, preview, preview_statement};
 pub use input::{Options, ReadStatement, SourceFile, Upload};
 pub use offer::{Brief, Offer, OfferKind};
 pub use preview::{Outcome, Preview};

@@ -7,6 +7,7 @@ use store::{Tx, UserId};
 
 use crate::error::Result;
 use crate::fingerprint::fingerprint;
+use crate::meanwhile::may_double_rows;
 use crate::report::{Question, Report};
 
 /// Its JSON is that of the report or the question.
@@ -65,8 +66,8 @@ impl Preview {
         fingerprint(&self.report.accounts, &self.changes, &self.catalog)
     }
 
-    /// Applies it inside the caller's transaction, which must be dropped after an error. Any change
-    /// since the preview makes it [stale](crate::Error::is_stale), as it may have added the same rows.
+    /// Applies it inside the caller's transaction, which must be dropped after an error. It is
+    /// [stale](crate::Error::is_stale) if a change since the preview may have added the same rows.
     pub async fn apply_in(
         &self,
         ledger: &Ledger,
@@ -75,8 +76,11 @@ impl Preview {
         origin: Origin,
     ) -> Result<Applied> {
         let applied = ledger.apply_in(tx, user, &self.changes, origin).await?;
-        if !applied.revision.follows(self.revision) {
-            return Err(ledger::Error::stale("another change was saved").into());
+        let has_changed = !applied.revision.follows(self.revision);
+        if has_changed && may_double_rows(ledger, user, &self.changes, self.revision).await? {
+            return Err(
+                ledger::Error::stale("some of these rows may have been added since").into(),
+            );
         }
         Ok(applied)
     }

@@ -12,7 +12,7 @@ use crate::preview::Preview;
 use crate::report::Report;
 
 pub(crate) async fn plan_rates(ledger: &Ledger, user: &User, upload: &Upload) -> Result<Preview> {
-    // Read first: whatever is saved while the rest is loaded then makes the preview stale.
+    // Read first: whatever is saved while the rest is loaded then counts as after the preview.
     let revision = ledger.revision(user.id).await?;
     let mut draft = ledger.draft(user).await?;
     let bytes = upload.bytes.clone();
