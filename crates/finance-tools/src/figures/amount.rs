@@ -1,6 +1,6 @@
 //! An amount of money as it is written, and which values it can stand for.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::currencies::Currencies;
 
@@ -34,15 +34,19 @@ impl Amount {
     }
 
     pub fn fits(&self, value: f64, precision: Precision) -> bool {
+        self.spans(precision).any(|span| span.contains(&value))
+    }
+
+    /// The values that fit each reading.
+    pub fn spans(&self, precision: Precision) -> impl Iterator<Item = RangeInclusive<f64>> + use<> {
         let tolerance = match precision {
             Precision::ToTheCent => self.tolerance.min(HALF_CENT),
             Precision::AsWritten => self.tolerance,
         };
-        let is_near =
-            |written: f64, tolerance: f64| (written - value).abs() <= tolerance + FLOAT_NOISE;
-        is_near(self.value, tolerance)
-            || self
-                .other_value
-                .is_some_and(|other| is_near(other, HALF_MILL))
+        let around = |written: f64, tolerance: f64| {
+            written - tolerance - FLOAT_NOISE..=written + tolerance + FLOAT_NOISE
+        };
+        let other = self.other_value.map(|other| around(other, HALF_MILL));
+        std::iter::once(around(self.value, tolerance)).chain(other)
     }
 }

@@ -10,41 +10,29 @@ use super::figure::Source;
 const EXACT_OPERANDS: usize = 12;
 const ROUNDED_OPERANDS: usize = 4;
 
-struct Operand<'a> {
-    text: &'a str,
-    written: f64,
-    evidence: &'a Evidence,
+/// A traced amount.
+pub(super) struct Operand<'a> {
+    /// Among the reply's amounts.
+    pub index: usize,
+    pub text: &'a str,
+    pub written: f64,
+    pub evidence: &'a Evidence,
 }
 
-/// For the amount at `index`. `found` has the evidence for each of `amounts`, which are in `text`.
-pub(super) fn explain(
-    index: usize,
-    amounts: &[Amount],
-    found: &[Option<Evidence>],
-    text: &str,
-) -> Option<Source> {
-    let target = &amounts[index];
-    let nearest_first = (1..amounts.len())
-        .flat_map(|distance| [index.checked_sub(distance), Some(index + distance)])
-        .flatten();
-    let operands: Vec<Operand> = nearest_first
-        .filter_map(|other| {
-            let amount = amounts.get(other)?;
-            Some(Operand {
-                text: &text[amount.range.clone()],
-                written: amount.value,
-                evidence: found[other].as_ref()?,
-            })
-        })
-        .take(EXACT_OPERANDS)
-        .filter(|operand| Currencies::agree(target.currencies, operand.evidence.currencies))
-        .collect();
+/// For `target`, the reply's amount at `index`. `traced` is in order.
+pub(super) fn explain(index: usize, target: &Amount, traced: &[Operand]) -> Option<Source> {
+    let (before, after) = traced.split_at(traced.partition_point(|it| it.index < index));
+    let before = before.iter().rev().take(EXACT_OPERANDS);
+    let mut operands: Vec<&Operand> = before.chain(after.iter().take(EXACT_OPERANDS)).collect();
+    operands.sort_by_key(|operand| operand.index.abs_diff(index));
+    operands.truncate(EXACT_OPERANDS);
+    operands.retain(|operand| Currencies::agree(target.currencies, operand.evidence.currencies));
     let nearest = &operands[..operands.len().min(ROUNDED_OPERANDS)];
     from_any_pair(target, &operands, Precision::ToTheCent)
         .or_else(|| from_any_pair(target, nearest, Precision::AsWritten))
 }
 
-fn from_any_pair(target: &Amount, operands: &[Operand], precision: Precision) -> Option<Source> {
+fn from_any_pair(target: &Amount, operands: &[&Operand], precision: Precision) -> Option<Source> {
     operands.iter().enumerate().find_map(|(index, farther)| {
         operands[..index].iter().find_map(|nearer| {
             if farther.evidence.value > nearer.evidence.value {

@@ -4,6 +4,7 @@ mod amount;
 mod amounts;
 mod arithmetic;
 mod bare;
+mod candidates;
 pub(crate) mod currencies;
 mod evidence;
 mod figure;
@@ -12,6 +13,7 @@ mod mention;
 mod names;
 mod numeral;
 mod search;
+mod wanted;
 pub(crate) mod word_lists;
 
 pub use figure::{Figure, Source, stored};

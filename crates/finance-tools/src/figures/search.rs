@@ -1,18 +1,21 @@
 //! Matches a reply's amounts to evidence, newest first, and stops when all are matched.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use agent::{Log, Review};
 
 use super::amount::{Amount, Precision};
-use super::currencies::Currencies;
-use super::evidence::{self, Evidence};
+use super::arithmetic::{self, Operand};
+use super::candidates::Candidates;
+use super::evidence::{self, Evidence, Untraced};
 use super::figure::Figure;
-use super::{arithmetic, markdown};
+use super::markdown;
+use super::wanted::Wanted;
 
 /// Older evidence must match to the cent: in a long thread something rounds to every figure.
 const ROUNDING_TURNS: usize = 5;
+/// How far on each side of an amount its line is read.
+const LINE_REACH_BYTES: usize = 300;
 
 /// [`trace`], as it is stored with the reply.
 pub fn review(log: &Log, text: &str) -> Option<Review> {
@@ -31,6 +34,7 @@ pub fn trace(log: &Log, text: &str) -> Vec<Figure> {
         text,
         found: vec![None; amounts.len()],
         amounts,
+        untraced: Untraced::new(log),
     };
     let mut turns = turns_newest_first(log);
     search.through(turns.by_ref().take(ROUNDING_TURNS), Precision::AsWritten);
@@ -58,71 +62,85 @@ struct Search<'a> {
     amounts: Vec<Amount>,
     /// For each amount.
     found: Vec<Option<Evidence>>,
+    untraced: Untraced<'a>,
 }
 
 impl Search<'_> {
     fn through(&mut self, mut turns: impl Iterator<Item = Range<usize>>, precision: Precision) {
+        let mut wanted = self.wanted(precision);
         while self.found.iter().any(Option::is_none)
             && let Some(turn) = turns.next()
         {
-            let evidence = self.evidence_in(turn, precision);
+            let candidates = self.candidates_in(turn, &wanted);
+            if candidates.is_empty() {
+                continue;
+            }
             for (amount, found) in self.amounts.iter().zip(&mut self.found) {
                 if found.is_none() {
                     let line = line_at(self.text, amount.range.start);
-                    *found = best_match(amount, line, &evidence, precision).cloned();
+                    *found = candidates.best(amount, line, precision).cloned();
                 }
             }
+            wanted = self.wanted(precision);
         }
     }
 
-    /// The newest first.
-    fn evidence_in(&self, turn: Range<usize>, precision: Precision) -> Vec<Evidence> {
-        let is_wanted = |value| {
-            let mut amounts = self.amounts.iter().zip(&self.found);
-            amounts.any(|(amount, found)| found.is_none() && amount.fits(value, precision))
-        };
+    fn wanted(&self, precision: Precision) -> Wanted {
+        let amounts = self.amounts.iter().zip(&self.found);
+        let unmatched = amounts.filter(|(_, found)| found.is_none());
+        Wanted::by(unmatched.map(|(amount, _)| amount), precision)
+    }
+
+    fn candidates_in(&self, turn: Range<usize>, wanted: &Wanted) -> Candidates {
+        let is_wanted = |value| wanted.contains(value);
         let mut evidence = Vec::new();
         for exchange in self.log.exchanges(turn.clone()).iter().rev() {
             evidence.extend(evidence::from_result(exchange, &is_wanted));
         }
-        evidence.extend(evidence::from_user(self.log, turn.start, &is_wanted));
-        evidence
+        evidence.extend(evidence::from_user(
+            self.log,
+            turn.start,
+            &is_wanted,
+            &self.untraced,
+        ));
+        Candidates::new(evidence.into_iter().filter(|it| is_wanted(it.value)))
     }
 
     fn figures(&self) -> Vec<Figure> {
+        let traced = self.traced();
         let figure = |(index, amount): (usize, &Amount)| Figure {
             text: self.text[amount.range.clone()].to_owned(),
             start: amount.range.start,
             end: amount.range.end,
             source: match &self.found[index] {
                 Some(evidence) => Some(evidence.source.clone()),
-                None => arithmetic::explain(index, &self.amounts, &self.found, self.text),
+                None => arithmetic::explain(index, amount, &traced),
             },
         };
         self.amounts.iter().enumerate().map(figure).collect()
     }
-}
 
-/// An exact match before a rounded one, and then the row that the amount's line names.
-fn best_match<'a>(
-    amount: &Amount,
-    line: &str,
-    evidence: &'a [Evidence],
-    precision: Precision,
-) -> Option<&'a Evidence> {
-    evidence
-        .iter()
-        .filter(|candidate| amount.fits(candidate.value, precision))
-        .filter(|candidate| Currencies::agree(amount.currencies, candidate.currencies))
-        .min_by_key(|candidate| {
-            let is_rounded = !amount.fits(candidate.value, Precision::ToTheCent);
-            let labels = candidate.labels.iter();
-            let named = labels.filter(|label| line.contains(label.as_str())).count();
-            (is_rounded, Reverse(named))
-        })
+    fn traced(&self) -> Vec<Operand<'_>> {
+        let operand = |(index, amount): (usize, &Amount)| {
+            Some(Operand {
+                index,
+                text: &self.text[amount.range.clone()],
+                written: amount.value,
+                evidence: self.found[index].as_ref()?,
+            })
+        };
+        self.amounts
+            .iter()
+            .enumerate()
+            .filter_map(operand)
+            .collect()
+    }
 }
 
 fn line_at(text: &str, offset: usize) -> &str {
-    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-    text[start..].lines().next().unwrap_or("")
+    let first = text.ceil_char_boundary(offset.saturating_sub(LINE_REACH_BYTES));
+    let last = text.floor_char_boundary(offset + LINE_REACH_BYTES);
+    let newline = text[first..offset].rfind('\n');
+    let start = first + newline.map_or(0, |newline| newline + 1);
+    text[start..last].lines().next().unwrap_or("")
 }

@@ -8,4 +8,4 @@ mod user;
 
 pub(super) use item::Evidence;
 pub(super) use result::from_result;
-pub(super) use user::from_user;
+pub(super) use user::{Untraced, from_user};

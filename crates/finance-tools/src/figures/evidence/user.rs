@@ -1,5 +1,8 @@
 //! The amounts in a user's message, and in what was read from its attachments.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use agent::{Event, Log};
 
 use super::item::Evidence;
@@ -12,6 +15,7 @@ pub(crate) fn from_user(
     log: &Log,
     index: usize,
     is_wanted: &impl Fn(f64) -> bool,
+    untraced: &Untraced,
 ) -> Vec<Evidence> {
     let Event::User { text, files, .. } = &*log.events()[index] else {
         return Vec::new();
@@ -23,7 +27,7 @@ pub(crate) fn from_user(
     let mut evidence = Vec::new();
     for amount in amounts {
         for value in amount.readings() {
-            if is_wanted(value) && !was_untraced_before(log, index, value) {
+            if is_wanted(value) && !untraced.was_given_before(index, value) {
                 evidence.push(Evidence {
                     value,
                     currencies: amount.currencies,
@@ -36,17 +40,40 @@ pub(crate) fn from_user(
     evidence
 }
 
-/// Whether an earlier reply gave the value with no source. A user who then asks about it is only
-/// quoting.
-fn was_untraced_before(log: &Log, index: usize, value: f64) -> bool {
-    let newest_first = log.events()[..index].iter().rev();
-    newest_first
-        .filter_map(|event| match &**event {
-            Event::Reply(reply) => Some(stored(reply)),
-            _ => None,
-        })
-        .flatten()
-        .filter(|figure| figure.source.is_none())
-        .flat_map(|figure| amounts::find(&figure.text, |_| Bare::Possible))
-        .any(|amount| amount.value == value)
+/// The values that replies gave with no source. A user who then asks about one is only quoting.
+pub(crate) struct Untraced<'a> {
+    log: &'a Log,
+    /// By the value's bits, the index of the first such reply. Most traces never need it.
+    first_given: OnceCell<HashMap<u64, usize>>,
+}
+
+impl<'a> Untraced<'a> {
+    pub fn new(log: &'a Log) -> Self {
+        Self {
+            log,
+            first_given: OnceCell::new(),
+        }
+    }
+
+    fn was_given_before(&self, index: usize, value: f64) -> bool {
+        let first_given = self.first_given.get_or_init(|| first_given(self.log));
+        first_given
+            .get(&value.to_bits())
+            .is_some_and(|&first| first < index)
+    }
+}
+
+fn first_given(log: &Log) -> HashMap<u64, usize> {
+    let mut first_given = HashMap::new();
+    for (index, event) in log.events().iter().enumerate() {
+        let Event::Reply(reply) = &**event else {
+            continue;
+        };
+        for figure in stored(reply).iter().filter(|it| it.source.is_none()) {
+            for amount in amounts::find(&figure.text, |_| Bare::Possible) {
+                first_given.entry(amount.value.to_bits()).or_insert(index);
+            }
+        }
+    }
+    first_given
 }

@@ -158,3 +158,24 @@ fn the_marks_that_a_released_version_stored_are_read_back() {
     let expected: serde_json::Value = serde_json::from_str(released).unwrap();
     assert_eq!(json!(thread.last_figures()), expected);
 }
+
+/// Comparing every amount with every other would take this test hours.
+#[test]
+fn replies_of_twenty_thousand_amounts_are_traced() {
+    let amounts = |dollars: std::ops::Range<usize>| -> String {
+        dollars.map(|dollars| format!("${dollars}.25 ")).collect()
+    };
+    let mut thread = Thread::default();
+    thread.user("List some amounts.");
+    let invented = amounts(0..20_000);
+    let text = json!({ "type": "text", "text": invented });
+    thread.reply(text, review(&thread.log, &invented));
+    // The first half only quotes that reply.
+    thread.user(&amounts(15_000..25_000));
+
+    let figures = trace(&thread.log, &amounts(5_000..25_000));
+    let (quoted, given) = figures.split_at(15_000);
+    assert!(quoted.iter().all(|it| it.source.is_none()));
+    assert_eq!(given.len(), 5_000);
+    assert!(given.iter().all(|it| it.source == Some(Source::User)));
+}
