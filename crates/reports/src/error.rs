@@ -54,6 +54,11 @@ pub enum QueryError {
     RateMissing { currency: String },
     #[error("The query ran for more than {0:?} and was stopped. Filter it further or simplify it.")]
     TimedOut(Duration),
+    #[error(
+        "The query needed too much memory and was stopped. Sort, group or join fewer rows, or \
+         select less text."
+    )]
+    TooMuchMemory,
     #[error("The query was stopped.")]
     Cancelled,
 }
@@ -65,6 +70,7 @@ impl QueryError {
             Self::Failed { .. } => "query_failed",
             Self::RateMissing { .. } => "rate_missing",
             Self::TimedOut(_) => "query_timeout",
+            Self::TooMuchMemory => "query_too_large",
             Self::Cancelled => "query_cancelled",
         }
     }

@@ -20,6 +20,7 @@ pub mod spreadsheet;
 mod sql;
 mod tables;
 mod unit;
+mod user_queue;
 
 pub use error::{Error, QueryError, Result};
 pub use near_matches::NearMatch;
@@ -31,3 +32,4 @@ pub use snapshot::Snapshot;
 pub use sql::{Analysis, Comparison, analyze};
 pub use tables::{Column, QueryTable, query_tables};
 pub use unit::{Denomination, Unit};
+pub use user_queue::{Turn, UserQueue};

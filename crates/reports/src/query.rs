@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 pub(crate) const MAX_QUERY_TIME: Duration = Duration::from_secs(5);
+/// The longest text or blob that a query may make.
+pub(crate) const MAX_VALUE_BYTES: i32 = 256 << 10;
 const DEFAULT_MAX_ROWS: usize = 10_000;
 const DEFAULT_MAX_BYTES: usize = 32 << 20;
 

@@ -32,7 +32,12 @@ impl Reports {
     pub async fn snapshot(&self, user: &User) -> Result<Snapshot> {
         let sandbox = self.sandboxes.current(&self.ledger, user.id).await?;
         let today = user.today(self.ledger.store().clock());
-        Ok(Snapshot::new(sandbox, today))
+        Ok(Snapshot::new(
+            sandbox,
+            today,
+            user.id,
+            self.sandboxes.queue.clone(),
+        ))
     }
 
     /// Runs off the async threads, and stops if its future is dropped. A query that is refused

@@ -5,12 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jiff::civil::Date;
 use ledger::{Catalog, CategoryId, Month, RateTable};
+use store::UserId;
 
 use crate::error::Result;
 use crate::insights::{BudgetMonth, Finding, Forecast, History, MonthReport, Recurring};
 use crate::query::{Query, QueryResult};
 use crate::sandbox::Sandbox;
 use crate::source::Source;
+use crate::user_queue::UserQueue;
 
 /// Cheap to clone. Drop it soon: while it lives, the next change costs a rebuild instead of a
 /// patch.
@@ -21,6 +23,8 @@ use crate::source::Source;
 pub struct Snapshot {
     sandbox: Arc<Sandbox>,
     today: Date,
+    user: UserId,
+    queue: UserQueue,
     cancelled: Arc<AtomicBool>,
 }
 
@@ -33,10 +37,12 @@ impl Drop for CancelOnDrop {
 }
 
 impl Snapshot {
-    pub(crate) fn new(sandbox: Arc<Sandbox>, today: Date) -> Self {
+    pub(crate) fn new(sandbox: Arc<Sandbox>, today: Date, user: UserId, queue: UserQueue) -> Self {
         Self {
             sandbox,
             today,
+            user,
+            queue,
             cancelled: Arc::default(),
         }
     }
@@ -53,13 +59,16 @@ impl Snapshot {
         self.today
     }
 
-    /// Runs `work` where it may block. Dropping the future stops its queries.
+    /// Runs `work` where it may block, after the user's earlier work. Dropping the future stops its queries.
     pub async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> T + Send + 'static,
     ) -> Result<T> {
-        let turn = self.sandbox.turn.clone().acquire_owned().await;
-        let snapshot = Self::new(self.sandbox.clone(), self.today);
+        let turn = self.queue.turn(self.user).await;
+        let snapshot = Self {
+            cancelled: Arc::default(),
+            ..self.clone()
+        };
         let _cancel = CancelOnDrop(snapshot.cancelled.clone());
         let task = tokio::task::spawn_blocking(move || {
             let _turn = turn;

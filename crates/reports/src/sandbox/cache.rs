@@ -13,26 +13,34 @@ use tokio::task::spawn_blocking;
 use super::copy::LedgerCopy;
 use super::state::Sandbox;
 use crate::error::Result;
+use crate::user_queue::UserQueue;
 
 /// For the sandboxes of all users together. The latest used always stays.
 const MEMORY_BUDGET: usize = 256 << 20;
 /// Past this much of the change log, rebuilding is about as quick as patching.
 const MAX_PATCH_BYTES: i64 = 1 << 20;
-/// How long to let running queries finish before giving up on a patch and building a new copy.
+/// How long to let idle snapshots end before giving up on a patch and building a new copy.
 const PATCH_WAIT: Duration = Duration::from_millis(50);
 const ROWS_PER_BATCH: usize = 1000;
 const BATCHES_IN_FLIGHT: usize = 4;
 
-pub(crate) struct Sandboxes(Cache<UserId, Arc<Sandbox>>);
+pub(crate) struct Sandboxes {
+    cache: Cache<UserId, Arc<Sandbox>>,
+    /// For all work in a user's sandboxes, of whichever revision.
+    pub queue: UserQueue,
+}
 
 impl Sandboxes {
     pub fn new() -> Self {
-        Self(Cache::new(MEMORY_BUDGET))
+        Self {
+            cache: Cache::new(MEMORY_BUDGET),
+            queue: UserQueue::default(),
+        }
     }
 
     pub async fn current(self: &Arc<Self>, ledger: &Ledger, user: UserId) -> Result<Arc<Sandbox>> {
         let revision = ledger.revision(user).await?;
-        let mut slot = self.0.lock(user).await;
+        let mut slot = self.cache.lock(user).await;
         if let Some(sandbox) = &*slot
             && sandbox.revision == revision
         {
@@ -42,8 +50,10 @@ impl Sandboxes {
         let sandboxes = self.clone();
         let ledger = ledger.clone();
         let refreshing = tokio::spawn(async move {
+            // The queries before it finish first, so that their copy is patched and not doubled.
+            let _turn = sandboxes.queue.turn(user).await;
             let sandbox = Arc::new(refresh(slot.take(), &ledger, user).await?);
-            sandboxes.0.resize(user, sandbox.bytes()?);
+            sandboxes.cache.resize(user, sandbox.bytes()?);
             *slot = Some(sandbox.clone());
             Ok(sandbox)
         });

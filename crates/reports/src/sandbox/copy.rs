@@ -9,12 +9,15 @@ use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 
 use super::functions;
+use super::watch::Watch;
+use crate::query::MAX_VALUE_BYTES;
 use crate::source::Memos;
 use crate::tables::{DERIVED, query_tables, transactions};
 
-/// The longest text or blob that a query may make.
-pub(super) const MAX_VALUE_BYTES: i32 = 256 << 10;
 const MAX_COLUMNS: i32 = 100;
+/// For all of SQLite in this process, the store's connections included. It is the last resort,
+/// for what the watch cannot see, and so is far above what one query may take.
+const MAX_HEAP_BYTES: i64 = 2 << 30;
 
 /// The first three make totals by category or month a scan of one index. The statistics are fixed
 /// so that a query has the same plan in every ledger.
@@ -43,6 +46,7 @@ pub(crate) struct LedgerCopy {
     /// The derived tables that are filled, and for which day.
     pub filled: HashMap<&'static str, Date>,
     pub memos: Memos,
+    pub(super) watch: Watch,
     names_are_ascii: bool,
     lacks_rates: bool,
 }
@@ -54,7 +58,8 @@ impl LedgerCopy {
         rows: impl IntoIterator<Item = Transaction>,
     ) -> rusqlite::Result<Self> {
         let names_are_ascii = names_are_ascii(catalog);
-        let connection = open_with_tables(names_are_ascii)?;
+        let watch = Watch::default();
+        let connection = open_with_tables(names_are_ascii, &watch)?;
 
         connection.execute_batch("BEGIN")?;
         let mut writer = transactions::Writer::new(&connection, catalog, rates)?;
@@ -79,6 +84,7 @@ impl LedgerCopy {
             transaction_count,
             filled: HashMap::new(),
             memos: Memos::default(),
+            watch,
             names_are_ascii,
             lacks_rates,
         })
@@ -156,11 +162,11 @@ impl LedgerCopy {
     }
 }
 
-fn open_with_tables(names_are_ascii: bool) -> rusqlite::Result<Connection> {
+fn open_with_tables(names_are_ascii: bool, watch: &Watch) -> rusqlite::Result<Connection> {
     let connection = Connection::open_in_memory()?;
     connection.execute_batch("PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF")?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
-    functions::register(&connection)?;
+    functions::register(&connection, watch)?;
     for table in query_tables() {
         table.create(&connection, names_are_ascii)?;
     }
@@ -174,6 +180,9 @@ fn restrict(connection: &Connection) -> rusqlite::Result<()> {
     connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
     connection.set_limit(Limit::SQLITE_LIMIT_COLUMN, MAX_COLUMNS)?;
     connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+    // A query then writes no files, and what it sorts counts as its memory.
+    connection.pragma_update(None, "temp_store", "MEMORY")?;
+    connection.pragma_update(None, "hard_heap_limit", MAX_HEAP_BYTES)?;
     connection.pragma_update(None, "query_only", true)
 }
 

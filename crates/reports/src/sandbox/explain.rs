@@ -3,9 +3,9 @@
 use ledger::text::clip;
 use rusqlite::ErrorCode;
 
-use super::copy::MAX_VALUE_BYTES;
 use super::functions::NO_RATE;
 use crate::error::QueryError;
+use crate::query::MAX_VALUE_BYTES;
 use crate::sql::tokens::words;
 use crate::tables::{QueryTable, query_tables, transactions};
 
@@ -20,6 +20,7 @@ pub(super) fn explain(error: rusqlite::Error, sql: &str) -> QueryError {
             "A value in the query is over {} KiB. Select less text.",
             MAX_VALUE_BYTES >> 10
         )),
+        Some(ErrorCode::OutOfMemory) => QueryError::TooMuchMemory,
         Some(ErrorCode::AuthorizationForStatementDenied | ErrorCode::ReadOnly) => {
             QueryError::NotAllowed {
                 schema: schema_for(sql),

@@ -9,6 +9,8 @@ use rusqlite::{Connection, Error, Result};
 
 use super::decimals::{Sum, denoised, round, whole_units};
 use super::like::Pattern;
+use super::searches;
+use super::watch::Watch;
 use crate::sql::dialect::{DENOISED, EXACT_SUM, IN_UNITS, UNITS};
 
 /// Starts the message with which `no_rate` fails a query; the currency follows.
@@ -32,13 +34,13 @@ const OF_ONE_NUMBER: [(&str, OfOneNumber); 7] = [
 const OF_TWO_NUMBERS: [(&str, OfTwoNumbers); 3] =
     [("round", round), ("pow", f64::powf), ("power", f64::powf)];
 
-pub(super) fn register(connection: &Connection) -> Result<()> {
-    register_for_text(connection)?;
+pub(super) fn register(connection: &Connection, watch: &Watch) -> Result<()> {
+    register_for_text(connection, watch)?;
     register_for_numbers(connection)?;
     connection.create_scalar_function("no_rate", 1, IMPURE, no_rate)
 }
 
-fn register_for_text(connection: &Connection) -> Result<()> {
+fn register_for_text(connection: &Connection, watch: &Watch) -> Result<()> {
     connection.create_collation("FOLDED", compare_folded)?;
     connection.create_scalar_function("lower", 1, PURE, |call| {
         Ok(text(call.get_raw(0)).map(|text| text.to_lowercase()))
@@ -46,8 +48,14 @@ fn register_for_text(connection: &Connection) -> Result<()> {
     connection.create_scalar_function("upper", 1, PURE, |call| {
         Ok(text(call.get_raw(0)).map(|text| text.to_uppercase()))
     })?;
-    connection.create_scalar_function("like", 2, PURE, like)?;
-    connection.create_scalar_function("like", 3, PURE, like)
+    for arguments in [2, 3] {
+        let watch = watch.clone();
+        connection.create_scalar_function("like", arguments, PURE, move |call| {
+            searches::check(call, &watch)?;
+            like(call)
+        })?;
+    }
+    searches::register(connection, PURE, watch)
 }
 
 fn register_for_numbers(connection: &Connection) -> Result<()> {

@@ -1,20 +1,24 @@
 //! What an untrusted statement may do, and for how long.
 
 use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 
+use super::watch::Watch;
 use crate::tables::{QueryTable, query_tables};
 
-const STEPS_BETWEEN_CHECKS: i32 = 1000;
+const STEPS_BETWEEN_CHECKS: i32 = 250;
 const FORBIDDEN_FUNCTIONS: [&str; 2] = ["load_extension", "fts3_tokenizer"];
 const TABLE_FUNCTIONS: [&str; 2] = ["json_each", "json_tree"];
 
 /// While it lives, the connection allows only reading the query tables.
 pub(super) struct Guard<'a> {
     pub connection: &'a mut Connection,
+    watch: Watch,
     tables_read: TablesRead,
 }
 
@@ -30,13 +34,21 @@ impl TablesRead {
 impl<'a> Guard<'a> {
     pub fn install(
         connection: &'a mut Connection,
-        must_stop: impl FnMut() -> bool + Send + 'static,
+        watch: &Watch,
+        max_time: Duration,
+        cancelled: Arc<AtomicBool>,
     ) -> rusqlite::Result<Self> {
         let tables_read = TablesRead::default();
         let record = tables_read.clone();
-        connection.progress_handler(STEPS_BETWEEN_CHECKS, Some(must_stop))?;
+        watch.start(max_time, cancelled);
+        let while_running = watch.clone();
+        let while_compiling = watch.clone();
+        connection.progress_handler(
+            STEPS_BETWEEN_CHECKS,
+            Some(move || while_running.must_stop()),
+        )?;
         connection.authorizer(Some(move |context: AuthContext| {
-            if is_allowed(&context, &record) {
+            if !while_compiling.must_stop() && is_allowed(&context, &record) {
                 Authorization::Allow
             } else {
                 Authorization::Deny
@@ -44,6 +56,7 @@ impl<'a> Guard<'a> {
         }))?;
         Ok(Self {
             connection,
+            watch: watch.clone(),
             tables_read,
         })
     }
@@ -56,6 +69,7 @@ impl<'a> Guard<'a> {
 
 impl Drop for Guard<'_> {
     fn drop(&mut self) {
+        self.watch.end();
         // These fail only on a connection that is borrowed from elsewhere.
         let _ = self
             .connection

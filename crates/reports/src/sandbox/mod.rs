@@ -7,8 +7,11 @@ mod explain;
 mod functions;
 mod guard;
 mod like;
+mod memory;
 mod query;
+mod searches;
 mod state;
+mod watch;
 
 pub(crate) use cache::Sandboxes;
 pub use query::check_query;

@@ -1,13 +1,12 @@
 //! Running one untrusted statement, within limits.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::atomic::AtomicBool;
 
 use jiff::civil::Date;
 use ledger::{Catalog, LAST_DATE, RateTable};
+use rusqlite::Statement;
 use rusqlite::types::{Value as SqlValue, ValueRef};
-use rusqlite::{ErrorCode, Statement};
 use serde_json::Value;
 
 use super::copy::LedgerCopy;
@@ -15,9 +14,11 @@ use super::decimals::denoised;
 use super::explain::explain;
 use super::guard::Guard;
 use super::state::Sandbox;
+use super::watch::Watch;
 use crate::error::{QueryError, Result};
 use crate::query::{MAX_QUERY_TIME, Query, QueryResult};
 use crate::sql::dialect;
+use crate::sql::expansion::{fenced, without_fences};
 use crate::tables::{DERIVED, DerivedTable};
 
 /// Below this, a float holds every whole number.
@@ -25,14 +26,18 @@ const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
 
 /// Checks that `sql` would be allowed and compiles, and returns the names of its parameters.
 pub fn check_query(sql: &str) -> Result<Vec<String>> {
-    let text = dialect::single_query(sql)?;
+    let text = fenced(&dialect::single_query(sql)?)?;
     let mut empty = LedgerCopy::build(&Catalog::default(), &RateTable::default(), [])?;
-    let deadline = Instant::now() + MAX_QUERY_TIME;
-    let guard = Guard::install(&mut empty.connection, move || Instant::now() > deadline)?;
+    let guard = Guard::install(
+        &mut empty.connection,
+        &empty.watch,
+        MAX_QUERY_TIME,
+        Arc::default(),
+    )?;
     let statement = guard
         .connection
         .prepare(&text)
-        .map_err(|error| explain(error, sql))?;
+        .map_err(|error| why_it_failed(error, &empty.watch, sql))?;
     dialect::corrected(&text, LAST_DATE)?;
     Ok(parameter_names(&statement))
 }
@@ -50,7 +55,7 @@ impl Sandbox {
         today: Date,
         cancelled: &Arc<AtomicBool>,
     ) -> Result<QueryResult> {
-        let text = dialect::single_query(&query.sql)?;
+        let text = fenced(&dialect::single_query(&query.sql)?)?;
         let mut copy = self.copy();
         loop {
             match attempt(&mut copy, &text, query, today, cancelled.clone())? {
@@ -83,15 +88,8 @@ fn attempt(
     today: Date,
     cancelled: Arc<AtomicBool>,
 ) -> Result<Attempt> {
-    let deadline = Instant::now() + query.max_time;
-    let is_late = move || Instant::now() > deadline;
-    let failure = |error: rusqlite::Error| match error.sqlite_error_code() {
-        Some(ErrorCode::OperationInterrupted) if is_late() => QueryError::TimedOut(query.max_time),
-        Some(ErrorCode::OperationInterrupted) => QueryError::Cancelled,
-        _ => explain(error, &query.sql),
-    };
-    let must_stop = move || cancelled.load(Ordering::Relaxed) || is_late();
-    let guard = Guard::install(&mut copy.connection, must_stop)?;
+    let failure = |error| why_it_failed(error, &copy.watch, &query.sql);
+    let guard = Guard::install(&mut copy.connection, &copy.watch, query.max_time, cancelled)?;
     let mut statement = guard.connection.prepare(text).map_err(failure)?;
 
     let unfilled: Vec<&DerivedTable> = DERIVED
@@ -104,7 +102,7 @@ fn attempt(
     }
 
     // Errors and the columns' names come from the query as it was written.
-    let columns = statement.column_names().map(String::from).collect();
+    let columns = statement.column_names().map(without_fences).collect();
     let corrected = dialect::corrected(text, today)?;
     if corrected != text {
         statement = guard.connection.prepare(&corrected).map_err(failure)?;
@@ -112,6 +110,10 @@ fn attempt(
     bind(&mut statement, query)?;
     let result = fetch(&mut statement, columns, query).map_err(failure)?;
     Ok(Attempt::Done(result))
+}
+
+fn why_it_failed(error: rusqlite::Error, watch: &Watch, sql: &str) -> QueryError {
+    watch.stopped_by().unwrap_or_else(|| explain(error, sql))
 }
 
 fn parameter_names(statement: &Statement) -> Vec<String> {

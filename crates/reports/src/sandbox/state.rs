@@ -1,10 +1,9 @@
 //! What is kept in memory for one user.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::civil::Date;
 use ledger::{Catalog, Rate, RateTable, Revision};
-use tokio::sync::Semaphore;
 
 use super::copy::LedgerCopy;
 use crate::source::Source;
@@ -14,8 +13,6 @@ pub(crate) struct Sandbox {
     pub revision: Revision,
     pub catalog: Catalog,
     pub rates: RateTable,
-    /// Queries wait here, so that one user's queue holds no threads.
-    pub turn: Arc<Semaphore>,
     copy: Mutex<LedgerCopy>,
 }
 
@@ -25,7 +22,6 @@ impl Sandbox {
             revision,
             catalog,
             rates,
-            turn: Arc::new(Semaphore::new(1)),
             copy: Mutex::new(copy),
         }
     }

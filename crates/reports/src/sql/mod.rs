@@ -3,8 +3,10 @@
 mod analysis;
 mod arithmetic;
 pub(crate) mod dialect;
+pub(crate) mod expansion;
 mod expressions;
 mod functions;
+mod outline;
 mod queries;
 mod scope;
 pub(crate) mod tokens;

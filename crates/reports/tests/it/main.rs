@@ -1,6 +1,7 @@
 mod analysis;
 mod export;
 mod insights;
+mod limits;
 mod queries;
 mod recurring;
 mod support;
