@@ -68,6 +68,7 @@ impl Host for Finance {
             self.gated::<edits::SetRate>(),
             self.gated::<edits::SaveRule>(),
             Tool::gated(import::ImportStatement {
+                heavy_work: self.reports.heavy_work().clone(),
                 ledger: self.ledger.clone(),
             }),
             self.gated::<budgets::SetBudgets>(),
@@ -87,6 +88,7 @@ impl Host for Finance {
     }
 
     async fn attach(&self, context: &ToolContext, file: &File) -> Result<Attached, String> {
+        let _turn = self.reports.heavy_work().turn(context.user.id).await;
         attachments::introduce(&self.ledger, &context.user, file).await
     }
 

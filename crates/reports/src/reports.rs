@@ -9,12 +9,14 @@ use crate::error::Result;
 use crate::query::{Query, QueryResult};
 use crate::sandbox::Sandboxes;
 use crate::snapshot::Snapshot;
+use crate::user_queue::UserQueue;
 
-/// Clones share their query sandboxes.
+/// Clones share their query sandboxes and queues.
 #[derive(Clone)]
 pub struct Reports {
     ledger: Ledger,
     sandboxes: Arc<Sandboxes>,
+    heavy_work: UserQueue,
 }
 
 impl Reports {
@@ -22,11 +24,18 @@ impl Reports {
         Self {
             ledger,
             sandboxes: Arc::new(Sandboxes::new()),
+            heavy_work: UserQueue::default(),
         }
     }
 
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
+    }
+
+    /// For work that holds a whole file or ledger in memory. Never wait in it while holding a
+    /// database transaction, which the work ahead may need.
+    pub fn heavy_work(&self) -> &UserQueue {
+        &self.heavy_work
     }
 
     pub async fn snapshot(&self, user: &User) -> Result<Snapshot> {

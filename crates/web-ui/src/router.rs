@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
+use axum::{Extension, Router};
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 
@@ -35,6 +35,7 @@ pub fn router(services: Services) -> Router {
     routes()
         .into_router(&app)
         .fallback(async || Error::not_found("page"))
+        .layer(Extension(app.reports.heavy_work().clone()))
         .layer(from_fn(guard::refuse_nul_in_address))
         .layer(from_fn_with_state(app.clone(), guard::require_own_site))
         .layer(from_fn(error::present))

@@ -47,6 +47,12 @@ impl Routes {
         self
     }
 
+    /// Makes the routes so far wait until the user's other heavy requests are done.
+    pub fn heavy(mut self) -> Self {
+        self.private = self.private.route_layer(from_fn(guard::wait_for_turn));
+        self
+    }
+
     pub fn merge(mut self, other: Self) -> Self {
         self.paths.extend(other.paths);
         self.private = self.private.merge(other.private);

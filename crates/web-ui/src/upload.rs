@@ -1,13 +1,18 @@
 //! Reading a request's body, up to a limit.
 
+use std::time::Duration;
+
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode};
 use axum_extra::headers::{ContentLength, HeaderMapExt};
 use futures::StreamExt;
+use tokio::time::timeout;
 
 use crate::{Error, Result};
 
 const MIB: usize = 1024 * 1024;
+/// An upload that has stalled must not hold up the user's other work for ever.
+const MAX_SILENCE: Duration = Duration::from_secs(60);
 
 /// A body that declares too great a length is refused unread.
 pub async fn read(headers: &HeaderMap, body: Body, max_bytes: usize) -> Result<Vec<u8>> {
@@ -20,17 +25,21 @@ pub async fn read(headers: &HeaderMap, body: Body, max_bytes: usize) -> Result<V
     }
     let mut content = Vec::with_capacity(declared_bytes);
     let mut chunks = body.into_data_stream();
-    while let Some(chunk) = chunks.next().await {
-        let Ok(chunk) = chunk else {
-            let message = "The upload was cut off. Nothing was stored.";
-            return Err(Error::bad_request(message));
-        };
+    while let Some(chunk) = timeout(MAX_SILENCE, chunks.next())
+        .await
+        .map_err(|_| cut_off())?
+    {
+        let chunk = chunk.map_err(|_| cut_off())?;
         content.extend_from_slice(&chunk);
         if content.len() > max_bytes {
             return Err(too_large(max_bytes));
         }
     }
     Ok(content)
+}
+
+fn cut_off() -> Error {
+    Error::bad_request("The upload was cut off. Nothing was stored.")
 }
 
 fn too_large(max_bytes: usize) -> Error {

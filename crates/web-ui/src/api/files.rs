@@ -23,10 +23,11 @@ const INERT: [(HeaderName, &str); 1] = [(
 )];
 
 pub fn routes() -> Routes {
-    Routes::new()
+    let whole_files = Routes::new()
         .documented(routes!(upload_file))
         .documented(routes!(file))
-        .documented(routes!(chart))
+        .heavy();
+    Routes::new().documented(routes!(chart)).merge(whole_files)
 }
 
 #[derive(Deserialize, IntoParams)]

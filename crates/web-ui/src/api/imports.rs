@@ -17,7 +17,7 @@ use crate::error::Problem;
 use crate::{App, Result, Routes};
 
 pub fn routes() -> Routes {
-    Routes::new().documented(routes!(import))
+    Routes::new().documented(routes!(import)).heavy()
 }
 
 #[derive(Deserialize, ToSchema)]

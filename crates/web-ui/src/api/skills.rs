@@ -20,7 +20,8 @@ use crate::{App, Error, Result, Routes, upload};
 
 pub fn routes() -> Routes {
     Routes::new()
-        .documented(routes!(list_skills, upload_skill))
+        .documented(routes!(list_skills))
+        .merge(Routes::new().documented(routes!(upload_skill)).heavy())
         .documented(routes!(delete_skill))
 }
 

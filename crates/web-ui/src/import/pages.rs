@@ -3,11 +3,11 @@
 use askama::Template;
 use axum::extract::State;
 use axum::response::Html;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum_extra::extract::Form;
 use finance_tools::open_statement;
-use importer::{Options, Outcome, Preview, TableView, Upload};
-use ledger::{ChangeId, Origin};
+use importer::{Options, Outcome, TableView, Upload};
+use ledger::Origin;
 use store::User;
 
 use super::form::{Action, FileForm, Submitted};
@@ -19,7 +19,9 @@ const CHANGED_MEANWHILE: &str =
     "The ledger changed after the preview, so nothing was imported. This is the new preview.";
 
 pub fn routes() -> Routes {
-    Routes::new().route("/import", get(page).post(submit))
+    Routes::new()
+        .route("/import", get(page))
+        .merge(Routes::new().route("/import", post(submit)).heavy())
 }
 
 #[derive(Template)]
@@ -50,16 +52,16 @@ async fn submit(
     }
 
     let upload = open_statement(&app.store, user.id, &file).await?;
-    let mut outcome = importer::preview(&app.ledger, user, &upload, &options).await;
-    if let Action::Apply { fingerprint } = &action
-        && let Ok(Outcome::Ready(preview)) = &mut outcome
-    {
-        preview.report.change = apply_if_as_shown(&app, user, preview, fingerprint).await?;
-        if preview.report.change.is_none() {
+    let outcome = if let Action::Apply { fingerprint } = &action {
+        let outcome =
+            importer::import_as_shown(&app.ledger, user, &upload, &options, fingerprint).await;
+        if matches!(&outcome, Ok(Outcome::Ready(preview)) if preview.report.change.is_none()) {
             notice = Some(CHANGED_MEANWHILE);
-            outcome = importer::preview(&app.ledger, user, &upload, &options).await;
         }
-    }
+        outcome
+    } else {
+        importer::preview(&app.ledger, user, &upload, &options).await
+    };
     let outcome = match outcome {
         Err(error) if error.is_internal() => return Err(error.into()),
         shown => shown,
@@ -79,22 +81,6 @@ async fn submit(
         table,
         page,
     })
-}
-
-/// `None` if the ledger has changed since the user saw the preview.
-async fn apply_if_as_shown(
-    app: &App,
-    user: &User,
-    preview: &Preview,
-    shown_fingerprint: &str,
-) -> Result<Option<ChangeId>> {
-    if preview.changes.is_empty() || preview.fingerprint() != shown_fingerprint {
-        return Ok(None);
-    }
-    match preview.apply(&app.ledger, user.id, Origin::Import).await {
-        Err(error) if error.is_stale() => Ok(None),
-        applied => Ok(Some(applied?.id)),
-    }
 }
 
 /// For a file whose chosen columns cannot be read: they must stay on the page to be put right.

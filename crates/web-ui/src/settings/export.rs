@@ -11,7 +11,9 @@ use crate::reply::download;
 use crate::{App, Result, Routes};
 
 pub fn routes() -> Routes {
-    Routes::new().route("/settings/export/{format}", get(export))
+    Routes::new()
+        .route("/settings/export/{format}", get(export))
+        .heavy()
 }
 
 async fn export(

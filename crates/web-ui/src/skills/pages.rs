@@ -30,7 +30,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .route("/skills", get(list))
         .route("/skills/{name}", get(show).delete(remove))
-        .route("/skills/{name}/zip", get(zip))
+        .merge(Routes::new().route("/skills/{name}/zip", get(zip)).heavy())
         .route("/skills/{name}/switch", post(set_switch))
 }
 

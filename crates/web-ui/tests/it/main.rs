@@ -5,6 +5,7 @@ mod approvals;
 mod chat;
 mod chat_list;
 mod guards;
+mod heavy_work;
 mod import;
 mod insights;
 mod mcp;

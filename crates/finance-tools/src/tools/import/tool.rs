@@ -3,6 +3,7 @@
 use agent::{ApplyError, File, GatedTool, Output, Proposal, ToolContext, ToolError};
 use importer::{DateOrder, Options, Outcome, PositiveIs, Preview, Upload};
 use ledger::{Ledger, Locale};
+use reports::UserQueue;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -16,6 +17,7 @@ use crate::tools::files::attached_file;
 
 pub(crate) struct ImportStatement {
     pub ledger: Ledger,
+    pub heavy_work: UserQueue,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -118,6 +120,7 @@ impl GatedTool for ImportStatement {
         // Not in `plan`, which also runs inside the approval's transaction.
         let marked = File::mark_used(self.ledger.store(), context.user.id, &file).await;
         marked.map_err(ToolError::internal)?;
+        let _turn = self.heavy_work.turn(context.user.id).await;
         let preview = self.plan(context, &file, &options).await?;
         if preview.changes.is_empty() {
             let mut sentences = vec!["Everything in this file has been imported already.".into()];
