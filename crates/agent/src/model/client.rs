@@ -122,7 +122,7 @@ impl Model {
 
     async fn ask_with_retries(
         &self,
-        request: CompletionRequest,
+        mut request: CompletionRequest,
         show: &(impl Fn(&str) + Sync),
     ) -> Result<Reply, Failure> {
         let mut attempt = 1;
@@ -134,6 +134,10 @@ impl Model {
             match self.pause_before_retry(&failure, attempt) {
                 Some(pause) => tokio::time::sleep(pause).await,
                 None => return Err(failure),
+            }
+            // The cap may be what the rate limit has no room for.
+            if failure.status == Some(429) {
+                request = request.max_tokens(self.limits.reserved_tokens as u64);
             }
             attempt += 1;
         }

@@ -88,6 +88,9 @@ impl Failure {
 
         let cause = Cause::of_complaint(&complaint);
         let mut failure = Self::because(&cause, endpoint, complaint.retry_after);
+        if matches!(cause, Cause::RateLimit) && complaint.status == Some(413) {
+            failure.message += " If that does not help, set a smaller context window in Settings.";
+        }
         if let Some(reason) = &complaint.reason {
             failure.message += &format!(" It said: {}", quote(endpoint, reason));
         } else if let Some(status) = complaint.status {

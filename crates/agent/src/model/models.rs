@@ -99,6 +99,11 @@ impl Models {
         Ok(sources)
     }
 
+    /// The base URL that the user's own key was entered for, unless that is the provider's default.
+    pub async fn address_of_key(&self, user: UserId, provider: Provider) -> Result<Option<String>> {
+        models::address_of_key(&self.store, user, provider).await
+    }
+
     /// Without a `key`, the one stored for that provider stays, unless the base URL changes.
     pub async fn choose(&self, user: &User, mut choice: Choice, key: Option<&str>) -> Result<()> {
         if choice.base_url == self.defaults(choice.provider).base_url {

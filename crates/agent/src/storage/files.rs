@@ -1,4 +1,9 @@
 //! The `files` and `approved_files` tables. A file's `created_at` is its latest upload or use.
+//!
+//! A user's message is stored as JSON that starts `{"user":` and holds its files' ids, so
+//! `body LIKE '{"user":%' || id || '%'` finds the messages that show a file.
+
+use std::ops::Range;
 
 use sqlx::FromRow;
 use store::{Store, UserId, random_id};
@@ -82,6 +87,24 @@ pub async fn unused(store: &Store, media_type: &str, cutoff: i64) -> Result<Vec<
     Ok(files)
 }
 
+/// Everyone's files of any other type that were last used in this time, ordered by user.
+pub async fn last_used_during(
+    store: &Store,
+    except_type: &str,
+    time: Range<i64>,
+) -> Result<Vec<UnusedFile>> {
+    let files = sqlx::query_as(
+        "SELECT user_id, id FROM files \
+         WHERE media_type <> $1 AND created_at >= $2 AND created_at < $3 ORDER BY user_id",
+    )
+    .bind(except_type)
+    .bind(time.start)
+    .bind(time.end)
+    .fetch_all(store.reader())
+    .await?;
+    Ok(files)
+}
+
 /// Does nothing if the file has been used since `cutoff`.
 pub async fn delete_unused(store: &Store, id: &str, cutoff: i64) -> Result<()> {
     sqlx::query("DELETE FROM files WHERE id = $1 AND created_at < $2")
@@ -92,7 +115,8 @@ pub async fn delete_unused(store: &Store, id: &str, cutoff: i64) -> Result<()> {
     Ok(())
 }
 
-/// The files of the user's messages in this thread, less those of one type.
+/// The files of the user's messages in this thread, less those of one type. One that was uploaded
+/// again since the thread's last message is left out: it may be about to be sent in another.
 pub async fn attached_in_thread(
     store: &Store,
     user: UserId,
@@ -100,7 +124,8 @@ pub async fn attached_in_thread(
     except_type: &str,
 ) -> Result<Vec<String>> {
     let ids = sqlx::query_scalar(
-        "SELECT id FROM files WHERE user_id = $1 AND media_type <> $3 AND EXISTS ( \
+        "SELECT id FROM files WHERE user_id = $1 AND media_type <> $3 \
+         AND created_at <= (SELECT updated_at FROM threads WHERE id = $2) AND EXISTS ( \
              SELECT 1 FROM events WHERE thread_id = $2 AND events.user_id = $1 \
              AND body LIKE '{\"user\":%' || files.id || '%' \
          )",

@@ -11,6 +11,8 @@ use crate::error::{Error, Result};
 
 /// How long after its last heartbeat a run counts as dead.
 pub const LEASE_MS: i64 = 5000;
+/// A server whose own clock is this far behind leaves the others' leases alone.
+const TOLERATED_SKEW_MS: i64 = 120_000;
 
 #[derive(Clone)]
 pub struct Lease {
@@ -168,7 +170,7 @@ pub async fn shorten_overlong(store: &Store) -> Result<()> {
         "UPDATE threads SET lease_until = $1 WHERE run_id IS NOT NULL AND lease_until > $2",
     )
     .bind(now + LEASE_MS)
-    .bind(now + 2 * LEASE_MS)
+    .bind(now + LEASE_MS + TOLERATED_SKEW_MS)
     .execute(store.writer())
     .await?;
     Ok(())

@@ -98,6 +98,19 @@ pub async fn providers_with_keys(store: &Store, user: UserId) -> Result<Vec<Prov
     Ok(ids.iter().filter_map(|id| id.parse().ok()).collect())
 }
 
+pub async fn address_of_key(
+    store: &Store,
+    user: UserId,
+    provider: Provider,
+) -> Result<Option<String>> {
+    let address = sqlx::query_scalar("SELECT base_url FROM provider_keys WHERE user_id = $1 AND provider = $2 AND base_url <> ''")
+        .bind(user.0)
+        .bind(provider.id())
+        .fetch_optional(store.reader())
+        .await?;
+    Ok(address)
+}
+
 pub async fn delete_key(store: &Store, user: UserId, provider: Provider) -> Result<()> {
     sqlx::query("DELETE FROM provider_keys WHERE user_id = $1 AND provider = $2")
         .bind(user.0)

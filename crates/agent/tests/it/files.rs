@@ -16,15 +16,19 @@ async fn files_after(app: &App, days: i64) -> Vec<String> {
 }
 
 #[tokio::test]
-async fn a_file_unused_for_a_week_is_swept_for_every_user_and_an_image_is_not() {
-    let app = App::scripted([]).await;
+async fn a_file_unused_for_a_week_is_swept_for_every_user_but_not_an_image_in_a_chat() {
+    let app = App::scripted([says("Seen.")]).await;
     let guest = app.another_user().await;
     let id = app.save_file("a.txt", b"Plain text").await;
     guest.save_file("b.txt", b"Plain text").await;
-    app.save_file("c.png", b"\x89PNG\r\n\x1a\nan invented picture")
-        .await;
+    attach(&app, PNG).await;
+    app.save_file("c.png", PNG).await;
+    app.save_file("never sent.pdf", PDF).await;
 
-    assert_eq!(files_after(&app, 6).await, ["a.txt", "b.txt", "c.png"]);
+    assert_eq!(
+        files_after(&app, 6).await,
+        ["a.txt", "b.txt", "c.png", "never sent.pdf"]
+    );
     assert_eq!(files_after(&app, 2).await, ["c.png"]);
     let swept = app.agent.file(app.user.id, &id).await;
     assert!(matches!(swept, Err(Error::NotFound("file"))));
@@ -156,4 +160,15 @@ async fn an_image_that_an_undo_could_bring_back_outlives_every_thread() {
 
     attach(&app, PNG).await;
     assert_eq!(files_after_deleting(&mut app).await, 1);
+}
+
+#[tokio::test]
+async fn an_image_that_is_being_attached_again_outlives_its_old_thread() {
+    let mut app = App::scripted([says("Seen.")]).await;
+    attach(&app, PNG).await;
+    files_after(&app, 1).await;
+    app.save_file("again.png", PNG).await;
+
+    assert_eq!(files_after_deleting(&mut app).await, 1);
+    assert!(files_after(&app, 8).await.is_empty());
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use reports::Reports;
+use store::passwords;
 use url::Url;
 use web_ui::{LocalCommand, McpServer};
 
@@ -15,6 +16,16 @@ use crate::wiring::build_agent;
 pub async fn run(invocation: &Invocation) -> Result<()> {
     let settings = &invocation.settings;
     let (ledger, user) = invocation.open_existing().await?;
+    // Any command that once ran without the server's settings left an unused ledger in the default place.
+    let is_named =
+        settings.get("BURSAR_DATA_DIR").is_some() || settings.get("DATABASE_URL").is_some();
+    let has_signed_in = passwords::was_ever_set(ledger.store(), user.id).await?;
+    let has_changes = ledger.revision(user.id).await?.number > 0;
+    ensure!(
+        is_named || has_signed_in || has_changes,
+        "this ledger has never been used, so it may be the wrong one. Copy the configuration \
+         from Settings, or sign in or import a file first"
+    );
     let public_url = settings.public_url(settings.address()?)?;
     let agent = build_agent(settings, &Reports::new(ledger))?;
     let server = McpServer::new(agent, user, public_url).await;

@@ -7,6 +7,7 @@ use super::value::Value;
 use crate::unit::{Denomination, Unit};
 
 const HUNDRED: f64 = 100.0;
+const MOST_DAYS_IN_A_YEAR: f64 = 366.0;
 
 #[derive(Default)]
 pub(super) struct Product {
@@ -17,6 +18,8 @@ pub(super) struct Product {
 impl Product {
     pub fn multiply(&mut self, factor: Value) {
         match factor {
+            // It only avoids integer division.
+            Value::Constant(1.0) => {}
             // Taken apart again, to be judged with the other factors.
             Value::Quotient {
                 denomination,
@@ -114,10 +117,12 @@ impl Product {
         }
     }
 
-    /// 1.0 only avoids integer division, and 100 makes a percentage.
+    /// A smaller number may be months or days, as in `12 * balance / yearly_spending`.
     fn is_times_typed_amount(&self) -> bool {
-        let is_amount = |factor: &Value| matches!(*factor, Value::Constant(number) if number > 1.0 && number != HUNDRED);
-        self.multipliers.iter().any(is_amount)
+        self.multipliers.iter().any(|factor| match *factor {
+            Value::Constant(number) => number > MOST_DAYS_IN_A_YEAR,
+            _ => false,
+        })
     }
 
     fn is_scaled_down_by(&self, number: f64) -> bool {

@@ -55,6 +55,7 @@ impl Walk {
                 self.test(base.iter().copied().chain(conditions), scope)?;
                 let results = when_then_pairs.iter().map(|(_, then)| then);
                 let value = self.any_of(results.chain(*else_expr), scope)?;
+                // A 0 suits any value, so `THEN 1 ELSE 0` comes out as the constant 1.
                 let is_one_or_zero = value == Value::Constant(1.0);
                 Ok(if is_one_or_zero { TRUTH } else { value })
             }

@@ -11,7 +11,7 @@ use store::{User, passwords};
 
 use crate::page::{Page, html};
 use crate::reply::{changed, go_to};
-use crate::{App, Result, Routes, departures};
+use crate::{App, Error, Result, Routes, departures};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -61,6 +61,12 @@ async fn delete_everything(
 ) -> Result<Response> {
     passwords::verify(&app.store, &user.name, form.password).await?;
     match app.store.user_named(&form.new_owner).await? {
+        Some(successor) if !passwords::is_set(&app.store, successor.id).await? => {
+            return Err(Error::refused(format!(
+                "{} has not chosen a password, so nobody could manage the server. Send them a new link first.",
+                successor.name
+            )));
+        }
         Some(successor) => app.store.hand_over(&user, &successor).await?,
         None => app.store.delete_user(&user).await?,
     }

@@ -98,10 +98,12 @@ impl EarlierChoice {
             Some(json) => serde_json::from_str(&json).map_err(Error::internal)?,
             None => Self::default(),
         };
+        // Saving with any other address would delete the key.
+        let address_of_key = app.agent.models().address_of_key(user.id, provider).await?;
         Ok(Choice {
             provider,
             model: earlier.model,
-            base_url: earlier.base_url,
+            base_url: address_of_key.or(earlier.base_url),
             context_tokens: earlier.context_tokens,
         })
     }

@@ -31,6 +31,14 @@ async fn coming_back_to_a_provider_finds_its_model_address_window_and_key() {
     let shown = fields.map(|(name, _)| (name, value_of(&page, name)));
     assert_eq!(shown, fields);
 
+    // Format 4 remembered only the address that a key was entered for.
+    sqlx::query("DELETE FROM preferences")
+        .execute(site.store.writer())
+        .await
+        .unwrap();
+    let upgraded = owner.page("/settings?provider=compatible").await;
+    assert_eq!(value_of(&upgraded, "base_url"), address);
+
     let without_key = [("provider", "compatible"), ("key", "")];
     owner
         .submit("/settings", &[&without_key[..], &shown].concat())

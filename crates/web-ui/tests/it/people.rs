@@ -129,6 +129,9 @@ async fn the_owner_leaves_only_by_handing_the_server_over() {
         assert_eq!(leave(&owner, nobody_else).await, 422, "{nobody_else}");
     }
     assert_eq!(leave(&ben, "ana").await, 422);
+    let cannot_sign_in = site.store.add_user("invited").await.unwrap();
+    assert_eq!(leave(&owner, "invited").await, 422);
+    site.store.delete_user(&cannot_sign_in).await.unwrap();
 
     assert_eq!(leave(&owner, "ana").await, 204);
     assert_eq!(names(&site).await, ["ana", "ben"]);

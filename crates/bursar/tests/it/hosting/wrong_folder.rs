@@ -103,3 +103,13 @@ async fn the_mcp_configuration_in_settings_works_from_any_folder() {
     let ana = install.session(&server, "ana").await;
     assert!(!ana.page("/settings/access").await.contains("mcp-stdio"));
 }
+
+#[tokio::test]
+async fn mcp_refuses_the_empty_ledger_that_another_command_left() {
+    let install = Install::on(testkit::TestDatabase::sqlite());
+    let home = install.folder().to_str().unwrap().to_owned();
+    let install = install.with("BURSAR_DATA_DIR", "").with("HOME", &home);
+    install.run(&["token"]).await;
+    let refusal = install.refusal(&["mcp"]).await;
+    assert!(refusal.contains("has never been used"), "{refusal}");
+}
