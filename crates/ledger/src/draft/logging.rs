@@ -9,7 +9,7 @@ use crate::ids::TransactionId;
 use crate::invalid;
 use crate::money::Money;
 use crate::rows::{Import, Transaction, TransactionType};
-use crate::text::{filled, tidy};
+use crate::text::{filled, same_name, tidy};
 
 /// Text may be empty.
 #[derive(Clone, Debug)]
@@ -94,6 +94,15 @@ impl Draft {
         let NewTransfer { from, to, .. } = transfer;
         let sent = self.amount_of_side(from, to)?;
         let received = self.amount_of_side(to, from)?;
+        if same_name(&tidy(&from.account), &tidy(&to.account)) {
+            return Err(invalid!("A transfer needs two different accounts."));
+        }
+        if sent.currency == received.currency && sent != received {
+            return Err(invalid!(
+                "Both sides are in {}, so their amounts must be equal. Log a fee as an expense of its own.",
+                sent.currency
+            ));
+        }
         let side = |account: &str, other_account: &str, amount: Money| {
             let other_name = self
                 .catalog()

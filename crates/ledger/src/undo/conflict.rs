@@ -16,6 +16,8 @@ pub(super) async fn conflict(
         && let Some(later) = latest_change_to(ledger, row, change.revision).await?
     {
         message += &format!(" Undo the later change “{}” first.", later.summary);
+    } else if change.is_undo {
+        message += " Make the change anew instead.";
     }
     Ok(Error::Conflict(message))
 }
