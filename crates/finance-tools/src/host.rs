@@ -88,7 +88,12 @@ impl Host for Finance {
     }
 
     async fn attach(&self, context: &ToolContext, file: &File) -> Result<Attached, String> {
-        let _turn = self.reports.heavy_work().turn(context.user.id).await;
+        // Only a statement is read here, which is heavy work.
+        let _turn = if file.is_document() {
+            None
+        } else {
+            Some(self.reports.heavy_work().turn(context.user.id).await)
+        };
         attachments::introduce(&self.ledger, &context.user, file).await
     }
 

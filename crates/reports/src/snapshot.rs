@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use jiff::civil::Date;
 use ledger::{Catalog, CategoryId, Month, RateTable};
 use store::UserId;
+use tokio::sync::Semaphore;
 
 use crate::error::Result;
 use crate::insights::{BudgetMonth, Finding, Forecast, History, MonthReport, Recurring};
@@ -13,6 +14,9 @@ use crate::query::{Query, QueryResult};
 use crate::sandbox::Sandbox;
 use crate::source::Source;
 use crate::user_queue::UserQueue;
+
+/// So few users' queries run at once that together they leave SQLite memory for the store.
+static AT_ONCE: Semaphore = Semaphore::const_new(6);
 
 /// Cheap to clone. Drop it soon: while it lives, the next change costs a rebuild instead of a
 /// patch.
@@ -65,6 +69,7 @@ impl Snapshot {
         work: impl FnOnce(&Self) -> T + Send + 'static,
     ) -> Result<T> {
         let turn = self.queue.turn(self.user).await;
+        let permit = AT_ONCE.acquire().await.expect("it is never closed");
         let snapshot = Self {
             cancelled: Arc::default(),
             ..self.clone()
@@ -72,6 +77,7 @@ impl Snapshot {
         let _cancel = CancelOnDrop(snapshot.cancelled.clone());
         let task = tokio::task::spawn_blocking(move || {
             let _turn = turn;
+            let _permit = permit;
             work(&snapshot)
         });
         Ok(task.await?)

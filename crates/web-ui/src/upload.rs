@@ -1,18 +1,13 @@
 //! Reading a request's body, up to a limit.
 
-use std::time::Duration;
-
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode};
 use axum_extra::headers::{ContentLength, HeaderMapExt};
 use futures::StreamExt;
-use tokio::time::timeout;
 
 use crate::{Error, Result};
 
 const MIB: usize = 1024 * 1024;
-/// An upload that has stalled must not hold up the user's other work for ever.
-const MAX_SILENCE: Duration = Duration::from_secs(60);
 
 /// A body that declares too great a length is refused unread.
 pub async fn read(headers: &HeaderMap, body: Body, max_bytes: usize) -> Result<Vec<u8>> {
@@ -25,10 +20,7 @@ pub async fn read(headers: &HeaderMap, body: Body, max_bytes: usize) -> Result<V
     }
     let mut content = Vec::with_capacity(declared_bytes);
     let mut chunks = body.into_data_stream();
-    while let Some(chunk) = timeout(MAX_SILENCE, chunks.next())
-        .await
-        .map_err(|_| cut_off())?
-    {
+    while let Some(chunk) = chunks.next().await {
         let chunk = chunk.map_err(|_| cut_off())?;
         content.extend_from_slice(&chunk);
         if content.len() > max_bytes {

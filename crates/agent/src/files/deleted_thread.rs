@@ -7,21 +7,29 @@
 use store::{Store, UserId};
 
 use crate::error::Result;
-use crate::files::file::OTHER_TYPE;
+use crate::files::file::{DAY_MS, OTHER_TYPE};
 use crate::host::Host;
 use crate::storage::files;
 
 pub struct ThreadDocuments {
     user: UserId,
     ids: Vec<String>,
+    found_at: i64,
 }
 
 impl ThreadDocuments {
     /// For just before the thread is deleted, since its messages and cards go with it.
     pub async fn find(store: &Store, user: UserId, thread: &str) -> Result<Self> {
         files::mark_approved_in_thread(store, user, thread).await?;
-        let ids = files::attached_in_thread(store, user, thread, OTHER_TYPE).await?;
-        Ok(Self { user, ids })
+        let found_at = store.clock().now_ms();
+        // One that is spared as recent is left to the sweep.
+        let recently = found_at - DAY_MS;
+        let ids = files::attached_in_thread(store, user, thread, OTHER_TYPE, recently).await?;
+        Ok(Self {
+            user,
+            ids,
+            found_at,
+        })
     }
 
     /// For after the thread is deleted.
@@ -37,7 +45,9 @@ impl ThreadDocuments {
             }
         };
         for id in self.ids.iter().filter(|id| !in_use.contains(id)) {
-            files::delete_unless_referred_to(store, self.user, id).await?;
+            if !files::is_referred_to(store, self.user, id).await? {
+                files::delete_unused(store, id, self.found_at + 1).await?;
+            }
         }
         Ok(())
     }

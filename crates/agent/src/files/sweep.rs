@@ -33,7 +33,9 @@ async fn sweep(store: Store, host: Arc<dyn Host>) -> Result<()> {
     // Looking through every chat is slow, so a document is looked for only in its second week.
     let documents = files::last_used_during(&store, OTHER_TYPE, cutoff - week..cutoff).await?;
     for file in not_needed_by_host(&*host, &documents).await {
-        files::delete_unless_referred_to(&store, UserId(file.user_id), &file.id).await?;
+        if !files::is_referred_to(&store, UserId(file.user_id), &file.id).await? {
+            files::delete_unused(&store, &file.id, cutoff).await?;
+        }
     }
     Ok(())
 }

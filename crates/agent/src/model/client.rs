@@ -135,8 +135,8 @@ impl Model {
                 Some(pause) => tokio::time::sleep(pause).await,
                 None => return Err(failure),
             }
-            // The cap may be what the rate limit has no room for.
-            if failure.status == Some(429) {
+            // A last resort: the cap may be what the rate limit has no room for.
+            if failure.status == Some(429) && attempt + 1 == MAX_ATTEMPTS {
                 request = request.max_tokens(self.limits.reserved_tokens as u64);
             }
             attempt += 1;

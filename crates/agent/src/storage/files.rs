@@ -116,16 +116,18 @@ pub async fn delete_unused(store: &Store, id: &str, cutoff: i64) -> Result<()> {
 }
 
 /// The files of the user's messages in this thread, less those of one type. One that was uploaded
-/// again since the thread's last message is left out: it may be about to be sent in another.
+/// again since both the thread's last message and `recently` is left out: it may be about to be sent.
 pub async fn attached_in_thread(
     store: &Store,
     user: UserId,
     thread: &str,
     except_type: &str,
+    recently: i64,
 ) -> Result<Vec<String>> {
     let ids = sqlx::query_scalar(
         "SELECT id FROM files WHERE user_id = $1 AND media_type <> $3 \
-         AND created_at <= (SELECT updated_at FROM threads WHERE id = $2) AND EXISTS ( \
+         AND (created_at < $4 OR created_at <= (SELECT updated_at FROM threads WHERE id = $2)) \
+         AND EXISTS ( \
              SELECT 1 FROM events WHERE thread_id = $2 AND events.user_id = $1 \
              AND body LIKE '{\"user\":%' || files.id || '%' \
          )",
@@ -133,6 +135,7 @@ pub async fn attached_in_thread(
     .bind(user.0)
     .bind(thread)
     .bind(except_type)
+    .bind(recently)
     .fetch_all(store.reader())
     .await?;
     Ok(ids)
@@ -154,22 +157,23 @@ pub async fn mark_approved_in_thread(store: &Store, user: UserId, thread: &str) 
     Ok(())
 }
 
-/// Does nothing if a message has the file, or a card that waits or was ever approved names it.
-pub async fn delete_unless_referred_to(store: &Store, user: UserId, id: &str) -> Result<()> {
-    sqlx::query(
-        "DELETE FROM files WHERE user_id = $1 AND id = $2 \
-         AND NOT EXISTS (SELECT 1 FROM approved_files WHERE file_id = $2) \
-         AND NOT EXISTS ( \
-             SELECT 1 FROM approvals WHERE approvals.user_id = $1 \
-             AND status IN ('pending', 'approved') AND call LIKE '%' || $2 || '%' \
-         ) AND NOT EXISTS ( \
-             SELECT 1 FROM threads JOIN events ON thread_id = threads.id \
-             WHERE threads.user_id = $1 AND body LIKE '{\"user\":%' || $2 || '%' \
+/// Whether a message has the file, or a card that waits or was ever approved names it.
+pub async fn is_referred_to(store: &Store, user: UserId, id: &str) -> Result<bool> {
+    let found: Option<String> = sqlx::query_scalar(
+        "SELECT id FROM files WHERE user_id = $1 AND id = $2 AND ( \
+             EXISTS (SELECT 1 FROM approved_files WHERE file_id = $2) \
+             OR EXISTS ( \
+                 SELECT 1 FROM approvals WHERE approvals.user_id = $1 \
+                 AND status IN ('pending', 'approved') AND call LIKE '%' || $2 || '%' \
+             ) OR EXISTS ( \
+                 SELECT 1 FROM threads JOIN events ON thread_id = threads.id \
+                 WHERE threads.user_id = $1 AND body LIKE '{\"user\":%' || $2 || '%' \
+             ) \
          )",
     )
     .bind(user.0)
     .bind(id)
-    .execute(store.writer())
+    .fetch_optional(store.reader())
     .await?;
-    Ok(())
+    Ok(found.is_some())
 }

@@ -172,3 +172,17 @@ async fn an_image_that_is_being_attached_again_outlives_its_old_thread() {
     assert_eq!(files_after_deleting(&mut app).await, 1);
     assert!(files_after(&app, 8).await.is_empty());
 }
+
+#[tokio::test]
+async fn an_image_goes_with_the_older_of_its_threads_too() {
+    let mut older = App::scripted(vec![says("Seen."); 2]).await;
+    let mut newer = older.clone();
+    newer.new_thread().await;
+    attach(&older, PNG).await;
+    files_after(&older, 2).await;
+    attach(&newer, PNG).await;
+    files_after(&older, 30).await;
+
+    assert_eq!(files_after_deleting(&mut newer).await, 1);
+    assert_eq!(files_after_deleting(&mut older).await, 0);
+}

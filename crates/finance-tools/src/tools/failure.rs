@@ -73,6 +73,7 @@ fn query_error(error: &QueryError) -> ToolError {
              {currency} in Settings."
         ),
         QueryError::TimedOut(_) => "The query took too long and was stopped.".into(),
+        QueryError::TooMuchMemory => "The query needed too much memory and was stopped.".into(),
         QueryError::Cancelled => error.to_string(),
         _ => "The query was refused.".into(),
     };

@@ -12,7 +12,7 @@ use crate::ids::{BudgetId, CategoryId, new_id};
 use crate::invalid;
 use crate::money::Money;
 use crate::rate_table::RateTable;
-use crate::rows::Budget;
+use crate::rows::{Budget, BudgetScope};
 
 pub struct BudgetEdit<'a> {
     /// A name; created if new.
@@ -34,12 +34,11 @@ struct Terms {
 }
 
 impl Terms {
-    /// `None` for a row that ends the budget.
-    fn of(budget: &Budget) -> Option<Self> {
-        (budget.amount > 0).then_some(Self {
+    fn of(budget: &Budget) -> Self {
+        Self {
             amount: budget.money(),
             rollover: budget.rollover,
-        })
+        }
     }
 }
 
@@ -111,19 +110,28 @@ impl Draft {
             amount: Money::new(0, terms.amount.currency),
             rollover: false,
         };
-        let next = self.terms_in(category, month.plus(1)).unwrap_or(no_budget);
-        self.put_budget(category, month, terms.amount, terms.rollover)?;
-        self.put_budget(category, month.plus(1), next.amount, next.rollover)
+        let next = month.plus(1);
+        if self.starting_in(category, next).is_none() {
+            let usual = self.terms_in(category, next).unwrap_or(no_budget);
+            self.put_budget(category, next, usual, BudgetScope::Return)?;
+        }
+        self.put_budget(category, month, terms, BudgetScope::OneMonth)
     }
 
     /// Passes over later one-month amounts, and stops at the next lasting change.
     fn set_from(&mut self, category: CategoryId, first: Month, terms: Terms) -> Result<Span> {
-        let usual = self.usual_terms(category, first);
-        let mut later: Vec<Budget> = self.catalog().budgets_of(category).cloned().collect();
-        later.retain(|budget| Month::of(budget.from_month) > first);
+        let mut later = Vec::new();
+        for budget in self.catalog().budgets_of(category) {
+            if budget.from_month > first.first() {
+                later.push(Budget {
+                    scope: self.scope_of(budget),
+                    ..budget.clone()
+                });
+            }
+        }
         later.sort_by_key(|budget| budget.from_month);
 
-        self.put_budget(category, first, terms.amount, terms.rollover)?;
+        self.put_budget(category, first, terms, BudgetScope::Lasting)?;
         let mut span = Span {
             first,
             last: None,
@@ -131,14 +139,14 @@ impl Draft {
         };
         for budget in later {
             let month = Month::of(budget.from_month);
-            let is_a_return = Terms::of(&budget) == usual;
             let follows_an_exception = span.exceptions.last() == Some(&month.plus(-1));
-            if is_a_return && follows_an_exception {
-                self.put_budget(category, month, terms.amount, terms.rollover)?;
-            } else if is_a_return {
+            if follows_an_exception && budget.scope == BudgetScope::Return {
+                self.put_budget(category, month, terms, BudgetScope::Return)?;
+            } else if budget.scope == BudgetScope::Return {
                 self.remove::<Budget>(budget.id)?;
-            } else if self.has_one_month_amount(category, month) {
+            } else if budget.scope == BudgetScope::OneMonth {
                 span.exceptions.push(month);
+                self.put(budget)?;
             } else {
                 span.last = Some(month.plus(-1));
                 break;
@@ -147,33 +155,32 @@ impl Draft {
         Ok(span)
     }
 
-    /// What would hold in `month` if it had no one-month amount.
-    fn usual_terms(&self, category: CategoryId, month: Month) -> Option<Terms> {
-        let is_past = month < Month::of(self.today());
-        let mut usual_month = month;
-        while self.has_one_month_amount(category, usual_month) {
-            // What follows a past month may be a newer decision, so look at what came before it.
-            let neighbor = usual_month.plus(if is_past { -1 } else { 1 });
-            if is_past && self.terms_in(category, neighbor).is_none() {
-                break;
-            }
-            usual_month = neighbor;
-        }
-        self.terms_in(category, usual_month)
-    }
-
-    fn has_one_month_amount(&self, category: CategoryId, month: Month) -> bool {
-        let starts_in = |month: Month| {
-            let mut budgets = self.catalog().budgets_of(category);
-            budgets.any(|budget| budget.from_month == month.first())
+    /// Rows from format 4, and those of a merge, all say that they last. Among them, a month that
+    /// lies between two equal budgets is taken for a one-month amount.
+    fn scope_of(&self, budget: &Budget) -> BudgetScope {
+        let category = budget.category_id;
+        let is_lone_month = |month: Month| {
+            self.starting_in(category, month).is_some()
+                && self.starting_in(category, month.plus(1)).is_some()
+                && self.terms_in(category, month.plus(-1)) == self.terms_in(category, month.plus(1))
         };
-        starts_in(month) && starts_in(month.plus(1))
+        let month = Month::of(budget.from_month);
+        match budget.scope {
+            BudgetScope::Lasting if is_lone_month(month) => BudgetScope::OneMonth,
+            BudgetScope::Lasting if is_lone_month(month.plus(-1)) => BudgetScope::Return,
+            scope => scope,
+        }
     }
 
+    fn starting_in(&self, category: CategoryId, month: Month) -> Option<&Budget> {
+        let mut budgets = self.catalog().budgets_of(category);
+        budgets.find(|budget| budget.from_month == month.first())
+    }
+
+    /// `None` if there is no budget, or it has been ended.
     fn terms_in(&self, category: CategoryId, month: Month) -> Option<Terms> {
-        self.catalog()
-            .budget_in(category, month)
-            .and_then(Terms::of)
+        let budget = self.catalog().budget_in(category, month)?;
+        (budget.amount > 0).then(|| Terms::of(budget))
     }
 
     /// Makes each month's budget of `into` the sum of both categories'.
@@ -201,9 +208,13 @@ impl Draft {
             match before.budget_in(into, month) {
                 Some(own) if own.amount > 0 => {
                     let sum = self.sum_of_budgets(own, added, month).await?;
-                    self.put_budget(into, month, sum, own.rollover)?;
+                    let terms = Terms {
+                        amount: sum,
+                        rollover: own.rollover,
+                    };
+                    self.put_budget(into, month, terms, BudgetScope::Lasting)?;
                 }
-                _ => self.put_budget(into, month, added.money(), added.rollover)?,
+                _ => self.put_budget(into, month, Terms::of(added), BudgetScope::Lasting)?,
             }
         }
         Ok(())
@@ -239,22 +250,18 @@ impl Draft {
         &mut self,
         category_id: CategoryId,
         month: Month,
-        amount: Money,
-        rollover: bool,
+        terms: Terms,
+        scope: BudgetScope,
     ) -> Result<()> {
-        let from_month = month.first();
-        let existing = self
-            .catalog()
-            .budgets_of(category_id)
-            .find(|budget| budget.from_month == from_month);
-        let id = existing.map_or_else(new_id, |budget| budget.id);
+        let existing = self.starting_in(category_id, month);
         self.put(Budget {
-            id,
+            id: existing.map_or_else(new_id, |budget| budget.id),
             category_id,
-            from_month,
-            amount: amount.minor,
-            currency: amount.currency,
-            rollover,
+            from_month: month.first(),
+            amount: terms.amount.minor,
+            currency: terms.amount.currency,
+            rollover: terms.rollover,
+            scope,
         })
     }
 }

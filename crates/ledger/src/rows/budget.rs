@@ -1,7 +1,12 @@
 //! Monthly budgets.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use sqlx::any::AnyRow;
+use store::Cell;
+use strum::{AsRefStr, EnumString};
 
+use super::column::{Column, parsed};
 use super::row::{Row, row};
 use crate::calendar::check_date;
 use crate::error::Result;
@@ -21,6 +26,32 @@ row! {
         /// The home currency when it was set.
         pub currency: Currency,
         pub rollover: bool,
+        #[serde(default)]
+        pub scope: BudgetScope,
+    }
+}
+
+/// What the user meant by a row, which decides what a change to an earlier month does to it.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, AsRefStr, EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum BudgetScope {
+    #[default]
+    Lasting,
+    OneMonth,
+    /// Goes back to the usual amount after a one-month amount.
+    Return,
+}
+
+impl Column for BudgetScope {
+    fn cell(&self) -> Cell<'_> {
+        self.as_ref().into()
+    }
+
+    fn read(row: &AnyRow, index: usize) -> sqlx::Result<Self> {
+        parsed(row, index)
     }
 }
 

@@ -13,7 +13,7 @@ mod settings;
 mod transaction;
 
 pub use account::{Account, AccountKind};
-pub use budget::Budget;
+pub use budget::{Budget, BudgetScope};
 pub use category::Category;
 pub use import::{Answers, Day, Import, ImportContents, ImportedLine, ImportedPart, NEAR_DAYS};
 pub use rate::{Rate, RateSource};

@@ -87,3 +87,26 @@ async fn a_change_stops_at_the_next_lasting_one_and_says_so() {
     let (amounts, _) = after(&[From(1, "10"), From(2, "12"), From(3, "13"), From(1, "11")]).await;
     assert_eq!(amounts, [11, 12, 13, 13, 13, 13, 13]);
 }
+
+#[tokio::test]
+async fn correcting_this_month_keeps_next_months_lasting_change() {
+    let cases: [&[Set]; 3] = [
+        &[From(1, "10"), From(4, "30"), From(3, "20"), From(3, "21")],
+        &[From(1, "10"), From(3, "12"), From(4, "30"), From(3, "21")],
+        &[From(1, "10"), Only(3, "15"), From(4, "30"), From(3, "21")],
+    ];
+    for edits in cases {
+        assert_eq!(
+            after(edits).await.0,
+            [10, 10, 21, 30, 30, 30, 30],
+            "{edits:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_month_between_equal_budgets_counts_as_a_one_month_amount() {
+    // The rows that format 4 stored for an amount in May alone.
+    let edits = [From(1, "10"), From(5, "15"), From(6, "10"), From(3, "20")];
+    assert_eq!(after(&edits).await.0, [10, 10, 20, 20, 15, 20, 20]);
+}

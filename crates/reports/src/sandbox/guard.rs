@@ -45,10 +45,10 @@ impl<'a> Guard<'a> {
         let while_compiling = watch.clone();
         connection.progress_handler(
             STEPS_BETWEEN_CHECKS,
-            Some(move || while_running.must_stop()),
+            Some(move || while_running.check_for_stop()),
         )?;
         connection.authorizer(Some(move |context: AuthContext| {
-            if !while_compiling.must_stop() && is_allowed(&context, &record) {
+            if !while_compiling.check_for_stop() && is_allowed(&context, &record) {
                 Authorization::Allow
             } else {
                 Authorization::Deny

@@ -62,7 +62,7 @@ pub(super) fn check(call: &Context, watch: &Watch) -> Result<()> {
             "The query searches a very long text for a long pattern. Shorten one of them.".into(),
         ));
     }
-    if steps >= MIN_WATCHED_STEPS && watch.must_stop() {
+    if steps >= MIN_WATCHED_STEPS && watch.check_for_stop() {
         return Err(Error::UserFunctionError("stopped".into()));
     }
     Ok(())

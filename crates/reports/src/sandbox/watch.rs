@@ -42,7 +42,7 @@ impl Watch {
     }
 
     /// Call it on the query's own thread.
-    pub fn must_stop(&self) -> bool {
+    pub fn check_for_stop(&self) -> bool {
         let mut running = self.running();
         let Some(running) = running.as_mut() else {
             return false;

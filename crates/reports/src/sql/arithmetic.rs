@@ -7,7 +7,8 @@ use super::value::Value;
 use crate::unit::{Denomination, Unit};
 
 const HUNDRED: f64 = 100.0;
-const MOST_DAYS_IN_A_YEAR: f64 = 366.0;
+/// They turn one period into another, as in `12 * balance / yearly_spending`.
+const CALENDAR_NUMBERS: [f64; 10] = [3.0, 4.0, 7.0, 12.0, 26.0, 30.0, 31.0, 52.0, 365.0, 365.25];
 
 #[derive(Default)]
 pub(super) struct Product {
@@ -117,10 +118,11 @@ impl Product {
         }
     }
 
-    /// A smaller number may be months or days, as in `12 * balance / yearly_spending`.
     fn is_times_typed_amount(&self) -> bool {
         self.multipliers.iter().any(|factor| match *factor {
-            Value::Constant(number) => number > MOST_DAYS_IN_A_YEAR,
+            Value::Constant(number) => {
+                number > 1.0 && number != HUNDRED && !CALENDAR_NUMBERS.contains(&number)
+            }
             _ => false,
         })
     }

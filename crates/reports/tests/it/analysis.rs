@@ -31,7 +31,7 @@ fn an_expression_has_the_same_unit_under_any_alias() {
         ("amount * 1.0 / 100", Unit::Misscaled),
         ("12 * amount / SUM(amount) OVER ()", Unit::Ratio),
         ("ROUND(SUM(amount) * 100 / 12) / 100", MONEY),
-        ("2000 * amount / SUM(amount) OVER ()", MONEY),
+        ("300 * amount / SUM(amount) OVER ()", MONEY),
         ("(SUM(amount) / 500 - 1) * 100", Unit::Percentage),
         ("ROUND(SUM(amount) / 500, 2) * 100", Unit::Percentage),
         ("CASE WHEN amount > 100 THEN 1 ELSE 0 END", Unit::Count),

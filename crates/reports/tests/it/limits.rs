@@ -120,9 +120,10 @@ async fn a_query_that_would_explode_while_compiling_is_refused() {
 async fn a_query_that_fills_memory_is_stopped_and_harms_nothing_else() {
     let books = savings_of_1000().await;
     let guest = books.ledger().store().add_user("guest").await.unwrap();
+    // About 600 MB each: past a query's bound, but far below that of SQLite as a whole.
     for hoard in [
-        "SELECT i || hex(zeroblob(50000)) AS text FROM n ORDER BY text",
-        "SELECT COUNT(DISTINCT i || hex(zeroblob(50000))) FROM n",
+        "SELECT i || hex(zeroblob(50000)) AS text FROM (SELECT i FROM n LIMIT 6000) ORDER BY text",
+        "SELECT COUNT(DISTINCT i || hex(zeroblob(50000))) FROM (SELECT i FROM n LIMIT 6000)",
     ] {
         let meanwhile = async {
             for _ in 0..20 {

@@ -49,7 +49,9 @@ fn takes_over(later: &[&Charge], plan: &Plan) -> bool {
         cadence: plan.cadence,
         charges: later.to_vec(),
     };
-    let keeps_the_cadence = later.len() == 1 || successor.is_convincing();
+    // A longer cadence would take any one purchase, a year later, for the plan.
+    let may_be_first_charge = later.len() == 1 && plan.cadence.per_year >= 12;
+    let keeps_the_cadence = may_be_first_charge || successor.is_convincing();
     // Two yearly charges are too little evidence to build on.
     let is_established = plan.charges.len() >= CHARGES_BEFORE && plan.is_steady();
     is_established && is_comparable && starts_soon && keeps_the_cadence && successor.is_steady()
