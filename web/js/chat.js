@@ -46,8 +46,13 @@ function follow() {
   const { thread } = find("#turns", HTMLElement).dataset;
   if (!thread) return;
   const from = document.querySelector(".turn:last-child")?.getAttribute("data-index") ?? 0;
+  // The stream ends by drawing the list of chats, which must stay as long and as filtered.
+  const listed = new URLSearchParams({
+    q: find("#find-chats", HTMLInputElement).value,
+    pages: find("#threads", HTMLElement).dataset.pages ?? "1",
+  });
   stream?.close();
-  const source = new EventSource(`/chat/${thread}/live?from=${from}`);
+  const source = new EventSource(`/chat/${thread}/live?from=${from}&${listed}`);
   stream = source;
   source.addEventListener("turn", ({ data }) => merge(data));
   source.addEventListener("draft", ({ data }) => {
@@ -73,6 +78,8 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden) follow();
 });
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
-  if (ctx.select === "#app" && isRunning()) follow();
+  const isPageRedrawn = ctx.select === "#app";
+  const isListChanged = ctx.sourceElement.matches("#find-chats, #older-chats");
+  if ((isPageRedrawn || isListChanged) && isRunning()) follow();
 });
 if (isRunning()) follow();

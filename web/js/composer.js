@@ -26,67 +26,103 @@ function newMessageId() {
   return crypto.getRandomValues(new Uint32Array(3)).join("-");
 }
 
-/** @type {Draft<{ id: string, text: string, files: { id: string, name: string }[] }>} */
-const draft = new Draft(draftAddress(), { id: newMessageId(), text: box.defaultValue, files: [] });
-/** The draft as it was when it was last sent. */
-let sent = draft.value;
+/**
+ * @typedef {{ text: string, files: { id: string, name: string }[] }} Message
+ * @typedef {Message & { id: string, unconfirmed?: Message }} MessageDraft `unconfirmed` was sent,
+ * and no response has said whether the server has it.
+ */
+
+/**
+ * @param {Message} message
+ * @returns {MessageDraft}
+ */
+function newDraft(message) {
+  return { ...message, id: newMessageId() };
+}
+
+// `/?ask=…` fills the box in. It has a draft of its own, so as not to replace the one of `/`.
+const suggestedText = box.defaultValue;
+const draftKey = location.pathname + suggestedText;
+const draft = new Draft(draftKey, newDraft({ text: "", files: [] }));
 /** For the buttons that send a message of their own. */
 let buttonMessageId = newMessageId();
-
-/** A link that fills the box in must not replace what was typed in a new chat, nor lose to it. */
-function draftAddress() {
-  return location.pathname + box.defaultValue;
-}
 
 function chips() {
   return [...attached.querySelectorAll("span")];
 }
 
-function keepDraft() {
+/** @returns {Message} */
+function messageInBox() {
   const files = [];
   for (const { dataset } of chips()) {
     if (dataset.id && dataset.name) files.push({ id: dataset.id, name: dataset.name });
   }
+  return { text: box.value, files };
+}
+
+/** @param {Message} message */
+function isBlank({ text, files }) {
+  return text.trim() === "" && files.length === 0;
+}
+
+function keepDraft() {
+  const message = messageInBox();
   // Whoever starts afresh may mean to say the same thing again.
-  const isBlank = box.value === "" && files.length === 0;
-  draft.keep({ id: isBlank ? newMessageId() : draft.value.id, text: box.value, files });
+  draft.keep(isBlank(message) ? newDraft(message) : { ...draft.value, ...message });
+}
+
+/** The server knows a repeat only if it is exact, so what was added since waits for its turn. */
+function messageToSend() {
+  const message = messageInBox();
+  const { unconfirmed } = draft.value;
+  if (!unconfirmed) return message;
+  const attachedIds = message.files.map((file) => file.id);
+  const hasItsText = message.text.startsWith(unconfirmed.text);
+  const hasItsFiles = unconfirmed.files.every((file) => attachedIds.includes(file.id));
+  return hasItsText && hasItsFiles ? unconfirmed : message;
 }
 
 form.addEventListener("htmx:config:request", (event) => {
   if (event.target !== form || event.defaultPrevented) return;
   keepDraft();
-  const { id, text, files } = draft.value;
-  const isUploading = files.length < chips().length;
-  const hasContent = text.trim() !== "" || files.length > 0;
+  const message = messageToSend();
+  const isUploading = chips().some((chip) => !chip.dataset.id);
   if (isUploading) showProblem("A file is still uploading. Send the message when it is done.");
-  if (isUploading || isRunning() || !hasContent) {
+  if (isUploading || isRunning() || isBlank(message)) {
     event.preventDefault();
     return;
   }
   const { body } = event.detail.ctx.request;
-  body.set("id", id);
-  body.set("files", files.map((file) => file.id).join(" "));
+  body.set("id", draft.value.id);
+  body.set("text", message.text);
+  body.set("files", message.files.map((file) => file.id).join(" "));
 });
 
 form.addEventListener("htmx:before:request", ({ target }) => {
-  if (target === form) sent = draft.value;
+  if (target === form) draft.keep({ ...draft.value, unconfirmed: messageToSend() });
 });
 
 /** A message stays in the box until the server has it, and by then more may have been added. */
 function removeWhatWasSent() {
+  const sent = draft.value.unconfirmed;
+  // The box was emptied meanwhile.
+  if (!sent) return;
   if (box.value.startsWith(sent.text)) box.setRangeText("", 0, sent.text.length);
   for (const chip of chips()) {
     if (sent.files.some((file) => file.id === chip.dataset.id)) chip.remove();
   }
-  draft.keep({ ...draft.value, id: newMessageId() });
-  keepDraft();
+  draft.keep(newDraft(messageInBox()));
   fitBoxToText();
 }
 
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  const { status } = ctx.response;
   const isFromBox = ctx.sourceElement === form;
   const isFromButton = ctx.sourceElement.matches("[data-say]");
-  if (ctx.response.status >= 400 || !(isFromBox || isFromButton)) return;
+  // A 5xx may come from a proxy, after the server took the message.
+  const isRefused = status >= 400 && status < 500;
+  if (isFromBox && isRefused) draft.keep({ ...draft.value, unconfirmed: undefined });
+  if (status >= 400 || !(isFromBox || isFromButton)) return;
   if (isFromBox) removeWhatWasSent();
   else buttonMessageId = newMessageId();
   draft.followRedirect(ctx);
@@ -211,8 +247,10 @@ box.addEventListener("keydown", (event) => {
 });
 
 // A quick typist may have begun before this script had loaded.
-const typedAlready = box.value === box.defaultValue ? "" : box.value.replace(box.defaultValue, "");
-box.value = draft.value.text + typedAlready;
+const typedAlready = box.value.replace(suggestedText, "");
+const startingText = isBlank(draft.value) ? suggestedText : draft.value.text;
+box.value = startingText + typedAlready;
+box.selectionStart = box.value.length;
 for (const file of draft.value.files) markStored(addChip(file.name), file);
 keepDraft();
 fitBoxToText();

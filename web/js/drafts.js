@@ -1,6 +1,6 @@
 // @ts-check
 // Text that is typed but not yet sent or saved. It is kept in this tab only, where it outlasts a
-// reload or an expired session, but not signing out or another user signing in.
+// reload or an expired session, but not signing out or another user signing in, in any tab.
 
 const OWNER_KEY = "user";
 
@@ -70,12 +70,27 @@ export class Draft {
 }
 
 const user = document.querySelector("[data-user]")?.getAttribute("data-user");
-if (user && user !== storage.get(OWNER_KEY)) {
-  storage.clear();
+/** Tells the other tabs who is signed in: a user's id, or `null` after signing out. */
+const otherTabs = new BroadcastChannel("signed-in");
+
+if (user) {
+  if (user !== storage.get(OWNER_KEY)) storage.clear();
   storage.set(OWNER_KEY, user);
+  otherTabs.postMessage(user);
 }
 
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const hasSignedOut = ctx.hx?.redirect === "/sign-in";
-  if (hasSignedOut) storage.clear();
+  if (!hasSignedOut) return;
+  storage.clear();
+  otherTabs.postMessage(null);
+});
+
+otherTabs.addEventListener("message", ({ data: signedIn }) => {
+  // The sign-in page has no user, but may hold the drafts of a session that expired.
+  const owner = user ?? storage.get(OWNER_KEY);
+  if (signedIn === owner) return;
+  storage.clear();
+  // The page still shows the last user's text, and would keep the next one's as theirs.
+  if (user) location.reload();
 });

@@ -92,6 +92,14 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   draft.followRedirect(ctx);
 });
 
+/** Typing may have begun before this script had loaded. It never replaces a kept draft. */
+function keepEarlyTyping() {
+  const editor = findEditor();
+  if (!editor || Object.hasOwn(draft.value, editor.path)) return;
+  remember(editor.path, editor.box.value, editor.box.defaultValue);
+}
+
 // The check that follows each pause in typing ends in a swap too.
 document.addEventListener("htmx:after:swap", showDraft);
+keepEarlyTyping();
 showDraft();

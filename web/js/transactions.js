@@ -20,12 +20,46 @@ function focus(element) {
  */
 let wantedField = null;
 
+/**
+ * The row that is being edited, if it is in the list.
+ * @param {Element} editor
+ */
+function rowOf(editor) {
+  return document.getElementById(editor.getAttribute("data-row") ?? "");
+}
+
+/** @param {Element} editor */
+function takeOut(editor) {
+  editor.closest("#set-aside")?.remove();
+  editor.remove();
+}
+
+/**
+ * Puts the editor under its row, or above the list if the row has left it.
+ * @param {Element} editor
+ */
+function putBack(editor) {
+  const row = rowOf(editor);
+  if (row) {
+    row.after(editor);
+    return;
+  }
+  const panel = document.createElement("div");
+  panel.id = "set-aside";
+  panel.className = "panel listing";
+  const table = panel.appendChild(document.createElement("table"));
+  table.className = "ledger";
+  table.createTBody().append(editor);
+  document.querySelector("#results, .empty")?.before(panel);
+}
+
 /** Closes the editor, and gives the button that opened it. */
 function closeEditor() {
   const editor = document.querySelector(".editor");
-  const opener = editor?.previousElementSibling?.querySelector(".plain");
+  if (!editor) return null;
+  const opener = rowOf(editor)?.querySelector(".plain");
   opener?.setAttribute("aria-expanded", "false");
-  editor?.remove();
+  takeOut(editor);
   return opener;
 }
 
@@ -51,20 +85,21 @@ document.addEventListener("htmx:config:request", async (event) => {
   if (!form || !saveAddress || !sourceElement.matches("[data-saves-first]")) return;
   event.preventDefault();
   await htmx.ajax("POST", saveAddress, { source: form, event: sourceEvent });
-  const wasRefused = form.isConnected;
-  if (wasRefused) return;
+  // A save closes the editor. One that is still open was refused, and shows why.
+  if (form.isConnected) return;
   htmx.ajax(request.method, request.action, { source: "#dialog" });
 });
 
 // The server draws the list without the editor, so an unsaved one is lifted out and put back.
 document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
   const editor = unsavedEditor();
-  const row = editor?.previousElementSibling;
-  const redrawsList = ctx.select !== undefined && ctx.response.status < 300;
-  if (!editor || !row || !redrawsList) return;
-  editor.remove();
-  const putBack = () => document.getElementById(row.id)?.after(editor);
-  document.addEventListener("htmx:after:swap", putBack, { once: true, capture: true });
+  // Only the filters and a redraw select a part of a page, and both parts hold the list.
+  const isForList = ctx.select !== undefined;
+  const hasSucceeded = ctx.response.status < 300;
+  if (!editor || !isForList || !hasSucceeded) return;
+  takeOut(editor);
+  const once = { once: true, capture: true };
+  document.addEventListener("htmx:after:swap", () => putBack(editor), once);
 });
 
 document.addEventListener("htmx:before:request", (event) => {

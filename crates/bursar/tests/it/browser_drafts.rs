@@ -64,6 +64,73 @@ async fn a_message_whose_response_is_cut_off_is_stored_once_when_sent_again() {
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
+async fn text_added_to_a_message_whose_response_is_cut_off_waits_for_its_turn() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.hold_responses().await;
+    browser.fill("#message", "Hello\nAnd then").await;
+    browser.lose_responses().await;
+    browser.sees(".toast.problem", "cannot be reached").await;
+    browser.client.refresh().await.unwrap();
+    browser.sees_value("#message", "HelloAnd then").await;
+    browser.type_into("#message", "\n").await;
+    browser.sees(".typed", "Hello").await;
+    browser.sees_value("#message", "And then").await;
+    assert_eq!(browser.texts(".typed").await, ["Hello"]);
+    assert_eq!(browser.texts("#threads a").await, ["Hello"]);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_link_fills_in_a_box_that_was_emptied_before() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    let backspace = "\u{e003}";
+    browser.visit("/?ask=a").await;
+    browser.type_into("#message", backspace).await;
+    browser.sees_value("#message", "").await;
+    browser.visit("/?ask=a").await;
+    browser.sees_value("#message", "a").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn signing_out_or_another_user_signing_in_clears_the_other_tabs() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    install.run(&["user", "add", "guest"]).await;
+    install.session(&server, "guest").await;
+    let client = &browser.client;
+    let home = client.current_url().await.unwrap();
+    let first = client.window().await.unwrap();
+    let second = client.new_window(true).await.unwrap().handle;
+    let storage = "return JSON.stringify(sessionStorage)";
+
+    browser.fill("#message", "My secret").await;
+    client.delete_all_cookies().await.unwrap();
+    client.switch_to_window(second.clone()).await.unwrap();
+    client.goto(home.as_str()).await.unwrap();
+    sign_in(&browser, "guest").await;
+    client.switch_to_window(first.clone()).await.unwrap();
+    browser.sees_value("#message", "").await;
+    let stored = browser.script(storage).await;
+    assert!(!stored.to_string().contains("My secret"));
+
+    browser.fill("#message", "Their secret").await;
+    client.switch_to_window(second).await.unwrap();
+    browser.look(1280, "light").await;
+    browser.press("Sign out").await;
+    browser.find(".gate").await;
+    client.switch_to_window(first).await.unwrap();
+    browser.find(".gate").await;
+    assert_eq!(browser.script(storage).await, "{}");
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
 async fn a_draft_outlasts_a_reload_and_a_session_but_never_reaches_the_next_user() {
     let install = Install::new().await;
     let server = install.serve().await;
@@ -206,6 +273,55 @@ async fn an_unsaved_edit_outlasts_a_click_on_another_row_and_another_change() {
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
+async fn an_unsaved_edit_outlasts_a_search_that_hides_its_row() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = open_editor(&install, &server).await;
+    browser.fill(".editor [name=note]", "paint").await;
+    browser.fill("#search", "nothing").await;
+    browser.sees(".empty", "Nothing matches").await;
+    browser.sees_value(".editor [name=note]", "paint").await;
+    browser.fill("#search", "tarn").await;
+    browser.find("tr + .editor").await;
+    browser.fill("#search", "quillon").await;
+    browser.sees(".plain", "Quillon").await;
+    browser.find("#set-aside .editor").await;
+    browser.screenshot("set-aside").await;
+    browser.press("Save").await;
+    browser.sees_count(".editor, #set-aside", 0).await;
+    assert_eq!(install.rows(NEWEST).await[0][1], "paint");
+    browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn unlink_succeeds_when_the_amount_typed_has_parted_the_sides() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    for (account, amount) in [("Main", -50), ("Savings", 50)] {
+        let statement = format!("Date,Payee,Amount\n2026-03-14,Transfer to savings,{amount}\n");
+        install.write("bank.csv", &statement);
+        let sign = "--positive-is=income";
+        let import = ["import", "bank.csv", "--account", account, sign];
+        install.run(&import).await;
+    }
+    browser.visit("/transactions").await;
+    browser.click(".ledger .plain").await;
+    browser.fill(".editor [name=amount]", "40").await;
+    let record_unlinking = "document.addEventListener('htmx:after:request', ({ detail }) => {
+        const { request, response } = detail.ctx;
+        if (request.method === 'DELETE') document.documentElement.dataset.status = response.status;
+    })";
+    browser.script(record_unlinking).await;
+    browser.press("Unlink").await;
+    browser.find("[data-status='204']").await;
+    browser.sees(".ledger .number", "40.00").await;
+    browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
 async fn unsaved_text_in_a_skill_outlasts_the_switch_and_another_file_and_a_save_is_undone() {
     let saved = "---\nname: brief\ndescription: Use for reports.\n---\nOne sentence.";
     let edited = format!("{saved} Or two.");
@@ -241,6 +357,17 @@ async fn unsaved_text_in_a_skill_outlasts_the_switch_and_another_file_and_a_save
     browser.press("Discard unsaved text").await;
     browser.sees_value("#source", "").await;
     browser.sees_count("#unsaved-files a", 0).await;
+
+    browser.visit("/skills/brief").await;
+    let renamed = saved.replace("brief", "terse");
+    browser.fill("#source", &renamed).await;
+    browser.press("Save").await;
+    browser.sees("h1", "terse").await;
+    browser.find("[value=always-on][selected]").await;
+    browser.visit("/skills/brief").await;
+    browser.find("[value=off][selected]").await;
+    browser.sees_value("#source", saved).await;
+    browser.sees("button", "Restore the previous version").await;
     browser.assert_no_errors().await;
 }
 
@@ -263,5 +390,15 @@ async fn a_draft_stays_while_older_chats_are_listed() {
     browser.press("Show older chats").await;
     browser.sees_count("#threads a", 61).await;
     browser.sees_value("#message", "Half a thought").await;
+
+    browser.click("#threads a").await;
+    browser.find(".turn").await;
+    browser.press("Show older chats").await;
+    browser.sees_count("#threads a", 61).await;
+    let mark_list = "document.querySelector('#threads').dataset.old = ''";
+    browser.script(mark_list).await;
+    browser.say("Goodbye").await;
+    browser.sees_count("#threads[data-old]", 0).await;
+    browser.sees_count("#threads a", 61).await;
     browser.assert_no_errors().await;
 }

@@ -81,3 +81,25 @@ async fn a_picture_that_only_the_browser_reads_is_converted_and_an_unreadable_he
     browser.sees_count("#attached .chip", 1).await;
     browser.screenshot("heic").await;
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_pdf_is_never_opened_and_a_photo_goes_whole_if_the_canvas_is_tampered_with() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.script(ATTACH).await;
+
+    let open_anything = "window.realOpen = createImageBitmap;
+        window.createImageBitmap = () => realOpen(new ImageData(1, 1));
+        attach('bill.pdf', '%PDF-1.4')";
+    browser.script(open_anything).await;
+    browser.sees(".chip[data-id]", "bill.pdf").await;
+
+    let taken_bytes = browser.script(TAKE_PHOTO).await;
+    let blank_the_canvas = "window.createImageBitmap = realOpen;
+        OffscreenCanvasRenderingContext2D.prototype.getImageData = () => new ImageData(1, 1);
+        attach('IMG_1.JPEG', photo)";
+    browser.script(blank_the_canvas).await;
+    assert_eq!(stored(&browser, 2).await["bytes"], taken_bytes);
+}

@@ -13,7 +13,7 @@ use store::User;
 
 use super::markdown;
 use super::turn::Turn;
-use super::view::{ThreadList, ThreadState};
+use super::view::{Search, ThreadList, ThreadState};
 use crate::reply::event_stream;
 use crate::{App, Result, Routes};
 
@@ -33,9 +33,10 @@ async fn follow(
     Extension(user): Extension<User>,
     Path(id): Path<String>,
     Query(shown): Query<Shown>,
+    Query(listed): Query<Search>,
 ) -> Result<Response> {
     let log = app.agent.thread(user.id, &id).await?.log;
-    let frames = frames(app, user, id, log, shown.from);
+    let frames = frames(app, user, id, log, shown.from, listed);
     // After an error the stream just closes, and the browser connects again.
     Ok(event_stream(frames.filter_map(async |frame| frame.ok())))
 }
@@ -50,11 +51,11 @@ struct Rest {
 }
 
 impl Rest {
-    async fn load(app: &App, user: &User, id: &str, log: &Log) -> Result<Self> {
+    async fn load(app: &App, user: &User, id: &str, log: &Log, listed: Search) -> Result<Self> {
         let catalog = app.agent.skills().sync(user.id).await;
         Ok(Self {
             state: ThreadState::new(&catalog, id, log),
-            threads: ThreadList::latest(app, user, id).await?,
+            threads: ThreadList::load(app, user, listed.in_thread(id)).await?,
             pending: app.agent.pending_approval_count(user.id).await?,
         })
     }
@@ -67,6 +68,7 @@ fn frames(
     id: String,
     mut log: Log,
     mut from: usize,
+    listed: Search,
 ) -> impl Stream<Item = Result<sse::Event>> {
     try_stream! {
         let end_of_log = Cursor::at(log.events().len());
@@ -98,7 +100,7 @@ fn frames(
                 }
             }
         }
-        let rest = Rest::load(&app, &user, &id, &log).await?;
+        let rest = Rest::load(&app, &user, &id, &log, listed).await?;
         yield frame("end", &rest.render()?);
     }
 }

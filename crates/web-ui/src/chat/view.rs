@@ -103,7 +103,7 @@ impl ChatPage {
             ask: options.ask,
             model: app.agent.models().selection(user.id).await?,
             state: ThreadState::new(&catalog, id, log),
-            threads: ThreadList::latest(app, user, id).await?,
+            threads: ThreadList::load(app, user, Search::default().in_thread(id)).await?,
             catalog,
             turns,
             page,
@@ -145,6 +145,7 @@ pub struct ThreadList {
     threads: Vec<ThreadSummary>,
     current: String,
     is_search: bool,
+    pages: usize,
     /// How many pages to ask for to see older ones.
     older: Option<usize>,
 }
@@ -152,23 +153,24 @@ pub struct ThreadList {
 /// Which threads to list.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Search {
+pub struct Search {
     q: String,
     /// The thread that is open.
     current: String,
     pages: u16,
 }
 
-impl ThreadList {
-    pub async fn latest(app: &App, user: &User, current: &str) -> Result<Self> {
-        let everything = Search {
-            current: current.to_owned(),
-            ..Search::default()
-        };
-        Self::load(app, user, everything).await
+impl Search {
+    pub fn in_thread(self, id: &str) -> Self {
+        Self {
+            current: id.to_owned(),
+            ..self
+        }
     }
+}
 
-    async fn load(app: &App, user: &User, search: Search) -> Result<Self> {
+impl ThreadList {
+    pub async fn load(app: &App, user: &User, search: Search) -> Result<Self> {
         let pages = usize::from(search.pages).max(1);
         let shown = pages * THREADS_PER_PAGE;
         let mut threads = app.agent.threads(user.id, &search.q, shown + 1).await?;
@@ -178,6 +180,7 @@ impl ThreadList {
             threads,
             current: search.current,
             is_search: !search.q.trim().is_empty(),
+            pages,
             older: has_older.then_some(pages + 1),
         })
     }

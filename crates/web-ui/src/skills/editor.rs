@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use agent::Agent;
+use agent::skills::Switch;
 use askama::Template;
 use axum::extract::State;
 use axum::response::{Html, Response};
@@ -206,11 +207,12 @@ async fn save(
     Ok(go_to(&format!("/skills/{}", encoded(&skill.name))))
 }
 
-/// The skill is saved under both names by now. The new one takes over the switch.
+/// The skill is saved under both names by now. The new one takes over the switch, and the old one
+/// is only switched off, since deleting it could not be undone.
 async fn finish_renaming(app: &App, user: &User, old_name: &str, new_name: &str) -> Result<()> {
     let skills = app.agent.skills();
     let switch = skills.sync(user.id).await.switch(old_name);
     skills.set_switch(user.id, new_name, switch).await?;
-    skills.delete(user.id, old_name).await?;
+    skills.set_switch(user.id, old_name, Switch::Off).await?;
     Ok(())
 }

@@ -13,6 +13,7 @@ use store::User;
 
 use super::wording::{named, signed};
 use crate::page::{Page, html};
+use crate::reply::refresh;
 use crate::rows::stored;
 use crate::save::save_as;
 use crate::{App, Result, Routes};
@@ -96,6 +97,10 @@ async fn unlink(
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
     let row: Transaction = stored(&app, user.id, id).await?;
+    // The editor saves first, and a new amount parts the two sides by itself.
+    if row.counterpart_id.is_none() {
+        return Ok(refresh());
+    }
     let summary = format!("Unlink {}", named(&row, draft.locale()));
     draft.unlink(id).await?;
     save_as(&app, &user, draft, summary).await
