@@ -94,14 +94,41 @@ document.addEventListener("decided", () => {
   if (!document.querySelector(".chat")) redraw();
 });
 
+/**
+ * What each field held when its form was sent.
+ * @type {WeakMap<HTMLInputElement, string>}
+ */
+const sentValues = new WeakMap();
+
+/**
+ * Empties a form that was saved, but for what has been typed since it was sent.
+ * @param {HTMLFormElement} form
+ */
+function resetWhatWasSent(form) {
+  const typedSince = new Map();
+  for (const field of form.querySelectorAll("input")) {
+    const sent = sentValues.get(field) ?? "";
+    if (field.value === sent) continue;
+    const isAddedTo = field.type === "text" && field.value.startsWith(sent);
+    typedSince.set(field, isAddedTo ? field.value.slice(sent.length) : field.value);
+  }
+  form.reset();
+  for (const [field, text] of typedSince) field.value = text;
+}
+
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   ctx.sourceElement.querySelectorAll(".from-server").forEach((note) => note.remove());
+  for (const field of ctx.sourceElement.querySelectorAll("input")) {
+    sentValues.set(field, field.value);
+  }
 });
 
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const source = ctx.sourceElement;
   if (ctx.response.status < 400) {
-    if (source instanceof HTMLFormElement && source.matches("[data-reset]")) source.reset();
+    if (source instanceof HTMLFormElement && source.matches("[data-reset]")) {
+      resetWhatWasSent(source);
+    }
     for (const field of source.querySelectorAll("[data-secret]")) {
       if (field instanceof HTMLInputElement) field.value = "";
     }

@@ -115,6 +115,18 @@ function removeWhatWasSent() {
   fitBoxToText();
 }
 
+/**
+ * Becomes the new chat's page without loading it, which would drop the keys typed meanwhile.
+ * @param {string} address
+ */
+function enterChat(address) {
+  history.replaceState(history.state, "", address);
+  // A redraw leaves the form alone, to keep what is in it.
+  form.setAttribute("hx-post", address);
+  find("#stop", HTMLElement).setAttribute("hx-post", `${address}/stop`);
+  document.dispatchEvent(new Event("redraw"));
+}
+
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   const { status } = ctx.response;
   const isFromBox = ctx.sourceElement === form;
@@ -126,6 +138,10 @@ document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   if (isFromBox) removeWhatWasSent();
   else buttonMessageId = newMessageId();
   draft.followRedirect(ctx);
+  if (ctx.hx?.redirect?.startsWith("/chat/")) {
+    enterChat(ctx.hx.redirect);
+    delete ctx.hx.redirect;
+  }
   find("#scroller", HTMLElement).scrollTop = 0;
 });
 

@@ -68,7 +68,7 @@ impl CardView {
             ApprovalStatus::Withdrawn => "Withdrawn, nothing changed",
             // It has a reason if the new preview was refused.
             ApprovalStatus::Stale if self.approval.reason().is_some() => "Out of date, so not done",
-            ApprovalStatus::Stale => "Out of date, so previewed again",
+            ApprovalStatus::Stale => "Out of date, so previewed again further down",
             ApprovalStatus::Failed => "Not done",
         }
     }

@@ -10,6 +10,8 @@ use serde::Deserialize;
 
 use crate::{Error, Result};
 
+const MAX_QUOTED_CHARS: usize = 200;
+
 /// A form's text, by name. An edit form also sends `was`: what it held when it opened.
 #[derive(Clone, Default, Deserialize)]
 #[serde(transparent)]
@@ -50,7 +52,9 @@ impl Fields {
                 continue;
             }
             if stored != original {
-                return Err(changed_meanwhile(&name.replace('_', " ")));
+                let mut conflict = changed_meanwhile(&name.replace('_', " "));
+                conflict.message += &format!(" It is now “{}”.", clip(stored, MAX_QUOTED_CHARS));
+                return Err(conflict);
             }
             changed.insert(name.clone(), submitted);
         }

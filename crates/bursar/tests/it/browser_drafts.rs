@@ -24,10 +24,13 @@ async fn text_typed_just_after_enter_stays_in_a_new_chat_and_an_old_one() {
     for (sent, next) in [("Hello", "And then"), ("Goodbye", "One more")] {
         browser.hold_responses().await;
         browser.fill("#message", &format!("{sent}\n{next}")).await;
+        browser.script("window.isSamePage = true").await;
         browser.release_responses().await;
         browser.sees(".typed", sent).await;
         browser.sees_value("#message", next).await;
         browser.sees_count(".working", 0).await;
+        // Keys that are typed while another page loads are lost.
+        assert_eq!(browser.script("return window.isSamePage").await, true);
     }
     assert_eq!(browser.texts(".typed").await, ["Hello", "Goodbye"]);
     browser.visit("/").await;
@@ -212,6 +215,9 @@ async fn a_save_refused_for_a_conflict_keeps_the_editor_its_message_and_the_text
     for button in ["Save", "Split"] {
         browser.press(button).await;
         browser.sees(".editor .problem", "changed elsewhere").await;
+        browser
+            .sees(".editor .problem", "It is now “theirs”.")
+            .await;
         browser.sees_count("[data-busy]", 0).await;
         browser.sees_value(".editor [name=note]", "mine").await;
     }
@@ -401,4 +407,20 @@ async fn a_draft_stays_while_older_chats_are_listed() {
     browser.sees_count("#threads[data-old]", 0).await;
     browser.sees_count("#threads a", 61).await;
     browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn text_typed_while_a_fact_is_being_saved_stays() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.visit("/settings/memory").await;
+    let field = "[data-reset] [name=fact]";
+    browser.hold_responses().await;
+    browser.fill(field, "Rent is due\nPayday is").await;
+    browser.release_responses().await;
+    browser.sees(".toast", "Remember “Rent is due”").await;
+    browser.sees_count("[data-busy]", 0).await;
+    browser.sees_value(field, "Payday is").await;
 }
