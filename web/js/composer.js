@@ -124,6 +124,8 @@ function enterChat(address) {
   // A redraw leaves the form alone, to keep what is in it.
   form.setAttribute("hx-post", address);
   find("#stop", HTMLElement).setAttribute("hx-post", `${address}/stop`);
+  // Should the redraw fail, the next message still brings the turns.
+  find("#turns", HTMLElement).dataset.thread = address.split("/").at(-1);
   document.dispatchEvent(new Event("redraw"));
 }
 

@@ -110,12 +110,21 @@ impl Draft {
             amount: Money::new(0, terms.amount.currency),
             rollover: false,
         };
+        // A lasting change that starts in this month must go on stopping earlier ones.
+        let scope = match self
+            .starting_in(category, month)
+            .map(|budget| self.scope_of(budget))
+        {
+            Some(BudgetScope::Lasting) => BudgetScope::Lasting,
+            _ => BudgetScope::OneMonth,
+        };
         let next = month.plus(1);
-        if self.starting_in(category, next).is_none() {
-            let usual = self.terms_in(category, next).unwrap_or(no_budget);
-            self.put_budget(category, next, usual, BudgetScope::Return)?;
-        }
-        self.put_budget(category, month, terms, BudgetScope::OneMonth)
+        let next_terms = self.terms_in(category, next).unwrap_or(no_budget);
+        let next_scope = self
+            .starting_in(category, next)
+            .map_or(BudgetScope::Return, |budget| self.scope_of(budget));
+        self.put_budget(category, month, terms, scope)?;
+        self.put_budget(category, next, next_terms, next_scope)
     }
 
     /// Passes over later one-month amounts, and stops at the next lasting change.
@@ -159,9 +168,13 @@ impl Draft {
     /// lies between two equal budgets is taken for a one-month amount.
     fn scope_of(&self, budget: &Budget) -> BudgetScope {
         let category = budget.category_id;
+        let says_it_lasts = |month: Month| {
+            self.starting_in(category, month)
+                .is_some_and(|budget| budget.scope == BudgetScope::Lasting)
+        };
         let is_lone_month = |month: Month| {
-            self.starting_in(category, month).is_some()
-                && self.starting_in(category, month.plus(1)).is_some()
+            says_it_lasts(month)
+                && says_it_lasts(month.plus(1))
                 && self.terms_in(category, month.plus(-1)) == self.terms_in(category, month.plus(1))
         };
         let month = Month::of(budget.from_month);

@@ -110,3 +110,11 @@ async fn a_month_between_equal_budgets_counts_as_a_one_month_amount() {
     let edits = [From(1, "10"), From(5, "15"), From(6, "10"), From(3, "20")];
     assert_eq!(after(&edits).await.0, [10, 10, 20, 20, 15, 20, 20]);
 }
+
+#[tokio::test]
+async fn a_one_month_amount_does_not_hide_a_lasting_change_from_an_earlier_one() {
+    let at_its_start = [From(1, "10"), From(2, "20"), Only(2, "5"), From(1, "13")];
+    assert_eq!(after(&at_its_start).await.0, [13, 5, 20, 20, 20, 20, 20]);
+    let just_after = [From(1, "10"), From(2, "20"), Only(3, "10"), From(1, "12")];
+    assert_eq!(after(&just_after).await.0, [12, 20, 10, 20, 20, 20, 20]);
+}
