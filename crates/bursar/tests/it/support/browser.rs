@@ -28,14 +28,8 @@ pub struct Browser {
 
 impl Browser {
     pub async fn open(server: &Server) -> Self {
-        let mut driver = Command::new("chromedriver")
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()
-            .expect("chromedriver is installed");
-        let root = format!("http://127.0.0.1:{}", announced_port(&mut driver).await);
+        let (driver, port) = start_driver().await;
+        let root = format!("http://127.0.0.1:{port}");
         let client = ClientBuilder::new(HttpConnector::new())
             .capabilities(capabilities().await)
             .connect(&root)
@@ -294,14 +288,28 @@ impl Browser {
     }
 }
 
-async fn announced_port(driver: &mut Child) -> String {
-    let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
-    while let Some(line) = lines.next_line().await.unwrap() {
-        if let Some((_, port)) = line.split_once("started successfully on port ") {
-            return port.trim_end_matches('.').to_owned();
+/// `chromedriver` picks a port that is free for IPv6, and exits if it is taken for IPv4.
+async fn start_driver() -> (Child, String) {
+    const ATTEMPTS: usize = 5;
+    let mut output = Vec::new();
+    for _ in 0..ATTEMPTS {
+        let mut driver = Command::new("chromedriver")
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .expect("chromedriver is installed");
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
+        while let Some(line) = lines.next_line().await.unwrap() {
+            if let Some((_, port)) = line.split_once("started successfully on port ") {
+                return (driver, port.trim_end_matches('.').to_owned());
+            }
+            output.push(line);
         }
+        output.push(driver.wait().await.unwrap().to_string());
     }
-    panic!("chromedriver did not start");
+    panic!("chromedriver did not start:\n{}", output.join("\n"));
 }
 
 async fn capabilities() -> Map<String, Value> {
