@@ -1,7 +1,7 @@
 //! Accounts and their balances.
 
 use super::state::Draft;
-use crate::change::Edit;
+use crate::change::{ChangeSet, Edit};
 use crate::error::Result;
 use crate::ids::{AccountId, new_id};
 use crate::invalid;
@@ -115,6 +115,24 @@ impl Draft {
     /// Moves the transactions and opening balance of `from` into `into`, and deletes `from`.
     /// Transfers between the two stay transfers, but are no longer linked.
     pub async fn merge_accounts(&mut self, from: AccountId, into: AccountId) -> Result<()> {
+        // Every table, so that a new one does not compile until it has a place here.
+        let ChangeSet {
+            // Moved below.
+            accounts: _,
+            transactions: _,
+            // An import's record outlives the accounts that it names.
+            imports: _,
+            // These name no account.
+            summary: _,
+            home_currencies: _,
+            categories: _,
+            rules: _,
+            rates: _,
+            budgets: _,
+            memories: _,
+            dismissals: _,
+        } = ChangeSet::default();
+
         let source = self.account_with_id(from)?;
         let mut target = self.account_with_id(into)?;
         if from == into || source.currency != target.currency {

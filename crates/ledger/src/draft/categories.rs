@@ -2,7 +2,7 @@
 
 use super::state::Draft;
 use crate::catalog::UNCATEGORIZED;
-use crate::change::Edit;
+use crate::change::{ChangeSet, Edit};
 use crate::error::Result;
 use crate::ids::{CategoryId, new_id};
 use crate::invalid;
@@ -66,6 +66,23 @@ impl Draft {
     }
 
     async fn replace_category(&mut self, from: CategoryId, into: Option<CategoryId>) -> Result<()> {
+        // Every table, so that a new one does not compile until it has a place here.
+        let ChangeSet {
+            // Moved or deleted below.
+            categories: _,
+            budgets: _,
+            transactions: _,
+            rules: _,
+            // These name no category.
+            summary: _,
+            home_currencies: _,
+            accounts: _,
+            rates: _,
+            memories: _,
+            imports: _,
+            dismissals: _,
+        } = ChangeSet::default();
+
         self.remove::<Category>(from)?;
         self.delete_budgets(from)?;
         let filter = TransactionFilter {

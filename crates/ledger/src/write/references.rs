@@ -16,8 +16,6 @@ pub(crate) struct References {
 }
 
 impl References {
-    /// The rows of a new table that refers to either must also follow a merge and a delete, in
-    /// `draft/accounts.rs` or `draft/categories.rs`. Until they do, [`check`] refuses those.
     pub fn of(changes: &ChangeSet) -> Self {
         let ChangeSet {
             transactions,
