@@ -58,7 +58,7 @@ impl Default for NumberFormat {
 
 impl NumberFormat {
     /// A value in full, as the chart shows it on hover.
-    pub fn exact(&self, value: f64) -> String {
+    pub(crate) fn exact(&self, value: f64) -> String {
         let least = usize::from(self.decimals).min(MAX_PLACES);
         let is_currency = !self.prefix.is_empty() || !matches!(self.suffix.trim(), "" | "%");
         let mut most = if is_currency { least } else { least.max(2) };

@@ -44,7 +44,8 @@ pub fn router(services: Services) -> Router {
         .with_state(app)
 }
 
-/// The path of every route in [`router`], such as `/chat/{id}`.
+/// The path of every route in [`router`], such as `/chat/{id}`. axum cannot list them, and the
+/// tests that try each one as a stranger must not depend on a list kept by hand.
 pub fn route_paths() -> BTreeSet<String> {
     routes().into_paths()
 }

@@ -44,7 +44,12 @@ fn values_are_written_in_the_given_format() {
         (&plain, 1200.0, "1,200"),
         (&plain, 2.5, "2.5"),
     ] {
-        assert_eq!(format.exact(value), written);
+        let style = Style {
+            format: format.clone(),
+            ..Style::default()
+        };
+        let svg = chart("bar", json!([["a", value]])).unwrap().svg(&style);
+        assert_eq!(Drawing::read(&svg).hovers, [format!("a: {written}")]);
     }
 }
 

@@ -1,5 +1,5 @@
 use agent::Called;
-use charts::Size;
+use charts::{Kind, Size, Spec};
 use finance_tools::{ChartArtifact, number_format};
 use ledger::{Currency, Month};
 use serde_json::{Value, json};
@@ -19,17 +19,22 @@ async fn stored(app: &App, id: &str) -> ChartArtifact {
     app.agent.artifact(app.user.id, id).await.unwrap().unwrap()
 }
 
+/// The value that shows on hovering over the first bar.
+fn first_hover(chart: &ChartArtifact) -> String {
+    let svg = chart.svg(Size::Wide, false);
+    let (_, bar) = svg.split_once("chart-mark").unwrap();
+    let (_, hover) = bar.split_once("<title>").unwrap();
+    let (hover, _) = hover.split_once("</title>").unwrap();
+    let (_label, value) = hover.rsplit_once(": ").unwrap();
+    value.to_owned()
+}
+
 /// The first bar's value as the chart writes it, or the refusal's code.
 async fn first_value(app: &App, query: &str, y: &str) -> String {
     match app.called("render_chart", bars(query, y)).await {
         Called::Result {
             artifact: Some(id), ..
-        } => {
-            let chart = stored(app, &id).await;
-            let value = chart.format.exact(chart.rows[0][1].as_f64().unwrap());
-            assert_has(chart.svg(Size::Wide, false), &value);
-            value
-        }
+        } => first_hover(&stored(app, &id).await),
         Called::Result { output, .. } => output["error"].as_str().unwrap().into(),
         pending => panic!("{pending:?}"),
     }
@@ -179,10 +184,21 @@ async fn minor_units_are_judged_by_the_home_currency() {
             "minor_units"
         );
     }
-    assert_eq!(
-        number_format(Currency::EUR, "de-DE").exact(1234.5),
-        "1.234,50\u{a0}€"
-    );
+    let in_german = ChartArtifact {
+        title: String::new(),
+        query: String::new(),
+        columns: vec!["category".into(), "total".into()],
+        rows: vec![vec![json!("Rent"), json!(1234.5)]],
+        spec: Spec {
+            kind: Kind::Bar,
+            x: "category".into(),
+            y: "total".into(),
+            series: None,
+            title: None,
+        },
+        format: number_format(Currency::EUR, "de-DE"),
+    };
+    assert_eq!(first_hover(&in_german), "1.234,50\u{a0}€");
 }
 
 #[tokio::test]
