@@ -120,9 +120,7 @@ impl TransactionEdit {
         let Some(name) = &self.category else {
             return Ok(());
         };
-        let are_transfers = all_chosen
-            .iter()
-            .all(|chosen| chosen.is_by_own_id() && chosen.row.kind == TransactionType::Transfer);
+        let are_transfers = all_chosen.iter().all(Chosen::is_transfer);
         let names_category = !means_no_category(&tidy(name));
         if names_category && are_transfers && self.kind.is_none() {
             return Err(invalid!(

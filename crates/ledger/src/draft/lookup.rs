@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::ids::{AccountId, CategoryId, TransactionId};
 use crate::invalid;
 use crate::money::Currency;
-use crate::rows::{Row, Transaction};
+use crate::rows::{Row, Transaction, TransactionType};
 use crate::tables::TransactionFilter;
 use crate::text::{MAX_NAME_CHARS, clip};
 
@@ -27,6 +27,16 @@ impl Chosen {
 
     pub fn is_whole(&self) -> bool {
         self.is_by_own_id() || self.part_ids.len() == self.row.parts.len()
+    }
+
+    /// Whether all that was asked for is a transfer.
+    pub fn is_transfer(&self) -> bool {
+        if self.is_by_own_id() {
+            return self.row.kind == TransactionType::Transfer;
+        }
+        let parts = self.row.parts.iter();
+        let mut named = parts.filter(|part| self.part_ids.contains(&part.id));
+        named.all(|part| part.kind == TransactionType::Transfer)
     }
 }
 

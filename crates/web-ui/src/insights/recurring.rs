@@ -6,14 +6,13 @@ use axum::response::Html;
 use axum::routing::get;
 use charts::Kind;
 use ledger::text::counted;
-use ledger::{AccountId, AccountKind, Catalog, TransactionType};
+use ledger::{AccountId, AccountKind, Catalog, TransactionType, days_between};
 use reports::Snapshot;
 use reports::insights::{EVERYDAY_DAYS, FORECAST_DAYS, Forecast, Recurring, Series};
 use serde::Deserialize;
 
 use super::model::has_model;
 use super::plot::{Plot, PlotData};
-use super::wording::days_between;
 use crate::page::{Page, html};
 use crate::pager::Pager;
 use crate::{App, Result, Routes};

@@ -1,7 +1,7 @@
 //! How these pages write totals and days.
 
 use jiff::civil::Date;
-use ledger::Money;
+use ledger::{Money, days_between};
 use reports::insights::Total;
 
 use crate::page::Page;
@@ -42,9 +42,4 @@ impl Page {
             _ => self.date(date),
         }
     }
-}
-
-/// Negative if `to` is the earlier.
-pub fn days_between(from: Date, to: Date) -> i64 {
-    to.duration_since(from).as_hours() / 24
 }

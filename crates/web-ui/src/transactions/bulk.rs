@@ -144,13 +144,10 @@ async fn categorize(
     form: &BulkForm,
 ) -> Result<Response> {
     let category = given(&form.category).ok_or_else(|| Error::refused("Name a category."))?;
-    chosen
-        .0
-        .retain(|entry| entry.kind != TransactionType::Transfer);
-    if chosen.0.is_empty() {
-        return Err(Error::refused(
-            "A transfer has no category. Change its type first.",
-        ));
+    // Transfers among other rows are passed over. Alone, they are the draft's to refuse.
+    let takes_category = |entry: &Entry| entry.kind != TransactionType::Transfer;
+    if chosen.0.iter().any(takes_category) {
+        chosen.0.retain(takes_category);
     }
     let mut draft = app.ledger.draft(user).await?;
     let splits_left = draft.recategorize(&chosen.ids(), category).await?;

@@ -1,4 +1,4 @@
-use ledger::{Currency, Money, NewPart, TransactionId};
+use ledger::{Currency, Money, NewPart, TransactionId, TransactionType};
 use serde_json::json;
 
 use crate::support::Site;
@@ -79,4 +79,30 @@ async fn every_currency_list_has_a_withdrawn_currency_that_is_in_the_ledger() {
             assert!(words.join(" ").contains(&selected), "{code} at {path}");
         }
     }
+}
+
+#[tokio::test]
+async fn categorizing_passes_over_a_transfer_and_refuses_one_alone() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    let market = owner.spend("2026-03-02", "30", "Market").await;
+    let cash_back = NewPart {
+        amount: Some(Money::new(1000, Currency::USD)),
+        kind: Some(TransactionType::Transfer),
+        ..NewPart::default()
+    };
+    let parts = [cash_back, NewPart::default()];
+    let market = TransactionId(market.parse().unwrap());
+    site.change(&owner, async |draft| draft.split(market, &parts).await)
+        .await;
+
+    let alone = owner.post("/transactions/bulk?type=transfer");
+    let form = [("all", "1"), ("category", "Dining")];
+    let refused = alone.form(&form).await;
+    assert_eq!(refused.status, 422);
+    assert!(refused.text.contains("A transfer has no category."));
+
+    owner.submit("/transactions/bulk", &form).await;
+    let dining = "SELECT type FROM transactions WHERE category = 'Dining'";
+    assert_eq!(owner.rows(dining).await, json!([["expense"]]));
 }
