@@ -1,4 +1,4 @@
-//! A backup or a restore that is cut short leaves no copy of the data behind.
+//! A backup, a restore or a migration that is cut short leaves no copy of the data behind.
 
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -6,9 +6,13 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{Connection, Executor, SqliteConnection};
+use testkit::TestDatabase;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Child;
 
+use super::upgrades::sqlite_file;
 use crate::support::{Install, PASSWORD};
 
 fn scratch_names(folder: &Path) -> Vec<String> {
@@ -57,6 +61,33 @@ async fn ctrl_c_or_a_request_to_end_removes_the_scratch_file() {
         let restore = half_restored(&install).await;
         assert_eq!(end(&install, restore, signal).await, Some(signal));
         assert_eq!(scratch_names(install.folder()), [""; 0]);
+    }
+}
+
+/// A released version's database, so large that the copy made before migrating it can be caught.
+async fn awaiting_migration() -> Install {
+    let install = Install::on(TestDatabase::sqlite());
+    let options = SqliteConnectOptions::new().filename(install.write("bursar.db", sqlite_file()));
+    let mut database = SqliteConnection::connect_with(&options).await.unwrap();
+    let pad = "CREATE TABLE padding AS SELECT zeroblob(64 << 20) AS bytes";
+    database.execute(pad).await.unwrap();
+    database.close().await.unwrap();
+    install
+}
+
+#[tokio::test]
+async fn ctrl_c_during_a_migration_removes_the_scratch_file_and_loses_nothing() {
+    // Neither ends by itself. A command dies at once, while the server winds down.
+    for (name, dies_of) in [("mcp", Some(SIGINT)), ("serve", None)] {
+        let install = awaiting_migration().await;
+        let mut command = install.command(&[name]);
+        command.stdin(Stdio::piped()).stdout(Stdio::null());
+        let migrating = command.spawn().unwrap();
+        wait_for_scratch_file(install.folder()).await;
+
+        assert_eq!(end(&install, migrating, SIGINT).await, dies_of, "{name}");
+        assert_eq!(scratch_names(install.folder()), [""; 0], "{name}");
+        assert_eq!(install.run(&["user", "list"]).await, "owner\nguest");
     }
 }
 

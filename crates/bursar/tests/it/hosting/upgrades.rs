@@ -284,7 +284,7 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 /// The backup without its checksum.
-fn sqlite_file() -> Vec<u8> {
+pub fn sqlite_file() -> Vec<u8> {
     let mut bytes = std::fs::read(fixture(BACKUP)).unwrap();
     bytes.truncate(bytes.len() - CHECKSUM_BYTES);
     bytes
