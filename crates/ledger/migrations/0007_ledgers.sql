@@ -139,9 +139,10 @@ CREATE TABLE budgets (
     amount BIGINT NOT NULL,
     currency TEXT NOT NULL,
     rollover BIGINT NOT NULL,
+    scope TEXT NOT NULL,
     PRIMARY KEY (ledger_id, id)
 );
-INSERT INTO budgets SELECT * FROM old_budgets;
+INSERT INTO budgets SELECT *, 'lasting' FROM old_budgets;
 DROP TABLE old_budgets;
 
 ALTER TABLE memories RENAME TO old_memories;

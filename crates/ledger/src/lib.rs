@@ -49,8 +49,4 @@ pub use write::start_new_epoch;
 pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(3, include_str!("../migrations/0003_ledger.sql")),
     Migration::sql(7, include_str!("../migrations/0007_ledgers.sql")),
-    Migration::sql(
-        12,
-        "ALTER TABLE budgets ADD COLUMN scope TEXT NOT NULL DEFAULT 'lasting'",
-    ),
 ];

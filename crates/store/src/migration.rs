@@ -13,6 +13,7 @@ const STORE_MIGRATIONS: &[Migration] = &[
         11,
         include_str!("../migrations/0011_owner_and_preferences.sql"),
     ),
+    Migration::sql(12, include_str!("../migrations/0012_british_locale.sql")),
 ];
 
 /// A migration that SQL cannot express.

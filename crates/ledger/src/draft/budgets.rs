@@ -111,33 +111,21 @@ impl Draft {
             rollover: false,
         };
         // A lasting change that starts in this month must go on stopping earlier ones.
-        let scope = match self
-            .starting_in(category, month)
-            .map(|budget| self.scope_of(budget))
-        {
+        let scope = match self.scope_in(category, month) {
             Some(BudgetScope::Lasting) => BudgetScope::Lasting,
             _ => BudgetScope::OneMonth,
         };
         let next = month.plus(1);
         let next_terms = self.terms_in(category, next).unwrap_or(no_budget);
-        let next_scope = self
-            .starting_in(category, next)
-            .map_or(BudgetScope::Return, |budget| self.scope_of(budget));
+        let next_scope = self.scope_in(category, next).unwrap_or(BudgetScope::Return);
         self.put_budget(category, month, terms, scope)?;
         self.put_budget(category, next, next_terms, next_scope)
     }
 
     /// Passes over later one-month amounts, and stops at the next lasting change.
     fn set_from(&mut self, category: CategoryId, first: Month, terms: Terms) -> Result<Span> {
-        let mut later = Vec::new();
-        for budget in self.catalog().budgets_of(category) {
-            if budget.from_month > first.first() {
-                later.push(Budget {
-                    scope: self.scope_of(budget),
-                    ..budget.clone()
-                });
-            }
-        }
+        let mut later: Vec<Budget> = self.catalog().budgets_of(category).cloned().collect();
+        later.retain(|budget| budget.from_month > first.first());
         later.sort_by_key(|budget| budget.from_month);
 
         self.put_budget(category, first, terms, BudgetScope::Lasting)?;
@@ -149,13 +137,14 @@ impl Draft {
         for budget in later {
             let month = Month::of(budget.from_month);
             let follows_an_exception = span.exceptions.last() == Some(&month.plus(-1));
+            // An undo can take away the row that ended a one-month amount, which then lasts.
+            let ends_after_a_month = self.starting_in(category, month.plus(1)).is_some();
             if follows_an_exception && budget.scope == BudgetScope::Return {
                 self.put_budget(category, month, terms, BudgetScope::Return)?;
             } else if budget.scope == BudgetScope::Return {
                 self.remove::<Budget>(budget.id)?;
-            } else if budget.scope == BudgetScope::OneMonth {
+            } else if budget.scope == BudgetScope::OneMonth && ends_after_a_month {
                 span.exceptions.push(month);
-                self.put(budget)?;
             } else {
                 span.last = Some(month.plus(-1));
                 break;
@@ -164,30 +153,14 @@ impl Draft {
         Ok(span)
     }
 
-    /// Rows from format 4, and those of a merge, all say that they last. Among them, a month that
-    /// lies between two equal budgets is taken for a one-month amount.
-    fn scope_of(&self, budget: &Budget) -> BudgetScope {
-        let category = budget.category_id;
-        let says_it_lasts = |month: Month| {
-            self.starting_in(category, month)
-                .is_some_and(|budget| budget.scope == BudgetScope::Lasting)
-        };
-        let is_lone_month = |month: Month| {
-            says_it_lasts(month)
-                && says_it_lasts(month.plus(1))
-                && self.terms_in(category, month.plus(-1)) == self.terms_in(category, month.plus(1))
-        };
-        let month = Month::of(budget.from_month);
-        match budget.scope {
-            BudgetScope::Lasting if is_lone_month(month) => BudgetScope::OneMonth,
-            BudgetScope::Lasting if is_lone_month(month.plus(-1)) => BudgetScope::Return,
-            scope => scope,
-        }
-    }
-
     fn starting_in(&self, category: CategoryId, month: Month) -> Option<&Budget> {
         let mut budgets = self.catalog().budgets_of(category);
         budgets.find(|budget| budget.from_month == month.first())
+    }
+
+    /// `None` if no row starts in `month`.
+    fn scope_in(&self, category: CategoryId, month: Month) -> Option<BudgetScope> {
+        self.starting_in(category, month).map(|budget| budget.scope)
     }
 
     /// `None` if there is no budget, or it has been ended.
@@ -218,6 +191,7 @@ impl Draft {
             let added = before
                 .budget_in(from, month)
                 .expect("its first budget has started");
+            let scope = scope_of_sum([self.scope_in(from, month), self.scope_in(into, month)]);
             match before.budget_in(into, month) {
                 Some(own) if own.amount > 0 => {
                     let sum = self.sum_of_budgets(own, added, month).await?;
@@ -225,9 +199,9 @@ impl Draft {
                         amount: sum,
                         rollover: own.rollover,
                     };
-                    self.put_budget(into, month, terms, BudgetScope::Lasting)?;
+                    self.put_budget(into, month, terms, scope)?;
                 }
-                _ => self.put_budget(into, month, Terms::of(added), BudgetScope::Lasting)?,
+                _ => self.put_budget(into, month, Terms::of(added), scope)?,
             }
         }
         Ok(())
@@ -276,5 +250,16 @@ impl Draft {
             rollover: terms.rollover,
             scope,
         })
+    }
+}
+
+/// A sum lasts if either of its parts does, and returns only if neither is set anew.
+fn scope_of_sum(parts: [Option<BudgetScope>; 2]) -> BudgetScope {
+    if parts.contains(&Some(BudgetScope::Lasting)) {
+        BudgetScope::Lasting
+    } else if parts.contains(&Some(BudgetScope::OneMonth)) {
+        BudgetScope::OneMonth
+    } else {
+        BudgetScope::Return
     }
 }

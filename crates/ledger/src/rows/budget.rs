@@ -26,19 +26,15 @@ row! {
         /// The home currency when it was set.
         pub currency: Currency,
         pub rollover: bool,
-        #[serde(default)]
         pub scope: BudgetScope,
     }
 }
 
 /// What the user meant by a row, which decides what a change to an earlier month does to it.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, AsRefStr, EnumString,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, AsRefStr, EnumString)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum BudgetScope {
-    #[default]
     Lasting,
     OneMonth,
     /// Goes back to the usual amount after a one-month amount.

@@ -105,10 +105,31 @@ async fn correcting_this_month_keeps_next_months_lasting_change() {
 }
 
 #[tokio::test]
-async fn a_month_between_equal_budgets_counts_as_a_one_month_amount() {
-    // The rows that format 4 stored for an amount in May alone.
+async fn a_lasting_change_lasts_even_between_equal_budgets() {
     let edits = [From(1, "10"), From(5, "15"), From(6, "10"), From(3, "20")];
-    assert_eq!(after(&edits).await.0, [10, 10, 20, 20, 15, 20, 20]);
+    assert_eq!(after(&edits).await.0, [10, 10, 20, 20, 15, 10, 10]);
+}
+
+#[tokio::test]
+async fn a_one_month_amount_whose_end_is_undone_is_said_to_last() {
+    let books = Books::new().await;
+    let edit = |month, amount| budget("Food", month, money(amount, "USD"));
+    let usual = edit("2026-01", "10");
+    books.change(async |d| d.edit_budget(&usual)).await;
+    let from_june = edit("2026-06", "30");
+    let june = books.change(async |d| d.edit_budget(&from_june)).await;
+    let only_may = BudgetEdit {
+        only_this_month: true,
+        ..edit("2026-05", "15")
+    };
+    books.change(async |d| d.edit_budget(&only_may)).await;
+    books.undo(june).await.unwrap();
+
+    let words = books.draft().await.edit_budget(&edit("2026-03", "20"));
+    assert_eq!(
+        words.unwrap(),
+        "Budget $20.00 for Food from March 2026 to April 2026"
+    );
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! Merging categories, accounts and transactions.
 
+use ledger::BudgetEdit;
 use ledger::{NewTransaction, Transaction};
 use serde_json::json;
 
@@ -65,6 +66,30 @@ async fn the_budgets_of_merged_categories_add_up_in_every_month() {
     assert_eq!(by_month, [(1, 200), (2, 250), (3, 270), (4, 220)]);
     books.undo_latest().await.unwrap();
     assert_eq!(books.state().await, before);
+}
+
+#[tokio::test]
+async fn one_month_amounts_stay_so_when_their_categories_merge() {
+    let books = Books::new().await;
+    for (category, month, amount, only_this_month) in [
+        ("Dining", "2026-01", "200", false),
+        ("Cafes", "2026-01", "50", false),
+        ("Cafes", "2026-04", "60", true),
+        ("Dining", "2026-05", "220", true),
+    ] {
+        let edit = BudgetEdit {
+            only_this_month,
+            ..budget(category, month, money(amount, "USD"))
+        };
+        books.change(async |d| d.edit_budget(&edit)).await;
+    }
+    merge_cafes_into_dining(&books).await;
+
+    let raise = budget("Dining", "2026-03", money("300", "USD"));
+    assert_eq!(
+        books.draft().await.edit_budget(&raise).unwrap(),
+        "Budget $300.00 for Dining from March 2026, except 2 months with their own"
+    );
 }
 
 #[tokio::test]

@@ -18,6 +18,15 @@ pub struct ChangeSet {
     dismissals: Vec<Edit<Dismissal>>,
 }
 
+impl ChangeSet {
+    /// Each budget, both before and after.
+    pub fn budgets_mut(&mut self) -> impl Iterator<Item = &mut Budget> {
+        let edits = self.budgets.iter_mut();
+        let sides = edits.flat_map(|edit| [&mut edit.before, &mut edit.after]);
+        sides.filter_map(|side| side.as_deref_mut())
+    }
+}
+
 #[derive(Deserialize, Serialize)]
 struct Edit<R> {
     before: Option<Box<R>>,
@@ -125,13 +134,16 @@ enum RateSource {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Budget {
-    id: i64,
-    category_id: i64,
-    from_month: String,
-    amount: i64,
-    currency: String,
-    rollover: bool,
+pub struct Budget {
+    pub id: i64,
+    pub category_id: i64,
+    pub from_month: String,
+    pub amount: i64,
+    pub currency: String,
+    pub rollover: bool,
+    /// Only written: format 4 had none.
+    #[serde(skip_deserializing)]
+    pub scope: String,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -5,9 +5,10 @@ use std::io::BufWriter;
 use futures::future::BoxFuture;
 use lz4_flex::frame::FrameEncoder;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use sqlx::{AnyConnection, AssertSqlSafe, FromRow};
 
+use super::budgets::BudgetScopes;
 use super::cards::with_typed_cells;
 use super::format_4::{ChangeSet, ImportContents};
 
@@ -16,13 +17,14 @@ const POSITIONAL: u8 = 1;
 /// The first byte of CBOR in an LZ4 frame.
 const NAMED: u8 = 2;
 
-type Convert = fn(&[u8]) -> Option<Vec<u8>>;
-
 pub(crate) fn migrate(connection: &mut AnyConnection) -> BoxFuture<'_, sqlx::Result<()>> {
     Box::pin(async move {
-        rewrite_column(connection, "changes", "body", named_change_set).await?;
-        rewrite_column(connection, "imports", "contents", named::<ImportContents>).await?;
-        rewrite_approvals(connection).await
+        let scopes = BudgetScopes::guess(connection).await?;
+        scopes.store(connection).await?;
+        let named_change = |body: &[u8]| named_change_set(body, &scopes);
+        rewrite_column(connection, "changes", "body", named_change).await?;
+        rewrite_column(connection, "imports", "contents", named_import).await?;
+        rewrite_approvals(connection, &scopes).await
     })
 }
 
@@ -30,7 +32,7 @@ async fn rewrite_column(
     connection: &mut AnyConnection,
     table: &str,
     column: &str,
-    convert: Convert,
+    convert: impl Fn(&[u8]) -> Option<Vec<u8>>,
 ) -> sqlx::Result<()> {
     #[derive(FromRow)]
     struct Key {
@@ -65,7 +67,10 @@ async fn rewrite_column(
     Ok(())
 }
 
-async fn rewrite_approvals(connection: &mut AnyConnection) -> sqlx::Result<()> {
+async fn rewrite_approvals(
+    connection: &mut AnyConnection,
+    scopes: &BudgetScopes,
+) -> sqlx::Result<()> {
     #[derive(FromRow)]
     struct Approval {
         card: String,
@@ -79,8 +84,10 @@ async fn rewrite_approvals(connection: &mut AnyConnection) -> sqlx::Result<()> {
             .bind(&id)
             .fetch_one(&mut *connection)
             .await?;
-        // A payload that is no change set is JSON, which has its names already.
-        let payload = named_change_set(&old.payload).unwrap_or(old.payload);
+        // Any other payload is a JSON object, which has its names already.
+        let payload = named_change_set(&old.payload, scopes)
+            .or_else(|| named_document(&old.payload))
+            .unwrap_or(old.payload);
         let card = with_typed_cells(&old.card).unwrap_or(old.card);
         sqlx::query("UPDATE approvals SET card = $2, payload = $3 WHERE id = $1")
             .bind(&id)
@@ -92,13 +99,26 @@ async fn rewrite_approvals(connection: &mut AnyConnection) -> sqlx::Result<()> {
     Ok(())
 }
 
-fn named_change_set(stored: &[u8]) -> Option<Vec<u8>> {
-    named::<ChangeSet>(stored.strip_prefix(&[POSITIONAL])?)
+fn named_change_set(stored: &[u8], scopes: &BudgetScopes) -> Option<Vec<u8>> {
+    let mut changes: ChangeSet = postcard::from_bytes(stored.strip_prefix(&[POSITIONAL])?).ok()?;
+    for budget in changes.budgets_mut() {
+        budget.scope = scopes.of(budget).to_owned();
+    }
+    named(&changes)
 }
 
-fn named<T: DeserializeOwned + Serialize>(positional: &[u8]) -> Option<Vec<u8>> {
-    let value: T = postcard::from_bytes(positional).ok()?;
+fn named_import(stored: &[u8]) -> Option<Vec<u8>> {
+    named(&postcard::from_bytes::<ImportContents>(stored).ok()?)
+}
+
+/// The payload of `log_document`, which alone was a JSON list.
+fn named_document(stored: &[u8]) -> Option<Vec<u8>> {
+    let (call, shown): (Value, Value) = serde_json::from_slice(stored).ok()?;
+    serde_json::to_vec(&json!({ "call": call, "shown": shown })).ok()
+}
+
+fn named(value: &impl Serialize) -> Option<Vec<u8>> {
     let mut compressor = FrameEncoder::new(vec![NAMED]);
-    cbor4ii::serde::to_writer(BufWriter::new(&mut compressor), &value).ok()?;
+    cbor4ii::serde::to_writer(BufWriter::new(&mut compressor), value).ok()?;
     compressor.finish().ok()
 }

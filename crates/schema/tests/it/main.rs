@@ -1,6 +1,6 @@
 //! Each rewrite, on values written out byte by byte. `bursar`'s tests upgrade whole databases.
 
-use ledger::{AccountKind, ChangeId, Currency, Error, Ledger, Money, TransactionType};
+use ledger::{AccountKind, BudgetEdit, ChangeId, Currency, Error, Ledger, Money, TransactionType};
 use serde_json::{Value, json};
 use store::{Store, UserId};
 use testkit::TestDatabase;
@@ -108,4 +108,99 @@ async fn the_dates_and_amounts_of_an_old_card_get_their_types() {
         json!(serde_json::from_str::<agent::Card>(&stored).unwrap()),
         typed
     );
+}
+
+#[tokio::test]
+async fn a_documents_payload_gets_its_names() {
+    let database = TestDatabase::new().await;
+    let (old, user) = before_rewrites(&database).await;
+    sqlx::query(
+        "INSERT INTO approvals (id, user_id, call, card, payload, status, created_at) \
+         VALUES ('a', $1, '{}', '{}', $2, 'pending', 0)",
+    )
+    .bind(user.0)
+    .bind(br#"[{"file":"f"},{"summary":"Log"}]"#.as_slice())
+    .execute(old.writer())
+    .await
+    .unwrap();
+
+    let store = database.open(schema::MIGRATIONS).await;
+    let select = sqlx::query_scalar("SELECT payload FROM approvals");
+    let stored: Vec<u8> = select.fetch_one(store.reader()).await.unwrap();
+    assert_eq!(
+        serde_json::from_slice::<Value>(&stored).unwrap(),
+        json!({ "call": { "file": "f" }, "shown": { "summary": "Log" } })
+    );
+}
+
+/// The format 4 change set that added the last two budgets of [`BUDGETS`].
+const ONLY_IN_MAY: &[u8] = b"\x01\x02Hi\x00\x00\x00\x00\x00\x00\x02\
+    \x00\x01\x04\x02\x0a2026-05-01\x1e\x03USD\x00\
+    \x00\x01\x06\x02\x0a2026-06-01\x14\x03USD\x00\
+    \x00\x00\x00";
+/// Each one's id, first day and amount.
+const BUDGETS: [(i64, &str, i64); 3] = [
+    (1, "2026-01-01", 10),
+    (2, "2026-05-01", 15),
+    (3, "2026-06-01", 10),
+];
+
+#[tokio::test]
+async fn a_month_between_equal_budgets_becomes_a_one_month_amount_that_can_be_undone() {
+    let database = TestDatabase::new().await;
+    let (old, user) = before_rewrites(&database).await;
+    let category = sqlx::query("INSERT INTO categories SELECT id, 1, 'Food' FROM ledgers");
+    category.execute(old.writer()).await.unwrap();
+    for (id, from_month, amount) in BUDGETS {
+        sqlx::query(
+            "INSERT INTO budgets SELECT id, $1, 1, $2, $3, 'USD', 0, 'lasting' FROM ledgers",
+        )
+        .bind(id)
+        .bind(from_month)
+        .bind(amount)
+        .execute(old.writer())
+        .await
+        .unwrap();
+    }
+    let replace = sqlx::query("UPDATE changes SET id = 1, body = $1").bind(ONLY_IN_MAY);
+    replace.execute(old.writer()).await.unwrap();
+
+    let store = database.open(schema::MIGRATIONS).await;
+    let ledger = Ledger::new(store.clone());
+    let amounts = async || -> Vec<i64> {
+        let select = sqlx::query_scalar("SELECT amount FROM budgets ORDER BY from_month");
+        select.fetch_all(store.reader()).await.unwrap()
+    };
+    assert_eq!(amounts().await, [10, 15, 10]);
+
+    let mut draft = ledger.draft(&store.owner().await.unwrap()).await.unwrap();
+    let raise = BudgetEdit {
+        category: "Food",
+        month: "2026-03".parse().unwrap(),
+        amount: Money::new(20, Currency::USD),
+        rollover: None,
+        only_this_month: false,
+    };
+    draft.edit_budget(&raise).unwrap();
+    let origin = ledger::Origin::Page;
+    ledger.apply(user, &draft.finish(), origin).await.unwrap();
+    assert_eq!(amounts().await, [10, 20, 15, 20]);
+
+    ledger.undo_latest(user, origin).await.unwrap();
+    ledger.undo(user, ChangeId(1), origin).await.unwrap();
+    assert_eq!(amounts().await, [10]);
+}
+
+#[tokio::test]
+async fn a_locale_typed_as_uk_becomes_british() {
+    for (stored, migrated) in [("UK", "en-GB"), ("en-UK", "en-GB"), ("uk", "uk")] {
+        let database = TestDatabase::new().await;
+        let (old, user) = before_rewrites(&database).await;
+        old.set_region(user, "UTC", stored).await.unwrap();
+        let forget = sqlx::query("DELETE FROM migrations WHERE version = 12");
+        forget.execute(old.writer()).await.unwrap();
+
+        let store = database.open(schema::MIGRATIONS).await;
+        assert_eq!(store.owner().await.unwrap().locale, migrated);
+    }
 }

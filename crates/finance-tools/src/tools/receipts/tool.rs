@@ -17,7 +17,6 @@ pub(crate) struct LogDocument {
     pub ledger: Ledger,
 }
 
-/// Older cards hold these as a JSON list, which still reads while the fields keep their order.
 #[derive(Serialize, Deserialize)]
 struct Payload {
     call: Document,
