@@ -148,8 +148,9 @@ async fn possible_sides(
     };
     let is_transfer = |row: &Transaction| row.kind == TransactionType::Transfer;
     let mut inflows = ledger.transactions(&unlinked(true)).await?;
-    let is_earned_or_refunded =
-        |row: &Transaction| row.is_refund() || Wording::of_row(row).is_ordinary();
+    let is_earned_or_refunded = |row: &Transaction| {
+        (row.is_refund() && row.category_id.is_some()) || Wording::of_row(row).is_ordinary()
+    };
     inflows.retain(|row| is_transfer(row) || !is_earned_or_refunded(row));
 
     let same_amount = TransactionFilter {

@@ -16,6 +16,8 @@ pub enum SkipReason {
     MovesSecurities,
     #[strum(to_string = "does not change the account's cash")]
     MovesNoCash,
+    #[strum(to_string = "pays no principal, interest or fee")]
+    LeavesLoanUnchanged,
     #[strum(to_string = "a balance or total, not a transaction")]
     BalanceOrTotal,
     #[strum(to_string = "part of the row above")]

@@ -41,6 +41,8 @@ pub enum AccountKind {
     Card,
     Cash,
     Loan,
+    Wallet,
+    Investment,
 }
 
 /// The rows of one account in one currency.
@@ -87,6 +89,8 @@ pub struct Row {
     pub is_income: Option<bool>,
     /// Empty, or two or more parts that sum to `amount`.
     pub splits: Vec<Split>,
+    /// The file has no line for it, but one of its lines implies it, as a payment does its interest.
+    pub is_implied: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

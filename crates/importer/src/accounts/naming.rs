@@ -77,6 +77,8 @@ pub(super) fn kind_for(context: &Context, part: &AccountStatement, name: &str) -
         statements::AccountKind::Card => AccountKind::Card,
         statements::AccountKind::Cash => AccountKind::Cash,
         statements::AccountKind::Loan => AccountKind::Loan,
+        statements::AccountKind::Wallet => AccountKind::Wallet,
+        statements::AccountKind::Investment => AccountKind::Investment,
     });
     let stated = context.options.kind.or(in_file);
     stated.unwrap_or_else(|| AccountKind::guess(name))

@@ -80,8 +80,11 @@ impl<'a> Filer<'a> {
             rule_category: ruling.category_id,
             starter_names: wording.starter_names(row.flow),
         };
+        let is_invested = account == AccountKind::Investment && !wording.says_spent;
+        let is_charge_of_loan = account == AccountKind::Loan && labels.is_income.is_some();
         let is_transfer = labels.is_transfer
-            || evidence.shows_repayment(account, row.flow)
+            || is_invested
+            || (evidence.shows_repayment(account, row.flow) && !is_charge_of_loan)
             || evidence.shows_own_transfer()
             || self.habits.is_transfer(row);
         if is_transfer {
@@ -96,6 +99,13 @@ impl<'a> Filer<'a> {
             } else {
                 TransactionType::Expense
             };
+        } else if evidence.shows_refund(account, row.flow) && !self.is_earnings(row, labels) {
+            row.kind = TransactionType::Expense;
+            let as_spending = Evidence {
+                starter_names: wording.starter_names(-row.flow),
+                ..evidence
+            };
+            row.category_id = self.category_for(row, &as_spending)?;
         }
         Ok(())
     }
@@ -163,6 +173,12 @@ impl Evidence<'_> {
             AccountKind::Loan => is_unexplained_credit,
             _ => flow < 0 && self.wording.pays_card() && self.rule_category.is_none(),
         }
+    }
+
+    /// Whether it is money back, even with no purchase in the ledger. Nobody is paid into a card.
+    fn shows_refund(&self, account: AccountKind, flow: i64) -> bool {
+        let is_credit_on_card = account == AccountKind::Card && self.wording.may_be_refund();
+        flow > 0 && (is_credit_on_card || self.wording.is_plain_refund())
     }
 
     /// Whether the money plainly moved between the user's own accounts.

@@ -79,7 +79,7 @@ impl Habits {
     }
 
     pub fn category_for(&self, row: &Transaction) -> Option<CategoryId> {
-        let key = HabitKey::new(&row.payee, row.flow > 0);
+        let key = HabitKey::new(&row.payee, row.kind == TransactionType::Income);
         self.categories.get(&key).copied()
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct Refund {
     pub purchase: usize,
 }
 
-/// The refunds among the rows that `may_become` one, in their order. `payee_of` gives the same text
+/// The refunds among the rows that `may_become` one or are one already, in their order. `payee_of` gives the same text
 /// for all the rows of one payee.
 pub(crate) fn find(
     rows: &[&Transaction],
@@ -39,7 +39,12 @@ pub(crate) fn find(
         if !is_open_money_in {
             continue;
         }
-        if row.kind == TransactionType::Income || is_shop_taken_for_card_bill(row) {
+        if row.is_refund() {
+            // It joins its payee's history below, with the other spending.
+            histories
+                .entry((payee_of(index), row.currency))
+                .or_default();
+        } else if row.kind == TransactionType::Income || is_shop_taken_for_card_bill(row) {
             let payee = payee_of(index);
             if !payee.is_empty() && Wording::of_row(row).may_be_refund() {
                 let history = histories.entry((payee, row.currency)).or_default();
@@ -47,6 +52,7 @@ pub(crate) fn find(
             }
         }
     }
+    histories.retain(|(payee, _), _| !payee.is_empty());
     if histories.is_empty() {
         return Vec::new();
     }
@@ -61,6 +67,7 @@ pub(crate) fn find(
     let mut refunds: Vec<Refund> = histories
         .into_values()
         .flat_map(|history| refunds_in(history, rows))
+        .filter(|refund| may_become(refund.money_back))
         .collect();
     refunds.sort_by_key(|refund| refund.money_back);
     refunds
@@ -75,18 +82,22 @@ fn refunds_in(mut history: Vec<usize>, rows: &[&Transaction]) -> Vec<Refund> {
         let row = rows[index];
         let day = day_of(row.date);
         spending.forget_before(day - REFUND_DAYS);
-        let is_refund_already = row.kind == TransactionType::Expense;
         if row.flow < 0 {
             spending.add(Purchase {
                 index,
                 day,
                 unrefunded: -row.flow,
             });
-        } else if is_refund_already {
-            spending.refund(row.flow.min(spending.total));
-        } else if let Some(purchase) = spending.refund(row.flow)
-            && !may_be_transfer(rows[purchase], row)
-        {
+            continue;
+        }
+        let is_refund_already = row.kind == TransactionType::Expense;
+        let purchase = if is_refund_already {
+            spending.refund(row.flow.min(spending.total))
+        } else {
+            let purchase = spending.refund(row.flow);
+            purchase.filter(|&purchase| !may_be_transfer(rows[purchase], row))
+        };
+        if let Some(purchase) = purchase {
             refunds.push(Refund {
                 money_back: index,
                 purchase,

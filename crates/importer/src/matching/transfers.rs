@@ -4,14 +4,13 @@
 //! Between two, both read as transfers, and no known rate speaks against them.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 
 use ledger::text::fold;
 use ledger::{
-    AccountKind, Catalog, Money, NEAR_DAYS, RateTable, Transaction, TransactionType, check_linkable,
+    AccountKind, Catalog, Day, NEAR_DAYS, RateTable, Transaction, TransactionType, check_linkable,
 };
 
-use super::pairing::{self, Candidate};
+use super::pairing::{self, Candidate, Pair};
 use crate::days::day_of;
 use crate::wording::{Names, Wording, text_of, words};
 
@@ -31,19 +30,26 @@ pub(crate) fn find(rows: &[&Transaction], catalog: &Catalog, rates: &RateTable) 
     if rows.iter().all(|row| row.account_id == rows[0].account_id) {
         return Vec::new();
     }
-    let finder = Finder {
+    let mut finder = Finder {
         rows,
         wordings: vec![OnceCell::new(); rows.len()],
         names: Names::new(rows.len()),
         catalog,
         rates,
+        found: Vec::new(),
+        is_paired: vec![false; rows.len()],
     };
-    let mut transfers = finder.in_one_currency();
+    // The strongest evidence goes first, so that weaker rivals cast no doubt on it.
+    finder.link_wallets();
+    finder.link_in_transit();
+    finder.link_in_one_currency();
     if rows.iter().any(|row| row.currency != rows[0].currency) {
-        let exchanges = finder.between_currencies(&transfers);
-        transfers.extend(exchanges);
+        finder.link_conversions();
+        finder.link_top_ups();
+        finder.link_between_currencies();
     }
-    transfers
+    finder.found.sort_by_key(|transfer| transfer.from);
+    finder.found
 }
 
 /// Its methods take indexes into `rows`.
@@ -54,6 +60,9 @@ struct Finder<'a> {
     names: Names,
     catalog: &'a Catalog,
     rates: &'a RateTable,
+    found: Vec<Transfer>,
+    /// One for each row.
+    is_paired: Vec<bool>,
 }
 
 #[derive(PartialEq)]
@@ -64,84 +73,180 @@ enum RateCheck {
 }
 
 impl Finder<'_> {
-    fn in_one_currency(&self) -> Vec<Transfer> {
-        let by_amount = |index: usize| -> Candidate<Money> {
-            self.candidate(index, self.rows[index].money().abs())
+    /// A wallet's funding or cash-out, and the bank's row that names the wallet. That row may read as
+    /// a purchase or a refund, but the wallet has those itself. Any pairing gives the same totals.
+    fn link_wallets(&mut self) {
+        let is_own_money_of_wallet = |index: usize| {
+            self.rows[index].kind == TransactionType::Transfer
+                && self.account_kind(index) == Some(AccountKind::Wallet)
         };
-        let may_pair = |from: usize, to: usize| {
-            !self.is_ordinary(from) && !self.is_ordinary(to) && self.are_linkable(from, to)
+        if !(0..self.rows.len()).any(is_own_money_of_wallet) {
+            return;
+        }
+        let is_bank_side_of = |bank: usize, wallet: usize| {
+            is_own_money_of_wallet(wallet)
+                && self.account_kind(bank) != Some(AccountKind::Wallet)
+                && (self.wording(bank).names_wallet || self.names_account_of(bank, wallet))
         };
-        let pairs = pairing::nearest(
+        let pairs = self.equal_amounts(
+            |_| true,
+            |from, to| is_bank_side_of(from, to) || is_bank_side_of(to, from),
+        );
+        self.keep(pairs, |_, _| true);
+    }
+
+    /// Two rows that both read as transfers, the money arriving after it left. That tells one week's
+    /// transfer from the next, when each takes days.
+    fn link_in_transit(&mut self) {
+        let mut pairs = self.equal_amounts(
+            |index| self.may_be_side(index),
+            |from, to| self.rows[from].date <= self.rows[to].date && self.may_pair(from, to),
+        );
+        pairs.retain(|pair| {
+            let both_say_so =
+                self.reads_as_transfer(pair.left) && self.reads_as_transfer(pair.right);
+            both_say_so && self.is_likely(pair)
+        });
+        self.keep(pairs, |_, _| true);
+    }
+
+    fn link_in_one_currency(&mut self) {
+        let pairs = self.equal_amounts(
+            |index| self.may_be_side(index),
+            |from, to| self.may_pair(from, to),
+        );
+        self.keep(pairs, Self::is_likely);
+    }
+
+    /// The two legs of a conversion, which a file lists on one day and in the same words.
+    fn link_conversions(&mut self) {
+        let is_leg = |index: usize| self.rows[index].kind == TransactionType::Transfer;
+        let mut pairs = self.any_amounts(0, is_leg, |from, to| {
+            self.rows[from].bank_text == self.rows[to].bank_text
+        });
+        pairs.retain(|pair| pair.is_only && !self.rows[pair.left].bank_text.is_empty());
+        self.keep(pairs, |_, _| true);
+    }
+
+    /// The bank's side of a top-up may say no more than the name of the account that it went to.
+    fn link_top_ups(&mut self) {
+        let is_open = |index: usize| {
+            let row = self.rows[index];
+            (row.flow < 0 || row.kind == TransactionType::Transfer) && self.may_be_side(index)
+        };
+        let mut pairs = self.any_amounts(NEAR_DAYS, is_open, |from, to| {
+            !self.is_ordinary(from) && self.names_account_of(from, to)
+        });
+        pairs.retain(|pair| pair.is_only);
+        self.keep(pairs, |_, _| true);
+    }
+
+    fn link_between_currencies(&mut self) {
+        let is_open = |index: usize| self.may_be_side(index) && self.reads_as_transfer(index);
+        let pairs = self.any_amounts(NEAR_DAYS, is_open, |_, _| true);
+        self.keep(pairs, |finder, pair| {
+            let (from, to) = (pair.left, pair.right);
+            let rate_agrees = finder.check_rate(from, to) == RateCheck::Agrees;
+            pair.is_only && (rate_agrees || finder.refer_to_each_other(from, to))
+        });
+    }
+
+    /// Pairs of equal and opposite rows that are open, and that `fit` each other.
+    fn equal_amounts(
+        &self,
+        is_open: impl Fn(usize) -> bool,
+        fit: impl Fn(usize, usize) -> bool,
+    ) -> Vec<Pair> {
+        let by_amount = |index: usize| self.candidate(index, self.rows[index].money().abs());
+        pairing::nearest(
             self.money_out().map(by_amount),
             self.money_in().map(by_amount),
             NEAR_DAYS,
-            may_pair,
-        );
-        let mut transfers = Vec::new();
-        for pair in pairs {
-            let (from, to) = (pair.left, pair.right);
-            let is_likely = pair.is_only
-                && (self.refer_to_each_other(from, to) || self.look_like_transfer(from, to));
-            transfers.push(Transfer {
-                from,
-                to,
-                is_likely,
-            });
-        }
-        transfers
+            |from, to| is_open(from) && is_open(to) && fit(from, to) && self.are_linkable(from, to),
+        )
     }
 
-    /// Among the rows that are not in a transfer that was `found` already.
-    fn between_currencies(&self, found: &[Transfer]) -> Vec<Transfer> {
-        let paired: HashSet<usize> = found.iter().flat_map(|pair| [pair.from, pair.to]).collect();
-        let is_open = |index: &usize| !paired.contains(index) && self.reads_as_transfer(*index);
+    /// Likewise in two currencies, where no known rate speaks against them.
+    fn any_amounts(
+        &self,
+        max_days: Day,
+        is_open: impl Fn(usize) -> bool,
+        fit: impl Fn(usize, usize) -> bool,
+    ) -> Vec<Pair> {
         let by_any_amount = |index: usize| self.candidate(index, ());
-        let may_pair = |from: usize, to: usize| {
-            self.rows[from].currency != self.rows[to].currency
-                && self.are_linkable(from, to)
-                && self.check_rate(from, to) != RateCheck::Disagrees
-        };
-        let pairs = pairing::nearest(
-            self.money_out().filter(is_open).map(by_any_amount),
-            self.money_in().filter(is_open).map(by_any_amount),
-            NEAR_DAYS,
-            may_pair,
-        );
-        let mut transfers = Vec::new();
+        pairing::nearest(
+            self.money_out()
+                .filter(|&index| is_open(index))
+                .map(by_any_amount),
+            self.money_in()
+                .filter(|&index| is_open(index))
+                .map(by_any_amount),
+            max_days,
+            |from, to| {
+                self.rows[from].currency != self.rows[to].currency
+                    && fit(from, to)
+                    && self.are_linkable(from, to)
+                    && self.check_rate(from, to) != RateCheck::Disagrees
+            },
+        )
+    }
+
+    fn keep(&mut self, pairs: Vec<Pair>, is_likely: impl Fn(&Self, &Pair) -> bool) {
         for pair in pairs {
-            let (from, to) = (pair.left, pair.right);
-            let rate_agrees = self.check_rate(from, to) == RateCheck::Agrees;
-            let is_likely = pair.is_only && (rate_agrees || self.refer_to_each_other(from, to));
-            transfers.push(Transfer {
-                from,
-                to,
-                is_likely,
+            self.is_paired[pair.left] = true;
+            self.is_paired[pair.right] = true;
+            self.found.push(Transfer {
+                from: pair.left,
+                to: pair.right,
+                is_likely: is_likely(self, &pair),
             });
         }
-        transfers
     }
 
     fn money_out(&self) -> impl Iterator<Item = usize> {
-        self.unexplained()
-            .filter(|&index| self.rows[index].flow < 0)
+        self.unpaired().filter(|&index| self.rows[index].flow < 0)
     }
 
     fn money_in(&self) -> impl Iterator<Item = usize> {
-        self.unexplained()
-            .filter(|&index| self.rows[index].flow > 0)
+        self.unpaired().filter(|&index| self.rows[index].flow > 0)
     }
 
-    /// The rows that no link, split or purchase accounts for yet.
-    fn unexplained(&self) -> impl Iterator<Item = usize> {
+    fn unpaired(&self) -> impl Iterator<Item = usize> {
         (0..self.rows.len()).filter(|&index| {
             let row = self.rows[index];
-            !row.is_linked() && !row.is_split() && !row.is_refund()
+            !self.is_paired[index] && !row.is_linked() && !row.is_split()
         })
+    }
+
+    /// A refund is none, unless it is one only for being a credit on a card. Nor is a trade.
+    fn may_be_side(&self, index: usize) -> bool {
+        let row = self.rows[index];
+        match self.account_kind(index) {
+            Some(AccountKind::Investment) => !self.wording(index).stays_invested(),
+            Some(AccountKind::Card) => !row.is_refund() || row.category_id.is_none(),
+            _ => !row.is_refund(),
+        }
+    }
+
+    fn may_pair(&self, from: usize, to: usize) -> bool {
+        !self.is_ordinary(from) && !self.is_ordinary(to)
+    }
+
+    fn is_likely(&self, pair: &Pair) -> bool {
+        let (from, to) = (pair.left, pair.right);
+        pair.is_only && (self.refer_to_each_other(from, to) || self.look_like_transfer(from, to))
     }
 
     fn candidate<K>(&self, index: usize, key: K) -> Candidate<K> {
         let day = day_of(self.rows[index].date);
         Candidate { key, day, index }
+    }
+
+    /// Whether a row has the first word of the name of the other's account, as "WISE INC" of "Wise EUR".
+    fn names_account_of(&self, index: usize, other: usize) -> bool {
+        let name = fold(self.catalog.account_name(self.rows[other].account_id));
+        let first_word = words(&name).next();
+        self.names(index).any(|word| Some(word) == first_word)
     }
 
     fn are_linkable(&self, from: usize, to: usize) -> bool {

@@ -10,6 +10,7 @@ pub(super) fn file_new_rows(plan: &mut Plan) -> Result<()> {
         let account = &plan.accounts[row.position.part];
         filer.file(&mut row.transaction, &row.labels, account.kind)?;
         row.is_earnings = filer.is_earnings(&row.transaction, &row.labels);
+        plan.report.refunds += usize::from(row.transaction.is_refund());
     }
     Ok(())
 }

@@ -1,4 +1,7 @@
-//! Making refunds of money back: of new rows, and of stored income whose purchase is new.
+//! Giving money back the type and category of its purchase: new rows, and stored ones whose purchase
+//! is new.
+
+use std::collections::BTreeSet;
 
 use ledger::{AccountKind, Transaction, TransactionType};
 
@@ -20,15 +23,24 @@ enum PayeeMatch {
 
 pub(super) fn mark_refunds(plan: &mut Plan) {
     let rules = Rules::new(plan.draft.catalog());
-    mark_by(plan, PayeeMatch::WholeName, &rules);
-    mark_by(plan, PayeeMatch::FirstWord, &rules);
+    let mut explained = BTreeSet::new();
+    mark_by(plan, PayeeMatch::WholeName, &rules, &mut explained);
+    mark_by(plan, PayeeMatch::FirstWord, &rules, &mut explained);
 }
 
-fn mark_by(plan: &mut Plan, payee_match: PayeeMatch, rules: &Rules) {
+/// `explained` holds the money back whose purchase has been found.
+fn mark_by(
+    plan: &mut Plan,
+    payee_match: PayeeMatch,
+    rules: &Rules,
+    explained: &mut BTreeSet<RowIndex>,
+) {
     let indexes: Vec<RowIndex> = plan.rows.indexes().collect();
     let rows = plan.rows.get_all(&indexes);
     let may_become_refund = |found: usize| {
-        is_open_to_change(plan, indexes[found]) && payee_match.is_enough_for(rows[found], plan)
+        is_open_to_change(plan, indexes[found])
+            && !explained.contains(&indexes[found])
+            && payee_match.is_enough_for(rows[found], plan)
     };
     let payee_of = |found: usize| {
         let row = rows[found];
@@ -47,13 +59,16 @@ fn mark_by(plan: &mut Plan, payee_match: PayeeMatch, rules: &Rules) {
 
     for (refund, purchase_category) in found.iter().zip(categories) {
         let money_back = indexes[refund.money_back];
-        let is_unfiled = plan.rows.get(money_back).category_id.is_none();
-        let is_newly_explained = indexes[refund.purchase].is_new() && is_unfiled;
-        if money_back.is_new() || is_newly_explained {
+        explained.insert(money_back);
+        let before = plan.rows.get(money_back);
+        let was_refund = before.is_refund();
+        let is_newly_explained = indexes[refund.purchase].is_new() && before.category_id.is_none();
+        let gains_something = !was_refund || purchase_category.is_some();
+        if (money_back.is_new() || is_newly_explained) && gains_something {
             let row = plan.rows.edit(money_back);
             row.kind = TransactionType::Expense;
             row.category_id = purchase_category.or(row.category_id);
-            plan.report.refunds += 1;
+            plan.report.refunds += usize::from(!was_refund);
         }
     }
 }
@@ -64,10 +79,9 @@ fn is_open_to_change(plan: &Plan, index: RowIndex) -> bool {
     }
     let row = plan.rows.get(index);
     let imported_as = plan.rows.stored.imported_as.get(&row.id);
-    let is_income_as_imported =
-        row.kind == TransactionType::Income && imported_as == Some(&row.kind);
+    let is_as_imported = row.kind != TransactionType::Transfer && imported_as == Some(&row.kind);
     let may_follow_new_purchase = row.date >= date_of(plan.days.first);
-    is_income_as_imported && may_follow_new_purchase
+    is_as_imported && may_follow_new_purchase
 }
 
 impl PayeeMatch {

@@ -45,8 +45,8 @@ impl Start {
     fn new(context: Arc<Context>, mut draft: Draft, mut statement: ReadStatement) -> Result<Self> {
         drop_doubtful_categories(&mut statement);
         let accounts = choose_accounts(&context, &mut draft, &mut statement)?;
-        if let Some(busiest) = busiest_part(&statement.parts) {
-            draft.default_home(accounts[busiest].currency)?;
+        if let Some(main) = main_part(&statement.parts) {
+            draft.default_home(accounts[main].currency)?;
         }
         let rows = statement.parts.iter().flat_map(|part| &part.rows);
         let days = DaySpan::of(rows.map(|row| day_of(row.date)));
@@ -71,6 +71,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
         stored,
     );
 
+    summary::count_lines(&mut plan, &parts);
     let mut stated_balances = Vec::new();
     for (index, part) in parts.into_iter().enumerate() {
         stated_balances.push(StatedBalances::of(&part, plan.accounts[index].currency));
@@ -93,8 +94,10 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
     Ok(plan)
 }
 
-/// The index of the first of the parts with the most rows.
-fn busiest_part(parts: &[AccountStatement]) -> Option<usize> {
-    let most_rows = parts.iter().map(|part| part.rows.len()).max()?;
-    parts.iter().position(|part| part.rows.len() == most_rows)
+/// The index of the first of the parts with the most rows. A wallet passes a foreign purchase through
+/// a currency of which nothing is left, and such a part comes last.
+fn main_part(parts: &[AccountStatement]) -> Option<usize> {
+    let weight = |part: &AccountStatement| (!part.net().is_zero(), part.rows.len());
+    let heaviest = parts.iter().map(weight).max()?;
+    parts.iter().position(|part| weight(part) == heaviest)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ledger::text::counted;
 use ledger::{Currency, Money, Transaction, TransactionType};
+use statements::AccountStatement;
 
 use super::state::Plan;
 use crate::days::date_of;
@@ -16,10 +17,8 @@ const MAX_SAMPLES: usize = 8;
 pub(super) fn sum_up(plan: &mut Plan) {
     let accounts = (0..plan.accounts.len()).map(|index| account_report(plan, index));
     plan.report.accounts = accounts.collect();
-    plan.report.net = net_by_currency(plan);
 
     let report = &mut plan.report;
-    report.rows = plan.record.lines().count();
     report.added = plan.rows.new.len();
     report.first_date = Some(date_of(plan.days.first));
     report.last_date = Some(date_of(plan.days.last));
@@ -53,17 +52,21 @@ fn account_report(plan: &Plan, part_index: usize) -> AccountReport {
     }
 }
 
-/// Of all the file's rows, with the currencies in the file's order.
-fn net_by_currency(plan: &Plan) -> Vec<Money> {
-    let mut nets: Vec<Money> = Vec::new();
-    for (part, account) in plan.record.contents.parts.iter().zip(&plan.accounts) {
-        let sum: i64 = part.lines.iter().map(|line| line.flow).sum();
+/// The rows and the net that the user can check against the file, so without the implied rows. The
+/// currencies are in the file's order.
+pub(super) fn count_lines(plan: &mut Plan, parts: &[AccountStatement]) {
+    let nets = &mut plan.report.net;
+    for (part, account) in parts.iter().zip(&plan.accounts) {
+        let lines = part.rows.iter().filter(|row| !row.is_implied);
+        plan.report.rows += lines.clone().count();
+        // An amount that the currency cannot hold is refused when its row is converted.
+        let flows = lines.filter_map(|row| row.amount.to_minor(account.currency.exponent()));
+        let sum = flows.fold(0, i64::saturating_add);
         match nets.iter_mut().find(|net| net.currency == account.currency) {
-            Some(net) => net.minor += sum,
+            Some(net) => net.minor = net.minor.saturating_add(sum),
             None => nets.push(Money::new(sum, account.currency)),
         }
     }
-    nets
 }
 
 /// Spending is positive. Each part of a split counts under its own type.

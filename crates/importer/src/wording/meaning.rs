@@ -31,7 +31,15 @@ pub(crate) struct Wording {
     says_card_repaid: bool,
     /// A service for paying other people, such as Zelle.
     pub names_person_service: bool,
+    /// A wallet that draws on the bank, such as PayPal.
+    pub names_wallet: bool,
     pub names_account_kind: bool,
+    /// Taxes, or an office that collects them.
+    names_tax: bool,
+    /// Securities were bought or sold.
+    says_trade: bool,
+    /// A card or a cheque was used, or a bill paid.
+    pub says_spent: bool,
     /// A word such as "purchase", which says nothing of who was paid.
     is_generic: bool,
     /// An index into [`Lists::starter_categories`]. Of several, the earliest wins.
@@ -45,7 +53,12 @@ impl Wording {
         let mut found = Self::default();
         for (index, word) in words.iter().enumerate() {
             for phrase in LISTS.phrases_starting_with(word) {
-                if words[index + 1..].starts_with(&phrase.later_words) {
+                let Some(after) = words[index + 1..].strip_prefix(&*phrase.later_words) else {
+                    continue;
+                };
+                // Tesco Bank sells no groceries.
+                let is_bank_of_shop = phrase.meaning.names_shop() && after.first() == Some(&"bank");
+                if !is_bank_of_shop {
                     found = found.and(phrase.meaning);
                 }
             }
@@ -81,7 +94,11 @@ impl Wording {
             says_card_bill: name == "bill",
             says_card_repaid: name == "repaid",
             names_person_service: name == "person",
+            names_wallet: name == "wallet",
             names_account_kind: name == "account",
+            names_tax: name == "tax",
+            says_trade: name == "trade",
+            says_spent: name == "spent",
             is_generic: name == "generic",
             starter,
         }
@@ -98,6 +115,10 @@ impl Wording {
             says_card_repaid: self.says_card_repaid || other.says_card_repaid,
             names_person_service: self.names_person_service || other.names_person_service,
             names_account_kind: self.names_account_kind || other.names_account_kind,
+            names_wallet: self.names_wallet || other.names_wallet,
+            names_tax: self.names_tax || other.names_tax,
+            says_trade: self.says_trade || other.says_trade,
+            says_spent: self.says_spent || other.says_spent,
             is_generic: self.is_generic || other.is_generic,
             starter: self.starter.into_iter().chain(other.starter).min(),
         }
@@ -127,6 +148,21 @@ impl Wording {
 
     fn is_salary_interest_or_fee(self) -> bool {
         matches!(self.starter, Some(SALARY | INTEREST | FEES))
+    }
+
+    fn names_shop(self) -> bool {
+        self.starter.is_some() && !self.is_salary_interest_or_fee()
+    }
+
+    /// Whether money in is a refund by its words alone. Tax that is paid back was never spending here.
+    pub fn is_plain_refund(self) -> bool {
+        self.says_refund && self.may_be_refund() && !self.names_tax
+    }
+
+    /// Whether a row of an investment account moves no money to or from another account.
+    pub fn stays_invested(self) -> bool {
+        let says_what_for = self.says_trade || self.says_earned || self.is_salary_interest_or_fee();
+        says_what_for && !self.says_transfer
     }
 
     /// Salary and interest never are. "Bonus" may be a shop's name, so there the word refund wins.

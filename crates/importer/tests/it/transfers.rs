@@ -172,7 +172,8 @@ async fn equal_amounts_with_two_other_parties_are_not_linked() {
         "2026-01-20,Thread & Thimble,44.00",
     ];
     assert_eq!(books.import("Visa", &csv(&card)).await.transfers, 0);
-    assert_eq!(books.totals().await, json!([124.0, 124.0]));
+    // The card's two credits are refunds.
+    assert_eq!(books.totals().await, json!([50.0, 50.0]));
 }
 
 #[tokio::test]

@@ -72,6 +72,10 @@ pub enum AccountKind {
     Card,
     Cash,
     Loan,
+    /// Such as PayPal: it pays with money from the bank or a card.
+    Wallet,
+    /// What happens in it is neither spending nor income.
+    Investment,
 }
 
 impl AccountKind {
@@ -96,6 +100,17 @@ impl AccountKind {
             "mastercard",
             "amex",
         ]) || (has_any(&["credit"]) && !is_bank_name);
+        let sounds_like_investments = has_any(&[
+            "brokerage",
+            "investment",
+            "investments",
+            "pension",
+            "retirement",
+            "roth",
+            "sipp",
+        ]) || ["401k", "401(k)", "403b"]
+            .iter()
+            .any(|plan| name.contains(plan));
         if has_any(&["savings", "saving", "isa"]) {
             Self::Savings
         } else if has_any(&["loan", "mortgage"]) {
@@ -103,6 +118,10 @@ impl AccountKind {
         } else if sounds_like_card && !has_any(&["debit", "checking"]) {
             // Before cash, since some cards have "cash" in their names.
             Self::Card
+        } else if sounds_like_investments && !has_any(&["checking"]) {
+            Self::Investment
+        } else if has_any(&["paypal", "venmo", "cashapp"]) || name.contains("cash app") {
+            Self::Wallet
         } else if has_any(&["cash", "wallet"]) {
             Self::Cash
         } else {

@@ -15,7 +15,7 @@ pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
         columns: &[
             Column::id(),
             Column::name("name"),
-            Column::word("kind").means("checking, savings, card, cash or loan"),
+            Column::word("kind").means("checking, savings, card, cash, loan, wallet or investment"),
             Column::word("currency"),
             Column::real("opening_balance", ACCOUNT_MONEY).means("in the account's currency"),
             Column::total("balance", ACCOUNT_MONEY)

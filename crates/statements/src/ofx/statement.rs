@@ -95,6 +95,7 @@ impl OfxStatement {
         match (self.details.name.as_str(), account_type.as_str()) {
             ("CCSTMTRS", _) | (_, "CREDITLINE" | "CREDITCARD") => Some(AccountKind::Card),
             ("LOANSTMTRS", _) => Some(AccountKind::Loan),
+            ("INVSTMTRS", _) => Some(AccountKind::Investment),
             (_, "CHECKING") => Some(AccountKind::Checking),
             (_, "SAVINGS" | "MONEYMRKT" | "CD") => Some(AccountKind::Savings),
             _ => None,

@@ -106,6 +106,7 @@ impl BlockKind {
     pub fn account_kind(self) -> Option<AccountKind> {
         match self {
             Self::Transactions(kind) => kind,
+            Self::Investments => Some(AccountKind::Investment),
             _ => None,
         }
     }

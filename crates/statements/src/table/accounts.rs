@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::balance;
 use super::describe::Describer;
+use super::layout::Layout;
+use super::loan::Loan;
 use super::profile::Profile;
 use super::rows::TableRow;
 use super::transactions::Transactions;
+use super::{balance, wallet};
 use crate::builder::StatementBuilder;
 use crate::currency::Currency;
 use crate::text::tidy;
+use crate::words::sense::{MEASURE, SECURITY};
 use crate::{AccountKind, AccountStatement, Decimal, Role};
 
 /// One account in one currency.
@@ -94,6 +97,12 @@ pub fn add_all(
     builder: &mut StatementBuilder<'_>,
 ) {
     let mut describer = Describer::new(transactions);
+    let loan = Loan::of(transactions);
+    let kind = if is_card {
+        Some(AccountKind::Card)
+    } else {
+        lists_securities(transactions.layout).then_some(AccountKind::Investment)
+    };
     for mut account in accounts {
         // Finance apps name the user's accounts, and keep no running balance as a bank does.
         let is_from_app =
@@ -103,10 +112,24 @@ pub fn add_all(
             .iter()
             .map(|&index| describer.row(&transactions.rows[index], amounts[index], is_from_app))
             .collect();
-        account.statement.kind = is_card.then_some(AccountKind::Card);
-        account.set_balances(transactions, amounts, is_card, builder);
+        if let Some(loan) = &loan {
+            loan.break_down(&mut account.statement, &account.rows, builder);
+        } else {
+            account.statement.kind = kind;
+            account.set_balances(transactions, amounts, is_card, builder);
+            wallet::mark_own_money(&mut account.statement, &account.rows, transactions);
+        }
         builder.add(account.statement);
     }
+}
+
+/// One column names a security or counts its shares, and there is a price or a quantity.
+fn lists_securities(layout: &Layout<'_>) -> bool {
+    let has_used_column = |sense| {
+        let mut columns = layout.profiles.iter();
+        columns.any(|column| column.header.any(sense) && column.filled > 0)
+    };
+    has_used_column(SECURITY) && has_used_column(MEASURE)
 }
 
 impl TableAccount {

@@ -74,7 +74,7 @@ impl<'a> Describer<'a> {
             } else {
                 None
             },
-            splits: Vec::new(),
+            ..Row::default()
         }
     }
 

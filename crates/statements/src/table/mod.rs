@@ -9,6 +9,7 @@
 //! | The decimal mark and the order of the dates are settled | `transactions` |
 //! | Each amount gets its sign, and its fee | `signs`, `fees` |
 //! | Rows are grouped by account, described and checked against the balance | `accounts`, `describe`, `balance` |
+//! | Rows that a line implies are added: a wallet's funding, a loan's interest | `wallet`, `loan` |
 //!
 //! `read` takes a file through these steps.
 
@@ -22,6 +23,7 @@ mod fingerprint;
 mod grid;
 mod header;
 mod layout;
+mod loan;
 mod profile;
 mod read;
 mod rows;
@@ -31,6 +33,7 @@ pub mod source;
 mod tables;
 mod titles;
 mod transactions;
+mod wallet;
 
 pub use grid::Record;
 pub use read::read;

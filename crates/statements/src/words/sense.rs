@@ -63,6 +63,16 @@ senses! {
     /// In the account's currency.
     BILLED,
 
+    // Loans, investments and wallets
+    PRINCIPAL,
+    INTEREST,
+    ESCROW,
+    /// Names or counts shares.
+    SECURITY,
+    /// What a wallet's payment was paid from.
+    FUNDING,
+    WALLET,
+
     // Parties and accounts
     PAYEE,
     PAYER,

@@ -22,6 +22,9 @@ pub static HEADERS: LazyLock<Vocabulary> =
 /// Labels of balances, totals and sections.
 pub static LABELS: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(include_str!("labels.txt")));
+/// Types of rows that move money between the holder's own wallets, pots and accounts.
+pub static OWN_MONEY: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("own_money.txt")));
 /// Cells that give a row's direction or status.
 pub static VALUES: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(include_str!("values.txt")));

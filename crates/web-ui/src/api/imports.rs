@@ -27,7 +27,7 @@ struct Import {
     file: String,
     /// Created if new. Without it, the account is recognised from the file.
     account: Option<String>,
-    #[schema(value_type = Option<String>, pattern = "^(checking|savings|card|cash|loan)$")]
+    #[schema(value_type = Option<String>, pattern = "^(checking|savings|card|cash|loan|wallet|investment)$")]
     kind: Option<AccountKind>,
     /// An ISO 4217 code, for a file that names none.
     #[schema(value_type = Option<String>, example = "EUR")]

@@ -19,7 +19,7 @@ pub(crate) struct EditAccount {
     name: String,
     /// A new name, or the account to merge into
     to: Option<String>,
-    /// checking, savings, card, cash or loan
+    /// checking, savings, card, cash, loan, wallet or investment
     kind: Option<String>,
     currency: Option<String>,
     /// Before the first transaction; negative when owed

@@ -27,7 +27,7 @@ pub(crate) struct Arguments {
     file: String,
     /// Only if the user named one. Created if new.
     account: Option<String>,
-    /// For a new account: checking, savings, card, cash or loan.
+    /// For a new account: checking, savings, card, cash, loan, wallet or investment.
     kind: Option<String>,
     /// ISO code, where the file names none.
     currency: Option<String>,

@@ -29,7 +29,7 @@ pub(crate) struct Document {
     pub total_in: Option<String>,
     /// Required for a statement. For a receipt, only if the user named one
     pub account: Option<String>,
-    /// For a statement's new account: checking, savings, card, cash or loan
+    /// For a statement's new account: checking, savings, card, cash, loan, wallet or investment
     pub kind: Option<String>,
     /// ISO code
     pub currency: Option<String>,

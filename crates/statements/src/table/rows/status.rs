@@ -5,6 +5,7 @@ use crate::skip_reason::SkipReason;
 use crate::table::codes::{CodeCache, is_nothing};
 use crate::table::grid::Record;
 use crate::table::layout::Layout;
+use crate::table::wallet::is_booked_though_pending;
 use crate::wording::starts_with_pending;
 use crate::words::sense::{BOOKED, FAILED, NEITHER, PENDING, POSTED, YES};
 
@@ -26,7 +27,7 @@ pub fn why_not_booked<'a>(
         || (!is_dated && !status.any(BOOKED) && awaits_date(record, layout, codes));
     if status.any(FAILED) {
         Some(SkipReason::Declined)
-    } else if is_pending {
+    } else if is_pending && !is_booked_though_pending(record, layout) {
         Some(SkipReason::Pending)
     } else if direction.any(NEITHER) {
         Some(SkipReason::NeitherInNorOut)
