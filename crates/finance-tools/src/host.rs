@@ -51,7 +51,9 @@ impl Host for Finance {
             Tool::read(schema::DescribeSchema(self.reports.clone())),
             Tool::read(sql::RunSql(self.reports.clone())),
             Tool::read(chart::RenderChart(self.reports.clone())),
-            self.gated::<log::LogTransactions>(),
+            Tool::gated(log::LogTransactions {
+                ledger: self.ledger.clone(),
+            }),
             self.gated::<memory::Remember>(),
         ]
     }

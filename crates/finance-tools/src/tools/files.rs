@@ -5,7 +5,7 @@ use importer::Upload;
 use ledger::{Ledger, Transaction};
 use store::{Store, UserId};
 
-use crate::tools::failure::invalid;
+use crate::tools::failure::{Failure, invalid};
 
 /// Loads an uploaded statement to preview it, which keeps it for another week.
 pub async fn open_statement(store: &Store, user: UserId, id: &str) -> agent::Result<Upload> {
@@ -44,4 +44,21 @@ impl FileUses {
             is_imported: reader.has_imported(&file.sha256).await?,
         })
     }
+}
+
+/// Whether the row's file is a receipt, and not the statement that the row came from.
+pub(crate) async fn has_receipt(
+    ledger: &Ledger,
+    user: UserId,
+    row: &Transaction,
+) -> Result<bool, Failure> {
+    let Some(file_id) = &row.file_id else {
+        return Ok(false);
+    };
+    let file = match File::load(ledger.store(), user, file_id).await {
+        Err(agent::Error::NotFound(_)) => return Ok(false),
+        loaded => loaded.map_err(ToolError::internal)?,
+    };
+    let is_statement = ledger.read(user).await?.has_imported(&file.sha256).await?;
+    Ok(!is_statement)
 }

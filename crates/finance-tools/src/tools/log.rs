@@ -1,23 +1,28 @@
 //! `log_transactions`: new rows, and transfers with both their sides.
 
-use agent::{ToolContext, ToolError};
+use agent::{ApplyError, GatedTool, Output, Proposal, ToolContext, ToolError};
 use jiff::civil::Date;
 use ledger::{
-    Catalog, Draft, Money, NewTransaction, NewTransfer, Transaction, TransactionId,
-    TransactionType, TransferSide,
+    Catalog, ChangeSet, Draft, Ledger, Money, NewTransaction, NewTransfer, Transaction,
+    TransactionId, TransactionType, TransferSide, afters,
 };
-use reports::Reports;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use store::{Tx, User};
 
+use crate::tools::apply::{apply_changes, apply_error};
 use crate::tools::arguments::{Type, check_count, date, given, parsed};
-use crate::tools::change::{Change, Plan};
+use crate::tools::card::change_card;
 use crate::tools::failure::{Failure, invalid};
-use crate::tools::repeats::repeat_warnings;
+use crate::tools::repeats::{refuse_if_receipt_is_logged, repeat_warnings, trial_of};
+
+pub(crate) struct LogTransactions {
+    pub ledger: Ledger,
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct LogTransactions {
+pub(crate) struct Arguments {
     transactions: Vec<Item>,
 }
 
@@ -38,6 +43,8 @@ struct Item {
     date: Option<String>,
     /// ISO code
     currency: Option<String>,
+    /// Only after already_logged
+    another_purchase: Option<bool>,
 }
 
 enum Request {
@@ -66,27 +73,71 @@ impl Item {
     }
 }
 
-impl Change for LogTransactions {
+#[derive(Serialize, Deserialize)]
+struct Payload {
+    changes: Vec<u8>,
+    /// The rows that the card said these may repeat.
+    warned_of: Vec<TransactionId>,
+}
+
+impl Payload {
+    /// An older card holds only its change set.
+    fn read(bytes: Vec<u8>) -> Self {
+        serde_json::from_slice(&bytes).unwrap_or(Self {
+            changes: bytes,
+            warned_of: Vec::new(),
+        })
+    }
+}
+
+impl GatedTool for LogTransactions {
     const NAME: &str = "log_transactions";
     const DESCRIPTION: &str = "Record transactions, once the user approves. Defaults: today, \
         a cash account, the account's currency. A new category or account is created.";
+    type Arguments = Arguments;
 
-    async fn plan(
-        self,
-        mut draft: Draft,
-        _: &Reports,
+    async fn preview(&self, context: &ToolContext, call: Arguments) -> Result<Proposal, ToolError> {
+        Ok(self.propose(context, call.transactions).await?)
+    }
+
+    /// The card is out of date if the same payment may have been logged while it waited.
+    async fn apply(
+        &self,
+        tx: &mut Tx,
         context: &ToolContext,
-    ) -> Result<Plan, Failure> {
-        check_count("transactions", &self.transactions)?;
-        let is_only_item = self.transactions.len() == 1;
+        payload: Vec<u8>,
+    ) -> Result<Output, ApplyError> {
+        let payload = Payload::read(payload);
+        let changes = ChangeSet::from_bytes(&payload.changes).map_err(apply_error)?;
+        self.ledger.lock_in(tx, context.user.id).await?;
+        let twins = self
+            .twins_now(&context.user, &changes)
+            .await
+            .map_err(apply_error)?;
+        if twins.iter().any(|row| !payload.warned_of.contains(&row.id)) {
+            return Err(ApplyError::Stale);
+        }
+        apply_changes(&self.ledger, tx, context, &changes).await
+    }
+}
+
+impl LogTransactions {
+    async fn propose(&self, context: &ToolContext, items: Vec<Item>) -> Result<Proposal, Failure> {
+        check_count("transactions", &items)?;
+        let mut draft = self.ledger.draft(&context.user).await?;
+        let is_only_item = items.len() == 1;
         let mut summary = None;
         let mut lone_sides = Vec::new();
-        for item in self.transactions {
+        let mut unconfirmed = Vec::new();
+        for item in items {
+            let is_another_purchase = item.another_purchase == Some(true);
             match item.read(draft.catalog(), context.today)? {
                 Request::OneRow(row) => {
                     let id = draft.log(&row)?;
                     if row.kind == TransactionType::Transfer {
                         lone_sides.push(id);
+                    } else if !is_another_purchase {
+                        unconfirmed.push(row);
                     }
                 }
                 Request::BothSides(transfer) => {
@@ -100,12 +151,50 @@ impl Change for LogTransactions {
         if let [a, b] = lone_sides[..] {
             link_if_a_pair(&mut draft, a, b).await?;
         }
-        let sections = repeat_warnings(&draft).await?;
+
+        let twins = draft.possibly_repeated().await?;
+        if !twins.is_empty() {
+            refuse_if_receipt_is_logged(&self.ledger, &context.user, &unconfirmed).await?;
+        }
+        let warnings = repeat_warnings(&draft, &twins);
         let changes = match summary {
             Some(summary) => draft.finish_as(summary),
             None => draft.finish(),
         };
-        Ok(Plan { changes, sections })
+        let description = self.ledger.describe(&context.user, &changes).await?;
+        let payload = Payload {
+            changes: changes.to_bytes(),
+            warned_of: twins.iter().map(|row| row.id).collect(),
+        };
+        Ok(Proposal {
+            card: change_card(description, warnings),
+            payload: serde_json::to_vec(&payload).map_err(ToolError::internal)?,
+        })
+    }
+
+    /// The saved rows that those in `changes` may repeat.
+    async fn twins_now(
+        &self,
+        user: &User,
+        changes: &ChangeSet,
+    ) -> ledger::Result<Vec<Transaction>> {
+        let payments: Vec<NewTransaction> = afters(&changes.transactions).map(payment_of).collect();
+        let trial = trial_of(&self.ledger, user, &payments).await?;
+        trial.possibly_repeated().await
+    }
+}
+
+/// Only the amount and the date decide what a row may repeat.
+fn payment_of(row: &Transaction) -> NewTransaction {
+    NewTransaction {
+        amount: row.amount(),
+        kind: row.kind,
+        date: Some(row.date),
+        payee: String::new(),
+        note: String::new(),
+        category: String::new(),
+        account: String::new(),
+        file_id: None,
     }
 }
 

@@ -8,6 +8,7 @@ use testkit::{calls, says};
 use crate::support::*;
 
 const TOOL: &str = "log_document";
+const TYPED: &str = "log_transactions";
 const ROWS: &str = "SELECT date, account, payee, category, amount, file_id FROM transactions \
     ORDER BY date, amount";
 
@@ -19,6 +20,20 @@ async fn file(app: &App, content: &str) -> String {
 fn receipt(file: &str) -> Value {
     let receipt = json!({ "amount": 18.4, "payee": "Taco Comet", "date": "2026-01-11", "category": "Dining" });
     json!({ "file": file, "receipts": [receipt] })
+}
+
+/// The same payment as [`receipt`], with no file.
+fn typed() -> Value {
+    json!({ "transactions": [{ "amount": "18.40", "type": "expense", "date": "2026-01-11" }] })
+}
+
+fn another(mut call: Value) -> Value {
+    for list in ["receipts", "transactions"] {
+        if let Some(items) = call.get_mut(list) {
+            items[0]["anotherPurchase"] = json!(true);
+        }
+    }
+    call
 }
 
 fn with(mut call: Value, more: Value) -> Value {
@@ -208,7 +223,7 @@ async fn a_receipt_never_takes_the_row_of_another_and_can_be_kept_apart() {
         .iter()
         .zip(["matches", "may be the same payment", "already has"])
     {
-        assert_has(notes(&app.change(TOOL, receipt(id)).await), note);
+        assert_has(notes(&app.change(TOOL, another(receipt(id))).await), note);
     }
     assert_eq!(
         app.rows("SELECT account, file_id FROM transactions ORDER BY account DESC, date")
@@ -362,27 +377,80 @@ async fn a_receipt_takes_its_accounts_currency_and_the_day_of_its_call() {
 }
 
 #[tokio::test]
-async fn logging_a_recorded_receipt_again_is_warned_of_whichever_day_the_bank_gave_it() {
+async fn a_logged_receipt_is_refused_again_unless_it_is_another_purchase() {
     let kinds: [(&str, &[u8]); 2] = [
         ("scan.pdf", b"%PDF-1.4 "),
         ("photo.png", b"\x89PNG\r\n\x1a\n"),
     ];
-    for (name, start) in kinds {
+    for ((name, start), is_merged) in kinds.into_iter().zip([false, true]) {
         let app = App::new().await;
-        import(&app, "Checking", "2026-01-13,TACO COMET 0042,-18.40").await;
+        let mut logged = "$18.40 on 2026-01-11 in Cash";
+        if is_merged {
+            import(&app, "Checking", "2026-01-13,TACO COMET 0042,-18.40").await;
+            logged = "$18.40 on 2026-01-13 in Checking";
+        }
         let first = app.upload(name, &[start, b"first"].concat()).await;
-        let merged = app.change(TOOL, receipt(&first)).await;
-        assert!(!notes(&merged).contains("already has"));
+        assert!(!notes(&app.change(TOOL, receipt(&first)).await).contains("already has"));
 
-        let warning = "already has $18.40 on 2026-01-13 in Checking";
         let second = app.upload(name, &[start, b"second"].concat()).await;
-        assert_has(notes(&app.propose(TOOL, receipt(&second)).await), warning);
-        let typed_on = async |date| {
-            let row = json!({ "amount": "18.40", "type": "expense", "date": date });
-            let call = json!({ "transactions": [row] });
-            notes(&app.propose("log_transactions", call).await)
-        };
-        assert_has(typed_on("2026-01-11").await, warning);
-        assert_eq!(typed_on("2026-01-25").await, "");
+        let apart = with(receipt(&second), json!({ "merge": false }));
+        for (tool, call) in [(TOOL, receipt(&second)), (TOOL, apart), (TYPED, typed())] {
+            let refusal = app.call(tool, call.clone()).await;
+            assert_refused(&refusal, "already_logged", "`anotherPurchase`");
+            assert_has(&refusal["forUser"], logged);
+            assert_has(notes(&app.propose(tool, another(call)).await), logged);
+        }
+        app.change(TOOL, another(receipt(&second))).await;
+        app.change(TYPED, another(typed())).await;
+        assert_eq!(app.transaction_count().await, 3);
+
+        let mut later = typed();
+        later["transactions"][0]["date"] = json!("2026-01-25");
+        assert_eq!(notes(&app.propose(TYPED, later).await), "");
     }
+}
+
+#[tokio::test]
+async fn of_two_cards_for_one_purchase_only_one_applies_as_it_was_shown() {
+    for tools in [[TOOL, TOOL], [TOOL, TYPED], [TYPED, TOOL], [TYPED, TYPED]] {
+        for is_at_once in [false, true] {
+            let app = App::with_expenses().await;
+            let propose = async |tool, photo| {
+                if tool == TYPED {
+                    return app.propose(tool, another(typed())).await;
+                }
+                let call = another(receipt(&file(&app, photo).await));
+                app.propose(tool, with(call, json!({ "merge": false })))
+                    .await
+            };
+            let first = propose(tools[0], "first").await;
+            let second = propose(tools[1], "second").await;
+            if is_at_once {
+                tokio::join!(app.approve(&first), app.approve(&second));
+            } else {
+                app.approve(&first).await;
+                assert_eq!(app.approve(&second).await.status, ApprovalStatus::Stale);
+            }
+            assert_eq!(app.transaction_count().await, 4, "{tools:?}");
+
+            let again = &app.pending().await[0];
+            assert_has(notes(again), "already has $18.40 on 2026-01-11");
+            assert_eq!(app.approve(again).await.status, ApprovalStatus::Approved);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_waiting_card_is_refused_once_its_receipt_has_been_logged() {
+    let app = App::new().await;
+    let photo = app
+        .propose(TOOL, receipt(&file(&app, "second").await))
+        .await;
+    let typed = app.propose(TYPED, typed()).await;
+    app.change(TOOL, receipt(&file(&app, "first").await)).await;
+    for card in [photo, typed] {
+        let decided = app.approve(&card).await;
+        assert_has(decided.reason().unwrap(), "already has a receipt");
+    }
+    assert_eq!(app.transaction_count().await, 1);
 }

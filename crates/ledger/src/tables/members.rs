@@ -64,6 +64,21 @@ pub(super) async fn next_revision(
         .ok_or(sqlx::Error::RowNotFound)
 }
 
+/// Makes the ledger's other writers wait until the transaction ends, and changes nothing.
+pub(crate) async fn lock_ledger(connection: &mut AnyConnection, user: UserId) -> sqlx::Result<()> {
+    if revision(connection, user).await? == Revision::default() {
+        create_ledger(connection, user).await?;
+    }
+    sqlx::query(
+        "UPDATE ledgers SET revision = revision \
+         WHERE id = (SELECT ledger_id FROM ledger_members WHERE user_id = $1)",
+    )
+    .bind(user.0)
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
 async fn raise_revision(
     connection: &mut AnyConnection,
     user: UserId,

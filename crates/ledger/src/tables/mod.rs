@@ -13,6 +13,6 @@ pub(crate) use log::{NewChange, Reversal, Which};
 pub use lookups::Filing;
 pub(crate) use lookups::home_and_facts;
 pub use members::Revision;
-pub(crate) use members::set_new_epoch;
+pub(crate) use members::{lock_ledger, set_new_epoch};
 pub use reader::Reader;
 pub(crate) use writer::Writer;

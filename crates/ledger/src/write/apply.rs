@@ -10,7 +10,7 @@ use crate::change::ChangeSet;
 use crate::error::Result;
 use crate::invalid;
 use crate::ledger::Ledger;
-use crate::tables::{Applied, NewChange, Origin, Writer, set_new_epoch};
+use crate::tables::{Applied, NewChange, Origin, Writer, lock_ledger, set_new_epoch};
 
 impl Ledger {
     /// [`apply_in`](Self::apply_in) a transaction of its own.
@@ -24,6 +24,12 @@ impl Ledger {
         let applied = self.apply_in(&mut tx, author, changes, origin).await?;
         tx.commit().await?;
         Ok(applied)
+    }
+
+    /// Keeps other writers out until `tx` ends, so that what is read now still holds when a change
+    /// is applied.
+    pub async fn lock_in(&self, tx: &mut Tx, user: UserId) -> sqlx::Result<()> {
+        lock_ledger(tx, user).await
     }
 
     /// Applies and logs `changes` inside the caller's transaction. After an error nothing of it is

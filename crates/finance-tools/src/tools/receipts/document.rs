@@ -38,7 +38,7 @@ pub(crate) struct Document {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Receipt {
     /// The total paid, like 12.50. Negative for a refund
     pub amount: String,
@@ -53,6 +53,8 @@ pub(crate) struct Receipt {
     /// Splits the total between categories
     #[serde(default)]
     pub parts: Vec<Part>,
+    /// Only if the user says that it is not the one already logged
+    pub another_purchase: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use ledger::{
 use store::User;
 
 use crate::tools::failure::Failure;
-use crate::tools::files::{FileUses, attached_file};
+use crate::tools::files::has_receipt;
 use crate::tools::repeats::row_in_words;
 
 /// Serves the receipts of one file, and gives no row to two of them.
@@ -78,12 +78,7 @@ impl<'a> Matcher<'a> {
         if row.is_linked() || self.claimed.contains(&row.id) {
             return Ok(false);
         }
-        let Some(file_id) = &row.file_id else {
-            return Ok(true);
-        };
-        let file = attached_file(self.ledger, self.user.id, file_id).await?;
-        let uses = FileUses::of(self.ledger, self.user.id, &file).await?;
-        Ok(uses.is_imported)
+        Ok(!has_receipt(self.ledger, self.user.id, row).await?)
     }
 
     fn take(&mut self, draft: &Draft, row: &Transaction, is_likely: bool) {

@@ -11,7 +11,7 @@ use crate::tools::arguments::{Type, check_count, date, parsed};
 use crate::tools::card::change_card;
 use crate::tools::edits::read_parts;
 use crate::tools::failure::Failure;
-use crate::tools::repeats::repeat_warnings;
+use crate::tools::repeats::{refuse_if_receipt_is_logged, repeat_warnings};
 
 pub(super) async fn plan(
     ledger: &Ledger,
@@ -23,8 +23,12 @@ pub(super) async fn plan(
     let mut matcher = Matcher::new(ledger, &context.user);
     let keeps_apart = call.merge == Some(false);
     let mut rows = Vec::new();
+    let mut unconfirmed = Vec::new();
     for receipt in &call.receipts {
         let new = read(receipt, call, draft.catalog(), context.today)?;
+        if receipt.another_purchase != Some(true) {
+            unconfirmed.push(new.clone());
+        }
         let same_payment = if keeps_apart {
             None
         } else {
@@ -46,12 +50,11 @@ pub(super) async fn plan(
         }
         rows.push(row);
     }
+    refuse_if_receipt_is_logged(ledger, &context.user, &unconfirmed).await?;
     let summary = summary(&rows, matcher.claimed_count(), draft.locale());
     let merge_notes = matcher.into_notes().into_iter();
     let mut notes: Vec<Section> = merge_notes.map(Section::Note).collect();
-    if !keeps_apart {
-        notes.extend(repeat_warnings(&draft).await?);
-    }
+    notes.extend(repeat_warnings(&draft, &draft.possibly_repeated().await?));
     let changes = draft.finish_as(summary);
     let description = ledger.describe(&context.user, &changes).await?;
     let card = change_card(description, notes);

@@ -49,6 +49,7 @@ impl GatedTool for LogDocument {
         payload: Vec<u8>,
     ) -> Result<Output, ApplyError> {
         let payload: Payload = serde_json::from_slice(&payload).map_err(|_| ApplyError::Stale)?;
+        self.ledger.lock_in(tx, context.user.id).await?;
         let (card, work) = self
             .plan(context, &payload.call)
             .await
