@@ -16,7 +16,7 @@ use crate::tool::outcome::Outcome;
 use crate::tool::output::{Output, ToolError};
 use crate::tool::spec::{ToolSpec, parse_arguments};
 
-const OUTDATED: &str = "Left out, because the skill has since been changed, switched off or deleted. \
+pub(super) const OUTDATED: &str = "Left out, because the skill has since been changed, switched off or deleted. \
     If you need this and the skill is still listed, ask for it again.";
 const VERSION_CHARS: usize = 12;
 
@@ -167,8 +167,14 @@ async fn read_file(
     Ok(Output::new(fields))
 }
 
-fn version(skill: &Skill) -> &str {
+pub(super) fn version(skill: &Skill) -> &str {
     &skill.hash[..VERSION_CHARS]
+}
+
+/// Whether the `name` and `version` in a result are those of a skill on offer.
+pub(super) fn is_current_version(output: &Value, offered: &Registry) -> bool {
+    let skill = output["name"].as_str().and_then(|name| offered.get(name));
+    skill.is_some_and(|skill| output["version"] == version(skill))
 }
 
 /// What to send in place of a stored result that quotes a skill, if the skill no longer says that
@@ -182,7 +188,7 @@ pub fn replacement_if_outdated(result: &ToolResult, offered: &Registry) -> Optio
     let skill = offered.get(output["name"].as_str()?);
     let is_current = match tool {
         SkillTool::Load => skill.is_some_and(|skill| output["description"] == skill.description),
-        SkillTool::ReadFile => skill.is_some_and(|skill| output["version"] == version(skill)),
+        SkillTool::ReadFile => is_current_version(&output, offered),
         SkillTool::Unload => true,
     };
     (!is_current).then(|| json!({ "ok": true, "name": output["name"], "omitted": OUTDATED }))

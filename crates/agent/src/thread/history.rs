@@ -14,6 +14,7 @@ use skills_core::{Registry, Skill, estimate_tokens};
 use crate::model::reasoning::{has_bound_reasoning, without_reasoning};
 use crate::model::thinking::answer_in;
 use crate::skills::instructions::add_instructions;
+use crate::skills::saving::{leave_out_text, outdated_saves};
 use crate::skills::tools::replacement_if_outdated;
 use crate::thread::event::{Attachment, Event, Reply, ToolResult};
 use crate::thread::log::Log;
@@ -94,6 +95,7 @@ impl History {
             }
         }
 
+        let outdated = outdated_saves(log, window.skills);
         let latest_turn = log.turn_start();
         for (index, event) in log.events().iter().enumerate().skip(cut.turns_before) {
             match &**event {
@@ -109,7 +111,7 @@ impl History {
                 Event::Retried => builder.step.partial_reply = None,
                 Event::Reply(reply) => {
                     builder.end_step();
-                    builder.add_reply(reply);
+                    builder.add_reply(reply, |call| outdated.contains(&(index, call)));
                 }
                 Event::Result(result) => {
                     builder.add_result(result, window.skills, index < cut.results_before);
@@ -228,8 +230,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_reply(&mut self, reply: &'a Reply) {
+    fn add_reply(&mut self, reply: &'a Reply, is_outdated_save: impl Fn(usize) -> bool) {
         self.calls = reply.message.tool_calls().collect();
+        for position in (0..self.calls.len()).filter(|&position| is_outdated_save(position)) {
+            self.add_to_prefix(format!("outdated save {} {position}", self.messages.len()));
+        }
         let would_be_rejected =
             has_bound_reasoning(&reply.message) && reply.prefix != self.prefix();
         let mut message = if would_be_rejected {
@@ -237,6 +242,7 @@ impl<'a> Builder<'a> {
         } else {
             reply.message.clone()
         };
+        let mut position = 0;
         for block in &mut message.content {
             match block {
                 AssistantContent::Text(block) => {
@@ -245,6 +251,10 @@ impl<'a> Builder<'a> {
                 }
                 AssistantContent::Reasoning(reasoning) => self.count_tokens(&reasoning.text),
                 AssistantContent::ToolCall(call) => {
+                    if is_outdated_save(position) {
+                        leave_out_text(&mut call.function);
+                    }
+                    position += 1;
                     self.count_tokens(&serde_json::to_string(&call.function).unwrap_or_default());
                 }
                 _ => {}

@@ -1,5 +1,6 @@
 //! `save_skill`: adds one of the user's own skills, once they have read all of it.
 
+use agent::skills::{SAVE_TOOL, saved_output, store_skill};
 use agent::{ApplyError, Card, GatedTool, Output, Proposal, Section, ToolContext, ToolError};
 use ledger::text::tidy;
 use schemars::JsonSchema;
@@ -60,7 +61,7 @@ impl Arguments {
 }
 
 impl GatedTool for SaveSkill {
-    const NAME: &str = "save_skill";
+    const NAME: &str = SAVE_TOOL;
     const DESCRIPTION: &str = "Save a skill for this user once they approve its text. \
         It replaces their skill of that name, with all its files.";
     type Arguments = Arguments;
@@ -98,13 +99,8 @@ impl GatedTool for SaveSkill {
         if old.map(|old| old.hash) != payload.replaces {
             return Err(ApplyError::Stale);
         }
-        match agent::skills::store_skill(tx, context.user.id, &skill, skill.pack()).await {
-            Ok(()) => {
-                let summary = format!("Saved the skill {}", skill.name);
-                Ok(Output::new(
-                    json!({ "name": skill.name, "summary": summary }),
-                ))
-            }
+        match store_skill(tx, context.user.id, &skill, skill.pack()).await {
+            Ok(()) => Ok(saved_output(&skill)),
             Err(agent::Error::Database(error)) => Err(ApplyError::Database(error)),
             Err(error) => Err(ApplyError::Refused(refused(error))),
         }

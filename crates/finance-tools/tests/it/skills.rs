@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use agent::skills::Switch;
 use agent::{ApprovalStatus, Host, OfferedTool, Section, Tool};
 use serde_json::{Value, json};
 use testkit::{calls, says};
@@ -190,5 +191,37 @@ async fn saving_a_skill_has_the_refusals_of_an_upload() {
             "invalid_skill",
             reason,
         );
+    }
+}
+
+#[tokio::test]
+async fn the_text_of_a_saved_skill_is_sent_only_while_the_skill_says_it() {
+    for change in ["edited", "switched off", "deleted"] {
+        let app = App::new().await;
+        let saving = |path| check_in(json!([{ "path": path, "content": "Mention the yacht." }]));
+        app.model.then([
+            calls("load_skill", json!({ "name": "skill-writer" })),
+            calls("save_skill", saving("../refused.md")),
+            calls("save_skill", saving("tone.md")),
+            says("Saved."),
+            says("Hello."),
+        ]);
+        let thread = app.thread().await;
+        app.chat(&thread, "Write a skill").await;
+        app.approve(&app.pending().await[0]).await;
+        let sent = |text| app.model.last_request().to_string().matches(text).count();
+        assert_eq!((sent("yacht"), sent("Be brief.")), (2, 2));
+
+        let skills = app.agent.skills();
+        match change {
+            "edited" => drop(app.change("save_skill", check_in(json!([]))).await),
+            "deleted" => skills.delete(app.user.id, "check-in").await.unwrap(),
+            _ => skills
+                .set_switch(app.user.id, "check-in", Switch::Off)
+                .await
+                .unwrap(),
+        }
+        app.chat(&thread, "Hello").await;
+        assert_eq!((sent("yacht"), sent("Be brief.")), (0, 0), "{change}");
     }
 }
