@@ -75,6 +75,7 @@ impl Host for Finance {
             }),
             self.gated::<budgets::SetBudgets>(),
             Tool::gated(receipts::LogDocument {
+                heavy_work: self.reports.heavy_work().clone(),
                 ledger: self.ledger.clone(),
             }),
             Tool::gated(save_skill::SaveSkill),

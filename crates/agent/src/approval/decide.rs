@@ -100,6 +100,8 @@ impl Decider {
             return self.preview_again(card, &gate).await;
         }
 
+        // Before the transaction, which the work ahead in the queue may need.
+        let turn = gate.wait_for_turn(&card.context).await;
         let mut deciding = self.begin(&card, ApprovalStatus::Approved).await?;
         match gate.apply(&mut deciding.tx, &card.context, payload).await {
             Ok(output) => self.answer(deciding, card, Ok(output)).await,
@@ -109,6 +111,7 @@ impl Decider {
             }
             Err(ApplyError::Stale) => {
                 deciding.tx.rollback().await?;
+                drop(turn);
                 self.preview_again(card, &gate).await
             }
             Err(ApplyError::Database(error)) => Err(error.into()),

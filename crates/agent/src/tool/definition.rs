@@ -37,6 +37,12 @@ pub trait GatedTool: Send + Sync + 'static {
     const DESCRIPTION: &str;
     type Arguments: DeserializeOwned + JsonSchema + Send;
 
+    /// Lets a tool queue heavy work. It is awaited before a preview, and before an approval's
+    /// transaction begins; what it returns is dropped when that work is done.
+    fn wait_for_turn(&self, _context: &ToolContext) -> impl Future<Output = Box<dyn Send>> + Send {
+        async { Box::new(()) as Box<dyn Send> }
+    }
+
     /// Works the change out without making it.
     fn preview(
         &self,
@@ -171,12 +177,18 @@ pub struct Gate {
 }
 
 impl Gate {
+    /// [`preview`](Self::preview) takes its own turn, so drop this one first.
+    pub async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send> {
+        self.tool.wait_for_turn(context).await
+    }
+
     pub async fn preview(
         &self,
         context: &ToolContext,
         call_index: usize,
         arguments: &Map<String, Value>,
     ) -> Result<Request, ToolError> {
+        let _turn = self.wait_for_turn(context).await;
         let proposal = self
             .tool
             .preview(context, self.spec.tidy(arguments))
@@ -203,6 +215,8 @@ impl Gate {
 
 #[async_trait]
 trait ErasedGatedTool: Send + Sync {
+    async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send>;
+
     async fn preview(&self, context: &ToolContext, arguments: Value)
     -> Result<Proposal, ToolError>;
 
@@ -216,6 +230,10 @@ trait ErasedGatedTool: Send + Sync {
 
 #[async_trait]
 impl<T: GatedTool> ErasedGatedTool for T {
+    async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send> {
+        GatedTool::wait_for_turn(self, context).await
+    }
+
     async fn preview(
         &self,
         context: &ToolContext,

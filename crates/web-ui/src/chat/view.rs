@@ -173,13 +173,20 @@ impl ThreadList {
     pub async fn load(app: &App, user: &User, search: Search) -> Result<Self> {
         let pages = usize::from(search.pages).max(1);
         let shown = pages * THREADS_PER_PAGE;
+        let is_search = !search.q.trim().is_empty();
+        // A search reads every message of every thread.
+        let _turn = if is_search {
+            Some(app.reports.heavy_work().turn(user.id).await)
+        } else {
+            None
+        };
         let mut threads = app.agent.threads(user.id, &search.q, shown + 1).await?;
         let has_older = threads.len() > shown;
         threads.truncate(shown);
         Ok(Self {
             threads,
             current: search.current,
-            is_search: !search.q.trim().is_empty(),
+            is_search,
             pages,
             older: has_older.then_some(pages + 1),
         })

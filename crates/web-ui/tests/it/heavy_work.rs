@@ -36,6 +36,7 @@ async fn heavy_requests_wait_for_their_own_user_and_for_nobody_else() {
         upload().body(STATEMENT),
         owner.get(&format!("/api/files/{file}")),
         owner.get("/settings/export/json"),
+        owner.get("/chat?q=bakery"),
         owner.post("/api/imports").json(preview),
         owner.post("/import").form(&[("file", &file)]),
     ];
@@ -43,6 +44,7 @@ async fn heavy_requests_wait_for_their_own_user_and_for_nobody_else() {
 
     guest.get("/settings/export/json").await.accepted();
     owner.page("/import").await;
+    owner.get("/chat?q=").await.accepted();
     owner.spend("2026-03-01", "5", "Kiosk").await;
     for request in &mut waiting {
         assert!(timeout(Duration::from_millis(100), request).await.is_err());

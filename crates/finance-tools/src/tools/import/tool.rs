@@ -114,13 +114,16 @@ impl GatedTool for ImportStatement {
     const DESCRIPTION: &str = "Import an attached statement, once the user approves its preview.";
     type Arguments = Arguments;
 
+    async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send> {
+        Box::new(self.heavy_work.turn(context.user.id).await)
+    }
+
     async fn preview(&self, context: &ToolContext, call: Arguments) -> Result<Proposal, ToolError> {
         let file = call.file.clone();
         let options = call.into_options()?;
         // Not in `plan`, which also runs inside the approval's transaction.
         let marked = File::mark_used(self.ledger.store(), context.user.id, &file).await;
         marked.map_err(ToolError::internal)?;
-        let _turn = self.heavy_work.turn(context.user.id).await;
         let preview = self.plan(context, &file, &options).await?;
         if preview.changes.is_empty() {
             let mut sentences = vec!["Everything in this file has been imported already.".into()];

@@ -4,6 +4,7 @@ use agent::{
     ApplyError, Card, Cell, File, GatedTool, Output, Proposal, Section, ToolContext, ToolError,
 };
 use ledger::{Ledger, Transaction};
+use reports::UserQueue;
 use serde::{Deserialize, Serialize};
 use store::{Tx, UserId};
 
@@ -15,6 +16,7 @@ use crate::tools::files::{FileUses, attached_file};
 
 pub(crate) struct LogDocument {
     pub ledger: Ledger,
+    pub heavy_work: UserQueue,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +30,10 @@ impl GatedTool for LogDocument {
     const DESCRIPTION: &str = "Record the receipts or the statement in an attached image or PDF, \
         once the user approves. One call for the whole file.";
     type Arguments = Document;
+
+    async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send> {
+        Box::new(self.heavy_work.turn(context.user.id).await)
+    }
 
     async fn preview(&self, context: &ToolContext, call: Document) -> Result<Proposal, ToolError> {
         let (card, _) = self.plan(context, &call).await?;
