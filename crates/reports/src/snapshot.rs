@@ -1,22 +1,24 @@
 //! One user's ledger at one revision, and what can be read from it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use jiff::civil::Date;
 use ledger::{Catalog, CategoryId, Month, RateTable};
 use store::UserId;
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use crate::error::Result;
 use crate::insights::{BudgetMonth, Finding, Forecast, History, MonthReport, Recurring};
 use crate::query::{Query, QueryResult};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Caller, Sandbox};
 use crate::source::Source;
 use crate::user_queue::UserQueue;
 
 /// So few users' queries run at once that together they leave SQLite memory for the store.
 static AT_ONCE: Semaphore = Semaphore::const_new(6);
+const BETWEEN_DEADLINE_CHECKS: Duration = Duration::from_millis(100);
 
 /// Cheap to clone. Drop it soon: while it lives, the next change costs a rebuild instead of a
 /// patch.
@@ -29,14 +31,14 @@ pub struct Snapshot {
     today: Date,
     user: UserId,
     queue: UserQueue,
-    cancelled: Arc<AtomicBool>,
+    caller: Arc<Caller>,
 }
 
-struct CancelOnDrop(Arc<AtomicBool>);
+struct CancelOnDrop(Arc<Caller>);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.leave();
     }
 }
 
@@ -47,7 +49,7 @@ impl Snapshot {
             today,
             user,
             queue,
-            cancelled: Arc::default(),
+            caller: Arc::default(),
         }
     }
 
@@ -64,6 +66,9 @@ impl Snapshot {
     }
 
     /// Runs `work` where it may block, after the user's earlier work. Dropping the future stops its queries.
+    ///
+    /// It does not wait for work whose query is past its time. That work keeps its turn and its
+    /// permit until it ends, so it cannot pile up.
     pub async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> T + Send + 'static,
@@ -71,20 +76,28 @@ impl Snapshot {
         let turn = self.queue.turn(self.user).await;
         let permit = AT_ONCE.acquire().await.expect("it is never closed");
         let snapshot = Self {
-            cancelled: Arc::default(),
+            caller: Arc::default(),
             ..self.clone()
         };
-        let _cancel = CancelOnDrop(snapshot.cancelled.clone());
-        let task = tokio::task::spawn_blocking(move || {
+        let caller = snapshot.caller.clone();
+        let _cancel = CancelOnDrop(caller.clone());
+        let mut task = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             let _permit = permit;
             work(&snapshot)
         });
-        Ok(task.await?)
+        loop {
+            if let Ok(finished) = timeout(BETWEEN_DEADLINE_CHECKS, &mut task).await {
+                return Ok(finished?);
+            }
+            if let Some(error) = caller.overdue() {
+                return Err(error.into());
+            }
+        }
     }
 
     pub fn query(&self, query: &Query) -> Result<QueryResult> {
-        self.sandbox.query(query, self.today, &self.cancelled)
+        self.sandbox.query(query, self.today, &self.caller)
     }
 
     pub fn budget_month(&self, month: Month) -> Result<BudgetMonth> {

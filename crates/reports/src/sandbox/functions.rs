@@ -1,6 +1,9 @@
 //! Replacements for SQLite's functions where its own would be silently wrong for a ledger.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use ledger::text::compare_folded;
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
@@ -15,6 +18,8 @@ use crate::sql::dialect::{DENOISED, EXACT_SUM, IN_UNITS, UNITS};
 
 /// Starts the message with which `no_rate` fails a query; the currency follows.
 pub(super) const NO_RATE: &str = "no rate for ";
+
+const COMPARED_BYTES_BETWEEN_CHECKS: usize = 64 << 10;
 
 const IMPURE: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_INNOCUOUS);
 const PURE: FunctionFlags = IMPURE.union(FunctionFlags::SQLITE_DETERMINISTIC);
@@ -41,7 +46,7 @@ pub(super) fn register(connection: &Connection, watch: &Watch) -> Result<()> {
 }
 
 fn register_for_text(connection: &Connection, watch: &Watch) -> Result<()> {
-    connection.create_collation("FOLDED", compare_folded)?;
+    connection.create_collation("FOLDED", watched_comparison(watch.clone()))?;
     connection.create_scalar_function("lower", 1, PURE, |call| {
         Ok(text(call.get_raw(0)).map(|text| text.to_lowercase()))
     })?;
@@ -56,6 +61,22 @@ fn register_for_text(connection: &Connection, watch: &Watch) -> Result<()> {
         })?;
     }
     searches::register(connection, PURE, watch)
+}
+
+/// Folding is slow, and SQLite cannot interrupt a sort. So once the query must stop, all texts are
+/// equal, which ends the sort quickly.
+fn watched_comparison(watch: Watch) -> impl Fn(&str, &str) -> Ordering + Send + 'static {
+    let unchecked_bytes = AtomicUsize::new(0);
+    move |a, b| {
+        let bytes = unchecked_bytes.fetch_add(a.len().min(b.len()), Relaxed);
+        if bytes > COMPARED_BYTES_BETWEEN_CHECKS {
+            if watch.check_for_stop() {
+                return Ordering::Equal;
+            }
+            unchecked_bytes.store(0, Relaxed);
+        }
+        compare_folded(a, b)
+    }
 }
 
 fn register_for_numbers(connection: &Connection) -> Result<()> {

@@ -1,13 +1,13 @@
 //! What an untrusted statement may do, and for how long.
 
 use std::collections::HashSet;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 
+use super::caller::Caller;
 use super::watch::Watch;
 use crate::tables::{QueryTable, query_tables};
 
@@ -36,11 +36,11 @@ impl<'a> Guard<'a> {
         connection: &'a mut Connection,
         watch: &Watch,
         max_time: Duration,
-        cancelled: Arc<AtomicBool>,
+        caller: Arc<Caller>,
     ) -> rusqlite::Result<Self> {
         let tables_read = TablesRead::default();
         let record = tables_read.clone();
-        watch.start(max_time, cancelled);
+        watch.start(max_time, caller);
         let while_running = watch.clone();
         let while_compiling = watch.clone();
         connection.progress_handler(

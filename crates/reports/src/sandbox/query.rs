@@ -1,7 +1,6 @@
 //! Running one untrusted statement, within limits.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use jiff::civil::Date;
 use ledger::{Catalog, LAST_DATE, RateTable};
@@ -9,6 +8,7 @@ use rusqlite::Statement;
 use rusqlite::types::{Value as SqlValue, ValueRef};
 use serde_json::Value;
 
+use super::caller::Caller;
 use super::copy::LedgerCopy;
 use super::decimals::denoised;
 use super::explain::explain;
@@ -49,16 +49,11 @@ enum Attempt {
 }
 
 impl Sandbox {
-    pub fn query(
-        &self,
-        query: &Query,
-        today: Date,
-        cancelled: &Arc<AtomicBool>,
-    ) -> Result<QueryResult> {
+    pub fn query(&self, query: &Query, today: Date, caller: &Arc<Caller>) -> Result<QueryResult> {
         let text = fenced(&dialect::single_query(&query.sql)?)?;
         let mut copy = self.copy();
         loop {
-            match attempt(&mut copy, &text, query, today, cancelled.clone())? {
+            match attempt(&mut copy, &text, query, today, caller.clone())? {
                 Attempt::Done(result) => return Ok(result),
                 Attempt::Needs(tables) => self.fill(&mut copy, &tables, today)?,
             }
@@ -86,10 +81,10 @@ fn attempt(
     text: &str,
     query: &Query,
     today: Date,
-    cancelled: Arc<AtomicBool>,
+    caller: Arc<Caller>,
 ) -> Result<Attempt> {
     let failure = |error| why_it_failed(error, &copy.watch, &query.sql);
-    let guard = Guard::install(&mut copy.connection, &copy.watch, query.max_time, cancelled)?;
+    let guard = Guard::install(&mut copy.connection, &copy.watch, query.max_time, caller)?;
     let mut statement = guard.connection.prepare(text).map_err(failure)?;
 
     let unfilled: Vec<&DerivedTable> = DERIVED
@@ -109,6 +104,10 @@ fn attempt(
     }
     bind(&mut statement, query)?;
     let result = fetch(&mut statement, columns, query).map_err(failure)?;
+    // A sort that was stopped still ends, with its rows in the wrong order.
+    if let Some(reason) = copy.watch.stopped_by() {
+        return Err(reason.into());
+    }
     Ok(Attempt::Done(result))
 }
 

@@ -1,9 +1,9 @@
 //! Decides when a running query must stop, and remembers why.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::caller::{Caller, Deadline};
 use super::memory::Pages;
 use crate::error::QueryError;
 
@@ -16,29 +16,37 @@ const BETWEEN_MEASUREMENTS: Duration = Duration::from_millis(5);
 pub(super) struct Watch(Arc<Mutex<Option<Running>>>);
 
 struct Running {
-    started_at: Instant,
-    max_time: Duration,
-    cancelled: Arc<AtomicBool>,
+    deadline: Deadline,
+    caller: Arc<Caller>,
     measured_at: Instant,
     first_measurement: Option<Pages>,
     stopped_by: Option<QueryError>,
 }
 
 impl Watch {
-    pub fn start(&self, max_time: Duration, cancelled: Arc<AtomicBool>) {
+    pub fn start(&self, max_time: Duration, caller: Arc<Caller>) {
         let now = Instant::now();
-        *self.running() = Some(Running {
+        let deadline = Deadline {
             started_at: now,
             max_time,
-            cancelled,
+        };
+        caller.set_deadline(Some(deadline));
+        *self.running() = Some(Running {
+            deadline,
+            caller,
             measured_at: now,
             first_measurement: None,
             stopped_by: None,
         });
     }
 
+    /// The deadline of a query that ran out of time stays, so that its caller waits for no more work.
     pub fn end(&self) {
-        *self.running() = None;
+        if let Some(running) = self.running().take()
+            && !matches!(running.stopped_by, Some(QueryError::TimedOut(_)))
+        {
+            running.caller.set_deadline(None);
+        }
     }
 
     /// Call it on the query's own thread.
@@ -71,10 +79,14 @@ impl Watch {
 impl Running {
     fn limit_reached(&mut self) -> Option<QueryError> {
         let now = Instant::now();
-        if now - self.started_at > self.max_time {
-            return Some(QueryError::TimedOut(self.max_time));
+        let Deadline {
+            started_at,
+            max_time,
+        } = self.deadline;
+        if now - started_at > max_time {
+            return Some(QueryError::TimedOut(max_time));
         }
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.caller.has_left() {
             return Some(QueryError::Cancelled);
         }
         if now - self.measured_at < BETWEEN_MEASUREMENTS {

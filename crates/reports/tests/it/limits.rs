@@ -213,3 +213,53 @@ async fn an_edit_does_not_let_a_second_query_run_beside_the_first() {
     slow.await.unwrap().unwrap();
     assert_eq!(second.await, json!([[999]]));
 }
+
+#[tokio::test]
+async fn the_caller_does_not_wait_for_overdue_work_but_the_next_query_does() {
+    let books = savings_of_1000().await;
+    let endless = Query {
+        max_time: Duration::from_millis(20),
+        ..Query::new(format!("{COUNTING} SELECT COUNT(*) FROM n"))
+    };
+    let (finish, may_finish) = oneshot::channel();
+    let snapshot = books.snapshot().await;
+    let running = snapshot.run(move |snapshot| {
+        snapshot.query(&endless).unwrap_err();
+        may_finish.blocking_recv().unwrap()
+    });
+    let stopped = timeout(PATIENCE, running).await.unwrap();
+    assert!(matches!(
+        stopped,
+        Err(Error::Query(QueryError::TimedOut(_)))
+    ));
+
+    let mut next = Box::pin(books.rows("SELECT balance FROM accounts"));
+    assert!(
+        timeout(Duration::from_millis(200), &mut next)
+            .await
+            .is_err()
+    );
+    finish.send(()).unwrap();
+    assert_eq!(next.await, json!([[1000]]));
+}
+
+#[tokio::test]
+async fn a_slow_sort_ends_with_its_query_and_gives_no_rows() {
+    let books = savings_of_1000().await;
+    // Left to finish, it folds about a billion characters.
+    let sql = format!(
+        "{COUNTING} SELECT i FROM (SELECT i FROM n LIMIT 1000) \
+         ORDER BY (printf('%.60000c', 'é') || i) COLLATE FOLDED"
+    );
+    let query = Query {
+        max_time: Duration::from_secs(2),
+        ..Query::new(sql)
+    };
+    let stopped = books.query(query).await;
+    assert!(
+        matches!(stopped, Err(Error::Query(QueryError::TimedOut(_)))),
+        "{stopped:?}"
+    );
+    let next = timeout(PATIENCE, books.rows("SELECT balance FROM accounts"));
+    assert_eq!(next.await.unwrap(), json!([[1000]]));
+}

@@ -113,10 +113,12 @@ async fn converse(
                 let Some(Call { snapshot, .. }) = &call else {
                     return Err(engine_failed("it sent a query while only loading"));
                 };
-                let answer = snapshot
-                    .run(move |snapshot| answer_query(snapshot, sql, &parameters))
-                    .await
-                    .map_err(engine_failed)?;
+                let answering =
+                    snapshot.run(move |snapshot| answer_query(snapshot, sql, &parameters));
+                let answer = match answering.await {
+                    Err(reports::Error::Query(error)) => Err(error.to_string()),
+                    answered => answered.map_err(engine_failed)?,
+                };
                 to_send = json!(answer);
             }
         }

@@ -1,0 +1,50 @@
+//! What a running query shares with the task that waits for it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::error::QueryError;
+
+/// How long a query has to notice that its time is up, and to say so itself.
+const GRACE: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub(crate) struct Caller {
+    has_left: AtomicBool,
+    deadline: Mutex<Option<Deadline>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Deadline {
+    pub started_at: Instant,
+    pub max_time: Duration,
+}
+
+impl Caller {
+    pub fn leave(&self) {
+        self.has_left.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn has_left(&self) -> bool {
+        self.has_left.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn set_deadline(&self, deadline: Option<Deadline>) {
+        *self.deadline() = deadline;
+    }
+
+    /// Why to wait no longer, if a query is well past its time. SQLite cannot interrupt a sort.
+    pub fn overdue(&self) -> Option<QueryError> {
+        let deadline = (*self.deadline())?;
+        let overrun = deadline
+            .started_at
+            .elapsed()
+            .saturating_sub(deadline.max_time);
+        (overrun > GRACE).then_some(QueryError::TimedOut(deadline.max_time))
+    }
+
+    fn deadline(&self) -> MutexGuard<'_, Option<Deadline>> {
+        self.deadline.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
