@@ -80,16 +80,6 @@ struct Payload {
     warned_of: Vec<TransactionId>,
 }
 
-impl Payload {
-    /// An older card holds only its change set.
-    fn read(bytes: Vec<u8>) -> Self {
-        serde_json::from_slice(&bytes).unwrap_or(Self {
-            changes: bytes,
-            warned_of: Vec::new(),
-        })
-    }
-}
-
 impl GatedTool for LogTransactions {
     const NAME: &str = "log_transactions";
     const DESCRIPTION: &str = "Record transactions, once the user approves. Defaults: today, \
@@ -107,7 +97,11 @@ impl GatedTool for LogTransactions {
         context: &ToolContext,
         payload: Vec<u8>,
     ) -> Result<Output, ApplyError> {
-        let payload = Payload::read(payload);
+        let Ok(payload) = serde_json::from_slice::<Payload>(&payload) else {
+            // An older card holds only its change set, so there is no telling which twins are new.
+            let changes = ChangeSet::from_bytes(&payload).map_err(apply_error)?;
+            return apply_changes(&self.ledger, tx, context, &changes).await;
+        };
         let changes = ChangeSet::from_bytes(&payload.changes).map_err(apply_error)?;
         self.ledger.lock_in(tx, context.user.id).await?;
         let twins = self
