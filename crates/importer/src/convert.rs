@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ledger::text::{MAX_LABEL_CHARS, MAX_NOTE_CHARS, clip, tidy};
 use ledger::{
-    Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Row as _, Transaction,
+    Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Row as _, Source, Transaction,
     TransactionType,
 };
 use statements::{AccountStatement, Decimal, ReadError, Split};
@@ -28,6 +28,8 @@ pub(crate) struct ConvertedRow {
 /// What the file says about filing a row.
 #[derive(Default)]
 pub(crate) struct FileLabels {
+    /// The user, in a finance app's export. Otherwise the file.
+    pub source: Source,
     pub is_transfer: bool,
     /// Present when a finance app has filed it as income or as an expense.
     pub is_income: Option<bool>,
@@ -164,6 +166,11 @@ fn labels_of(row: statements::Row) -> FileLabels {
         row.splits.into_iter().map(category).collect()
     };
     FileLabels {
+        source: if row.is_filed_by_user {
+            Source::User
+        } else {
+            Source::File
+        },
         is_transfer: row.transfer.is_some(),
         is_income: row.is_income,
         categories,

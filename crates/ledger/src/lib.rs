@@ -49,4 +49,8 @@ pub use write::start_new_epoch;
 pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(3, include_str!("../migrations/0003_ledger.sql")),
     Migration::sql(7, include_str!("../migrations/0007_ledgers.sql")),
+    Migration::sql(
+        13,
+        "ALTER TABLE transactions ADD COLUMN sources TEXT NOT NULL DEFAULT ''",
+    ),
 ];

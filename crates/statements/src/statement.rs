@@ -87,6 +87,8 @@ pub struct Row {
     pub transfer: Option<Transfer>,
     /// Present when a finance app has filed the row as income or as an expense, whatever its sign.
     pub is_income: Option<bool>,
+    /// The category and the type are the user's own, from a finance app, and not a bank's labels.
+    pub is_filed_by_user: bool,
     /// Empty, or two or more parts that sum to `amount`.
     pub splits: Vec<Split>,
     /// The file has no line for it, but one of its lines implies it, as a payment does its interest.

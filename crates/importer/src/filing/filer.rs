@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ledger::text::{MAX_NAME_CHARS, clip, fold, tidy};
-use ledger::{AccountKind, CategoryId, Draft, Transaction, TransactionType};
+use ledger::{AccountKind, CategoryId, Draft, Source, Transaction, TransactionType};
 
 use super::habits::Habits;
 use super::rules::Rules;
@@ -31,6 +31,8 @@ struct Evidence<'a> {
     wording: Wording,
     /// The file's name for its category, or nothing.
     file_category: &'a str,
+    /// Who wrote the file's labels.
+    file_source: Source,
     rule_category: Option<CategoryId>,
     /// Empty if the starter list has no category for it.
     starter_names: &'static [&'static str],
@@ -66,7 +68,10 @@ impl<'a> Filer<'a> {
             self.rules.apply(&row.bank_text)
         };
         row.payee = ruling.payee;
+        row.sources.payee = ruling.payee_source;
+        row.sources.kind = Source::File;
         if row.is_split() {
+            row.sources.category = labels.source;
             for (part, name) in row.parts.iter_mut().zip(&labels.categories) {
                 part.category_id = self.file_category(name)?;
             }
@@ -77,6 +82,7 @@ impl<'a> Filer<'a> {
         let evidence = Evidence {
             wording,
             file_category: labels.categories.first().map_or("", String::as_str),
+            file_source: labels.source,
             rule_category: ruling.category_id,
             starter_names: wording.starter_names(row.flow),
         };
@@ -85,15 +91,20 @@ impl<'a> Filer<'a> {
         let is_transfer = labels.is_transfer
             || is_invested
             || (evidence.shows_repayment(account, row.flow) && !is_charge_of_loan)
-            || evidence.shows_own_transfer()
-            || self.habits.is_transfer(row);
-        if is_transfer {
+            || evidence.shows_own_transfer();
+        if is_transfer || self.habits.is_transfer(row) {
             row.kind = TransactionType::Transfer;
+            row.sources.kind = if is_transfer {
+                Source::File
+            } else {
+                Source::History
+            };
             return Ok(());
         }
 
-        row.category_id = self.category_for(row, &evidence)?;
+        self.categorize(row, &evidence)?;
         if let Some(is_income) = labels.is_income {
+            row.sources.kind = labels.source;
             row.kind = if is_income {
                 TransactionType::Income
             } else {
@@ -105,7 +116,7 @@ impl<'a> Filer<'a> {
                 starter_names: wording.starter_names(-row.flow),
                 ..evidence
             };
-            row.category_id = self.category_for(row, &as_spending)?;
+            self.categorize(row, &as_spending)?;
         }
         Ok(())
     }
@@ -119,19 +130,21 @@ impl<'a> Filer<'a> {
         labels.is_income.is_some() || Wording::of(category).says_earned
     }
 
-    fn category_for(
-        &mut self,
-        row: &Transaction,
-        evidence: &Evidence<'_>,
-    ) -> Result<Option<CategoryId>> {
-        let chosen = self
-            .file_category(evidence.file_category)?
-            .or(evidence.rule_category)
-            .or_else(|| self.habits.category_for(row));
-        match chosen {
-            Some(id) => Ok(Some(id)),
-            None => self.starter_category(evidence.starter_names),
-        }
+    fn categorize(&mut self, row: &mut Transaction, evidence: &Evidence<'_>) -> Result<()> {
+        let (category, source) = if let Some(id) = self.file_category(evidence.file_category)? {
+            (id, evidence.file_source)
+        } else if let Some(id) = evidence.rule_category {
+            (id, Source::Rule)
+        } else if let Some(id) = self.habits.category_for(row) {
+            (id, Source::History)
+        } else if let Some(id) = self.starter_category(evidence.starter_names)? {
+            (id, Source::Merchant)
+        } else {
+            return Ok(());
+        };
+        row.category_id = Some(category);
+        row.sources.category = source;
+        Ok(())
     }
 
     fn file_category(&mut self, name: &str) -> Result<Option<CategoryId>> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use ledger::text::{MAX_LABEL_CHARS, clip, fold, tidy};
-use ledger::{Catalog, CategoryId, Rule};
+use ledger::{Catalog, CategoryId, Rule, Source};
 
 /// With folded patterns, the longest first.
 pub(crate) struct Rules(Vec<Rule>);
@@ -11,6 +11,7 @@ pub(crate) struct Rules(Vec<Rule>);
 pub(crate) struct Ruling {
     /// The name that a rule gives, else the bank's text without its noise.
     pub payee: String,
+    pub payee_source: Source,
     pub category_id: Option<CategoryId>,
 }
 
@@ -30,6 +31,7 @@ impl Rules {
         if self.0.is_empty() {
             return Ruling {
                 payee: cleaned,
+                payee_source: Source::File,
                 category_id: None,
             };
         }
@@ -37,6 +39,11 @@ impl Rules {
         let matching = || self.0.iter().filter(|rule| text.contains(&rule.pattern));
         let renamed = matching().find_map(|rule| rule.payee.clone());
         Ruling {
+            payee_source: if renamed.is_some() {
+                Source::Rule
+            } else {
+                Source::File
+            },
             payee: renamed.unwrap_or(cleaned),
             category_id: matching().find_map(|rule| rule.category_id),
         }

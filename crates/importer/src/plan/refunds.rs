@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use ledger::{AccountKind, Transaction, TransactionType};
+use ledger::{AccountKind, Source, Transaction, TransactionType};
 
 use super::rows::RowIndex;
 use super::state::Plan;
@@ -67,7 +67,10 @@ fn mark_by(
         if (money_back.is_new() || is_newly_explained) && gains_something {
             let row = plan.rows.edit(money_back);
             row.kind = TransactionType::Expense;
-            row.category_id = purchase_category.or(row.category_id);
+            if purchase_category.is_some() && row.sources.category <= Source::History {
+                row.category_id = purchase_category;
+                row.sources.category = Source::History;
+            }
             plan.report.refunds += usize::from(!was_refund);
         }
     }

@@ -1,6 +1,7 @@
 mod accounts;
 mod duplicates;
 mod filing;
+mod meaning;
 mod meanwhile;
 mod problems;
 mod properties;

@@ -80,7 +80,7 @@ impl Draft {
             if let Some(name) = &new_account {
                 row.account_id = self.account_for(name, row.currency)?;
             }
-            let row_edit = Edit::update(chosen.row.clone(), row);
+            let row_edit = Edit::update(chosen.row.clone(), row.credited_to_user(&chosen.row));
             if bears_on_link(&row_edit) {
                 disturbed_links.push(chosen.row);
             }

@@ -78,15 +78,15 @@ impl Draft {
         let account_id = self.account_for(&new.account, flow.currency)?;
         let mut row =
             Transaction::new(account_id, new.date.unwrap_or(self.today()), flow, new.kind);
+        let blank = row.clone();
         row.payee = tidy(&new.payee);
         row.note = tidy(&new.note);
         row.file_id = new.file_id.clone();
         if new.kind != TransactionType::Transfer {
             row.category_id = self.category(&new.category)?;
         }
-        let id = row.id;
-        self.insert(row)?;
-        Ok(id)
+        self.insert(row.credited_to_user(&blank))?;
+        Ok(blank.id)
     }
 
     /// Logs both sides and links them. Returns the side that the money left, then the other.

@@ -44,6 +44,7 @@ impl Draft {
             kind: worded.kind,
             category_id: worded.category_id,
             parts: worded.parts,
+            sources: worded.sources,
             ..kept.clone()
         };
 

@@ -62,6 +62,7 @@ impl Draft {
                 note: tidy(&part.note),
             });
         }
+        let after = after.credited_to_user(&before);
         self.record(Edit::update(before, after))
     }
 
@@ -74,6 +75,7 @@ impl Draft {
             parts: Vec::new(),
             ..before.clone()
         };
+        let after = after.credited_to_user(&before);
         self.record(Edit::update(before, after))
     }
 

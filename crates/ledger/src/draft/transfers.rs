@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::ids::{RateId, TransactionId};
 use crate::invalid;
 use crate::links::{ImpliedRates, check_linkable, implied_rate};
-use crate::rows::{Rate, Transaction, TransactionType};
+use crate::rows::{Rate, Source, Transaction, TransactionType};
 use crate::tables::TransactionFilter;
 
 impl Draft {
@@ -33,7 +33,12 @@ impl Draft {
             } else {
                 TransactionType::Income
             };
-            self.record(Edit::update(side.clone(), Transaction { kind, ..side }))?;
+            let parted = Transaction {
+                kind,
+                ..side.clone()
+            }
+            .credited_to_user(&side);
+            self.record(Edit::update(side, parted))?;
         }
         Ok(())
     }
@@ -88,6 +93,9 @@ impl Draft {
         for (side, other) in [(a, b), (b, a)] {
             let mut linked = side.clone();
             linked.link_to(other.id);
+            if side.kind != linked.kind {
+                linked.sources.kind = Source::User;
+            }
             self.record(Edit::update(side.clone(), linked))?;
         }
         Ok(())

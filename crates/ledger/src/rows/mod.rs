@@ -10,6 +10,7 @@ mod rate;
 mod row;
 mod rule;
 mod settings;
+mod source;
 mod transaction;
 
 pub use account::{Account, AccountKind};
@@ -20,4 +21,5 @@ pub use rate::{Rate, RateSource};
 pub use row::{Row, Stored};
 pub use rule::Rule;
 pub use settings::{Dismissal, HomeCurrency, MAX_MEMORIES, Memory};
+pub use source::{Source, Sources};
 pub use transaction::{MAX_SPLIT_PARTS, Part, Transaction, TransactionType};

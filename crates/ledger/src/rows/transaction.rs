@@ -11,6 +11,7 @@ use strum::{AsRefStr, Display, IntoStaticStr, VariantArray};
 
 use super::column::{Column, parsed};
 use super::row::{Row, row};
+use super::source::{Source, Sources};
 use crate::calendar::check_date;
 use crate::error::{Error, Result};
 use crate::ids::{AccountId, CategoryId, TransactionId, new_id};
@@ -45,6 +46,8 @@ row! {
         pub import_key: Option<i64>,
         /// An attached receipt or statement.
         pub file_id: Option<String>,
+        #[serde(default)]
+        pub sources: Sources,
     }
 }
 
@@ -78,6 +81,7 @@ impl Transaction {
             bank_id: None,
             import_key: None,
             file_id: None,
+            sources: Sources::default(),
         }
     }
 
@@ -112,6 +116,21 @@ impl Transaction {
         self.kind = TransactionType::Transfer;
         self.counterpart_id = Some(other);
         self.category_id = None;
+        self.sources.category = Source::Unknown;
+    }
+
+    /// Marks as the user's word whatever differs from `before`.
+    pub(crate) fn credited_to_user(mut self, before: &Self) -> Self {
+        if self.payee != before.payee {
+            self.sources.payee = Source::User;
+        }
+        if self.category_id != before.category_id || self.parts != before.parts {
+            self.sources.category = Source::User;
+        }
+        if self.kind != before.kind {
+            self.sources.kind = Source::User;
+        }
+        self
     }
 
     /// Its own category, or those of its parts.
@@ -148,8 +167,17 @@ impl Transaction {
                 first.to_owned()
             }
         };
+        let named = if logged.payee.is_empty() {
+            self
+        } else {
+            logged
+        };
         Self {
-            payee: either(&logged.payee, &self.payee),
+            payee: named.payee.clone(),
+            sources: Sources {
+                payee: named.sources.payee,
+                ..filed.sources
+            },
             note: either(&logged.note, &self.note),
             file_id: logged.file_id.clone().or(self.file_id.clone()),
             kind: filed.kind,

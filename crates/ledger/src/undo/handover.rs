@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use crate::change::{ChangeSet, Edit, Table, deleted_ids};
 use crate::error::Result;
 use crate::ids::{AccountId, ImportId, TransactionId};
-use crate::rows::{Account, Category, HomeCurrency, Import, Transaction, TransactionType};
+use crate::rows::{Account, Category, HomeCurrency, Import, Source, Transaction, TransactionType};
 use crate::tables::{Reader, Writer};
 
 pub(super) struct Handover {
@@ -314,8 +314,11 @@ fn is_only_refiled(now: &Transaction, then: &Transaction) -> bool {
         kind: then.kind,
         counterpart_id: then.counterpart_id,
         category_id: then.category_id,
+        sources: then.sources,
         ..now.clone()
     };
-    let is_refiled = now.kind != then.kind || now.counterpart_id != then.counterpart_id;
+    let follows_purchase = now.is_refund() && now.sources.category == Source::History;
+    let is_refiled =
+        now.kind != then.kind || now.counterpart_id != then.counterpart_id || follows_purchase;
     is_refiled && filed_as_then == *then
 }

@@ -41,6 +41,8 @@ pub(crate) const TABLE: QueryTable = QueryTable {
         Column::label("bank_text").means("the payee as the bank wrote it"),
         Column::integer("counterpart_id").means("the other side of a linked transfer"),
         Column::text("file_id").means("an attached file"),
+        Column::word("filed_by")
+            .means("who chose the category: user, rule, history, merchant, file or ''"),
     ],
 };
 
@@ -145,6 +147,9 @@ impl<'a> Writer<'a> {
             row.bank_text,
             row.counterpart_id.map(i64::from),
             row.file_id,
+            entry
+                .category_id
+                .map_or("", |_| row.sources.category.as_str()),
         ])?;
         Ok(())
     }

@@ -74,6 +74,7 @@ impl<'a> Describer<'a> {
             } else {
                 None
             },
+            is_filed_by_user: is_filed_by_app,
             ..Row::default()
         }
     }
