@@ -75,7 +75,7 @@ impl Currency {
         self.decimals() == Some(0)
     }
 
-    fn decimals(self) -> Option<u16> {
+    pub fn decimals(self) -> Option<u16> {
         iso_currency::Currency::from_code(self.0)?.exponent()
     }
 }

@@ -23,6 +23,7 @@ pub struct NotADecimal;
 
 impl Decimal {
     pub const ZERO: Self = Self(0);
+    pub(crate) const ONE: Self = Self(ONE);
 
     /// The number in a currency's minor units, or `None` if that would round or overflow.
     pub fn to_minor(self, exponent: u32) -> Option<i64> {
@@ -59,6 +60,15 @@ impl Decimal {
         let cent = ONE / 100;
         let half_cent_outwards = self.0.signum() * cent / 2;
         Self((self.0 + half_cent_outwards) / cent * cent)
+    }
+
+    /// The product to this many decimals, with halves away from zero. `None` if it is too large.
+    pub(crate) fn times(self, factor: Self, decimals: u32) -> Option<Self> {
+        let product = self.0.checked_mul(factor.0)?;
+        let unit = 10_i128.pow(PLACES.checked_sub(decimals)?);
+        let half_unit_outwards = product.signum() * unit * ONE / 2;
+        let rounded = product.checked_add(half_unit_outwards)? / (unit * ONE) * unit;
+        (rounded.abs() < 10_i128.pow(MAX_WHOLE_DIGITS) * ONE).then_some(Self(rounded))
     }
 
     pub(crate) fn divided_by_100(self) -> Self {

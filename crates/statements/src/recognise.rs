@@ -1,6 +1,8 @@
 //! Recognises a file's format by its content, and hands it to that format's reader.
 
-use crate::table::source::{blocks, delimited, markup, split_dates, two_sided, workbook};
+use crate::table::source::{
+    blocks, delimited, double_entry, markup, split_dates, two_sided, typed_sides, workbook,
+};
 use crate::{Format, Options, ReadError, Statement, archive, camt, mt940, ofx, qif, table, text};
 
 /// How much of a file's start is searched for signs of its format.
@@ -47,6 +49,8 @@ fn read_text(text: &str, options: &Options) -> Result<Statement, ReadError> {
         let grid = delimited::grid(text)?;
         let grid = split_dates::join(grid)?;
         let grid = two_sided::flatten(grid)?;
+        let grid = typed_sides::flatten(grid)?;
+        let grid = double_entry::flatten(grid)?;
         table::read(&[grid], Format::Csv, options)
     }
 }

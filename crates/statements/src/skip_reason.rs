@@ -6,6 +6,8 @@ pub enum SkipReason {
     Pending,
     #[strum(to_string = "declined or cancelled")]
     Declined,
+    #[strum(to_string = "the refund of a cancelled row")]
+    RefundOfCancelled,
     #[strum(to_string = "corrected or deleted by the bank")]
     Corrected,
     #[strum(to_string = "for information, not booked")]

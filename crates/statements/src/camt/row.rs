@@ -96,11 +96,12 @@ fn batch_splits(payments: &[&Element], total: Decimal) -> Option<Vec<Split>> {
     (sum == total).then_some(splits)
 }
 
+/// The ultimate party is the shop or the person, where the direct one is their payment processor.
 fn other_party(payment: &Element, direction: Direction) -> Option<String> {
     let parties = payment.find("RltdPties")?;
     let roles = match direction {
-        Direction::Out => ["Cdtr", "UltmtCdtr"],
-        Direction::In => ["Dbtr", "UltmtDbtr"],
+        Direction::Out => ["UltmtCdtr", "Cdtr"],
+        Direction::In => ["UltmtDbtr", "Dbtr"],
     };
     roles.iter().find_map(|role| {
         let name = parties.find(role)?.text_at(&["Nm", "Pty/Nm"])?;

@@ -12,6 +12,10 @@ const CODES: [&str; 22] = [
 ];
 /// These say what form a `/REMI/` note has, and are no part of it.
 const NOTE_FORMS: [&str; 3] = ["USTD", "STRD", "CUR"];
+const ULTIMATE_ORIGINATOR: &str = "ABWA+";
+const ULTIMATE_RECIPIENT: &str = "ABWE+";
+/// The codes of transfers that the account's holder ordered, and so is the originator of.
+const OWN_ORDERS: [&str; 6] = ["116", "117", "118", "119", "177", "191"];
 
 /// Either may be empty.
 struct Narrative {
@@ -37,7 +41,7 @@ pub fn describe(row: &mut Row, lines: &[&str]) {
 
 /// `166?00Transfer?20Rent?32Name`, with whatever separator follows the three-digit code.
 fn numbered(text: &str) -> Option<Narrative> {
-    let (_, parts) = split_digits(text);
+    let (code, parts) = split_digits(text);
     let separator = parts.chars().next().filter(|&c| "?~<>^".contains(c))?;
     let mut kind_of_payment = String::new();
     let mut name = String::new();
@@ -58,8 +62,33 @@ fn numbered(text: &str) -> Option<Narrative> {
         Some((_, purpose)) => purpose,
         None => &details,
     };
-    let note = non_empty(purpose).unwrap_or(kind_of_payment);
+    let note = non_empty(before_ultimate_parties(purpose)).unwrap_or(kind_of_payment);
+    let name = ultimate_party(code, &details).unwrap_or(name);
     Some(Narrative { name, note })
+}
+
+/// The shop or person for whom the named party, such as a payment processor, acts.
+fn ultimate_party(code: &str, details: &str) -> Option<String> {
+    let marker = if OWN_ORDERS.contains(&code) {
+        ULTIMATE_RECIPIENT
+    } else {
+        ULTIMATE_ORIGINATOR
+    };
+    let (_, name) = details.split_once(marker)?;
+    // Another marker of four letters and a plus may follow.
+    let is_marker_at = |&start: &usize| {
+        let marker = name.get(start..start + ULTIMATE_RECIPIENT.len());
+        let letters = marker.and_then(|marker| marker.strip_suffix('+'));
+        letters.is_some_and(|letters| letters.bytes().all(|byte| byte.is_ascii_uppercase()))
+    };
+    let end = (0..name.len()).find(is_marker_at).unwrap_or(name.len());
+    non_empty(&name[..end])
+}
+
+fn before_ultimate_parties(purpose: &str) -> &str {
+    let markers = [ULTIMATE_ORIGINATOR, ULTIMATE_RECIPIENT];
+    let starts = markers.iter().filter_map(|marker| purpose.find(marker));
+    &purpose[..starts.min().unwrap_or(purpose.len())]
 }
 
 /// `/NAME/Someone/REMI/Rent`.

@@ -2,7 +2,7 @@
 
 use crate::date::{self, WrittenDate};
 use crate::tags::Tag;
-use crate::text::{is_digits, is_one_of, tidy};
+use crate::text::{is_digits, is_one_of, split_digits, tidy};
 
 /// A group's opening tag and its fields are at most this many.
 const MAX_GROUP_FIELDS: usize = 4;
@@ -68,8 +68,16 @@ impl Aggregate {
 
 /// A date should be `YYYYMMDD` and perhaps a time, but banks also write it as people do.
 pub fn parse_date(value: &str) -> Option<WrittenDate> {
+    if has_six_digits(value) {
+        return date::parse_expected(split_digits(value).0);
+    }
     match value.get(.."YYYYMMDD".len()) {
         Some(day) if is_digits(day) => date::parse(day),
         _ => date::parse(value),
     }
+}
+
+/// Whether a date is written as in 260302, with a year of two digits.
+pub fn has_six_digits(value: &str) -> bool {
+    split_digits(value).0.len() == "YYMMDD".len()
 }

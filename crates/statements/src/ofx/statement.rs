@@ -2,31 +2,18 @@
 
 use jiff::civil::Date;
 
-use super::aggregate::{Aggregate, parse_date};
+use super::aggregate::{Aggregate, has_six_digits, parse_date};
+use super::foreign::{self, TaggedRow};
+use super::signs::Signs;
 use super::transaction::{self, OfxTransaction};
-use crate::builder::{ForeignRow, StatementBuilder};
+use crate::builder::StatementBuilder;
 use crate::currency::Currency;
 use crate::date::require_order;
 use crate::decimal_mark::MarkEvidence;
 use crate::number::{Mark, Number};
-use crate::{AccountKind, AccountStatement, Decimal, Options, ReadError};
+use crate::{AccountKind, AccountStatement, DateOrder, Decimal, Options, ReadError};
 
 pub const LAYOUT: &str = "ofx";
-
-const OUTGOING_TYPES: [&str; 10] = [
-    "DEBIT",
-    "CHECK",
-    "PAYMENT",
-    "POS",
-    "ATM",
-    "FEE",
-    "SRVCHG",
-    "CASH",
-    "DIRECTDEBIT",
-    "REPEATPMT",
-];
-/// `PAYMENT` is in both lists, because it is money in on a card.
-const INCOMING_TYPES: [&str; 4] = ["CREDIT", "DEP", "DIRECTDEP", "PAYMENT"];
 
 #[derive(Default)]
 pub struct OfxStatement {
@@ -52,11 +39,14 @@ impl OfxStatement {
         let home = self.details.get("CURDEF").and_then(Currency::named);
         let mark = decimal_mark(&booked, home);
         let dates = booked.iter().map(|transaction| transaction.date);
-        let order = require_order(dates, options.date_order, LAYOUT)?;
-        let signs_are_wrong = signs_are_wrong(&booked);
-        if signs_are_wrong {
+        let told_order = options
+            .date_order
+            .or_else(|| order_of_six_digit_dates(&booked));
+        let order = require_order(dates, told_order, LAYOUT)?;
+        let signs = Signs::of(&booked);
+        if signs != Signs::Usual {
             builder.warn(
-                "The file's debits are positive, so each row's type was used for its direction.",
+                "The file's signs disagree with its types, so each row's type was used for its direction.",
             );
         }
 
@@ -66,22 +56,32 @@ impl OfxStatement {
             currency: home.map(String::from),
             ..AccountStatement::default()
         };
-        let mut foreign = Vec::new();
+        let mut tagged = Vec::new();
         for transaction in &booked {
-            let mut amount = transaction.amount.likely_value(mark);
-            if signs_are_wrong {
-                amount = signed_by_type(transaction, amount, account.kind);
-            }
+            let written = transaction.amount.likely_value(mark);
+            let amount = signs.settle(transaction, written, account.kind);
             let row = transaction.row(order, amount);
             match transaction.currency() {
                 Some(currency) if Some(currency) != home => {
-                    foreign.push(ForeignRow { currency, row });
+                    let rate = transaction.rate();
+                    tagged.push(TaggedRow {
+                        row,
+                        currency,
+                        rate,
+                    });
                 }
                 _ => builder.push_unless_balance(&mut account, row),
             }
         }
 
-        if let Some(closing) = self.closing_balance(&account, mark) {
+        let rows = account
+            .rows
+            .iter()
+            .chain(tagged.iter().map(|tagged| &tagged.row));
+        let last_day = rows.map(|row| row.date).max();
+        let closing = self.closing_balance(last_day, order, mark);
+        let foreign = foreign::convert(tagged, &mut account, closing, builder);
+        if let Some(closing) = closing {
             account.closing_balance = Some(closing);
             account.opening_balance = account.opening_balance.or(Some(closing - account.net()));
         }
@@ -104,11 +104,17 @@ impl OfxStatement {
 
     /// The stated balance, if it is dated at the end of the rows. It is often that of the day of
     /// the download, which says nothing of an earlier period.
-    fn closing_balance(&self, account: &AccountStatement, mark: Option<Mark>) -> Option<Decimal> {
+    fn closing_balance(
+        &self,
+        last_day: Option<Date>,
+        order: DateOrder,
+        mark: Option<Mark>,
+    ) -> Option<Decimal> {
+        let day = |value| day(value, order);
         let as_of = self.details.get_in("LEDGERBAL", "DTASOF").and_then(day)?;
         let period_end = self.details.get("DTEND").and_then(day);
         let day_after_period = period_end.and_then(|end| end.tomorrow().ok());
-        let is_too_early = account.rows.iter().any(|row| row.date > as_of);
+        let is_too_early = last_day.is_some_and(|last| last > as_of);
         let is_too_late = day_after_period.is_some_and(|limit| as_of > limit);
         if is_too_early || is_too_late {
             return None;
@@ -118,8 +124,14 @@ impl OfxStatement {
     }
 }
 
-fn day(value: &str) -> Option<Date> {
-    parse_date(value)?.only_reading()
+/// Only six digits are taken to be in the order of the rows' dates.
+fn day(value: &str, order: DateOrder) -> Option<Date> {
+    let written = parse_date(value)?;
+    if has_six_digits(value) {
+        written.read(order)
+    } else {
+        written.only_reading()
+    }
 }
 
 /// OFX should not group thousands, so this is `None` unless the amounts show which mark is decimal.
@@ -136,32 +148,22 @@ fn decimal_mark(booked: &[OfxTransaction<'_>], home: Option<Currency>) -> Option
     evidence.proven()
 }
 
-/// The sign should say it all, but some banks leave it off or turn it round.
-fn signs_are_wrong(booked: &[OfxTransaction<'_>]) -> bool {
-    let count_positive = |types: &[&str]| {
-        booked
-            .iter()
-            .filter(|transaction| transaction.amount.face_value.is_positive())
-            .filter(|transaction| transaction.fields.is_type(types))
-            .count()
+/// Six digits are read year first, as the standard's eight are, unless that scatters the rows.
+fn order_of_six_digit_dates(booked: &[OfxTransaction<'_>]) -> Option<DateOrder> {
+    let dates = booked.iter().map(|transaction| transaction.date);
+    if !dates.clone().all(|date| has_six_digits(date.text)) {
+        return None;
+    }
+    let days_spanned = |order| {
+        let days: Option<Vec<Date>> = dates.clone().map(|date| date.written.read(order)).collect();
+        let days = days?;
+        Some((*days.iter().max()? - *days.iter().min()?).get_days())
     };
-    // One positive purchase may be a refund.
-    let spending_is_positive =
-        count_positive(&["DEBIT"]) > 0 || count_positive(&["POS", "DIRECTDEBIT"]) > 1;
-    let only_income_is_negative = booked
-        .iter()
-        .filter(|transaction| transaction.amount.face_value.is_negative())
-        .all(|transaction| transaction.fields.is_type(&INCOMING_TYPES));
-    spending_is_positive && only_income_is_negative
-}
-
-fn signed_by_type(
-    transaction: &OfxTransaction<'_>,
-    written: Decimal,
-    account_kind: Option<AccountKind>,
-) -> Decimal {
-    let is_repayment = transaction.fields.is_type(&["PAYMENT"])
-        && (written.is_negative() || account_kind == Some(AccountKind::Card));
-    let is_money_out = transaction.fields.is_type(&OUTGOING_TYPES) && !is_repayment;
-    written.abs().negated_if(is_money_out)
+    let year_first = days_spanned(DateOrder::Ymd)?;
+    let mut other_spans = [DateOrder::Dmy, DateOrder::Mdy]
+        .into_iter()
+        .filter_map(days_spanned);
+    other_spans
+        .all(|span| year_first <= span)
+        .then_some(DateOrder::Ymd)
 }

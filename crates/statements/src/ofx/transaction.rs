@@ -9,7 +9,8 @@ use crate::date::DateCell;
 use crate::number::Number;
 use crate::skip_reason::SkipReason;
 use crate::text::non_empty;
-use crate::words::Summary;
+use crate::words::sense::Sense;
+use crate::words::{Summary, WORDING};
 use crate::{DateOrder, Decimal, ReadError, Row, Transfer};
 
 // The best first.
@@ -121,6 +122,21 @@ impl<'a> OfxTransaction<'a> {
     /// the amount is already converted.
     pub fn currency(&self) -> Option<Currency> {
         Currency::named(self.fields.get_in("CURRENCY", "CURSYM")?)
+    }
+
+    /// The statement's currency for one unit of the amount's.
+    pub fn rate(&self) -> Option<Decimal> {
+        let written = self.fields.get_in("CURRENCY", "CURRATE")?.replace(',', ".");
+        written
+            .parse()
+            .ok()
+            .filter(|rate: &Decimal| rate.is_positive())
+    }
+
+    /// What its texts suggest about the way that the money went.
+    pub fn wording(&self) -> Sense {
+        let texts = self.fields.get_each(&TEXTS);
+        texts.fold(Sense::NONE, |sense, text| sense | WORDING.sense(text))
     }
 
     pub fn row(&self, order: DateOrder, amount: Decimal) -> Row {

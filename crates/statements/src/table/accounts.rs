@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::apps::destinations::{self, DestinationColumns};
+use super::apps::splits::Splits;
+use super::apps::starting_balances;
 use super::describe::Describer;
 use super::layout::Layout;
 use super::loan::Loan;
 use super::profile::Profile;
-use super::rows::TableRow;
+use super::rows::{DatedOpening, TableRow};
 use super::transactions::Transactions;
 use super::{balance, wallet};
 use crate::builder::StatementBuilder;
@@ -93,6 +96,7 @@ pub fn add_all(
     accounts: Vec<TableAccount>,
     transactions: &Transactions<'_>,
     amounts: &[Decimal],
+    splits: &Splits,
     is_card: bool,
     builder: &mut StatementBuilder<'_>,
 ) {
@@ -103,15 +107,30 @@ pub fn add_all(
     } else {
         lists_securities(transactions.layout).then_some(AccountKind::Investment)
     };
+    let destination = DestinationColumns::find(transactions.layout);
+    let mut statements = Vec::new();
+    let mut other_sides = Vec::new();
     for mut account in accounts {
+        account.rows.retain(|&index| !splits.is_part(index));
+        if account.rows.is_empty() {
+            continue;
+        }
         // Finance apps name the user's accounts, and keep no running balance as a bank does.
         let is_from_app =
             account.statement.name.is_some() && !transactions.layout.has(Role::Balance);
-        account.statement.rows = account
-            .rows
-            .iter()
-            .map(|&index| describer.row(&transactions.rows[index], amounts[index], is_from_app))
-            .collect();
+        account.statement.rows.reserve_exact(account.rows.len());
+        for &index in &account.rows {
+            let listed = &transactions.rows[index];
+            let mut row = describer.row(listed, amounts[index], is_from_app);
+            for &(part, amount) in splits.parts_of(index) {
+                let part = &transactions.rows[part];
+                row.splits.push(describer.split(part, amount, is_from_app));
+            }
+            other_sides.extend(destination.and_then(|columns| {
+                columns.other_side(transactions, listed.record, &row, &account.statement)
+            }));
+            account.statement.rows.push(row);
+        }
         if let Some(loan) = &loan {
             loan.break_down(&mut account.statement, &account.rows, builder);
         } else {
@@ -119,7 +138,14 @@ pub fn add_all(
             account.set_balances(transactions, amounts, is_card, builder);
             wallet::mark_own_money(&mut account.statement, &account.rows, transactions);
         }
-        builder.add(account.statement);
+        statements.push(account.statement);
+    }
+    destinations::add_other_sides(other_sides, &mut statements, builder);
+    if !is_card && loan.is_none() {
+        starting_balances::apply(transactions, &mut statements);
+    }
+    for statement in statements {
+        builder.add(statement);
     }
 }
 
@@ -166,7 +192,13 @@ impl TableAccount {
             statement.opening_balance = fit.opening;
             statement.closing_balance = fit.opening.map(|opening| opening + statement.net());
         }
-        if !is_card && statement.opening_balance.is_none() {
+        // A starting balance that names its account need not be that of the row below it.
+        let layout = transactions.layout;
+        let names_account =
+            |opening: &DatedOpening<'_>| !layout.cell(opening.record, Role::Account).is_empty();
+        let balances_name_accounts =
+            !layout.has(Role::Balance) && transactions.dated_openings.iter().any(names_account);
+        if !is_card && !balances_name_accounts && statement.opening_balance.is_none() {
             statement.opening_balance = transactions.openings.get(&self.rows[0]).copied();
         }
     }

@@ -1,5 +1,6 @@
 //! Makes a [`Row`] of a table's transaction: its payee, its note, and whether it is a transfer.
 
+use super::apps::transfers::TransferMarks;
 use super::codes::CodeCache;
 use super::grid::Record;
 use super::layout::Layout;
@@ -7,8 +8,8 @@ use super::rows::TableRow;
 use super::transactions::Transactions;
 use crate::text::{append, non_empty, tidy};
 use crate::wording::transfer_account;
-use crate::words::sense::{CATEGORY, EXCHANGE, TRANSFER, TYPE};
-use crate::{DateOrder, Decimal, Role, Row, Transfer};
+use crate::words::sense::{CATEGORY, EXCHANGE, METHOD, TRANSFER, TYPE};
+use crate::{DateOrder, Decimal, Role, Row, Split, Transfer};
 
 pub struct Describer<'a> {
     layout: &'a Layout<'a>,
@@ -17,6 +18,7 @@ pub struct Describer<'a> {
     holder: Option<&'a str>,
     /// The columns that give a row's type or category.
     kind_columns: Vec<usize>,
+    transfer_marks: TransferMarks<'a>,
     codes: CodeCache<'a>,
 }
 
@@ -33,6 +35,7 @@ impl<'a> Describer<'a> {
             order: transactions.order,
             holder: holder(transactions),
             kind_columns: kind_columns.collect(),
+            transfer_marks: TransferMarks::new(transactions),
             codes: CodeCache::default(),
         }
     }
@@ -79,6 +82,17 @@ impl<'a> Describer<'a> {
         }
     }
 
+    /// A row that is a part of another.
+    pub fn split(&mut self, row: &TableRow<'a>, amount: Decimal, is_from_app: bool) -> Split {
+        let row = self.row(row, amount, is_from_app);
+        Split {
+            amount,
+            category: row.category,
+            note: row.note,
+            transfer: row.transfer,
+        }
+    }
+
     /// The payer of money in, and otherwise the payee.
     fn other_party(&self, record: Record<'a>, amount: Decimal) -> Option<&'a str> {
         let payers = || self.layout.cells(record, Role::Payer);
@@ -98,18 +112,28 @@ impl<'a> Describer<'a> {
 
     fn type_cell(&self, record: Record<'a>) -> Option<&'a str> {
         let mut columns = self.layout.profiles.iter();
-        let column = columns.find(|column| column.header == TYPE && column.is_text())?;
+        let column = columns
+            .find(|column| [TYPE, TYPE | METHOD].contains(&column.header) && column.is_text())?;
         Some(record.cell(column.index))
     }
 
     fn transfer(&mut self, row: &TableRow<'a>, payee: &str, is_from_app: bool) -> Option<Transfer> {
-        let other_account = transfer_account(payee);
+        let record = row.record;
         let mut kind = row.direction_code;
+        let mut says_transfer = kind.any(TRANSFER);
         for &column in &self.kind_columns {
-            kind |= self.codes.sense(row.record.cell(column));
+            let sense = self.codes.sense(record.cell(column));
+            // As a method of payment, "transfer" is how salary and rent are paid too.
+            let is_method = self.layout.profiles[column].header.any(METHOD);
+            says_transfer |= sense.any(TRANSFER) && !is_method;
+            kind |= sense;
         }
         // To a bank, "transfer" is any payment to anyone. Only an app means the user's own accounts.
-        let is_marked = kind.any(EXCHANGE) || (is_from_app && kind.any(TRANSFER));
+        let is_marked = kind.any(EXCHANGE)
+            || (is_from_app && says_transfer)
+            || self.transfer_marks.is_flagged(record);
+        let other_account = transfer_account(payee)
+            .or_else(|| self.transfer_marks.other_account(record, is_marked));
         (is_marked || other_account.is_some()).then(|| Transfer {
             account: other_account.map(tidy),
         })

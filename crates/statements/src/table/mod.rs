@@ -10,10 +10,12 @@
 //! | Each amount gets its sign, and its fee | `signs`, `fees` |
 //! | Rows are grouped by account, described and checked against the balance | `accounts`, `describe`, `balance` |
 //! | Rows that a line implies are added: a wallet's funding, a loan's interest | `wallet`, `loan` |
+//! | A finance app's splits, transfers and starting balances are put together | `apps` |
 //!
 //! `read` takes a file through these steps.
 
 mod accounts;
+mod apps;
 mod balance;
 mod codes;
 mod columns;

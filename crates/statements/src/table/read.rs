@@ -1,5 +1,6 @@
 //! Takes a file's tables through every step, and asks what they cannot settle.
 
+use super::apps::splits::Splits;
 use super::fingerprint::fingerprint;
 use super::grid::{Grid, Record};
 use super::header::{names_date_and_money, stated_date_order};
@@ -177,7 +178,8 @@ fn add_rows(
         columns_are_chosen,
         builder,
     );
-    accounts::add_all(accounts, &transactions, &amounts, is_card, builder);
+    let splits = Splits::take(&transactions, &mut amounts);
+    accounts::add_all(accounts, &transactions, &amounts, &splits, is_card, builder);
     Ok(Outcome::Added { charged_fee_column })
 }
 

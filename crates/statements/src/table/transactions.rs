@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::balance::Step;
 use super::grid::Record;
 use super::layout::Layout;
-use super::rows::{FoundRows, TableRow};
+use super::rows::{DatedOpening, FoundRows, TableRow};
 use super::titles::Titles;
 use crate::date::{self, DateCell, PossibleOrders, WrittenDate};
 use crate::direction::Direction;
@@ -26,6 +26,7 @@ pub struct Transactions<'a> {
     pub first_opening: Option<Decimal>,
     /// Every stated opening balance, by the index of the row that follows it.
     pub openings: HashMap<usize, Decimal>,
+    pub dated_openings: &'a [DatedOpening<'a>],
 }
 
 impl<'a> Transactions<'a> {
@@ -58,6 +59,7 @@ impl<'a> Transactions<'a> {
             balances: balances.collect(),
             first_opening: found.openings.first().map(|first| balance(first.balance)),
             openings: openings.collect(),
+            dated_openings: &found.dated_openings,
         }
     }
 

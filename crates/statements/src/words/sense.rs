@@ -95,6 +95,10 @@ senses! {
     NOTE,
     CATEGORY,
     TYPE,
+    /// How it was paid, which says nothing of to whom.
+    METHOD,
+    /// A transaction in several parts.
+    SPLIT,
     NUMBER,
     ID,
     STATUS,

@@ -1,5 +1,7 @@
+mod apps;
 mod fixtures;
 mod fuzz;
+mod misleading_files;
 mod payees;
 mod questions;
 mod rates;
@@ -8,7 +10,7 @@ mod refusals;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use statements::{AccountStatement, Options, ReadError, Statement};
+use statements::{AccountStatement, Options, ReadError, Statement, Transfer};
 
 fn fixture(name: &str) -> Vec<u8> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
@@ -55,4 +57,33 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+/// Each account with its opening balance, and under it each row with how it is filed.
+fn listing(text: &str) -> Vec<String> {
+    let filing = |category: &Option<String>, transfer: &Option<Transfer>| match transfer {
+        Some(transfer) => format!("<{}>", transfer.account.as_deref().unwrap_or_default()),
+        None => category.clone().unwrap_or_default(),
+    };
+    let mut lines = Vec::new();
+    for account in read(text).unwrap().accounts {
+        let opening = account.opening_balance.map(|amount| amount.to_string());
+        let labels = [account.name, account.currency, opening];
+        let labels: Vec<String> = labels.into_iter().flatten().collect();
+        lines.push(format!("[{}]", labels.join(" ")));
+        for row in account.rows {
+            let parts: Vec<String> = row
+                .splits
+                .iter()
+                .map(|part| format!("{} {}", part.amount, filing(&part.category, &part.transfer)))
+                .collect();
+            let filed = if parts.is_empty() {
+                filing(&row.category, &row.transfer)
+            } else {
+                format!("= {}", parts.join(", "))
+            };
+            lines.push(format!("{} {filed}", row.amount).trim_end().to_owned());
+        }
+    }
+    lines
 }

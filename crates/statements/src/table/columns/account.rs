@@ -17,6 +17,7 @@ struct AccountRank {
 
 pub fn assign(columns: &mut Assignment<'_>) {
     let payee = columns.with(Role::Payee);
+    let numbers_are_of_cards = is_bill_with_cardholders(columns);
     columns.assign_best(Role::Account, |column| {
         let header = column.header;
         let names_something_else =
@@ -25,10 +26,20 @@ pub fn assign(columns: &mut Assignment<'_>) {
             return None;
         }
         let holds_names = column.is_mostly_words() && !header.any(NUMBER | BANK);
-        (holds_names || holds_own_numbers(column, payee)).then_some(AccountRank {
+        let holds_numbers = !numbers_are_of_cards && holds_own_numbers(column, payee);
+        (holds_names || holds_numbers).then_some(AccountRank {
             tells_accounts_apart: column.distinct != 1,
         })
     });
+}
+
+/// Each holder on a bill has a card with its own number, but they owe one balance.
+fn is_bill_with_cardholders(columns: &Assignment<'_>) -> bool {
+    let names_cardholders = |column: &Profile| {
+        column.header.all(CARD | HOLDER) && column.is_mostly_words() && column.is_full()
+    };
+    let is_banks = |column: &Profile| column.header.any(BANK | BALANCE);
+    columns.profiles.iter().any(names_cardholders) && !columns.profiles.iter().any(is_banks)
 }
 
 fn holds_own_numbers(column: &Profile, payee: Option<&Profile>) -> bool {

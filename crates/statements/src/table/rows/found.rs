@@ -12,6 +12,7 @@ pub struct FoundRows<'a> {
     pub rows: Vec<TableRow<'a>>,
     pub marks: MarkEvidence,
     pub openings: Vec<Opening>,
+    pub dated_openings: Vec<DatedOpening<'a>>,
     /// The dates of rows that state a balance.
     pub balance_dates: Vec<WrittenDate>,
 }
@@ -27,6 +28,8 @@ pub struct TableRow<'a> {
     pub direction_code: Sense,
     /// Text from the lines below it that only go on with its description.
     pub continuations: Vec<&'a str>,
+    /// It has no date of its own, and is a part of the dated row above it.
+    pub is_undated_part: bool,
 }
 
 /// An opening balance in a title or on a row of its own.
@@ -34,4 +37,10 @@ pub struct Opening {
     /// The index of the transaction that follows it.
     pub next_row: usize,
     pub balance: Number,
+}
+
+/// An opening balance on a row that is laid out like a transaction.
+pub struct DatedOpening<'a> {
+    pub record: Record<'a>,
+    pub date: WrittenDate,
 }

@@ -3,9 +3,10 @@
 mod found;
 mod mend;
 mod reader;
+mod refunds;
 mod status;
 mod undated;
 
-pub use found::{FoundRows, TableRow};
+pub use found::{DatedOpening, FoundRows, TableRow};
 pub use mend::mend;
 pub use reader::find;

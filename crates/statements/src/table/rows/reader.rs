@@ -1,7 +1,8 @@
 //! Goes down a table, and decides what each row is.
 
-use super::found::{FoundRows, Opening, TableRow};
+use super::found::{DatedOpening, FoundRows, Opening, TableRow};
 use super::mend::MendedRows;
+use super::refunds;
 use super::status::why_not_booked;
 use super::undated::{self, UndatedRow};
 use crate::builder::StatementBuilder;
@@ -16,6 +17,7 @@ use crate::table::tables::Table;
 use crate::table::titles::{Titles, is_pending_title};
 use crate::text::quote;
 use crate::words::Summary;
+use crate::words::sense::OUT;
 use crate::{Decimal, ReadError, Role};
 
 /// The table's transactions. Its other rows are listed as skipped.
@@ -58,6 +60,8 @@ struct RowReader<'a, 'reader, 'options> {
     builder: &'reader mut StatementBuilder<'options>,
     found: FoundRows<'a>,
     undated: Vec<UndatedRow<'a>>,
+    /// Payments out that were left out as declined or cancelled.
+    cancelled: Vec<Record<'a>>,
     codes: CodeCache<'a>,
     /// The index of the section being read.
     section: usize,
@@ -82,6 +86,7 @@ impl<'a, 'reader, 'options> RowReader<'a, 'reader, 'options> {
             builder,
             found: FoundRows::default(),
             undated: Vec::new(),
+            cancelled: Vec::new(),
             codes: CodeCache::default(),
             section: 0,
             period: Period::default(),
@@ -150,7 +155,7 @@ impl<'a, 'reader, 'options> RowReader<'a, 'reader, 'options> {
         is_sum_so_far || has_both_in_and_out
     }
 
-    fn read_summary(&mut self, record: Record<'_>, summary: Summary, date: Option<WrittenDate>) {
+    fn read_summary(&mut self, record: Record<'a>, summary: Summary, date: Option<WrittenDate>) {
         self.under_total_labels = record.is_words() && record.filled().count() > 1;
         if summary == Summary::Opening {
             let in_amount_column = self.layout.amount_cells(record).find_map(Number::parse);
@@ -158,6 +163,8 @@ impl<'a, 'reader, 'options> RowReader<'a, 'reader, 'options> {
             if let Some(balance) = stated {
                 self.add_opening(balance);
             }
+            let dated = date.map(|date| DatedOpening { record, date });
+            self.found.dated_openings.extend(dated);
         }
         self.found.balance_dates.extend(date);
         self.builder.skip(record.line, SkipReason::BalanceOrTotal);
@@ -194,6 +201,10 @@ impl<'a, 'reader, 'options> RowReader<'a, 'reader, 'options> {
             &mut self.codes,
         );
         if let Some(reason) = unbooked {
+            let direction = self.codes.sense(self.layout.cell(record, Role::Direction));
+            if matches!(reason, SkipReason::Declined) && direction.any(OUT) {
+                self.cancelled.push(record);
+            }
             self.builder.skip(line, reason);
             return Ok(());
         }
@@ -313,6 +324,7 @@ impl<'a, 'reader, 'options> RowReader<'a, 'reader, 'options> {
             currency,
             direction_code: self.codes.sense(self.layout.cell(record, Role::Direction)),
             continuations: Vec::new(),
+            is_undated_part: false,
         });
         Ok(())
     }
@@ -335,10 +347,19 @@ impl<'a, 'reader, 'options> RowReader<'a, 'reader, 'options> {
         if !redated.is_empty() {
             for row in redated {
                 self.add_transaction(row.record, row.section, row.date)?;
+                if let Some(added) = self.found.rows.last_mut() {
+                    added.is_undated_part = row.is_part;
+                }
             }
             let rows = &mut self.found.rows;
             rows.sort_by_key(|row| (row.section, row.record.line));
         }
+        refunds::settle(
+            &mut self.found.rows,
+            &self.cancelled,
+            self.layout,
+            self.builder,
+        );
         Ok(self.found)
     }
 }

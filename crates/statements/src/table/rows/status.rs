@@ -1,5 +1,6 @@
 //! Recognises transactions that the bank has not booked.
 
+use super::refunds::is_refund;
 use crate::Role;
 use crate::skip_reason::SkipReason;
 use crate::table::codes::{CodeCache, is_nothing};
@@ -29,7 +30,7 @@ pub fn why_not_booked<'a>(
         Some(SkipReason::Declined)
     } else if is_pending && !is_booked_though_pending(record, layout) {
         Some(SkipReason::Pending)
-    } else if direction.any(NEITHER) {
+    } else if direction.any(NEITHER) && !is_refund(record, layout) {
         Some(SkipReason::NeitherInNorOut)
     } else {
         None

@@ -7,7 +7,7 @@ use crate::date::DateCell;
 use crate::skip_reason::SkipReason;
 use crate::table::grid::Record;
 use crate::table::layout::Layout;
-use crate::{Decimal, ReadError};
+use crate::{Decimal, ReadError, Role};
 
 pub struct UndatedRow<'a> {
     pub record: Record<'a>,
@@ -21,9 +21,23 @@ pub struct RedatedRow<'a> {
     pub record: Record<'a>,
     pub section: usize,
     pub date: DateCell<'a>,
+    /// It is a part of that transaction, and not another one.
+    pub is_part: bool,
 }
 
-/// The undated rows that are transactions. The others are listed as skipped.
+impl<'a> UndatedRow<'a> {
+    fn dated_like(&self, above: &TableRow<'a>, is_part: bool) -> RedatedRow<'a> {
+        let line = self.record.line;
+        RedatedRow {
+            record: self.record,
+            section: self.section,
+            date: DateCell { line, ..above.date },
+            is_part,
+        }
+    }
+}
+
+/// The undated rows that are transactions or parts of one. The others are listed as skipped.
 pub fn resolve<'a>(
     undated: &[UndatedRow<'a>],
     dated: &[TableRow<'a>],
@@ -43,10 +57,13 @@ pub fn resolve<'a>(
     for run in undated.chunk_by(|row, next| row.rows_above == next.rows_above) {
         let above = dated[..run[0].rows_above].last();
         let is_breakdown = above.is_some_and(|above| adds_up_to(run, above, layout));
+        let is_split = above.is_some_and(|above| are_filed_parts(run, above, layout));
         for row in run {
             let line = row.record.line;
             let is_transaction = some_are_among_transactions && has_text(row);
-            if is_breakdown {
+            if is_split && let Some(above) = above {
+                redated.push(row.dated_like(above, true));
+            } else if is_breakdown {
                 builder.skip(line, SkipReason::PartOfRowAbove);
             } else if is_transaction && let Some(above) = above {
                 if !each_date_is_written_once {
@@ -55,11 +72,7 @@ pub fn resolve<'a>(
                         "the row has an amount but no date",
                     ));
                 }
-                redated.push(RedatedRow {
-                    record: row.record,
-                    section: row.section,
-                    date: DateCell { line, ..above.date },
-                });
+                redated.push(row.dated_like(above, false));
             } else {
                 if has_text(row) {
                     builder.warn(format!(
@@ -70,7 +83,7 @@ pub fn resolve<'a>(
             }
         }
     }
-    if let Some(first) = redated.first() {
+    if let Some(first) = redated.iter().find(|row| !row.is_part) {
         builder.warn(format!(
             "Rows with no date, such as line {}, were given the date above them.",
             first.record.line
@@ -82,4 +95,23 @@ pub fn resolve<'a>(
 fn adds_up_to(parts: &[UndatedRow<'_>], whole: &TableRow<'_>, layout: &Layout<'_>) -> bool {
     let size = |record| layout.amount_sizes(record).sum::<Decimal>();
     parts.len() > 1 && size(whole.record) == parts.iter().map(|part| size(part.record)).sum()
+}
+
+/// Whether the rows add up to the one above with their signs, and each has a category to keep.
+fn are_filed_parts(parts: &[UndatedRow<'_>], whole: &TableRow<'_>, layout: &Layout<'_>) -> bool {
+    let written = |record: Record<'_>| {
+        let value = |role| {
+            layout
+                .number(record, role)
+                .map_or(Decimal::ZERO, |number| number.face_value)
+        };
+        value(Role::Amount) + value(Role::MoneyIn) - value(Role::MoneyOut)
+    };
+    let is_filed = |part: &UndatedRow<'_>| {
+        part.section == whole.section && !layout.cell(part.record, Role::Category).is_empty()
+    };
+    parts.len() > 1
+        && !layout.has(Role::Direction)
+        && parts.iter().all(is_filed)
+        && written(whole.record) == parts.iter().map(|part| written(part.record)).sum()
 }

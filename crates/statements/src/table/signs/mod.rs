@@ -7,6 +7,7 @@ mod card;
 mod clues;
 mod columns;
 mod orientation;
+mod quiet_card;
 mod unsigned;
 
 pub use card::is_credit_card;

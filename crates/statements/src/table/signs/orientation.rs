@@ -3,6 +3,7 @@
 //! A wrong answer turns every figure round, so where the evidence is weak or mixed, the user is asked.
 
 use super::clues::{Clues, ROWS_TO_READ_WORDING};
+use super::quiet_card::NegativeRows;
 use crate::direction::Direction;
 use crate::table::balance;
 use crate::table::transactions::{SignCount, negated};
@@ -31,6 +32,7 @@ pub fn orient(clues: &Clues<'_>, values: Vec<Decimal>) -> Result<Vec<Decimal>, Q
 struct Evidence {
     signs: SignCount,
     votes: Votes,
+    negative_rows: NegativeRows,
     balance: BalanceTrend,
     /// The user said so.
     is_told_card: bool,
@@ -75,6 +77,7 @@ impl Evidence {
         Self {
             signs: SignCount::of(values),
             votes: Votes::count(clues, values),
+            negative_rows: NegativeRows::of(clues, values),
             balance: BalanceTrend::of(clues, values),
             is_told_card: clues.is_told_card(),
             looks_like_card,
@@ -100,6 +103,14 @@ impl Evidence {
         let only_spending_votes = votes.income == 0 && votes.spending_with_repayments() > 1;
         if signs_are_no_guide && only_spending_votes {
             return Some(PositiveIs::Spending);
+        }
+
+        if votes.income == 0 && !self.looks_like_bank {
+            match self.negative_rows {
+                NegativeRows::AreCredits => return Some(PositiveIs::Spending),
+                NegativeRows::MayBeCredits => return None,
+                NegativeRows::AreOrdinary => {}
+            }
         }
 
         let may_be_card = self.looks_like_card || signs_are_no_guide;

@@ -2,6 +2,7 @@
 
 use super::clues::Clues;
 use crate::direction::Direction;
+use crate::table::apps::destinations::DestinationColumns;
 use crate::table::balance;
 use crate::table::codes::is_nothing;
 use crate::text::quote;
@@ -30,6 +31,7 @@ pub fn sign_each(
         }
     }
 
+    let destination = DestinationColumns::find(transactions.layout);
     let mut amounts = Vec::with_capacity(sizes.len());
     for (index, row) in transactions.rows.iter().enumerate() {
         let code = transactions.layout.cell(row.record, Role::Direction);
@@ -37,7 +39,11 @@ pub fn sign_each(
         if direction.is_none() && is_nothing(code) {
             direction = if_unmarked;
         }
-        direction = direction.or(by_balance[index]);
+        let has_destination =
+            destination.is_some_and(|columns| !columns.account(row.record).is_empty());
+        direction = direction
+            .or(by_balance[index])
+            .or(has_destination.then_some(Direction::Out));
         if direction.is_none() && code.is_empty() {
             direction = clues.wording(row).direction();
         }
