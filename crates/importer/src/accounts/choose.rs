@@ -1,10 +1,10 @@
 //! An account for each part of a statement: the one that the user named, the one that is
 //! recognised, or a new one.
 
-use ledger::{Account, Catalog, Currency, Draft};
+use ledger::{Account, Currency, Draft};
 use statements::AccountStatement;
 
-use super::naming::{is_of_one_account, kind_for, name_for};
+use super::naming::{is_of_one_account, kind_for, name_for, unused_name};
 use super::numbers::{NumberMatch, compare_numbers};
 use super::recognize::{Clues, recognize};
 use crate::context::Context;
@@ -96,27 +96,17 @@ fn create_account(
     name: &str,
     currency: Currency,
 ) -> Result<Account> {
+    let kind = kind_for(context, part, name);
     let account = Account {
         id: ledger::new_id(),
-        name: unused_name(draft.catalog(), name),
-        kind: kind_for(context, part, name),
+        name: unused_name(draft.catalog(), name, part, kind),
+        kind,
         currency,
         opening_balance: 0,
         number: number_of(part),
     };
     draft.put_account(account.clone())?;
     Ok(account)
-}
-
-/// "Checking", else "Checking 2", and so on.
-fn unused_name(catalog: &Catalog, wanted: &str) -> String {
-    let mut name = wanted.to_owned();
-    let mut number = 1;
-    while catalog.account_named(&name).is_some() {
-        number += 1;
-        name = format!("{wanted} {number}");
-    }
-    name
 }
 
 /// The account that this very file last went to, other than those that it goes to now.

@@ -1,10 +1,15 @@
 //! Which account each part of a statement goes to.
 
+mod balances;
 mod choose;
+mod evidence;
+mod file_names;
 mod naming;
 mod numbers;
 mod overlap;
+mod payees;
 mod recognize;
+mod savings;
 
 pub(crate) use choose::choose_accounts;
 pub(crate) use recognize::likely_account;

@@ -1,21 +1,17 @@
 //! The name and kind of an account that an import creates.
 
-use ledger::text::{MAX_NAME_CHARS, clip, filled, fold};
-use ledger::{AccountKind, Currency};
+use ledger::text::{MAX_NAME_CHARS, clip, filled};
+use ledger::{AccountKind, Catalog, Currency};
 use statements::AccountStatement;
 
+use super::file_names::telling_words_as_written;
 use super::numbers::ending;
+use super::savings::reads_as_savings;
 use crate::context::Context;
 use crate::input::ReadStatement;
-use crate::wording::words;
 
-/// Left free at the end of a name, for a currency and a number that make it unique.
-const SUFFIX_CHARS: usize = 10;
-/// Words of a file's name that say nothing of its account.
-const PLAIN_WORDS: &str = "account accounts activity all bank copy data download downloaded export \
-    exported file final first from history latest month new next of old overlap part report second \
-    statement statements stmt to transaction transactions january february march april may june july \
-    august september october november december jan feb mar apr jun jul aug sep sept oct nov dec";
+/// Left free at the end of a name, for a currency and a word that make it unique.
+const SUFFIX_CHARS: usize = 16;
 
 /// The name that the part's account gets if it is new. It ends in the currency where the account
 /// comes in several.
@@ -61,15 +57,45 @@ fn name_words(
     if let Some(name) = name_in_file {
         return vec![name];
     }
-    let mut words = telling_words(&statement.file.name);
-    if words.is_empty() || number_ending.is_some() {
-        words = vec![kind_for(context, part, &statement.file.name).to_string()];
+    let (numbers, mut names): (Vec<&str>, Vec<&str>) =
+        telling_words_as_written(&statement.file.name)
+            .into_iter()
+            .partition(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    let kind = kind_for(context, part, &statement.file.name);
+    if names.is_empty() || number_ending.is_some() {
+        names = vec![kind.as_str()];
     }
-    let words = words.iter().map(|word| capitalized(word));
-    words.chain(number_ending).collect()
+    let mut words: Vec<String> = names.into_iter().map(capitalized).collect();
+    match number_ending {
+        Some(ending) => words.push(ending),
+        None => words.extend(numbers.into_iter().map(str::to_owned)),
+    }
+    words
 }
 
-/// From the user, else from the statement, else from `name`.
+/// `wanted` if it is free. Else with the account's number or kind, where that tells it from the
+/// account that has the name, and failing those with a count, as in "Checking 2".
+pub(super) fn unused_name(
+    catalog: &Catalog,
+    wanted: &str,
+    part: &AccountStatement,
+    kind: AccountKind,
+) -> String {
+    let Some(namesake) = catalog.account_named(wanted) else {
+        return wanted.to_owned();
+    };
+    let number = part.number.as_deref().map(ending);
+    let other_kind = (kind != namesake.kind).then(|| capitalized(kind.as_str()));
+    let telling = number.into_iter().chain(other_kind);
+    telling
+        .filter(|suffix| !wanted.contains(suffix.as_str()))
+        .chain((2_u32..).map(|count| count.to_string()))
+        .map(|suffix| format!("{wanted} {suffix}"))
+        .find(|name| catalog.account_named(name).is_none())
+        .expect("some count is free")
+}
+
+/// From the user, else from the statement, else from `name`, else from the rows.
 pub(super) fn kind_for(context: &Context, part: &AccountStatement, name: &str) -> AccountKind {
     let in_file = part.kind.map(|kind| match kind {
         statements::AccountKind::Checking => AccountKind::Checking,
@@ -81,7 +107,20 @@ pub(super) fn kind_for(context: &Context, part: &AccountStatement, name: &str) -
         statements::AccountKind::Investment => AccountKind::Investment,
     });
     let stated = context.options.kind.or(in_file);
-    stated.unwrap_or_else(|| AccountKind::guess(name))
+    stated.unwrap_or_else(|| match AccountKind::guess(name) {
+        AccountKind::Checking if !says_checking(name) && reads_as_savings(part) => {
+            AccountKind::Savings
+        }
+        guessed => guessed,
+    })
+}
+
+/// [`AccountKind::guess`] also gives checking for a name that says nothing.
+fn says_checking(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["checking", "chequing", "current", "giro"]
+        .iter()
+        .any(|word| name.contains(word))
 }
 
 /// Whether its parts differ only in their currency.
@@ -94,23 +133,15 @@ fn is_same_account(a: &AccountStatement, b: &AccountStatement) -> bool {
     a.name == b.name && a.number == b.number
 }
 
-/// The words of a file's name that may tell its account: `chase` and `1234` in
-/// `Chase1234_Activity_20260131.csv`.
-pub(super) fn telling_words(name: &str) -> Vec<String> {
-    let stem = fold(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-    let is_plain = |word: &str| PLAIN_WORDS.split(' ').any(|plain| plain == word);
-    let names = words(&stem).filter(|word| word.len() > 1 && !is_plain(word));
-    let is_year = |digits: &str| digits.starts_with("20");
-    let number_endings = stem
-        .split(|c: char| !c.is_ascii_digit())
-        .filter(|digits| digits.len() == 4 && !is_year(digits));
-    names.chain(number_endings).map(str::to_owned).collect()
-}
-
+/// `HSBC` and `MyBank` stay as they are, and `harbor` and `HARBOR` become `Harbor`.
 fn capitalized(word: &str) -> String {
+    const MAX_INITIALS: usize = 4;
+    let is_shouted = word.chars().count() > MAX_INITIALS && !word.chars().any(char::is_lowercase);
     let mut letters = word.chars();
-    match letters.next() {
-        Some(first) => first.to_uppercase().chain(letters).collect(),
-        None => String::new(),
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    if is_shouted {
+        first.chain(letters.flat_map(char::to_lowercase)).collect()
+    } else {
+        first.chain(letters).collect()
     }
 }

@@ -14,6 +14,8 @@ const ROWS_TO_RULE_OUT: usize = 3;
 pub(super) enum Overlap {
     /// The file repeats the earlier rows of its days.
     SameRows,
+    /// It has half of them or more, which may be chance.
+    SomeRows,
     /// The file lacks them.
     OtherRows,
     TooLittleToTell,
@@ -55,9 +57,12 @@ impl Payments {
         // Two accounts can both pay one amount, such as a fare, every day.
         let has_several_amounts = repeated_amounts.len() > 1;
         let repeats_three_quarters = repeated * 4 >= expected * 3;
+        let repeats_half = repeated > 0 && repeated * 2 >= expected;
         let repeats_under_a_quarter = repeated * 4 < expected;
         if has_several_amounts && repeats_three_quarters {
             Overlap::SameRows
+        } else if repeats_half {
+            Overlap::SomeRows
         } else if expected >= ROWS_TO_RULE_OUT && repeats_under_a_quarter {
             Overlap::OtherRows
         } else {

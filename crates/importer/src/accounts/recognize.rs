@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use ledger::{Account, AccountId};
+use ledger::{Account, AccountId, AccountKind};
 use statements::AccountStatement;
 
-use super::naming::telling_words;
+use super::evidence::{Evidence, Finding};
+use super::file_names::telling_words;
 use super::numbers::{NumberMatch, compare_numbers};
-use super::overlap::{Overlap, Payments};
+use super::payees::Payees;
 use crate::context::{Context, EarlierPart};
 use crate::input::SourceFile;
 
@@ -64,20 +65,31 @@ pub(super) fn recognize<'a>(
     }
 
     if let Some(part) = clues.part {
-        let payments = Payments::of(part);
+        let evidence = Evidence::of(part, clues.layout);
+        let mut continued = Vec::new();
         let mut ruled_out = HashSet::new();
         for earlier in candidates.earlier_parts() {
-            match payments.overlap_with(earlier.part) {
-                Overlap::SameRows => return candidates.get(earlier.part.account_id),
-                Overlap::OtherRows => {
-                    ruled_out.insert(earlier.part.account_id);
+            let id = earlier.part.account_id;
+            match evidence.weigh(earlier) {
+                Finding::SameRows => return candidates.get(id),
+                Finding::NextBalance => continued.push(id),
+                Finding::OtherAccount => {
+                    ruled_out.insert(id);
                 }
-                Overlap::TooLittleToTell => {}
+                Finding::Nothing => {}
             }
         }
         candidates
             .accounts
             .retain(|account| !ruled_out.contains(&account.id));
+        // Several accounts may have stood at one balance. Then the clues below choose among them.
+        let is_continued = |account: &&Account| continued.contains(&account.id);
+        if candidates.accounts.iter().any(is_continued) {
+            candidates.accounts.retain(is_continued);
+            if let [only] = candidates.accounts[..] {
+                return Some(only);
+            }
+        }
     }
 
     if !clues.is_only_account {
@@ -86,6 +98,7 @@ pub(super) fn recognize<'a>(
     candidates
         .named_in_file_name(clues)
         .or_else(|| candidates.with_same_layout(clues))
+        .or_else(|| candidates.with_usual_payees(clues))
 }
 
 /// The accounts that nothing has ruled out.
@@ -139,28 +152,67 @@ impl<'a> Candidates<'a> {
     /// unless its name says nothing.
     fn with_same_layout(&self, clues: &Clues<'_>) -> Option<&'a Account> {
         let in_file_name = telling_words(&clues.file.name);
-        let same_layout = || {
-            self.earlier_parts()
-                .filter(|earlier| earlier.import.contents.layout == clues.layout)
-        };
-        let named_alike = same_layout()
-            .filter(|earlier| telling_words(&earlier.import.file_name) == in_file_name);
-        match self.only_account_of(named_alike) {
-            None if in_file_name.is_empty() => self.only_account_of(same_layout()),
-            found => found,
+        let mut parts: Vec<EarlierPart> = self.parts_with_layout(clues).collect();
+        let is_named_alike =
+            |earlier: &EarlierPart| telling_words(&earlier.import.file_name) == in_file_name;
+        if !in_file_name.is_empty() || parts.iter().any(is_named_alike) {
+            parts.retain(is_named_alike);
+        }
+        let mut accounts = self.accounts.clone();
+        accounts.retain(|account| {
+            parts
+                .iter()
+                .any(|earlier| earlier.part.account_id == account.id)
+        });
+        match accounts[..] {
+            [] => None,
+            [only] => Some(only),
+            _ => self.with_most_payees(&accounts, clues),
         }
     }
 
-    /// `None` unless they all went to one account.
-    fn only_account_of(
-        &self,
-        mut parts: impl Iterator<Item = EarlierPart<'a>>,
-    ) -> Option<&'a Account> {
-        let id = parts.next()?.part.account_id;
-        if parts.all(|earlier| earlier.part.account_id == id) {
-            self.get(id)
-        } else {
-            None
-        }
+    /// `None` unless one of `accounts` has more of the file's payees than any other.
+    fn with_most_payees(&self, accounts: &[&'a Account], clues: &Clues<'_>) -> Option<&'a Account> {
+        let in_file = Payees::of_file(clues.part?);
+        let mut ranked: Vec<(usize, &Account)> = accounts
+            .iter()
+            .map(|&account| {
+                (
+                    in_file.count_shared(&self.payees_of(account, clues)),
+                    account,
+                )
+            })
+            .collect();
+        ranked.sort_by_key(|&(shared, _)| shared);
+        let (most, best) = ranked.pop()?;
+        ranked
+            .iter()
+            .all(|&(shared, _)| shared < most)
+            .then_some(best)
+    }
+
+    /// For a file with a new name. A card is passed over: all cards of a bank word their payments
+    /// alike.
+    fn with_usual_payees(&self, clues: &Clues<'_>) -> Option<&'a Account> {
+        let part = clues.part.filter(|part| part.name.is_none())?;
+        let in_file = Payees::of_file(part);
+        let kind = AccountKind::guess(&clues.file.name);
+        let mut fitting = self.accounts.iter().copied().filter(|account| {
+            account.kind == kind
+                && kind != AccountKind::Card
+                && in_file.are_mostly_among(&self.payees_of(account, clues))
+        });
+        let only = fitting.next()?;
+        fitting.next().is_none().then_some(only)
+    }
+
+    fn parts_with_layout(&self, clues: &Clues<'_>) -> impl Iterator<Item = EarlierPart<'a>> {
+        self.earlier_parts()
+            .filter(|earlier| earlier.import.contents.layout == clues.layout)
+    }
+
+    fn payees_of(&self, account: &Account, clues: &Clues<'_>) -> Payees {
+        let parts = self.parts_with_layout(clues).map(|earlier| earlier.part);
+        Payees::of_imports(parts.filter(|part| part.account_id == account.id))
     }
 }

@@ -1,12 +1,13 @@
 //! Finding the rows of a file that earlier imports already brought into the same account.
 //!
 //! A row is compared with the lines on record, since the user may have edited or deleted their
-//! transactions. The amount must always be the same. The surest evidence goes first:
+//! transactions. The surest evidence goes first:
 //!
 //! 1. The same layout, day, text and bank id.
-//! 2. The same bank id, with the day or the payee.
-//! 3. Another layout, which dates the same rows a few days earlier or later.
-//! 4. The same day, with the payee or with most of the period repeated.
+//! 2. A row that is [pending] in one download and posted in the other. Only here may amounts differ.
+//! 3. The same bank id, with the day or the payee.
+//! 4. Another layout, which dates the same rows a few days earlier or later.
+//! 5. The same day, with the payee or with most of the period repeated.
 //!
 //! Each earlier row is claimed once, so two equal coffees stay two. A row that still resembles an
 //! unclaimed one is a doubt, for the user to settle.
@@ -14,9 +15,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use ledger::{Account, Day, ImportedLine, NEAR_DAYS, TransactionId};
+use ledger::{Account, Day, ImportedLine, ImportedPart, NEAR_DAYS, TransactionId};
 
 use super::pairing::{self, Candidate, Pair};
+use super::pending;
 use crate::context::{Context, EarlierPart};
 use crate::convert::ConvertedRow;
 use crate::days::DaySpan;
@@ -31,6 +33,8 @@ const TELLING_ID_CHARS: usize = 8;
 pub(crate) enum Verdict {
     New,
     Repeats(ImportedLine),
+    /// The earlier line was pending, and this row has its final day and amount.
+    Posts(ImportedLine),
     /// Without proof that it is the same.
     Resembles(ImportedLine),
 }
@@ -52,6 +56,14 @@ pub(crate) fn find(
     matcher.claim_identical();
     if matcher.claimed.len() < rows.len() {
         let has_identical_rows = !matcher.claimed.is_empty();
+        let downloads = earlier_downloads(account, layout, days, context, stored);
+        pending::claim(
+            rows,
+            downloads,
+            stored,
+            &mut matcher.verdicts,
+            &mut matcher.claimed,
+        );
         matcher.claim_by_bank_id();
         matcher.claim_dated_differently();
         matcher.claim_same_day(has_identical_rows);
@@ -76,11 +88,6 @@ fn earlier_lines(
     stored: &Stored,
 ) -> Vec<EarlierLine> {
     let near_days = days.widened(NEAR_DAYS);
-    // Rows may have been moved here since, one by one or by merging accounts.
-    let is_here_now = |line: &ImportedLine| {
-        let row = stored.row(line.transaction_id);
-        row.is_some_and(|row| row.account_id == account.id && row.currency == account.currency)
-    };
     let mut seen = HashSet::new();
     let mut lines = Vec::new();
     for EarlierPart { import, part } in context.earlier_parts().rev() {
@@ -90,7 +97,7 @@ fn earlier_lines(
             .lines
             .iter()
             .filter(|line| near_days.contains(line.day));
-        for &line in near.filter(|line| was_imported_here || is_here_now(line)) {
+        for &line in near.filter(|line| was_imported_here || is_in(account, line, stored)) {
             // Overlapping downloads each have the same line for a row.
             let content = (line.day, line.text, line.bank_id, is_same_layout);
             if seen.insert((line.transaction_id, content)) {
@@ -102,6 +109,38 @@ fn earlier_lines(
         }
     }
     lines
+}
+
+/// The account's imports of this layout that come near the file's days.
+fn earlier_downloads<'a>(
+    account: &Account,
+    layout: &str,
+    days: DaySpan,
+    context: &'a Context,
+    stored: &Stored,
+) -> Vec<&'a ImportedPart> {
+    let near_days = days.widened(NEAR_DAYS);
+    let is_near_and_here = |part: &&ImportedPart| {
+        let mut near = part
+            .lines
+            .iter()
+            .filter(|line| near_days.contains(line.day))
+            .peekable();
+        near.peek().is_some()
+            && (part.account_id == account.id || near.all(|line| is_in(account, line, stored)))
+    };
+    context
+        .earlier_parts()
+        .filter(|earlier| earlier.import.contents.layout == layout)
+        .map(|earlier| earlier.part)
+        .filter(is_near_and_here)
+        .collect()
+}
+
+/// A row may have been moved there since its import, alone or by merging accounts.
+fn is_in(account: &Account, line: &ImportedLine, stored: &Stored) -> bool {
+    let row = stored.row(line.transaction_id);
+    row.is_some_and(|row| row.account_id == account.id && row.currency == account.currency)
 }
 
 /// In its pairs, the left is an index into `rows` and the right one into `earlier`.
@@ -176,8 +215,7 @@ impl<'a> Matcher<'a> {
         let is_same_row = |left: usize, right: usize| {
             let row = &self.rows[left];
             let old = &self.earlier[right].line;
-            let id = row.transaction.bank_id.as_deref().unwrap_or_default();
-            let id_is_long = id.trim_start_matches('0').len() >= TELLING_ID_CHARS;
+            let id_is_long = has_telling_id(row);
             let id_is_unique = rows_with_id[&row.line.bank_id] == 1;
             if row.line.day == old.day {
                 let id_is_proof = id_is_unique && id_is_long;
@@ -366,6 +404,11 @@ impl<'a> Matcher<'a> {
             self.verdicts[pair.left] = Verdict::Repeats(line);
         }
     }
+}
+
+pub(super) fn has_telling_id(row: &ConvertedRow) -> bool {
+    let id = row.transaction.bank_id.as_deref().unwrap_or_default();
+    id.trim_start_matches('0').len() >= TELLING_ID_CHARS
 }
 
 fn amount(line: &ImportedLine) -> i64 {

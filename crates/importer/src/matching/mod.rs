@@ -4,5 +4,6 @@
 pub(crate) mod duplicates;
 pub(crate) mod merges;
 mod pairing;
+mod pending;
 pub(crate) mod refunds;
 pub(crate) mod transfers;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ledger::{Account, ImportedPart};
 use statements::AccountStatement;
 
+use super::pending;
 use super::rows::{LinePosition, NewRow, Resemblance, RowIndex};
 use super::state::Plan;
 use crate::convert::{convert_rows, number_of};
@@ -25,7 +26,7 @@ pub(super) fn add_unless_repeated(
     let rows = convert_rows(part.rows, account)?;
     let layout = &plan.record.contents.layout;
     let verdicts = duplicates::find(&rows, account, layout, &plan.context, stored);
-    let is_repeat = |verdict: &&Verdict| matches!(verdict, Verdict::Repeats(_));
+    let is_repeat = |verdict: &&Verdict| matches!(verdict, Verdict::Repeats(_) | Verdict::Posts(_));
     let repeat_count = verdicts.iter().filter(is_repeat).count();
     check_not_read_differently(plan, account, rows.len(), repeat_count)?;
 
@@ -33,8 +34,11 @@ pub(super) fn add_unless_repeated(
     let mut lines = Vec::with_capacity(rows.len());
     plan.rows.new.reserve(rows.len() - repeat_count);
     for (mut row, verdict) in rows.into_iter().zip(verdicts) {
-        if let Verdict::Repeats(earlier) = verdict {
-            let is_deleted = stored.row(earlier.transaction_id).is_none();
+        if let Verdict::Posts(earlier) = verdict {
+            pending::post(&mut plan.rows, &earlier, &row.transaction);
+        }
+        if let Verdict::Repeats(earlier) | Verdict::Posts(earlier) = verdict {
+            let is_deleted = plan.rows.stored.row(earlier.transaction_id).is_none();
             let is_brought_back = is_deleted && plan.context.options.restore_deleted;
             if !is_brought_back {
                 plan.report.duplicates += 1;
@@ -50,7 +54,7 @@ pub(super) fn add_unless_repeated(
                 id: earlier.transaction_id,
                 imported_as: earlier.kind,
             }),
-            Verdict::New | Verdict::Repeats(_) => None,
+            Verdict::New | Verdict::Repeats(_) | Verdict::Posts(_) => None,
         };
         row.transaction.import_key = Some(keys.take(&row.line));
         row.transaction.file_id = plan.file_id.clone();

@@ -5,6 +5,7 @@ mod balances;
 mod duplicates;
 mod file;
 mod merge;
+mod pending;
 mod refunds;
 mod rows;
 mod state;

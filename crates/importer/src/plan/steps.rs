@@ -7,7 +7,7 @@ use statements::AccountStatement;
 use tokio::task::spawn_blocking;
 
 use super::state::Plan;
-use super::{balances, duplicates, file, merge, refunds, summary, transfers, write};
+use super::{balances, duplicates, file, merge, pending, refunds, summary, transfers, write};
 use crate::accounts::choose_accounts;
 use crate::context::Context;
 use crate::convert::{StatedBalances, drop_doubtful_categories};
@@ -89,6 +89,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
     for (index, stated) in stated_balances.into_iter().enumerate() {
         balances::set_opening_balance(&mut plan, index, stated)?;
     }
+    pending::report_posted(&mut plan);
     summary::sum_up(&mut plan);
     write::write_draft(&mut plan)?;
     Ok(plan)
