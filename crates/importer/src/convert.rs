@@ -1,13 +1,13 @@
 //! The rows of a file as transactions, not yet filed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use ledger::text::{MAX_LABEL_CHARS, MAX_NOTE_CHARS, clip, tidy};
 use ledger::{
-    Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Row as _, Source, Transaction,
-    TransactionType,
+    Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Rate, RateSource, Row as _,
+    Source, Transaction, TransactionType,
 };
-use statements::{AccountStatement, Decimal, ReadError, Split};
+use statements::{AccountStatement, Decimal, ReadError, Split, StatedRate};
 
 use crate::days::day_of;
 use crate::digest::{bank_id_digest, text_digest};
@@ -31,6 +31,7 @@ pub(crate) struct FileLabels {
     /// The user, in a finance app's export. Otherwise the file.
     pub source: Source,
     pub is_transfer: bool,
+    pub names_holder: bool,
     /// Present when a finance app has filed it as income or as an expense.
     pub is_income: Option<bool>,
     /// The row's category, or one for each of its parts. A name may be empty.
@@ -66,6 +67,20 @@ pub(crate) fn currency_of(part: &AccountStatement) -> Result<Currency> {
     code.parse().map_err(|_| Error::UnknownCurrency {
         code: clip(code, MAX_CODE_CHARS),
     })
+}
+
+/// One for each pair and day. A rate that the ledger cannot hold is left out.
+pub(crate) fn rates_of(parts: &[AccountStatement]) -> Vec<Rate> {
+    let convert = |stated: &StatedRate| {
+        let base = stated.base.parse().ok()?;
+        let quote = stated.quote.parse().ok()?;
+        let value = stated.value.to_string().parse().ok()?;
+        let rate = Rate::new(stated.date, base, quote, value, RateSource::Statement);
+        Some((rate.id, rate))
+    };
+    let stated = parts.iter().flat_map(|part| &part.rates);
+    let by_id: BTreeMap<_, _> = stated.filter_map(convert).collect();
+    by_id.into_values().collect()
 }
 
 /// The bank's number for the part's account, as it is stored.
@@ -172,6 +187,7 @@ fn labels_of(row: statements::Row) -> FileLabels {
             Source::File
         },
         is_transfer: row.transfer.is_some(),
+        names_holder: row.names_holder,
         is_income: row.is_income,
         categories,
     }

@@ -121,7 +121,7 @@ impl ImpliedRates {
         let still_holds = current.is_some_and(|rate| match rate.source {
             RateSource::Typed => true,
             RateSource::Transfer => implied.contains(rate),
-            RateSource::Ecb => implied.is_empty(),
+            RateSource::Statement | RateSource::Ecb => implied.is_empty(),
         });
         if still_holds {
             current.cloned()

@@ -241,5 +241,6 @@ impl Account {
             self.statement.closing_balance = part.statement.closing_balance;
         }
         self.statement.rows.append(&mut part.statement.rows);
+        self.statement.rates.append(&mut part.statement.rates);
     }
 }

@@ -59,6 +59,16 @@ pub struct AccountStatement {
     pub closing_balance: Option<Decimal>,
     /// In the file's order.
     pub rows: Vec<Row>,
+    pub rates: Vec<StatedRate>,
+}
+
+/// On `date`, one `base` bought `value` of `quote`. Both are ISO 4217 codes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StatedRate {
+    pub date: Date,
+    pub base: String,
+    pub quote: String,
+    pub value: Decimal,
 }
 
 impl AccountStatement {
@@ -85,6 +95,8 @@ pub struct Row {
     pub bank_id: Option<String>,
     /// Present when the file says the money moved between the user's own accounts.
     pub transfer: Option<Transfer>,
+    /// The other party has the name of the account's holder. Some banks give it for their fees too.
+    pub names_holder: bool,
     /// Present when a finance app has filed the row as income or as an expense, whatever its sign.
     pub is_income: Option<bool>,
     /// The category and the type are the user's own, from a finance app, and not a bank's labels.

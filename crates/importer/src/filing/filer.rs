@@ -89,6 +89,7 @@ impl<'a> Filer<'a> {
         let is_invested = account == AccountKind::Investment && !wording.says_spent;
         let is_charge_of_loan = account == AccountKind::Loan && labels.is_income.is_some();
         let is_transfer = labels.is_transfer
+            || (labels.names_holder && evidence.says_nothing_of_purpose())
             || is_invested
             || (evidence.shows_repayment(account, row.flow) && !is_charge_of_loan)
             || evidence.shows_own_transfer();
@@ -192,6 +193,12 @@ impl Evidence<'_> {
     fn shows_refund(&self, account: AccountKind, flow: i64) -> bool {
         let is_credit_on_card = account == AccountKind::Card && self.wording.may_be_refund();
         flow > 0 && (is_credit_on_card || self.wording.is_plain_refund())
+    }
+
+    /// Nothing makes it a fee, interest, cash or a purchase, for which some banks name the holder.
+    fn says_nothing_of_purpose(&self) -> bool {
+        let is_spent = self.wording.says_spent || self.wording.says_cash;
+        self.rule_category.is_none() && !self.wording.is_ordinary() && !is_spent
     }
 
     /// Whether the money plainly moved between the user's own accounts.

@@ -10,7 +10,7 @@ use super::state::Plan;
 use super::{balances, duplicates, file, merge, pending, refunds, summary, transfers, write};
 use crate::accounts::choose_accounts;
 use crate::context::Context;
-use crate::convert::{StatedBalances, drop_doubtful_categories};
+use crate::convert::{StatedBalances, drop_doubtful_categories, rates_of};
 use crate::days::{DaySpan, day_of};
 use crate::error::Result;
 use crate::input::ReadStatement;
@@ -26,7 +26,11 @@ pub(crate) async fn plan(
 ) -> Result<Preview> {
     let start = spawn_blocking(move || Start::new(context, draft, statement)).await??;
     let stored = Stored::load(ledger, &start.context, &start.accounts, start.days).await?;
+    let stated_rates = rates_of(&start.statement.parts);
     let mut plan = spawn_blocking(move || run_steps(start, stored)).await??;
+    if plan.report.added > 0 {
+        plan.draft.set_rates(stated_rates).await?;
+    }
     plan.draft.set_rates(plan.implied_rates).await?;
     Ok(Preview::new(plan.draft, plan.report, plan.context.revision))
 }

@@ -40,6 +40,8 @@ pub(crate) struct Wording {
     says_trade: bool,
     /// A card or a cheque was used, or a bill paid.
     pub says_spent: bool,
+    /// From a machine.
+    pub says_cash: bool,
     /// A word such as "purchase", which says nothing of who was paid.
     is_generic: bool,
     /// An index into [`Lists::starter_categories`]. Of several, the earliest wins.
@@ -99,6 +101,7 @@ impl Wording {
             names_tax: name == "tax",
             says_trade: name == "trade",
             says_spent: name == "spent",
+            says_cash: name == "cash",
             is_generic: name == "generic",
             starter,
         }
@@ -118,6 +121,7 @@ impl Wording {
             names_wallet: self.names_wallet || other.names_wallet,
             names_tax: self.names_tax || other.names_tax,
             says_trade: self.says_trade || other.says_trade,
+            says_cash: self.says_cash || other.says_cash,
             says_spent: self.says_spent || other.says_spent,
             is_generic: self.is_generic || other.is_generic,
             starter: self.starter.into_iter().chain(other.starter).min(),

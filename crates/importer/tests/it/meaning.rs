@@ -1,6 +1,7 @@
 //! What counts as spending and income, in whatever order a household's files arrive.
 
 use fastrand::Rng;
+use statements::{Columns, Role};
 
 use crate::support::*;
 
@@ -152,6 +153,45 @@ async fn a_conversion_gives_its_rate_and_leaves_the_home_currency_alone() {
     books.import("Online", text).await;
     assert_eq!(books.state().await.catalog.home(), Currency::USD);
     assert_eq!(books.totals().await, json!([98.0, 0.0]));
+}
+
+#[tokio::test]
+async fn a_rate_that_the_file_states_is_stored() {
+    let text = "Date,Description,Amount,Currency,Exchange From,Exchange To,Exchange Rate
+2026-03-06,Converted dollars,200.00,EUR,USD,EUR,0.80000
+2026-03-08,Pastelaria Aurora,-20.00,EUR,,,";
+    let books = books_of(&[("Farthing", text.into())]).await;
+    assert_eq!(books.totals().await, json!([25.0, 0.0]));
+}
+
+#[tokio::test]
+async fn money_sent_to_the_holders_own_name_is_a_transfer_but_a_fee_is_not() {
+    let text = "Account holder:,Ada Quill
+
+Date,Payee,Memo,Amount
+2026-03-02,QUILL ADA,rainy day,-200.00
+2026-03-03,Ada Quill,Account fee,-5.00
+2026-03-04,Ada Quill-Marsh,,-30.00";
+    let books = books_of(&[("Main", text.into())]).await;
+    assert_eq!(books.totals().await, json!([35.0, 0.0]));
+}
+
+#[tokio::test]
+async fn a_fee_that_may_be_included_or_not_is_asked_about() {
+    let text = "Date,Description,Amount,Fee\n2026-03-02,Parcelbird,-20.00,1.50";
+    let books = Books::new().await;
+    let outcome = books.try_import("a.csv", text, &into("Main")).await;
+    assert!(matches!(outcome.unwrap(), Outcome::Needs(_)));
+
+    for (role, spending) in [(Role::Ignore, 20.0), (Role::Fee, 21.5)] {
+        let books = Books::new().await;
+        let options = Options {
+            columns: Some(Columns(vec![Role::Date, Role::Payee, Role::Amount, role])),
+            ..into("Main")
+        };
+        books.import_with(text, &options).await;
+        assert_eq!(books.totals().await, json!([spending, 0.0]));
+    }
 }
 
 #[tokio::test]

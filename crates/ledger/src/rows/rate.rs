@@ -91,6 +91,8 @@ pub enum RateSource {
     /// Implied by a linked transfer between two currencies.
     Transfer,
     Ecb,
+    /// Stated in an imported file, perhaps with the bank's margin in it.
+    Statement,
 }
 
 impl RateSource {

@@ -42,7 +42,7 @@ pub(super) const RATES: DerivedTable = DerivedTable {
             Column::word("base"),
             Column::word("quote"),
             Column::real("rate", Unit::ExchangeRate).means("how much of quote one base bought"),
-            Column::word("source").means("typed, transfer or ecb"),
+            Column::word("source").means("typed, transfer, ecb or statement"),
         ],
     },
     rows: rates,

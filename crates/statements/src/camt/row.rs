@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use super::element::Element;
 use crate::direction::Direction;
 use crate::number::Number;
+use crate::table::is_same_person;
 use crate::text::{non_empty, tidy};
 use crate::{Decimal, ReadError, Row, Split, date};
 
@@ -43,6 +44,7 @@ pub fn read_row(entry: &Element) -> Result<Row, ReadError> {
         payee: texts.next().unwrap_or_else(bank_code),
         note: texts.next().unwrap_or_default(),
         bank_id: entry.text_at(&BANK_IDS).and_then(non_empty),
+        names_holder: matches!(payments[..], [payment] if is_to_self(payment)),
         splits: batch_splits(&payments, amount).unwrap_or_default(),
         ..Row::default()
     })
@@ -107,6 +109,12 @@ fn other_party(payment: &Element, direction: Direction) -> Option<String> {
         let name = parties.find(role)?.text_at(&["Nm", "Pty/Nm"])?;
         non_empty(name)
     })
+}
+
+fn is_to_self(payment: &Element) -> bool {
+    let payer = other_party(payment, Direction::In).unwrap_or_default();
+    let payee = other_party(payment, Direction::Out).unwrap_or_default();
+    is_same_person(&payer, &payee)
 }
 
 /// What the payer wrote, or else a reference.

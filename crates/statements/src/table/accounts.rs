@@ -11,7 +11,7 @@ use super::loan::Loan;
 use super::profile::Profile;
 use super::rows::{DatedOpening, TableRow};
 use super::transactions::Transactions;
-use super::{balance, wallet};
+use super::{balance, holder, rates, wallet};
 use crate::builder::StatementBuilder;
 use crate::currency::Currency;
 use crate::text::tidy;
@@ -136,6 +136,8 @@ pub fn add_all(
         } else {
             account.statement.kind = kind;
             account.set_balances(transactions, amounts, is_card, builder);
+            account.statement.rates = rates::stated(transactions, &account.rows);
+            holder::mark_own_name(&mut account.statement.rows, &account.rows, transactions);
             wallet::mark_own_money(&mut account.statement, &account.rows, transactions);
         }
         statements.push(account.statement);
@@ -150,7 +152,7 @@ pub fn add_all(
 }
 
 /// One column names a security or counts its shares, and there is a price or a quantity.
-fn lists_securities(layout: &Layout<'_>) -> bool {
+pub fn lists_securities(layout: &Layout<'_>) -> bool {
     let has_used_column = |sense| {
         let mut columns = layout.profiles.iter();
         columns.any(|column| column.header.any(sense) && column.filled > 0)

@@ -2,27 +2,38 @@
 
 use std::cmp::Ordering;
 
-use super::accounts::TableAccount;
+use super::accounts::{TableAccount, lists_securities};
 use super::balance;
+use super::loan::Loan;
 use super::profile::Profile;
 use super::transactions::Transactions;
-use crate::builder::StatementBuilder;
-use crate::words::sense::{FEE, GROSS, NET};
-use crate::{Decimal, Role};
+use crate::text::quote;
+use crate::words::sense::{FEE, GROSS, NET, TOTAL};
+use crate::{Decimal, Need, Question, Role};
 
-/// Takes the fees off `amounts` if these leave them out, and then returns the fees' column.
+pub enum Fees {
+    /// The amounts have them, or there are none.
+    Included,
+    /// Those in this column were taken off the amounts.
+    Charged(usize),
+    /// The file cannot show whether the amounts have those in this column.
+    Unknown(usize),
+}
+
+/// Takes the fees off `amounts` if these leave them out.
 pub fn charge(
     transactions: &Transactions<'_>,
     accounts: &[TableAccount],
     amounts: &mut Vec<Decimal>,
     columns_are_chosen: bool,
-    builder: &mut StatementBuilder<'_>,
-) -> Option<usize> {
+) -> Fees {
     let layout = transactions.layout;
-    let column = layout.fees()?;
+    let Some(column) = layout.fees() else {
+        return Fees::Included;
+    };
     let are_known_included = columns_are_chosen || layout.header(Role::Amount).any(NET);
     if are_known_included && !layout.has(Role::Fee) {
-        return None;
+        return Fees::Included;
     }
     let fees = transactions.sizes(|record| record.cell(column.index));
     let charged: Vec<Decimal> = amounts
@@ -31,20 +42,33 @@ pub fn charge(
         .map(|(&amount, fee)| amount - column.in_units(fee))
         .collect();
     if charged == *amounts {
-        return None;
+        return Fees::Included;
     }
 
     if columns_are_chosen || are_left_out(transactions, accounts, column, amounts, &charged) {
         *amounts = charged;
-        return Some(column.index);
+        return Fees::Charged(column.index);
     }
-    if !layout.has(Role::Balance) {
-        builder.warn(
-            "The amounts were taken to include the fees. If they do not, mark the fee column in \
-             the preview.",
-        );
+    // The amount of a trade or of a loan's payment is all the cash that moved.
+    let amounts_are_totals = layout.header(Role::Amount).any(TOTAL)
+        || lists_securities(layout)
+        || Loan::of(transactions).is_some();
+    if layout.has(Role::Balance) || amounts_are_totals {
+        Fees::Included
+    } else {
+        Fees::Unknown(column.index)
     }
-    None
+}
+
+pub fn question(header: &str) -> Question {
+    Question {
+        need: Need::Columns,
+        message: format!(
+            "Do the amounts include the fees in the column {}? If they do, confirm the columns as \
+             they are. If the fees come on top, mark that column as Fee.",
+            quote(header)
+        ),
+    }
 }
 
 /// The running balance decides, and where it cannot, the headers do.

@@ -24,9 +24,11 @@ mod fees;
 mod fingerprint;
 mod grid;
 mod header;
+mod holder;
 mod layout;
 mod loan;
 mod profile;
+mod rates;
 mod read;
 mod rows;
 mod sections;
@@ -38,4 +40,5 @@ mod transactions;
 mod wallet;
 
 pub use grid::Record;
+pub use holder::is_same_person;
 pub use read::read;

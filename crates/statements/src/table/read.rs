@@ -1,6 +1,7 @@
 //! Takes a file's tables through every step, and asks what they cannot settle.
 
 use super::apps::splits::Splits;
+use super::fees::Fees;
 use super::fingerprint::fingerprint;
 use super::grid::{Grid, Record};
 use super::header::{names_date_and_money, stated_date_order};
@@ -171,13 +172,20 @@ fn add_rows(
 
     let is_card = signs::is_credit_card(&clues, &amounts);
     let accounts = accounts::group(&transactions);
-    let charged_fee_column = fees::charge(
-        &transactions,
-        &accounts,
-        &mut amounts,
-        columns_are_chosen,
-        builder,
-    );
+    let fees = fees::charge(&transactions, &accounts, &mut amounts, columns_are_chosen);
+    let charged_fee_column = match fees {
+        Fees::Included => None,
+        Fees::Charged(column) => Some(column),
+        Fees::Unknown(column) if table.is_alone => {
+            let header = table.names().get(column).map_or("", String::as_str);
+            return Ok(Outcome::Ask(vec![fees::question(header)]));
+        }
+        // Columns can be chosen for one table only.
+        Fees::Unknown(_) => {
+            builder.warn("The amounts were taken to include the fees.");
+            None
+        }
+    };
     let splits = Splits::take(&transactions, &mut amounts);
     accounts::add_all(accounts, &transactions, &amounts, &splits, is_card, builder);
     Ok(Outcome::Added { charged_fee_column })

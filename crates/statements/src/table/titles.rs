@@ -6,9 +6,9 @@ use super::tables::Table;
 use crate::currency::Currency;
 use crate::date::{WrittenDate, dates_in_title, is_date};
 use crate::number::Number;
-use crate::text::{count_digits, fold, tidy};
+use crate::text::{count_digits, fold, non_empty, tidy};
 use crate::words::sense::*;
-use crate::words::{HEADERS, LABELS, Summary, WORDING, month};
+use crate::words::{HEADERS, LABELS, OWN_MONEY, Summary, WORDING, month};
 
 const MAX_TITLE_CELLS: usize = 8;
 const MIN_ACCOUNT_DIGITS: usize = 5;
@@ -17,6 +17,7 @@ const MIN_ACCOUNT_DIGITS: usize = 5;
 pub struct Titles {
     pub account_name: Option<String>,
     pub account_number: Option<String>,
+    pub holder: Option<String>,
     pub currency: Option<Currency>,
     pub mention_card: bool,
     pub is_pending: bool,
@@ -66,6 +67,11 @@ impl Titles {
                 sense.any(ACCOUNT) && !sense.any(BALANCE | DATE | AMOUNT | CURRENCY);
             if labels_account && let Some(number) = account_number(&text) {
                 titles.account_number = Some(number);
+            }
+
+            if OWN_MONEY.sense(label).any(HOLDER) {
+                let after_label = text.strip_prefix(label).unwrap_or_default();
+                titles.holder = non_empty(after_label.trim_start_matches([':', '：']));
             }
 
             // Between sections, a row may be a note that belongs to the section above.

@@ -57,6 +57,8 @@ senses! {
     CENTS,
     /// A number that is not the amount: a rate, a quantity, a tax or a limit.
     MEASURE,
+    /// Of exchange.
+    RATE,
     CURRENCY,
     /// In the currency that was paid in.
     FOREIGN,

@@ -85,6 +85,7 @@ impl RatesPage {
         match rate.source {
             RateSource::Typed => "You",
             RateSource::Transfer => "A transfer",
+            RateSource::Statement => "A statement",
             RateSource::Ecb => "ECB",
         }
     }
