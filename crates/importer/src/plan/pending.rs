@@ -1,7 +1,7 @@
 //! Bringing a row that was imported while it was pending up to date.
 
 use ledger::text::{MAX_LABEL_CHARS, clip, counted, tidy};
-use ledger::{ImportedLine, Transaction};
+use ledger::{ImportedLine, Source, Transaction};
 
 use super::rows::{RowIndex, Rows};
 use super::state::Plan;
@@ -24,7 +24,8 @@ pub(super) fn post(rows: &mut Rows, pending: &ImportedLine, posted: &Transaction
     if day_of(row.date) == pending.day {
         row.date = posted.date;
     }
-    if row.payee == cleaned(&row.bank_text) && !posted.bank_text.is_empty() {
+    let has_banks_payee = row.sources.payee != Source::User && row.payee == cleaned(&row.bank_text);
+    if has_banks_payee && !posted.bank_text.is_empty() {
         row.payee = cleaned(&posted.bank_text);
     }
     row.bank_text.clone_from(&posted.bank_text);

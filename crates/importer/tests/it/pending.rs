@@ -222,3 +222,19 @@ async fn the_older_import_can_be_undone_first() {
     books.undo(newer).await.unwrap();
     assert_eq!(books.state().await, empty);
 }
+
+#[tokio::test]
+async fn a_payee_that_the_user_chose_stays_even_if_it_is_the_pending_rows_text() {
+    let books = Books::new().await;
+    let (id, _) = import_pending(&books).await;
+    for payee in ["Lunch", "Taco Comet"] {
+        let edit = TransactionEdit {
+            payee: Some(payee.into()),
+            ..Default::default()
+        };
+        books.change(async |d| d.edit(&[id], &edit).await).await;
+    }
+    let reworded = with_ids(&["2026-05-11,Taco Comet Cantina,-36.00,p"]);
+    assert_eq!(books.import("Main", &reworded).await.merged, 1);
+    assert_eq!(books.id_of("Taco Comet").await, id);
+}
