@@ -4,6 +4,7 @@
 //! From the bottom up: `insights` works figures out, `tables` defines what a query can read, `sql`
 //! reads a query's text, and `sandbox` runs it on a private copy of the ledger.
 
+mod coverage;
 mod error;
 pub mod export;
 pub mod insights;
@@ -22,6 +23,7 @@ mod tables;
 mod unit;
 mod user_queue;
 
+pub use coverage::{Coverage, Gap};
 pub use error::{Error, QueryError, Result};
 pub use near_matches::NearMatch;
 pub use overview::Overview;

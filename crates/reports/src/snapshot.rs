@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::civil::Date;
-use ledger::{Catalog, CategoryId, Month, RateTable};
+use ledger::{Catalog, CategoryId, Month, Period, RateTable};
 use store::UserId;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
+use crate::coverage::{Coverage, Gap};
 use crate::error::Result;
 use crate::insights::{BudgetMonth, Finding, Forecast, History, MonthReport, Recurring};
 use crate::query::{Query, QueryResult};
@@ -59,6 +60,15 @@ impl Snapshot {
 
     pub fn rates(&self) -> &RateTable {
         &self.sandbox.rates
+    }
+
+    pub fn coverage(&self) -> &Coverage {
+        &self.sandbox.coverage
+    }
+
+    /// Where a missing statement may leave the totals of `period` short.
+    pub fn gaps(&self, period: Period) -> Vec<Gap> {
+        self.coverage().gaps(self.catalog(), period, self.today)
     }
 
     pub fn today(&self) -> Date {

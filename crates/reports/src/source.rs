@@ -11,6 +11,8 @@ use ledger::{Catalog, CategoryId, Month, RateTable};
 use rusqlite::types::Type;
 use rusqlite::{Connection, Row};
 
+use crate::coverage::Coverage;
+
 /// The `category_id` of a row that has no category.
 pub(crate) const NO_CATEGORY: i64 = 0;
 
@@ -20,6 +22,7 @@ pub(crate) struct Source<'a> {
     pub memos: &'a Memos,
     pub catalog: &'a Catalog,
     pub rates: &'a RateTable,
+    pub coverage: &'a Coverage,
     pub today: Date,
 }
 

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use futures::TryStreamExt;
 use futures::stream::TryChunksError;
-use ledger::{ChangeSet, Ledger, Rate, RateTable, Reader, Transaction};
+use ledger::{ChangeSet, Import, Ledger, Rate, RateTable, Reader, Transaction};
 use store::{Cache, UserId};
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 
 use super::copy::LedgerCopy;
 use super::state::Sandbox;
+use crate::coverage::Coverage;
 use crate::error::Result;
 use crate::user_queue::UserQueue;
 
@@ -93,6 +94,7 @@ async fn patched(mut sandbox: Sandbox, ledger: &Ledger, user: UserId) -> Result<
         for body in bodies {
             let changes = ChangeSet::from_bytes(&body)?;
             sandbox.catalog.advance(&changes);
+            sandbox.coverage.follow(&changes.imports);
             let mut copy = sandbox.copy();
             if !copy.can_follow(&changes, &sandbox.catalog) {
                 return Ok(None);
@@ -116,14 +118,27 @@ async fn build(ledger: &Ledger, user: UserId) -> Result<Sandbox> {
         let rates = RateTable::new(rates);
         let transactions = std::iter::from_fn(|| batches.blocking_recv()).flatten();
         let copy = LedgerCopy::build(&catalog, &rates, transactions)?;
-        Ok(Sandbox::new(revision, catalog, rates, copy))
+        Result::<Sandbox>::Ok(Sandbox::new(revision, catalog, rates, copy))
     });
-    send_transactions(reader, sender).await?;
-    building.await?
+    send_transactions(&mut reader, sender).await?;
+    // Read while the copy makes its indexes.
+    let coverage = read_coverage(reader).await?;
+    let mut sandbox = building.await??;
+    sandbox.coverage = coverage;
+    Ok(sandbox)
+}
+
+async fn read_coverage(mut reader: Reader<'static>) -> ledger::Result<Coverage> {
+    let mut coverage = Coverage::default();
+    let mut imports = reader.stream_all::<Import>();
+    while let Some(import) = imports.try_next().await? {
+        coverage.add(&import);
+    }
+    Ok(coverage)
 }
 
 async fn send_transactions(
-    mut reader: Reader<'static>,
+    reader: &mut Reader<'static>,
     sender: mpsc::Sender<Vec<Transaction>>,
 ) -> ledger::Result<()> {
     let mut batches = reader.stream_all().try_chunks(ROWS_PER_BATCH);

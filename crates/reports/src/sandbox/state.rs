@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use ledger::{Catalog, Rate, RateTable, Revision};
 
 use super::copy::LedgerCopy;
+use crate::coverage::Coverage;
 use crate::source::Source;
 
 /// It stays at one revision for as long as it is shared.
@@ -13,6 +14,7 @@ pub(crate) struct Sandbox {
     pub revision: Revision,
     pub catalog: Catalog,
     pub rates: RateTable,
+    pub coverage: Coverage,
     copy: Mutex<LedgerCopy>,
 }
 
@@ -22,6 +24,7 @@ impl Sandbox {
             revision,
             catalog,
             rates,
+            coverage: Coverage::default(),
             copy: Mutex::new(copy),
         }
     }
@@ -36,6 +39,7 @@ impl Sandbox {
             memos: &copy.memos,
             catalog: &self.catalog,
             rates: &self.rates,
+            coverage: &self.coverage,
             today,
         }
     }

@@ -24,6 +24,8 @@ pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
                 .means("balance in the home currency at today's rate"),
             Column::rate_missing("home_balance").means("1 when a balance lacks a rate"),
             MISSING_CURRENCY.means("the currency that lacks it"),
+            Column::text("complete_through")
+                .means("the last day that its statements cover; NULL if it has had none"),
         ],
     },
     rows: accounts,
@@ -35,6 +37,7 @@ fn accounts(source: &Source) -> Rows {
         let opening_balance = Money::new(account.opening_balance, account.currency);
         let balance = balances.on(account, LAST_DATE);
         let home_balance = balance.converted(source.catalog.home(), source.rates, source.today);
+        let complete_through = source.coverage.complete_through(account.id);
         vec![
             account.id.0.into(),
             text(&account.name),
@@ -44,6 +47,7 @@ fn accounts(source: &Source) -> Rows {
             amount(&balance),
             amount_resting_on(&balance, &home_balance),
             missing_currency(&[&balance, &home_balance]),
+            complete_through.map(|day| day.to_string()).into(),
         ]
     });
     Ok(rows.collect())

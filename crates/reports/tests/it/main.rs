@@ -1,4 +1,5 @@
 mod analysis;
+mod coverage;
 mod export;
 mod insights;
 mod limits;
