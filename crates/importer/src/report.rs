@@ -23,7 +23,7 @@ pub struct Report {
     pub last_date: Option<Date>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
-    /// Rows that were joined with one the user had logged.
+    /// Rows that joined one that was logged, or one that was imported while it was pending.
     pub merged: usize,
     /// Those of the duplicates that the user has since deleted. They stay deleted.
     pub deleted: usize,

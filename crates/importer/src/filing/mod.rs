@@ -5,4 +5,4 @@ mod habits;
 mod rules;
 
 pub(crate) use filer::Filer;
-pub(crate) use rules::Rules;
+pub(crate) use rules::{Rules, plain_payee};

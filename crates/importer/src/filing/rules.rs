@@ -27,7 +27,7 @@ impl Rules {
 
     /// The payee and the category may come from two different rules.
     pub fn apply(&self, bank_text: &str) -> Ruling {
-        let cleaned = clip(&tidy(&statements::clean_payee(bank_text)), MAX_LABEL_CHARS);
+        let cleaned = plain_payee(bank_text);
         if self.0.is_empty() {
             return Ruling {
                 payee: cleaned,
@@ -48,4 +48,9 @@ impl Rules {
             category_id: matching().find_map(|rule| rule.category_id),
         }
     }
+}
+
+/// The bank's text without its noise.
+pub(crate) fn plain_payee(bank_text: &str) -> String {
+    clip(&tidy(&statements::clean_payee(bank_text)), MAX_LABEL_CHARS)
 }

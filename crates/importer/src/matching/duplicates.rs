@@ -99,7 +99,7 @@ fn earlier_lines(
             .filter(|line| near_days.contains(line.day));
         for &line in near.filter(|line| was_imported_here || is_in(account, line, stored)) {
             // Overlapping downloads each have the same line for a row.
-            let content = (line.day, line.text, line.bank_id, is_same_layout);
+            let content = (line.day, line.flow, line.text, line.bank_id, is_same_layout);
             if seen.insert((line.transaction_id, content)) {
                 lines.push(EarlierLine {
                     line,

@@ -1,11 +1,12 @@
 //! Bringing a row that was imported while it was pending up to date.
 
-use ledger::text::{MAX_LABEL_CHARS, clip, counted, tidy};
+use ledger::text::counted;
 use ledger::{ImportedLine, Source, Transaction};
 
 use super::rows::{RowIndex, Rows};
 use super::state::Plan;
 use crate::days::day_of;
+use crate::filing::plain_payee;
 
 /// Gives the row of the line `pending` the day, amount and text of `posted`. Whatever the user has
 /// changed stays.
@@ -24,16 +25,13 @@ pub(super) fn post(rows: &mut Rows, pending: &ImportedLine, posted: &Transaction
     if day_of(row.date) == pending.day {
         row.date = posted.date;
     }
-    let has_banks_payee = row.sources.payee != Source::User && row.payee == cleaned(&row.bank_text);
+    let has_banks_payee =
+        row.sources.payee != Source::User && row.payee == plain_payee(&row.bank_text);
     if has_banks_payee && !posted.bank_text.is_empty() {
-        row.payee = cleaned(&posted.bank_text);
+        row.payee = plain_payee(&posted.bank_text);
     }
     row.bank_text.clone_from(&posted.bank_text);
     row.bank_id.clone_from(&posted.bank_id);
-}
-
-fn cleaned(bank_text: &str) -> String {
-    clip(&tidy(&statements::clean_payee(bank_text)), MAX_LABEL_CHARS)
 }
 
 /// The sides of a link in one currency must be equal, so such a link is undone. Says whether the

@@ -40,6 +40,13 @@ async fn a_row_that_keeps_its_id_takes_the_posted_day_and_amount() {
 }
 
 #[tokio::test]
+async fn a_tip_may_be_all_that_changes() {
+    let older = with_ids(&["2026-05-08,Taco Comet,-30.00,p"]);
+    let newer = with_ids(&["2026-05-08,Taco Comet,-36.00,p"]);
+    check(&older, &newer, json!([["2026-05-08", -36]])).await;
+}
+
+#[tokio::test]
 async fn a_long_id_needs_no_overlap() {
     let older = with_ids(&["2026-05-08,Taco Comet,-30.00,7730918842"]);
     let newer = ofx("11", &["2026-05-10,Taco Comet,-36.00,7730918842"]);
