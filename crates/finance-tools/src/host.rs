@@ -69,6 +69,7 @@ impl Host for Finance {
             self.gated::<edits::EditAccount>(),
             self.gated::<edits::SetRate>(),
             self.gated::<edits::SaveRule>(),
+            self.gated::<edits::AnswerQuestion>(),
             Tool::gated(import::ImportStatement {
                 heavy_work: self.reports.heavy_work().clone(),
                 ledger: self.ledger.clone(),

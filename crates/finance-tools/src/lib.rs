@@ -11,9 +11,11 @@ mod attachments;
 pub mod figures;
 mod host;
 mod offline;
+mod questions;
 mod tools;
 
 pub use host::Finance;
+pub use questions::reports_with_questions;
 pub use tools::bundled::{SCRIPT_ENGINE_COMMAND, check_skill, run_script_engine};
 pub use tools::card::card_cell;
 pub use tools::chart::{ChartArtifact, number_format};

@@ -8,6 +8,7 @@ use store::{User, UserId};
 
 use crate::error::Result;
 use crate::input::Options;
+use crate::review::Answers;
 
 /// Every step reads this, and none changes it.
 pub(crate) struct Context {
@@ -18,6 +19,8 @@ pub(crate) struct Context {
     pub catalog: Catalog,
     /// Oldest first.
     pub imports: Vec<Import>,
+    /// To Review's questions.
+    pub answers: Answers,
 }
 
 /// The rows that an earlier import brought into one account.
@@ -43,6 +46,7 @@ impl Context {
             revision,
             catalog: draft.catalog().clone(),
             imports: ledger.all(user.id).await?,
+            answers: Answers::new(ledger.all(user.id).await?),
         };
         Ok((Arc::new(context), draft))
     }

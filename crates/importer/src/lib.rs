@@ -47,7 +47,10 @@ pub use input::{Options, ReadStatement, SourceFile, Upload};
 pub use offer::{Brief, Offer, OfferKind};
 pub use preview::{Outcome, Preview};
 pub use report::{AccountReport, Question, Report};
-pub use review::{Suggestion, Suggestions, bank_row_for, suggestions};
+pub use review::{
+    Answer, Correction, Effect, QuestionKind, ReviewQuestion, Suggestion, Suggestions,
+    bank_row_for, questions, suggestions,
+};
 pub use statements::{
     AccountKind as StatementKind, AccountStatement, Columns, DateOrder, Decimal, MAX_BYTES, Need,
     PositiveIs, ReadError, Role, Row as StatementRow, Skipped, TableView, Transfer,

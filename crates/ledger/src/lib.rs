@@ -32,7 +32,7 @@ pub use change::{ChangeSet, Edit, Table, afters};
 pub use describe::{Cell, CellValue, Description, EditTable, Total};
 pub use draft::{
     AccountEdit, Balance, BudgetEdit, DEFAULT_ACCOUNT, Draft, NewPart, NewTransaction, NewTransfer,
-    TransactionEdit, TransferSide, may_be_paid_from,
+    TransactionEdit, TransferSide, may_be_paid_from, merged_row,
 };
 pub use error::{Error, Result};
 pub use ids::*;
@@ -42,7 +42,9 @@ pub use money::{Currency, Locale, MAX_MINOR, Money, MoneyStyle, RateValue};
 pub use opening_balance::DailyFlows;
 pub use rate_table::RateTable;
 pub use rows::*;
-pub use tables::{Activity, Applied, Filing, Origin, Reader, Revision, TransactionFilter};
+pub use tables::{
+    Activity, Applied, Filing, ImportedFiling, Origin, Reader, Revision, TransactionFilter,
+};
 pub use write::start_new_epoch;
 
 /// The ledger's tables, for opening a [`store::Store`].

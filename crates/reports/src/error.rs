@@ -15,6 +15,8 @@ pub enum Error {
     Query(#[from] QueryError),
     #[error("query sandbox error: {0}")]
     Sandbox(#[from] rusqlite::Error),
+    #[error("cannot find the open questions: {0}")]
+    Questions(Box<dyn std::error::Error + Send + Sync>),
     #[error("a background task failed: {0}")]
     Task(#[from] tokio::task::JoinError),
 }
@@ -25,7 +27,7 @@ impl Error {
         match self {
             Self::Ledger(error) => error.is_internal(),
             Self::Query(_) => false,
-            Self::Sandbox(_) | Self::Task(_) => true,
+            Self::Sandbox(_) | Self::Questions(_) | Self::Task(_) => true,
         }
     }
 }

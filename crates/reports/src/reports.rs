@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use ledger::Ledger;
 use store::User;
+use tokio::runtime::Handle;
 
 use crate::error::Result;
 use crate::query::{Query, QueryResult};
+use crate::questions::{FindQuestions, WaitForQuestions};
 use crate::sandbox::Sandboxes;
 use crate::snapshot::Snapshot;
 use crate::user_queue::UserQueue;
@@ -17,6 +19,7 @@ pub struct Reports {
     ledger: Ledger,
     sandboxes: Arc<Sandboxes>,
     heavy_work: UserQueue,
+    find_questions: Option<FindQuestions>,
 }
 
 impl Reports {
@@ -25,6 +28,16 @@ impl Reports {
             ledger,
             sandboxes: Arc::new(Sandboxes::new()),
             heavy_work: UserQueue::default(),
+            find_questions: None,
+        }
+    }
+
+    /// Without this, the `questions` table is empty.
+    #[must_use]
+    pub fn with_questions(self, find: FindQuestions) -> Self {
+        Self {
+            find_questions: Some(find),
+            ..self
         }
     }
 
@@ -46,7 +59,18 @@ impl Reports {
             today,
             user.id,
             self.sandboxes.queue.clone(),
+            self.questions_of(user),
         ))
+    }
+
+    fn questions_of(&self, user: &User) -> Arc<WaitForQuestions> {
+        let Some(find) = self.find_questions else {
+            return Arc::new(|| Ok(Vec::new()));
+        };
+        let runtime = Handle::current();
+        let ledger = self.ledger.clone();
+        let user = user.clone();
+        Arc::new(move || runtime.block_on(find(ledger.clone(), user.clone())))
     }
 
     /// Runs off the async threads, and stops if its future is dropped. A query that is refused

@@ -13,6 +13,7 @@ use crate::coverage::{Coverage, Gap};
 use crate::error::Result;
 use crate::insights::{BudgetMonth, Finding, Forecast, History, MonthReport, Recurring};
 use crate::query::{Query, QueryResult};
+use crate::questions::WaitForQuestions;
 use crate::sandbox::{Caller, Sandbox};
 use crate::source::Source;
 use crate::user_queue::UserQueue;
@@ -33,6 +34,7 @@ pub struct Snapshot {
     user: UserId,
     queue: UserQueue,
     caller: Arc<Caller>,
+    find_questions: Arc<WaitForQuestions>,
 }
 
 struct CancelOnDrop(Arc<Caller>);
@@ -44,12 +46,19 @@ impl Drop for CancelOnDrop {
 }
 
 impl Snapshot {
-    pub(crate) fn new(sandbox: Arc<Sandbox>, today: Date, user: UserId, queue: UserQueue) -> Self {
+    pub(crate) fn new(
+        sandbox: Arc<Sandbox>,
+        today: Date,
+        user: UserId,
+        queue: UserQueue,
+        find_questions: Arc<WaitForQuestions>,
+    ) -> Self {
         Self {
             sandbox,
             today,
             user,
             queue,
+            find_questions,
             caller: Arc::default(),
         }
     }
@@ -107,7 +116,8 @@ impl Snapshot {
     }
 
     pub fn query(&self, query: &Query) -> Result<QueryResult> {
-        self.sandbox.query(query, self.today, &self.caller)
+        self.sandbox
+            .query(query, self.today, &self.caller, &*self.find_questions)
     }
 
     pub fn budget_month(&self, month: Month) -> Result<BudgetMonth> {

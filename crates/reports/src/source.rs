@@ -12,6 +12,7 @@ use rusqlite::types::Type;
 use rusqlite::{Connection, Row};
 
 use crate::coverage::Coverage;
+use crate::questions::OpenQuestion;
 
 /// The `category_id` of a row that has no category.
 pub(crate) const NO_CATEGORY: i64 = 0;
@@ -24,6 +25,8 @@ pub(crate) struct Source<'a> {
     pub rates: &'a RateTable,
     pub coverage: &'a Coverage,
     pub today: Date,
+    /// Empty, except while their table is filled.
+    pub questions: &'a [OpenQuestion],
 }
 
 /// What takes a pass over the transactions, kept until they or the accounts change. It holds one

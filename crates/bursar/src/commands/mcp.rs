@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use reports::Reports;
+use finance_tools::reports_with_questions;
 use store::passwords;
 use url::Url;
 use web_ui::{LocalCommand, McpServer};
@@ -27,7 +27,7 @@ pub async fn run(invocation: &Invocation) -> Result<()> {
          from Settings, or sign in or import a file first"
     );
     let public_url = settings.public_url(settings.address()?)?;
-    let agent = build_agent(settings, &Reports::new(ledger))?;
+    let agent = build_agent(settings, &reports_with_questions(ledger))?;
     let server = McpServer::new(agent, user, public_url).await;
     server.over_stdio().await?;
     Ok(())

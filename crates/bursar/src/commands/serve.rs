@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use agent::Agent;
 use anyhow::{Context, Result};
+use finance_tools::reports_with_questions;
 use ledger::Ledger;
-use reports::Reports;
 use store::{Store, credentials, passwords};
 use tokio::time::timeout;
 use url::Url;
@@ -29,7 +29,7 @@ pub async fn run(settings: &Settings) -> Result<()> {
     let public_url = settings.public_url(listener.local_addr()?)?;
     let store = open_store(settings).await?;
     let ledger = Ledger::new(store.clone());
-    let reports = Reports::new(ledger.clone());
+    let reports = reports_with_questions(ledger.clone());
     let agent = build_agent(settings, &reports)?;
     agent.release_dead_runs().await?;
 

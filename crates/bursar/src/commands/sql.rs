@@ -4,7 +4,8 @@ use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 use clap::Args;
-use reports::{Query, QueryResult, Reports};
+use finance_tools::reports_with_questions;
+use reports::{Query, QueryResult};
 use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
@@ -31,7 +32,7 @@ impl Sql {
         let query = Query::new(self.query)
             .max_rows(MAX_ROWS)
             .max_bytes(MAX_BYTES);
-        let result = Reports::new(ledger).query(&user, query).await?;
+        let result = reports_with_questions(ledger).query(&user, query).await?;
         if result.truncated {
             eprintln!(
                 "Showing {} of {} rows.",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use agent::model::ServerSettings;
 use agent::{Agent, Event, Log, Status};
 use anyhow::{Result, ensure};
-use finance_tools::Finance;
+use finance_tools::{Finance, reports_with_questions};
 use ledger::Ledger;
 use reports::{Query, Reports};
 use serde_json::{Value, json};
@@ -52,7 +52,7 @@ impl<'a> Trial<'a> {
         let ledger = Ledger::new(store.clone());
         case.ledger.load(&ledger, &user).await?;
 
-        let reports = Reports::new(ledger.clone());
+        let reports = reports_with_questions(ledger.clone());
         let host = Arc::new(Finance::new(reports.clone()));
         let built_in = match skills {
             Some(skills) => skills.built_in.clone(),

@@ -9,6 +9,7 @@ mod browser_everyday;
 mod browser_gestures;
 mod browser_people;
 mod browser_photos;
+mod browser_review;
 mod browser_transactions;
 mod cli;
 mod eval_graders;

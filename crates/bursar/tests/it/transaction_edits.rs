@@ -159,7 +159,7 @@ async fn suggested_duplicates_are_merged_or_dismissed() {
             .find(|pair| pair.contains(payee))
             .unwrap()
     };
-    let merge = between(pair("Quillon"), "class=\"primary\" hx-post=\"", "\"");
+    let merge = between(pair("Quillon"), "type=\"button\" hx-post=\"", "\"");
     site.save(merge, &[]).await;
     let key = between(pair("Tarn Books"), r#"name="key" value=""#, "\"");
     site.save("/transactions/review/dismiss", &[("key", key)])

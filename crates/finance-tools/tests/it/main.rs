@@ -6,6 +6,7 @@ mod figures;
 mod imports;
 mod offline;
 mod queries;
+mod questions;
 mod receipts;
 mod skills;
 mod support;

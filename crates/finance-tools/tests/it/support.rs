@@ -5,11 +5,11 @@ use std::sync::{Arc, LazyLock};
 
 use agent::model::{Choice, Provider, SecretKey, ServerSettings};
 use agent::{Agent, Approval, Called, Cursor, Decision, Log, Message, Resumed};
-use finance_tools::Finance;
+use finance_tools::{Finance, reports_with_questions};
 use futures::TryStreamExt;
 use jiff::civil::Date;
 use ledger::{Ledger, Origin};
-use reports::{Query, Reports};
+use reports::Query;
 use serde_json::{Value, json};
 use skills_core::{Mode, Registry};
 use store::User;
@@ -50,7 +50,7 @@ impl App {
             .with_file_name("../examples/script_engine");
         let finance = Finance {
             script_engine,
-            ..Finance::new(Reports::new(ledger.clone()))
+            ..Finance::new(reports_with_questions(ledger.clone()))
         };
         let choice = Choice {
             provider: Provider::Compatible,

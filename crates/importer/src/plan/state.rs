@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ledger::{Account, Draft, Import, ImportContents, ImportedLine, NEAR_DAYS, Rate};
+use ledger::{
+    Account, Draft, Import, ImportContents, ImportedLine, NEAR_DAYS, Rate, Source, Transaction,
+    TransactionType,
+};
 
 use super::rows::{LinePosition, RowIndex, Rows};
 use crate::context::Context;
@@ -11,6 +14,7 @@ use crate::days::DaySpan;
 use crate::input::ReadStatement;
 use crate::offer::{Brief, Offer, OfferKind};
 use crate::report::Report;
+use crate::review::{Answer, Pattern};
 use crate::stored::Stored;
 
 /// How many offers of one kind a report lists. Likely ones past it are still taken.
@@ -88,7 +92,8 @@ impl Plan {
         self.rows.indexes().filter(is_near).collect()
     }
 
-    /// Lists a pair in the report, and says whether it is taken: as the user chose, else by default.
+    /// Lists a pair in the report, and says whether it is taken: as the user chose for this file,
+    /// else as they answered in Review, else by default. One that they said no to is not listed.
     pub fn offer(
         &mut self,
         kind: OfferKind,
@@ -98,7 +103,11 @@ impl Plan {
     ) -> bool {
         let key = format!("{}-{}-{}", kind as u8, self.key_of(row), self.key_of(other));
         let choice = self.context.options.choices.get(&key).copied();
-        let taken = choice.unwrap_or(is_taken_by_default);
+        let answer = self.standing_answer(kind, row, other);
+        if choice.is_none() && answer == Some(Answer::No) {
+            return false;
+        }
+        let taken = choice.unwrap_or(is_taken_by_default || answer == Some(Answer::Yes));
         let count = self.offers_made.entry(kind).or_default();
         *count += 1;
         if *count <= MAX_OFFERS_LISTED {
@@ -112,6 +121,25 @@ impl Plan {
             });
         }
         taken
+    }
+
+    /// A yes does not reach a row that the user has made spending or income.
+    fn standing_answer(&self, kind: OfferKind, row: RowIndex, other: RowIndex) -> Option<Answer> {
+        let answers = &self.context.answers;
+        if answers.is_empty() {
+            return None;
+        }
+        let row = self.rows.get(row);
+        let other = self.rows.get(other);
+        if kind != OfferKind::Transfer {
+            return answers.to(&Pattern::of_duplicate(other, row));
+        }
+        let is_ruled_out = |side: &Transaction| {
+            side.sources.kind == Source::User && side.kind != TransactionType::Transfer
+        };
+        let may_link = !is_ruled_out(row) && !is_ruled_out(other);
+        let answer = answers.to(&Pattern::of_transfer(row, other));
+        answer.filter(|answer| *answer == Answer::No || may_link)
     }
 
     /// Names a row alike in every preview of this file, which a new row's id would not.

@@ -9,6 +9,7 @@ mod properties;
 mod read_statement;
 mod recognition;
 mod redo;
+mod review;
 mod stored;
 mod support;
 mod transfers;

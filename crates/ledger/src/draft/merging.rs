@@ -5,15 +5,14 @@ use super::state::Draft;
 use crate::error::Result;
 use crate::ids::TransactionId;
 use crate::invalid;
-use crate::rows::Transaction;
+use crate::rows::{Source, Transaction};
 
 impl Draft {
     /// The bank's date, account and text stay, with the payee, category, note, split and receipt
-    /// that the user gave. Returns the id of the row that remains.
+    /// that the user gave to either row. Returns the id of the row that remains.
     pub async fn merge(&mut self, a: TransactionId, b: TransactionId) -> Result<TransactionId> {
         let mut rows = [self.transaction(a).await?, self.transaction(b).await?];
-        // The bank's row is kept, else the earlier one.
-        rows.sort_by_key(|row| (!row.is_imported(), row.id));
+        rows.sort_by_key(keeping_order);
         let [kept, removed] = rows;
         if kept.id == removed.id || kept.money() != removed.money() {
             return Err(invalid!(
@@ -28,25 +27,9 @@ impl Draft {
             ));
         }
 
-        // Of two rows of one origin, the earlier is the one that the user has worked on.
-        let is_kept_the_users = kept.is_imported() == removed.is_imported() && !kept.is_linked();
-        let (users_row, other_row) = if is_kept_the_users {
-            (&kept, &removed)
-        } else {
-            (&removed, &kept)
-        };
-        let worded = other_row.with_words_of(users_row);
-        let link_to_take_over = worded.counterpart_id.filter(|_| !kept.is_linked());
-        let merged = Transaction {
-            payee: worded.payee,
-            note: worded.note,
-            file_id: worded.file_id,
-            kind: worded.kind,
-            category_id: worded.category_id,
-            parts: worded.parts,
-            sources: worded.sources,
-            ..kept.clone()
-        };
+        let mut merged = merged_row(&kept, &removed);
+        let link_to_take_over = merged.counterpart_id.filter(|_| !kept.is_linked());
+        merged.counterpart_id = kept.counterpart_id;
 
         let id = kept.id;
         self.delete(&[removed.id]).await?;
@@ -60,5 +43,79 @@ impl Draft {
     fn is_bank_row_of(&self, bank: &Transaction, logged: &Transaction) -> bool {
         let is_one_from_each = bank.is_imported() && !logged.is_imported();
         is_one_from_each && are_near(bank, logged) && may_be_paid_from(bank, logged, self.catalog())
+    }
+}
+
+/// What [`Draft::merge`] makes of two rows.
+pub fn merged_row(a: &Transaction, b: &Transaction) -> Transaction {
+    let mut rows = [a, b];
+    rows.sort_by_key(|row| keeping_order(row));
+    let [kept, removed] = rows;
+    // Where nothing tells whose word is stronger, the logged or earlier row's stands.
+    let is_kept_preferred = kept.is_imported() == removed.is_imported() && !kept.is_linked();
+    let (preferred, other) = if is_kept_preferred {
+        (kept, removed)
+    } else {
+        (removed, kept)
+    };
+
+    let mut worded = other.with_words_of(preferred);
+    if !other.payee.is_empty() && payee_source(other) > payee_source(preferred) {
+        worded.payee.clone_from(&other.payee);
+        worded.sources.payee = other.sources.payee;
+    }
+    if !worded.is_linked() && is_filed_more_firmly(other, preferred) {
+        worded.kind = other.kind;
+        worded.category_id = other.category_id;
+        worded.parts.clone_from(&other.parts);
+        worded.sources.kind = other.sources.kind;
+        worded.sources.category = other.sources.category;
+    }
+    Transaction {
+        payee: worded.payee,
+        note: worded.note,
+        file_id: worded.file_id,
+        kind: worded.kind,
+        category_id: worded.category_id,
+        parts: worded.parts,
+        counterpart_id: worded.counterpart_id,
+        sources: worded.sources,
+        ..kept.clone()
+    }
+}
+
+/// The bank's row is kept, else the earlier one.
+fn keeping_order(row: &Transaction) -> (bool, TransactionId) {
+    (!row.is_imported(), row.id)
+}
+
+/// On a row from before sources were recorded, a name that is not the bank's is the user's.
+fn payee_source(row: &Transaction) -> Source {
+    match row.sources.payee {
+        Source::Unknown if row.payee == statements::clean_payee(&row.bank_text) => Source::File,
+        Source::Unknown => Source::User,
+        known => known,
+    }
+}
+
+/// Whether the type, category and split of `row` have more behind them than those of `rival`. Of
+/// equals, a split says more.
+fn is_filed_more_firmly(row: &Transaction, rival: &Transaction) -> bool {
+    if row.kind != rival.kind {
+        let is_users = |row: &Transaction| {
+            row.sources.kind == Source::User || category_source(row) == Source::User
+        };
+        return is_users(row) && !is_users(rival);
+    }
+    (category_source(row), row.is_split()) > (category_source(rival), rival.is_split())
+}
+
+fn category_source(row: &Transaction) -> Source {
+    match row.sources.category {
+        _ if row.category_id.is_none() && !row.is_split() => Source::Unknown,
+        Source::Unknown if row.is_split() || !row.is_imported() => Source::User,
+        // An old row's category may be the user's, so only their word outranks it.
+        Source::Unknown => Source::Rule,
+        known => known,
     }
 }

@@ -22,6 +22,7 @@ pub use accounts::{AccountEdit, Balance, DEFAULT_ACCOUNT};
 pub use budgets::BudgetEdit;
 pub use editing::TransactionEdit;
 pub use logging::{NewTransaction, NewTransfer, TransferSide};
+pub use merging::merged_row;
 pub use same_payment::may_be_paid_from;
 pub use splits::NewPart;
 pub use state::Draft;

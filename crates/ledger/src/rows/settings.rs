@@ -53,7 +53,7 @@ impl Row for Memory {
 }
 
 row! {
-    /// A suggestion that the user turned down, by a key of the suggester's choosing.
+    /// What the user is not to be asked again, and their answer, as a key of the asker's choosing.
     pub struct Dismissal in dismissals {
         pub id: DismissalId,
         pub suggestion: String,

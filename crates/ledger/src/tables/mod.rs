@@ -4,6 +4,7 @@ mod filter;
 mod log;
 mod lookups;
 mod members;
+mod old_rows;
 mod reader;
 mod writer;
 
@@ -14,5 +15,6 @@ pub use lookups::Filing;
 pub(crate) use lookups::home_and_facts;
 pub use members::Revision;
 pub(crate) use members::{lock_ledger, set_new_epoch};
+pub use old_rows::ImportedFiling;
 pub use reader::Reader;
 pub(crate) use writer::Writer;

@@ -155,3 +155,50 @@ async fn rows_of_two_accounts_merge_only_as_a_cash_row_and_the_banks_row_for_it(
         assert_eq!(merged.is_ok(), merges, "{account} {date}: {merged:?}");
     }
 }
+
+#[tokio::test]
+async fn merging_keeps_what_the_user_gave_either_row() {
+    use ledger::{Source, Sources, TransactionEdit};
+
+    // Rows from before sources were recorded have none.
+    for source in [Source::File, Source::Unknown] {
+        for (renamed, split) in [(0, 1), (1, 0), (1, 1)] {
+            let books = Books::new().await;
+            let mut draft = books.draft().await;
+            let mut ids = Vec::new();
+            for key in [1, 2] {
+                let id = draft.log(&spent("10", "Shopping")).unwrap();
+                let row = draft.transaction(id).await.unwrap();
+                let imported = Transaction {
+                    payee: statements::clean_payee("TARN"),
+                    bank_text: "TARN".into(),
+                    import_key: Some(key),
+                    sources: Sources {
+                        payee: source,
+                        category: source,
+                        kind: source,
+                    },
+                    ..row.clone()
+                };
+                draft.replace(row, imported).unwrap();
+                ids.push(id);
+            }
+            let rename = TransactionEdit {
+                payee: Some("Bookshop".into()),
+                ..TransactionEdit::default()
+            };
+            draft.edit(&[ids[renamed]], &rename).await.unwrap();
+            let parts = [part("4", "Books"), part("6", "Gifts")];
+            draft.split(ids[split], &parts).await.unwrap();
+            books.apply(&draft.finish()).await.unwrap();
+
+            books.change(async |d| d.merge(ids[0], ids[1]).await).await;
+            assert_eq!(
+                books
+                    .rows("SELECT payee, category FROM transactions ORDER BY 2")
+                    .await,
+                json!([["Bookshop", "Books"], ["Bookshop", "Gifts"]])
+            );
+        }
+    }
+}

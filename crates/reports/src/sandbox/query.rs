@@ -15,11 +15,13 @@ use super::explain::explain;
 use super::guard::Guard;
 use super::state::Sandbox;
 use super::watch::Watch;
-use crate::error::{QueryError, Result};
+use crate::error::{Error, QueryError, Result};
 use crate::query::{MAX_QUERY_TIME, Query, QueryResult};
+use crate::questions::{OpenQuestion, WaitForQuestions};
+use crate::source::Source;
 use crate::sql::dialect;
 use crate::sql::expansion::{fenced, without_fences};
-use crate::tables::{DERIVED, DerivedTable};
+use crate::tables::{DERIVED, DerivedTable, QUESTIONS};
 
 /// Below this, a float holds every whole number.
 const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
@@ -49,13 +51,27 @@ enum Attempt {
 }
 
 impl Sandbox {
-    pub fn query(&self, query: &Query, today: Date, caller: &Arc<Caller>) -> Result<QueryResult> {
+    pub fn query(
+        &self,
+        query: &Query,
+        today: Date,
+        caller: &Arc<Caller>,
+        find_questions: &WaitForQuestions,
+    ) -> Result<QueryResult> {
         let text = fenced(&dialect::single_query(&query.sql)?)?;
         let mut copy = self.copy();
         loop {
             match attempt(&mut copy, &text, query, today, caller.clone())? {
                 Attempt::Done(result) => return Ok(result),
-                Attempt::Needs(tables) => self.fill(&mut copy, &tables, today)?,
+                Attempt::Needs(tables) => {
+                    let is_questions =
+                        |derived: &&DerivedTable| derived.table.name == QUESTIONS.table.name;
+                    let mut questions = Vec::new();
+                    if tables.iter().any(is_questions) {
+                        questions = find_questions().map_err(Error::Questions)?;
+                    }
+                    self.fill(&mut copy, &tables, today, &questions)?;
+                }
             }
         }
     }
@@ -65,10 +81,14 @@ impl Sandbox {
         copy: &mut LedgerCopy,
         tables: &[&DerivedTable],
         today: Date,
+        questions: &[OpenQuestion],
     ) -> rusqlite::Result<()> {
         copy.writing(|copy| {
             for derived in tables {
-                derived.fill(&self.source(copy, today))?;
+                derived.fill(&Source {
+                    questions,
+                    ..self.source(copy, today)
+                })?;
                 copy.filled.insert(derived.table.name, today);
             }
             Ok(())

@@ -41,6 +41,7 @@ impl Sandbox {
             rates: &self.rates,
             coverage: &self.coverage,
             today,
+            questions: &[],
         }
     }
 

@@ -1,12 +1,14 @@
-//! Pairs that may be a transfer, or the same payment twice.
+//! The Review page: questions about transfers and duplicates, to answer whole or pair by pair.
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
-use importer::Suggestion;
-use ledger::{Catalog, Transaction, TransactionId};
+use importer::{Answer, Correction, QuestionKind, ReviewQuestion};
+use ledger::text::counted;
+use ledger::{Catalog, Transaction, TransactionId, TransactionType};
 use store::User;
 
 use super::wording::{named, signed};
@@ -15,28 +17,20 @@ use crate::page::{Page, html};
 use crate::pager::{Pager, Wanted};
 use crate::rows::stored;
 use crate::save::save_as;
-use crate::{App, Result, Routes};
+use crate::{App, Error, Result, Routes};
 
 const PATH: &str = "/transactions/review";
-const PAIRS_PER_PAGE: usize = 25;
+const QUESTIONS_PER_PAGE: usize = 25;
+const MAX_PAIRS_SHOWN: usize = 25;
+const MAX_CORRECTIONS_SHOWN: usize = 500;
 
 pub fn routes() -> Routes {
     Routes::new()
         .route(PATH, get(show))
         .route("/transactions/review/count", get(count))
+        .route("/transactions/review/answer", post(answer))
         .route("/transactions/review/dismiss", post(dismiss))
         .route("/transactions/{id}/merge/{other}", post(merge))
-}
-
-struct Pair {
-    is_transfer: bool,
-    suggestion: Suggestion,
-}
-
-impl Pair {
-    fn rows(&self) -> [&Transaction; 2] {
-        [&self.suggestion.first, &self.suggestion.second]
-    }
 }
 
 #[derive(Template)]
@@ -44,21 +38,67 @@ impl Pair {
 struct ReviewPage {
     page: Page,
     catalog: Catalog,
-    pairs: Vec<Pair>,
+    questions: Vec<ReviewQuestion>,
     pager: Pager,
 }
 
-async fn pairs(app: &App, user: &User) -> Result<Vec<Pair>> {
-    let found = importer::suggestions(&app.ledger, user.id).await?;
-    let duplicates = found.duplicates.into_iter().map(|suggestion| Pair {
-        is_transfer: false,
-        suggestion,
-    });
-    let transfers = found.transfers.into_iter().map(|suggestion| Pair {
-        is_transfer: true,
-        suggestion,
-    });
-    Ok(duplicates.chain(transfers).collect())
+/// What the page says for one kind of question.
+struct Words {
+    title: &'static str,
+    yes: &'static str,
+    no: &'static str,
+    /// What else an answer does.
+    hint: &'static str,
+}
+
+fn words(question: &ReviewQuestion) -> Words {
+    match question.kind {
+        QuestionKind::Transfer => Words {
+            title: "A transfer between your accounts?",
+            yes: "Always link",
+            no: "Never link",
+            hint: "Your answer holds for later imports too.",
+        },
+        QuestionKind::Duplicate => Words {
+            title: "The same payment twice?",
+            yes: "Always merge",
+            no: "Never merge",
+            hint: "Merging keeps the bank’s date, with your payee, category, split and receipt. \
+                   Your answer holds for later imports too.",
+        },
+        QuestionKind::Corrections => Words {
+            title: "Correct your earlier imports?",
+            yes: "Correct all",
+            no: "Leave them",
+            hint: "Rows whose type or category you changed are left alone.",
+        },
+    }
+}
+
+/// Such as "14 pairs".
+fn size(question: &ReviewQuestion) -> String {
+    if question.kind == QuestionKind::Corrections {
+        counted(question.row_count(), "row", "rows")
+    } else {
+        counted(question.row_count(), "pair", "pairs")
+    }
+}
+
+/// Such as "Income → refund".
+fn outcome(correction: &Correction) -> String {
+    let was = match correction.before.kind {
+        TransactionType::Expense => "Spending",
+        TransactionType::Income => "Income",
+        TransactionType::Transfer => "Transfer",
+    };
+    let becomes = if correction.after.is_linked() {
+        "linked transfer"
+    } else if correction.after.is_refund() {
+        "refund"
+    } else {
+        "transfer"
+    };
+    format!("{was} → {becomes}")
 }
 
 async fn show(
@@ -66,27 +106,44 @@ async fn show(
     page: Page,
     Query(wanted): Query<Wanted>,
 ) -> Result<Html<String>> {
-    let all = pairs(&app, &page.user).await?;
-    let pager = Pager::new(&page, PATH, wanted.page, PAIRS_PER_PAGE, all.len());
-    let pairs = all
+    let all = importer::questions(&app.ledger, &page.user).await?;
+    let pager = Pager::new(&page, PATH, wanted.page, QUESTIONS_PER_PAGE, all.len());
+    let questions = all
         .into_iter()
         .skip(pager.skipped)
-        .take(PAIRS_PER_PAGE)
+        .take(QUESTIONS_PER_PAGE)
         .collect();
     html(ReviewPage {
         catalog: app.ledger.catalog(page.user.id).await?,
         page,
-        pairs,
+        questions,
         pager,
     })
 }
 
 /// The list asks for this once it is drawn, so that it never waits for the search for pairs.
 async fn count(State(app): State<App>, Extension(user): Extension<User>) -> Result<Html<String>> {
-    Ok(Html(match pairs(&app, &user).await?.len() {
+    let questions = importer::questions(&app.ledger, &user).await?;
+    Ok(Html(match questions.len() {
         0 => String::new(),
         count => count.to_string(),
     }))
+}
+
+async fn answer(State(app): State<App>, page: Page, Form(form): Form<Fields>) -> Result<Response> {
+    let answer = match form.get("answer") {
+        "yes" => Answer::Yes,
+        "no" => Answer::No,
+        _ => return Err(Error::refused("Answer yes or no.")),
+    };
+    let open = importer::questions(&app.ledger, &page.user).await?;
+    let Some(question) = open.iter().find(|open| form.is("question", &open.id)) else {
+        let message = "That question was answered or has changed. Reload the page to see.";
+        return Err(Error::new(StatusCode::CONFLICT, message));
+    };
+    let mut draft = app.ledger.draft(&page.user).await?;
+    let summary = question.answer(answer, &mut draft).await?;
+    save_as(&app, &page.user, draft, summary).await
 }
 
 async fn dismiss(State(app): State<App>, page: Page, Form(form): Form<Fields>) -> Result<Response> {

@@ -8,9 +8,8 @@ use std::sync::Arc;
 use agent::Agent;
 use agent::model::{Choice, Provider, SecretKey, ServerSettings};
 use axum::Router;
-use finance_tools::Finance;
+use finance_tools::{Finance, reports_with_questions};
 use ledger::{Draft, Ledger, Origin};
-use reports::Reports;
 use skills_core::{Mode, Registry};
 use sqlx::AssertSqlSafe;
 use store::credentials::{self, Kind};
@@ -55,7 +54,7 @@ impl Site {
         let store = database.open(schema::MIGRATIONS).await;
         store.clock().set(START.parse().unwrap());
         let ledger = Ledger::new(store.clone());
-        let reports = Reports::new(ledger.clone());
+        let reports = reports_with_questions(ledger.clone());
         let host = Arc::new(Finance::new(reports.clone()));
         let models = ServerSettings::new(choice, SecretKey::random());
         let router = web_ui::router(Services {

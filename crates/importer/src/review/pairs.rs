@@ -5,12 +5,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::civil::Date;
 use ledger::{
-    Catalog, Currency, Dismissal, Draft, Import, Ledger, NEAR_DAYS, RateTable, Reader, Transaction,
-    TransactionFilter, TransactionId, TransactionType, add_days,
+    Catalog, Currency, Dismissal, Draft, Import, Ledger, NEAR_DAYS, RateTable, Reader, Source,
+    Transaction, TransactionFilter, TransactionId, TransactionType, add_days,
 };
 use store::UserId;
 use tokio::task::spawn_blocking;
 
+use super::pattern::{Answer, Answers, Pattern};
 use crate::error::Result;
 use crate::matching::{merges, transfers};
 use crate::wording::Wording;
@@ -30,9 +31,10 @@ pub struct Suggestion {
     pub key: String,
     pub first: Transaction,
     pub second: Transaction,
+    pub(super) pattern: Pattern,
 }
 
-/// Leaves out what the user has dismissed.
+/// Leaves out what the user has said no to, alone or with its pattern.
 pub async fn suggestions(ledger: &Ledger, user: UserId) -> Result<Suggestions> {
     let candidates = Candidates::load(&mut ledger.read(user).await?).await?;
     Ok(spawn_blocking(move || candidates.pair_up()).await?)
@@ -55,7 +57,7 @@ pub async fn bank_row_for(
 struct Candidates {
     catalog: Catalog,
     rates: RateTable,
-    dismissed: HashSet<String>,
+    answers: Answers,
     /// Unlinked rows that may be a side of a transfer.
     sides: Vec<Transaction>,
     logged: Vec<Transaction>,
@@ -87,7 +89,7 @@ impl Candidates {
         }
         Ok(Self {
             rates: RateTable::new(ledger.rates_among(&currencies).await?),
-            dismissed: dismissals.into_iter().map(|row| row.suggestion).collect(),
+            answers: Answers::new(dismissals),
             sides: possible_sides(ledger, currencies.len() > 1).await?,
             doubts: doubted_pairs(ledger, &imports).await?,
             catalog,
@@ -100,7 +102,8 @@ impl Candidates {
         let sides = borrowed(&self.sides);
         let transfers = transfers::find(&sides, &self.catalog, &self.rates)
             .into_iter()
-            .map(|found| (sides[found.from], sides[found.to]));
+            .map(|found| (sides[found.from], sides[found.to]))
+            .filter(|(sent, received)| !(is_ruled_out(sent) && is_ruled_out(received)));
 
         let logged = borrowed(&self.logged);
         let bank = borrowed(&self.bank);
@@ -109,8 +112,8 @@ impl Candidates {
             .map(|found| (logged[found.logged], bank[found.bank]));
         let doubts = self.doubts.iter().map(|(earlier, later)| (earlier, later));
         Suggestions {
-            transfers: self.list("transfer", transfers),
-            duplicates: self.list("duplicate", merges.chain(doubts)),
+            transfers: self.list("transfer", Pattern::of_transfer, transfers),
+            duplicates: self.list("duplicate", Pattern::of_duplicate, merges.chain(doubts)),
         }
     }
 
@@ -118,22 +121,30 @@ impl Candidates {
     fn list<'a>(
         &self,
         kind: &str,
+        pattern_of: fn(&Transaction, &Transaction) -> Pattern,
         pairs: impl Iterator<Item = (&'a Transaction, &'a Transaction)>,
     ) -> Vec<Suggestion> {
         let mut list = Vec::new();
         for (first, second) in pairs {
             let key = format!("{kind}:{}:{}", first.id, second.id);
-            if !self.dismissed.contains(&key) {
+            let pattern = pattern_of(first, second);
+            if !self.answers.has_dismissed(&key) && self.answers.to(&pattern) != Some(Answer::No) {
                 list.push(Suggestion {
                     key,
                     first: first.clone(),
                     second: second.clone(),
+                    pattern,
                 });
             }
         }
         list.sort_by_key(|suggestion| Reverse((suggestion.second.date, suggestion.second.id)));
         list
     }
+}
+
+/// Whether the user made an imported row spending or income, as Unlink does to both sides.
+fn is_ruled_out(row: &Transaction) -> bool {
+    row.is_imported() && row.sources.kind == Source::User && row.kind != TransactionType::Transfer
 }
 
 /// Money in that is not plainly income, and the money out that could be its other side.
@@ -175,7 +186,7 @@ async fn possible_sides(
     Ok(inflows)
 }
 
-/// Those of which both rows still exist, with the same amount.
+/// Those of which both rows still exist, with the same amount and account.
 async fn doubted_pairs(
     ledger: &mut Reader<'_>,
     imports: &[Import],
@@ -193,6 +204,7 @@ async fn doubted_pairs(
     for (earlier, later) in doubts {
         if let (Some(earlier), Some(later)) = (rows.get(earlier), rows.get(later))
             && earlier.money() == later.money()
+            && earlier.account_id == later.account_id
         {
             pairs.push((earlier.clone(), later.clone()));
         }

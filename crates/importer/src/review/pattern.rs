@@ -1,0 +1,98 @@
+//! What makes two pairs the same question, and what the user has answered for good.
+
+use std::collections::HashSet;
+
+use ledger::text::clip;
+use ledger::{Dismissal, Transaction, TransactionId};
+
+use crate::wording::{payee_key, text_of};
+
+const MAX_PAYEE_CHARS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+}
+
+/// Answers are stored under this text, so it must keep its form.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pattern(String);
+
+impl Pattern {
+    /// The sides may come in either order.
+    pub fn of_transfer(a: &Transaction, b: &Transaction) -> Self {
+        let (sent, received) = if a.flow < 0 { (a, b) } else { (b, a) };
+        Self(format!("transfer:{}:{}", side(sent), side(received)))
+    }
+
+    /// `earlier` is the row that was logged, or imported first.
+    pub fn of_duplicate(earlier: &Transaction, later: &Transaction) -> Self {
+        let kind = if earlier.is_imported() {
+            "imported twice"
+        } else {
+            "logged"
+        };
+        Self(format!("{kind}:{}:{}", side(earlier), side(later)))
+    }
+
+    pub fn of_corrections() -> Self {
+        Self("corrections".into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The key of the [`Dismissal`] that holds an answer.
+    pub fn key_of(&self, answer: Answer) -> String {
+        match answer {
+            Answer::Yes => format!("always:{}", self.0),
+            Answer::No => format!("never:{}", self.0),
+        }
+    }
+}
+
+/// A row's account and payee. The payee comes from the bank's text, which the user cannot rename,
+/// without the references that differ from row to row.
+fn side(row: &Transaction) -> String {
+    let payee = statements::clean_payee(text_of(row));
+    let is_reference = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    let words = payee.split_whitespace().filter(|word| !is_reference(word));
+    let key = payee_key(&Vec::from_iter(words).join(" "));
+    format!("{}:{}", row.account_id, clip(&key, MAX_PAYEE_CHARS))
+}
+
+/// For whole patterns, and for single pairs.
+pub(crate) struct Answers(HashSet<String>);
+
+impl Answers {
+    pub fn new(dismissals: Vec<Dismissal>) -> Self {
+        Self(dismissals.into_iter().map(|row| row.suggestion).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn to(&self, pattern: &Pattern) -> Option<Answer> {
+        let is_given = |answer: &Answer| self.0.contains(&pattern.key_of(*answer));
+        [Answer::No, Answer::Yes].into_iter().find(is_given)
+    }
+
+    pub fn has_dismissed(&self, pair_key: &str) -> bool {
+        self.0.contains(pair_key)
+    }
+
+    /// Both rows of each single pair that the user said is no transfer.
+    pub fn rows_that_are_no_transfer(&self) -> HashSet<TransactionId> {
+        let pairs = self
+            .0
+            .iter()
+            .filter_map(|key| key.strip_prefix("transfer:"));
+        let ids = pairs.flat_map(|pair| pair.split(':'));
+        ids.filter_map(|id| id.parse().ok())
+            .map(TransactionId)
+            .collect()
+    }
+}
