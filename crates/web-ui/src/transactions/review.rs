@@ -138,7 +138,7 @@ async fn answer(State(app): State<App>, page: Page, Form(form): Form<Fields>) ->
     };
     let open = importer::questions(&app.ledger, &page.user).await?;
     let Some(question) = open.iter().find(|open| form.is("question", &open.id)) else {
-        let message = "That question was answered or has changed. Reload the page to see.";
+        let message = "That question was answered or has changed. Look at it again.";
         return Err(Error::new(StatusCode::CONFLICT, message));
     };
     let mut draft = app.ledger.draft(&page.user).await?;
