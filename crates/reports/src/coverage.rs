@@ -3,10 +3,12 @@
 //! A file does not say which days it was made for, so it covers those from its first row to its
 //! last. A silence outside any file is a gap only if it is long for that account.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
+use ledger::text::counted;
 use ledger::{
     Account, AccountId, AccountKind, Catalog, Day, Edit, Import, ImportId, ImportedLine,
     ImportedPart, Period,
@@ -18,6 +20,7 @@ const GRACE_DAYS: Day = 7;
 const MONTH_DAYS: Day = 31;
 /// An account that is silent for longer than it was ever covered is out of use, within these bounds.
 const OUT_OF_USE_DAYS: RangeInclusive<Day> = 45..=180;
+const MAX_GAPS_NAMED: usize = 3;
 
 /// The days of every import's rows. It follows changes, so the records are read only once.
 #[derive(Default)]
@@ -45,6 +48,17 @@ pub struct Gap {
 }
 
 impl Gap {
+    /// One sentence for a page, an answer or the model. None if there are no gaps.
+    pub fn warning(gaps: &[Self]) -> Option<String> {
+        let named = gaps.iter().take(MAX_GAPS_NAMED);
+        let mut clauses: Vec<String> = named.map(Self::in_words).collect();
+        if gaps.len() > MAX_GAPS_NAMED {
+            let others = counted(gaps.len() - MAX_GAPS_NAMED, "more gap", "more gaps");
+            clauses.push(format!("and {others}"));
+        }
+        (!gaps.is_empty()).then(|| format!("Totals may be incomplete: {}.", clauses.join("; ")))
+    }
+
     /// Such as `Amex has nothing after 28 November 2026`.
     pub fn in_words(&self) -> String {
         let written = |date: Date| date.strftime("%-d %B %Y");
@@ -89,7 +103,7 @@ impl Coverage {
         stretches.map(|it| period(it.first, it.last)).collect()
     }
 
-    /// Those that may leave the totals of `within` short, by account and then by date.
+    /// Those that may leave the totals of `within` short, the latest first.
     pub(crate) fn gaps(&self, catalog: &Catalog, within: Period, today: Date) -> Vec<Gap> {
         let today = ImportedLine::day_of(today);
         let last_days = self.statements().filter_map(Statement::last);
@@ -102,6 +116,7 @@ impl Coverage {
             }
         }
         gaps.retain(|gap| gap.touches(within));
+        gaps.sort_by_key(|gap| Reverse(gap.after));
         gaps
     }
 

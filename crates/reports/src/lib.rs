@@ -13,6 +13,7 @@ mod near_matches;
 mod overview;
 mod plain_text;
 mod query;
+mod query_gaps;
 mod questions;
 mod reports;
 mod sandbox;

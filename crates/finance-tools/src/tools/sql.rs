@@ -2,7 +2,7 @@
 
 use agent::{Output, ReadTool, ToolContext, ToolError};
 use ledger::text::clip;
-use reports::{Query, Reports, Snapshot};
+use reports::{Gap, Query, Reports, Snapshot};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -65,6 +65,9 @@ fn rows(snapshot: &Snapshot, query: &Query) -> Result<Output, ToolError> {
         "truncated": false,
         "currency": snapshot.catalog().home(),
     });
+    if let Some(warning) = Gap::warning(&snapshot.gaps_affecting(query)) {
+        fields["gaps"] = warning.into();
+    }
 
     // Which hint is sent depends on how many rows fit, so room is kept for the longer.
     let longer_hint = hint_bytes(TRUNCATED).max(hint.as_deref().map_or(0, hint_bytes));

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod arithmetic;
+pub(crate) mod bounds;
 pub(crate) mod dialect;
 pub(crate) mod expansion;
 mod expressions;

@@ -3,7 +3,7 @@
 use ledger::{
     Import, ImportContents, ImportedLine, ImportedPart, Month, Origin, TransactionType, add_days,
 };
-use reports::{Gap, Reports};
+use reports::{Gap, Query, Reports};
 use serde_json::json;
 
 use crate::support::{Books, day, spent};
@@ -105,4 +105,44 @@ async fn an_account_for_trips_is_not_missed_between_or_after_them() {
     for month in ["2026-05", "2026-08", "2026-12"] {
         assert!(gaps(&books, "2026-12-21", month).await.is_empty());
     }
+}
+
+#[tokio::test]
+async fn a_query_is_told_only_of_the_gaps_that_can_affect_it() {
+    let books = Books::new().await;
+    import(&books, "Amex", "2026-01-01", "2026-11-28", 1).await;
+    import(&books, "Visa", "2025-01-01", "2025-01-31", 1).await;
+    import(&books, "Visa", "2025-03-01", "2026-12-19", 1).await;
+    let snapshot = books.on("2026-12-20").await;
+    let check = |sql: &str, expected: &[&str]| {
+        let gaps = snapshot.gaps_affecting(&Query::new(sql).bind("month", "2025-02"));
+        let accounts: Vec<&str> = gaps.iter().map(|gap| gap.account.as_str()).collect();
+        assert_eq!(accounts, expected, "{sql}");
+    };
+    let both = ["Amex", "Visa"];
+    for (filter, expected) in [
+        ("type = 'expense'", &both[..]),
+        ("month = '2026-10'", &[]),
+        ("month = '2026-12'", &["Amex"]),
+        ("month = :month", &["Visa"]),
+        ("month IN ('2026-09', '2026-10')", &[]),
+        ("month IN ('2026-09', '2026-12')", &["Amex"]),
+        ("month NOT IN ('2026-09')", &both),
+        ("date LIKE '2025%'", &["Visa"]),
+        ("date >= '2026-10-01'", &["Amex"]),
+        ("date < '2026-10-01'", &["Visa"]),
+        ("date >= '2025-01-01' AND date < '2025-02-01'", &[]),
+        ("date BETWEEN '2026-10-01' AND '2026-10-31'", &[]),
+        ("date BETWEEN '2026-10-01' AND date('now')", &["Amex"]),
+        ("month = strftime('%Y-%m', date('now', '-2 months'))", &[]),
+        ("date LIKE strftime('%Y', 'now') || '%'", &["Amex"]),
+        ("account = 'visa'", &["Visa"]),
+        ("account = 'Visa' OR amount > 5", &both),
+    ] {
+        let sql = format!("SELECT SUM(amount) FROM transactions WHERE {filter}");
+        check(&sql, expected);
+    }
+    check("SELECT name FROM accounts", &[]);
+    check("SELECT SUM(balance) FROM accounts", &both);
+    check("SELECT * FROM net_worth WHERE month = '2026-01'", &["Visa"]);
 }

@@ -7,6 +7,7 @@ use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use ledger::text::counted;
 use ledger::{BudgetEdit, Money};
+use reports::Gap;
 use reports::insights::{BudgetMonth, Month, Pace, Unbudgeted};
 use serde::Deserialize;
 use store::User;
@@ -31,6 +32,7 @@ struct BudgetsPage {
     page: Page,
     months: Months,
     budgets: BudgetMonth,
+    gaps: Vec<Gap>,
 }
 
 async fn show(
@@ -39,7 +41,11 @@ async fn show(
     Query(field): Query<MonthField>,
 ) -> Result<Html<String>> {
     let months = Months::new(&field, &page)?;
+    let snapshot = app.reports.snapshot(&page.user).await?;
+    let gaps = snapshot.gaps(months.shown.days());
+    drop(snapshot);
     html(BudgetsPage {
+        gaps,
         has_model: has_model(&app, &page.user).await?,
         budgets: budget_month(&app, &page.user, months.shown).await?,
         months,

@@ -8,10 +8,10 @@ use axum::response::Html;
 use axum::routing::get;
 use charts::Kind;
 use ledger::{Currency, Money};
-use reports::Snapshot;
 use reports::insights::{
     BudgetLine, BudgetMonth, CashFlow, Month, MonthReport, Pace, Recurring, Total,
 };
+use reports::{Gap, Snapshot};
 
 use super::bar::Bar;
 use super::findings::{Note, excess};
@@ -41,6 +41,7 @@ struct OverviewPage {
     report: MonthReport,
     budgets: BudgetMonth,
     recurring: Recurring,
+    gaps: Vec<Gap>,
     notes: Vec<Note>,
     finding_count: usize,
 }
@@ -67,6 +68,7 @@ impl OverviewPage {
             report: snapshot.month_report(months.shown)?,
             budgets: snapshot.budget_month(months.shown)?,
             recurring: snapshot.recurring(BILL_DAYS)?,
+            gaps: snapshot.gaps(months.shown.days()),
             notes: most_pressing.map(|it| Note::new(it, &page)).collect(),
             finding_count: findings.len(),
             months,

@@ -27,3 +27,35 @@ async fn columns_that_were_guessed_right_can_be_confirmed() {
     // So the form's later requests count as an answer too.
     assert!(!confirmed.contains("name=\"detected\""), "{confirmed}");
 }
+
+#[tokio::test]
+async fn the_overview_budgets_and_chat_say_when_a_statement_is_late() {
+    let site = Site::offline().await;
+    site.set_clock("2026-12-20T12:00Z");
+    let owner = site.member("owner").await;
+    let rows: String = (1..=28)
+        .map(|day| format!("2026-11-{day:02},Deli,4.00,\n"))
+        .collect();
+    let statement = format!("Date,Description,Debit,Credit\n{rows}");
+    let upload = owner.post("/api/files?name=amex.csv").body(statement);
+    let file = upload.await.id();
+    let preview = owner.submit("/import", &[("file", &file)]).await.text;
+    let (_, rest) = preview.split_once("name=\"apply\" value=\"").unwrap();
+    let (fingerprint, _) = rest.split_once('"').unwrap();
+    let fields = [("file", file.as_str()), ("apply", fingerprint)];
+    owner.submit("/import", &fields).await;
+
+    let late = "Amex has nothing after 28 November 2026";
+    for page in ["/overview", "/budgets"] {
+        assert!(owner.get(page).await.text.contains(late), "{page}");
+        let covered = owner.get(&format!("{page}?month=2026-10")).await.text;
+        assert!(!covered.contains(late), "{page}");
+    }
+    for question in [
+        "How much did I spend this month?",
+        "How much did I spend this year?",
+    ] {
+        let answer = owner.say(question).await.text();
+        assert!(answer.contains(late), "{answer}");
+    }
+}

@@ -32,7 +32,11 @@ pub fn answer(report: &Report, turn: &Turn, home: Currency) -> String {
     let total = match results.total() {
         Some(total) => total,
         None if report.has_unconverted => format!("nothing in {home}"),
-        None => return format!("{heading}: no transactions match."),
+        None => {
+            let mut paragraphs = vec![format!("{heading}: no transactions match.")];
+            paragraphs.extend(results.gaps());
+            return paragraphs.join("\n\n");
+        }
     };
 
     let mut text = format!("{heading}: {total}");
@@ -42,6 +46,7 @@ pub fn answer(report: &Report, turn: &Turn, home: Currency) -> String {
         text += &format!(", plus {amounts} not converted, as no rate is known");
     }
     let mut paragraphs = vec![text + "."];
+    paragraphs.extend(results.gaps());
     if let Some(grouping) = report.grouping() {
         paragraphs.push(results.ranking_table(grouping.name));
     }
@@ -60,6 +65,11 @@ struct QueryResults<'a> {
 impl QueryResults<'_> {
     fn first_failure(&self) -> Option<&CallResult<'_>> {
         self.results.iter().copied().find(|result| !result.is_ok())
+    }
+
+    fn gaps(&self) -> Option<String> {
+        let mut outputs = self.results.iter().map(|result| &result.output);
+        outputs.find_map(|it| it["gaps"].as_str()).map(escape)
     }
 
     /// `None` if no row has an amount in the home currency.
