@@ -10,6 +10,9 @@ const SCROLLERS = ".scroll, .offers";
 
 const list = find("#statements", HTMLElement);
 const picker = find("#picker", HTMLInputElement);
+const pile = find("#pile", HTMLElement);
+const importAllButton = find("#import-all", HTMLButtonElement);
+const pileStatus = find("#pile-status", HTMLElement);
 
 // One request at a time, so that each preview sees the imports before it.
 let queue = Promise.resolve();
@@ -18,8 +21,15 @@ let queue = Promise.resolve();
  * @type {WeakSet<HTMLFormElement>}
  */
 const editedForms = new WeakSet();
+/**
+ * Those undone since Import all was pressed, which it must not import again.
+ * @type {Set<HTMLFormElement>}
+ */
+const undoneForms = new Set();
 /** A button that is redrawn between the press and the release gets no click. */
 let clickEnded = Promise.resolve();
+/** Ends when every file that has been chosen is uploaded, or has failed. */
+let uploadsEnded = Promise.resolve();
 
 /**
  * Unlike `fetch`, this can report its progress.
@@ -175,8 +185,85 @@ async function add(file) {
   }
 }
 
+/** @param {HTMLFormElement} form */
+function isUploaded(form) {
+  return form.querySelector("[name=file]") !== null;
+}
+
+/** @param {HTMLFormElement} form */
+function isImported(form) {
+  return form.querySelector("[name=undo]") !== null;
+}
+
+/**
+ * Imported now, or found to have been before.
+ * @param {HTMLFormElement} form
+ */
+function isDone(form) {
+  return form.querySelector(".receipt") !== null;
+}
+
+/**
+ * Previews the file again, after those before it, and imports it unless it has a question.
+ * @param {HTMLFormElement} form
+ */
+async function importAfresh(form) {
+  if (isImported(form)) return;
+  await exchange(form, {});
+  const button = form.querySelector("button[name=apply]");
+  if (!form.isConnected || !(button instanceof HTMLButtonElement)) return;
+  await exchange(form, { apply: button.value });
+}
+
+async function importAll() {
+  if (pile.ariaBusy === "true") return;
+  pile.ariaBusy = "true";
+  undoneForms.clear();
+  showPile();
+  // A file that is chosen after the click is not part of it.
+  const chosen = [...list.querySelectorAll("form")];
+  await uploadsEnded;
+  await queue;
+  let waiting = chosen.filter((form) => isUploaded(form) && !isDone(form));
+  let countBefore;
+  // A later file may settle what an earlier one asks, so those go round again.
+  do {
+    countBefore = waiting.length;
+    for (const form of waiting) enqueue(form, () => importAfresh(form));
+    await queue;
+    waiting = waiting.filter((form) => !isDone(form) && !undoneForms.has(form));
+  } while (waiting.length < countBefore);
+  pile.ariaBusy = "false";
+  showPile();
+}
+
+function showPile() {
+  const forms = [...list.querySelectorAll("form")];
+  const doneCount = forms.filter(isDone).length;
+  const isBusy = pile.ariaBusy === "true";
+  const canImport = list.querySelector("button[name=apply], progress") !== null;
+  const progress = `${doneCount} of ${forms.length} files ${doneCount === 1 ? "is" : "are"} done.`;
+  pile.hidden = forms.length < 2;
+  importAllButton.disabled = isBusy || !canImport;
+  if (isBusy) {
+    pileStatus.textContent = `Importing… ${progress}`;
+  } else if (doneCount === forms.length) {
+    pileStatus.textContent = `All ${forms.length} files are done.`;
+  } else if (!canImport) {
+    pileStatus.textContent = `${progress} What is left has a question or a problem, below.`;
+  } else if (doneCount > 0) {
+    pileStatus.textContent = progress;
+  } else {
+    pileStatus.textContent = `${forms.length} files. One that still has a question will wait here.`;
+  }
+}
+
+new MutationObserver(showPile).observe(list, { childList: true, subtree: true });
+importAllButton.addEventListener("click", importAll);
 find("#choose", HTMLElement).addEventListener("click", () => picker.click());
-onDrop(picker, (files) => files.forEach(add));
+onDrop(picker, (files) => {
+  uploadsEnded = Promise.all([uploadsEnded, ...files.map(add)]).then(() => {});
+});
 
 list.addEventListener("submit", (event) => event.preventDefault());
 list.addEventListener("change", ({ target }) => {
@@ -203,11 +290,14 @@ list.addEventListener("click", ({ target }) => {
     button.form.remove();
     return;
   }
+  if (button.name === "undo") undoneForms.add(button.form);
   press(button.form, button);
   // The other files may now have fewer new rows, or a transfer to link.
   for (const other of list.querySelectorAll("form")) {
-    const isUploaded = other.querySelector("[name=file]") !== null;
-    const isImported = other.querySelector("[name=undo]") !== null;
-    if (other !== button.form && isUploaded && !isImported) preview(other);
+    if (other === button.form || !isUploaded(other)) continue;
+    enqueue(other, async () => {
+      // Asked in its turn, since Import all may get to it first.
+      if (!isImported(other)) await exchange(other, {});
+    });
   }
 });

@@ -21,6 +21,20 @@ impl Upload {
             bytes: Arc::new(bytes),
         }
     }
+
+    /// Whether the file itself says what currency it is in. This reads all of it.
+    pub fn names_currency(&self) -> bool {
+        // Any answers will do, since neither changes the currency.
+        let options = statements::Options {
+            date_order: Some(DateOrder::Dmy),
+            positive_is: Some(PositiveIs::Income),
+            ..statements::Options::default()
+        };
+        let read = |options| statements::read(&self.bytes, options);
+        let unaided = statements::Options::default();
+        let statement = read(&unaided).or_else(|_| read(&options));
+        statement.is_ok_and(|it| it.accounts.iter().any(|part| part.currency.is_some()))
+    }
 }
 
 /// A statement whose rows are known, whether the importer read them or its caller did.
@@ -66,6 +80,9 @@ pub struct Options {
     pub merge: bool,
     /// Brings back rows that were imported before and then deleted.
     pub restore_deleted: bool,
+    /// Answers the file's questions as the ledger's other files do, where they agree.
+    #[serde(default)]
+    pub follow_other_files: bool,
     /// Whether to take each [`Offer`](crate::Offer), by its key.
     pub choices: BTreeMap<String, bool>,
 }

@@ -33,6 +33,7 @@ mod matching;
 mod meanwhile;
 mod offer;
 mod plan;
+mod precedent;
 mod preview;
 mod rates;
 mod read;

@@ -3,13 +3,14 @@
 use ledger::text::{MAX_LABEL_CHARS, clip, tidy};
 use ledger::{Account, AccountKind, Answers, Currency};
 use sha2::{Digest, Sha256};
-use statements::{Decimal, MAX_ROWS, Need, ReadError, Statement};
+use statements::{AccountStatement, Decimal, MAX_ROWS, Need, ReadError, Statement};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::accounts::likely_account;
 use crate::context::Context;
 use crate::error::Result;
 use crate::input::{Options, ReadStatement, SourceFile, Upload};
+use crate::precedent::{self, Precedent};
 use crate::report::Question;
 
 pub(crate) enum Reading {
@@ -84,13 +85,33 @@ pub(crate) fn read_upload(context: &Context, upload: &Upload) -> Result<Reading>
         attempt = read_once(upload, &answers, hints);
     }
 
-    while let Some(more) = more_answers(&attempt, &answers, options, &remembered) {
-        answers = more;
+    let precedent = Precedent {
+        context,
+        currency: hints.currency,
+        is_card: hints.is_card,
+    };
+    let mut by_precedent = Vec::new();
+    loop {
+        if let Some(more) = more_answers(&attempt, &answers, options, &remembered) {
+            answers = more;
+        } else if options.follow_other_files
+            && let Err(error) = &attempt
+            && let Some((need, more)) = precedent.answer(error, &answers)
+        {
+            answers = more;
+            by_precedent.push(need);
+        } else {
+            break;
+        }
         let amount_before = attempt.ok().map(|statement| first_amount(&statement));
         attempt = read_once(upload, &answers, hints);
         if let (Some(amount_before), Ok(statement)) = (amount_before, &attempt) {
             answers.overrules_sign = amount_before != first_amount(statement);
         }
+    }
+
+    if !by_precedent.is_empty() {
+        attempt = checked_precedent(attempt, &by_precedent, upload, &answers, hints);
     }
 
     match attempt {
@@ -104,6 +125,40 @@ pub(crate) fn read_upload(context: &Context, upload: &Upload) -> Result<Reading>
             table: statement.table,
         })),
         Err(error) => Ok(Reading::Ask(question_in(error)?)),
+    }
+}
+
+/// Adds a warning for each answer that came from other accounts' files. If the file turns out to be
+/// unlike those, it asks after all.
+fn checked_precedent(
+    attempt: Attempt,
+    needs: &[Need],
+    upload: &Upload,
+    answers: &Answers,
+    hints: Hints,
+) -> Attempt {
+    let is_local =
+        |part: &AccountStatement| part.currency.as_deref() == Some(hints.currency.code());
+    match attempt {
+        Ok(mut statement)
+            if !needs.contains(&Need::DateOrder) || statement.accounts.iter().any(is_local) =>
+        {
+            let warnings = needs.iter().map(|need| precedent::warning(*need, answers));
+            statement.warnings.extend(warnings);
+            Ok(statement)
+        }
+        Err(ReadError::Needs { .. }) => attempt,
+        _ => {
+            let mut own = answers.clone();
+            for need in needs {
+                match need {
+                    Need::DateOrder => own.date_order = None,
+                    Need::Sign => own.positive_is = None,
+                    Need::Columns => own.columns = None,
+                }
+            }
+            read_once(upload, &own, hints)
+        }
     }
 }
 

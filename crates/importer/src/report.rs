@@ -8,11 +8,13 @@ use statements::{Need, Skipped, TableView};
 
 use crate::offer::{Brief, Offer, OfferKind};
 
-/// `rows` is `added + duplicates + merged`.
+/// `rows + implied` is `added + duplicates + merged`.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
     /// The file's booked transactions.
     pub rows: usize,
+    /// Rows that the file has no line for, but whose money it shows to have moved.
+    pub implied: usize,
     pub added: usize,
     /// Rows that were imported before.
     pub duplicates: usize,
@@ -95,6 +97,17 @@ impl Report {
         self.added + self.merged + self.rates == 0
     }
 
+    /// Why there may be more new rows than the file has.
+    pub fn implied_in_words(&self) -> Option<String> {
+        let rows = counted(self.implied, "more row", "more rows");
+        (self.implied > 0).then(|| {
+            format!(
+                "The file implies {rows} than it lists, such as a loan's interest or the money \
+                 that funded a wallet's payment."
+            )
+        })
+    }
+
     /// The offers under headings that say what became of them.
     pub fn offer_groups(&self) -> Vec<(&'static str, Vec<&Offer>)> {
         let mut groups = Vec::new();
@@ -112,6 +125,7 @@ impl Report {
     pub fn facts(&self, locale: &Locale) -> Vec<(&'static str, String)> {
         let counts = [
             ("Rows in the file", self.rows),
+            ("Implied rows", self.implied),
             ("New", self.added),
             ("Already imported", self.duplicates),
             ("Merged", self.merged),

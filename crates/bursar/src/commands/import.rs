@@ -7,19 +7,21 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use importer::{DateOrder, MAX_BYTES, Options, Outcome, PositiveIs, ReadError, Upload};
-use ledger::{AccountKind, Currency, Locale, Origin};
+use ledger::{AccountKind, Currency, Ledger, Locale, Origin};
+use store::User;
 
-use super::import_summary;
 use super::invocation::Invocation;
+use super::{import_pile, import_summary};
 use crate::terminal::printable;
 
 /// The exit status when the file cannot settle something.
-const NEEDS_ANSWER: u8 = 3;
+pub(super) const NEEDS_ANSWER: u8 = 3;
 
 #[derive(Args)]
 pub struct Import {
     /// CSV, Excel, OFX, QIF, CAMT.053 or MT940; or the ECB's exchange rates as CSV
-    file: PathBuf,
+    #[arg(required = true, value_name = "FILE")]
+    pub(super) files: Vec<PathBuf>,
     /// The account, created if new [default: recognised from the file]
     #[arg(long, value_name = "NAME")]
     account: Option<String>,
@@ -43,10 +45,10 @@ pub struct Import {
     restore_deleted: bool,
     /// Show what would happen, and change nothing
     #[arg(long)]
-    dry_run: bool,
+    pub(super) dry_run: bool,
     /// Print the result as JSON
     #[arg(long)]
-    json: bool,
+    pub(super) json: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -64,30 +66,38 @@ enum PositiveIsFlag {
 
 impl Import {
     pub async fn run(self, invocation: &Invocation) -> Result<ExitCode> {
-        let upload = read_upload(&self.file)
-            .with_context(|| format!("cannot import {}", self.file.display()))?;
-        let options = self.options();
+        let [path] = self.files.as_slice() else {
+            let (ledger, user) = invocation.open().await?;
+            return import_pile::run(&self, &ledger, &user).await;
+        };
+        let upload =
+            read_upload(path).with_context(|| format!("cannot import {}", path.display()))?;
         let (ledger, user) = invocation.open().await?;
-        let outcome = if self.dry_run {
-            importer::preview(&ledger, &user, &upload, &options).await?
-        } else {
-            importer::import(&ledger, &user, &upload, &options, Origin::Cli).await?
-        };
+        let outcome = self.import(&ledger, &user, &upload).await?;
 
-        let lines = if self.json {
-            vec![serde_json::to_string(&outcome)?]
+        if self.json {
+            print(vec![serde_json::to_string(&outcome)?])?;
         } else {
-            import_summary::lines(&outcome, &Locale::new(&user.locale))
-        };
-        let mut out = BufWriter::new(std::io::stdout().lock());
-        for line in lines {
-            writeln!(out, "{}", printable(&line))?;
+            let locale = Locale::new(&user.locale);
+            print(import_summary::lines_with_undo(&outcome, &locale))?;
         }
-        out.flush()?;
-
         match outcome {
             Outcome::Ready(_) => Ok(ExitCode::SUCCESS),
             Outcome::Needs(_) => Ok(ExitCode::from(NEEDS_ANSWER)),
+        }
+    }
+
+    pub(super) async fn import(
+        &self,
+        ledger: &Ledger,
+        user: &User,
+        upload: &Upload,
+    ) -> importer::Result<Outcome> {
+        let options = self.options();
+        if self.dry_run {
+            importer::preview(ledger, user, upload, &options).await
+        } else {
+            importer::import(ledger, user, upload, &options, Origin::Cli).await
         }
     }
 
@@ -107,12 +117,21 @@ impl Import {
             }),
             merge: self.merge,
             restore_deleted: self.restore_deleted,
+            follow_other_files: self.files.len() > 1,
             ..Options::default()
         }
     }
 }
 
-fn read_upload(path: &Path) -> Result<Upload> {
+pub(super) fn print(lines: Vec<String>) -> Result<()> {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    for line in lines {
+        writeln!(out, "{}", printable(&line))?;
+    }
+    Ok(out.flush()?)
+}
+
+pub(super) fn read_upload(path: &Path) -> Result<Upload> {
     let file = std::fs::File::open(path)?;
     let length = file.metadata()?.len();
     if length > MAX_BYTES as u64 {

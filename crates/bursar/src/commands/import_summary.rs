@@ -7,6 +7,21 @@ use ledger::text::{counted, tidy};
 /// How many lines of each list are printed.
 const MAX_LISTED: usize = 20;
 
+/// For a file that is imported alone.
+pub fn lines_with_undo(outcome: &Outcome, locale: &Locale) -> Vec<String> {
+    let mut lines = lines(outcome, locale);
+    if let Outcome::Ready(preview) = outcome
+        && preview.report.change.is_some()
+        && !preview.report.is_nothing_new()
+    {
+        if tips(&preview.report).is_empty() {
+            lines.push(String::new());
+        }
+        lines.push("`bursar undo` takes this import back.".into());
+    }
+    lines
+}
+
 pub fn lines(outcome: &Outcome, locale: &Locale) -> Vec<String> {
     match outcome {
         Outcome::Ready(preview) => preview_lines(preview, locale),
@@ -38,6 +53,7 @@ fn preview_lines(preview: &Preview, locale: &Locale) -> Vec<String> {
     for (label, value) in report.facts(locale) {
         lines.push(format!("  {label:<20}{value}"));
     }
+    lines.extend(report.implied_in_words());
 
     let accounts = report
         .accounts
@@ -102,7 +118,6 @@ fn tips(report: &Report) -> Vec<&'static str> {
         .offers
         .iter()
         .any(|offer| offer.kind == OfferKind::Merge && !offer.taken);
-    let can_be_undone = report.change.is_some() && !report.is_nothing_new();
 
     let mut tips = Vec::new();
     if has_open_merge {
@@ -113,9 +128,6 @@ fn tips(report: &Report) -> Vec<&'static str> {
     }
     if report.deleted > 0 {
         tips.push("--restore-deleted brings the deleted rows back.");
-    }
-    if can_be_undone {
-        tips.push("`bursar undo` takes this import back.");
     }
     tips
 }

@@ -5,6 +5,7 @@ mod cli;
 mod export;
 mod health;
 mod import;
+mod import_pile;
 mod import_summary;
 mod invocation;
 mod mcp;

@@ -19,6 +19,7 @@ mod export;
 mod first_visit;
 mod hosting;
 mod import;
+mod import_pile;
 mod ledger_settings;
 mod logs;
 mod mcp;

@@ -59,6 +59,7 @@ pub(super) fn count_lines(plan: &mut Plan, parts: &[AccountStatement]) {
     for (part, account) in parts.iter().zip(&plan.accounts) {
         let lines = part.rows.iter().filter(|row| !row.is_implied);
         plan.report.rows += lines.clone().count();
+        plan.report.implied += part.rows.iter().filter(|row| row.is_implied).count();
         // An amount that the currency cannot hold is refused when its row is converted.
         let flows = lines.filter_map(|row| row.amount.to_minor(account.currency.exponent()));
         let sum = flows.fold(0, i64::saturating_add);

@@ -63,6 +63,7 @@ impl Import {
             columns: self.columns,
             merge: self.merge,
             restore_deleted: self.restore_deleted,
+            follow_other_files: false,
             choices: self.choices,
         }
     }

@@ -67,6 +67,7 @@ impl Submitted {
             positive_is: form.positive_is,
             columns: is_answer.then_some(columns),
             merge: true,
+            follow_other_files: true,
             restore_deleted: given(&form.restore_deleted).is_some(),
             choices: choices.collect(),
         };
