@@ -83,6 +83,10 @@ pub struct Options {
     /// Answers the file's questions as the ledger's other files do, where they agree.
     #[serde(default)]
     pub follow_other_files: bool,
+    /// What the account held after the file's last row, as the user writes it. It is used for a
+    /// file of one account, whose balance is otherwise unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closing_balance: Option<String>,
     /// Whether to take each [`Offer`](crate::Offer), by its key.
     pub choices: BTreeMap<String, bool>,
 }

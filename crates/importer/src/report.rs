@@ -60,6 +60,9 @@ pub struct AccountReport {
     /// Present when the import sets or moves it.
     #[serde(serialize_with = "optional_decimal")]
     pub opening_balance: Option<Money>,
+    /// Whether the file or the ledger gives a balance for it.
+    #[serde(skip)]
+    pub is_balance_known: bool,
 }
 
 /// What the file cannot settle.

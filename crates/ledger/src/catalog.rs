@@ -15,6 +15,7 @@ pub const UNCATEGORIZED: &str = "Uncategorized";
 pub struct Catalog {
     pub home_currencies: Vec<HomeCurrency>,
     pub accounts: Vec<Account>,
+    pub balances: Vec<KnownBalance>,
     pub categories: Vec<Category>,
     pub rules: Vec<Rule>,
     pub budgets: Vec<Budget>,
@@ -39,6 +40,7 @@ macro_rules! listed {
 listed! {
     home_currencies: HomeCurrency,
     accounts: Account,
+    balances: KnownBalance,
     categories: Category,
     rules: Rule,
     budgets: Budget,
@@ -99,6 +101,16 @@ impl Catalog {
             .map_or(self.home(), |account| account.currency)
     }
 
+    pub fn balances_of(&self, account: AccountId) -> impl Iterator<Item = &KnownBalance> {
+        self.balances
+            .iter()
+            .filter(move |balance| balance.account_id == account)
+    }
+
+    pub fn has_balances(&self, account: AccountId) -> bool {
+        self.balances_of(account).next().is_some()
+    }
+
     pub(crate) fn budgets_of(&self, category: CategoryId) -> impl Iterator<Item = &Budget> {
         self.budgets
             .iter()
@@ -117,6 +129,7 @@ impl Catalog {
         let ChangeSet {
             home_currencies,
             accounts,
+            balances,
             categories,
             rules,
             budgets,
@@ -129,6 +142,7 @@ impl Catalog {
         } = changes;
         self.follow(home_currencies);
         self.follow(accounts);
+        self.follow(balances);
         self.follow(categories);
         self.follow(rules);
         self.follow(budgets);

@@ -24,6 +24,7 @@ pub struct ChangeSet {
     pub summary: String,
     pub home_currencies: Vec<Edit<HomeCurrency>>,
     pub accounts: Vec<Edit<Account>>,
+    pub balances: Vec<Edit<KnownBalance>>,
     pub categories: Vec<Edit<Category>>,
     pub transactions: Vec<Edit<Transaction>>,
     pub rules: Vec<Edit<Rule>>,
@@ -40,7 +41,7 @@ macro_rules! for_each_table {
     ($edits:ident in $changes:expr => $body:expr) => {
         for_each_table!(
             $edits in $changes => $body;
-            transactions accounts categories rules rates budgets memories home_currencies imports dismissals
+            transactions accounts balances categories rules rates budgets memories home_currencies imports dismissals
         )
     };
     ($edits:ident in $changes:expr => $body:expr; $($table:ident)*) => {{
@@ -76,6 +77,7 @@ macro_rules! tables {
 tables! {
     home_currencies: HomeCurrency,
     accounts: Account,
+    balances: KnownBalance,
     categories: Category,
     transactions: Transaction,
     rules: Rule,

@@ -35,6 +35,7 @@ macro_rules! ids {
 
 ids! {
     AccountId,
+    BalanceId,
     BudgetId,
     CategoryId,
     ChangeId,

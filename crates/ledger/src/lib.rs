@@ -4,6 +4,7 @@
 //! [`ChangeSet`], show that with [`Ledger::describe`], and [`apply`](Ledger::apply) it. Any applied
 //! change can be [undone](Ledger::undo). To read, take a [`Reader`].
 
+mod balance_history;
 mod calendar;
 mod catalog;
 mod change;
@@ -26,6 +27,7 @@ mod write;
 
 use store::Migration;
 
+pub use balance_history::{BalanceHistory, BalanceStep};
 pub use calendar::{FIRST_DATE, LAST_DATE, Month, Period, add_days, days_between};
 pub use catalog::{Catalog, UNCATEGORIZED};
 pub use change::{ChangeSet, Edit, Table, afters};
@@ -55,4 +57,5 @@ pub const MIGRATIONS: &[Migration] = &[
         13,
         "ALTER TABLE transactions ADD COLUMN sources TEXT NOT NULL DEFAULT ''",
     ),
+    Migration::sql(14, include_str!("../migrations/0014_balances.sql")),
 ];

@@ -55,6 +55,11 @@ impl DailyFlows {
         self.by_day.range(..day).map(|(_, flow)| flow).sum()
     }
 
+    /// The sum of this day and all after it.
+    pub fn since(&self, day: Day) -> i64 {
+        self.by_day.range(day..).map(|(_, flow)| flow).sum()
+    }
+
     /// The opening balance that the account's statements imply, if any gives a balance.
     pub fn implied_opening<'a>(
         &self,

@@ -33,6 +33,7 @@ struct Statement {
     account: AccountId,
     /// Those that have a row, in order.
     days: Vec<Day>,
+    gives_balance: bool,
 }
 
 /// Days for which an account has no statement, though it would usually have rows.
@@ -96,6 +97,11 @@ impl Coverage {
         last_days.max().map(ImportedLine::date_of)
     }
 
+    /// Whether any of its statements gave a balance.
+    pub(crate) fn gives_balance(&self, account: AccountId) -> bool {
+        self.statements_of(account).any(|it| it.gives_balance)
+    }
+
     /// The days that its statements cover, in order. Only a gap or a time out of use parts them.
     pub fn periods(&self, account: AccountId) -> Vec<Period> {
         let stretches = self.record_of(account).map(|record| record.stretches);
@@ -136,9 +142,12 @@ impl Coverage {
     }
 }
 
-/// Cash is logged by hand, and nothing in an investment account is spending or income.
+/// Cash is logged by hand, and nothing in an investment or an asset is spending or income.
 fn needs_statements(account: &Account) -> bool {
-    !matches!(account.kind, AccountKind::Cash | AccountKind::Investment)
+    !matches!(
+        account.kind,
+        AccountKind::Cash | AccountKind::Investment | AccountKind::Asset
+    )
 }
 
 impl Statement {
@@ -146,6 +155,7 @@ impl Statement {
         Self {
             account: part.account_id,
             days: distinct(part.lines.iter().map(|line| line.day)),
+            gives_balance: part.opening.is_some(),
         }
     }
 

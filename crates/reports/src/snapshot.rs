@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::civil::Date;
-use ledger::{Catalog, CategoryId, Month, Period, RateTable};
+use ledger::{AccountId, Catalog, CategoryId, Month, Period, RateTable};
 use store::UserId;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use crate::coverage::{Coverage, Gap};
 use crate::error::Result;
-use crate::insights::{BudgetMonth, Finding, Forecast, History, MonthReport, Recurring};
+use crate::insights::{
+    BalanceBreakdown, BudgetMonth, Finding, Forecast, History, MonthReport, NetWorth, Recurring,
+};
 use crate::query::{Query, QueryResult};
 use crate::questions::WaitForQuestions;
 use crate::sandbox::{Caller, Sandbox};
@@ -134,6 +136,20 @@ impl Snapshot {
 
     pub fn month_report(&self, month: Month) -> Result<MonthReport> {
         self.read(|source| source.month_report(month))
+    }
+
+    /// At the end of `month`.
+    pub fn accounts(&self, month: Month) -> Result<NetWorth> {
+        self.read(|source| source.accounts(month))
+    }
+
+    /// At the end of `month`. `None` if there is no such account.
+    pub fn balance_breakdown(
+        &self,
+        id: AccountId,
+        month: Month,
+    ) -> Result<Option<BalanceBreakdown>> {
+        self.read(|source| source.balance_breakdown(id, month))
     }
 
     /// With the bills of the next `days` days.

@@ -14,9 +14,10 @@ use store::User;
 use crate::{App, Error, Result, dates};
 
 /// Each page's address, icon and name.
-pub const SECTIONS: [(&str, &str, &str); 9] = [
+pub const SECTIONS: [(&str, &str, &str); 10] = [
     ("/", "chat", "Chat"),
     ("/overview", "overview", "Overview"),
+    ("/accounts", "bank", "Accounts"),
     ("/transactions", "list", "Transactions"),
     ("/budgets", "budget", "Budgets"),
     ("/recurring", "repeat", "Recurring"),

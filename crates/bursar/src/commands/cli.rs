@@ -9,8 +9,8 @@ use clap_complete::Shell;
 
 use super::invocation::Invocation;
 use super::{
-    backup, export, health, import, mcp, restore, sample_data, serve, skills, sql, token, undo,
-    users,
+    backup, balance, export, health, import, mcp, restore, sample_data, serve, skills, sql, token,
+    undo, users,
 };
 use crate::eval::Eval;
 use crate::settings::Settings;
@@ -49,6 +49,8 @@ enum Command {
     SampleData,
     /// Import a bank statement, as one undoable change
     Import(import::Import),
+    /// Record what an account held at the end of a day
+    Balance(balance::Balance),
     /// Run a read-only query on the ledger
     Sql(sql::Sql),
     /// Undo the latest change; run it again to go further back
@@ -98,6 +100,7 @@ impl Cli {
             Command::Token(command) => command.run(invocation).await?,
             Command::User(command) => command.run(invocation).await?,
             Command::SampleData => sample_data::run(invocation).await?,
+            Command::Balance(command) => command.run(invocation).await?,
             Command::Sql(command) => command.run(invocation).await?,
             Command::Undo => undo::run(invocation).await?,
             Command::Export(command) => command.run(invocation).await?,

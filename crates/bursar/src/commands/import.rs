@@ -25,7 +25,7 @@ pub struct Import {
     /// The account, created if new [default: recognised from the file]
     #[arg(long, value_name = "NAME")]
     account: Option<String>,
-    /// For a new account: checking, savings, card, cash, loan, wallet or investment
+    /// For a new account: checking, savings, card, cash, loan, wallet, investment or asset
     #[arg(long)]
     kind: Option<AccountKind>,
     /// The currency, where the file names none

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; progress and logs to standard error.
 
 mod backup;
+mod balance;
 mod cli;
 mod export;
 mod health;

@@ -3,6 +3,7 @@
 mod activity;
 mod api;
 mod api_docs;
+mod balances;
 mod browser_chat;
 mod browser_drafts;
 mod browser_everyday;

@@ -1,10 +1,11 @@
-//! Keeping each account's opening balance right, and checking the statement's balances against it.
+//! Recording a statement's balances, checking them against the account's, and keeping its opening
+//! balance right.
 
-use ledger::{Account, DailyFlows, Money};
+use ledger::{Account, BalanceHistory, Catalog, DailyFlows, Day, KnownBalance, Money};
 
 use super::state::Plan;
 use crate::convert::StatedBalances;
-use crate::days::{DaySpan, date_of};
+use crate::days::{DaySpan, date_of, day_of};
 use crate::error::Result;
 
 pub(super) fn set_opening_balance(
@@ -40,6 +41,82 @@ pub(super) fn set_opening_balance(
     Ok(plan.draft.put_account(account)?)
 }
 
+pub(super) fn note_stated(plan: &mut Plan, part_index: usize, stated: StatedBalances) {
+    let Some(days) = plan.record.contents.parts[part_index].days() else {
+        return;
+    };
+    if let Some(opening) = stated.opening {
+        note(plan, part_index, days.start() - 1, opening);
+    }
+    if let Some(closing) = stated.closing {
+        note(plan, part_index, *days.end(), closing);
+    }
+}
+
+fn note(plan: &mut Plan, part_index: usize, day: Day, amount: i64) {
+    plan.balances.push(KnownBalance {
+        id: ledger::new_id(),
+        account_id: plan.accounts[part_index].id,
+        date: date_of(day),
+        amount,
+        import_id: Some(plan.record.id),
+    });
+}
+
+/// From the statement or the ledger.
+pub(super) fn is_balance_known(plan: &Plan, part_index: usize) -> bool {
+    let account = &plan.accounts[part_index];
+    let mut stated = plan.balances.iter();
+    let imports = plan.context.imports.iter();
+    let mut earlier_parts = imports.flat_map(|import| import.parts_in(account.id));
+    account.opening_balance != 0
+        || plan.context.catalog.has_balances(account.id)
+        || stated.any(|balance| balance.account_id == account.id)
+        || earlier_parts.any(|part| part.opening.is_some())
+}
+
+/// Hands the draft the statement's balances, or the one that the user gave for want of any.
+pub(super) fn record_balances(plan: &mut Plan) -> Result<()> {
+    if let Some(given) = &plan.context.options.closing_balance
+        && let [account] = &plan.accounts[..]
+        && !is_balance_known(plan, 0)
+    {
+        let amount = Money::parse_in(given, account.currency, plan.draft.locale())?;
+        note(plan, 0, plan.days.last, amount.minor);
+    }
+    for (account, flows) in plan.accounts.iter().zip(&plan.rows.stored.daily_flows) {
+        let mut stated = plan.balances.iter();
+        if stated.any(|balance| balance.account_id == account.id) {
+            let start = date_of(plan.days.first);
+            plan.draft
+                .date_opening_balance(account, flows, &plan.context.imports, start)?;
+        }
+    }
+    for balance in std::mem::take(&mut plan.balances) {
+        plan.draft.put_balance(balance)?;
+    }
+    Ok(())
+}
+
+/// The account's balance less its transactions, by what other files and the user say of the days
+/// before `day`.
+fn base_before(plan: &Plan, account: &Account, flows: &DailyFlows, day: Day) -> i64 {
+    let is_of_this_file = |balance: &KnownBalance| {
+        let mut imports = plan.context.imports.iter();
+        imports.any(|import| {
+            balance.import_id == Some(import.id) && import.sha256 == plan.record.sha256
+        })
+    };
+    let known = plan.context.catalog.balances_of(account.id);
+    let earlier = known.filter(|balance| day_of(balance.date) < day && !is_of_this_file(balance));
+    let catalog = Catalog {
+        balances: earlier.cloned().collect(),
+        ..Catalog::default()
+    };
+    let history = BalanceHistory::of(account, &catalog, |date| flows.before(day_of(date) + 1));
+    history.base_on(date_of(day)).minor
+}
+
 fn flows_after_import(plan: &Plan, part_index: usize) -> DailyFlows {
     let stored = &plan.rows.stored;
     let mut flows = stored.daily_flows[part_index].clone();
@@ -63,8 +140,12 @@ fn warn_if_balances_disagree(
     let Some(stated_start) = stated.opening else {
         return;
     };
-    let start = account.opening_balance + flows.before(days.first);
-    let end = account.opening_balance + flows.before(days.last + 1);
+    if account.kind.has_market_value() {
+        return;
+    }
+    let base = base_before(plan, account, flows, days.first);
+    let start = base + flows.before(days.first);
+    let end = base + flows.before(days.last + 1);
     if stated_start == start || stated.closing == Some(end) {
         return;
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ledger::{
-    Account, Draft, Import, ImportContents, ImportedLine, NEAR_DAYS, Rate, Source, Transaction,
-    TransactionType,
+    Account, Draft, Import, ImportContents, ImportedLine, KnownBalance, NEAR_DAYS, Rate, Source,
+    Transaction, TransactionType,
 };
 
 use super::rows::{LinePosition, RowIndex, Rows};
@@ -35,6 +35,8 @@ pub(super) struct Plan {
     pub record: Import,
     /// By the transfers that this import links.
     pub implied_rates: Vec<Rate>,
+    /// Those that the statement gives. They are written with its record.
+    pub balances: Vec<KnownBalance>,
     pub report: Report,
     offers_made: HashMap<OfferKind, usize>,
 }
@@ -76,6 +78,7 @@ impl Plan {
             rows: Rows::new(stored),
             record,
             implied_rates: Vec::new(),
+            balances: Vec::new(),
             report,
             offers_made: HashMap::new(),
         }

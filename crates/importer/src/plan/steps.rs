@@ -92,6 +92,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
     }
     for (index, stated) in stated_balances.into_iter().enumerate() {
         balances::set_opening_balance(&mut plan, index, stated)?;
+        balances::note_stated(&mut plan, index, stated);
     }
     pending::report_posted(&mut plan);
     summary::sum_up(&mut plan);

@@ -6,6 +6,7 @@ use ledger::text::counted;
 use ledger::{Currency, Money, Transaction, TransactionType};
 use statements::AccountStatement;
 
+use super::balances::is_balance_known;
 use super::state::Plan;
 use crate::days::date_of;
 use crate::offer::Brief;
@@ -49,6 +50,7 @@ fn account_report(plan: &Plan, part_index: usize) -> AccountReport {
             .filter(|row| row.position.part == part_index)
             .count(),
         opening_balance: has_new_opening.then_some(after.opening()),
+        is_balance_known: is_balance_known(plan, part_index),
     }
 }
 

@@ -5,6 +5,7 @@ use std::mem::take;
 
 use ledger::{CategoryId, Import, Transaction};
 
+use super::balances::record_balances;
 use super::state::Plan;
 use crate::error::Result;
 
@@ -26,6 +27,7 @@ pub(super) fn write_draft(plan: &mut Plan) -> Result<()> {
     let is_on_record = imports.any(|earlier| is_same_import(earlier, &plan.record));
     if !is_on_record {
         plan.draft.record_import(plan.record.clone())?;
+        record_balances(plan)?;
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
 mod accounts;
+mod balances;
 mod duplicates;
 mod filing;
 mod meaning;

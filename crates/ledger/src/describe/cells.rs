@@ -177,6 +177,20 @@ impl Shown for Account {
     }
 }
 
+impl Shown for KnownBalance {
+    const HEADINGS: &[&str] = &["Account", "Date", "Balance"];
+
+    fn values(&self, names: &Names) -> Vec<CellValue> {
+        let account = names.catalog.account(self.account_id);
+        let currency = account.map_or(names.catalog.home(), |account| account.currency);
+        vec![
+            text(names.catalog.account_name(self.account_id)),
+            CellValue::Date(self.date),
+            names.money(Money::new(self.amount, currency)),
+        ]
+    }
+}
+
 impl Shown for Category {
     const HEADINGS: &[&str] = &["Category"];
 

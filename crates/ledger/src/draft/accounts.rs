@@ -1,5 +1,6 @@
 //! Accounts and their balances.
 
+use super::balances::check_currency;
 use super::state::Draft;
 use crate::change::{ChangeSet, Edit};
 use crate::error::Result;
@@ -7,7 +8,7 @@ use crate::ids::{AccountId, new_id};
 use crate::invalid;
 use crate::money::{Currency, Money};
 use crate::rate_table::RateTable;
-use crate::rows::{Account, AccountKind, Row, Transaction};
+use crate::rows::{Account, AccountKind, Import, ImportedLine, KnownBalance, Row, Transaction};
 use crate::tables::TransactionFilter;
 use crate::text::{counted, filled, tidy};
 
@@ -32,7 +33,8 @@ pub struct AccountEdit {
 pub enum Balance {
     /// Before its first transaction.
     Opening(Money),
-    /// After all its transactions. The opening balance moves to match.
+    /// After all its transactions. The opening balance moves to match, unless the account has dated
+    /// balances: then it is one more, of today.
     Current(Money),
 }
 
@@ -74,10 +76,14 @@ impl Draft {
     pub async fn edit_account(&mut self, id: AccountId, edit: &AccountEdit) -> Result<()> {
         let old = self.account_with_id(id)?;
         let currency = edit.currency.unwrap_or(old.currency);
-        if currency != old.currency && old.opening_balance != 0 && edit.balance.is_none() {
+        let has_balance = old.opening_balance != 0 || self.catalog().has_balances(id);
+        if currency != old.currency && has_balance && edit.balance.is_none() {
             return Err(invalid!(
                 "Give the account's opening balance in {currency} too."
             ));
+        }
+        if currency != old.currency {
+            self.delete_balances_of(id)?;
         }
         self.put_account(Account {
             name: tidy(edit.name.as_ref().unwrap_or(&old.name)),
@@ -95,12 +101,17 @@ impl Draft {
     pub async fn set_balance(&mut self, id: AccountId, balance: Balance) -> Result<()> {
         let account = self.account_with_id(id)?;
         let (Balance::Opening(amount) | Balance::Current(amount)) = balance;
-        if amount.currency != account.currency {
-            return Err(invalid!(
-                "{} is in {}. Give its balance in that.",
-                account.name,
-                account.currency
-            ));
+        check_currency(&account, amount)?;
+        if self.catalog().has_balances(id) {
+            return match balance {
+                Balance::Opening(_) => self.record_opening_balance(&account, amount.minor).await,
+                Balance::Current(_) => {
+                    let tomorrow = ImportedLine::day_of(self.today()) + 1;
+                    let ahead = self.saved_flows(&account).await?.since(tomorrow);
+                    let held = Money::new(amount.minor - ahead, amount.currency);
+                    self.record_balance(id, self.today(), held).await
+                }
+            };
         }
         let opening_balance = match balance {
             Balance::Opening(_) => amount.minor,
@@ -112,7 +123,7 @@ impl Draft {
         })
     }
 
-    /// Moves the transactions and opening balance of `from` into `into`, and deletes `from`.
+    /// Moves the transactions, balances and imports of `from` into `into`, and deletes `from`.
     /// Transfers between the two stay transfers, but are no longer linked.
     pub async fn merge_accounts(&mut self, from: AccountId, into: AccountId) -> Result<()> {
         // Every table, so that a new one does not compile until it has a place here.
@@ -120,7 +131,7 @@ impl Draft {
             // Moved below.
             accounts: _,
             transactions: _,
-            // An import's record outlives the accounts that it names.
+            balances: _,
             imports: _,
             // These name no account.
             summary: _,
@@ -140,6 +151,10 @@ impl Draft {
                 "Choose two different accounts that have the same currency."
             ));
         }
+        let imports: Vec<Import> = self.saved().await?;
+        target.opening_balance = self.merge_balances(&source, &target, &imports).await?;
+        self.move_imports(imports, from, into)?;
+
         let rows = self.transactions_of(from).await?;
         let other_ids: Vec<_> = rows.iter().filter_map(|row| row.counterpart_id).collect();
         for row in rows {
@@ -155,10 +170,63 @@ impl Draft {
         other_sides.retain(|side| side.account_id == into);
         self.break_links(&other_sides).await?;
 
-        target.opening_balance += source.opening_balance;
         target.number = target.number.or(source.number);
         self.put(target)?;
         self.remove::<Account>(from)
+    }
+
+    /// The two are records of one account, so their balances are not added: each stays a fact about
+    /// its own day. Returns the opening balance of the one that starts first.
+    async fn merge_balances(
+        &mut self,
+        source: &Account,
+        target: &Account,
+        imports: &[Import],
+    ) -> Result<i64> {
+        let source_flows = self.saved_flows(source).await?;
+        let target_flows = self.saved_flows(target).await?;
+        for (account, flows) in [(source, &source_flows), (target, &target_flows)] {
+            if flows.first_day().is_some() {
+                self.date_opening_balance(account, flows, imports, self.today())?;
+            }
+        }
+        let moved: Vec<KnownBalance> = self.catalog().balances_of(source.id).cloned().collect();
+        for balance in moved {
+            self.put(KnownBalance {
+                account_id: target.id,
+                ..balance
+            })?;
+        }
+
+        let starts = source_flows.first_day().zip(target_flows.first_day());
+        let source_starts_first = starts.is_some_and(|(source, target)| source < target);
+        if source_starts_first || target.opening_balance == 0 {
+            Ok(source.opening_balance)
+        } else {
+            Ok(target.opening_balance)
+        }
+    }
+
+    /// So that the next download of either account is recognised as the merged one's.
+    fn move_imports(
+        &mut self,
+        imports: Vec<Import>,
+        from: AccountId,
+        into: AccountId,
+    ) -> Result<()> {
+        for import in imports {
+            if import.parts_in(from).next().is_none() {
+                continue;
+            }
+            let mut moved = import.clone();
+            for part in &mut moved.contents.parts {
+                if part.account_id == from {
+                    part.account_id = into;
+                }
+            }
+            self.record(Edit::update(import, moved))?;
+        }
+        Ok(())
     }
 
     /// Refuses an account that has transactions.
@@ -171,6 +239,7 @@ impl Draft {
                 counted(rows.len(), "transaction", "transactions")
             ));
         }
+        self.delete_balances_of(id)?;
         self.remove::<Account>(id)
     }
 
@@ -178,6 +247,7 @@ impl Draft {
     pub async fn delete_account(&mut self, id: AccountId) -> Result<()> {
         let rows = self.transactions_of(id).await?;
         self.delete_rows(rows).await?;
+        self.delete_balances_of(id)?;
         self.remove::<Account>(id)
     }
 
@@ -234,7 +304,7 @@ impl Draft {
         Ok(sum)
     }
 
-    fn account_with_id(&self, id: AccountId) -> Result<Account> {
+    pub(super) fn account_with_id(&self, id: AccountId) -> Result<Account> {
         self.catalog()
             .account(id)
             .cloned()

@@ -78,6 +78,7 @@ impl Draft {
             home_currencies: _,
             accounts: _,
             rates: _,
+            balances: _,
             memories: _,
             imports: _,
             dismissals: _,

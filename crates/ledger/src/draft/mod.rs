@@ -2,6 +2,7 @@
 //! these methods on a [`Draft`], and draws the result.
 
 mod accounts;
+mod balances;
 mod budgets;
 mod categories;
 mod editing;

@@ -11,7 +11,8 @@ use crate::change::{ChangeSet, Edit, Table, afters, for_each_table};
 use crate::error::{Result, RowKey};
 use crate::ledger::Ledger;
 use crate::money::Locale;
-use crate::rows::{Row, Transaction};
+use crate::opening_balance::DailyFlows;
+use crate::rows::{Account, Row, Transaction};
 use crate::tables::TransactionFilter;
 
 /// Builds a change set against the current ledger. Nothing is saved until that is applied.
@@ -121,6 +122,12 @@ impl Draft {
     /// The saved rows of one kind, without this draft's edits.
     pub(crate) async fn saved<R: Row>(&self) -> Result<Vec<R>> {
         self.ledger.all(self.user).await
+    }
+
+    /// Without this draft's edits.
+    pub(super) async fn saved_flows(&self, account: &Account) -> Result<DailyFlows> {
+        let mut reader = self.ledger.read(self.user).await?;
+        reader.daily_flows(account).await
     }
 
     /// If this draft has touched the row already, its first `before` stands.

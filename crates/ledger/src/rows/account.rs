@@ -20,7 +20,8 @@ row! {
         pub name: String,
         pub kind: AccountKind,
         pub currency: Currency,
-        /// Minor units, before the first transaction. Money owed is negative.
+        /// Minor units, before the first transaction. Money owed is negative. Once the account has
+        /// dated balances, they decide instead: see [`BalanceHistory`](crate::BalanceHistory).
         pub opening_balance: i64,
         /// The bank's number for it.
         pub number: Option<String>,
@@ -76,11 +77,18 @@ pub enum AccountKind {
     Wallet,
     /// What happens in it is neither spending nor income.
     Investment,
+    /// Such as a house or a car.
+    Asset,
 }
 
 impl AccountKind {
     pub fn as_str(self) -> &'static str {
         self.into()
+    }
+
+    /// Whether its balance moves with no transaction, as prices do.
+    pub fn has_market_value(self) -> bool {
+        matches!(self, Self::Investment | Self::Asset)
     }
 
     /// For an account that is created by being named.

@@ -2,6 +2,7 @@
 //! change sets: a new field needs a column and, unless it is an `Option`, `#[serde(default)]`.
 
 mod account;
+mod balance;
 mod budget;
 mod category;
 mod column;
@@ -14,6 +15,7 @@ mod source;
 mod transaction;
 
 pub use account::{Account, AccountKind};
+pub use balance::KnownBalance;
 pub use budget::{Budget, BudgetScope};
 pub use category::Category;
 pub use import::{Answers, Day, Import, ImportContents, ImportedLine, ImportedPart, NEAR_DAYS};

@@ -12,11 +12,12 @@ use crate::draft::{
     BudgetEdit, Draft, NewPart, NewTransaction, NewTransfer, SAMPLE_WALLET, TransferSide,
 };
 use crate::error::Result;
+use crate::ids::new_id;
 use crate::invalid;
 use crate::ledger::Ledger;
 use crate::money::{Currency, Money, RateValue};
 use crate::rate_table::RateTable;
-use crate::rows::{AccountKind, TransactionType};
+use crate::rows::{AccountKind, KnownBalance, TransactionType};
 use crate::text::counted;
 
 const CHECKING: &str = "Sample Checking";
@@ -47,8 +48,8 @@ impl Ledger {
             date: today,
             owed: 0,
         };
-        sample.open_accounts()?;
         let first = today - 2.years() + 1.day();
+        sample.open_accounts(first)?;
         for date in first.series(1.day()).take_while(|date| *date <= today) {
             sample.live_through(date).await?;
         }
@@ -76,7 +77,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn open_accounts(&mut self) -> Result<()> {
+    fn open_accounts(&mut self, first: Date) -> Result<()> {
         for (name, kind, cents) in [
             (CHECKING, AccountKind::Checking, 420_000),
             (SAVINGS, AccountKind::Savings, 850_000),
@@ -84,8 +85,19 @@ impl Sample {
             (SAMPLE_WALLET, AccountKind::Cash, 6000),
         ] {
             if self.draft.catalog().account_named(name).is_none() {
-                self.draft
+                let account_id = self
+                    .draft
                     .create_account(name, kind, price(cents, self.home))?;
+                // An opening balance of zero would count as unknown.
+                if cents == 0 {
+                    self.draft.put_balance(KnownBalance {
+                        id: new_id(),
+                        account_id,
+                        date: first - 1.day(),
+                        amount: 0,
+                        import_id: None,
+                    })?;
+                }
             }
         }
         Ok(())

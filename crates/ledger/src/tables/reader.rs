@@ -67,6 +67,7 @@ impl<'c> Reader<'c> {
         Ok(Catalog {
             home_currencies: self.all().await?,
             accounts: self.all().await?,
+            balances: self.all().await?,
             categories: self.all().await?,
             rules: self.all().await?,
             budgets: self.all().await?,

@@ -6,7 +6,9 @@ use std::collections::{HashMap, HashSet};
 use crate::change::{ChangeSet, Edit, Table, deleted_ids};
 use crate::error::Result;
 use crate::ids::{AccountId, ImportId, TransactionId};
-use crate::rows::{Account, Category, HomeCurrency, Import, Source, Transaction, TransactionType};
+use crate::rows::{
+    Account, Category, HomeCurrency, Import, KnownBalance, Source, Transaction, TransactionType,
+};
 use crate::tables::{Reader, Writer};
 
 pub(super) struct Handover {
@@ -51,6 +53,7 @@ impl Handover {
         handover
             .unlink_survivors(ledger, &mut inverse.transactions)
             .await?;
+        handover.fit_balances(ledger, &mut inverse.balances).await?;
         handover.find_opening_shifts(ledger, inverse).await?;
         handover.delete_created::<Account>(ledger, inverse).await?;
         handover.delete_created::<Category>(ledger, inverse).await?;
@@ -182,6 +185,28 @@ impl Handover {
                     ..row
                 },
             ));
+        }
+        Ok(())
+    }
+
+    /// The import's balances go, as they are now. An opening balance that it dated stays for as long
+    /// as the account has other balances, which would otherwise take its place.
+    async fn fit_balances(
+        &self,
+        ledger: &mut Reader<'_>,
+        edits: &mut Vec<Edit<KnownBalance>>,
+    ) -> Result<()> {
+        let added = deleted_ids(edits);
+        let mut others = ledger.all::<KnownBalance>().await?;
+        let own = others.extract_if(.., |balance| balance.import_id == Some(self.undone.id));
+        *edits = own.map(Edit::delete).collect();
+        for dated in others.iter().filter(|balance| added.contains(&balance.id)) {
+            let is_alone = others
+                .iter()
+                .all(|other| other.id == dated.id || other.account_id != dated.account_id);
+            if is_alone {
+                edits.push(Edit::delete(dated.clone()));
+            }
         }
         Ok(())
     }

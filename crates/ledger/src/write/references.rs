@@ -19,6 +19,7 @@ impl References {
     pub fn of(changes: &ChangeSet) -> Self {
         let ChangeSet {
             transactions,
+            balances,
             rules,
             budgets,
             summary: _,
@@ -36,8 +37,11 @@ impl References {
             .collect();
         categories.extend(afters(rules).filter_map(|rule| rule.category_id));
         categories.extend(afters(budgets).map(|budget| budget.category_id));
+        let mut accounts: HashSet<AccountId> =
+            afters(transactions).map(|row| row.account_id).collect();
+        accounts.extend(afters(balances).map(|balance| balance.account_id));
         Self {
-            accounts: afters(transactions).map(|row| row.account_id).collect(),
+            accounts,
             categories,
         }
     }
@@ -56,6 +60,7 @@ pub(super) fn redirect(
 ) {
     let ChangeSet {
         transactions,
+        balances,
         rules,
         budgets,
         summary: _,
@@ -68,11 +73,12 @@ pub(super) fn redirect(
         dismissals: _,
     } = changes;
     let category = |id: CategoryId| categories.get(&id).copied().unwrap_or(id);
+    let account = |id: AccountId| accounts.get(&id).copied().unwrap_or(id);
+    for balance in afters_mut(balances) {
+        balance.account_id = account(balance.account_id);
+    }
     for row in afters_mut(transactions) {
-        row.account_id = accounts
-            .get(&row.account_id)
-            .copied()
-            .unwrap_or(row.account_id);
+        row.account_id = account(row.account_id);
         row.replace_categories(|id| Some(category(id)));
     }
     for rule in afters_mut(rules) {

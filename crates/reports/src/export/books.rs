@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use ledger::{Catalog, Currency, Part, Rate, RateTable, Transaction};
+use jiff::civil::Date;
+use ledger::{
+    Account, BalanceHistory, Catalog, Currency, Money, Part, Rate, RateTable, Transaction,
+};
 
 pub(super) struct Books {
     pub catalog: Catalog,
@@ -19,6 +22,28 @@ impl Books {
             rates: RateTable::new(rates),
             transactions,
         }
+    }
+
+    pub fn history(&self, account: &Account) -> BalanceHistory {
+        let mut sum = 0_i64;
+        let mut running: Vec<(Date, i64)> = Vec::new();
+        for row in self
+            .transactions
+            .iter()
+            .filter(|row| row.account_id == account.id)
+        {
+            // Part by part, so that it rounds as the query tables do.
+            for part in parts_of(row) {
+                let flow = Money::new(part.flow, row.currency);
+                let booked = self.rates.convert(flow, account.currency, row.date);
+                sum = sum.saturating_add(booked.map_or(0, |money| money.minor));
+            }
+            running.push((row.date, sum));
+        }
+        BalanceHistory::of(account, &self.catalog, |date| {
+            let count = running.partition_point(|(day, _)| *day <= date);
+            running[..count].last().map_or(0, |(_, sum)| *sum)
+        })
     }
 
     pub fn currencies(&self) -> BTreeSet<Currency> {

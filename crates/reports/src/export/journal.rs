@@ -6,18 +6,21 @@ use jiff::civil::Date;
 use ledger::text::tidy;
 use ledger::{
     AccountId, AccountKind, CategoryId, Money, Part, Transaction, TransactionType, UNCATEGORIZED,
+    add_days,
 };
 
 use super::books::{Books, parts_of};
 
 const OPENING: &str = "equity:opening balances";
+const VALUE_CHANGES: &str = "equity:changes in value";
+const UNEXPLAINED: &str = "equity:unexplained";
 /// The other side of a transfer that is not linked.
 const TRANSFERS: &str = "equity:transfers";
 
 pub(super) fn write(books: &Books, today: Date) -> String {
     let mut journal = Journal::new(books);
     let first_day = books.transactions.first().map_or(today, |row| row.date);
-    journal.opening_balances(first_day.min(today));
+    journal.balances(first_day.min(today));
     journal.transactions();
     journal.declarations() + &journal.entries
 }
@@ -76,15 +79,28 @@ impl<'a> Journal<'a> {
         text
     }
 
-    fn opening_balances(&mut self, date: Date) {
+    /// What moves balances besides transactions. Opening balances are dated `start`, or before the
+    /// account's first step.
+    fn balances(&mut self, start: Date) {
         for account in &self.books.catalog.accounts {
-            if account.opening_balance == 0 {
-                continue;
+            let history = self.books.history(account);
+            let first_step = history.steps.first();
+            let start = first_step.map_or(start, |step| start.min(add_days(step.days.from, -1)));
+            if history.opening.minor != 0 {
+                self.entries += &format!("\n{start} * Opening balance\n");
+                self.post(self.account(account.id), history.opening, None, "");
+                self.post(OPENING.into(), -history.opening, None, "");
             }
-            let balance = Money::new(account.opening_balance, account.currency);
-            self.entries += &format!("\n{date} * Opening balance\n");
-            self.post(self.account(account.id), balance, None, "");
-            self.post(OPENING.into(), -balance, None, "");
+            let (title, other_side) = if account.kind.has_market_value() {
+                ("Change in value", VALUE_CHANGES)
+            } else {
+                ("Unexplained", UNEXPLAINED)
+            };
+            for step in history.steps {
+                self.entries += &format!("\n{} * {title}\n", step.days.to);
+                self.post(self.account(account.id), step.amount, None, "");
+                self.post(other_side.into(), -step.amount, None, "");
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use ledger::{
     Account, Activity, Budget, Catalog, Category, ChangeSet, Currency, Dismissal, Edit, Import,
-    Memory, Rate, Rule, Transaction,
+    KnownBalance, Memory, Rate, Rule, Transaction,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -21,6 +21,7 @@ struct Document {
     /// Amounts are minor units, so a reader needs these.
     decimals: BTreeMap<&'static str, u32>,
     accounts: Vec<Account>,
+    balances: Vec<KnownBalance>,
     categories: Vec<Category>,
     transactions: Vec<Transaction>,
     rules: Vec<Rule>,
@@ -40,6 +41,7 @@ pub(super) fn write(everything: ChangeSet, activity: Vec<Activity>) -> Vec<u8> {
         summary: _,
         home_currencies,
         accounts,
+        balances,
         categories,
         transactions,
         rules,
@@ -52,6 +54,7 @@ pub(super) fn write(everything: ChangeSet, activity: Vec<Activity>) -> Vec<u8> {
     let catalog = Catalog {
         home_currencies: rows(home_currencies),
         accounts: rows(accounts),
+        balances: rows(balances),
         categories: rows(categories),
         rules: rows(rules),
         budgets: rows(budgets),
@@ -62,11 +65,16 @@ pub(super) fn write(everything: ChangeSet, activity: Vec<Activity>) -> Vec<u8> {
         .currencies()
         .into_iter()
         .map(|currency| (currency.code(), currency.exponent()));
+    let accounts = books.catalog.accounts.iter().map(|account| Account {
+        opening_balance: books.history(account).opening.minor,
+        ..account.clone()
+    });
     let document = Document {
         bursar_export: VERSION,
         home_currency: books.catalog.home(),
         decimals: decimals.collect(),
-        accounts: books.catalog.accounts,
+        accounts: accounts.collect(),
+        balances: books.catalog.balances,
         categories: books.catalog.categories,
         transactions: books.transactions,
         rules: books.catalog.rules,

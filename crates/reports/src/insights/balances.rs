@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use ledger::{Account, AccountId, Money, Period, days_between};
+use ledger::{Account, AccountId, BalanceHistory, BalanceStep, Money, Month, Period, days_between};
 
 use super::tally::{self, Tally};
 use super::total::Total;
@@ -19,6 +19,8 @@ const FLOWS: &str =
 pub(crate) struct Balances {
     /// In the account's currency, where a rate allows.
     flows: BTreeMap<AccountId, Tally>,
+    /// One for each account.
+    histories: BTreeMap<AccountId, BalanceHistory>,
     /// From the ledger's first transaction to its latest that is not in the future.
     pub extent: Option<Period>,
 }
@@ -26,6 +28,14 @@ pub(crate) struct Balances {
 impl Source<'_> {
     pub(crate) fn balances(&self) -> rusqlite::Result<Arc<Balances>> {
         self.memoized(|| Balances::read(self))
+    }
+
+    /// With no known balance, an account's balance is only the sum of its transactions.
+    pub(crate) fn is_balance_known(&self, account: &Account) -> bool {
+        // Imports from before balances were dated have only set the opening balance, maybe to zero.
+        account.opening_balance != 0
+            || self.catalog.has_balances(account.id)
+            || self.coverage.gives_balance(account.id)
     }
 
     /// In the account's currency, or as it is if there is no rate.
@@ -51,13 +61,57 @@ impl Balances {
             }
         }
         let extent = tally::extent(flows.values(), source.today);
-        Ok(Self { flows, extent })
+        let mut balances = Self {
+            flows,
+            histories: BTreeMap::new(),
+            extent,
+        };
+        for account in &source.catalog.accounts {
+            let flow_until = |date| balances.flow(account, Period::until(date)).money.minor;
+            let history = BalanceHistory::of(account, source.catalog, flow_until);
+            balances.histories.insert(account.id, history);
+        }
+        Ok(balances)
+    }
+
+    pub fn history(&self, account: &Account) -> &BalanceHistory {
+        &self.histories[&account.id]
+    }
+
+    /// The steps that transactions should explain, and do not.
+    pub fn gaps(&self, account: &Account) -> &[BalanceStep] {
+        if account.kind.has_market_value() {
+            return &[];
+        }
+        &self.history(account).steps
+    }
+
+    /// The sum of its gaps. Gaps that cancel out are still gaps, so then it is the largest.
+    pub fn unexplained(&self, account: &Account) -> Money {
+        let amounts = self.gaps(account).iter().map(|gap| gap.amount.minor);
+        let sum = amounts.clone().fold(0, i64::saturating_add);
+        let largest = amounts.max_by_key(|minor| minor.unsigned_abs());
+        let minor = if sum == 0 { largest.unwrap_or(0) } else { sum };
+        Money::new(minor, account.currency)
+    }
+
+    /// Oldest first, up to that of `last_day`.
+    pub(super) fn months_with_rows(&self, account_id: AccountId, last_day: Date) -> Vec<Month> {
+        let Some(tally) = self.flows.get(&account_id) else {
+            return Vec::new();
+        };
+        let Some((first, last)) = tally.first_day().zip(tally.last_day_by(last_day)) else {
+            return Vec::new();
+        };
+        let months = Month::of(first).through(Month::of(last));
+        months
+            .filter(|month| tally.busy_days(month.days()) > 0)
+            .collect()
     }
 
     /// At the end of `date`, in the account's currency.
     pub fn on(&self, account: &Account, date: Date) -> Total {
-        self.flow(account, Period::until(date))
-            + Money::new(account.opening_balance, account.currency)
+        self.flow(account, Period::until(date)) + self.history(account).base_on(date)
     }
 
     pub(super) fn flow(&self, account: &Account, period: Period) -> Total {

@@ -22,6 +22,7 @@ pub struct Forecast {
     pub known_until: Date,
     /// As recorded up to today.
     pub start: Total,
+    pub is_balance_known: bool,
     /// How many recurring series go on.
     pub series_count: usize,
     /// The average daily flow of everything else.
@@ -78,6 +79,7 @@ impl Source<'_> {
             account: account.clone(),
             known_until: known.to,
             start: balances.on(account, self.today),
+            is_balance_known: self.is_balance_known(account),
             series_count: series.iter().filter(|series| series.next.is_some()).count(),
             everyday,
             days,

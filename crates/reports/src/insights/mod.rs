@@ -3,6 +3,7 @@
 //! Pages get these from a [`Snapshot`](crate::Snapshot). The same values fill the query tables, so
 //! pages and chat agree.
 
+mod accounts;
 mod balances;
 mod budgets;
 mod charges;
@@ -15,6 +16,7 @@ mod tally;
 mod total;
 mod totals;
 
+pub use accounts::{AccountStanding, BalanceBreakdown, BalanceLine, NetWorth};
 pub use budgets::{BudgetLine, BudgetMonth, Pace, Unbudgeted};
 pub use findings::{Finding, FindingKind};
 pub use forecast::{EVERYDAY_DAYS, FORECAST_DAYS, Forecast};

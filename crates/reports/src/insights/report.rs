@@ -1,6 +1,7 @@
 //! One month against the month before, and the year that leads up to it.
 
-use ledger::{Account, LAST_DATE, Money, Month, Period};
+use jiff::civil::Date;
+use ledger::{LAST_DATE, Money, Month, Period};
 
 use super::balances::Balances;
 use super::total::Total;
@@ -53,8 +54,6 @@ pub struct MonthReport {
     pub cash_flow: Vec<CashFlow>,
     /// At the end of each of those months.
     pub net_worth: Vec<(Month, Total)>,
-    /// At the end of this month, each in its own currency.
-    pub balances: Vec<(Account, Total)>,
 }
 
 impl Source<'_> {
@@ -80,10 +79,6 @@ impl Source<'_> {
             });
             net_worth.push((month, self.net_worth(&balances, month)));
         }
-        let closing_balances = self.catalog.accounts.iter().map(|account| {
-            let balance = self.closing_balance(&balances, account, month);
-            (account.clone(), balance)
-        });
         Ok(MonthReport {
             before,
             is_partial,
@@ -99,7 +94,6 @@ impl Source<'_> {
             categories: self.compare_categories(spending, month.days_until(self.today), before),
             cash_flow,
             net_worth,
-            balances: closing_balances.collect(),
         })
     }
 
@@ -128,17 +122,16 @@ impl Source<'_> {
         let home = self.catalog.home();
         let day = month.last().min(self.today);
         let each = self.catalog.accounts.iter().map(|account| {
-            let balance = self.closing_balance(balances, account, month);
+            let balance = balances.on(account, self.closing_day(month));
             balance.converted(home, self.rates, day)
         });
         Total::sum(home, each)
     }
 
     /// Like the `accounts` table, the present counts transactions that are dated ahead.
-    fn closing_balance(&self, balances: &Balances, account: &Account, month: Month) -> Total {
+    pub(super) fn closing_day(&self, month: Month) -> Date {
         let is_past = month < Month::of(self.today);
-        let day = if is_past { month.last() } else { LAST_DATE };
-        balances.on(account, day)
+        if is_past { month.last() } else { LAST_DATE }
     }
 }
 

@@ -107,7 +107,8 @@ impl LedgerCopy {
         rates: &RateTable,
     ) -> rusqlite::Result<()> {
         self.filled.clear();
-        if !changes.transactions.is_empty() || !changes.accounts.is_empty() {
+        let changes_accounts = !changes.accounts.is_empty() || !changes.balances.is_empty();
+        if !changes.transactions.is_empty() || changes_accounts {
             self.memos = Memos::default();
         }
         self.writing(|copy| {

@@ -1,6 +1,6 @@
 //! The `accounts` and `net_worth` tables.
 
-use ledger::{LAST_DATE, Money, Month};
+use ledger::{LAST_DATE, Month};
 
 use super::cells::{amount, amount_resting_on, missing_currency, text};
 use super::column::{ACCOUNT_MONEY, Column, HOME_MONEY, MISSING_CURRENCY};
@@ -15,7 +15,8 @@ pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
         columns: &[
             Column::id(),
             Column::name("name"),
-            Column::word("kind").means("checking, savings, card, cash, loan, wallet or investment"),
+            Column::word("kind")
+                .means("checking, savings, card, cash, loan, wallet, investment or asset"),
             Column::word("currency"),
             Column::real("opening_balance", ACCOUNT_MONEY).means("in the account's currency"),
             Column::total("balance", ACCOUNT_MONEY)
@@ -24,6 +25,10 @@ pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
                 .means("balance in the home currency at today's rate"),
             Column::rate_missing("home_balance").means("1 when a balance lacks a rate"),
             MISSING_CURRENCY.means("the currency that lacks it"),
+            Column::integer("balance_known")
+                .means("0 when balance is only the sum of its transactions; say so"),
+            Column::real("unexplained", ACCOUNT_MONEY)
+                .means("what no transaction explains between known balances; 0 if they reconcile"),
             Column::text("complete_through")
                 .means("the last day that its statements cover; NULL if it has had none"),
         ],
@@ -34,7 +39,7 @@ pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
 fn accounts(source: &Source) -> Rows {
     let balances = source.balances()?;
     let rows = source.catalog.accounts.iter().map(|account| {
-        let opening_balance = Money::new(account.opening_balance, account.currency);
+        let opening_balance = balances.history(account).opening;
         let balance = balances.on(account, LAST_DATE);
         let home_balance = balance.converted(source.catalog.home(), source.rates, source.today);
         let complete_through = source.coverage.complete_through(account.id);
@@ -47,6 +52,8 @@ fn accounts(source: &Source) -> Rows {
             amount(&balance),
             amount_resting_on(&balance, &home_balance),
             missing_currency(&[&balance, &home_balance]),
+            i64::from(source.is_balance_known(account)).into(),
+            balances.unexplained(account).to_major().into(),
             complete_through.map(|day| day.to_string()).into(),
         ]
     });
@@ -70,7 +77,13 @@ pub(super) const NET_WORTH: DerivedTable = DerivedTable {
 
 fn net_worth(source: &Source) -> Rows {
     let balances = source.balances()?;
-    let first_day = balances.extent.map_or(source.today, |extent| extent.from);
+    // A house has values and no transactions.
+    let valued = source.catalog.balances.iter().filter(|balance| {
+        let account = source.catalog.account(balance.account_id);
+        balance.is_typed() && account.is_some_and(|account| account.kind.has_market_value())
+    });
+    let first_row = balances.extent.map_or(source.today, |extent| extent.from);
+    let first_day = valued.fold(first_row, |first, balance| first.min(balance.date));
     let months = Month::of(first_day).through(Month::of(source.today));
     let rows = months.map(|month| {
         let worth = source.net_worth(&balances, month);

@@ -62,6 +62,7 @@ impl Import {
             positive_is: self.positive_is,
             columns: self.columns,
             merge: self.merge,
+            closing_balance: None,
             restore_deleted: self.restore_deleted,
             follow_other_files: false,
             choices: self.choices,

@@ -44,6 +44,7 @@ pub struct FileForm {
     offered: Vec<String>,
     take: HashSet<String>,
     restore_deleted: String,
+    closing_balance: String,
     apply: String,
     undo: String,
 }
@@ -69,6 +70,7 @@ impl Submitted {
             merge: true,
             follow_other_files: true,
             restore_deleted: given(&form.restore_deleted).is_some(),
+            closing_balance: given(&form.closing_balance).map(Into::into),
             choices: choices.collect(),
         };
         let action = if let Some(fingerprint) = given(&form.apply) {

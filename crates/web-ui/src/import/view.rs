@@ -100,6 +100,15 @@ impl FileView {
             .is_none_or(|preview| preview.report.accounts.iter().any(|account| account.is_new))
     }
 
+    /// Also once it is answered, so that an answer that cannot be read can be put right.
+    fn asks_balance(&self) -> bool {
+        let Some(preview) = self.preview() else {
+            return self.options.closing_balance.is_some();
+        };
+        let is_to_import = self.change().is_none() && !preview.changes.is_empty();
+        is_to_import && matches!(&preview.report.accounts[..], [only] if !only.is_balance_known)
+    }
+
     fn is_role(&self, column: &usize, role: &Role) -> bool {
         let detected = self.table.as_ref().map(|table| &table.columns);
         let columns = self.options.columns.as_ref().or(detected);

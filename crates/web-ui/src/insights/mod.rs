@@ -1,5 +1,6 @@
-//! The Overview, Budgets and Recurring pages, and what they share.
+//! The Overview, Accounts, Budgets and Recurring pages, and what they share.
 
+mod accounts;
 mod bar;
 mod budget_form;
 mod budgets;
@@ -16,11 +17,11 @@ mod wording;
 use links::{category_link, series_link, spending_link};
 
 use crate::Routes;
-use crate::reply::encoded;
 
 pub fn routes() -> Routes {
     Routes::new()
         .merge(overview::routes())
+        .merge(accounts::routes())
         .merge(budgets::routes())
         .merge(budget_form::routes())
         .merge(recurring::routes())

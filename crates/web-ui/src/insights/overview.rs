@@ -9,7 +9,7 @@ use axum::routing::get;
 use charts::Kind;
 use ledger::{Currency, Money};
 use reports::insights::{
-    BudgetLine, BudgetMonth, CashFlow, Month, MonthReport, Pace, Recurring, Total,
+    BudgetLine, BudgetMonth, CashFlow, Month, MonthReport, NetWorth, Pace, Recurring, Total,
 };
 use reports::{Gap, Snapshot};
 
@@ -39,6 +39,7 @@ struct OverviewPage {
     page: Page,
     months: Months,
     report: MonthReport,
+    worth: NetWorth,
     budgets: BudgetMonth,
     recurring: Recurring,
     gaps: Vec<Gap>,
@@ -66,6 +67,7 @@ impl OverviewPage {
         Ok(Self {
             has_model,
             report: snapshot.month_report(months.shown)?,
+            worth: snapshot.accounts(months.shown)?,
             budgets: snapshot.budget_month(months.shown)?,
             recurring: snapshot.recurring(BILL_DAYS)?,
             gaps: snapshot.gaps(months.shown.days()),

@@ -1,4 +1,4 @@
-//! What each account holds, for the Accounts page.
+//! What each account holds, for Settings.
 
 use ledger::text::fold;
 use ledger::{Account, AccountId, Currency, Money};
@@ -11,13 +11,15 @@ use crate::{App, Result};
 /// `balance` fails a query only when a row's currency, not the account's own, lacks a rate.
 const BALANCES: &str = "SELECT id, \
     CASE WHEN coalesce(missing_currency, currency) = currency THEN balance END, \
-    CASE WHEN NOT rate_missing THEN home_balance END FROM accounts";
+    CASE WHEN NOT rate_missing THEN home_balance END, \
+    opening_balance, balance_known FROM accounts";
 const FLOWS_BY_CURRENCY: &str = "SELECT original_currency, SUM(original_flow_minor) \
     FROM transactions WHERE account_id = :id GROUP BY 1";
 
 pub struct AccountBalance {
     pub account: Account,
     pub balance: Money,
+    pub is_known: bool,
     /// What it holds besides, in currencies that have no rate.
     pub unconverted: Vec<Money>,
     /// The balance in the home currency, for a foreign account.
@@ -33,16 +35,21 @@ fn read_all(snapshot: &Snapshot) -> Result<Vec<AccountBalance>> {
     let home = snapshot.catalog().home();
     let mut all = Vec::new();
     for row in snapshot.query(&Query::new(BALANCES))?.rows {
-        let [id, balance, home_balance] = &row[..] else {
+        let [id, balance, home_balance, opening, is_known] = &row[..] else {
             continue;
         };
         let id = AccountId(id.as_i64().unwrap_or_default());
         let Some(account) = snapshot.catalog().account(id) else {
             continue;
         };
+        let opening = money(opening, account.currency).unwrap_or(account.opening());
         let mut line = AccountBalance {
-            account: account.clone(),
-            balance: account.opening(),
+            account: Account {
+                opening_balance: opening.minor,
+                ..account.clone()
+            },
+            balance: opening,
+            is_known: is_known.as_i64() == Some(1),
             unconverted: Vec::new(),
             at_home: money(home_balance, home).filter(|_| account.currency != home),
         };

@@ -1,5 +1,6 @@
 //! The real router, database and agent, in process. Only the model is scripted.
 
+mod accounts;
 mod api;
 mod approvals;
 mod chat;

@@ -222,6 +222,7 @@ impl<'a> Resident<'a> {
             .say_in(&thread, &format!("I paid {mark} 48.17"))
             .await;
         let chart = member.approve(&asked).await.chart();
+        add_balance(&member).await;
         let skill = add_active_skill(&member, &thread, mark).await;
         let approval = member.say_in(&thread, "Once more").await.approval();
         Self {
@@ -299,7 +300,9 @@ impl<'a> Resident<'a> {
             "skills" => Owned(self.skill.clone()),
             "credentials" => Owned(self.token_id.clone()),
             "changes" | "activity" => self.newest("changes").await,
-            "accounts" | "categories" | "rates" | "rules" => self.newest(previous).await,
+            "accounts" | "balances" | "categories" | "rates" | "rules" => {
+                self.newest(previous).await
+            }
             "transactions" | "link" | "merge" => self.newest("transactions").await,
             "memory" => self.newest("memories").await,
             "export" => Common("csv"),
@@ -354,6 +357,13 @@ async fn fill_settings(member: &Member, mark: &str) {
     member.submit("/settings/rates", &rate).await;
     member.submit("/settings/memory", &[("fact", mark)]).await;
     member.submit("/settings/tokens", &[("name", mark)]).await;
+}
+
+async fn add_balance(member: &Member) {
+    let account = &member.rows("SELECT id FROM accounts").await[0][0];
+    let path = format!("/accounts/{account}/balance");
+    let fields = [("date", "2020-01-01"), ("amount", "100")];
+    member.submit(&path, &fields).await.accepted();
 }
 
 /// Returns its name.

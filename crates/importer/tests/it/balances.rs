@@ -1,0 +1,118 @@
+//! Balances as dated facts: gaps, changes in value, and merged accounts.
+
+use crate::support::*;
+
+const JANUARY: &str = "2026-01-02,Kiosk,-1.00,999.00\n2026-01-09,Florist,-9.00,990.00\n";
+const FEBRUARY: &str = "2026-02-02,Baker,-40.00,950.00\n2026-02-09,Tailor,-50.00,900.00\n";
+const MARCH: &str = "2026-03-02,Cobbler,-10.00,890.00\n2026-03-09,Grocer,-5.00,885.00\n";
+
+fn statement(rows: &str) -> String {
+    format!("Date,Description,Amount,Balance\n{rows}")
+}
+
+/// Each account's opening balance, balance, whether that is known, and what is unexplained.
+async fn figures(books: &Books) -> Value {
+    let sql = "SELECT opening_balance, balance, balance_known, unexplained FROM accounts";
+    books.rows(sql).await
+}
+
+async fn record(books: &Books, account: &str, date: &str, amount: &str) {
+    books
+        .change(async |d| {
+            d.record_balance_by_name(account, None, day(date), dollars(amount))
+                .await
+                .map(drop)
+        })
+        .await;
+}
+
+#[tokio::test]
+async fn a_missing_statement_is_a_gap_until_it_comes_in_whatever_order() {
+    for order in [[JANUARY, MARCH], [MARCH, JANUARY]] {
+        let books = Books::new().await;
+        for rows in order {
+            books.import("Main", &statement(rows)).await;
+        }
+        let with_gap = json!([[1000, 885, 1, -90]]);
+        assert_eq!(figures(&books).await, with_gap);
+        books.import("Main", &statement(FEBRUARY)).await;
+        assert_eq!(figures(&books).await, json!([[1000, 885, 1, 0]]));
+        books.undo_latest().await.unwrap();
+        assert_eq!(figures(&books).await, with_gap);
+    }
+}
+
+#[tokio::test]
+async fn downloads_that_meet_in_the_middle_of_a_day_reconcile() {
+    let books = Books::new().await;
+    books.import("Main", &statement(JANUARY)).await;
+    let rest = "2026-01-09,Baker,-40.00,950.00\n2026-01-20,Tailor,-50.00,900.00\n";
+    books.import("Main", &statement(rest)).await;
+    assert_eq!(figures(&books).await, json!([[1000, 900, 1, 0]]));
+}
+
+#[tokio::test]
+async fn a_typed_balance_holds_when_earlier_rows_come_later() {
+    let books = Books::new().await;
+    books
+        .import("Main", &csv(&["2026-02-02,Kiosk,-1.00"]))
+        .await;
+    assert_eq!(figures(&books).await, json!([[0, -1, 0, 0]]));
+    record(&books, "Main", "2026-02-28", "50").await;
+    books
+        .import("Main", &csv(&["2026-01-02,Baker,-7.00"]))
+        .await;
+    assert_eq!(figures(&books).await, json!([[58, 50, 1, 0]]));
+}
+
+#[tokio::test]
+async fn a_typed_opening_balance_is_checked_against_later_statements() {
+    let books = Books::new().await;
+    books
+        .change(async |d| {
+            d.create_account("Main", AccountKind::Checking, dollars("1200"))
+                .map(drop)
+        })
+        .await;
+    let january = books.import("Main", &statement(JANUARY)).await;
+    assert_eq!(figures(&books).await, json!([[1200, 990, 1, -200]]));
+    books.import("Main", &statement(FEBRUARY)).await;
+    books.undo(january.change.unwrap()).await.unwrap();
+    assert_eq!(figures(&books).await, json!([[1200, 900, 1, -210]]));
+}
+
+#[tokio::test]
+async fn a_change_in_value_moves_net_worth_from_its_day_and_is_no_income() {
+    let books = Books::new().await;
+    record(&books, "Pension", "2026-01-15", "1000").await;
+    record(&books, "Pension", "2026-03-01", "1100").await;
+    assert_eq!(figures(&books).await, json!([[1000, 1100, 1, 0]]));
+    let worth = books.rows("SELECT amount FROM net_worth LIMIT 3").await;
+    assert_eq!(worth, json!([[1000], [1000], [1100]]));
+    let rows = books.rows("SELECT COUNT(*) FROM transactions").await;
+    assert_eq!(rows, json!([[0]]));
+}
+
+#[tokio::test]
+async fn merged_accounts_have_one_balance_and_take_the_next_download_of_either() {
+    let books = Books::new().await;
+    books.import("Main", &statement(JANUARY)).await;
+    books.import("Other", &statement(FEBRUARY)).await;
+    let before = books.state().await;
+    let merge = async |d: &mut Draft| {
+        d.merge_accounts(d.existing_account("Other")?, d.existing_account("Main")?)
+            .await
+    };
+    books.change(merge).await;
+    books.undo_latest().await.unwrap();
+    assert_eq!(books.state().await, before);
+
+    books.change(merge).await;
+    let unnamed = Options::default();
+    ready(
+        books
+            .try_import("next.csv", &statement(MARCH), &unnamed)
+            .await,
+    );
+    assert_eq!(figures(&books).await, json!([[1000, 885, 1, 0]]));
+}

@@ -1,0 +1,59 @@
+//! The Accounts page, and balances on the other pages.
+
+use serde_json::json;
+
+use crate::support::Site;
+
+#[tokio::test]
+async fn an_unknown_balance_is_asked_for_and_a_gap_is_named() {
+    let site = Site::new().await;
+    site.set_clock("2026-03-20T12:00:00Z");
+    let owner = site.member("owner").await;
+    owner.spend("2026-03-10", "12", "Lantern").await;
+    for page in ["/accounts", "/overview", "/settings/accounts"] {
+        assert!(owner.page(page).await.contains("Balance unknown"), "{page}");
+    }
+
+    let id = &owner.rows("SELECT id FROM accounts").await[0][0];
+    let record = format!("/accounts/{id}/balance");
+    for (date, amount) in [("2026-03-01", "100"), ("2026-03-15", "80")] {
+        let fields = [("date", date), ("amount", amount)];
+        owner.submit(&record, &fields).await.accepted();
+    }
+    let list = owner.page("/accounts").await;
+    assert!(!list.contains("Balance unknown"), "{list}");
+    assert!(list.contains("No transaction explains -$8.00"), "{list}");
+    let breakdown = owner.page(&format!("/accounts/{id}")).await;
+    for line in ["$100.00", "-$12.00", "Unexplained", "$80.00"] {
+        assert!(breakdown.contains(line), "{line} in {breakdown}");
+    }
+
+    owner.spend("2026-03-12", "8", "Orchard").await;
+    assert!(owner.page("/accounts").await.contains("Reconciles"));
+}
+
+#[tokio::test]
+async fn the_import_preview_asks_for_a_balance_that_nothing_gives() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    let upload = owner.post("/api/files?name=bank.csv");
+    let statement = "Date,Description,Amount\n2026-01-22,Lantern,-12.00\n";
+    let file = upload.body(statement).await.id();
+    let asked = owner.submit("/import", &[("file", &file)]).await.text;
+    assert!(asked.contains("The balance is unknown"), "{asked}");
+
+    let mistyped = [("file", file.as_str()), ("closing_balance", "lots")];
+    let refused = owner.submit("/import", &mistyped).await.text;
+    assert!(refused.contains("value=\"lots\""), "{refused}");
+
+    let (_, rest) = asked.split_once("name=\"apply\" value=\"").unwrap();
+    let (fingerprint, _) = rest.split_once('"').unwrap();
+    let fields = [
+        ("file", file.as_str()),
+        ("closing_balance", "88"),
+        ("apply", fingerprint),
+    ];
+    owner.submit("/import", &fields).await.accepted();
+    let sql = "SELECT opening_balance, balance, balance_known FROM accounts";
+    assert_eq!(owner.rows(sql).await, json!([[100, 88, 1]]));
+}
