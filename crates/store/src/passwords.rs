@@ -23,6 +23,8 @@ pub enum Error {
     BadLength,
     #[error("That name or password is wrong.")]
     Wrong,
+    #[error("That password is wrong.")]
+    NotConfirmed,
     #[error(
         "Too many attempts. Wait {ATTEMPT_WINDOW_MINUTES} minutes, or run \
          `bursar sign-in-link NAME` on the server, with the name that you sign in as."
@@ -92,6 +94,15 @@ pub async fn verify(store: &Store, name: &str, password: String) -> Result<User,
             Ok(user)
         }
         _ => Err(Error::Wrong),
+    }
+}
+
+/// For a user who is signed in, and is asked for the password again.
+pub async fn confirm(store: &Store, user: &User, password: String) -> Result<(), Error> {
+    match verify(store, &user.name, password).await {
+        Ok(_) => Ok(()),
+        Err(Error::Wrong) => Err(Error::NotConfirmed),
+        Err(error) => Err(error),
     }
 }
 

@@ -89,7 +89,7 @@ impl From<passwords::Error> for Error {
     fn from(error: passwords::Error) -> Self {
         match error {
             passwords::Error::BadLength => Self::refused(error),
-            passwords::Error::Wrong => Self::unauthorized(error),
+            passwords::Error::Wrong | passwords::Error::NotConfirmed => Self::unauthorized(error),
             passwords::Error::TooManyAttempts => Self::new(StatusCode::TOO_MANY_REQUESTS, error),
             passwords::Error::Database(cause) => cause.into(),
             passwords::Error::Hashing(_) => Self::internal(error),

@@ -16,7 +16,7 @@ use crate::tool::outcome::Outcome;
 use crate::tool::output::{Output, ToolError};
 use crate::tool::spec::{ToolSpec, parse_arguments};
 
-pub(super) const OUTDATED: &str = "Left out, because the skill has since been changed, switched off or deleted. \
+pub(super) const OUTDATED: &str = "Left out, because the skill may since have been changed, switched off or deleted. \
     If you need this and the skill is still listed, ask for it again.";
 const VERSION_CHARS: usize = 12;
 

@@ -40,12 +40,12 @@ impl Threads {
         search: &str,
         limit: usize,
     ) -> Result<Vec<ThreadSummary>> {
-        let search = search.trim().to_lowercase();
+        let search = searchable(search.trim());
         if search.is_empty() {
             return threads::list(&self.store, user, Some(limit)).await;
         }
         // Matched here because the two databases fold case differently.
-        let matches = |text: &str| text.to_lowercase().contains(&search);
+        let matches = |text: &str| searchable(text).contains(&search);
         let mentioning = events::threads_saying(&self.store, user, matches).await?;
         let mut found = threads::list(&self.store, user, None).await?;
         found.retain(|thread| mentioning.contains(&thread.id) || matches(&thread.title));
@@ -162,4 +162,9 @@ fn title_from(text: &str) -> String {
         Some((whole_words, _cut_word)) => format!("{whole_words}…"),
         None => format!("{start}…"),
     }
+}
+
+/// In lower case, and without Markdown's marks for emphasis and code, which the user does not see.
+fn searchable(text: &str) -> String {
+    text.to_lowercase().replace(['*', '_', '`'], "")
 }

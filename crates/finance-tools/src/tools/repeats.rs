@@ -43,7 +43,9 @@ pub(crate) async fn refuse_if_receipt_is_logged(
             "{fact} Nothing was proposed. Tell the user, and log the rest without it. Only if \
              they say that it is another purchase, send it with `anotherPurchase` true."
         );
-        let for_user = format!("{fact} If this is another purchase, say so.");
+        let for_user = format!(
+            "{fact} If this is another purchase, say so, or add it on the Transactions page."
+        );
         let error = ToolError::new("already_logged", message).for_user(for_user);
         return Err(error.into());
     }

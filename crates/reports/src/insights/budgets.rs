@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger::text::fold;
-use ledger::{Budget, CategoryId, Month};
+use ledger::{Budget, BudgetScope, CategoryId, Month};
 
 use super::history::History;
 use super::total::Total;
@@ -33,6 +33,8 @@ pub struct BudgetLine {
     pub category: String,
     pub amount: Total,
     pub rollover: bool,
+    /// The amount is for this month only.
+    pub is_one_off: bool,
     /// From the month before: a surplus, or an overspend as a negative.
     pub carried: Total,
     /// Up to today.
@@ -189,6 +191,7 @@ impl Source<'_> {
                 category: self.catalog.category_name(category).to_owned(),
                 amount: Total::from(budget.money()).converted(home, self.rates, month.first()),
                 rollover: budget.rollover,
+                is_one_off: budget.scope == BudgetScope::OneMonth,
                 carried,
                 projected: spent.clone(),
                 spent,

@@ -13,10 +13,10 @@ const LASTING: &str = "lasting";
 const ONE_MONTH: &str = "one_month";
 const RETURN: &str = "return";
 
-/// The scope of each stored budget that is not lasting.
-pub struct BudgetScopes(HashMap<BudgetRow, &'static str>);
+/// The scope of each stored budget that is not lasting, by its id and its category's.
+pub struct BudgetScopes(HashMap<(i64, i64), &'static str>);
 
-#[derive(Clone, PartialEq, Eq, Hash, FromRow)]
+#[derive(FromRow)]
 struct BudgetRow {
     id: i64,
     category_id: i64,
@@ -38,11 +38,11 @@ impl BudgetScopes {
         for of_category in rows.chunk_by(|one, next| one.category_id == next.category_id) {
             let mut previous = None;
             for (row, next) in of_category.iter().zip(&of_category[1..]) {
-                let is_return = scopes.contains_key(row);
+                let is_return = scopes.contains_key(&row.key());
                 let next_goes_back = previous.and_then(BudgetRow::terms) == next.terms();
                 if !is_return && next_goes_back && next.starts_a_month_after(row) {
-                    scopes.insert(row.clone(), ONE_MONTH);
-                    scopes.insert(next.clone(), RETURN);
+                    scopes.insert(row.key(), ONE_MONTH);
+                    scopes.insert(next.key(), RETURN);
                 }
                 previous = Some(row);
             }
@@ -51,11 +51,11 @@ impl BudgetScopes {
     }
 
     pub async fn store(&self, connection: &mut AnyConnection) -> sqlx::Result<()> {
-        for (row, scope) in &self.0 {
+        for (&(id, category_id), scope) in &self.0 {
             sqlx::query("UPDATE budgets SET scope = $1 WHERE id = $2 AND category_id = $3")
                 .bind(*scope)
-                .bind(row.id)
-                .bind(row.category_id)
+                .bind(id)
+                .bind(category_id)
                 .execute(&mut *connection)
                 .await?;
         }
@@ -65,19 +65,16 @@ impl BudgetScopes {
     /// For a budget in a change set. Its copy of a stored row must stay equal to that row, or the
     /// change could no longer be undone or approved.
     pub fn of(&self, budget: &Budget) -> &'static str {
-        let row = BudgetRow {
-            id: budget.id,
-            category_id: budget.category_id,
-            from_month: budget.from_month.clone(),
-            amount: budget.amount,
-            currency: budget.currency.clone(),
-            rollover: budget.rollover.into(),
-        };
-        self.0.get(&row).copied().unwrap_or(LASTING)
+        let key = (budget.id, budget.category_id);
+        self.0.get(&key).copied().unwrap_or(LASTING)
     }
 }
 
 impl BudgetRow {
+    fn key(&self) -> (i64, i64) {
+        (self.id, self.category_id)
+    }
+
     /// `None` if it ends the budget.
     fn terms(&self) -> Option<(i64, &str, i64)> {
         (self.amount > 0).then_some((self.amount, &self.currency, self.rollover))

@@ -22,7 +22,8 @@ impl Activity {
             }
         }
         if labels.is_empty() {
-            "Tried a step that did not work".into()
+            let last_problem = self.steps.last().and_then(|step| step.problem.clone());
+            last_problem.unwrap_or_default()
         } else {
             labels.join(" · ")
         }

@@ -19,6 +19,8 @@ use crate::{App, Result, Routes};
 
 const TURNS_PER_PAGE: usize = 30;
 const THREADS_PER_PAGE: usize = 60;
+/// How far down the list a chat may be, and still be shown in it when it is opened.
+const MAX_THREADS_TO_REACH: usize = 10 * THREADS_PER_PAGE + 1;
 const STARTERS: [&str; 4] = [
     "Show me a chart of my spending by category.",
     "How much did I spend last month?",
@@ -171,16 +173,24 @@ impl Search {
 
 impl ThreadList {
     pub async fn load(app: &App, user: &User, search: Search) -> Result<Self> {
-        let pages = usize::from(search.pages).max(1);
-        let shown = pages * THREADS_PER_PAGE;
+        let mut pages = usize::from(search.pages).max(1);
         let is_search = !search.q.trim().is_empty();
-        // A search reads every message of every thread.
-        let _turn = if is_search {
-            Some(app.reports.heavy_work().turn(user.id).await)
-        } else {
-            None
-        };
-        let mut threads = app.agent.threads(user.id, &search.q, shown + 1).await?;
+        let first_pages = pages * THREADS_PER_PAGE;
+        let mut threads = app
+            .agent
+            .threads(user.id, &search.q, first_pages + 1)
+            .await?;
+
+        // The list goes on as far as the chat that is open.
+        let is_current = |thread: &ThreadSummary| thread.id == search.current;
+        let is_listed = threads.iter().take(first_pages).any(is_current);
+        if !is_listed && !is_search && !search.current.is_empty() {
+            threads = app.agent.threads(user.id, "", MAX_THREADS_TO_REACH).await?;
+            let position = threads.iter().position(is_current).unwrap_or(0);
+            pages = pages.max(position / THREADS_PER_PAGE + 1);
+        }
+
+        let shown = pages * THREADS_PER_PAGE;
         let has_older = threads.len() > shown;
         threads.truncate(shown);
         Ok(Self {
@@ -198,5 +208,11 @@ async fn search(
     Extension(user): Extension<User>,
     Query(search): Query<Search>,
 ) -> Result<Html<String>> {
+    // A search reads every message of every thread.
+    let _turn = if search.q.trim().is_empty() {
+        None
+    } else {
+        Some(app.reports.heavy_work().turn(user.id).await)
+    };
     html(ThreadList::load(&app, &user, search).await?)
 }

@@ -89,6 +89,10 @@ impl BudgetForm {
         history.suggested()
     }
 
+    fn is_one_off(&self) -> bool {
+        self.line.as_ref().is_some_and(|line| line.is_one_off)
+    }
+
     fn rolls_over(&self) -> bool {
         self.line.as_ref().is_some_and(|line| line.rollover)
     }

@@ -59,7 +59,7 @@ async fn delete_everything(
     Extension(user): Extension<User>,
     Form(form): Form<Confirmation>,
 ) -> Result<Response> {
-    passwords::verify(&app.store, &user.name, form.password).await?;
+    passwords::confirm(&app.store, &user, form.password).await?;
     match app.store.user_named(&form.new_owner).await? {
         Some(successor) if !passwords::is_set(&app.store, successor.id).await? => {
             return Err(Error::refused(format!(

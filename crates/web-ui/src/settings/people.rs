@@ -67,7 +67,7 @@ async fn new_link(
     Form(form): Form<Confirmation>,
 ) -> Result<SecretDialog> {
     let person = find_person(&app, id).await?;
-    passwords::verify(&app.store, &owner.name, form.password).await?;
+    passwords::confirm(&app.store, &owner, form.password).await?;
     passwords::replace(&app.store, person.id, None).await?;
     let secret = credentials::issue(&app.store, person.id, Kind::SetupLink, "").await?;
     Ok(SecretDialog {
@@ -85,7 +85,7 @@ async fn remove(
     Form(form): Form<Confirmation>,
 ) -> Result<Response> {
     let person = find_person(&app, id).await?;
-    passwords::verify(&app.store, &owner.name, form.password).await?;
+    passwords::confirm(&app.store, &owner, form.password).await?;
     app.store.delete_user(&person).await?;
     departures::forget(&app.reports, &app.agent, &person).await;
     Ok(toast(&format!(

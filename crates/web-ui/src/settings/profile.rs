@@ -71,7 +71,7 @@ async fn change_password(
     Extension(user): Extension<User>,
     Form(form): Form<NewPassword>,
 ) -> Result<impl IntoResponse> {
-    passwords::verify(&app.store, &user.name, form.current).await?;
+    passwords::confirm(&app.store, &user, form.current).await?;
     let hash = passwords::hash(form.password).await?;
     passwords::replace(&app.store, user.id, Some(hash)).await?;
     let cookie = session::start(&app, user.id).await?;

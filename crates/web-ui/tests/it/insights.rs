@@ -40,6 +40,11 @@ async fn rollover_ends_only_when_it_is_unticked() {
         set(&[("amount", "20"), ("had_rollover", "yes")]).await,
         json!([[20, 0]])
     );
+
+    // Saving the form again must not make a one-month amount last.
+    assert!(!owner.page(&editor).await.contains("checked"));
+    set(&[("amount", "5"), ("only_this_month", "on")]).await;
+    assert!(owner.page(&editor).await.contains("checked"));
 }
 
 #[tokio::test]
