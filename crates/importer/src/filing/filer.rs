@@ -204,7 +204,8 @@ impl Evidence<'_> {
     /// Whether the money plainly moved between the user's own accounts.
     fn shows_own_transfer(&self) -> bool {
         let has_category = self.rule_category.is_some() || !self.starter_names.is_empty();
-        let text_says_so = self.wording.says_own_transfer && !has_category;
+        let is_for_pot = self.wording.names_pot && !self.wording.says_spent;
+        let text_says_so = (self.wording.says_own_transfer || is_for_pot) && !has_category;
         text_says_so || Wording::of(self.file_category).says_own_transfer
     }
 }

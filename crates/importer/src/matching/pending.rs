@@ -46,11 +46,14 @@ pub(super) fn claim(
     let mut in_newer_downloads = HashSet::new();
     for part in earlier.into_iter().rev() {
         let is_open = |index: usize| !claimed.contains(&part.lines[index].transaction_id);
+        let download = Download::new(&part.lines, is_open);
+        let shared = file.contents.intersection(&download.contents);
         let comparison = Comparison {
+            first_shared_day: shared.map(|&(day, _, _)| day).min(),
             rows,
             row_names: &row_names,
             file: &file,
-            earlier: Download::new(&part.lines, is_open),
+            earlier: download,
             earlier_names: Names::new(part.lines.len()),
             stored,
         };
@@ -164,6 +167,8 @@ struct Comparison<'a> {
     file: &'a Download<'a>,
     earlier: Download<'a>,
     earlier_names: Names,
+    /// Of the rows that both list. With none, one may be a selection that never had the other's rows.
+    first_shared_day: Option<Day>,
     stored: &'a Stored,
 }
 
@@ -193,10 +198,6 @@ impl Comparison<'_> {
         if self.bank_keeps_ids() {
             let by_id = |left, right| self.is_same_by_id(left, right);
             pairs.extend(self.pair(&mut unpaired, |line| line.bank_id, by_id));
-        }
-        // Without a row in common, one may be a selection that never had the other's rows.
-        if self.file.contents.is_disjoint(&self.earlier.contents) {
-            return pairs;
         }
         let by_text = |left, right| self.may_have_moved(left, right);
         pairs.extend(self.pair(&mut unpaired, |line| (line.flow, line.text), by_text));
@@ -278,7 +279,10 @@ impl Comparison<'_> {
         let was_recent = older.days.last - pending.day <= MAX_PENDING_DAYS;
         // Without an id, a row that the user deleted must not take a new one with it.
         let old_row = self.stored.row(self.earlier.lines[right].transaction_id);
+        // A download that is cut by posting date starts with stray rows, and lacks others of those days.
+        let follows_shared_row = self.first_shared_day.is_some_and(|day| day < pending.day);
         was_recent
+            && follows_shared_row
             && newer.covers_all_of(pending.day)
             && pending.day <= posted.day
             && old_row.is_some()

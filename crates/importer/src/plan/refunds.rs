@@ -63,10 +63,10 @@ fn mark_by(
         let before = plan.rows.get(money_back);
         let was_refund = before.is_refund();
         let is_newly_explained = indexes[refund.purchase].is_new() && before.category_id.is_none();
-        let gains_something = !was_refund || purchase_category.is_some();
-        if (money_back.is_new() || is_newly_explained) && gains_something {
+        if money_back.is_new() || is_newly_explained {
             let row = plan.rows.edit(money_back);
             row.kind = TransactionType::Expense;
+            row.sources.kind = row.sources.kind.max(Source::History);
             if purchase_category.is_some() && row.sources.category <= Source::History {
                 row.category_id = purchase_category;
                 row.sources.category = Source::History;

@@ -24,6 +24,9 @@ pub(crate) struct Wording {
     pub says_transfer: bool,
     /// Money was moved between the user's own accounts.
     pub says_own_transfer: bool,
+    /// Money went into or out of a pot, unless a shop has that word in its name.
+    pub names_pot: bool,
+    pub says_top_up: bool,
     pub says_payment: bool,
     /// A card's bill, as the account that pays it words it.
     says_card_bill: bool,
@@ -92,6 +95,8 @@ impl Wording {
             says_earned: name == "earned" || matches!(starter, Some(SALARY | INTEREST)),
             says_transfer: name == "transfer" || name == "own",
             says_own_transfer: name == "own",
+            names_pot: name == "pot",
+            says_top_up: name == "top_up",
             says_payment: name == "payment" || name == "repaid",
             says_card_bill: name == "bill",
             says_card_repaid: name == "repaid",
@@ -113,6 +118,8 @@ impl Wording {
             says_earned: self.says_earned || other.says_earned,
             says_transfer: self.says_transfer || other.says_transfer,
             says_own_transfer: self.says_own_transfer || other.says_own_transfer,
+            names_pot: self.names_pot || other.names_pot,
+            says_top_up: self.says_top_up || other.says_top_up,
             says_payment: self.says_payment || other.says_payment,
             says_card_bill: self.says_card_bill || other.says_card_bill,
             says_card_repaid: self.says_card_repaid || other.says_card_repaid,

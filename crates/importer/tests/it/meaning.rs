@@ -158,7 +158,7 @@ async fn a_conversion_gives_its_rate_and_leaves_the_home_currency_alone() {
 #[tokio::test]
 async fn a_rate_that_the_file_states_is_stored() {
     let text = "Date,Description,Amount,Currency,Exchange From,Exchange To,Exchange Rate
-2026-03-06,Converted dollars,200.00,EUR,USD,EUR,0.80000
+2026-03-06,Topped up account,200.00,EUR,USD,EUR,0.80000
 2026-03-08,Pastelaria Aurora,-20.00,EUR,,,";
     let books = books_of(&[("Farthing", text.into())]).await;
     assert_eq!(books.totals().await, json!([25.0, 0.0]));
@@ -285,4 +285,86 @@ async fn a_row_that_the_user_made_spending_is_not_linked_unasked() {
     let report = books.import("Savings", &csv(&received)).await;
     assert_eq!((report.transfers, report.offers.len()), (0, 1));
     assert_eq!(books.totals().await, json!([70.0, 0.0]));
+}
+
+#[tokio::test]
+async fn two_banks_that_name_one_family_are_linked_and_so_is_a_top_up() {
+    let sent = [
+        "2026-02-10,Ada Quill,-900.00",
+        "2026-03-02,Ben & Ada Quill,-700.00",
+        "2026-03-09,Farthing,-80.00",
+    ];
+    let joint = ["2026-03-03,Ada Quill,700.00"];
+    let topped_up = ["2026-03-09,Top-up by *1234,80.00"];
+    let files = [
+        ("Main", csv(&sent)),
+        ("Joint", csv(&joint)),
+        ("Farthing USD", csv(&topped_up)),
+    ];
+    assert_eq!(books_of(&files).await.totals().await, json!([900.0, 0.0]));
+}
+
+#[tokio::test]
+async fn a_wallet_may_give_its_types_as_descriptions() {
+    let text = "Datum,Beschreibung,Netto,Guthaben,Name
+13.03.2026,Express-Zahlung,-30.00,-30.00,Gullwing Records
+13.03.2026,Bankgutschrift auf PayPal-Konto,30.00,0.00,
+14.03.2026,Express-Zahlung,-6.00,-6.00,Parcelbird
+14.03.2026,Bankgutschrift auf PayPal-Konto,6.00,0.00,";
+    let books = books_of(&[("PayPal", text.into())]).await;
+    assert_eq!(books.totals().await, json!([36.0, 0.0]));
+}
+
+#[tokio::test]
+async fn ordinary_rows_are_not_taken_for_own_money() {
+    let lines = [
+        "2026-03-01,Lumenworks Payroll,3000.00",
+        "2026-02-02,LE PETIT FOUR EUR 50.00 converted to USD,-55.00",
+        "2026-03-03,Card payment to Vault Comics,-5.00",
+        "2026-03-04,EURO BIKE PARTS,-450.00",
+    ];
+    let euros = "Date,Description,Amount,Currency\n2026-03-04,Topped up account,20.00,EUR";
+    let files = [
+        ("Investment property", csv(&lines)),
+        ("Euro account", euros.into()),
+    ];
+    let books = books_of(&files).await;
+    let sql = "SELECT COUNT(*) FROM transactions WHERE type = 'transfer'";
+    assert_eq!(books.rows(sql).await, json!([[1]]));
+}
+
+#[tokio::test]
+async fn a_checking_account_with_columns_for_a_loans_parts_is_no_loan() {
+    let text = "Date,Description,Amount,Principal,Interest
+2026-03-01,Lumenworks Payroll,3000.00,,
+2026-03-02,Gable Servicing,-1200.00,400.00,800.00
+2026-03-03,Northgate Kiosk,-4.00,,";
+    let books = books_of(&[("Main", text.into())]).await;
+    assert_eq!(books.totals().await, json!([1204.0, 3000.0]));
+}
+
+#[tokio::test]
+async fn a_loans_payment_is_linked_whatever_the_bank_calls_it() {
+    let paid = csv(&["2026-03-01,HOME LOAN INTEREST AND ESCROW,-1500.00"]);
+    let books = books_of(&[("Main", paid), mortgage()]).await;
+    assert_eq!(books.totals().await, json!([2198.0, 0.0]));
+}
+
+#[tokio::test]
+async fn neither_a_refund_nor_another_wallets_purchase_is_a_side() {
+    let card = [
+        "2026-02-20,Thread & Thimble,-60.00",
+        "2026-03-05,Thread & Thimble,60.00",
+    ];
+    let bank = [
+        "2026-03-03,PAYPAL *GULLWING,-45.00",
+        "2026-03-04,CHECK 1042,-60.00",
+    ];
+    let files = [
+        ("Visa", csv(&card)),
+        ("Main", csv(&bank)),
+        wallet_with_funding_column(),
+    ];
+    let sql = "SELECT COUNT(counterpart_id) FROM transactions";
+    assert_eq!(books_of(&files).await.rows(sql).await, json!([[0]]));
 }

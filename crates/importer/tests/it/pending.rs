@@ -94,6 +94,10 @@ async fn two_equal_purchases_stay_two() {
     let both = json!([["2026-05-08", -30], ["2026-05-11", -30]]);
     check(&older, &without_ids(&[first, second]), both.clone()).await;
     check(&older, &csv(&[second]), both.clone()).await;
+    // A download that is cut by posting date starts with a row that was slow to post.
+    let shared = "2026-05-09,Ninepin Lanes,-4.00";
+    let cut = csv(&["2026-05-07,Skylark Airways,-4.00", shared, second]);
+    check(&csv(&[first, shared]), &cut, both.clone()).await;
     // With no row in common, this may be the download of another card on the same bill.
     let other_card = csv(&["2026-05-02,Ninepin Lanes,-4.00", second]);
     check(&older, &other_card, both).await;

@@ -108,20 +108,25 @@ impl AccountKind {
             "mastercard",
             "amex",
         ]) || (has_any(&["credit"]) && !is_bank_name);
-        let sounds_like_investments = has_any(&[
-            "brokerage",
-            "investment",
-            "investments",
-            "pension",
-            "retirement",
-            "roth",
-            "sipp",
-        ]) || ["401k", "401(k)", "403b"]
-            .iter()
-            .any(|plan| name.contains(plan));
+        let sounds_like_loan =
+            has_any(&["loan", "mortgage", "prêt", "hipoteca", "mutuo", "hypotheek"])
+                || [
+                    "darlehen",
+                    "autokredit",
+                    "ratenkredit",
+                    "baufinanzierung",
+                    "hypothek",
+                    "lån",
+                ]
+                .iter()
+                .any(|word| name.contains(word));
+        let sounds_like_investments = has_any(&["brokerage", "sipp"])
+            || ["401k", "401(k)", "403b"]
+                .iter()
+                .any(|plan| name.contains(plan));
         if has_any(&["savings", "saving", "isa"]) {
             Self::Savings
-        } else if has_any(&["loan", "mortgage"]) {
+        } else if sounds_like_loan {
             Self::Loan
         } else if sounds_like_card && !has_any(&["debit", "checking"]) {
             // Before cash, since some cards have "cash" in their names.

@@ -342,7 +342,7 @@ fn is_only_refiled(now: &Transaction, then: &Transaction) -> bool {
         sources: then.sources,
         ..now.clone()
     };
-    let follows_purchase = now.is_refund() && now.sources.category == Source::History;
+    let follows_purchase = now.is_refund() && now.sources.kind == Source::History;
     let is_refiled =
         now.kind != then.kind || now.counterpart_id != then.counterpart_id || follows_purchase;
     is_refiled && filed_as_then == *then

@@ -185,13 +185,15 @@ impl Source<'_> {
                 _ => Total::zero(home),
             };
             let spent = spending.of(category, month.days_until(self.today));
+            let next_scope = schedule.get(&month.plus(1)).map(|next| next.scope);
             lines.push(BudgetLine {
                 month,
                 category_id: budget.category_id,
                 category: self.catalog.category_name(category).to_owned(),
                 amount: Total::from(budget.money()).converted(home, self.rates, month.first()),
                 rollover: budget.rollover,
-                is_one_off: budget.scope == BudgetScope::OneMonth,
+                is_one_off: budget.scope == BudgetScope::OneMonth
+                    || next_scope == Some(BudgetScope::Return),
                 carried,
                 projected: spent.clone(),
                 spent,

@@ -7,6 +7,7 @@ use super::balance::{self, Step};
 use super::grid::Record;
 use super::layout::Layout;
 use super::profile::Profile;
+use super::rows::TableRow;
 use super::transactions::Transactions;
 use crate::builder::StatementBuilder;
 use crate::number::Number;
@@ -35,11 +36,12 @@ struct Charge {
 }
 
 impl<'a> Loan<'a> {
-    /// `None` unless the table has columns for principal and interest.
+    /// `None` unless the table has columns for principal and interest, and breaks most rows down.
+    /// Someone's own sheet of a checking account may have those columns for a few.
     pub fn of(transactions: &'a Transactions<'a>) -> Option<Self> {
         let layout = transactions.layout;
         let principal = amount_column(layout, PRINCIPAL)?;
-        amount_column(layout, INTEREST)?;
+        let interest = amount_column(layout, INTEREST)?;
         let charges = CHARGES.into_iter().filter_map(|(sense, payee)| {
             let column = amount_column(layout, sense)?;
             Some(Charge {
@@ -55,7 +57,15 @@ impl<'a> Loan<'a> {
             balance: balance_column(layout),
             is_negated: false,
         };
+        let is_broken_down = |row: &&TableRow<'_>| {
+            let mut columns = loan.charges.iter().map(|it| it.column).chain([principal]);
+            columns.any(|column| !loan.value(row.record, column).is_zero())
+        };
         let rows = transactions.rows.iter();
+        let broken_down = rows.clone().filter(is_broken_down).count();
+        if layout.profiles[interest].nonzero == 0 || broken_down * 2 <= transactions.rows.len() {
+            return None;
+        }
         let negatives = rows.filter(|row| loan.value(row.record, principal).is_negative());
         loan.is_negated = negatives.count() * 2 > transactions.rows.len();
         Some(loan)

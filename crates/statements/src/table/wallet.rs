@@ -26,7 +26,7 @@ pub fn mark_own_money(
     let mut types = TypeColumns::of(layout);
     let mut is_wallet = false;
     for (row, record) in statement.rows.iter_mut().zip(records()) {
-        let sense = types.sense(record);
+        let sense = types.sense(record, layout);
         if moves_own_money(sense, record, layout) {
             row.transfer.get_or_insert_default();
             is_wallet |= sense.any(WALLET);
@@ -50,15 +50,16 @@ pub fn mark_own_money(
 /// A wallet's funding and holds stay "pending" for good, though they have moved its balance.
 pub fn is_booked_though_pending(record: Record<'_>, layout: &Layout<'_>) -> bool {
     let lacks_balance = layout.has(Role::Balance) && layout.number(record, Role::Balance).is_none();
-    let sense = TypeColumns::of(layout).sense(record);
+    let sense = TypeColumns::of(layout).sense(record, layout);
     moves_own_money(sense, record, layout) && !lacks_balance
 }
 
 fn moves_own_money(sense: Sense, record: Record<'_>, layout: &Layout<'_>) -> bool {
-    let names_nobody = || {
-        layout.cell(record, Role::Payee).is_empty() && layout.cell(record, Role::Payer).is_empty()
-    };
-    sense.any(TRANSFER) || (sense.any(WALLET) && names_nobody())
+    sense.any(TRANSFER) || (sense.any(WALLET) && names_nobody(record, layout))
+}
+
+fn names_nobody(record: Record<'_>, layout: &Layout<'_>) -> bool {
+    layout.cell(record, Role::Payee).is_empty() && layout.cell(record, Role::Payer).is_empty()
 }
 
 /// Puts a transfer in before each payment that a bank account or a card paid for.
@@ -97,8 +98,12 @@ impl<'a> TypeColumns<'a> {
         }
     }
 
-    fn sense(&mut self, record: Record<'a>) -> Sense {
+    /// Some files give the type as the description, beside an empty name.
+    fn sense(&mut self, record: Record<'a>, layout: &Layout<'_>) -> Sense {
         let mut sense = Sense::NONE;
+        if names_nobody(record, layout) {
+            sense = OWN_MONEY.sense(layout.cell(record, Role::Note));
+        }
         for &index in &self.indexes {
             let cell = record.cell(index);
             sense |= *self

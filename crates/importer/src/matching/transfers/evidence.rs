@@ -47,17 +47,64 @@ impl<'a> Evidence<'a> {
         let row = self.rows[index];
         match self.account_kind(index) {
             Some(AccountKind::Investment) => !self.wording(index).stays_invested(),
-            Some(AccountKind::Card) => !row.is_refund() || row.category_id.is_none(),
+            Some(AccountKind::Card) => {
+                let names_no_purchase =
+                    row.category_id.is_none() && row.sources.kind == Source::File;
+                !row.is_refund() || names_no_purchase
+            }
             _ => !row.is_refund(),
         }
     }
 
     pub fn may_pair(&self, from: usize, to: usize) -> bool {
-        !self.is_ordinary(from) && !self.is_ordinary(to)
+        // The bank may word a loan's payment as interest, escrow or insurance.
+        let repays_loan = self.account_kind(to) == Some(AccountKind::Loan)
+            && self.rows[to].kind == TransactionType::Transfer;
+        repays_loan || (!self.is_ordinary(from) && !self.is_ordinary(to))
+    }
+
+    /// Whether two bank accounts both name the same person or family, as in "A & B Quill" and "B QUILL".
+    pub fn name_one_household(&self, from: usize, to: usize) -> bool {
+        let surname = |index: usize| {
+            let is_at_bank = matches!(
+                self.account_kind(index),
+                Some(AccountKind::Checking | AccountKind::Savings)
+            );
+            if !is_at_bank || self.is_ordinary(index) || self.wording(index).says_spent {
+                return None;
+            }
+            let payee = fold(&self.rows[index].payee);
+            let last_word = words(&payee).last()?;
+            let is_name = !Wording::of(last_word).says_transfer;
+            self.names(index).find(|&word| word == last_word && is_name)
+        };
+        surname(from).is_some_and(|name| surname(to) == Some(name))
+    }
+
+    /// Whether one row says that it is a top-up, and the other names the account that got it.
+    pub fn is_top_up(&self, from: usize, to: usize) -> bool {
+        // A bank's own name is on many of its rows.
+        let is_at_same_bank = self.names_account_of(from, from);
+        self.wording(to).says_top_up
+            && !self.is_ordinary(from)
+            && self.names_account_of(from, to)
+            && !is_at_same_bank
+    }
+
+    /// Whether a bank's row names the wallet that the other row is in, or some wallet and no other.
+    pub fn names_wallet_of(&self, bank: usize, wallet: usize) -> bool {
+        let is_brand = |word: &&str| Wording::of(word).names_wallet;
+        let name = fold(self.catalog.account_name(self.rows[wallet].account_id));
+        match (words(&name).find(is_brand), self.names(bank).find(is_brand)) {
+            (Some(of_wallet), Some(in_row)) => of_wallet == in_row,
+            _ => self.wording(bank).names_wallet || self.names_account_of(bank, wallet),
+        }
     }
 
     pub fn suggest_transfer(&self, from: usize, to: usize) -> bool {
-        self.refer_to_each_other(from, to) || self.look_like_transfer(from, to)
+        self.refer_to_each_other(from, to)
+            || self.is_top_up(from, to)
+            || self.look_like_transfer(from, to)
     }
 
     /// The user has said that it is spending or income, so no import links it unasked.
@@ -67,7 +114,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether a row has the first word of the name of the other's account, as "WISE INC" of "Wise EUR".
-    pub fn names_account_of(&self, index: usize, other: usize) -> bool {
+    fn names_account_of(&self, index: usize, other: usize) -> bool {
         let name = fold(self.catalog.account_name(self.rows[other].account_id));
         let first_word = words(&name).next();
         self.names(index).any(|word| Some(word) == first_word)
@@ -193,11 +240,11 @@ impl<'a> Evidence<'a> {
         self.rows[index].kind == TransactionType::Transfer || self.wording(index).says_transfer
     }
 
-    pub fn is_ordinary(&self, index: usize) -> bool {
+    fn is_ordinary(&self, index: usize) -> bool {
         !self.reads_as_transfer(index) && self.wording(index).is_ordinary()
     }
 
-    pub fn wording(&self, index: usize) -> Wording {
+    fn wording(&self, index: usize) -> Wording {
         *self.wordings[index].get_or_init(|| Wording::of_row(self.rows[index]))
     }
 

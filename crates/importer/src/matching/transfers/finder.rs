@@ -26,6 +26,7 @@ pub(crate) fn find(rows: &[&Transaction], catalog: &Catalog, rates: &RateTable) 
     // The strongest evidence goes first, so that weaker rivals cast no doubt on it.
     finder.link_wallets();
     finder.link_in_transit();
+    finder.link_within_household();
     finder.link_in_one_currency();
     if rows.iter().any(|row| row.currency != rows[0].currency) {
         finder.link_conversions();
@@ -59,8 +60,7 @@ impl Finder<'_> {
         let is_bank_side_of = |bank: usize, wallet: usize| {
             is_own_money_of_wallet(wallet)
                 && self.evidence.account_kind(bank) != Some(AccountKind::Wallet)
-                && (self.evidence.wording(bank).names_wallet
-                    || self.evidence.names_account_of(bank, wallet))
+                && self.evidence.names_wallet_of(bank, wallet)
         };
         let pairs = self.equal_amounts(
             |_| true,
@@ -86,6 +86,16 @@ impl Finder<'_> {
         self.keep(pairs, |_, _| true);
     }
 
+    /// Money in from the household's own name may have been taken for a refund, so those are open too.
+    fn link_within_household(&mut self) {
+        let mut pairs = self.equal_amounts(
+            |_| true,
+            |from, to| self.evidence.name_one_household(from, to),
+        );
+        pairs.retain(|pair| pair.is_only);
+        self.keep(pairs, |_, _| true);
+    }
+
     fn link_in_one_currency(&mut self) {
         let pairs = self.equal_amounts(
             |index| self.evidence.may_be_side(index),
@@ -106,14 +116,9 @@ impl Finder<'_> {
 
     /// The bank's side of a top-up may say no more than the name of the account that it went to.
     fn link_top_ups(&mut self) {
-        let is_open = |index: usize| {
-            let row = self.rows[index];
-            (row.flow < 0 || row.kind == TransactionType::Transfer)
-                && self.evidence.may_be_side(index)
-        };
-        let mut pairs = self.any_amounts(NEAR_DAYS, is_open, |from, to| {
-            !self.evidence.is_ordinary(from) && self.evidence.names_account_of(from, to)
-        });
+        let is_open = |index: usize| self.evidence.may_be_side(index);
+        let is_top_up = |from: usize, to: usize| self.evidence.is_top_up(from, to);
+        let mut pairs = self.any_amounts(NEAR_DAYS, is_open, is_top_up);
         pairs.retain(|pair| pair.is_only);
         self.keep(pairs, |_, _| true);
     }
