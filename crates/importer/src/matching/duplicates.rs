@@ -15,7 +15,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use ledger::{Account, Day, ImportedLine, ImportedPart, NEAR_DAYS, TransactionId};
+use ledger::{
+    Account, AccountKind, Day, Import, ImportedLine, ImportedPart, NEAR_DAYS, TransactionId,
+};
 
 use super::pairing::{self, Candidate, Pair};
 use super::pending;
@@ -92,7 +94,8 @@ fn earlier_lines(
     let mut lines = Vec::new();
     for EarlierPart { import, part } in context.earlier_parts().rev() {
         let is_same_layout = import.contents.layout == layout;
-        let was_imported_here = part.account_id == account.id;
+        let was_imported_here = part.account_id == account.id
+            || (is_same_layout && is_bill_split_by_card(import, account, context));
         let near = part
             .lines
             .iter()
@@ -109,6 +112,17 @@ fn earlier_lines(
         }
     }
     lines
+}
+
+/// A bill with several cards may be on record as an account for each, though it is read as one now.
+fn is_bill_split_by_card(import: &Import, account: &Account, context: &Context) -> bool {
+    let is_numbered_card = |part: &ImportedPart| {
+        let earlier = context.catalog.account(part.account_id);
+        let is_like = |it: &Account| (it.kind, it.currency) == (account.kind, account.currency);
+        part.number.is_some() && earlier.is_some_and(is_like)
+    };
+    let parts = &import.contents.parts;
+    account.kind == AccountKind::Card && parts.len() > 1 && parts.iter().all(is_numbered_card)
 }
 
 /// The account's imports of this layout that come near the file's days.

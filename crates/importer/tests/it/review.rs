@@ -20,8 +20,8 @@ async fn import_month(books: &Books, month: u8) -> Report {
         format!("{},Harbour,-400.00", day("15")),
     ];
     let received = [
-        format!("{},Quill B{month}9Y,70.00", day("06")),
-        format!("{},Harbour,400.00", day("16")),
+        format!("{},Deposit B{month}9Y,70.00", day("06")),
+        format!("{},Deposit,400.00", day("16")),
     ];
     books.import("Main", &csv(&[&sent[0], &sent[1]])).await;
     let file = csv(&[&received[0], &received[1]]);

@@ -253,7 +253,19 @@ impl<'a> Evidence<'a> {
         self.names.long_words(index, self.rows[index])
     }
 
-    pub fn account_kind(&self, index: usize) -> Option<AccountKind> {
+    /// An account that was made before wallets had a kind is known by its name.
+    pub fn is_in_wallet(&self, index: usize) -> bool {
+        let name = self.catalog.account_name(self.rows[index].account_id);
+        match self.account_kind(index) {
+            Some(AccountKind::Wallet) => true,
+            Some(AccountKind::Checking | AccountKind::Cash) => {
+                AccountKind::guess(name) == AccountKind::Wallet
+            }
+            _ => false,
+        }
+    }
+
+    fn account_kind(&self, index: usize) -> Option<AccountKind> {
         let account = self.catalog.account(self.rows[index].account_id)?;
         Some(account.kind)
     }

@@ -1,6 +1,6 @@
 //! Pairs rows in passes, each for one kind of transfer.
 
-use ledger::{AccountKind, Catalog, Day, NEAR_DAYS, RateTable, Transaction, TransactionType};
+use ledger::{Catalog, Day, NEAR_DAYS, RateTable, Transaction, TransactionType};
 
 use super::evidence::{Evidence, RateCheck};
 use crate::days::day_of;
@@ -51,15 +51,14 @@ impl Finder<'_> {
     /// a purchase or a refund, but the wallet has those itself. Any pairing gives the same totals.
     fn link_wallets(&mut self) {
         let is_own_money_of_wallet = |index: usize| {
-            self.rows[index].kind == TransactionType::Transfer
-                && self.evidence.account_kind(index) == Some(AccountKind::Wallet)
+            self.rows[index].kind == TransactionType::Transfer && self.evidence.is_in_wallet(index)
         };
         if !(0..self.rows.len()).any(is_own_money_of_wallet) {
             return;
         }
         let is_bank_side_of = |bank: usize, wallet: usize| {
             is_own_money_of_wallet(wallet)
-                && self.evidence.account_kind(bank) != Some(AccountKind::Wallet)
+                && !self.evidence.is_in_wallet(bank)
                 && self.evidence.names_wallet_of(bank, wallet)
         };
         let pairs = self.equal_amounts(

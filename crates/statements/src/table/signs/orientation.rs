@@ -5,6 +5,7 @@
 use super::clues::{Clues, ROWS_TO_READ_WORDING};
 use super::quiet_card::NegativeRows;
 use crate::direction::Direction;
+use crate::table::accounts::lists_securities;
 use crate::table::balance;
 use crate::table::transactions::{SignCount, negated};
 use crate::words::sense::{BALANCE, BILL, OTHER, REPAYMENT};
@@ -16,7 +17,12 @@ pub fn orient(clues: &Clues<'_>, values: Vec<Decimal>) -> Result<Vec<Decimal>, Q
     let positive_is = if told.is_some() && clues.is_only_table {
         told
     } else {
-        Evidence::gather(clues, &values).positive_is().or(told)
+        // Nothing in a broker's file is spending, so it has no reason to show that as positive.
+        let of_broker = lists_securities(clues.transactions.layout).then_some(PositiveIs::Income);
+        Evidence::gather(clues, &values)
+            .positive_is()
+            .or(told)
+            .or(of_broker)
     };
     match positive_is {
         Some(PositiveIs::Income) => Ok(values),
