@@ -111,6 +111,8 @@ pub(super) fn kind_for(context: &Context, part: &AccountStatement, name: &str) -
         AccountKind::Checking if !says_checking(name) && reads_as_savings(part) => {
             AccountKind::Savings
         }
+        // A name is too little reason to take all of a file's rows out of spending and income.
+        AccountKind::Investment => AccountKind::Checking,
         guessed => guessed,
     })
 }

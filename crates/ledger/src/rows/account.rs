@@ -120,10 +120,16 @@ impl AccountKind {
                 ]
                 .iter()
                 .any(|word| name.contains(word));
-        let sounds_like_investments = has_any(&["brokerage", "sipp"])
-            || ["401k", "401(k)", "403b"]
-                .iter()
-                .any(|plan| name.contains(plan));
+        let sounds_like_investments = has_any(&[
+            "brokerage",
+            "investment",
+            "investments",
+            "pension",
+            "retirement",
+            "sipp",
+        ]) || ["401k", "401(k)", "403b"]
+            .iter()
+            .any(|plan| name.contains(plan));
         if has_any(&["savings", "saving", "isa"]) {
             Self::Savings
         } else if sounds_like_loan {
