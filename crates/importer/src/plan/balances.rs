@@ -1,7 +1,9 @@
 //! Recording a statement's balances, checking them against the account's, and keeping its opening
 //! balance right.
 
-use ledger::{Account, BalanceHistory, Catalog, DailyFlows, Day, KnownBalance, Money};
+use ledger::{
+    Account, BalanceHistory, Catalog, DailyFlows, Day, ImportedLine, KnownBalance, Money,
+};
 
 use super::state::Plan;
 use crate::convert::StatedBalances;
@@ -46,11 +48,27 @@ pub(super) fn note_stated(plan: &mut Plan, part_index: usize, stated: StatedBala
         return;
     };
     if let Some(opening) = stated.opening {
-        note(plan, part_index, days.start() - 1, opening);
+        let early = flow_dated(plan, part_index, |day| day < *days.start());
+        note(plan, part_index, days.start() - 1, opening + early);
     }
     if let Some(closing) = stated.closing {
-        note(plan, part_index, *days.end(), closing);
+        let late = flow_dated(plan, part_index, |day| day > *days.end());
+        note(plan, part_index, *days.end(), closing - late);
     }
+}
+
+/// The sum of the statement's lines that the ledger already has, on such days. Another file may
+/// have dated a payment outside this statement, and a balance must go by the ledger's dates.
+fn flow_dated(plan: &Plan, part_index: usize, is_such_day: impl Fn(Day) -> bool) -> i64 {
+    let stored = &plan.rows.stored;
+    let is_on_such_day = |line: &&ImportedLine| {
+        stored.index_of(line.transaction_id).is_some_and(|index| {
+            let row = plan.rows.edited.get(&index).unwrap_or(&stored.rows[index]);
+            is_such_day(day_of(row.date))
+        })
+    };
+    let lines = plan.record.contents.parts[part_index].lines.iter();
+    lines.filter(is_on_such_day).map(|line| line.flow).sum()
 }
 
 fn note(plan: &mut Plan, part_index: usize, day: Day, amount: i64) {

@@ -116,3 +116,12 @@ async fn merged_accounts_have_one_balance_and_take_the_next_download_of_either()
     );
     assert_eq!(figures(&books).await, json!([[1000, 885, 1, 0]]));
 }
+
+#[tokio::test]
+async fn a_payment_that_another_file_dated_before_the_statement_is_no_gap() {
+    let books = Books::new().await;
+    let by_purchase_date = csv(&["2026-01-31,Baker,-40.00", "2026-02-09,Tailor,-50.00"]);
+    books.import("Main", &by_purchase_date).await;
+    assert_eq!(books.import("Main", &statement(FEBRUARY)).await.added, 0);
+    assert_eq!(figures(&books).await, json!([[990, 900, 1, 0]]));
+}
