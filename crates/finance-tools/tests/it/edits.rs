@@ -118,7 +118,10 @@ async fn linked_transfers_stop_counting_as_spending_until_unlinked() {
     assert_eq!(app.rows(SPENT).await, json!([[248.22]]));
 
     let skill = BUILT_IN.get("edit-ledger").unwrap();
-    let pairs = code_blocks(&skill.body, "sql").last().unwrap();
+    let pairs = code_blocks(&skill.body, "sql")
+        .filter(|sql| !sql.contains("FROM questions"))
+        .last()
+        .unwrap();
     let linked = app
         .change("link_transfers", json!({ "query": pairs }))
         .await;

@@ -11,10 +11,8 @@ const LIST: &str = "SELECT kind, subject, rows, amount, spending_change FROM que
 #[tokio::test]
 async fn a_question_is_listed_and_answered_under_one_card() {
     let app = App::new().await;
-    for (account, amount) in [("Main", "-400.00"), ("Joint", "400.00")] {
-        let file = format!(
-            "Date,Description,Amount\n2026-01-15,Harbour,{amount}\n2026-02-15,Harbour,{amount}\n"
-        );
+    for (account, line) in [("Main", "Harbour,-400.00"), ("Joint", "Deposit,400.00")] {
+        let file = format!("Date,Description,Amount\n2026-01-15,{line}\n2026-02-15,{line}\n");
         let options = Options {
             account: Some(account.into()),
             positive_is: Some(PositiveIs::Income),
@@ -24,7 +22,7 @@ async fn a_question_is_listed_and_answered_under_one_card() {
         let imported = importer::import(&app.ledger, &app.user, &upload, &options, Origin::Cli);
         imported.await.unwrap();
     }
-    let subject = "“Harbour” in Main and “Harbour” in Joint";
+    let subject = "“Harbour” in Main and “Deposit” in Joint";
     assert_eq!(
         app.rows(LIST).await,
         json!([["transfer", subject, 2, 800, -800]])

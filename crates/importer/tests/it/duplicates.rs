@@ -305,11 +305,11 @@ async fn a_row_goes_with_the_last_import_that_contained_it() {
 async fn a_bill_that_is_on_record_as_an_account_for_each_card_is_not_doubled() {
     let bill = |first_holder: &str, second_holder: &str| {
         format!(
-            "Date,Description,Card Member,Account #,Amount
-2026-03-02,Dogear Books,{first_holder},-41007,-10.00
-2026-03-03,Ninepin Lanes,{second_holder},-41015,-20.00
-2026-03-04,Parcelbird,{first_holder},-41007,-30.00
-2026-03-05,Taco Comet,{second_holder},-41015,-40.00"
+            "Date,Account #,Description,Card Member,Amount
+2026-03-02,-41007,Dogear Books,{first_holder},-10.00
+2026-03-03,-41015,Ninepin Lanes,{second_holder},-20.00
+2026-03-04,-41007,Parcelbird,{first_holder},-30.00
+2026-03-05,-41015,Taco Comet,{second_holder},-40.00"
         )
     };
     let books = Books::new().await;
