@@ -32,6 +32,9 @@ pub(crate) struct FileLabels {
     pub source: Source,
     pub is_transfer: bool,
     pub names_holder: bool,
+    /// No line of the file, but a part of one, as a payment's interest is.
+    pub is_implied: bool,
+    pub merchant_code: Option<u16>,
     /// Present when a finance app has filed it as income or as an expense.
     pub is_income: Option<bool>,
     /// The row's category, or one for each of its parts. A name may be empty.
@@ -188,6 +191,8 @@ fn labels_of(row: statements::Row) -> FileLabels {
         },
         is_transfer: row.transfer.is_some(),
         names_holder: row.names_holder,
+        is_implied: row.is_implied,
+        merchant_code: row.merchant_code,
         is_income: row.is_income,
         categories,
     }

@@ -91,6 +91,8 @@ pub struct Row {
     /// Possibly empty.
     pub note: String,
     pub category: Option<String>,
+    /// The merchant category code of a card payment.
+    pub merchant_code: Option<u16>,
     /// Banks reuse these, so it does not identify a row by itself.
     pub bank_id: Option<String>,
     /// Present when the file says the money moved between the user's own accounts.

@@ -1,29 +1,28 @@
-//! A row's category comes from the file, then the user's rules, then how they filed that payee
-//! before, then the starter list.
+//! A row's category comes from the first of these that has one: the user's own label in the file,
+//! their rules, how they filed that payee before, the merchant, and the bank's label.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use ledger::text::{MAX_NAME_CHARS, clip, fold, tidy};
-use ledger::{AccountKind, CategoryId, Draft, Source, Transaction, TransactionType};
+use ledger::{Account, AccountKind, CategoryId, Draft, Source, Transaction, TransactionType};
+use merchants::Category;
 
+use super::categories::Categories;
 use super::habits::Habits;
+use super::payees::merchant_of;
 use super::rules::Rules;
 use crate::convert::FileLabels;
 use crate::error::Result;
 use crate::stored::Stored;
-use crate::wording::Wording;
+use crate::wording::{Wording, trade_of};
 
-/// Creates in its draft the categories that are new.
 pub(crate) struct Filer<'a> {
-    draft: &'a mut Draft,
+    categories: Categories<'a>,
     rules: Rules,
     habits: Habits,
-    /// The folded names of the categories that the user had before this import.
-    own_categories: HashSet<String>,
-    /// The categories that were looked up so far, by the file's name for them.
-    file_categories: HashMap<String, Option<CategoryId>>,
-    /// Likewise, by their usual name in the starter list.
-    starter_categories: HashMap<&'static str, Option<CategoryId>>,
+    /// The file's payments include escrow, as only a mortgage's do.
+    has_escrow: bool,
+    /// The payees so far whose ends the bank cut off.
+    cut_payees: HashSet<String>,
 }
 
 /// What is known of a row when its type and category are chosen.
@@ -34,24 +33,33 @@ struct Evidence<'a> {
     /// Who wrote the file's labels.
     file_source: Source,
     rule_category: Option<CategoryId>,
-    /// Empty if the starter list has no category for it.
-    starter_names: &'static [&'static str],
+    /// By the merchant, its code or the row's words.
+    starter: Option<Category>,
 }
 
 impl<'a> Filer<'a> {
-    pub fn new(draft: &'a mut Draft, stored: &Stored) -> Self {
-        let catalog = draft.catalog();
-        let rules = Rules::new(catalog);
-        let habits = Habits::learn(catalog, stored, &rules);
-        let categories = catalog.categories.iter();
-        let own_categories = categories.map(|category| fold(&category.name)).collect();
+    /// `rows` are those of the file. Any other label is taken for the user's own.
+    pub fn new<'r>(
+        draft: &'a mut Draft,
+        stored: &Stored,
+        rows: impl Iterator<Item = (&'r Transaction, &'r FileLabels)>,
+    ) -> Self {
+        let rules = Rules::new(draft.catalog());
+        let habits = Habits::learn(draft.catalog(), stored, &rules);
+        let mut file_labels = HashSet::new();
+        let mut has_escrow = false;
+        for (row, labels) in rows {
+            file_labels.extend(labels.categories.iter().map(String::as_str));
+            has_escrow |= labels.is_implied
+                && merchants::trade_in(&row.bank_text) == Some(Category::Mortgage);
+        }
+        file_labels.remove("");
         Self {
-            draft,
+            categories: Categories::new(draft, file_labels),
             rules,
             habits,
-            own_categories,
-            file_categories: HashMap::new(),
-            starter_categories: HashMap::new(),
+            has_escrow,
+            cut_payees: HashSet::new(),
         }
     }
 
@@ -60,31 +68,46 @@ impl<'a> Filer<'a> {
         &mut self,
         row: &mut Transaction,
         labels: &FileLabels,
-        account: AccountKind,
+        account: &Account,
     ) -> Result<()> {
         let ruling = if row.bank_text.is_empty() {
-            self.rules.apply(&row.note)
+            self.rules.apply(&row.note, row.currency)
         } else {
-            self.rules.apply(&row.bank_text)
+            self.rules.apply(&row.bank_text, row.currency)
         };
+        if ruling.merchant.is_cut_short && ruling.payee_source != Source::Rule {
+            self.cut_payees.insert(ruling.payee.clone());
+        }
         row.payee = ruling.payee;
         row.sources.payee = ruling.payee_source;
         row.sources.kind = Source::File;
         if row.is_split() {
             row.sources.category = labels.source;
             for (part, name) in row.parts.iter_mut().zip(&labels.categories) {
-                part.category_id = self.file_category(name)?;
+                part.category_id = self.categories.named(name)?;
             }
             return Ok(());
         }
 
-        let wording = Wording::of_row(row);
+        let by_code = labels.merchant_code.and_then(merchants::category_of_code);
+        let trade = ruling
+            .merchant
+            .category
+            .or(by_code)
+            .or_else(|| trade_of(row, &ruling.merchant));
+        let wording = Wording::of_row_at(row, trade);
+        let mut starter = wording.category(trade, row.flow);
+        let is_cost_of_loan = account.kind == AccountKind::Loan && labels.is_implied;
+        if is_cost_of_loan && starter != Some(Category::Fees) {
+            starter = Some(self.category_of_loan(account));
+        }
+        let account = account.kind;
         let evidence = Evidence {
             wording,
             file_category: labels.categories.first().map_or("", String::as_str),
             file_source: labels.source,
             rule_category: ruling.category_id,
-            starter_names: wording.starter_names(row.flow),
+            starter,
         };
         let is_invested = account == AccountKind::Investment && !wording.says_spent;
         let is_charge_of_loan = account == AccountKind::Loan && labels.is_income.is_some();
@@ -114,7 +137,7 @@ impl<'a> Filer<'a> {
         } else if evidence.shows_refund(account, row.flow) && !self.is_earnings(row, labels) {
             row.kind = TransactionType::Expense;
             let as_spending = Evidence {
-                starter_names: wording.starter_names(-row.flow),
+                starter: wording.category(trade, -row.flow),
                 ..evidence
             };
             self.categorize(row, &as_spending)?;
@@ -122,24 +145,38 @@ impl<'a> Filer<'a> {
         Ok(())
     }
 
+    pub fn into_cut_payees(self) -> HashSet<String> {
+        self.cut_payees
+    }
+
     /// Whether the file or its category shows a filed row to be income, and so no refund.
     pub fn is_earnings(&self, row: &Transaction, labels: &FileLabels) -> bool {
         if row.kind != TransactionType::Income {
             return false;
         }
-        let category = self.draft.catalog().category_name(row.category_id);
-        labels.is_income.is_some() || Wording::of(category).says_earned
+        let category = self.categories.name_of(row.category_id);
+        let label = labels.categories.first().map_or("", String::as_str);
+        labels.is_income.is_some()
+            || Wording::of(category).says_earned
+            || Wording::of(label).says_earned
     }
 
     fn categorize(&mut self, row: &mut Transaction, evidence: &Evidence<'_>) -> Result<()> {
-        let (category, source) = if let Some(id) = self.file_category(evidence.file_category)? {
-            (id, evidence.file_source)
+        let label = evidence.file_category;
+        let (category, source) = if evidence.file_source == Source::User
+            && let Some(id) = self.categories.named(label)?
+        {
+            (id, Source::User)
         } else if let Some(id) = evidence.rule_category {
             (id, Source::Rule)
         } else if let Some(id) = self.habits.category_for(row) {
             (id, Source::History)
-        } else if let Some(id) = self.starter_category(evidence.starter_names)? {
+        } else if let Some(id) = self.categories.own_label(label)? {
+            (id, Source::File)
+        } else if let Some(id) = self.categories.starter(evidence.starter)? {
             (id, Source::Merchant)
+        } else if let Some(id) = self.categories.banks_label(label)? {
+            (id, Source::File)
         } else {
             return Ok(());
         };
@@ -148,29 +185,13 @@ impl<'a> Filer<'a> {
         Ok(())
     }
 
-    fn file_category(&mut self, name: &str) -> Result<Option<CategoryId>> {
-        if let Some(id) = self.file_categories.get(name) {
-            return Ok(*id);
+    fn category_of_loan(&self, loan: &Account) -> Category {
+        let by_name = merchant_of(&loan.name, loan.currency).category;
+        if self.has_escrow || by_name == Some(Category::Mortgage) {
+            Category::Mortgage
+        } else {
+            Category::Loans
         }
-        let id = self.draft.category(&clip(&tidy(name), MAX_NAME_CHARS))?;
-        self.file_categories.insert(name.to_owned(), id);
-        Ok(id)
-    }
-
-    /// The first of the names that the user has a category for, else the usual one.
-    fn starter_category(&mut self, names: &[&'static str]) -> Result<Option<CategoryId>> {
-        let Some(usual) = names.first() else {
-            return Ok(None);
-        };
-        if let Some(id) = self.starter_categories.get(usual) {
-            return Ok(*id);
-        }
-        let own = names
-            .iter()
-            .find(|name| self.own_categories.contains(&fold(name)));
-        let id = self.draft.category(own.unwrap_or(usual))?;
-        self.starter_categories.insert(usual, id);
-        Ok(id)
     }
 }
 
@@ -203,7 +224,8 @@ impl Evidence<'_> {
 
     /// Whether the money plainly moved between the user's own accounts.
     fn shows_own_transfer(&self) -> bool {
-        let has_category = self.rule_category.is_some() || !self.starter_names.is_empty();
+        let has_category = self.rule_category.is_some()
+            || (self.starter.is_some() && self.wording.names_purpose());
         let is_for_pot = self.wording.names_pot && !self.wording.says_spent;
         let text_says_so = (self.wording.says_own_transfer || is_for_pot) && !has_category;
         text_says_so || Wording::of(self.file_category).says_own_transfer

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use ledger::text::{fold, same_name};
-use ledger::{Catalog, CategoryId, Filing, Transaction, TransactionType};
+use ledger::{Catalog, CategoryId, Filing, Source, Transaction, TransactionType};
+use merchants::Category;
 
+use super::payees::merchant_of;
 use super::rules::Rules;
 use crate::stored::Stored;
-use crate::wording::Wording;
 
 /// How many of the latest rows are searched for payees that the user renamed or made transfers.
 const ROWS_TO_LEARN_FROM: usize = 20_000;
@@ -44,33 +45,57 @@ impl Habits {
         for row in from_banks.take(ROWS_TO_LEARN_FROM) {
             if row.kind == TransactionType::Transfer {
                 if is_transfer_by_hand(row, stored) {
-                    let payee = rules.apply(&row.bank_text).payee;
+                    let payee = rules.apply(&row.bank_text, row.currency).payee;
                     transfers.insert((fold(&payee), row.flow.signum()));
                 }
-            } else if let Some(category_id) = row.category_id {
-                let payee = rules.apply(&row.bank_text).payee;
+            } else if let Some(category_id) = row.category_id
+                && is_users_choice(row.sources.category)
+            {
+                let payee = rules.apply(&row.bank_text, row.currency).payee;
                 if payee != row.payee {
                     under_imported_names.push(Filing {
                         payee,
                         kind: row.kind,
                         category_id,
                         last_date: row.date,
+                        source: row.sources.category,
                     });
                 }
             }
         }
 
-        // The user's own choice outranks what the starter list gave, and then the latest counts.
-        let mut weakest_first: Vec<&Filing> =
-            stored.filings.iter().chain(&under_imported_names).collect();
-        weakest_first.sort_by_cached_key(|filing| {
-            let is_own_choice = !is_from_starter_list(filing, catalog);
-            (is_own_choice, filing.last_date, filing.category_id)
+        let filings = stored.filings.iter().chain(&under_imported_names);
+        let mut choices: Vec<&Filing> = filings
+            .filter(|filing| is_users_choice(filing.source))
+            .collect();
+        // The latest counts, so it is inserted last.
+        choices.sort_by_key(|filing| {
+            (
+                filing.source != Source::Unknown,
+                filing.last_date,
+                filing.category_id,
+            )
         });
         let mut categories = HashMap::new();
-        for filing in weakest_first {
-            let key = HabitKey::new(&filing.payee, filing.kind == TransactionType::Income);
-            categories.insert(key, filing.category_id);
+        for filing in choices {
+            let is_money_in = filing.kind == TransactionType::Income;
+            if filing.source == Source::Unknown {
+                // Such a row has the name of an older import, which may have chosen its category too.
+                let merchant = merchant_of(&filing.payee, catalog.home());
+                let category = catalog.category_name(Some(filing.category_id));
+                let mut starter_names = merchant.category.into_iter().flat_map(Category::names);
+                if starter_names.any(|name| same_name(name, category)) {
+                    continue;
+                }
+                categories.insert(
+                    HabitKey::new(&merchant.name, is_money_in),
+                    filing.category_id,
+                );
+            }
+            categories.insert(
+                HabitKey::new(&filing.payee, is_money_in),
+                filing.category_id,
+            );
         }
         Self {
             categories,
@@ -96,8 +121,7 @@ fn is_transfer_by_hand(transfer: &Transaction, stored: &Stored) -> bool {
     was_imported_otherwise && !transfer.is_linked()
 }
 
-fn is_from_starter_list(filing: &Filing, catalog: &Catalog) -> bool {
-    let category = catalog.category_name(Some(filing.category_id));
-    let starter_names = Wording::of(&filing.payee).starter_names(filing.kind.sign());
-    starter_names.iter().any(|name| same_name(name, category))
+/// A row that is older than the record of sources may have been filed by the user.
+fn is_users_choice(source: Source) -> bool {
+    matches!(source, Source::User | Source::Rule | Source::Unknown)
 }

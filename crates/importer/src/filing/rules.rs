@@ -2,17 +2,24 @@
 
 use std::cmp::Reverse;
 
-use ledger::text::{MAX_LABEL_CHARS, clip, fold, tidy};
-use ledger::{Catalog, CategoryId, Rule, Source};
+use ledger::text::fold;
+use ledger::{Catalog, CategoryId, Currency, Rule, Source};
+use merchants::Merchant;
 
-/// With folded patterns, the longest first.
-pub(crate) struct Rules(Vec<Rule>);
+use super::payees::{MerchantCache, cleaned_text};
+
+pub(crate) struct Rules {
+    /// With folded patterns, the longest first.
+    rules: Vec<Rule>,
+    merchants: MerchantCache,
+}
 
 pub(crate) struct Ruling {
-    /// The name that a rule gives, else the bank's text without its noise.
+    /// The name that a rule gives, else the merchant's.
     pub payee: String,
     pub payee_source: Source,
     pub category_id: Option<CategoryId>,
+    pub merchant: Merchant,
 }
 
 impl Rules {
@@ -22,35 +29,35 @@ impl Rules {
             rule.pattern = fold(&rule.pattern);
         }
         rules.sort_by_key(|rule| Reverse(rule.pattern.len()));
-        Self(rules)
+        Self {
+            rules,
+            merchants: MerchantCache::default(),
+        }
     }
 
     /// The payee and the category may come from two different rules.
-    pub fn apply(&self, bank_text: &str) -> Ruling {
-        let cleaned = plain_payee(bank_text);
-        if self.0.is_empty() {
-            return Ruling {
-                payee: cleaned,
-                payee_source: Source::File,
-                category_id: None,
-            };
+    pub fn apply(&self, bank_text: &str, currency: Currency) -> Ruling {
+        let merchant = self.merchants.get(bank_text, currency);
+        let mut ruling = Ruling {
+            payee: merchant.name.clone(),
+            payee_source: Source::File,
+            category_id: None,
+            merchant,
+        };
+        if self.rules.is_empty() {
+            return ruling;
         }
-        let text = fold(&format!("{cleaned}\n{bank_text}"));
-        let matching = || self.0.iter().filter(|rule| text.contains(&rule.pattern));
-        let renamed = matching().find_map(|rule| rule.payee.clone());
-        Ruling {
-            payee_source: if renamed.is_some() {
-                Source::Rule
-            } else {
-                Source::File
-            },
-            payee: renamed.unwrap_or(cleaned),
-            category_id: matching().find_map(|rule| rule.category_id),
+        let text = fold(&format!("{}\n{bank_text}", cleaned_text(bank_text)));
+        let matching = || {
+            self.rules
+                .iter()
+                .filter(|rule| text.contains(&rule.pattern))
+        };
+        if let Some(payee) = matching().find_map(|rule| rule.payee.clone()) {
+            ruling.payee = payee;
+            ruling.payee_source = Source::Rule;
         }
+        ruling.category_id = matching().find_map(|rule| rule.category_id);
+        ruling
     }
-}
-
-/// The bank's text without its noise.
-pub(crate) fn plain_payee(bank_text: &str) -> String {
-    clip(&tidy(&statements::clean_payee(bank_text)), MAX_LABEL_CHARS)
 }

@@ -1,18 +1,45 @@
 //! Filing the new rows.
 
+use std::collections::{BTreeSet, HashSet};
+
 use super::state::Plan;
 use crate::error::Result;
-use crate::filing::Filer;
+use crate::filing::{Filer, whole_name};
 
 pub(super) fn file_new_rows(plan: &mut Plan) -> Result<()> {
-    let mut filer = Filer::new(&mut plan.draft, &plan.rows.stored);
+    let rows = plan
+        .rows
+        .new
+        .iter()
+        .map(|row| (&*row.transaction, &row.labels));
+    let mut filer = Filer::new(&mut plan.draft, &plan.rows.stored, rows);
     for row in &mut plan.rows.new {
         let account = &plan.accounts[row.position.part];
-        filer.file(&mut row.transaction, &row.labels, account.kind)?;
+        filer.file(&mut row.transaction, &row.labels, account)?;
         row.is_earnings = filer.is_earnings(&row.transaction, &row.labels);
         plan.report.refunds += usize::from(row.transaction.is_refund());
     }
+    let cut_payees = filer.into_cut_payees();
+    complete_payees(plan, &cut_payees);
     Ok(())
+}
+
+/// Gives a payee that was cut short the name that another row has in full.
+fn complete_payees(plan: &mut Plan, cut_payees: &HashSet<String>) {
+    if cut_payees.is_empty() {
+        return;
+    }
+    let rows = plan.rows.new_transactions().chain(&plan.rows.stored.rows);
+    let spending = rows.filter(|row| row.flow < 0);
+    let payees: BTreeSet<String> = spending.map(|row| row.payee.clone()).collect();
+    for row in &mut plan.rows.new {
+        let payee = &mut row.transaction.payee;
+        while cut_payees.contains(payee)
+            && let Some(whole) = whole_name(payee, &payees)
+        {
+            whole.clone_into(payee);
+        }
+    }
 }
 
 /// By the type on record, a later import can tell whether the user has changed it.

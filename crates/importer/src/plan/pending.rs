@@ -6,7 +6,7 @@ use ledger::{ImportedLine, Source, Transaction};
 use super::rows::{RowIndex, Rows};
 use super::state::Plan;
 use crate::days::day_of;
-use crate::filing::plain_payee;
+use crate::filing::{is_named_by_import, merchant_of};
 
 /// Gives the row of the line `pending` the day, amount and text of `posted`. Whatever the user has
 /// changed stays.
@@ -25,10 +25,9 @@ pub(super) fn post(rows: &mut Rows, pending: &ImportedLine, posted: &Transaction
     if day_of(row.date) == pending.day {
         row.date = posted.date;
     }
-    let has_banks_payee =
-        row.sources.payee != Source::User && row.payee == plain_payee(&row.bank_text);
+    let has_banks_payee = row.sources.payee != Source::User && is_named_by_import(row);
     if has_banks_payee && !posted.bank_text.is_empty() {
-        row.payee = plain_payee(&posted.bank_text);
+        row.payee = merchant_of(&posted.bank_text, posted.currency).name;
     }
     row.bank_text.clone_from(&posted.bank_text);
     row.bank_id.clone_from(&posted.bank_id);

@@ -48,7 +48,7 @@ fn mark_by(
         if indexes[found].is_new() || row.bank_text.is_empty() {
             payee_match.key(&row.payee)
         } else {
-            payee_match.key(&rules.apply(&row.bank_text).payee)
+            payee_match.key(&rules.apply(&row.bank_text, row.currency).payee)
         }
     };
     let found = refunds::find(&rows, may_become_refund, payee_of);

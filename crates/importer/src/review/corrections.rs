@@ -95,7 +95,7 @@ impl<'a> Refiling<'a> {
     /// `scratch` takes the categories that filing would create, and is dropped.
     fn file_again(&mut self, mut scratch: Draft) -> Result<()> {
         let catalog = &self.context.catalog;
-        let mut filer = Filer::new(&mut scratch, self.stored);
+        let mut filer = Filer::new(&mut scratch, self.stored, std::iter::empty());
         for (index, row) in self.stored.rows.iter().enumerate() {
             let is_typed_by_sign = row.kind != TransactionType::Transfer && !row.is_refund();
             // A loan's payment stays spending unless it is linked, to a loan that shows its interest.
@@ -112,7 +112,7 @@ impl<'a> Refiling<'a> {
                 ..FileLabels::default()
             };
             let mut filed = row.clone();
-            filer.file(&mut filed, &labels, account.kind)?;
+            filer.file(&mut filed, &labels, account)?;
             if filer.is_earnings(&filed, &labels) {
                 self.earnings.insert(index);
             }

@@ -5,14 +5,10 @@ use std::sync::LazyLock;
 
 use ledger::Transaction;
 use ledger::text::fold;
+use merchants::{Category, Merchant, Region};
 
 /// Only the start of a long text is read.
 const MAX_WORDS: usize = 40;
-
-/// The starter categories that `lists.txt` begins with, by their index.
-const SALARY: u8 = 0;
-const INTEREST: u8 = 1;
-const FEES: u8 = 2;
 
 /// Which lists the words of a text are on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,8 +43,11 @@ pub(crate) struct Wording {
     pub says_cash: bool,
     /// A word such as "purchase", which says nothing of who was paid.
     is_generic: bool,
-    /// An index into [`Lists::starter_categories`]. Of several, the earliest wins.
-    starter: Option<u8>,
+    says_salary: bool,
+    says_interest: bool,
+    says_fee: bool,
+    /// A merchant or a trade that sells something. Only a whole row can say so.
+    names_shop: bool,
 }
 
 impl Wording {
@@ -58,12 +57,7 @@ impl Wording {
         let mut found = Self::default();
         for (index, word) in words.iter().enumerate() {
             for phrase in LISTS.phrases_starting_with(word) {
-                let Some(after) = words[index + 1..].strip_prefix(&*phrase.later_words) else {
-                    continue;
-                };
-                // Tesco Bank sells no groceries.
-                let is_bank_of_shop = phrase.meaning.names_shop() && after.first() == Some(&"bank");
-                if !is_bank_of_shop {
+                if words[index + 1..].starts_with(&phrase.later_words) {
                     found = found.and(phrase.meaning);
                 }
             }
@@ -78,21 +72,24 @@ impl Wording {
         found
     }
 
-    /// The note only adds to what the payee says: "dinner" in a note does not outvote a shop's name.
     pub fn of_row(row: &Transaction) -> Self {
-        let payee = Self::of(text_of(row));
-        let both = payee.and(Self::of(&row.note));
+        let merchant = merchants::identify(text_of(row), Region::of_currency(row.currency.code()));
+        Self::of_row_at(row, trade_of(row, &merchant))
+    }
+
+    /// For a caller that has the row's [`trade_of`] already.
+    pub fn of_row_at(row: &Transaction, trade: Option<Category>) -> Self {
         Self {
-            starter: payee.starter.or(both.starter),
-            ..both
+            names_shop: trade.is_some_and(Category::is_purchase),
+            ..Self::of(text_of(row)).and(Self::of(&row.note))
         }
     }
 
     /// What each word on the list with this name means.
-    fn of_list(name: &str, starter: Option<u8>) -> Self {
+    fn of_list(name: &str) -> Self {
         Self {
             says_refund: name == "refund",
-            says_earned: name == "earned" || matches!(starter, Some(SALARY | INTEREST)),
+            says_earned: matches!(name, "earned" | "salary" | "interest"),
             says_transfer: name == "transfer" || name == "own",
             says_own_transfer: name == "own",
             names_pot: name == "pot",
@@ -108,7 +105,10 @@ impl Wording {
             says_spent: name == "spent",
             says_cash: name == "cash",
             is_generic: name == "generic",
-            starter,
+            says_salary: name == "salary",
+            says_interest: name == "interest",
+            says_fee: name == "fee",
+            names_shop: false,
         }
     }
 
@@ -131,38 +131,42 @@ impl Wording {
             says_cash: self.says_cash || other.says_cash,
             says_spent: self.says_spent || other.says_spent,
             is_generic: self.is_generic || other.is_generic,
-            starter: self.starter.into_iter().chain(other.starter).min(),
+            says_salary: self.says_salary || other.says_salary,
+            says_interest: self.says_interest || other.says_interest,
+            says_fee: self.says_fee || other.says_fee,
+            names_shop: self.names_shop || other.names_shop,
         }
     }
 
-    /// The names of the starter category, the usual one first. Money in is not filed under a shop,
-    /// nor money out under salary; interest goes both ways.
-    pub fn starter_names(self, flow: i64) -> &'static [&'static str] {
-        let Some(starter) = self.starter else {
-            return &[];
-        };
-        let fits_direction = match starter {
-            SALARY => flow > 0,
-            INTEREST => flow != 0,
-            _ => flow < 0,
-        };
-        if fits_direction {
-            &LISTS.starter_categories[usize::from(starter)]
+    /// The starter category, given the merchant's. Money in is not filed under a shop, nor money out
+    /// under salary; interest goes both ways.
+    pub fn category(self, trade: Option<Category>, flow: i64) -> Option<Category> {
+        if flow > 0 && self.says_salary {
+            Some(Category::Salary)
+        } else if flow != 0 && self.says_interest {
+            Some(Category::Interest)
+        } else if flow >= 0 {
+            trade.filter(|trade| trade.is_income())
+        } else if self.says_cash && !self.says_fee && trade != Some(Category::Transport) {
+            // A machine may stand in a shop. Milan's buses are called ATM too.
+            Some(Category::Cash)
         } else {
-            &[]
+            let fee = self.says_fee.then_some(Category::Fees);
+            trade.filter(|trade| !trade.is_income()).or(fee)
         }
     }
 
     fn is_salary_or_interest(self) -> bool {
-        matches!(self.starter, Some(SALARY | INTEREST))
+        self.says_salary || self.says_interest
     }
 
     fn is_salary_interest_or_fee(self) -> bool {
-        matches!(self.starter, Some(SALARY | INTEREST | FEES))
+        self.is_salary_or_interest() || self.says_fee
     }
 
-    fn names_shop(self) -> bool {
-        self.starter.is_some() && !self.is_salary_interest_or_fee()
+    /// Whether the words show what was paid for or earned.
+    pub fn names_purpose(self) -> bool {
+        self.names_shop || self.is_salary_interest_or_fee()
     }
 
     /// Whether money in is a refund by its words alone. Tax that is paid back was never spending here.
@@ -215,7 +219,7 @@ impl Wording {
 
     /// Reads as a purchase, a refund or earnings, and not as money moved.
     pub fn is_ordinary(self) -> bool {
-        let says_what_for = self.starter.is_some() || self.says_earned || self.says_refund;
+        let says_what_for = self.names_purpose() || self.says_earned || self.says_refund;
         says_what_for && !self.says_transfer
     }
 }
@@ -227,6 +231,11 @@ pub(super) fn names_nobody(word: &str) -> bool {
         let is_filler = meaning.says_refund || meaning.says_payment || meaning.is_generic;
         phrase.later_words.is_empty() && is_filler
     })
+}
+
+/// The note only adds to what the payee says: "dinner" in a note does not outvote a shop's name.
+pub(crate) fn trade_of(row: &Transaction, merchant: &Merchant) -> Option<Category> {
+    merchant.category.or_else(|| merchants::trade_in(&row.note))
 }
 
 /// The bank's text, or what the user typed.
@@ -254,8 +263,6 @@ struct Lists {
     phrases: HashMap<&'static str, Vec<Phrase>>,
     /// Words of scripts that put no space between them.
     unspaced_words: Vec<(&'static str, Wording)>,
-    /// The names of each, the usual one first.
-    starter_categories: Vec<Vec<&'static str>>,
 }
 
 struct Phrase {
@@ -267,12 +274,7 @@ impl Lists {
     fn parse(text: &'static str) -> Self {
         let mut lists = Self::default();
         for (name, phrases) in text.lines().filter_map(|line| line.split_once(": ")) {
-            let mut starter = None;
-            if let Some(names) = name.strip_prefix('@') {
-                starter = Some(lists.starter_categories.len() as u8);
-                lists.starter_categories.push(names.split('|').collect());
-            }
-            let meaning = Wording::of_list(name, starter);
+            let meaning = Wording::of_list(name);
             for phrase in phrases.split(' ') {
                 lists.add(phrase, meaning);
             }

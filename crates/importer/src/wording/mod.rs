@@ -3,5 +3,5 @@
 mod meaning;
 mod names;
 
-pub(crate) use meaning::{Wording, text_of, words};
+pub(crate) use meaning::{Wording, text_of, trade_of, words};
 pub(crate) use names::{Names, are_alike, brand_key, payee_key};

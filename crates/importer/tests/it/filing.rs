@@ -43,7 +43,7 @@ async fn income_becomes_a_refund_when_its_purchase_is_imported_later() {
 }
 
 #[tokio::test]
-async fn categories_come_from_the_file_then_rules_then_history_then_the_starter_list() {
+async fn categories_come_from_rules_then_history_then_the_merchant() {
     let books = Books::new().await;
     books
         .import(
@@ -80,7 +80,7 @@ async fn categories_come_from_the_file_then_rules_then_history_then_the_starter_
     let filed =
         books.rows("SELECT payee, category FROM transactions WHERE date > '2026' ORDER BY date");
     let expected = json!([
-        ["Oaks", "Gifts"],
+        ["Oaks", "Baby"],
         ["Oaks", "Baby"],
         ["Pine Pharmacy", "Pets"],
         ["Elm Pharmacy", "Health"],
@@ -183,4 +183,81 @@ async fn an_apps_own_income_and_expense_stand_whatever_the_sign() {
         ["expense", "Fun", 1],
     ]);
     assert_eq!(books.rows(FILED).await, expected);
+}
+
+const FILED_BY: &str = "SELECT payee, category, filed_by FROM transactions ORDER BY date";
+
+#[tokio::test]
+async fn a_banks_label_is_mapped_and_counts_only_for_an_unknown_merchant() {
+    let books = Books::new().await;
+    let file = "Date,Description,Amount,Category\n\
+        2026-01-01,STARBUCKS STORE 0412,-4.00,Food & Drink\n\
+        2026-01-02,COPPER POT,-9.00,Food & Drink\n\
+        2026-01-03,Parcelbird,-5.00,Other\n\
+        2026-01-04,ATM WITHDRAWAL 0412 TESCO,-20.00,\n";
+    books.import("Main", file).await;
+    // What a bank's label filed is no habit of the user's.
+    books
+        .import("Main", &csv(&["2026-02-01,COPPER POT,-8.00"]))
+        .await;
+    let expected = json!([
+        ["Starbucks", "Coffee", "merchant"],
+        ["Copper Pot", "Dining", "file"],
+        ["Parcelbird", "Uncategorized", ""],
+        ["ATM Withdrawal", "Cash", "merchant"],
+        ["Copper Pot", "Uncategorized", ""],
+    ]);
+    assert_eq!(books.rows(FILED_BY).await, expected);
+}
+
+#[tokio::test]
+async fn a_label_in_the_users_own_words_beats_the_merchant() {
+    let books = Books::new().await;
+    let file = "Date,Description,Amount,Category\n2026-01-21,STARBUCKS 0412,-4.00,Treats\n";
+    books.import("Main", file).await;
+    assert_eq!(
+        books.rows(FILED_BY).await,
+        json!([["Starbucks", "Treats", "file"]])
+    );
+}
+
+#[tokio::test]
+async fn a_rule_matches_the_banks_words_and_not_the_merchants_name() {
+    let books = Books::new().await;
+    books
+        .change(async |d| d.set_rule("amazon", "Books", ""))
+        .await;
+    let file = csv(&[
+        "2026-01-21,AMZN Mktp US*2K4LM1AB2,-4.00",
+        "2026-01-22,Amazon.com,-5.00",
+    ]);
+    books.import("Main", &file).await;
+    let expected = json!([
+        ["Amazon", "Shopping", "merchant"],
+        ["Amazon", "Books", "rule"]
+    ]);
+    assert_eq!(books.rows(FILED_BY).await, expected);
+}
+
+#[tokio::test]
+async fn a_merchant_category_code_files_an_unknown_shop() {
+    let books = Books::new().await;
+    let file = ofx("11", &["2026-01-21,Parcelbird,-4.00,1"]).replace("<NAME>", "<SIC>5411<NAME>");
+    books.import("Main", &file).await;
+    assert_eq!(
+        books.rows(FILED_BY).await,
+        json!([["Parcelbird", "Groceries", "merchant"]])
+    );
+}
+
+#[tokio::test]
+async fn a_name_that_the_bank_cut_short_joins_its_payee() {
+    let books = Books::new().await;
+    let file = csv(&[
+        "2026-01-21,AplPay COPPER KETTDENVER CO,-4.00",
+        "2026-01-22,SQ *COPPER KETTLE DENVER CO,-5.00",
+    ]);
+    books.import("Main", &file).await;
+    let payees = books.rows("SELECT DISTINCT payee FROM transactions").await;
+    assert_eq!(payees, json!([["Copper Kettle"]]));
 }

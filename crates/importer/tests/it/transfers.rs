@@ -224,7 +224,7 @@ async fn a_refund_from_a_shop_with_payment_in_its_name_is_no_card_bill() {
 async fn a_payment_to_a_person_is_only_suggested_for_an_equal_deposit() {
     let books = Books::new().await;
     let out = [
-        "2026-01-02,ZELLE PAYMENT TO THE PLUMBER,-10.00",
+        "2026-01-02,ZELLE PAYMENT TO THE NEIGHBOUR,-10.00",
         "2026-01-09,Zelle transfer to the sitter,-20.00",
         "2026-01-16,Payment to the gardener,-30.00",
         "2026-01-23,ZELLE PAYMENT TO ACCOUNT HOLDER,-40.00",

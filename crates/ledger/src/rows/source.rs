@@ -65,10 +65,18 @@ impl Column for Sources {
 
     fn read(row: &AnyRow, index: usize) -> sqlx::Result<Self> {
         let text: &str = row.try_get(index)?;
+        text.parse().map_err(sqlx::Error::decode)
+    }
+}
+
+impl std::str::FromStr for Sources {
+    type Err = strum::ParseError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         let mut names = text.split(',');
         let mut next = || {
             let name = names.next().unwrap_or_default();
-            name.parse().map_err(sqlx::Error::decode)
+            name.parse()
         };
         Ok(Self {
             payee: next()?,

@@ -21,6 +21,8 @@ pub struct Filing {
     pub kind: TransactionType,
     pub category_id: CategoryId,
     pub last_date: Date,
+    /// Who chose the category.
+    pub source: Source,
 }
 
 impl Reader<'_> {
@@ -32,11 +34,12 @@ impl Reader<'_> {
             kind: String,
             category_id: i64,
             last_date: String,
+            sources: String,
         }
         let rows: Vec<FilingRow> = sqlx::query_as(
-            "SELECT payee, kind, category_id, MAX(date) AS last_date FROM transactions \
+            "SELECT payee, kind, category_id, sources, MAX(date) AS last_date FROM transactions \
              WHERE ledger_id = $1 AND category_id IS NOT NULL AND kind <> 'transfer' AND payee <> '' \
-             GROUP BY payee, kind, category_id",
+             GROUP BY payee, kind, category_id, sources",
         )
         .bind(self.ledger_id())
         .fetch_all(self.connection())
@@ -48,6 +51,11 @@ impl Reader<'_> {
                 kind: row.kind.parse()?,
                 category_id: CategoryId(row.category_id),
                 last_date: stored_date(&row.last_date)?,
+                source: row
+                    .sources
+                    .parse::<Sources>()
+                    .map_err(sqlx::Error::decode)?
+                    .category,
             });
         }
         Ok(filings)

@@ -154,6 +154,7 @@ impl<'a> OfxTransaction<'a> {
             payee: payee.to_owned(),
             note: notes.join(" "),
             bank_id: fields.get("FITID").and_then(non_empty),
+            merchant_code: fields.get("SIC").and_then(|code| code.parse().ok()),
             transfer: self.transfer(),
             ..Row::default()
         }

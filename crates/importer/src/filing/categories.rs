@@ -1,0 +1,100 @@
+//! Finding the user's category for a starter category or a file's label.
+
+use std::collections::{HashMap, HashSet};
+
+use ledger::text::{MAX_NAME_CHARS, clip, fold, same_name, tidy};
+use ledger::{CategoryId, Draft};
+use merchants::{Category, Label};
+
+use crate::error::Result;
+
+/// Creates in its draft the categories that are new.
+pub(super) struct Categories<'a> {
+    draft: &'a mut Draft,
+    /// The folded names of the categories that the user had before this import.
+    own_names: HashSet<String>,
+    by_name: HashMap<String, Option<CategoryId>>,
+    by_starter: HashMap<Category, Option<CategoryId>>,
+    /// What each of the file's labels means.
+    labels: HashMap<String, Label>,
+    /// Most of the file's labels are in a bank's words, so the others are likely a bank's too.
+    has_banks_labels: bool,
+}
+
+impl<'a> Categories<'a> {
+    pub fn new(draft: &'a mut Draft, file_labels: HashSet<&str>) -> Self {
+        let categories = draft.catalog().categories.iter();
+        let own_names = categories.map(|category| fold(&category.name)).collect();
+        let labels: HashMap<_, _> = file_labels
+            .into_iter()
+            .map(|name| (name.to_owned(), Label::of(name)))
+            .collect();
+        let known = labels.values().filter(|label| **label != Label::Unknown);
+        let is_in_banks_words = |(name, label): (&String, &Label)| match label {
+            Label::Means(category) => !same_name(name, category.name()),
+            Label::Vague => true,
+            Label::Unknown => false,
+        };
+        let has_banks_labels =
+            known.count() * 2 > labels.len() && labels.iter().any(is_in_banks_words);
+        Self {
+            draft,
+            own_names,
+            by_name: HashMap::new(),
+            by_starter: HashMap::new(),
+            labels,
+            has_banks_labels,
+        }
+    }
+
+    pub fn name_of(&self, id: Option<CategoryId>) -> &str {
+        self.draft.catalog().category_name(id)
+    }
+
+    pub fn named(&mut self, name: &str) -> Result<Option<CategoryId>> {
+        if let Some(id) = self.by_name.get(name) {
+            return Ok(*id);
+        }
+        let id = self.draft.category(&clip(&tidy(name), MAX_NAME_CHARS))?;
+        self.by_name.insert(name.to_owned(), id);
+        Ok(id)
+    }
+
+    /// The first of its names that the user has a category for, else the usual one.
+    pub fn starter(&mut self, category: Option<Category>) -> Result<Option<CategoryId>> {
+        let Some(category) = category else {
+            return Ok(None);
+        };
+        if let Some(id) = self.by_starter.get(&category) {
+            return Ok(*id);
+        }
+        let own = category
+            .names()
+            .find(|name| self.own_names.contains(&fold(name)));
+        let id = self.draft.category(own.unwrap_or(category.name()))?;
+        self.by_starter.insert(category, id);
+        Ok(id)
+    }
+
+    /// For a label that is no bank's vocabulary, in a file that the user seems to have labelled.
+    pub fn own_label(&mut self, name: &str) -> Result<Option<CategoryId>> {
+        let is_vocabulary = self
+            .labels
+            .get(name)
+            .is_some_and(|label| *label != Label::Unknown);
+        if self.has_banks_labels || is_vocabulary {
+            return Ok(None);
+        }
+        self.named(name)
+    }
+
+    pub fn banks_label(&mut self, name: &str) -> Result<Option<CategoryId>> {
+        match self.labels.get(name) {
+            Some(Label::Vague) | None => Ok(None),
+            Some(&Label::Means(category)) if !self.own_names.contains(&fold(name)) => {
+                self.starter(Some(category))
+            }
+            Some(_) => self.named(name),
+        }
+    }
+}

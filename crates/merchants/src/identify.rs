@@ -1,0 +1,162 @@
+//! Weighing what a text says of its merchant.
+
+use statements::clean_payee;
+
+use crate::brands::{self, Brand, Found};
+use crate::descriptor::from_merchant;
+use crate::places::{Name, ends_name, without_place};
+use crate::trades::{self, Trade};
+use crate::words::{is_number, words};
+use crate::{Category, Region};
+
+/// After a shop's name, these mean its bank or its card.
+const BANKING_WORDS: [&str; 9] = [
+    "bank",
+    "banque",
+    "banco",
+    "card",
+    "creditcard",
+    "credit",
+    "storecard",
+    "financial",
+    "finance",
+];
+/// What follows these is a person's name.
+const PERSON_SERVICES: [&str; 8] = [
+    "zelle",
+    "venmo",
+    "bizum",
+    "swish",
+    "tikkie",
+    "etransfer",
+    "payid",
+    "transfer",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Merchant {
+    /// A brand's usual name, else the text without its noise.
+    pub name: String,
+    /// Of money paid to it.
+    pub category: Option<Category>,
+    /// The bank had no room for the end of the name.
+    pub is_cut_short: bool,
+}
+
+pub fn identify(bank_text: &str, region: Region) -> Merchant {
+    let text = from_merchant(bank_text);
+    let text_words = words(&text);
+    let text_trade = trades::find(&text_words).filter(|trade| !trade.is_weak);
+    // A bank's fee may name the shop at which it arose.
+    let is_fee = text_trade.is_some_and(|trade| trade.category == Category::Fees);
+    let is_to_person = text_words
+        .first()
+        .is_some_and(|word| PERSON_SERVICES.contains(&word.as_str()));
+    let may_be_brand = !is_fee && !is_to_person;
+
+    // Most purchases end here, which saves cleaning the text.
+    let is_plain = brands::at_start(&text_words, region)
+        .first()
+        .is_some_and(Found::needs_no_evidence);
+    if may_be_brand
+        && is_plain
+        && let Some(merchant) = brand_at_start(&text_words, text_trade, region)
+    {
+        return merchant;
+    }
+
+    let Name {
+        text: name,
+        is_cut_short,
+    } = without_place(&clean_payee(&text));
+    let name_words = words(&name);
+    let name_trade = trades::find(&name_words).filter(|trade| !(trade.is_weak && is_cut_short));
+    let by_trade = |trade: Option<Trade>| Merchant {
+        name: name.clone(),
+        is_cut_short,
+        category: trade.map(|trade| trade.category),
+    };
+    if !may_be_brand {
+        return by_trade(text_trade);
+    }
+
+    // Cleaning drops dates before the name, but also the store number after it, which is evidence.
+    let name_start = text_words
+        .iter()
+        .position(|word| Some(word) == name_words.first());
+    let from_name = name_start.map_or(&name_words[..], |start| &text_words[start..]);
+    let brand = brand_at_start(&text_words, name_trade, region)
+        .or_else(|| brand_at_start(from_name, name_trade, region));
+    if let Some(merchant) = brand {
+        return merchant;
+    }
+    if is_cut_short && let Some(brand) = brands::completing(&name_words, region) {
+        return brand.into();
+    }
+    let trade = name_trade.filter(|trade| !trade.is_weak).or(text_trade);
+    if trade.is_some() || text_words.iter().any(|word| is_banking_word(word)) {
+        return by_trade(trade);
+    }
+    let brand = brands::run_on(&name_words, region).or_else(|| brands::inside(&name_words, region));
+    brand.map_or_else(|| by_trade(name_trade), Merchant::from)
+}
+
+fn brand_at_start(words: &[String], trade: Option<Trade>, region: Region) -> Option<Merchant> {
+    let mut candidates = brands::at_start(words, region).into_iter();
+    let found = candidates.find(|found| is_meant(found, &words[found.word_count..], trade))?;
+    let mut merchant = Merchant::from(found.brand);
+    // A supermarket's filling station or pharmacy.
+    let department = trades::at_start(&words[found.word_count..]).filter(|trade| !trade.is_weak);
+    let is_store = matches!(
+        merchant.category,
+        Some(Category::Groceries | Category::Shopping) | None
+    );
+    if let Some(department) = department.filter(|_| is_store) {
+        merchant.category = Some(department.category);
+    }
+    Some(merchant)
+}
+
+/// Whether the brand is meant, and not something else that starts with its name.
+fn is_meant(found: &Found, after: &[String], trade: Option<Trade>) -> bool {
+    let brand = found.brand;
+    if after.first().is_some_and(|word| is_banking_word(word))
+        && brand.category.is_some_and(Category::is_purchase)
+    {
+        return false;
+    }
+    if found.needs_no_evidence() {
+        return true;
+    }
+
+    let is_confirmed = trade.is_some_and(|trade| Some(trade.category) == brand.category);
+    let is_contradicted = !is_confirmed && trade.is_some_and(|trade| !trade.is_weak);
+    let has_store_number = after.first().is_some_and(|word| is_number(word));
+    let is_whole_name = after.is_empty() || has_store_number || ends_name(after);
+    if !found.is_plausible_here() {
+        false
+    } else if brand.is_well_known {
+        let is_named_with_trade = trades::at_start(after).is_some() && is_confirmed;
+        (is_whole_name && !is_contradicted) || is_named_with_trade
+    } else if brand.is_common_word {
+        has_store_number && !is_contradicted
+    } else {
+        let has_several_words = found.word_count > 1;
+        is_whole_name
+            || (found.is_in_region && !is_contradicted && (has_several_words || trade.is_none()))
+    }
+}
+
+fn is_banking_word(word: &str) -> bool {
+    BANKING_WORDS.contains(&word)
+}
+
+impl From<Brand> for Merchant {
+    fn from(brand: Brand) -> Self {
+        Self {
+            name: brand.name.to_owned(),
+            category: brand.category,
+            is_cut_short: false,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! A bank's text to a merchant's plain name and a starter category.
+//!
+//! What it knows is in `data/`. Each list is parsed when first needed. No category is better than a
+//! wrong one.
+
+mod brands;
+mod category;
+mod codes;
+mod descriptor;
+mod identify;
+mod labels;
+mod places;
+mod region;
+mod trades;
+mod words;
+
+pub use category::Category;
+pub use codes::category_of_code;
+pub use identify::{Merchant, identify};
+pub use labels::Label;
+pub use region::Region;
+pub use trades::trade_in;

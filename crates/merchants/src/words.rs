@@ -1,0 +1,59 @@
+//! The form in which texts are compared with the lists.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Only the start of a long text is read.
+const MAX_WORDS: usize = 30;
+
+/// Runs of letters or of digits, in lower case and without accents. Banks drop apostrophes, "and"
+/// and "the" at will, so those are left out.
+pub fn words(text: &str) -> Vec<String> {
+    let folded = fold(text);
+    let words = folded
+        .split_whitespace()
+        .filter(|word| !matches!(*word, "and" | "the"));
+    words.take(MAX_WORDS).map(str::to_owned).collect()
+}
+
+/// The same for "Wal-Mart" and "WALMART". `derive.mjs` makes the directory's keys alike.
+pub fn key(text: &str) -> String {
+    words(text).concat()
+}
+
+pub fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The lines of a list as their headings and the rest.
+pub fn list_lines(list: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lines = list.lines().filter(|line| !line.starts_with('#'));
+    lines.filter_map(|line| line.split_once(": "))
+}
+
+fn fold(text: &str) -> String {
+    let lower = if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        let unaccented = text.nfkd().filter(|&c| !is_combining_mark(c));
+        unaccented.flat_map(char::to_lowercase).collect()
+    };
+    let mut folded = String::with_capacity(lower.len());
+    let mut was_digit = false;
+    for c in lower.chars() {
+        if c.is_ascii_digit() != was_digit {
+            folded.push(' ');
+            was_digit = !was_digit;
+        }
+        match c {
+            '\'' | '’' | '`' => {}
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            _ if c.is_alphanumeric() => folded.push(c),
+            _ => folded.push(' '),
+        }
+    }
+    folded
+}

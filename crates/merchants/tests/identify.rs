@@ -1,0 +1,44 @@
+use merchants::{Category, Label, Region, category_of_code, identify};
+
+#[test]
+fn bank_texts_give_a_name_and_a_category() {
+    let cases = include_str!("cases.txt").lines();
+    let mut wrong = Vec::new();
+    for case in cases.filter(|line| !line.starts_with('#')) {
+        let fields: Vec<&str> = case.split('|').map(str::trim).collect();
+        let merchant = identify(fields[1], Region::of_currency(fields[0]));
+        let category = merchant.category.map_or("", Category::name);
+        if [merchant.name.as_str(), category] != fields[2..] {
+            wrong.push(format!("{case} gave {merchant:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn any_text_can_be_read() {
+    for text in [
+        "",
+        "*",
+        "SQ *",
+        "//",
+        "#",
+        "İ issued by ß",
+        "星巴克 咖啡 店 CA",
+        "é é é CA",
+    ] {
+        assert_eq!(identify(text, Region::default()).category, None);
+    }
+}
+
+#[test]
+fn a_banks_label_or_code_means_a_starter_category() {
+    assert_eq!(Label::of("Food & Drink"), Label::Means(Category::Dining));
+    assert_eq!(
+        Label::of("Transportation-Fuel"),
+        Label::Means(Category::Fuel)
+    );
+    assert_eq!(Label::of("Other"), Label::Vague);
+    assert_eq!(Label::of("Canoe fund"), Label::Unknown);
+    assert_eq!(category_of_code(5411), Some(Category::Groceries));
+}
