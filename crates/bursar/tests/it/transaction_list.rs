@@ -116,7 +116,7 @@ async fn rows_with_no_rate_stand_beside_the_total_until_one_is_added() {
     );
     let accounts = words(&site.client.page("/settings/accounts").await);
     assert!(
-        accounts.contains("-$5.00 Balance unknown plus -¥1,800 not converted"),
+        accounts.contains("-$5.00 plus -¥1,800 not converted"),
         "{accounts}"
     );
     let page = site.client.page("/settings/rates").await;
