@@ -88,8 +88,9 @@ form.addEventListener("htmx:config:request", (event) => {
   const message = messageToSend();
   const isUploading = chips().some((chip) => !chip.dataset.id);
   if (isUploading) showProblem("A file is still uploading. Send the message when it is done.");
-  if (isRunning() && !isBlank(message))
+  if (isRunning() && !isBlank(message)) {
     showProblem("Send this when the answer is done, or stop it.");
+  }
   if (isUploading || isRunning() || isBlank(message)) {
     event.preventDefault();
     return;

@@ -16,7 +16,7 @@ async fn review_answers_a_whole_pattern_once_however_often_it_is_pressed() {
             &["Harbour,-400.00", "Lakeview servicing,-150.00"][..],
         ),
         ("Joint", &["Deposit,400.00"]),
-        ("Mortgage", &["Lakeview servicing,150.00"]),
+        ("Mortgage", &["Deposit,150.00"]),
     ] {
         let mut file = "Date,Payee,Amount\n".to_owned();
         for month in 1..=3 {

@@ -112,7 +112,7 @@ pub(super) fn kind_for(context: &Context, part: &AccountStatement, name: &str) -
             AccountKind::Savings
         }
         // A name is too little reason to take all of a file's rows out of spending and income.
-        AccountKind::Investment => AccountKind::Checking,
+        AccountKind::Investment | AccountKind::Asset => AccountKind::Checking,
         guessed => guessed,
     })
 }

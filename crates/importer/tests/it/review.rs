@@ -179,3 +179,20 @@ async fn an_old_ledger_is_corrected_in_one_change_that_spares_what_the_user_chan
     books.undo_latest().await.unwrap();
     assert_eq!(asked(&books).await[0].id, question.id);
 }
+
+#[tokio::test]
+async fn rows_that_two_merged_accounts_both_had_are_asked_about() {
+    let books = Books::new().await;
+    let january = "2026-01-05,Dogear Books,-60.00";
+    let february = "2026-02-05,Ninepin Lanes,-90.00";
+    books.import("Main", &csv(&[january])).await;
+    books.import("Copy", &csv(&[january, february])).await;
+    let catalog = books.state().await.catalog;
+    let [from, into] = ["Copy", "Main"].map(|name| catalog.account_named(name).unwrap().id);
+    books
+        .change(async |draft| draft.merge_accounts(from, into).await)
+        .await;
+
+    answer(&books, &asked(&books).await[0], Answer::Yes).await;
+    assert_eq!(books.totals().await, json!([150.0, 0.0]));
+}

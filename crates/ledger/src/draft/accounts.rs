@@ -2,6 +2,7 @@
 
 use super::balances::check_currency;
 use super::state::Draft;
+use super::twins::Twins;
 use crate::change::{ChangeSet, Edit};
 use crate::error::Result;
 use crate::ids::{AccountId, new_id};
@@ -207,13 +208,15 @@ impl Draft {
         }
     }
 
-    /// So that the next download of either account is recognised as the merged one's.
+    /// So that the next download of either account is recognised as the merged one's. Rows that both
+    /// accounts imported become doubts, which Review asks about.
     fn move_imports(
         &mut self,
         imports: Vec<Import>,
         from: AccountId,
         into: AccountId,
     ) -> Result<()> {
+        let mut twins = Twins::among(&imports, into);
         for import in imports {
             if import.parts_in(from).next().is_none() {
                 continue;
@@ -222,6 +225,8 @@ impl Draft {
             for part in &mut moved.contents.parts {
                 if part.account_id == from {
                     part.account_id = into;
+                    let doubts = part.lines.iter().filter_map(|line| twins.take(line));
+                    part.doubts.extend(doubts);
                 }
             }
             self.record(Edit::update(import, moved))?;

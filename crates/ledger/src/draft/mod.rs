@@ -17,6 +17,7 @@ mod splits;
 mod state;
 mod summary;
 mod transfers;
+mod twins;
 
 pub(crate) use accounts::SAMPLE_WALLET;
 pub use accounts::{AccountEdit, Balance, DEFAULT_ACCOUNT};

@@ -108,18 +108,9 @@ impl AccountKind {
             "mastercard",
             "amex",
         ]) || (has_any(&["credit"]) && !is_bank_name);
-        let sounds_like_loan =
-            has_any(&["loan", "mortgage", "prêt", "hipoteca", "mutuo", "hypotheek"])
-                || [
-                    "darlehen",
-                    "autokredit",
-                    "ratenkredit",
-                    "baufinanzierung",
-                    "hypothek",
-                    "lån",
-                ]
-                .iter()
-                .any(|word| name.contains(word));
+        let has_any_within = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+        let sounds_like_loan = has_any(&["loan", "mortgage", "prêt", "hipoteca", "mutuo"])
+            || has_any_within(&["darlehen", "autokredit", "ratenkredit", "hypothe", "lån"]);
         let sounds_like_investments = has_any(&[
             "brokerage",
             "investment",
@@ -127,9 +118,7 @@ impl AccountKind {
             "pension",
             "retirement",
             "sipp",
-        ]) || ["401k", "401(k)", "403b"]
-            .iter()
-            .any(|plan| name.contains(plan));
+        ]) || has_any_within(&["401k", "401(k)", "403b"]);
         if has_any(&["savings", "saving", "isa"]) {
             Self::Savings
         } else if sounds_like_loan {
@@ -139,6 +128,10 @@ impl AccountKind {
             Self::Card
         } else if sounds_like_investments && !has_any(&["checking"]) {
             Self::Investment
+        } else if has_any(&["house", "property", "car"])
+            && !has_any(&["account", "checking", "fund"])
+        {
+            Self::Asset
         } else if has_any(&["paypal", "venmo", "cashapp"]) || name.contains("cash app") {
             Self::Wallet
         } else if has_any(&["cash", "wallet"]) {

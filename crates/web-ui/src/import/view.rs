@@ -82,7 +82,10 @@ impl FileView {
         match &self.outcome {
             Ok(Outcome::Ready(preview)) => !preview.report.accounts.is_empty(),
             Ok(Outcome::Needs(_)) => true,
-            Err(problem) => self.table.is_some() || problem.is_about_currency(),
+            // The fields hold the user's choices while they put a mistyped balance right.
+            Err(problem) => {
+                self.table.is_some() || problem.is_about_currency() || self.asks_balance()
+            }
         }
     }
 
