@@ -42,24 +42,34 @@ pub(crate) struct FileLabels {
 }
 
 /// The balances that a statement gives, in minor units.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 pub(crate) struct StatedBalances {
     pub opening: Option<i64>,
     pub closing: Option<i64>,
+    /// At the end of these days. If there are any, they are recorded in place of `closing`.
+    pub dated: Vec<(ledger::Day, i64)>,
 }
 
 impl StatedBalances {
     /// A balance that is no amount in `currency` counts as not given.
     pub fn of(part: &AccountStatement, currency: Currency) -> Self {
+        // A broker's balance is only the cash, which says nothing of the account's value.
+        if part.kind == Some(statements::AccountKind::Investment) {
+            return Self::default();
+        }
         let to_minor = |amount: Decimal| {
             let money = Money::new(amount.to_minor(currency.exponent())?, currency);
             Some(money.checked().ok()?.minor)
         };
         let implied_opening = || Some(part.closing_balance? - part.net());
         let opening = part.opening_balance.or_else(implied_opening);
+        let dated = part.dated_balances.iter();
         Self {
             opening: opening.and_then(to_minor),
             closing: part.closing_balance.and_then(to_minor),
+            dated: dated
+                .filter_map(|balance| Some((day_of(balance.date), to_minor(balance.amount)?)))
+                .collect(),
         }
     }
 }

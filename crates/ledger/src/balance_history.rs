@@ -3,7 +3,7 @@
 //! Each known balance, less the transactions up to its day, implies an opening balance. The earliest
 //! sets it. Where a later one implies another, the balance has taken a step with no transaction.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jiff::civil::Date;
 
@@ -42,15 +42,17 @@ impl BalanceHistory {
             };
         };
 
-        let statements = statement_periods(&known);
+        let statements = statement_days(&known);
         let mut steps = Vec::new();
         let mut last_date = first_date;
         let mut last_opening = opening;
         for (&date, day) in openings.iter().skip(1) {
             if !day.openings.contains(&last_opening) {
                 // A download may start or end in the middle of a day. One that runs through that
-                // day knows better.
-                let runs_through = |period: &Period| period.from < date && date < period.to;
+                // day knows better, unless it gives a balance for the day itself.
+                let runs_through = |days: &BTreeSet<Date>| {
+                    days.first() < Some(&date) && Some(&date) < days.last() && !days.contains(&date)
+                };
                 if !day.is_typed && statements.iter().any(runs_through) {
                     continue;
                 }
@@ -118,19 +120,13 @@ fn earliest(days: &BTreeMap<Date, Implied>) -> Option<(Date, i64)> {
     Some((date, *borne_out.or(first.openings.first())?))
 }
 
-/// From each statement's first balance to its last.
-fn statement_periods(known: &[&KnownBalance]) -> Vec<Period> {
-    let mut periods = HashMap::<ImportId, Period>::new();
+/// For each statement, the days that it gives a balance for.
+fn statement_days(known: &[&KnownBalance]) -> Vec<BTreeSet<Date>> {
+    let mut days = HashMap::<ImportId, BTreeSet<Date>>::new();
     for balance in known {
-        let Some(import) = balance.import_id else {
-            continue;
-        };
-        let period = periods.entry(import).or_insert(Period {
-            from: balance.date,
-            to: balance.date,
-        });
-        period.from = period.from.min(balance.date);
-        period.to = period.to.max(balance.date);
+        if let Some(import) = balance.import_id {
+            days.entry(import).or_default().insert(balance.date);
+        }
     }
-    periods.into_values().collect()
+    days.into_values().collect()
 }

@@ -207,6 +207,9 @@ impl<'a> StatementBuilder<'a> {
         }
         statement.opening_balance = statement.opening_balance.map(Decimal::rounded_to_cents);
         statement.closing_balance = statement.closing_balance.map(Decimal::rounded_to_cents);
+        for balance in &mut statement.dated_balances {
+            balance.amount = balance.amount.rounded_to_cents();
+        }
         self.warn("Amounts with more than two decimals were rounded.");
     }
 }
@@ -239,6 +242,7 @@ impl Account {
         if part.last_day >= self.last_day {
             self.last_day = part.last_day;
             self.statement.closing_balance = part.statement.closing_balance;
+            self.statement.dated_balances = part.statement.dated_balances;
         }
         self.statement.rows.append(&mut part.statement.rows);
         self.statement.rates.append(&mut part.statement.rates);

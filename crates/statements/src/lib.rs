@@ -42,6 +42,6 @@ pub use options::Options;
 pub use payee::clean_payee;
 pub use recognise::read;
 pub use statement::{
-    AccountKind, AccountStatement, Format, Row, Skipped, Split, StatedRate, Statement, TableView,
-    Transfer,
+    AccountKind, AccountStatement, DatedBalance, Format, Row, Skipped, Split, StatedRate,
+    Statement, TableView, Transfer,
 };

@@ -57,9 +57,19 @@ pub struct AccountStatement {
     pub opening_balance: Option<Decimal>,
     /// The balance after the latest row.
     pub closing_balance: Option<Decimal>,
+    /// Present when a running balance breaks, or stops before the latest row: what it says on each
+    /// side of a break and at its end, oldest first. These count in place of `closing_balance`.
+    pub dated_balances: Vec<DatedBalance>,
     /// In the file's order.
     pub rows: Vec<Row>,
     pub rates: Vec<StatedRate>,
+}
+
+/// The balance at the end of `date`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DatedBalance {
+    pub date: Date,
+    pub amount: Decimal,
 }
 
 /// On `date`, one `base` bought `value` of `quote`. Both are ISO 4217 codes.

@@ -1,8 +1,10 @@
 //! Recording a statement's balances, checking them against the account's, and keeping its opening
 //! balance right.
 
+use std::collections::BTreeMap;
+
 use ledger::{
-    Account, BalanceHistory, Catalog, DailyFlows, Day, ImportedLine, KnownBalance, Money,
+    Account, BalanceHistory, Catalog, DailyFlows, Day, ImportId, ImportedLine, KnownBalance, Money,
 };
 
 use super::state::Plan;
@@ -13,7 +15,7 @@ use crate::error::Result;
 pub(super) fn set_opening_balance(
     plan: &mut Plan,
     part_index: usize,
-    stated: StatedBalances,
+    stated: &StatedBalances,
 ) -> Result<()> {
     let flows_after = flows_after_import(plan, part_index);
     let flows_before = &plan.rows.stored.daily_flows[part_index];
@@ -43,32 +45,36 @@ pub(super) fn set_opening_balance(
     Ok(plan.draft.put_account(account)?)
 }
 
-pub(super) fn note_stated(plan: &mut Plan, part_index: usize, stated: StatedBalances) {
+pub(super) fn note_stated(plan: &mut Plan, part_index: usize, stated: &StatedBalances) {
     let Some(days) = plan.record.contents.parts[part_index].days() else {
         return;
     };
-    if let Some(opening) = stated.opening {
-        let early = flow_dated(plan, part_index, |day| day < *days.start());
-        note(plan, part_index, days.start() - 1, opening + early);
+    let mut by_day: BTreeMap<Day, i64> = stated.dated.iter().copied().collect();
+    if by_day.is_empty() {
+        by_day.extend(stated.closing.map(|closing| (*days.end(), closing)));
     }
-    if let Some(closing) = stated.closing {
-        let late = flow_dated(plan, part_index, |day| day > *days.end());
-        note(plan, part_index, *days.end(), closing - late);
+    by_day.extend(stated.opening.map(|opening| (days.start() - 1, opening)));
+    for (day, amount) in by_day {
+        let moved = flow_moved_before(plan, part_index, day + 1);
+        note(plan, part_index, day, amount + moved);
     }
 }
 
-/// The sum of the statement's lines that the ledger already has, on such days. Another file may
-/// have dated a payment outside this statement, and a balance must go by the ledger's dates.
-fn flow_dated(plan: &Plan, part_index: usize, is_such_day: impl Fn(Day) -> bool) -> i64 {
+/// How much more of the statement's lines comes before `day` in the ledger than in the statement.
+/// Another file may have dated a payment differently, and a balance must go by the ledger's dates.
+fn flow_moved_before(plan: &Plan, part_index: usize, day: Day) -> i64 {
     let stored = &plan.rows.stored;
-    let is_on_such_day = |line: &&ImportedLine| {
-        stored.index_of(line.transaction_id).is_some_and(|index| {
-            let row = plan.rows.edited.get(&index).unwrap_or(&stored.rows[index]);
-            is_such_day(day_of(row.date))
-        })
+    let moved = |line: &ImportedLine| {
+        let index = stored.index_of(line.transaction_id)?;
+        let row = plan.rows.edited.get(&index).unwrap_or(&stored.rows[index]);
+        match (day_of(row.date) < day, line.day < day) {
+            (true, false) => Some(line.flow),
+            (false, true) => Some(-line.flow),
+            _ => None,
+        }
     };
     let lines = plan.record.contents.parts[part_index].lines.iter();
-    lines.filter(is_on_such_day).map(|line| line.flow).sum()
+    lines.filter_map(moved).sum()
 }
 
 fn note(plan: &mut Plan, part_index: usize, day: Day, amount: i64) {
@@ -93,8 +99,9 @@ pub(super) fn is_balance_known(plan: &Plan, part_index: usize) -> bool {
         || earlier_parts.any(|part| part.opening.is_some())
 }
 
-/// Hands the draft the statement's balances, or the one that the user gave for want of any.
-pub(super) fn record_balances(plan: &mut Plan) -> Result<()> {
+/// Hands the draft the statement's balances, or the one that the user gave for want of any. They
+/// belong to `import_id`, which may be on record with some of them or none.
+pub(super) fn record_balances(plan: &mut Plan, import_id: ImportId) -> Result<()> {
     if let Some(given) = &plan.context.options.closing_balance
         && let [account] = &plan.accounts[..]
         && !is_balance_known(plan, 0)
@@ -110,8 +117,16 @@ pub(super) fn record_balances(plan: &mut Plan) -> Result<()> {
                 .date_opening_balance(account, flows, &plan.context.imports, start)?;
         }
     }
-    for balance in std::mem::take(&mut plan.balances) {
-        plan.draft.put_balance(balance)?;
+    for mut balance in std::mem::take(&mut plan.balances) {
+        balance.import_id = Some(import_id);
+        let is_on_record = plan
+            .draft
+            .catalog()
+            .balances_of(balance.account_id)
+            .any(|known| known.import_id == balance.import_id && known.date == balance.date);
+        if !is_on_record {
+            plan.draft.put_balance(balance)?;
+        }
     }
     Ok(())
 }
@@ -153,7 +168,7 @@ fn warn_if_balances_disagree(
     account: &Account,
     flows: &DailyFlows,
     days: DaySpan,
-    stated: StatedBalances,
+    stated: &StatedBalances,
 ) {
     let Some(stated_start) = stated.opening else {
         return;

@@ -90,7 +90,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
         file::record_types(&mut plan);
         transfers::link_transfers(&mut plan);
     }
-    for (index, stated) in stated_balances.into_iter().enumerate() {
+    for (index, stated) in stated_balances.iter().enumerate() {
         balances::set_opening_balance(&mut plan, index, stated)?;
         balances::note_stated(&mut plan, index, stated);
     }

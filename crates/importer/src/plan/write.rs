@@ -24,12 +24,12 @@ pub(super) fn write_draft(plan: &mut Plan) -> Result<()> {
         plan.draft.insert(*row.transaction)?;
     }
     let mut imports = plan.context.imports.iter();
-    let is_on_record = imports.any(|earlier| is_same_import(earlier, &plan.record));
-    if !is_on_record {
+    let on_record = imports.find(|earlier| is_same_import(earlier, &plan.record));
+    let earlier_id = on_record.map(|earlier| earlier.id);
+    if earlier_id.is_none() {
         plan.draft.record_import(plan.record.clone())?;
-        record_balances(plan)?;
     }
-    Ok(())
+    record_balances(plan, earlier_id.unwrap_or(plan.record.id))
 }
 
 /// A row that was linked, merged or left out after it was filed may leave its category unused.

@@ -125,3 +125,81 @@ async fn a_payment_that_another_file_dated_before_the_statement_is_no_gap() {
     assert_eq!(books.import("Main", &statement(FEBRUARY)).await.added, 0);
     assert_eq!(figures(&books).await, json!([[990, 900, 1, 0]]));
 }
+
+/// Each known balance as its day and cents, oldest first.
+async fn known(books: &Books) -> Vec<String> {
+    let balances = books.state().await.catalog.balances;
+    let line = |balance: &KnownBalance| format!("{} {}", balance.date, balance.amount);
+    let mut lines: Vec<String> = balances.iter().map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[tokio::test]
+async fn a_month_missing_inside_a_file_is_a_gap_with_its_dates() {
+    let oldest_first = format!("{JANUARY}{MARCH}");
+    let newest_first: Vec<&str> = oldest_first.lines().rev().collect();
+    for rows in [newest_first.join("\n"), oldest_first] {
+        let books = Books::new().await;
+        books.import("Main", &statement(&rows)).await;
+        assert_eq!(figures(&books).await, json!([[1000, 885, 1, -90]]));
+
+        let catalog = books.state().await.catalog;
+        let flow_until = |date| {
+            let flows = [
+                ("2026-01-02", -100),
+                ("2026-01-09", -900),
+                ("2026-03-02", -1000),
+                ("2026-03-09", -500),
+            ];
+            let so_far = flows.into_iter().filter(|(on, _)| day(on) <= date);
+            so_far.map(|(_, flow)| flow).sum::<i64>()
+        };
+        let history = BalanceHistory::of(&catalog.accounts[0], &catalog, flow_until);
+        let gap = history.steps[0].days;
+        assert_eq!((gap.from, gap.to), (day("2026-01-10"), day("2026-03-01")));
+
+        books.import("Main", &statement(FEBRUARY)).await;
+        assert_eq!(figures(&books).await, json!([[1000, 885, 1, 0]]));
+    }
+}
+
+#[tokio::test]
+async fn a_last_row_without_a_balance_gives_none() {
+    for (blank_day, last_known) in [
+        ("2026-01-12", "2026-01-09 99000"),
+        ("2026-01-09", "2026-01-08 99900"),
+    ] {
+        let books = Books::new().await;
+        let rows = format!("{JANUARY}{blank_day},Baker,-40.00,\n");
+        books.import("Main", &statement(&rows)).await;
+        assert_eq!(known(&books).await, ["2026-01-01 100000", last_known]);
+    }
+}
+
+#[tokio::test]
+async fn a_brokers_cash_balance_is_no_value() {
+    let books = Books::new().await;
+    let file = "Run Date,Action,Symbol,Quantity,Price ($),Amount ($),Cash Balance ($)\n\
+                2026-01-02,DIVIDEND RECEIVED,VTI,0.000,,148.49,148.49\n\
+                2026-01-05,REINVESTMENT,VTI,0.448,331.20,-148.49,0.00\n";
+    books.import("Broker", file).await;
+    assert_eq!(figures(&books).await, json!([[0, 0, 0, 0]]));
+}
+
+#[tokio::test]
+async fn a_file_on_record_without_balances_gives_them_when_imported_again() {
+    let books = Books::new().await;
+    books.import("Main", &statement(JANUARY)).await;
+    for balance in books.state().await.catalog.balances {
+        books.change(async |d| d.delete_balance(balance.id)).await;
+    }
+    for _ in 0..2 {
+        books.import("Main", &statement(JANUARY)).await;
+        assert_eq!(
+            known(&books).await,
+            ["2026-01-01 100000", "2026-01-09 99000"]
+        );
+    }
+    assert_eq!(books.state().await.imports.len(), 1);
+}

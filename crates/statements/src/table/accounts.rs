@@ -11,7 +11,7 @@ use super::loan::Loan;
 use super::profile::Profile;
 use super::rows::{DatedOpening, TableRow};
 use super::transactions::Transactions;
-use super::{balance, holder, rates, wallet};
+use super::{balance, dated_balances, holder, rates, wallet};
 use crate::builder::StatementBuilder;
 use crate::currency::Currency;
 use crate::text::tidy;
@@ -183,16 +183,22 @@ impl TableAccount {
         builder: &mut StatementBuilder<'_>,
     ) {
         let statement = &mut self.statement;
-        let fit = balance::best_fit(&transactions.steps(self.rows.iter().copied(), amounts));
+        let steps = transactions.steps(self.rows.iter().copied(), amounts);
+        let fit = balance::best_fit(&steps);
+        let runs = dated_balances::trusted_runs(&fit, &steps);
         if let Some(step) = fit.first_break {
             builder.warn(format!(
                 "The running balance does not reconcile at line {}: it differs from the amounts \
                  around it. The file may be missing rows.",
                 statement.rows[step].line
             ));
+            statement.opening_balance = runs.first().map(|run| run.opening);
         } else if fit.matches > 0 || !is_card {
             statement.opening_balance = fit.opening;
             statement.closing_balance = fit.opening.map(|opening| opening + statement.net());
+        }
+        if statement.opening_balance.is_some() {
+            statement.dated_balances = dated_balances::of(&runs, &fit, &steps);
         }
         // A starting balance that names its account need not be that of the row below it.
         let layout = transactions.layout;

@@ -37,7 +37,7 @@ const CONVENTIONS: [Convention; 4] = [
 ];
 
 /// How well one way of reading the balances agrees with the amounts.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Fit {
     /// How many balances follow from the one before.
     pub matches: usize,
@@ -47,6 +47,21 @@ pub struct Fit {
     pub is_inverted: bool,
     /// Before the earliest step, in the amounts' own sign.
     pub opening: Option<Decimal>,
+    /// Oldest first, with a break between each and the next. Empty if the rows are shuffled.
+    pub runs: Vec<Run>,
+    /// The earliest step is the last one listed.
+    pub starts_at_bottom: bool,
+}
+
+/// Balances in a row that agree with each other.
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// The index of the step with its earliest balance.
+    pub first: usize,
+    /// The index of the step with its latest balance.
+    pub last: usize,
+    /// The opening balance of the whole table that they imply.
+    pub opening: Decimal,
 }
 
 /// The first convention under which every balance agrees, or else the one under which most do.
@@ -57,7 +72,7 @@ pub fn best_fit(steps: &[Step]) -> Fit {
         if fit.first_break.is_none() {
             return fit;
         }
-        if best.is_none_or(|best| fit.matches > best.matches) {
+        if best.as_ref().is_none_or(|best| fit.matches > best.matches) {
             best = Some(fit);
         }
     }
@@ -82,10 +97,10 @@ fn follow(steps: &[Step], convention: Convention) -> Fit {
     };
     let mut fit = Fit {
         is_inverted: convention == Convention::Inverted,
+        starts_at_bottom,
         ..Fit::default()
     };
     let mut net = Decimal::ZERO;
-    let mut last_implied = None;
     for count in 0..steps.len() {
         let index = if starts_at_bottom {
             steps.len() - 1 - count
@@ -102,16 +117,21 @@ fn follow(steps: &[Step], convention: Convention) -> Fit {
             Convention::Inverted => -stated,
             Convention::StatedBefore => stated + step.amount,
         };
-        let implied = Some(balance_after - net);
-        if last_implied.is_none() {
-            fit.opening = implied;
-        } else if implied == last_implied {
-            fit.matches += 1;
-        } else if fit.first_break.is_none() {
-            fit.first_break = Some(index);
+        let opening = balance_after - net;
+        match fit.runs.last_mut() {
+            Some(run) if run.opening == opening => {
+                run.last = index;
+                fit.matches += 1;
+            }
+            _ => fit.runs.push(Run {
+                first: index,
+                last: index,
+                opening,
+            }),
         }
-        last_implied = implied;
     }
+    fit.opening = fit.runs.first().map(|run| run.opening);
+    fit.first_break = fit.runs.get(1).map(|run| run.first);
     fit
 }
 

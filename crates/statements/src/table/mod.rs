@@ -19,6 +19,7 @@ mod apps;
 mod balance;
 mod codes;
 mod columns;
+mod dated_balances;
 mod describe;
 mod fees;
 mod fingerprint;
