@@ -18,6 +18,7 @@ RUN apt-get update \
     && useradd --uid 10001 --user-group --home-dir /data --shell /usr/sbin/nologin bursar \
     && install -d -o bursar -g bursar -m 700 /data
 COPY --from=build /bursar /usr/local/bin/bursar
+COPY crates/merchants/data/name-suggestion-index.LICENSE /usr/share/doc/bursar/
 ENV BURSAR_ADDR=0.0.0.0:3100 BURSAR_DATA_DIR=/data BURSAR_SKILLS_DIR=/skills
 USER 10001:10001
 WORKDIR /data

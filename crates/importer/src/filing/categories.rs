@@ -8,6 +8,9 @@ use merchants::{Category, Label};
 
 use crate::error::Result;
 
+/// People use a bank's word or two for their own categories, such as "Restaurants".
+const MIN_BANKS_LABELS: usize = 3;
+
 /// Creates in its draft the categories that are new.
 pub(super) struct Categories<'a> {
     draft: &'a mut Draft,
@@ -30,13 +33,13 @@ impl<'a> Categories<'a> {
             .map(|name| (name.to_owned(), Label::of(name)))
             .collect();
         let known = labels.values().filter(|label| **label != Label::Unknown);
-        let is_in_banks_words = |(name, label): (&String, &Label)| match label {
+        let is_in_banks_words = |&(name, label): &(&String, &Label)| match label {
             Label::Means(category) => !same_name(name, category.name()),
             Label::Vague => true,
             Label::Unknown => false,
         };
-        let has_banks_labels =
-            known.count() * 2 > labels.len() && labels.iter().any(is_in_banks_words);
+        let has_banks_labels = known.count() * 2 > labels.len()
+            && labels.iter().filter(is_in_banks_words).count() >= MIN_BANKS_LABELS;
         Self {
             draft,
             own_names,

@@ -8,7 +8,7 @@ use merchants::Category;
 
 use super::categories::Categories;
 use super::habits::Habits;
-use super::payees::merchant_of;
+use super::payees::{cleaned_text, merchant_of};
 use super::rules::Rules;
 use crate::convert::FileLabels;
 use crate::error::Result;
@@ -35,6 +35,8 @@ struct Evidence<'a> {
     rule_category: Option<CategoryId>,
     /// By the merchant, its code or the row's words.
     starter: Option<Category>,
+    /// Only the note names a trade. That may be what the money is saved for.
+    is_trade_in_note: bool,
 }
 
 impl<'a> Filer<'a> {
@@ -80,6 +82,10 @@ impl<'a> Filer<'a> {
         }
         row.payee = ruling.payee;
         row.sources.payee = ruling.payee_source;
+        let is_named_in_app = labels.source == Source::User && !row.bank_text.is_empty();
+        if is_named_in_app && ruling.payee_source != Source::Rule {
+            row.payee = cleaned_text(&row.bank_text);
+        }
         row.sources.kind = Source::File;
         if row.is_split() {
             row.sources.category = labels.source;
@@ -108,6 +114,8 @@ impl<'a> Filer<'a> {
             file_source: labels.source,
             rule_category: ruling.category_id,
             starter,
+            is_trade_in_note: ruling.merchant.category.or(by_code).is_none()
+                && trade.is_some_and(Category::is_purchase),
         };
         let is_invested = account == AccountKind::Investment && !wording.says_spent;
         let is_charge_of_loan = account == AccountKind::Loan && labels.is_income.is_some();
@@ -225,7 +233,7 @@ impl Evidence<'_> {
     /// Whether the money plainly moved between the user's own accounts.
     fn shows_own_transfer(&self) -> bool {
         let has_category = self.rule_category.is_some()
-            || (self.starter.is_some() && self.wording.names_purpose());
+            || (self.starter.is_some() && self.wording.names_purpose() && !self.is_trade_in_note);
         let is_for_pot = self.wording.names_pot && !self.wording.says_spent;
         let text_says_so = (self.wording.says_own_transfer || is_for_pot) && !has_category;
         text_says_so || Wording::of(self.file_category).says_own_transfer

@@ -57,7 +57,7 @@ pub(crate) fn whole_name<'a>(cut: &str, payees: &'a BTreeSet<String>) -> Option<
 }
 
 /// The bank's text without its noise. Saved rules match it, so it does not follow the merchant's name.
-pub(super) fn cleaned_text(bank_text: &str) -> String {
+pub(crate) fn cleaned_text(bank_text: &str) -> String {
     as_payee(&statements::clean_payee(bank_text))
 }
 

@@ -8,7 +8,7 @@ use ledger::{AccountKind, Source, Transaction, TransactionType};
 use super::rows::RowIndex;
 use super::state::Plan;
 use crate::days::date_of;
-use crate::filing::Rules;
+use crate::filing::{Rules, cleaned_text};
 use crate::matching::refunds;
 use crate::wording::{Wording, brand_key, payee_key};
 
@@ -44,11 +44,17 @@ fn mark_by(
     };
     let payee_of = |found: usize| {
         let row = rows[found];
-        // The user may have renamed a stored row, so its name is worked out as a new row's is.
-        if indexes[found].is_new() || row.bank_text.is_empty() {
-            payee_match.key(&row.payee)
-        } else {
-            payee_match.key(&rules.apply(&row.bank_text, row.currency).payee)
+        if row.bank_text.is_empty() {
+            return payee_match.key(&row.payee);
+        }
+        // The user may have renamed the row, so its name is worked out from the bank's text. The
+        // merchant's name is too wide for a whole name: a firm also pays its drivers and sellers.
+        let ruling = rules.apply(&row.bank_text, row.currency);
+        match payee_match {
+            PayeeMatch::WholeName if ruling.payee_source != Source::Rule => {
+                payee_match.key(&cleaned_text(&row.bank_text))
+            }
+            _ => payee_match.key(&ruling.payee),
         }
     };
     let found = refunds::find(&rows, may_become_refund, payee_of);

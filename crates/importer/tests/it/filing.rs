@@ -261,3 +261,36 @@ async fn a_name_that_the_bank_cut_short_joins_its_payee() {
     let payees = books.rows("SELECT DISTINCT payee FROM transactions").await;
     assert_eq!(payees, json!([["Copper Kettle"]]));
 }
+
+#[tokio::test]
+async fn a_known_trade_makes_no_spending_of_savings_and_no_refund_of_earnings() {
+    let file = "Date,Description,Memo,Amount
+2026-01-05,Transfer to savings,new furniture,-200.00
+2026-01-06,UBER TRIP,,-90.00
+2026-01-09,UBER DRIVER PAYOUT,,40.00";
+    let books = Books::new().await;
+    books.import("Main", file).await;
+    assert_eq!(books.totals().await, json!([90.0, 40.0]));
+}
+
+#[tokio::test]
+async fn the_users_own_labels_and_payees_outrank_the_merchant() {
+    let sheet = "Date,Description,Category,Amount
+2026-01-05,Northgate Kiosk,Groceries,-5.00
+2026-01-06,Taco Comet,Restaurants,-9.00
+2026-01-07,Dogear Books,Gifts,-7.00
+2026-01-08,AMZN Mktp US,Allotment shed,-40.00";
+    let app = "Account,Date,Payee,Category,Amount
+Joint,2026-01-09,Neighbour (Costco run),Favours,-30.00";
+    let books = Books::new().await;
+    books.import("Main", sheet).await;
+    books.import("Joint", app).await;
+    let sql = "SELECT payee, category FROM transactions WHERE amount > 10 ORDER BY date";
+    assert_eq!(
+        books.rows(sql).await,
+        json!([
+            ["Amazon", "Allotment shed"],
+            ["Neighbour (Costco run)", "Favours"]
+        ])
+    );
+}

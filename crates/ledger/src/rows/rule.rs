@@ -7,7 +7,7 @@ use crate::invalid;
 use crate::text::{MAX_LABEL_CHARS, check_label, check_required, fold};
 
 row! {
-    /// Files or renames imported rows whose payee contains `pattern`, in any letter case.
+    /// Files or renames imported rows whose bank text contains `pattern`, in any letter case.
     pub struct Rule in rules {
         pub id: RuleId,
         pub pattern: String,

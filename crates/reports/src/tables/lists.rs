@@ -69,7 +69,7 @@ pub(super) const RULES: DerivedTable = DerivedTable {
         stored: "stored_rules",
         columns: &[
             Column::id(),
-            Column::label("pattern").means("text that an imported payee contains"),
+            Column::label("pattern").means("text that bank_text contains"),
             Column::name("category").means("the category it gets"),
             Column::label("payee").means("the name it gets"),
         ],

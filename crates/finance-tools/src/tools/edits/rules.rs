@@ -13,7 +13,7 @@ use crate::tools::failure::{Failure, invalid};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SaveRule {
-    /// Text that the payee contains
+    /// Text that bank_text contains, such as AMZN for Amazon
     pattern: String,
     category: Option<String>,
     /// A name to give the payee
