@@ -20,12 +20,12 @@ use ledger::{
 };
 
 use super::pairing::{self, Candidate, Pair};
+use super::payees::Payees;
 use super::pending;
 use crate::context::{Context, EarlierPart};
 use crate::convert::ConvertedRow;
 use crate::days::DaySpan;
 use crate::stored::Stored;
-use crate::wording::{Names, are_alike};
 
 /// A bank's id shorter than this may be a mere line number.
 const TELLING_ID_CHARS: usize = 8;
@@ -63,6 +63,7 @@ pub(crate) fn find(
             rows,
             downloads,
             stored,
+            &matcher.payees,
             &mut matcher.verdicts,
             &mut matcher.claimed,
         );
@@ -160,13 +161,12 @@ fn is_in(account: &Account, line: &ImportedLine, stored: &Stored) -> bool {
 /// In its pairs, the left is an index into `rows` and the right one into `earlier`.
 struct Matcher<'a> {
     rows: &'a [ConvertedRow],
-    row_names: Names,
+    payees: Payees<'a>,
     /// From the first of the rows to the last.
     days: DaySpan,
     /// One for each row.
     verdicts: Vec<Verdict>,
     earlier: Vec<EarlierLine>,
-    earlier_names: Names,
     /// The earlier rows that a row of the file repeats.
     claimed: HashSet<TransactionId>,
     stored: &'a Stored,
@@ -181,10 +181,9 @@ impl<'a> Matcher<'a> {
     ) -> Self {
         Self {
             rows,
-            row_names: Names::new(rows.len()),
+            payees: Payees::new(rows, stored),
             days,
             verdicts: vec![Verdict::New; rows.len()],
-            earlier_names: Names::new(earlier.len()),
             earlier,
             claimed: HashSet::new(),
             stored,
@@ -358,17 +357,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn payees_agree(&self, left: usize, right: usize) -> bool {
-        let row = &self.rows[left];
-        let old = &self.earlier[right].line;
-        if row.line.text == old.text {
-            return true;
-        }
-        self.stored.row(old.transaction_id).is_some_and(|old_row| {
-            are_alike(
-                self.row_names.of(left, &row.transaction),
-                self.earlier_names.of(right, old_row),
-            )
-        })
+        self.payees.agree(left, &self.earlier[right].line)
     }
 
     fn is_deleted(&self, line: &ImportedLine) -> bool {

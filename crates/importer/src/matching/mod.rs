@@ -4,6 +4,7 @@
 pub(crate) mod duplicates;
 pub(crate) mod merges;
 mod pairing;
+mod payees;
 mod pending;
 pub(crate) mod refunds;
 pub(crate) mod transfers;

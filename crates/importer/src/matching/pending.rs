@@ -16,10 +16,10 @@ use ledger::{Day, ImportedLine, ImportedPart, NEAR_DAYS, TransactionId};
 
 use super::duplicates::{Verdict, has_telling_id};
 use super::pairing::{self, Candidate, Pair};
+use super::payees::Payees;
 use crate::convert::ConvertedRow;
 use crate::days::DaySpan;
 use crate::stored::Stored;
-use crate::wording::{Names, are_alike};
 
 /// A row that is older than this at the end of its download had posted by then.
 const MAX_PENDING_DAYS: Day = 7;
@@ -31,6 +31,7 @@ pub(super) fn claim(
     rows: &[ConvertedRow],
     mut earlier: Vec<&ImportedPart>,
     stored: &Stored,
+    payees: &Payees<'_>,
     verdicts: &mut [Verdict],
     claimed: &mut HashSet<TransactionId>,
 ) {
@@ -39,7 +40,6 @@ pub(super) fn claim(
     }
     let lines: Vec<ImportedLine> = rows.iter().map(|row| row.line).collect();
     let file = Download::new(&lines, |index| matches!(verdicts[index], Verdict::New));
-    let row_names = Names::new(rows.len());
 
     // The newest first, since it has the last word on each of its rows.
     earlier.sort_by_cached_key(|part| Reach::of(&part.lines));
@@ -51,10 +51,9 @@ pub(super) fn claim(
         let comparison = Comparison {
             first_shared_day: shared.map(|&(day, _, _)| day).min(),
             rows,
-            row_names: &row_names,
+            payees,
             file: &file,
             earlier: download,
-            earlier_names: Names::new(part.lines.len()),
             stored,
         };
         for pair in comparison.pairs() {
@@ -163,10 +162,9 @@ impl<'a> Download<'a> {
 /// right one into `earlier`.
 struct Comparison<'a> {
     rows: &'a [ConvertedRow],
-    row_names: &'a Names,
+    payees: &'a Payees<'a>,
     file: &'a Download<'a>,
     earlier: Download<'a>,
-    earlier_names: Names,
     /// Of the rows that both list. With none, one may be a selection that never had the other's rows.
     first_shared_day: Option<Day>,
     stored: &'a Stored,
@@ -314,17 +312,7 @@ impl Comparison<'_> {
     }
 
     fn payees_agree(&self, left: usize, right: usize) -> bool {
-        let row = &self.rows[left];
-        let old = &self.earlier.lines[right];
-        if row.line.text == old.text {
-            return true;
-        }
-        self.stored.row(old.transaction_id).is_some_and(|old_row| {
-            are_alike(
-                self.row_names.of(left, &row.transaction),
-                self.earlier_names.of(right, old_row),
-            )
-        })
+        self.payees.agree(left, &self.earlier.lines[right])
     }
 }
 

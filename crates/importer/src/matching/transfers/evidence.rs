@@ -1,10 +1,12 @@
 //! What speaks for and against two rows being the sides of one transfer.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 use ledger::text::fold;
 use ledger::{
-    AccountKind, Catalog, RateTable, Source, Transaction, TransactionType, check_linkable,
+    Account, AccountId, AccountKind, Catalog, RateTable, Source, Transaction, TransactionType,
+    check_linkable,
 };
 
 use crate::wording::{Names, Wording, text_of, words};
@@ -20,6 +22,7 @@ pub(super) struct Evidence<'a> {
     /// One for each row, found when first needed.
     wordings: Vec<OnceCell<Wording>>,
     names: Names,
+    wallets: HashSet<AccountId>,
     catalog: &'a Catalog,
     rates: &'a RateTable,
 }
@@ -33,10 +36,12 @@ pub(super) enum RateCheck {
 
 impl<'a> Evidence<'a> {
     pub fn new(rows: &'a [&'a Transaction], catalog: &'a Catalog, rates: &'a RateTable) -> Self {
+        let wallets = catalog.accounts.iter().filter(|it| is_wallet(it));
         Self {
             rows,
             wordings: vec![OnceCell::new(); rows.len()],
             names: Names::new(rows.len()),
+            wallets: wallets.map(|account| account.id).collect(),
             catalog,
             rates,
         }
@@ -253,20 +258,23 @@ impl<'a> Evidence<'a> {
         self.names.long_words(index, self.rows[index])
     }
 
-    /// An account that was made before wallets had a kind is known by its name.
     pub fn is_in_wallet(&self, index: usize) -> bool {
-        let name = self.catalog.account_name(self.rows[index].account_id);
-        match self.account_kind(index) {
-            Some(AccountKind::Wallet) => true,
-            Some(AccountKind::Checking | AccountKind::Cash) => {
-                AccountKind::guess(name) == AccountKind::Wallet
-            }
-            _ => false,
-        }
+        self.wallets.contains(&self.rows[index].account_id)
     }
 
     fn account_kind(&self, index: usize) -> Option<AccountKind> {
         let account = self.catalog.account(self.rows[index].account_id)?;
         Some(account.kind)
+    }
+}
+
+/// An account that was made before wallets had a kind is known by its name.
+fn is_wallet(account: &Account) -> bool {
+    match account.kind {
+        AccountKind::Wallet => true,
+        AccountKind::Checking | AccountKind::Cash => {
+            AccountKind::guess(&account.name) == AccountKind::Wallet
+        }
+        _ => false,
     }
 }

@@ -9,7 +9,7 @@ use crate::matching::pairing::{self, Candidate, Pair};
 pub(crate) struct Transfer {
     pub from: usize,
     pub to: usize,
-    /// Neither row has another candidate, and there is more evidence than the amounts.
+    /// There is more evidence than the amounts, and no other pairing would give other totals.
     pub is_likely: bool,
 }
 
