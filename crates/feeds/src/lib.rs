@@ -1,0 +1,1 @@
+//! Bank connections and exchange rates, read into statements.

@@ -1,0 +1,1 @@
+//! The words of a PDF statement, rebuilt into a table.
