@@ -26,14 +26,8 @@ use settings::Settings;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    // A skill's script runs in a child process, which must not load the settings.
-    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
-    if first_argument == finance_tools::SCRIPT_ENGINE_COMMAND {
-        return match finance_tools::run_script_engine() {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(_) => ExitCode::FAILURE,
-        };
-    }
+    // First, since a child process must not load the settings.
+    bounded::serve_if_child(finance_tools::CHILD_JOBS);
 
     match run() {
         Ok(exit_code) => exit_code,

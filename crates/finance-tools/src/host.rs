@@ -1,7 +1,5 @@
 //! What the agent is given: the prompt, the tools and the user's lasting facts.
 
-use std::path::PathBuf;
-
 use agent::{Attached, File, Host, Log, OfflineStep, Review, Tool, ToolContext};
 use async_trait::async_trait;
 use ledger::Ledger;
@@ -21,8 +19,6 @@ pub struct Finance {
     pub store: Store,
     pub ledger: Ledger,
     pub reports: Reports,
-    /// The program that is started to run a skill's script: by default, the running one.
-    pub script_engine: PathBuf,
 }
 
 impl Finance {
@@ -31,7 +27,6 @@ impl Finance {
             store: reports.ledger().store().clone(),
             ledger: reports.ledger().clone(),
             reports,
-            script_engine: bundled::this_program(),
         }
     }
 
@@ -84,11 +79,11 @@ impl Host for Finance {
     }
 
     fn bundled_tool(&self, skill: &Skill, tool: &ToolDef) -> Option<Tool> {
-        bundled::tool(&self.reports, &self.script_engine, skill, tool)
+        bundled::tool(&self.reports, skill, tool)
     }
 
     fn check_skill(&self, skill: &Skill) -> Result<(), String> {
-        bundled::check_skill_with(&self.script_engine, skill)
+        bundled::check_skill(skill)
     }
 
     async fn attach(&self, context: &ToolContext, file: &File) -> Result<Attached, String> {

@@ -16,7 +16,10 @@ mod tools;
 
 pub use host::Finance;
 pub use questions::reports_with_questions;
-pub use tools::bundled::{SCRIPT_ENGINE_COMMAND, check_skill, run_script_engine};
+pub use tools::bundled::check_skill;
 pub use tools::card::card_cell;
 pub use tools::chart::{ChartArtifact, number_format};
 pub use tools::files::open_statement;
+
+/// What runs in child processes. A program must give these to [`bounded::serve_if_child`].
+pub const CHILD_JOBS: &[bounded::Job] = &[tools::bundled::SCRIPT_JOB];

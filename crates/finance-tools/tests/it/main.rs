@@ -10,3 +10,9 @@ mod questions;
 mod receipts;
 mod skills;
 mod support;
+
+/// Not a test: child processes start here.
+#[test]
+fn bounded_child() {
+    bounded::serve_if_child(finance_tools::CHILD_JOBS);
+}

@@ -44,14 +44,7 @@ impl App {
     async fn open(database: TestDatabase, model: ScriptedModel) -> Self {
         let store = database.open(schema::MIGRATIONS).await;
         let ledger = Ledger::new(store.clone());
-        // `cargo test` builds the example, unless it is told to build only tests.
-        let script_engine = std::env::current_exe()
-            .unwrap()
-            .with_file_name("../examples/script_engine");
-        let finance = Finance {
-            script_engine,
-            ..Finance::new(reports_with_questions(ledger.clone()))
-        };
+        let finance = Finance::new(reports_with_questions(ledger.clone()));
         let choice = Choice {
             provider: Provider::Compatible,
             model: Some("scripted".into()),

@@ -1,21 +1,15 @@
 //! Finds what is wrong with a skill's tools before it is saved.
 
-use std::path::Path;
-
 use skills_core::{Skill, TOOLS_FILE, ToolDef};
 
 use super::body::Body;
-use super::script::{self, this_program};
+use super::script;
 
 /// Compiles each tool, and lists every problem. Blocks.
 pub fn check_skill(skill: &Skill) -> Result<(), String> {
-    check_skill_with(&this_program(), skill)
-}
-
-pub(crate) fn check_skill_with(script_engine: &Path, skill: &Skill) -> Result<(), String> {
     let mut problems = Vec::new();
     for tool in &skill.tools {
-        if let Err(problem) = check_tool(script_engine, skill, tool) {
+        if let Err(problem) = check_tool(skill, tool) {
             let ToolDef { line, name, .. } = tool;
             problems.push(format!("{TOOLS_FILE}:{line}: {name}: {problem}"));
         }
@@ -27,12 +21,10 @@ pub(crate) fn check_skill_with(script_engine: &Path, skill: &Skill) -> Result<()
     }
 }
 
-fn check_tool(script_engine: &Path, skill: &Skill, tool: &ToolDef) -> Result<(), String> {
+fn check_tool(skill: &Skill, tool: &ToolDef) -> Result<(), String> {
     match Body::of(skill, tool)? {
         Body::Sql(sql) => check_sql(&sql, tool),
-        Body::Script(script) => {
-            script::load(script_engine, &script).map_err(|error| error.to_string())
-        }
+        Body::Script(script) => script::load(&script).map_err(|error| error.to_string()),
     }
 }
 

@@ -1,8 +1,9 @@
 //! The child process of [`script`](super::script): a QuickJS engine whose only way out is `query`.
 
 use std::io;
-use std::sync::mpsc::{self, Receiver};
+use std::rc::Rc;
 
+use bounded::Parent;
 use rquickjs::function::Opt;
 use rquickjs::promise::MaybePromise;
 use rquickjs::{
@@ -10,53 +11,45 @@ use rquickjs::{
     Runtime,
 };
 use serde::de::DeserializeOwned;
-use serde_json::json;
 
 use super::protocol::{Job, MAX_MEMORY_MIB, Message, QueryAnswer, Script, ScriptError};
 
 const MAX_STACK_BYTES: usize = 1 << 20;
-/// Leaves room beyond the script's stack for the engine's own frames.
-const THREAD_STACK_BYTES: usize = 8 << 20;
 
-/// Runs the script sent on standard input. Returns when that closes, as it does when the server
-/// dies; the caller must then exit, which ends the script wherever it is.
-pub fn run_script_engine() -> io::Result<()> {
-    let (sender, lines) = mpsc::channel();
-    let thread = std::thread::Builder::new().stack_size(THREAD_STACK_BYTES);
-    thread.spawn(move || say(&Message::Done(run(lines))))?;
-    for line in io::stdin().lines() {
-        sender.send(line?).map_err(io::Error::other)?;
-    }
-    Ok(())
+pub(crate) const SCRIPT_JOB: bounded::Job = bounded::Job {
+    name: "script",
+    work: |parent| {
+        let parent = Rc::new(parent);
+        say(&parent, &Message::Done(run(parent.clone())))
+    },
+};
+
+fn say(parent: &Parent, message: &Message) -> io::Result<()> {
+    parent.send(&serde_json::to_vec(message)?)
 }
 
-fn say(message: &Message) {
-    println!("{}", json!(message));
+fn hear<T: DeserializeOwned>(parent: &Parent) -> io::Result<T> {
+    Ok(serde_json::from_slice(&parent.receive()?)?)
 }
 
-fn hear<T: DeserializeOwned>(lines: &Receiver<String>) -> Result<T, String> {
-    let line = lines.recv().map_err(|error| error.to_string())?;
-    serde_json::from_str(&line).map_err(|error| error.to_string())
-}
-
-fn run(lines: Receiver<String>) -> Result<String, ScriptError> {
-    let job: Job = hear(&lines).map_err(ScriptError::failed)?;
+fn run(parent: Rc<Parent>) -> Result<String, ScriptError> {
+    let job: Job = hear(&parent).map_err(ScriptError::failed)?;
     let runtime = Runtime::new().map_err(ScriptError::failed)?;
     let context = Context::full(&runtime).map_err(ScriptError::failed)?;
     runtime.set_memory_limit(MAX_MEMORY_MIB << 20);
     runtime.set_max_stack_size(MAX_STACK_BYTES);
-    context.with(|ctx| run_job(&ctx, job, lines).catch(&ctx).map_err(explain))
+    context.with(|ctx| run_job(&ctx, job, parent).catch(&ctx).map_err(explain))
 }
 
 /// What the script returns, as JSON.
-fn run_job(ctx: &Ctx, job: Job, lines: Receiver<String>) -> rquickjs::Result<String> {
+fn run_job(ctx: &Ctx, job: Job, parent: Rc<Parent>) -> rquickjs::Result<String> {
     let main = load(ctx, job.script)?;
     let Some(arguments) = job.arguments else {
         return Ok(String::new());
     };
     let arguments = ctx.json_parse(arguments.to_string())?;
     let host = Object::new(ctx.clone())?;
-    host.set("query", query_function(ctx, lines)?)?;
+    host.set("query", query_function(ctx, parent)?)?;
     let returned: MaybePromise = main.call((arguments, host))?;
     to_json(ctx, returned.finish()?)
 }
@@ -106,14 +99,14 @@ fn to_json<'js>(ctx: &Ctx<'js>, value: rquickjs::Value<'js>) -> rquickjs::Result
 }
 
 /// `query(sql, params)`, which the server answers.
-fn query_function<'js>(ctx: &Ctx<'js>, lines: Receiver<String>) -> rquickjs::Result<Function<'js>> {
+fn query_function<'js>(ctx: &Ctx<'js>, parent: Rc<Parent>) -> rquickjs::Result<Function<'js>> {
     let query = move |ctx: Ctx<'js>, sql: String, Opt(parameters): Opt<rquickjs::Value<'js>>| {
         let parameters = match parameters {
             Some(parameters) => to_json(&ctx, parameters)?,
             None => "null".into(),
         };
-        say(&Message::Query { sql, parameters });
-        match hear::<QueryAnswer>(&lines).flatten() {
+        say(&parent, &Message::Query { sql, parameters })?;
+        match hear::<QueryAnswer>(&parent)? {
             Ok(json) => ctx.json_parse(json),
             Err(message) => Err(Exception::throw_message(&ctx, &message)),
         }

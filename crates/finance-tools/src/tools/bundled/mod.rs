@@ -8,8 +8,5 @@ mod script;
 mod tool;
 
 pub use check::check_skill;
-pub(crate) use check::check_skill_with;
-pub use engine::run_script_engine;
-pub use script::SCRIPT_ENGINE_COMMAND;
-pub(crate) use script::this_program;
+pub(crate) use engine::SCRIPT_JOB;
 pub(crate) use tool::tool;

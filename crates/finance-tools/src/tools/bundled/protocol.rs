@@ -1,4 +1,4 @@
-//! What the server and a script's engine say to each other, as lines of JSON: a [`Job`] in, then
+//! What the server and a script's engine say to each other, in JSON: a [`Job`] in, then
 //! [`Message`]s out and a [`QueryAnswer`] in for each query.
 
 use std::time::Duration;

@@ -1,21 +1,20 @@
 //! Runs a skill's JavaScript in a child process, because QuickJS cannot be interrupted inside its
 //! built-in functions and a process can always be killed.
 
-use std::io;
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
-
+use bounded::{Child, Failure, Limits};
 use reports::{Query, Snapshot};
 use serde_json::{Map, Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{Child, Command};
 use tokio::sync::Semaphore;
+use tokio::time::timeout_at;
 
+use super::engine::SCRIPT_JOB;
 use super::protocol::{Job, MAX_TIME, Message, QueryAnswer, Script, ScriptError};
 
-/// A program started with this argument must call [`run_script_engine`](crate::run_script_engine).
-pub const SCRIPT_ENGINE_COMMAND: &str = "script-engine";
-
+const LIMITS: Limits = Limits {
+    // The script's own limit, with room for the engine and for copies of what it sends.
+    memory_bytes: 256 << 20,
+    time: MAX_TIME,
+};
 const MAX_QUERY_ROWS: usize = 20_000;
 const MAX_QUERY_BYTES: usize = 4 << 20;
 /// With each script's own limit, this bounds the memory of all of them.
@@ -28,37 +27,19 @@ pub(super) struct Call {
     pub snapshot: Snapshot,
 }
 
-pub(crate) fn this_program() -> PathBuf {
-    if cfg!(target_os = "linux") {
-        // This leads to the running program even after an upgrade has replaced its file.
-        "/proc/self/exe".into()
-    } else {
-        std::env::current_exe().unwrap_or_default()
-    }
-}
-
 /// Loads the module without calling it. Blocks, on any kind of thread.
-pub(super) fn load(program: &Path, script: &Script) -> Result<(), ScriptError> {
-    let load = || {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()
-            .map_err(ScriptError::failed)?;
-        runtime.block_on(run(program, script, None))?;
-        Ok(())
-    };
-    // On a thread of its own, since one runtime cannot start inside another.
-    std::thread::scope(|scope| scope.spawn(load).join()).expect("loading does not panic")
+pub(super) fn load(script: &Script) -> Result<(), ScriptError> {
+    bounded::block_on(run(script, None)).map_err(engine_failed)??;
+    Ok(())
 }
 
 /// What the script returns, if that is at most `max_bytes` of JSON.
 pub(super) async fn call(
-    program: &Path,
     script: &Script,
     call: Call,
     max_bytes: usize,
 ) -> Result<Value, ScriptError> {
-    let json = run(program, script, Some(call)).await?;
+    let json = run(script, Some(call)).await?;
     if json.len() > max_bytes {
         return Err(ScriptError::TooLarge(max_bytes));
     }
@@ -70,57 +51,40 @@ pub(super) async fn call(
 }
 
 /// Dropping the future kills the engine and stops its query.
-async fn run(program: &Path, script: &Script, call: Option<Call>) -> Result<String, ScriptError> {
+async fn run(script: &Script, call: Option<Call>) -> Result<String, ScriptError> {
     let _turn = TURNS.acquire().await;
-    let mut engine = Command::new(program)
-        .arg(SCRIPT_ENGINE_COMMAND)
-        .env_clear()
-        .kill_on_drop(true)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .map_err(engine_failed)?;
-    let outcome = tokio::time::timeout(MAX_TIME, converse(&mut engine, script, call)).await;
-    engine.kill().await.map_err(engine_failed)?;
-    outcome.unwrap_or(Err(ScriptError::TimedOut))
-}
-
-/// Sends the job, and answers the engine's queries until it is done.
-async fn converse(
-    engine: &mut Child,
-    script: &Script,
-    call: Option<Call>,
-) -> Result<String, ScriptError> {
-    let mut input = engine.stdin.take().expect("it is piped");
-    let output = engine.stdout.take().expect("it is piped");
-    let mut lines = BufReader::new(output).lines();
-    let mut exchange = async |sent: Value| -> io::Result<Message> {
-        input.write_all(format!("{sent}\n").as_bytes()).await?;
-        let line = lines.next_line().await?;
-        let line = line.ok_or(io::ErrorKind::UnexpectedEof)?;
-        Ok(serde_json::from_str(&line)?)
-    };
-
+    let mut engine = Child::start(&SCRIPT_JOB, LIMITS).await?;
     let mut to_send = json!(Job {
         script: script.clone(),
         arguments: call.as_ref().map(|call| call.arguments.clone()),
     });
     loop {
-        match exchange(to_send).await.map_err(engine_failed)? {
+        engine.send(to_send.to_string().as_bytes()).await?;
+        let message: Message =
+            serde_json::from_slice(&engine.receive().await?).map_err(engine_failed)?;
+        let (sql, parameters) = match message {
             Message::Done(outcome) => return outcome,
-            Message::Query { sql, parameters } => {
-                let Some(Call { snapshot, .. }) = &call else {
-                    return Err(engine_failed("it sent a query while only loading"));
-                };
-                let answering =
-                    snapshot.run(move |snapshot| answer_query(snapshot, sql, &parameters));
-                let answer = match answering.await {
-                    Err(reports::Error::Query(error)) => Err(error.to_string()),
-                    answered => answered.map_err(engine_failed)?,
-                };
-                to_send = json!(answer);
-            }
+            Message::Query { sql, parameters } => (sql, parameters),
+        };
+        let Some(Call { snapshot, .. }) = &call else {
+            return Err(engine_failed("it sent a query while only loading"));
+        };
+        let answering = snapshot.run(move |snapshot| answer_query(snapshot, sql, &parameters));
+        let answer = match timeout_at(engine.deadline(), answering).await {
+            Err(_) => return Err(ScriptError::TimedOut),
+            Ok(Err(reports::Error::Query(error))) => Err(error.to_string()),
+            Ok(answered) => answered.map_err(engine_failed)?,
+        };
+        to_send = json!(answer);
+    }
+}
+
+impl From<Failure> for ScriptError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::TimedOut => Self::TimedOut,
+            Failure::OutOfMemory => Self::OutOfMemory,
+            Failure::Broken(cause) => engine_failed(cause),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Makes a tool of an entry in `tools.yaml`.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use agent::{Output, Tool, ToolContext, ToolError, ToolSpec};
@@ -13,15 +12,9 @@ use super::script::{self, Call};
 use crate::tools::failure::{invalid, tool_error};
 use crate::tools::sql::rows_for_model;
 
-pub(crate) fn tool(
-    reports: &Reports,
-    script_engine: &Path,
-    skill: &Skill,
-    definition: &ToolDef,
-) -> Option<Tool> {
+pub(crate) fn tool(reports: &Reports, skill: &Skill, definition: &ToolDef) -> Option<Tool> {
     let bundled = Arc::new(BundledTool {
         reports: reports.clone(),
-        script_engine: script_engine.to_owned(),
         definition: definition.clone(),
         body: Body::of(skill, definition).ok()?,
     });
@@ -37,7 +30,6 @@ pub(crate) fn tool(
 
 struct BundledTool {
     reports: Reports,
-    script_engine: PathBuf,
     definition: ToolDef,
     body: Body,
 }
@@ -63,7 +55,7 @@ impl BundledTool {
                     arguments: parameters.into(),
                     snapshot: snapshot.map_err(tool_error)?,
                 };
-                match script::call(&self.script_engine, script, call, context.result_bytes).await {
+                match script::call(script, call, context.result_bytes).await {
                     Ok(returned) => Ok(Output::new(returned)),
                     Err(error) => Err(ToolError::plain(error.code(), error)),
                 }
