@@ -19,6 +19,10 @@ pub struct ChangeSet {
 }
 
 impl ChangeSet {
+    pub fn budget_edits(&self) -> &[Edit<Budget>] {
+        &self.budgets
+    }
+
     /// Each budget, both before and after.
     pub fn budgets_mut(&mut self) -> impl Iterator<Item = &mut Budget> {
         let edits = self.budgets.iter_mut();
@@ -28,9 +32,9 @@ impl ChangeSet {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Edit<R> {
-    before: Option<Box<R>>,
-    after: Option<Box<R>>,
+pub struct Edit<R> {
+    pub before: Option<Box<R>>,
+    pub after: Option<Box<R>>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -19,12 +19,12 @@ const NAMED: u8 = 2;
 
 pub(crate) fn migrate(connection: &mut AnyConnection) -> BoxFuture<'_, sqlx::Result<()>> {
     Box::pin(async move {
-        let scopes = BudgetScopes::guess(connection).await?;
+        let mut scopes = BudgetScopes::guess(connection).await?;
         scopes.store(connection).await?;
-        let named_change = |body: &[u8]| named_change_set(body, &scopes);
+        let named_change = |body: &[u8]| named_change_set(body, &mut scopes);
         rewrite_column(connection, "changes", "body", named_change).await?;
         rewrite_column(connection, "imports", "contents", named_import).await?;
-        rewrite_approvals(connection, &scopes).await
+        rewrite_approvals(connection, &mut scopes).await
     })
 }
 
@@ -32,14 +32,15 @@ async fn rewrite_column(
     connection: &mut AnyConnection,
     table: &str,
     column: &str,
-    convert: impl Fn(&[u8]) -> Option<Vec<u8>>,
+    mut convert: impl FnMut(&[u8]) -> Option<Vec<u8>>,
 ) -> sqlx::Result<()> {
     #[derive(FromRow)]
     struct Key {
         ledger_id: i64,
         id: i64,
     }
-    let list = format!("SELECT ledger_id, id FROM {table}");
+    // A change comes before the one that undoes it.
+    let list = format!("SELECT ledger_id, id FROM {table} ORDER BY ledger_id, id");
     let select = format!("SELECT {column} FROM {table} WHERE ledger_id = $1 AND id = $2");
     let update = format!("UPDATE {table} SET {column} = $3 WHERE ledger_id = $1 AND id = $2");
 
@@ -69,7 +70,7 @@ async fn rewrite_column(
 
 async fn rewrite_approvals(
     connection: &mut AnyConnection,
-    scopes: &BudgetScopes,
+    scopes: &mut BudgetScopes,
 ) -> sqlx::Result<()> {
     #[derive(FromRow)]
     struct Approval {
@@ -99,11 +100,9 @@ async fn rewrite_approvals(
     Ok(())
 }
 
-fn named_change_set(stored: &[u8], scopes: &BudgetScopes) -> Option<Vec<u8>> {
+fn named_change_set(stored: &[u8], scopes: &mut BudgetScopes) -> Option<Vec<u8>> {
     let mut changes: ChangeSet = postcard::from_bytes(stored.strip_prefix(&[POSITIONAL])?).ok()?;
-    for budget in changes.budgets_mut() {
-        budget.scope = scopes.of(budget).to_owned();
-    }
+    scopes.give_to(&mut changes);
     named(&changes)
 }
 

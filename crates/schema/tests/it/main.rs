@@ -110,8 +110,8 @@ async fn the_dates_and_amounts_of_an_old_card_get_their_types() {
     );
 }
 
-#[tokio::test]
-async fn a_documents_payload_gets_its_names() {
+/// Stores `payload` on a waiting card, migrates, and reads it.
+async fn migrated_payload(payload: &[u8]) -> Vec<u8> {
     let database = TestDatabase::new().await;
     let (old, user) = before_rewrites(&database).await;
     sqlx::query(
@@ -119,14 +119,19 @@ async fn a_documents_payload_gets_its_names() {
          VALUES ('a', $1, '{}', '{}', $2, 'pending', 0)",
     )
     .bind(user.0)
-    .bind(br#"[{"file":"f"},{"summary":"Log"}]"#.as_slice())
+    .bind(payload)
     .execute(old.writer())
     .await
     .unwrap();
 
     let store = database.open(schema::MIGRATIONS).await;
     let select = sqlx::query_scalar("SELECT payload FROM approvals");
-    let stored: Vec<u8> = select.fetch_one(store.reader()).await.unwrap();
+    select.fetch_one(store.reader()).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_documents_payload_gets_its_names() {
+    let stored = migrated_payload(br#"[{"file":"f"},{"summary":"Log"}]"#).await;
     assert_eq!(
         serde_json::from_slice::<Value>(&stored).unwrap(),
         json!({ "call": { "file": "f" }, "shown": { "summary": "Log" } })
@@ -189,6 +194,50 @@ async fn a_month_between_equal_budgets_becomes_a_one_month_amount_that_can_be_un
     ledger.undo_latest(user, origin).await.unwrap();
     ledger.undo(user, ChangeId(1), origin).await.unwrap();
     assert_eq!(amounts().await, [10]);
+}
+
+#[tokio::test]
+async fn a_one_month_amount_on_a_waiting_card_is_still_one() {
+    let payload = migrated_payload(ONLY_IN_MAY).await;
+    let changes = ledger::ChangeSet::from_bytes(&payload).unwrap();
+    let scopes: Vec<_> = ledger::afters(&changes.budgets)
+        .map(|it| it.scope)
+        .collect();
+    assert_eq!(
+        scopes,
+        [ledger::BudgetScope::OneMonth, ledger::BudgetScope::Return]
+    );
+}
+
+/// The format 4 change set that undid [`ONLY_IN_MAY`].
+const NOT_IN_MAY: &[u8] = b"\x01\x02Hi\x00\x00\x00\x00\x00\x00\x02\
+    \x01\x06\x02\x0a2026-06-01\x14\x03USD\x00\x00\
+    \x01\x04\x02\x0a2026-05-01\x1e\x03USD\x00\x00\
+    \x00\x00\x00";
+
+#[tokio::test]
+async fn a_one_month_amount_that_was_undone_is_still_one_when_it_is_redone() {
+    let database = TestDatabase::new().await;
+    let (old, user) = before_rewrites(&database).await;
+    let ledger = Ledger::new(old.clone());
+    let origin = ledger::Origin::Page;
+    ledger.undo_latest(user, origin).await.unwrap();
+    let category = sqlx::query("INSERT INTO categories SELECT id, 1, 'Food' FROM ledgers");
+    category.execute(old.writer()).await.unwrap();
+    let select = sqlx::query_scalar("SELECT id FROM changes ORDER BY id");
+    let ids: Vec<i64> = select.fetch_all(old.reader()).await.unwrap();
+    for (id, body) in ids.iter().zip([ONLY_IN_MAY, NOT_IN_MAY]) {
+        let replace = sqlx::query("UPDATE changes SET body = $2 WHERE id = $1");
+        let replace = replace.bind(id).bind(body);
+        replace.execute(old.writer()).await.unwrap();
+    }
+
+    let store = database.open(schema::MIGRATIONS).await;
+    let ledger = Ledger::new(store.clone());
+    ledger.undo(user, ChangeId(ids[1]), origin).await.unwrap();
+    let select = sqlx::query_scalar("SELECT scope FROM budgets ORDER BY from_month");
+    let scopes: Vec<String> = select.fetch_all(store.reader()).await.unwrap();
+    assert_eq!(scopes, ["one_month", "return"]);
 }
 
 #[tokio::test]
