@@ -71,6 +71,16 @@ function follow() {
   });
 }
 
+/** The page is redrawn from its address, which must not bring an earlier search back. */
+function keepSearchInAddress() {
+  const { value } = find("#find-chats", HTMLInputElement);
+  const address = new URL(location.href);
+  address.searchParams.delete("pages");
+  if (value) address.searchParams.set("q", value);
+  else address.searchParams.delete("q");
+  history.replaceState(history.state, "", address);
+}
+
 document.addEventListener("follow", follow);
 document.addEventListener("decided", follow);
 // Another tab may have carried the chat on.
@@ -80,6 +90,7 @@ document.addEventListener("visibilitychange", () => {
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   const isPageRedrawn = ctx.select === "#app";
   const isListChanged = ctx.sourceElement.matches("#find-chats, #older-chats");
+  if (ctx.sourceElement.matches("#find-chats")) keepSearchInAddress();
   if ((isPageRedrawn || isListChanged) && isRunning()) follow();
 });
 if (isRunning()) follow();

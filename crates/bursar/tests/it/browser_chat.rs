@@ -186,6 +186,12 @@ async fn chats_are_renamed_searched_and_deleted_and_skills_switched_by_slash() {
     browser.sees("#threads [aria-current]", "Übersicht").await;
     browser.fill("#find-chats", "übers").await;
     browser.sees_count("#threads a", 1).await;
+    browser.script("document.body.id = 'left'").await;
+    browser.click("#threads a").await;
+    browser.sees_count("#left", 0).await;
+    browser.sees_value("#find-chats", "übers").await;
+    browser.sees_count("#threads a", 1).await;
+    browser.screenshot("search-kept").await;
 
     browser.fill("#message", "/debt").await;
     browser.screenshot("completion").await;

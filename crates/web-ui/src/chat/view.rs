@@ -15,6 +15,7 @@ use store::User;
 
 use super::turn::Turn;
 use crate::page::{Page, html};
+use crate::reply::encoded;
 use crate::{App, Result, Routes};
 
 const TURNS_PER_PAGE: usize = 30;
@@ -60,6 +61,11 @@ struct Options {
     ask: String,
     /// How many of the latest turns to show.
     turns: Option<usize>,
+    /// These two keep the list of chats as it was when this one was chosen from it.
+    #[serde(default)]
+    q: String,
+    #[serde(default)]
+    pages: u16,
 }
 
 async fn new_chat(
@@ -96,6 +102,11 @@ impl ChatPage {
         let turns = Turn::all(app, user, id, log, from).await?;
         let catalog = app.agent.skills().sync(user.id).await;
         let title = if title.is_empty() { "New chat" } else { title };
+        let search = Search {
+            q: options.q,
+            current: id.to_owned(),
+            pages: options.pages,
+        };
         Ok(Self {
             id: id.to_owned(),
             title: title.to_owned(),
@@ -105,7 +116,7 @@ impl ChatPage {
             ask: options.ask,
             model: app.agent.models().selection(user.id).await?,
             state: ThreadState::new(&catalog, id, log),
-            threads: ThreadList::load(app, user, Search::default().in_thread(id)).await?,
+            threads: ThreadList::load_in_turn(app, user, search).await?,
             catalog,
             turns,
             page,
@@ -146,7 +157,8 @@ impl ThreadState {
 pub struct ThreadList {
     threads: Vec<ThreadSummary>,
     current: String,
-    is_search: bool,
+    /// What was searched for. Empty if all are listed.
+    q: String,
     pages: usize,
     /// How many pages to ask for to see older ones.
     older: Option<usize>,
@@ -172,6 +184,26 @@ impl Search {
 }
 
 impl ThreadList {
+    /// A search reads every message of every thread, so it waits for the user's other heavy work.
+    async fn load_in_turn(app: &App, user: &User, search: Search) -> Result<Self> {
+        let _turn = if search.q.trim().is_empty() {
+            None
+        } else {
+            Some(app.reports.heavy_work().turn(user.id).await)
+        };
+        Self::load(app, user, search).await
+    }
+
+    /// The address of a chat in this list.
+    fn link(&self, thread: &ThreadSummary) -> String {
+        let path = format!("/chat/{}", thread.id);
+        if self.q.is_empty() {
+            return path;
+        }
+        let q = encoded(&self.q);
+        format!("{path}?q={q}&pages={}", self.pages)
+    }
+
     pub async fn load(app: &App, user: &User, search: Search) -> Result<Self> {
         let mut pages = usize::from(search.pages).max(1);
         let is_search = !search.q.trim().is_empty();
@@ -196,7 +228,7 @@ impl ThreadList {
         Ok(Self {
             threads,
             current: search.current,
-            is_search,
+            q: if is_search { search.q } else { String::new() },
             pages,
             older: has_older.then_some(pages + 1),
         })
@@ -208,11 +240,5 @@ async fn search(
     Extension(user): Extension<User>,
     Query(search): Query<Search>,
 ) -> Result<Html<String>> {
-    // A search reads every message of every thread.
-    let _turn = if search.q.trim().is_empty() {
-        None
-    } else {
-        Some(app.reports.heavy_work().turn(user.id).await)
-    };
-    html(ThreadList::load(&app, &user, search).await?)
+    html(ThreadList::load_in_turn(&app, &user, search).await?)
 }

@@ -36,5 +36,9 @@ async fn a_search_finds_words_in_an_answer_but_not_in_what_is_stored_around_it()
     let found = owner.page("/chat?q=%C3%A9picerie").await;
     assert_eq!(count_chats(&found), 1);
     assert!(found.contains("Where do I shop?"), "{found}");
+    let link = found.split('"').find(|it| it.starts_with("/chat/"));
+    let opened = owner.page(&link.unwrap().replace("&#38;", "&")).await;
+    assert!(opened.contains(r#"value="épicerie""#), "{opened}");
+    assert!(!opened.contains("Where do I fly?"), "{opened}");
     assert_eq!(count_chats(&owner.page("/chat?q=usage").await), 0);
 }
