@@ -2,6 +2,10 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
+use crate::query::MAX_VALUE_BYTES;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 const ONLY_SELECT: &str =
@@ -15,6 +19,8 @@ pub enum Error {
     Query(#[from] QueryError),
     #[error("query sandbox error: {0}")]
     Sandbox(#[from] rusqlite::Error),
+    #[error("a query's child process failed: {0}")]
+    Child(std::io::Error),
     #[error("cannot find the open questions: {0}")]
     Questions(Box<dyn std::error::Error + Send + Sync>),
     #[error("a background task failed: {0}")]
@@ -27,13 +33,13 @@ impl Error {
         match self {
             Self::Ledger(error) => error.is_internal(),
             Self::Query(_) => false,
-            Self::Sandbox(_) | Self::Questions(_) | Self::Task(_) => true,
+            Self::Sandbox(_) | Self::Child(_) | Self::Questions(_) | Self::Task(_) => true,
         }
     }
 }
 
 /// Why a query gave no result, written for whoever wrote it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum QueryError {
     #[error("{ONLY_SELECT}")]
     NotOneSelect,
@@ -42,6 +48,8 @@ pub enum QueryError {
     NotAllowed { schema: String },
     #[error("{0}")]
     Refused(String),
+    #[error("A value in the query is over {} KiB. Select less text.", MAX_VALUE_BYTES >> 10)]
+    ValueTooLong,
     #[error("The query failed: {message}. The tables are: {schema}.")]
     Failed {
         message: String,
@@ -68,7 +76,10 @@ pub enum QueryError {
 impl QueryError {
     pub fn code(&self) -> &'static str {
         match self {
-            Self::NotOneSelect | Self::NotAllowed { .. } | Self::Refused(_) => "query_refused",
+            Self::NotOneSelect
+            | Self::NotAllowed { .. }
+            | Self::Refused(_)
+            | Self::ValueTooLong => "query_refused",
             Self::Failed { .. } => "query_failed",
             Self::RateMissing { .. } => "rate_missing",
             Self::TimedOut(_) => "query_timeout",

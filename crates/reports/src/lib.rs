@@ -32,7 +32,7 @@ pub use overview::Overview;
 pub use query::{Query, QueryResult};
 pub use questions::{FindQuestions, FoundQuestions, OpenQuestion};
 pub use reports::Reports;
-pub use sandbox::check_query;
+pub use sandbox::{QUERY_JOB, check_query};
 pub use snapshot::Snapshot;
 pub use sql::{Analysis, Comparison, analyze};
 pub use tables::{Column, QueryTable, query_tables};

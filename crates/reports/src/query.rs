@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub(crate) const MAX_QUERY_TIME: Duration = Duration::from_secs(5);
+const MAX_QUERY_TIME: Duration = Duration::from_secs(5);
 /// The longest text or blob that a query may make.
 pub(crate) const MAX_VALUE_BYTES: i32 = 256 << 10;
 const DEFAULT_MAX_ROWS: usize = 10_000;
 const DEFAULT_MAX_BYTES: usize = 32 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Query {
     pub sql: String,
     /// By name, without the colon. Lists and objects are bound as JSON text, for `json_each`.
@@ -48,7 +48,7 @@ impl Query {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct QueryResult {
     pub columns: Vec<String>,
     /// Whole numbers are JSON integers, whatever their SQL type.

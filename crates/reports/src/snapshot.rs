@@ -20,7 +20,7 @@ use crate::sandbox::{Caller, Sandbox};
 use crate::source::Source;
 use crate::user_queue::UserQueue;
 
-/// So few users' queries run at once that together they leave SQLite memory for the store.
+/// With each query's own limit, this bounds the memory of all of them.
 static AT_ONCE: Semaphore = Semaphore::const_new(6);
 const BETWEEN_DEADLINE_CHECKS: Duration = Duration::from_millis(100);
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 use ledger::{Catalog, ChangeSet, Edit, RateTable, Row, Transaction};
-use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
+use rusqlite::{Connection, MAIN_DB};
 
 use super::functions;
 use super::watch::Watch;
@@ -15,9 +15,6 @@ use crate::source::Memos;
 use crate::tables::{DERIVED, query_tables, transactions};
 
 const MAX_COLUMNS: i32 = 100;
-/// For all of SQLite in this process, the store's connections included. It is the last resort,
-/// for what the watch cannot see, and so is far above what one query may take.
-const MAX_HEAP_BYTES: i64 = 2 << 30;
 
 /// The first three make totals by category or month a scan of one index. The statistics are fixed
 /// so that a query has the same plan in every ledger.
@@ -163,11 +160,31 @@ impl LedgerCopy {
     }
 }
 
-fn open_with_tables(names_are_ascii: bool, watch: &Watch) -> rusqlite::Result<Connection> {
+/// Opens a serialized copy. Only for a child process, since `heap_bytes` limits all of its SQLite.
+pub(super) fn open_image(
+    image: &'static [u8],
+    heap_bytes: usize,
+    watch: &Watch,
+) -> rusqlite::Result<Connection> {
+    let mut connection = open(watch)?;
+    connection.deserialize_bytes(MAIN_DB, image)?;
+    // Pages are then read where they lie.
+    connection.pragma_update(None, "mmap_size", image.len() as i64)?;
+    connection.pragma_update(None, "hard_heap_limit", heap_bytes as i64)?;
+    restrict(&connection)?;
+    Ok(connection)
+}
+
+fn open(watch: &Watch) -> rusqlite::Result<Connection> {
     let connection = Connection::open_in_memory()?;
-    connection.execute_batch("PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF")?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     functions::register(&connection, watch)?;
+    Ok(connection)
+}
+
+fn open_with_tables(names_are_ascii: bool, watch: &Watch) -> rusqlite::Result<Connection> {
+    let connection = open(watch)?;
+    connection.execute_batch("PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF")?;
     for table in query_tables() {
         table.create(&connection, names_are_ascii)?;
     }
@@ -183,7 +200,6 @@ fn restrict(connection: &Connection) -> rusqlite::Result<()> {
     connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
     // A query then writes no files, and what it sorts counts as its memory.
     connection.pragma_update(None, "temp_store", "MEMORY")?;
-    connection.pragma_update(None, "hard_heap_limit", MAX_HEAP_BYTES)?;
     connection.pragma_update(None, "query_only", true)
 }
 

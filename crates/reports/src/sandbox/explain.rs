@@ -5,7 +5,6 @@ use rusqlite::ErrorCode;
 
 use super::functions::NO_RATE;
 use crate::error::QueryError;
-use crate::query::MAX_VALUE_BYTES;
 use crate::sql::tokens::words;
 use crate::tables::{QueryTable, query_tables, transactions};
 
@@ -16,10 +15,7 @@ const OTHER_DIALECT_MESSAGES: [&str; 2] = ["syntax error", "no such function"];
 
 pub(super) fn explain(error: rusqlite::Error, sql: &str) -> QueryError {
     match error.sqlite_error_code() {
-        Some(ErrorCode::TooBig) => QueryError::Refused(format!(
-            "A value in the query is over {} KiB. Select less text.",
-            MAX_VALUE_BYTES >> 10
-        )),
+        Some(ErrorCode::TooBig) => QueryError::ValueTooLong,
         Some(ErrorCode::OutOfMemory) => QueryError::TooMuchMemory,
         Some(ErrorCode::AuthorizationForStatementDenied | ErrorCode::ReadOnly) => {
             QueryError::NotAllowed {

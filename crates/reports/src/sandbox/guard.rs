@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
+use rusqlite::limits::Limit;
 
+use super::allowance::{Allowance, MAX_INSTRUCTIONS, MAX_NAMES_RESOLVED};
 use super::caller::Caller;
 use super::watch::Watch;
-use crate::tables::{QueryTable, query_tables};
+use crate::error::QueryError;
+use crate::query::MAX_VALUE_BYTES;
+use crate::tables::query_tables;
 
 const STEPS_BETWEEN_CHECKS: i32 = 250;
 const FORBIDDEN_FUNCTIONS: [&str; 2] = ["load_extension", "fts3_tokenizer"];
@@ -19,6 +22,7 @@ const TABLE_FUNCTIONS: [&str; 2] = ["json_each", "json_tree"];
 pub(super) struct Guard<'a> {
     pub connection: &'a mut Connection,
     watch: Watch,
+    allowance: Option<Allowance>,
     tables_read: TablesRead,
 }
 
@@ -35,46 +39,76 @@ impl<'a> Guard<'a> {
     pub fn install(
         connection: &'a mut Connection,
         watch: &Watch,
-        max_time: Duration,
         caller: Arc<Caller>,
+        allowance: Option<Allowance>,
     ) -> rusqlite::Result<Self> {
-        let tables_read = TablesRead::default();
-        let record = tables_read.clone();
-        watch.start(max_time, caller);
-        let while_running = watch.clone();
-        let while_compiling = watch.clone();
-        connection.progress_handler(
-            STEPS_BETWEEN_CHECKS,
-            Some(move || while_running.check_for_stop()),
-        )?;
-        connection.authorizer(Some(move |context: AuthContext| {
-            if !while_compiling.check_for_stop() && is_allowed(&context, &record) {
+        watch.start(caller);
+        let guard = Self {
+            connection,
+            watch: watch.clone(),
+            allowance,
+            tables_read: TablesRead::default(),
+        };
+        if allowance.is_some() {
+            let instructions = Limit::SQLITE_LIMIT_VDBE_OP;
+            guard.connection.set_limit(instructions, MAX_INSTRUCTIONS)?;
+        }
+
+        let max_checks = allowance.map(|it| it.steps / STEPS_BETWEEN_CHECKS as usize);
+        let while_running = stop_check(watch.clone(), max_checks);
+        guard
+            .connection
+            .progress_handler(STEPS_BETWEEN_CHECKS, Some(while_running))?;
+
+        let mut must_stop = stop_check(watch.clone(), allowance.map(|_| MAX_NAMES_RESOLVED));
+        let record = guard.tables_read.clone();
+        let while_compiling = move |context: AuthContext| {
+            if !must_stop() && is_allowed(&context, &record) {
                 Authorization::Allow
             } else {
                 Authorization::Deny
             }
-        }))?;
-        Ok(Self {
-            connection,
-            watch: watch.clone(),
-            tables_read,
-        })
+        };
+        guard.connection.authorizer(Some(while_compiling))?;
+        Ok(guard)
+    }
+
+    /// Call it after compiling, since SQLite holds its names and messages to the same length.
+    pub fn limit_rows(&self) -> rusqlite::Result<()> {
+        if let Some(Allowance { row_bytes, .. }) = self.allowance {
+            self.connection
+                .set_limit(Limit::SQLITE_LIMIT_LENGTH, row_bytes as i32)?;
+        }
+        Ok(())
     }
 
     /// Whether a statement compiled so far reads the table.
-    pub fn has_read(&self, table: &QueryTable) -> bool {
-        self.tables_read.names().contains(table.name)
+    pub fn has_read(&self, table_name: &str) -> bool {
+        self.tables_read.names().contains(table_name)
     }
 }
 
 impl Drop for Guard<'_> {
     fn drop(&mut self) {
         self.watch.end();
+        let connection = &mut *self.connection;
         // These fail only on a connection that is borrowed from elsewhere.
-        let _ = self
-            .connection
-            .authorizer(None::<fn(AuthContext) -> Authorization>);
-        let _ = self.connection.progress_handler(0, None::<fn() -> bool>);
+        let _ = connection.authorizer(None::<fn(AuthContext) -> Authorization>);
+        let _ = connection.progress_handler(0, None::<fn() -> bool>);
+        let _ = connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
+        let _ = connection.set_limit(Limit::SQLITE_LIMIT_VDBE_OP, i32::MAX);
+    }
+}
+
+/// Tells whether the query must stop, as it must once this is called more than `max_calls` times.
+fn stop_check(watch: Watch, max_calls: Option<usize>) -> impl FnMut() -> bool + Send + 'static {
+    let mut calls = 0;
+    move || {
+        calls += 1;
+        if max_calls.is_some_and(|max| calls > max) {
+            watch.stop(QueryError::TooMuchMemory);
+        }
+        watch.check_for_stop()
     }
 }
 

@@ -23,20 +23,26 @@ const MAX_DEPTH: usize = 400;
 const LIMIT_FENCE: &str = " /* fence */ LIMIT -1 OFFSET 0";
 const OFFSET_FENCE: &str = " /* fence */ OFFSET 0";
 
-/// The same query, with the fences that it needs.
-pub(crate) fn fenced(sql: &str) -> Result<String, QueryError> {
+pub(crate) struct Fenced {
+    /// The same query, with the fences that it needs.
+    pub text: String,
+    /// Its size with its subqueries written out.
+    pub words: u64,
+}
+
+pub(crate) fn fenced(sql: &str) -> Result<Fenced, QueryError> {
     let outline = Outline::of(sql);
     let mut estimate = Estimate {
         outline: &outline,
         sizes: vec![None; outline.selects.len()],
         fences: BTreeSet::new(),
     };
-    estimate.select(0, 0)?;
+    let words = estimate.select(0, 0)?.total();
     let mut text = sql.to_owned();
     for &(offset, fence) in estimate.fences.iter().rev() {
         text.insert_str(offset, fence);
     }
-    Ok(text)
+    Ok(Fenced { text, words })
 }
 
 /// A column with no alias is named by its text, which may hold a fence.

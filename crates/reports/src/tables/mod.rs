@@ -16,5 +16,4 @@ pub(crate) use all::DERIVED;
 pub use all::query_tables;
 pub use column::Column;
 pub(crate) use questions::QUESTIONS;
-pub(crate) use table::DerivedTable;
 pub use table::QueryTable;

@@ -9,10 +9,10 @@ use tokio::time::timeout;
 
 use crate::support::{Books, spent};
 
-const COUNTING: &str = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
+pub const COUNTING: &str = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
 const START: &str = "SELECT balance AS b FROM accounts";
 /// Only a hang reaches it.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// `step` defines `THIS` month from the `LAST`.
 fn chain(months: usize, step: &str) -> Vec<String> {
@@ -29,14 +29,14 @@ fn with(tables: &[String], select: &str) -> String {
     format!("WITH {} {select}", tables.join(", "))
 }
 
-fn patient(sql: &str) -> Query {
+pub fn patient(sql: &str) -> Query {
     Query {
         max_time: PATIENCE,
         ..Query::new(sql)
     }
 }
 
-async fn savings_of_1000() -> Books {
+pub async fn savings_of_1000() -> Books {
     let books = Books::new().await;
     books.log(spent("-1000", "")).await;
     books
@@ -115,14 +115,14 @@ async fn a_query_that_would_explode_while_compiling_is_refused() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_query_that_fills_memory_is_stopped_and_harms_nothing_else() {
     let books = savings_of_1000().await;
     let guest = books.ledger().store().add_user("guest").await.unwrap();
-    // About 600 MB each: past a query's bound, but far below that of SQLite as a whole.
+    // About 600 MB each: in long rows, in short ones, and in a table rather than a sort.
     for hoard in [
         "SELECT i || hex(zeroblob(50000)) AS text FROM (SELECT i FROM n LIMIT 6000) ORDER BY text",
+        "SELECT i || zeroblob(900) AS text FROM (SELECT i FROM n LIMIT 650000) ORDER BY text",
         "SELECT COUNT(DISTINCT i || hex(zeroblob(50000))) FROM (SELECT i FROM n LIMIT 6000)",
     ] {
         let meanwhile = async {
@@ -141,7 +141,7 @@ async fn a_query_that_fills_memory_is_stopped_and_harms_nothing_else() {
     }
     assert_eq!(
         books.rows("SELECT balance FROM accounts").await,
-        json!([[960]])
+        json!([[940]])
     );
 }
 
@@ -241,25 +241,4 @@ async fn the_caller_does_not_wait_for_overdue_work_but_the_next_query_does() {
     );
     finish.send(()).unwrap();
     assert_eq!(next.await, json!([[1000]]));
-}
-
-#[tokio::test]
-async fn a_slow_sort_ends_with_its_query_and_gives_no_rows() {
-    let books = savings_of_1000().await;
-    // Left to finish, it folds about a billion characters.
-    let sql = format!(
-        "{COUNTING} SELECT i FROM (SELECT i FROM n LIMIT 1000) \
-         ORDER BY (printf('%.60000c', 'é') || i) COLLATE FOLDED"
-    );
-    let query = Query {
-        max_time: Duration::from_secs(2),
-        ..Query::new(sql)
-    };
-    let stopped = books.query(query).await;
-    assert!(
-        matches!(stopped, Err(Error::Query(QueryError::TimedOut(_)))),
-        "{stopped:?}"
-    );
-    let next = timeout(PATIENCE, books.rows("SELECT balance FROM accounts"));
-    assert_eq!(next.await.unwrap(), json!([[1000]]));
 }

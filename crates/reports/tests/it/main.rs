@@ -1,4 +1,5 @@
 mod analysis;
+mod child;
 mod coverage;
 mod export;
 mod insights;
@@ -6,3 +7,9 @@ mod limits;
 mod queries;
 mod recurring;
 mod support;
+
+/// Not a test: child processes start here.
+#[test]
+fn bounded_child() {
+    bounded::serve_if_child(&[reports::QUERY_JOB]);
+}

@@ -20,3 +20,9 @@ mod skills;
 mod support;
 mod transactions;
 mod welcome;
+
+/// Not a test: child processes start here.
+#[test]
+fn bounded_child() {
+    bounded::serve_if_child(finance_tools::CHILD_JOBS);
+}
