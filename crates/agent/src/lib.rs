@@ -44,7 +44,7 @@ pub use host::{Attached, Host, OfflineStep};
 pub use message::Message;
 pub use outside_threads::Called;
 pub use storage::MIGRATIONS;
-pub use storage::leases::disown_runs;
+pub use storage::leases::{disown_runs, withdraw_work};
 pub use storage::threads::ThreadSummary;
 pub use thread::event::{Attachment, Call, Event, Reply, Status, ToolResult, Usage};
 pub use thread::follow::{Cursor, Update};

@@ -101,7 +101,13 @@ impl Host for Finance {
     }
 
     async fn files_in_use(&self, user: UserId) -> Result<Vec<String>, String> {
-        let attached = async { self.ledger.read(user).await?.attached_files().await };
+        let attached = async {
+            let mut ids = self.ledger.read(user).await?.attached_files().await?;
+            if let Some(mut set_aside) = self.ledger.read_set_aside(user).await? {
+                ids.extend(set_aside.attached_files().await?);
+            }
+            ledger::Result::<_>::Ok(ids)
+        };
         attached.await.map_err(|error| error.to_string())
     }
 

@@ -12,6 +12,7 @@ pub mod figures;
 mod host;
 mod offline;
 mod questions;
+pub mod sharing;
 mod tools;
 
 pub use host::Finance;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use ledger::text::{MAX_LABEL_CHARS, MAX_NOTE_CHARS, clip, tidy};
+use ledger::text::{MAX_LABEL_CHARS, MAX_NAME_CHARS, MAX_NOTE_CHARS, clip, tidy};
 use ledger::{
     Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Rate, RateSource, Row as _,
     Source, Transaction, TransactionType,
@@ -140,6 +140,8 @@ fn convert_row(mut row: statements::Row, account: &Account) -> Result<ConvertedR
     transaction.note = clean(&row.note, MAX_NOTE_CHARS);
     let bank_id = row.bank_id.as_deref().map(|id| clean(id, MAX_LABEL_CHARS));
     transaction.bank_id = bank_id.filter(|id| !id.is_empty());
+    let cardholder = row.cardholder.as_deref();
+    transaction.cardholder = cardholder.map(|name| clean(name, MAX_NAME_CHARS));
     if row.splits.len() > MAX_SPLIT_PARTS {
         row.splits.clear();
     }

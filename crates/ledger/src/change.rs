@@ -108,6 +108,16 @@ impl ChangeSet {
         decode(bytes)
     }
 
+    /// Whether it holds a row that other members must not see.
+    pub(crate) fn is_personal(&self) -> bool {
+        fn has_personal<R: Row>(edits: &[Edit<R>]) -> bool {
+            R::IS_PERSONAL && !edits.is_empty()
+        }
+        let mut found = false;
+        for_each_table!(edits in self => found |= has_personal(edits));
+        found
+    }
+
     pub(crate) fn inverse(mut self) -> Self {
         for_each_table!(edits in &mut self => for edit in edits {
             std::mem::swap(&mut edit.before, &mut edit.after);

@@ -35,6 +35,11 @@ impl Ledger {
         Reader::snapshot(&self.store, user).await
     }
 
+    /// The ledger that the user had before they joined their present one, if they had used it.
+    pub async fn read_set_aside(&self, user: UserId) -> Result<Option<Reader<'static>>> {
+        Reader::set_aside(&self.store, user).await
+    }
+
     pub async fn revision(&self, user: UserId) -> Result<Revision> {
         Ok(Reader::pooled(&self.store, user).await?.revision())
     }

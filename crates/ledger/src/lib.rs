@@ -18,6 +18,7 @@ mod links;
 mod money;
 mod opening_balance;
 mod rate_table;
+mod row_member;
 mod rows;
 mod sample;
 mod tables;
@@ -45,7 +46,8 @@ pub use opening_balance::DailyFlows;
 pub use rate_table::RateTable;
 pub use rows::*;
 pub use tables::{
-    Activity, Applied, Filing, ImportedFiling, Origin, Reader, Revision, TransactionFilter,
+    Activity, Applied, Filing, ImportedFiling, KeptFile, Origin, Reader, Revision,
+    TransactionFilter,
 };
 pub use write::start_new_epoch;
 
@@ -58,4 +60,5 @@ pub const MIGRATIONS: &[Migration] = &[
         "ALTER TABLE transactions ADD COLUMN sources TEXT NOT NULL DEFAULT ''",
     ),
     Migration::sql(14, include_str!("../migrations/0014_balances.sql")),
+    Migration::sql(15, include_str!("../migrations/0015_sharing.sql")),
 ];

@@ -113,6 +113,10 @@ pub(crate) fn check_label(what: &str, text: Option<&str>) -> Result<()> {
     check_length(what, text.unwrap_or_default(), MAX_LABEL_CHARS)
 }
 
+pub(crate) fn check_person(what: &str, name: Option<&str>) -> Result<()> {
+    check_length(what, name.unwrap_or_default(), MAX_NAME_CHARS)
+}
+
 pub(crate) fn check_required(what: &str, text: &str, max_chars: usize) -> Result<()> {
     if text.trim().is_empty() {
         return Err(invalid!("{what} cannot be empty."));

@@ -9,6 +9,7 @@ mod error;
 pub mod export;
 pub mod insights;
 pub mod listing;
+mod members;
 mod near_matches;
 mod overview;
 mod plain_text;

@@ -6,6 +6,7 @@ use rusqlite::Connection;
 use store::User;
 
 use crate::error::Result;
+use crate::members::row_members;
 use crate::reports::Reports;
 use crate::snapshot::Snapshot;
 use crate::source::parsed_at;
@@ -15,6 +16,8 @@ pub struct Overview {
     pub home: Currency,
     pub accounts: Vec<Account>,
     pub categories: Vec<Category>,
+    /// The names that rows have as their member.
+    pub members: Vec<String>,
     /// The first and last days that have a transaction.
     pub dates: Option<(Date, Date)>,
     pub transaction_count: usize,
@@ -41,6 +44,7 @@ impl Snapshot {
                 home: source.catalog.home(),
                 accounts: source.catalog.accounts.clone(),
                 categories: source.catalog.categories.clone(),
+                members: row_members(source)?,
                 dates,
                 transaction_count,
                 unconverted: unconverted_currencies(source.connection)?,

@@ -1,6 +1,7 @@
 //! The format of Bursar's database: every crate's migrations, and those that span crates.
 
 mod named_fields;
+mod private_changes;
 
 use store::Migration;
 
@@ -8,4 +9,5 @@ pub const MIGRATIONS: &[&[Migration]] = &[
     agent::MIGRATIONS,
     ledger::MIGRATIONS,
     &[Migration::rewrite(8, named_fields::migrate)],
+    &[Migration::rewrite(16, private_changes::migrate)],
 ];

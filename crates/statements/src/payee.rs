@@ -213,7 +213,7 @@ fn is_acronym(word: &str) -> bool {
 }
 
 /// `7-ELEVEN` as `7-Eleven`, and `MARLOW'S` as `Marlow's`.
-fn capitalised(word: &str) -> String {
+pub(crate) fn capitalised(word: &str) -> String {
     let mut capitalised = String::new();
     let mut previous = ' ';
     for c in word.chars() {

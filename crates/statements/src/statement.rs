@@ -109,6 +109,8 @@ pub struct Row {
     pub transfer: Option<Transfer>,
     /// The other party has the name of the account's holder. Some banks give it for their fees too.
     pub names_holder: bool,
+    /// Who made the payment, where several people share the card or the app.
+    pub cardholder: Option<String>,
     /// Present when a finance app has filed the row as income or as an expense, whatever its sign.
     pub is_income: Option<bool>,
     /// The category and the type are the user's own, from a finance app, and not a bank's labels.

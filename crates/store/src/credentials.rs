@@ -20,6 +20,8 @@ pub enum Kind {
     SignInLink,
     /// Held by the owner until someone uses it.
     Invite,
+    /// Makes whoever uses it a member of its holder's ledger.
+    LedgerInvite,
     /// Lets a user in, as often as it takes, until they have chosen a password.
     SetupLink,
 }
@@ -30,7 +32,7 @@ impl Kind {
             Self::Session => 30 * DAY_MS,
             Self::ApiToken | Self::McpToken => i64::MAX,
             Self::SignInLink => DAY_MS,
-            Self::Invite | Self::SetupLink => 7 * DAY_MS,
+            Self::Invite | Self::LedgerInvite | Self::SetupLink => 7 * DAY_MS,
         }
     }
 }
@@ -111,20 +113,38 @@ pub async fn holder(store: &Store, kind: Kind, secret: &str) -> sqlx::Result<Opt
 
 /// Uses a secret up. Of two callers at once, only one gets its holder.
 pub async fn consume(store: &Store, kind: Kind, secret: &str) -> sqlx::Result<Option<UserId>> {
+    let mut tx = store.begin().await?;
+    let holder = consume_in(store, &mut tx, kind, secret).await?;
+    tx.commit().await?;
+    Ok(holder)
+}
+
+/// [`consume`], unless `tx` is rolled back.
+pub async fn consume_in(
+    store: &Store,
+    tx: &mut Tx,
+    kind: Kind,
+    secret: &str,
+) -> sqlx::Result<Option<UserId>> {
     let users: Vec<i64> = sqlx::query_scalar(
         "DELETE FROM credentials WHERE hash = $1 AND kind = $2 AND expires_at > $3 RETURNING user_id",
     )
     .bind(hash(secret))
     .bind(kind.as_ref())
     .bind(store.clock().now_ms())
-    .fetch_all(store.writer())
+    .fetch_all(&mut **tx)
     .await?;
     Ok(users.first().copied().map(UserId))
 }
 
 /// Turns an invitation into the setup link of the user who accepted it. Of two callers at once,
 /// only one gets `true`.
-pub async fn claim_invitation(store: &Store, secret: &str, user: UserId) -> sqlx::Result<bool> {
+pub async fn claim_invitation(
+    store: &Store,
+    kind: Kind,
+    secret: &str,
+    user: UserId,
+) -> sqlx::Result<bool> {
     let claimed = sqlx::query(
         "UPDATE credentials SET user_id = $1, kind = $2 \
          WHERE hash = $3 AND kind = $4 AND expires_at > $5",
@@ -132,7 +152,7 @@ pub async fn claim_invitation(store: &Store, secret: &str, user: UserId) -> sqlx
     .bind(user.0)
     .bind(Kind::SetupLink.as_ref())
     .bind(hash(secret))
-    .bind(Kind::Invite.as_ref())
+    .bind(kind.as_ref())
     .bind(store.clock().now_ms())
     .execute(store.writer())
     .await?;
@@ -165,10 +185,11 @@ pub async fn revoke(store: &Store, user: UserId, id: &str) -> sqlx::Result<bool>
 pub async fn revoke_links(tx: &mut Tx, user: UserId) -> sqlx::Result<()> {
     revoke_all(tx, user, Kind::SignInLink).await?;
     revoke_all(tx, user, Kind::SetupLink).await?;
+    revoke_all(tx, user, Kind::LedgerInvite).await?;
     revoke_all(tx, user, Kind::Invite).await
 }
 
-pub(crate) async fn revoke_all(tx: &mut Tx, user: UserId, kind: Kind) -> sqlx::Result<()> {
+pub async fn revoke_all(tx: &mut Tx, user: UserId, kind: Kind) -> sqlx::Result<()> {
     sqlx::query("DELETE FROM credentials WHERE user_id = $1 AND kind = $2")
         .bind(user.0)
         .bind(kind.as_ref())

@@ -1,5 +1,7 @@
 //! The people whom every other row belongs to.
 
+use std::collections::HashMap;
+
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use sqlx::{Executor, FromRow};
@@ -117,6 +119,11 @@ impl Store {
             .await
     }
 
+    pub async fn user_names(&self) -> sqlx::Result<HashMap<UserId, String>> {
+        let users = self.users().await?.into_iter();
+        Ok(users.map(|user| (user.id, user.name)).collect())
+    }
+
     pub async fn set_region(
         &self,
         user: UserId,
@@ -132,36 +139,25 @@ impl Store {
         Ok(())
     }
 
-    /// Deletes the user and everything they stored. While there are others, the owner can only
-    /// [`hand_over`](Self::hand_over).
+    /// [`delete_user_in`](Self::delete_user_in) a transaction of its own, with no successor.
     pub async fn delete_user(&self, user: &User) -> Result<()> {
-        let mut tx = self.begin().await?;
-        let was_owner = delete_row(&mut tx, user).await?;
-        let others: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM users")
-            .fetch_one(&mut *tx)
-            .await?;
-        if was_owner && others > 0 {
-            return Err(Error::NeedsNewOwner);
-        }
-        tx.commit().await?;
-        self.erase_traces().await;
-        Ok(())
+        self.delete_user_in(self.begin().await?, user, None).await
     }
 
-    /// Deletes the owner and everything they stored, and makes `successor` the owner.
-    pub async fn hand_over(&self, owner: &User, successor: &User) -> Result<()> {
-        let mut tx = self.begin().await?;
-        let was_owner = delete_row(&mut tx, owner).await?;
-        if !was_owner {
-            return Err(Error::NotTheOwner(owner.name.clone()));
-        }
-        let promoted = sqlx::query("UPDATE users SET role = $2 WHERE id = $1")
-            .bind(successor.id.0)
-            .bind(OWNER_ROLE)
-            .execute(&mut *tx)
-            .await?;
-        if promoted.rows_affected() == 0 {
-            return Err(Error::NeedsNewOwner);
+    /// Deletes the user and everything that is theirs alone, and commits. While there are others,
+    /// the owner must name a `successor`, who becomes the owner.
+    pub async fn delete_user_in(
+        &self,
+        mut tx: Tx,
+        user: &User,
+        successor: Option<&User>,
+    ) -> Result<()> {
+        let was_owner = delete_row(&mut tx, user).await?;
+        match successor {
+            Some(_) if !was_owner => return Err(Error::NotTheOwner(user.name.clone())),
+            Some(successor) => make_owner(&mut tx, successor).await?,
+            None if was_owner && has_users(&mut tx).await? => return Err(Error::NeedsNewOwner),
+            None => {}
         }
         tx.commit().await?;
         self.erase_traces().await;
@@ -189,6 +185,25 @@ async fn delete_row(tx: &mut Tx, user: &User) -> sqlx::Result<bool> {
         .fetch_all(&mut **tx)
         .await?;
     Ok(roles == [OWNER_ROLE])
+}
+
+async fn has_users(tx: &mut Tx) -> sqlx::Result<bool> {
+    let count: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM users")
+        .fetch_one(&mut **tx)
+        .await?;
+    Ok(count > 0)
+}
+
+async fn make_owner(tx: &mut Tx, user: &User) -> Result<()> {
+    let promoted = sqlx::query("UPDATE users SET role = $2 WHERE id = $1")
+        .bind(user.id.0)
+        .bind(OWNER_ROLE)
+        .execute(&mut **tx)
+        .await?;
+    if promoted.rows_affected() == 0 {
+        return Err(Error::NeedsNewOwner);
+    }
+    Ok(())
 }
 
 fn is_valid_name(name: &str) -> bool {

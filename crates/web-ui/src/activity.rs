@@ -1,11 +1,14 @@
 //! The Activity page: every change, its rows, and Undo.
 
+use std::collections::HashMap;
+
 use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::Html;
 use axum::routing::get;
 use ledger::{Activity, ChangeId, Description, Origin};
 use serde::Deserialize;
+use store::UserId;
 
 use crate::cells::WrittenTable;
 use crate::page::{Page, html};
@@ -33,6 +36,8 @@ struct Start {
 struct ActivityPage {
     page: Page,
     changes: Vec<Activity>,
+    /// `None` where every change is the user's own, and no one else can make one.
+    authors: Option<HashMap<UserId, String>>,
     is_newest: bool,
     /// The revision that the next page starts before.
     older: Option<i64>,
@@ -47,15 +52,29 @@ async fn show(
     let mut changes = ledger.activity(before, CHANGES_PER_PAGE + 1).await?;
     let older = changes.get(CHANGES_PER_PAGE).map(|next| next.revision + 1);
     changes.truncate(CHANGES_PER_PAGE);
+    drop(ledger);
+    let is_anothers = |change: &Activity| change.author != Some(page.user.id);
+    let authors = if changes.iter().any(is_anothers) || app.ledger.is_shared(page.user.id).await? {
+        Some(app.store.user_names().await?)
+    } else {
+        None
+    };
     html(ActivityPage {
         page,
         changes,
+        authors,
         is_newest: before.is_none(),
         older,
     })
 }
 
 impl ActivityPage {
+    fn author(&self, change: &Activity) -> Option<&str> {
+        let names = self.authors.as_ref()?;
+        let name = change.author.and_then(|id| names.get(&id));
+        Some(name.map_or("A former member", String::as_str))
+    }
+
     fn origin(change: &Activity) -> &'static str {
         match change.origin {
             Origin::Chat => "Chat",

@@ -128,6 +128,19 @@ impl From<ledger::Error> for Error {
     }
 }
 
+impl From<finance_tools::sharing::Error> for Error {
+    fn from(error: finance_tools::sharing::Error) -> Self {
+        use finance_tools::sharing::Error::*;
+        match error {
+            Ledger(cause) => cause.into(),
+            Agent(cause) => cause.into(),
+            Store(cause) => cause.into(),
+            Database(cause) => cause.into(),
+            UsedInvitation => Self::new(StatusCode::NOT_FOUND, error),
+        }
+    }
+}
+
 impl From<importer::Error> for Error {
     fn from(error: importer::Error) -> Self {
         match error {

@@ -189,3 +189,15 @@ pub async fn withdraw_pending(tx: &mut Tx, thread: &str) -> Result<()> {
     .await?;
     Ok(())
 }
+
+pub async fn withdraw_all_pending(tx: &mut Tx, user: UserId) -> Result<()> {
+    sqlx::query(
+        "UPDATE approvals SET status = $2, payload = $3 WHERE user_id = $1 AND status = 'pending'",
+    )
+    .bind(user.0)
+    .bind(ApprovalStatus::Withdrawn.as_str())
+    .bind(Vec::<u8>::new())
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}

@@ -191,3 +191,16 @@ pub async fn disown_runs(tx: &mut Tx) -> Result<()> {
         .await?;
     Ok(())
 }
+
+/// Ends the user's runs on every server, and withdraws the cards that wait for them. For when what
+/// their tools work on is about to be another thing. No run of theirs starts until `tx` ends.
+pub async fn withdraw_work(tx: &mut Tx, user: UserId) -> Result<()> {
+    sqlx::query(
+        "UPDATE threads SET run_id = CASE WHEN run_id IS NOT NULL THEN -1 END, lease_until = 0 \
+         WHERE user_id = $1",
+    )
+    .bind(user.0)
+    .execute(&mut **tx)
+    .await?;
+    super::approvals::withdraw_all_pending(tx, user).await
+}

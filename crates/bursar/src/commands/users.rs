@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Subcommand;
+use finance_tools::sharing;
+use ledger::Ledger;
 use store::{OWNER, Store, User, credentials, passwords};
 
 use super::invocation::{Invocation, find_user};
@@ -11,7 +13,12 @@ use crate::wiring::{open_existing_store, open_store};
 #[derive(Subcommand)]
 pub enum UserCommand {
     /// Add a user, and print their sign-in link
-    Add { name: String },
+    Add {
+        name: String,
+        /// Make them a member of this user's ledger, instead of giving them a private one
+        #[arg(long, value_name = "USER")]
+        join: Option<String>,
+    },
     /// List the users
     List,
     /// Clear a password, sign the user out everywhere, and print a link to set a new one
@@ -35,11 +42,7 @@ impl UserCommand {
     pub async fn run(self, invocation: &Invocation) -> Result<()> {
         let settings = &invocation.settings;
         match self {
-            Self::Add { name } => {
-                let store = open_store(settings).await?;
-                let user = store.add_user(&name).await?;
-                print_link(settings, &store, &user).await
-            }
+            Self::Add { name, join } => add(settings, &name, join).await,
             Self::List => {
                 for user in open_store(settings).await?.users().await? {
                     println!("{}", user.name);
@@ -54,6 +57,21 @@ impl UserCommand {
             } => remove(settings, &name, new_owner).await,
         }
     }
+}
+
+async fn add(settings: &Settings, name: &str, join: Option<String>) -> Result<()> {
+    let store = open_store(settings).await?;
+    // First, so that a mistyped name adds nobody.
+    let host = match join {
+        Some(name) => Some(find_user(&store, &name).await?),
+        None => None,
+    };
+    let user = store.add_user(name).await?;
+    if let Some(host) = host {
+        sharing::join(&Ledger::new(store.clone()), user.id, host.id).await?;
+        eprintln!("{} now shares the ledger of {}.", user.name, host.name);
+    }
+    print_link(settings, &store, &user).await
 }
 
 async fn reset_password(settings: &Settings, name: Option<String>) -> Result<()> {
@@ -77,18 +95,21 @@ async fn reset_password(settings: &Settings, name: Option<String>) -> Result<()>
 async fn remove(settings: &Settings, name: &str, new_owner: Option<String>) -> Result<()> {
     let store = open_existing_store(settings).await?;
     let user = existing_user(&store, name).await?;
-    let removed = match new_owner {
-        Some(name) => {
-            let successor = existing_user(&store, &name).await?;
-            store.hand_over(&user, &successor).await
-        }
-        None => store.delete_user(&user).await,
+    let successor = match new_owner {
+        Some(name) => Some(existing_user(&store, &name).await?),
+        None => None,
     };
-    if let Err(refusal @ store::Error::NeedsNewOwner) = &removed {
+    let ledger = Ledger::new(store);
+    let was_sharing = ledger.is_shared(user.id).await?;
+    let removed = sharing::delete_user(&ledger, &user, successor.as_ref()).await;
+    if let Err(refusal @ sharing::Error::Store(store::Error::NeedsNewOwner)) = &removed {
         bail!("{refusal} Name them with --new-owner.");
     }
     removed?;
     println!("Deleted {} and all their data", user.name);
+    if was_sharing {
+        println!("The ledger that they shared stays with its other members");
+    }
     Ok(())
 }
 

@@ -90,6 +90,7 @@ impl WrittenTransaction {
             account,
             date: Some(self.date(today)),
             file_id: None,
+            member: String::new(),
         })
     }
 

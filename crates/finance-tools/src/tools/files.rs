@@ -5,6 +5,7 @@ use importer::Upload;
 use ledger::{Ledger, Transaction};
 use store::{Store, UserId};
 
+use crate::sharing::visible_file;
 use crate::tools::failure::{Failure, invalid};
 
 /// Loads an uploaded statement to preview it, which keeps it for another week.
@@ -55,9 +56,9 @@ pub(crate) async fn has_receipt(
     let Some(file_id) = &row.file_id else {
         return Ok(false);
     };
-    let file = match File::load(ledger.store(), user, file_id).await {
-        Err(agent::Error::NotFound(_)) => return Ok(false),
-        loaded => loaded.map_err(ToolError::internal)?,
+    let found = visible_file(ledger, user, file_id).await;
+    let Some(file) = found.map_err(ToolError::internal)? else {
+        return Ok(false);
     };
     let is_statement = ledger.read(user).await?.has_imported(&file.sha256).await?;
     Ok(!is_statement)

@@ -37,6 +37,8 @@ struct Item {
     note: Option<String>,
     category: Option<String>,
     account: Option<String>,
+    /// Who paid, if the user says
+    member: Option<String>,
     /// For a transfer, card payment or cash withdrawal: logs both sides, from account to this one
     to_account: Option<String>,
     /// YYYY-MM-DD
@@ -65,6 +67,7 @@ impl Item {
             account,
             date: Some(date(self.date)?.unwrap_or(today)),
             file_id: None,
+            member: self.member.unwrap_or_default(),
         };
         Ok(match given(self.to_account) {
             Some(to_account) => Request::BothSides(transfer(row, to_account, catalog)?),
@@ -189,6 +192,7 @@ fn payment_of(row: &Transaction) -> NewTransaction {
         category: String::new(),
         account: String::new(),
         file_id: None,
+        member: String::new(),
     }
 }
 

@@ -65,12 +65,29 @@ fn find_memory<'a>(memories: &'a [Memory], text: &str) -> Result<&'a Memory, Too
 }
 
 pub(crate) async fn notes(ledger: &Ledger, user: &User) -> Result<String, String> {
-    let Notes { home, facts } = ledger.notes(user.id).await.map_err(|error| {
+    let unreachable = |error: ledger::Error| {
         tracing::error!(%error, "could not read the user's facts");
         "The database could not be reached, so the answer was not started."
-    })?;
-    let facts: String = facts.iter().map(|fact| format!("\n- {fact}")).collect();
+    };
+    let Notes { home, facts } = ledger.notes(user.id).await.map_err(unreachable)?;
+    let members = ledger.members(user).await.map_err(unreachable)?;
+    let lines = sharing_note(user, &members).into_iter().chain(facts);
+    let lines: String = lines.map(|line| format!("\n- {line}")).collect();
     Ok(format!(
-        "\n\n# About the user\n- Home currency: {home}{facts}"
+        "\n\n# About the user\n- Home currency: {home}{lines}"
+    ))
+}
+
+/// So that "what did I spend?" can be told from "what did we spend?".
+fn sharing_note(user: &User, members: &[User]) -> Option<String> {
+    let others = members.iter().filter(|member| member.id != user.id);
+    let names: Vec<&str> = others.map(|member| member.name.as_str()).collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "Signs in as {}, and shares this ledger with {}. transactions.member says whose a row is.",
+        user.name,
+        names.join(", ")
     ))
 }

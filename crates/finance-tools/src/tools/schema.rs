@@ -45,6 +45,10 @@ impl ReadTool for DescribeSchema {
         if !overview.unconverted.is_empty() {
             fields["currenciesWithNoRate"] = json!(overview.unconverted);
         }
+        if !overview.members.is_empty() {
+            let names = overview.members.iter().map(|name| json!(name));
+            fields["members"] = fitting(names, context.result_bytes / 8).into();
+        }
         let accounts = overview.accounts.iter().map(|account| {
             json!({ "name": account.name, "kind": account.kind, "currency": account.currency })
         });

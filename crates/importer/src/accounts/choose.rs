@@ -104,6 +104,7 @@ fn create_account(
         currency,
         opening_balance: 0,
         number: number_of(part),
+        holder: None,
     };
     draft.put_account(account.clone())?;
     Ok(account)

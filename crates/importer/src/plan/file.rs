@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::members::name_cardholders;
 use super::state::Plan;
 use crate::error::Result;
 use crate::filing::{Filer, whole_name};
@@ -21,6 +22,7 @@ pub(super) fn file_new_rows(plan: &mut Plan) -> Result<()> {
     }
     let cut_payees = filer.into_cut_payees();
     complete_payees(plan, &cut_payees);
+    name_cardholders(plan);
     Ok(())
 }
 

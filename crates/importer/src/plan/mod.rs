@@ -4,6 +4,7 @@
 mod balances;
 mod duplicates;
 mod file;
+mod members;
 mod merge;
 mod pending;
 mod refunds;

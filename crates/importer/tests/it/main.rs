@@ -4,6 +4,7 @@ mod duplicates;
 mod filing;
 mod meaning;
 mod meanwhile;
+mod members;
 mod pending;
 mod problems;
 mod properties;

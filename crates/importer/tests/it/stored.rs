@@ -13,6 +13,7 @@ async fn books_with_main() -> Books {
         currency: Currency::USD,
         opening_balance: 0,
         number: None,
+        holder: None,
     };
     books.change(async |d| d.put_account(main)).await;
     books

@@ -135,7 +135,7 @@ impl Shown for Dismissal {}
 
 impl Shown for Transaction {
     const HEADINGS: &[&str] = &[
-        "Date", "Payee", "Category", "Account", "Type", "Amount", "Note", "File",
+        "Date", "Payee", "Category", "Account", "Type", "Amount", "Member", "Note", "File",
     ];
 
     fn values(&self, names: &Names) -> Vec<CellValue> {
@@ -153,6 +153,7 @@ impl Shown for Transaction {
             text(names.catalog.account_name(self.account_id)),
             text(kind),
             names.money(self.amount()),
+            text(names.catalog.member_of(self)),
             text(&self.note),
             text(if self.file_id.is_some() {
                 "attached"
@@ -164,7 +165,14 @@ impl Shown for Transaction {
 }
 
 impl Shown for Account {
-    const HEADINGS: &[&str] = &["Account", "Kind", "Currency", "Opening balance", "Number"];
+    const HEADINGS: &[&str] = &[
+        "Account",
+        "Kind",
+        "Currency",
+        "Opening balance",
+        "Number",
+        "Holder",
+    ];
 
     fn values(&self, names: &Names) -> Vec<CellValue> {
         vec![
@@ -173,6 +181,7 @@ impl Shown for Account {
             text(self.currency),
             names.money(self.opening()),
             text(self.number.as_deref().unwrap_or_default()),
+            text(self.holder.as_deref().unwrap_or_default()),
         ]
     }
 }

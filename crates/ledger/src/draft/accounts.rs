@@ -27,6 +27,8 @@ pub struct AccountEdit {
     pub balance: Option<Balance>,
     /// Empty removes it.
     pub number: Option<String>,
+    /// Empty makes it a joint account.
+    pub holder: Option<String>,
 }
 
 /// In the account's currency. Money owed is negative.
@@ -57,6 +59,7 @@ impl Draft {
             currency: opening.currency,
             opening_balance: opening.minor,
             number: None,
+            holder: None,
         })?;
         Ok(id)
     }
@@ -91,6 +94,7 @@ impl Draft {
             kind: edit.kind.unwrap_or(old.kind),
             currency,
             number: edit.number.as_deref().map_or(old.number, filled),
+            holder: edit.holder.as_deref().map_or(old.holder, filled),
             ..old
         })?;
         match edit.balance {
@@ -159,10 +163,14 @@ impl Draft {
         let rows = self.transactions_of(from).await?;
         let other_ids: Vec<_> = rows.iter().filter_map(|row| row.counterpart_id).collect();
         for row in rows {
+            // What one person spent does not become another's.
+            let loses_holder = row.cardholder.is_none() && source.holder != target.holder;
+            let holder = source.holder.clone().filter(|_| loses_holder);
             self.record(Edit::update(
                 row.clone(),
                 Transaction {
                     account_id: into,
+                    member: row.member.clone().or(holder),
                     ..row
                 },
             ))?;

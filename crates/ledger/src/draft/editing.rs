@@ -34,6 +34,8 @@ pub struct TransactionEdit {
     /// A name; created if new.
     pub account: Option<String>,
     pub date: Option<Date>,
+    /// Cleared, it is the cardholder or the account's holder again.
+    pub member: Option<String>,
 }
 
 impl Draft {
@@ -158,6 +160,9 @@ impl TransactionEdit {
         }
         if let Some(payee) = &self.payee {
             row.payee = tidy(payee);
+        }
+        if let Some(member) = &self.member {
+            row.member = filled(member);
         }
     }
 

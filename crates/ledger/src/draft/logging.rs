@@ -28,6 +28,8 @@ pub struct NewTransaction {
     /// Today unless given.
     pub date: Option<Date>,
     pub file_id: Option<String>,
+    /// With none, the account's holder.
+    pub member: String,
 }
 
 impl NewTransaction {
@@ -42,6 +44,7 @@ impl NewTransaction {
             account: String::new(),
             date: None,
             file_id: None,
+            member: String::new(),
         }
     }
 }
@@ -82,6 +85,7 @@ impl Draft {
         row.payee = tidy(&new.payee);
         row.note = tidy(&new.note);
         row.file_id = new.file_id.clone();
+        row.member = filled(&new.member);
         if new.kind != TransactionType::Transfer {
             row.category_id = self.category(&new.category)?;
         }

@@ -75,6 +75,8 @@ pub fn merged_row(a: &Transaction, b: &Transaction) -> Transaction {
         payee: worded.payee,
         note: worded.note,
         file_id: worded.file_id,
+        cardholder: worded.cardholder,
+        member: worded.member,
         kind: worded.kind,
         category_id: worded.category_id,
         parts: worded.parts,

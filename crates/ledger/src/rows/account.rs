@@ -12,7 +12,7 @@ use super::row::{Row, row};
 use crate::error::{Error, Result};
 use crate::ids::AccountId;
 use crate::money::{Currency, Money};
-use crate::text::{MAX_NAME_CHARS, check_label, check_required, fold, parse_choice};
+use crate::text::{MAX_NAME_CHARS, check_label, check_person, check_required, fold, parse_choice};
 
 row! {
     pub struct Account in accounts {
@@ -25,6 +25,9 @@ row! {
         pub opening_balance: i64,
         /// The bank's number for it.
         pub number: Option<String>,
+        /// Whose it is. `None` for a joint account.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub holder: Option<String>,
     }
 }
 
@@ -41,6 +44,7 @@ impl Row for Account {
     fn check(&self) -> Result<()> {
         self.opening().checked()?;
         check_label("An account number", self.number.as_deref())?;
+        check_person("A holder's name", self.holder.as_deref())?;
         check_required("An account's name", &self.name, MAX_NAME_CHARS)
     }
 

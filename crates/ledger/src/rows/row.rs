@@ -13,6 +13,8 @@ pub trait Row: Stored {
     /// What users call one of these.
     const NOUN: &str;
     const PLURAL: &str;
+    /// Whether it is one user's, and not the ledger's. Other members see neither it nor its changes.
+    const IS_PERSONAL: bool = false;
 
     /// What must hold before it is stored.
     fn check(&self) -> Result<()>;

@@ -42,6 +42,7 @@ row! {
 impl Row for Memory {
     const NOUN: &str = "memory";
     const PLURAL: &str = "memories";
+    const IS_PERSONAL: bool = true;
 
     fn check(&self) -> Result<()> {
         check_required("A memory", &self.fact, MAX_MEMORY_CHARS)

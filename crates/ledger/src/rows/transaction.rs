@@ -17,7 +17,9 @@ use crate::error::{Error, Result};
 use crate::ids::{AccountId, CategoryId, TransactionId, new_id};
 use crate::invalid;
 use crate::money::{Currency, Money};
-use crate::text::{MAX_LABEL_CHARS, MAX_NOTE_CHARS, check_label, check_length, parse_choice};
+use crate::text::{
+    MAX_LABEL_CHARS, MAX_NOTE_CHARS, check_label, check_length, check_person, parse_choice,
+};
 
 pub const MAX_SPLIT_PARTS: usize = 100;
 
@@ -48,6 +50,12 @@ row! {
         pub file_id: Option<String>,
         #[serde(default)]
         pub sources: Sources,
+        /// Who paid, as the imported file names them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub cardholder: Option<String>,
+        /// Set by a user. [`Catalog::member_of`](crate::Catalog::member_of) gives any row's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub member: Option<String>,
     }
 }
 
@@ -82,6 +90,8 @@ impl Transaction {
             import_key: None,
             file_id: None,
             sources: Sources::default(),
+            cardholder: None,
+            member: None,
         }
     }
 
@@ -180,6 +190,8 @@ impl Transaction {
             },
             note: either(&logged.note, &self.note),
             file_id: logged.file_id.clone().or(self.file_id.clone()),
+            cardholder: self.cardholder.clone().or(logged.cardholder.clone()),
+            member: logged.member.clone().or(self.member.clone()),
             kind: filed.kind,
             category_id: filed.category_id,
             parts: filed.parts.clone(),
@@ -230,6 +242,8 @@ impl Row for Transaction {
         check_length("A note", &self.note, MAX_NOTE_CHARS)?;
         check_label("A bank's id", self.bank_id.as_deref())?;
         check_label("A file's id", self.file_id.as_deref())?;
+        check_person("A cardholder's name", self.cardholder.as_deref())?;
+        check_person("A member's name", self.member.as_deref())?;
         if self.is_split() {
             self.check_split()?;
         }

@@ -23,6 +23,8 @@ use crate::text::counted;
 const CHECKING: &str = "Sample Checking";
 const SAVINGS: &str = "Sample Savings";
 const CARD: &str = "Sample Card";
+/// The couple whose books these are. Their accounts are joint.
+const PEOPLE: [&str; 2] = ["Alex", "Sam"];
 
 impl Ledger {
     /// One change that adds the sample ledger, ending on `today`, in accounts of its own. The
@@ -285,7 +287,18 @@ impl Sample {
             payee: payee.into(),
             category: category.into(),
             date: Some(self.date),
+            member: self.member(account, category).into(),
             ..NewTransaction::new(amount, TransactionType::Expense)
+        }
+    }
+
+    /// They take turns to shop. The bills, paid from the bank, are nobody's in particular.
+    fn member(&self, account: &str, category: &str) -> &'static str {
+        match account {
+            CARD | SAMPLE_WALLET if category == "Subscriptions" => PEOPLE[0],
+            CARD | SAMPLE_WALLET => PEOPLE[self.date.day() as usize % 2],
+            _ if category == "Salary" => PEOPLE[usize::from(self.date.day() > 1)],
+            _ => "",
         }
     }
 

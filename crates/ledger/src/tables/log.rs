@@ -18,6 +18,9 @@ use crate::text::{MAX_NOTE_CHARS, clip, tidy};
 const UNDONE_BY: &str = "SELECT later.id FROM changes AS later \
                          WHERE later.ledger_id = changes.ledger_id AND later.reverses = changes.id";
 
+/// Leaves out other members' personal changes. `$3` is the reader's user.
+const IS_VISIBLE: &str = "(private_to IS NULL OR private_to = $3)";
+
 /// The way that a change came in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr, EnumString)]
 #[serde(rename_all = "lowercase")]
@@ -75,6 +78,8 @@ pub(crate) enum Which {
     BeforeRevision(i64),
     /// Those that are in effect: neither undone nor an undo.
     StandingAfterRevision(i64),
+    /// Those in effect that the reader's user made.
+    OwnStanding,
 }
 
 /// What the log records beside a change set.
@@ -101,12 +106,14 @@ impl Reader<'_> {
 
     /// What a logged change did.
     pub async fn change(&mut self, id: ChangeId) -> Result<ChangeSet> {
-        let body: Option<Vec<u8>> =
-            sqlx::query_scalar("SELECT body FROM changes WHERE ledger_id = $1 AND id = $2")
-                .bind(self.ledger_id())
-                .bind(id.0)
-                .fetch_optional(self.connection())
-                .await?;
+        let sql =
+            format!("SELECT body FROM changes WHERE ledger_id = $1 AND id = $2 AND {IS_VISIBLE}");
+        let body: Option<Vec<u8>> = sqlx::query_scalar(AssertSqlSafe(sql))
+            .bind(self.ledger_id())
+            .bind(id.0)
+            .bind(self.user_id())
+            .fetch_optional(self.connection())
+            .await?;
         ChangeSet::from_bytes(&body.ok_or(Error::NoSuchChange)?)
     }
 
@@ -154,33 +161,39 @@ impl Reader<'_> {
         if size.changes != now.number - earlier.number || size.bytes > max_bytes {
             return Ok(None);
         }
-        let bodies = sqlx::query_scalar(
-            "SELECT body FROM changes WHERE ledger_id = $1 AND revision > $2 ORDER BY revision",
-        )
-        .bind(self.ledger_id())
-        .bind(earlier.number)
-        .fetch_all(self.connection())
-        .await?;
+        let sql = format!(
+            "SELECT body FROM changes WHERE ledger_id = $1 AND revision > $2 AND {IS_VISIBLE} \
+             ORDER BY revision"
+        );
+        let bodies = sqlx::query_scalar(AssertSqlSafe(sql))
+            .bind(self.ledger_id())
+            .bind(earlier.number)
+            .bind(self.user_id())
+            .fetch_all(self.connection())
+            .await?;
         Ok(Some(bodies))
     }
 
     /// Newest first.
     pub(crate) async fn log_lines(&mut self, which: Which, limit: usize) -> Result<Vec<Activity>> {
+        let is_standing = format!("is_undo = 0 AND NOT EXISTS ({UNDONE_BY})");
         let (condition, value) = match which {
             Which::WithId(id) => ("id = $2".to_owned(), id.0),
             Which::BeforeRevision(revision) => ("revision < $2".to_owned(), revision),
-            Which::StandingAfterRevision(revision) => (
-                format!("revision > $2 AND is_undo = 0 AND NOT EXISTS ({UNDONE_BY})"),
-                revision,
-            ),
+            Which::StandingAfterRevision(revision) => {
+                (format!("revision > $2 AND {is_standing}"), revision)
+            }
+            Which::OwnStanding => (format!("author_id = $2 AND {is_standing}"), self.user_id()),
         };
         let sql = format!(
             "SELECT id, revision, created_at, author_id, origin, summary, is_undo, ({UNDONE_BY}) AS undone_by \
-             FROM changes WHERE ledger_id = $1 AND {condition} ORDER BY revision DESC LIMIT $3"
+             FROM changes WHERE ledger_id = $1 AND {condition} AND {IS_VISIBLE} \
+             ORDER BY revision DESC LIMIT $4"
         );
         let rows: Vec<ActivityRow> = sqlx::query_as(AssertSqlSafe(sql))
             .bind(self.ledger_id())
             .bind(value)
+            .bind(self.user_id())
             .bind(i64::try_from(limit).unwrap_or(i64::MAX))
             .fetch_all(self.connection())
             .await?;
@@ -205,8 +218,9 @@ pub(super) async fn append(
     let is_undo = matches!(new.reversal, Some(Reversal::Undo(_)));
     sqlx::query(
         "INSERT INTO changes \
-         (ledger_id, id, revision, created_at, author_id, origin, summary, reverses, is_undo, body) \
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+         (ledger_id, id, revision, created_at, author_id, origin, summary, reverses, is_undo, body, \
+         private_to) \
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
     )
     .bind(ledger.ledger_id())
     .bind(applied.id.0)
@@ -218,6 +232,7 @@ pub(super) async fn append(
     .bind(reverses)
     .bind(i64::from(is_undo))
     .bind(changes.to_bytes())
+    .bind(changes.is_personal().then_some(new.author.0))
     .execute(ledger.connection())
     .await?;
     Ok(applied)

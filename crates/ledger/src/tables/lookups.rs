@@ -200,7 +200,7 @@ pub(crate) async fn home_and_facts(
     }
     let rows: Vec<NoteRow> = sqlx::query_as(
         "SELECT id, currency, NULL AS fact FROM home_currencies JOIN ledger_members USING (ledger_id) WHERE user_id = $1 \
-         UNION ALL SELECT id, NULL, fact FROM memories JOIN ledger_members USING (ledger_id) WHERE user_id = $1 \
+         UNION ALL SELECT id, NULL, fact FROM memories WHERE user_id = $1 \
          ORDER BY id",
     )
     .bind(user.0)

@@ -49,6 +49,20 @@ pub(super) async fn revision(
     Ok(found.unwrap_or_default())
 }
 
+/// Of the ledger that is the user's alone, while they are a member of another.
+pub(super) async fn set_aside(
+    connection: &mut AnyConnection,
+    user: UserId,
+) -> sqlx::Result<Option<Revision>> {
+    sqlx::query_as(
+        "SELECT id AS ledger, epoch, revision AS number FROM ledgers \
+         WHERE user_id = $1 AND id <> (SELECT ledger_id FROM ledger_members WHERE user_id = $1)",
+    )
+    .bind(user.0)
+    .fetch_optional(connection)
+    .await
+}
+
 /// Raises the revision, which also makes the ledger's other writers wait until the transaction
 /// ends. A user's first change creates their ledger.
 pub(super) async fn next_revision(

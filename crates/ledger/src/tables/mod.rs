@@ -1,14 +1,17 @@
 //! All of the ledger's SQL.
 
 mod filter;
+mod kept_files;
 mod log;
 mod lookups;
 mod members;
 mod old_rows;
 mod reader;
+mod sharing;
 mod writer;
 
 pub use filter::TransactionFilter;
+pub use kept_files::KeptFile;
 pub use log::{Activity, Applied, Origin};
 pub(crate) use log::{NewChange, Reversal, Which};
 pub use lookups::Filing;

@@ -17,9 +17,10 @@ use crate::rows::{Row, Transaction};
 pub(super) const IDS_PER_STATEMENT: usize = 2000;
 const EVERY_ROW: &str = "1 = 1";
 
-/// One ledger, on one connection. Rows come in id order.
+/// One ledger as one member sees it, on one connection. Rows come in id order.
 pub struct Reader<'c> {
     connection: Connection<'c>,
+    user: UserId,
     revision: Revision,
 }
 
@@ -36,8 +37,20 @@ impl Reader<'static> {
         let revision = members::revision(&mut tx, user).await?;
         Ok(Self {
             connection: Connection::Snapshot(tx),
+            user,
             revision,
         })
+    }
+
+    /// A [`snapshot`](Self::snapshot) of the ledger that the user has set aside, if any.
+    pub(crate) async fn set_aside(store: &Store, user: UserId) -> Result<Option<Self>> {
+        let mut tx = store.snapshot().await?;
+        let revision = members::set_aside(&mut tx, user).await?;
+        Ok(revision.map(|revision| Self {
+            connection: Connection::Snapshot(tx),
+            user,
+            revision,
+        }))
     }
 
     /// Quicker, for a single read.
@@ -46,15 +59,21 @@ impl Reader<'static> {
         let revision = members::revision(&mut connection, user).await?;
         Ok(Self {
             connection: Connection::Pooled(connection),
+            user,
             revision,
         })
     }
 }
 
 impl<'c> Reader<'c> {
-    pub(super) fn borrowing(connection: &'c mut AnyConnection, revision: Revision) -> Self {
+    pub(super) fn borrowing(
+        connection: &'c mut AnyConnection,
+        user: UserId,
+        revision: Revision,
+    ) -> Self {
         Self {
             connection: Connection::Borrowed(connection),
+            user,
             revision,
         }
     }
@@ -112,17 +131,31 @@ impl<'c> Reader<'c> {
     }
 
     fn stream<R: Row>(&mut self, condition: &str) -> BoxStream<'_, Result<R>> {
+        let (owner_column, owner) = self.owner_of::<R>();
         let sql = format!(
-            "SELECT {} FROM {} WHERE ledger_id = $1 AND ({condition}) ORDER BY id",
+            "SELECT {} FROM {} WHERE {owner_column} = $1 AND ({condition}) ORDER BY id",
             R::COLUMNS.join(", "),
             R::TABLE
         );
         sqlx::query(AssertSqlSafe(sql))
             .persistent(condition == EVERY_ROW)
-            .bind(self.ledger_id())
+            .bind(owner)
             .fetch(self.connection())
             .map(|row| Ok(R::read(&row?)?))
             .boxed()
+    }
+
+    /// The column that says whose a row of this kind is, and its value for this reader.
+    pub(super) fn owner_of<R: Row>(&self) -> (&'static str, i64) {
+        if R::IS_PERSONAL {
+            ("user_id", self.user_id())
+        } else {
+            ("ledger_id", self.ledger_id())
+        }
+    }
+
+    pub(super) fn user_id(&self) -> i64 {
+        self.user.0
     }
 
     pub(super) fn ledger_id(&self) -> i64 {

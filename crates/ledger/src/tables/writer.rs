@@ -23,7 +23,11 @@ impl<'c> Writer<'c> {
     /// `connection` must be inside a transaction.
     pub async fn lock(connection: &'c mut AnyConnection, user: UserId) -> Result<Self> {
         let revision = members::next_revision(connection, user).await?;
-        Ok(Self(Reader::borrowing(connection, revision)))
+        // They may have been removed while they waited for the lock.
+        if members::revision(connection, user).await?.ledger != revision.ledger {
+            return Err(Error::stale("you are no longer one of its members"));
+        }
+        Ok(Self(Reader::borrowing(connection, user, revision)))
     }
 
     /// Replaces each `before` with its `after`. What must hold between rows is not checked.
@@ -54,15 +58,16 @@ impl<'c> Writer<'c> {
     }
 
     async fn delete<R: Row>(&mut self, ids: &[R::Id]) -> sqlx::Result<()> {
+        let (owner_column, owner) = self.owner_of::<R>();
         for chunk in ids.chunks(IDS_PER_STATEMENT) {
             let sql = format!(
-                "DELETE FROM {} WHERE ledger_id = $1 AND {}",
+                "DELETE FROM {} WHERE {owner_column} = $1 AND {}",
                 R::TABLE,
                 id_is_among(chunk)
             );
             sqlx::query(AssertSqlSafe(sql))
                 .persistent(false)
-                .bind(self.ledger_id())
+                .bind(owner)
                 .execute(self.connection())
                 .await?;
         }
@@ -70,8 +75,9 @@ impl<'c> Writer<'c> {
     }
 
     async fn insert<R: Row>(&mut self, rows: &[&R]) -> sqlx::Result<()> {
-        let columns = [&["ledger_id"], R::COLUMNS].concat();
-        let cells = cells_of(rows, self.ledger_id());
+        let (owner_column, owner) = self.owner_of::<R>();
+        let columns = [&[owner_column], R::COLUMNS].concat();
+        let cells = cells_of(rows, owner);
         store::insert_rows(self.connection(), R::TABLE, &columns, cells).await
     }
 }
@@ -87,11 +93,11 @@ fn check_unchanged<R: Row>(edits: &[Edit<R>], stored: &[R]) -> Result<()> {
 /// Boxed, since the compiler cannot otherwise tell that `insert`'s future is `Send`.
 fn cells_of<'a, R: Row>(
     rows: &'a [&'a R],
-    ledger_id: i64,
+    owner: i64,
 ) -> Box<dyn Iterator<Item = Vec<Cell<'a>>> + Send + 'a> {
     Box::new(rows.iter().map(move |row| {
         let mut cells = Vec::with_capacity(1 + R::COLUMNS.len());
-        cells.push(ledger_id.into());
+        cells.push(owner.into());
         row.write(&mut cells);
         cells
     }))

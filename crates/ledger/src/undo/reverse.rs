@@ -25,10 +25,10 @@ impl Ledger {
         undone.ok_or(Error::NoSuchChange)
     }
 
-    /// Undoes the latest change that still stands. It never redoes.
+    /// Undoes the author's own latest change that still stands. It never redoes.
     pub async fn undo_latest(&self, author: UserId, origin: Origin) -> Result<Applied> {
         let undone = self
-            .reverse_newest(author, Which::StandingAfterRevision(0), origin)
+            .reverse_newest(author, Which::OwnStanding, origin)
             .await?;
         undone.ok_or(Error::NothingToUndo)
     }

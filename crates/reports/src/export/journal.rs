@@ -132,6 +132,12 @@ impl<'a> Journal<'a> {
     fn begin(&mut self, row: &Transaction) {
         let line = format!("{} * ({}) {}", row.date, row.id, description(row));
         self.entries += &format!("\n{}\n", line.trim_end());
+        let member = self.books.catalog.member_of(row);
+        if !member.is_empty() {
+            // A comma would end the tag.
+            let name = tidy(&safe_comment(member).replace(',', " "));
+            self.entries += &format!("    ; member: {name}\n");
+        }
     }
 
     /// `worth` is the amount in the currency that balances it.

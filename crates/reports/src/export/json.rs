@@ -1,6 +1,6 @@
 //! JSON: every row of the ledger, field by field.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use ledger::{
@@ -9,6 +9,7 @@ use ledger::{
 };
 use serde::Serialize;
 use serde_json::{Value, json};
+use store::UserId;
 
 use super::books::Books;
 
@@ -35,7 +36,11 @@ struct Document {
 }
 
 /// `activity` is newest first.
-pub(super) fn write(everything: ChangeSet, activity: Vec<Activity>) -> Vec<u8> {
+pub(super) fn write(
+    everything: ChangeSet,
+    activity: Vec<Activity>,
+    user_names: &HashMap<UserId, String>,
+) -> Vec<u8> {
     // With no `..`, so that a new table does not compile until it is exported.
     let ChangeSet {
         summary: _,
@@ -83,7 +88,11 @@ pub(super) fn write(everything: ChangeSet, activity: Vec<Activity>) -> Vec<u8> {
         memories: books.catalog.memories,
         imports: rows(imports),
         dismissals: rows(dismissals),
-        activity: activity.iter().rev().map(activity_line).collect(),
+        activity: activity
+            .iter()
+            .rev()
+            .map(|change| activity_line(change, user_names))
+            .collect(),
     };
     let mut bytes = serde_json::to_vec(&document).expect("a ledger is plain data");
     bytes.push(b'\n');
@@ -105,9 +114,10 @@ fn rate_line(rate: &Rate) -> Value {
     })
 }
 
-fn activity_line(change: &Activity) -> Value {
+fn activity_line(change: &Activity, user_names: &HashMap<UserId, String>) -> Value {
     json!({
         "time": Timestamp::from_millisecond(change.created_at).ok(),
+        "author": change.author.and_then(|id| user_names.get(&id)),
         "door": change.origin,
         "summary": change.summary,
         "undone": change.is_undone,

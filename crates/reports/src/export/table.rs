@@ -5,8 +5,8 @@ use ledger::{Money, Part, Transaction};
 use super::books::{Books, parts_of};
 use crate::spreadsheet::{inert, new_file};
 
-const HEADER: [&str; 8] = [
-    "Date", "Account", "Payee", "Category", "Type", "Amount", "Currency", "Note",
+const HEADER: [&str; 9] = [
+    "Date", "Account", "Payee", "Category", "Type", "Amount", "Currency", "Note", "Member",
 ];
 
 pub(super) fn write(books: &Books) -> Vec<u8> {
@@ -15,7 +15,15 @@ pub(super) fn write(books: &Books) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(new_file());
-    let mut write = |cells: [&str; 8]| writer.write_record(cells).expect("memory takes any write");
+    // The last column is left out where no row has a member.
+    let has_member = |row| !catalog.member_of(row).is_empty();
+    let has_members = books.transactions.iter().any(has_member);
+    let width = HEADER.len() - usize::from(!has_members);
+    let mut write = |cells: [&str; 9]| {
+        writer
+            .write_record(&cells[..width])
+            .expect("memory takes any write")
+    };
     write(HEADER);
     for row in &books.transactions {
         for part in parts_of(row) {
@@ -31,6 +39,7 @@ pub(super) fn write(books: &Books) -> Vec<u8> {
                 &Money::new(part.flow, row.currency).decimal(),
                 row.currency.code(),
                 &inert(&both_notes(row, &part)),
+                &inert(catalog.member_of(row)),
             ]);
         }
     }

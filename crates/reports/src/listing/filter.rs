@@ -6,6 +6,9 @@ use jiff::civil::Date;
 use ledger::text::same_name;
 use ledger::{TransactionId, TransactionType, UNCATEGORIZED};
 
+/// The name under which rows with no member are listed.
+pub const NO_MEMBER: &str = "Unassigned";
+
 /// A row must meet all that is given. Names match in any letter case.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -17,6 +20,8 @@ pub struct Filter {
     /// "Uncategorized" leaves out transfers, which need no category, unless `kind` asks for them.
     pub category: Option<String>,
     pub payee: Option<String>,
+    /// A name, or [`NO_MEMBER`].
+    pub member: Option<String>,
     pub kind: Option<TransactionType>,
     /// Of transactions, or of parts of splits.
     pub ids: Option<HashSet<TransactionId>>,
@@ -31,6 +36,10 @@ pub(super) struct Condition {
 impl Filter {
     /// All but `text` and `ids`, which SQLite is not asked to test.
     pub(super) fn condition(&self) -> Condition {
+        let member = self
+            .member
+            .as_deref()
+            .map(|name| if same_name(name, NO_MEMBER) { "" } else { name });
         let candidates = [
             ("date >= ?", self.from.map(|date| date.to_string())),
             ("date <= ?", self.to.map(|date| date.to_string())),
@@ -38,6 +47,7 @@ impl Filter {
             ("account = ?", self.account.clone()),
             ("category = ?", self.category.clone()),
             ("payee = ?", self.payee.clone()),
+            ("member = ?", member.map(str::to_owned)),
         ];
         let mut tests = vec!["TRUE"];
         let mut values = Vec::new();

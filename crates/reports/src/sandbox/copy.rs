@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jiff::civil::Date;
-use ledger::{Catalog, ChangeSet, Edit, RateTable, Row, Transaction};
+use ledger::{Account, Catalog, ChangeSet, Edit, RateTable, Row, Transaction};
 use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, MAIN_DB};
@@ -94,7 +94,8 @@ impl LedgerCopy {
         let changes_names = renames(&changes.accounts, |account| &account.name)
             || renames(&changes.categories, |category| &category.name);
         let changes_collation = names_are_ascii(catalog) != self.names_are_ascii;
-        !(changes_amounts || changes_names || changes_collation)
+        let changes_members = changes.accounts.iter().any(changes_holder);
+        !(changes_amounts || changes_names || changes_members || changes_collation)
     }
 
     pub fn follow(
@@ -213,6 +214,13 @@ fn renames<R: Row>(edits: &[Edit<R>], name: fn(&R) -> &str) -> bool {
         let before = edit.before.as_deref();
         before.is_some_and(|before| name(before) != name(edit.row()))
     })
+}
+
+/// Even a new account's holder can be the name that a cardholder's rows go by.
+fn changes_holder(edit: &Edit<Account>) -> bool {
+    let [before, after] =
+        [&edit.before, &edit.after].map(|account| account.as_ref()?.holder.as_ref());
+    before != after
 }
 
 fn names_are_ascii(catalog: &Catalog) -> bool {

@@ -31,6 +31,7 @@ pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
                 .means("what no transaction explains between known balances; 0 if they reconcile"),
             Column::text("complete_through")
                 .means("the last day that its statements cover; NULL if it has had none"),
+            Column::label("holder").means("whose it is; '' if joint"),
         ],
     },
     rows: accounts,
@@ -55,6 +56,7 @@ fn accounts(source: &Source) -> Rows {
             i64::from(source.is_balance_known(account)).into(),
             balances.unexplained(account).to_major().into(),
             complete_through.map(|day| day.to_string()).into(),
+            text(account.holder.as_deref().unwrap_or_default()),
         ]
     });
     Ok(rows.collect())

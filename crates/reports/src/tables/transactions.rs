@@ -43,6 +43,7 @@ pub(crate) const TABLE: QueryTable = QueryTable {
         Column::text("file_id").means("an attached file"),
         Column::word("filed_by")
             .means("who chose the category: user, rule, history, merchant, file or ''"),
+        Column::label("member").means("who spent or earned it; '' if joint or unknown"),
     ],
 };
 
@@ -150,6 +151,7 @@ impl<'a> Writer<'a> {
             entry
                 .category_id
                 .map_or("", |_| row.sources.category.as_str()),
+            self.catalog.member_of(row),
         ])?;
         Ok(())
     }

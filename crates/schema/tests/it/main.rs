@@ -253,3 +253,30 @@ async fn a_locale_typed_as_uk_becomes_british() {
         assert_eq!(store.owner().await.unwrap().locale, migrated);
     }
 }
+
+#[tokio::test]
+async fn earlier_changes_to_memory_become_private() {
+    let database = TestDatabase::new().await;
+    let (old, _) = before_rewrites(&database).await;
+    let user = old.owner().await.unwrap();
+    let ledger = Ledger::new(old.clone());
+    let mut draft = ledger.draft(&user).await.unwrap();
+    draft.set_home_currency(Currency::EUR).unwrap();
+    let changes = draft.finish();
+    ledger
+        .apply(user.id, &changes, ledger::Origin::Page)
+        .await
+        .unwrap();
+    // As they were just before this rewrite: in today's encoding, and with no mark.
+    for statement in [
+        "UPDATE changes SET private_to = NULL",
+        "INSERT INTO migrations VALUES (8)",
+    ] {
+        sqlx::query(statement).execute(old.writer()).await.unwrap();
+    }
+
+    let store = database.open(schema::MIGRATIONS).await;
+    let select = sqlx::query_scalar("SELECT private_to FROM changes ORDER BY revision");
+    let marks: Vec<Option<i64>> = select.fetch_all(store.reader()).await.unwrap();
+    assert_eq!(marks, [Some(user.id.0), None]);
+}

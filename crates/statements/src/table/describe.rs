@@ -1,6 +1,7 @@
 //! Makes a [`Row`] of a table's transaction: its payee, its note, and whether it is a transfer.
 
 use super::apps::transfers::TransferMarks;
+use super::cardholder::CardholderColumn;
 use super::codes::CodeCache;
 use super::grid::Record;
 use super::layout::Layout;
@@ -16,6 +17,7 @@ pub struct Describer<'a> {
     order: DateOrder,
     /// The account holder's own name, which is never the payee.
     holder: Option<&'a str>,
+    cardholder: Option<CardholderColumn>,
     /// The columns that give a row's type or category.
     kind_columns: Vec<usize>,
     transfer_marks: TransferMarks<'a>,
@@ -34,6 +36,7 @@ impl<'a> Describer<'a> {
             layout,
             order: transactions.order,
             holder: holder(transactions),
+            cardholder: CardholderColumn::find(layout),
             kind_columns: kind_columns.collect(),
             transfer_marks: TransferMarks::new(transactions),
             codes: CodeCache::default(),
@@ -71,6 +74,7 @@ impl<'a> Describer<'a> {
             note,
             category: non_empty(layout.cell(record, Role::Category)),
             bank_id: non_empty(layout.cell(record, Role::BankId)),
+            cardholder: self.cardholder.and_then(|column| column.name(record)),
             transfer: self.transfer(row, bank_text, is_from_app),
             is_income: if is_filed_by_app {
                 self.is_filed_as_income(record)

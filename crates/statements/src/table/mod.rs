@@ -17,6 +17,7 @@
 mod accounts;
 mod apps;
 mod balance;
+mod cardholder;
 mod codes;
 mod columns;
 mod dated_balances;

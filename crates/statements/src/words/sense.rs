@@ -82,6 +82,8 @@ senses! {
     OTHER,
     /// About the account's holder, such as a name or an address.
     HOLDER,
+    /// Which of the people who share a card or an app made the payment.
+    PERSON,
     /// The side that money leaves.
     SOURCE,
     /// The side that money reaches.

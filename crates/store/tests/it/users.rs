@@ -1,6 +1,16 @@
 use store::Error;
 use testkit::TestDatabase;
 
+async fn hand_over(
+    store: &store::Store,
+    owner: &store::User,
+    to: &store::User,
+) -> store::Result<()> {
+    store
+        .delete_user_in(store.begin().await?, owner, Some(to))
+        .await
+}
+
 #[tokio::test]
 async fn a_server_with_users_always_has_one_owner() {
     let database = TestDatabase::new().await;
@@ -11,13 +21,13 @@ async fn a_server_with_users_always_has_one_owner() {
 
     let left = store.delete_user(&owner).await;
     assert!(matches!(left, Err(Error::NeedsNewOwner)));
-    let kept = store.hand_over(&owner, &owner).await;
+    let kept = hand_over(&store, &owner, &owner).await;
     assert!(matches!(kept, Err(Error::NeedsNewOwner)));
-    let taken = store.hand_over(&ana, &ben).await;
+    let taken = hand_over(&store, &ana, &ben).await;
     assert!(matches!(taken, Err(Error::NotTheOwner(_))));
     assert_eq!(store.users().await.unwrap().len(), 3);
 
-    store.hand_over(&owner, &ana).await.unwrap();
+    hand_over(&store, &owner, &ana).await.unwrap();
     assert_eq!(store.owner().await.unwrap().name, "ana");
     let second = store.add_user("owner").await;
     assert!(matches!(second, Err(Error::UserExists(_))));

@@ -6,6 +6,7 @@ use axum::http::{HeaderMap, HeaderName, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use charts::Size;
+use finance_tools::sharing::visible_file;
 use serde::Deserialize;
 use store::User;
 use utoipa::IntoParams;
@@ -14,7 +15,7 @@ use utoipa_axum::routes;
 use super::bodies::{Bytes, Created};
 use crate::chat::load_chart;
 use crate::reply::download;
-use crate::{App, Result, Routes, upload};
+use crate::{App, Error, Result, Routes, upload};
 
 /// Opened on its own, a file gets no script and can fetch nothing.
 const INERT: [(HeaderName, &str); 1] = [(
@@ -55,7 +56,7 @@ async fn upload_file(
     Ok(Json(Created { id }))
 }
 
-/// Download an uploaded file
+/// Download your own upload, or a file that is attached to a transaction
 #[utoipa::path(
     get, path = "/api/files/{id}", tag = "files",
     responses((status = 200, description = "The file", body = Bytes, content_type = "*/*"))
@@ -65,7 +66,8 @@ async fn file(
     Extension(user): Extension<User>,
     Path(id): Path<String>,
 ) -> Result<Response> {
-    let file = app.agent.file(user.id, &id).await?;
+    let found = visible_file(&app.ledger, user.id, &id).await?;
+    let file = found.ok_or_else(|| Error::not_found("file"))?;
     let response = if file.is_document() {
         ([(header::CONTENT_TYPE, file.media_type)], file.content).into_response()
     } else {

@@ -68,24 +68,17 @@ struct Change {
     id: i64,
     summary: String,
     undone: bool,
+    /// The user who made it. Null once they are deleted.
+    author: Option<String>,
 }
 
-impl From<Applied> for Change {
-    fn from(applied: Applied) -> Self {
+impl Change {
+    fn just_made(applied: Applied, author: User) -> Self {
         Self {
             id: applied.id.0,
             summary: applied.summary,
             undone: false,
-        }
-    }
-}
-
-impl From<Activity> for Change {
-    fn from(past: Activity) -> Self {
-        Self {
-            id: past.id.0,
-            summary: past.summary,
-            undone: past.is_undone,
+            author: Some(author.name),
         }
     }
 }
@@ -99,9 +92,16 @@ async fn changes(
     State(app): State<App>,
     Extension(user): Extension<User>,
 ) -> Result<Json<Vec<Change>>> {
+    let names = app.store.user_names().await?;
     let mut ledger = app.ledger.read(user.id).await?;
     let latest = ledger.activity(None, LISTED_CHANGES).await?;
-    Ok(Json(latest.into_iter().map(Change::from).collect()))
+    let listed = |past: Activity| Change {
+        id: past.id.0,
+        summary: past.summary,
+        undone: past.is_undone,
+        author: past.author.and_then(|id| names.get(&id).cloned()),
+    };
+    Ok(Json(latest.into_iter().map(listed).collect()))
 }
 
 /// Undo one change
@@ -115,10 +115,10 @@ async fn undo(
     Path(id): Path<i64>,
 ) -> Result<Json<Change>> {
     let applied = app.ledger.undo(user.id, ChangeId(id), Origin::Api).await?;
-    Ok(Json(applied.into()))
+    Ok(Json(Change::just_made(applied, user)))
 }
 
-/// Undo the latest change that still stands
+/// Undo your own latest change that still stands
 #[utoipa::path(
     post, path = "/api/undo", tag = "ledger",
     responses((status = 200, description = "The undo, itself a change", body = Change))
@@ -128,5 +128,5 @@ async fn undo_latest(
     Extension(user): Extension<User>,
 ) -> Result<Json<Change>> {
     let applied = app.ledger.undo_latest(user.id, Origin::Api).await?;
-    Ok(Json(applied.into()))
+    Ok(Json(Change::just_made(applied, user)))
 }

@@ -10,6 +10,7 @@ use store::User;
 use store::credentials::{self, Kind, Listed};
 
 use super::secret::SecretDialog;
+use super::sharing::Sharing;
 use crate::mcp::ClientConfigs;
 use crate::page::{Page, html};
 use crate::reply::toast;
@@ -33,6 +34,7 @@ struct AccessPage {
     invitations: Vec<Listed>,
     /// Listed only to the owner.
     people: Vec<User>,
+    sharing: Sharing,
     mcp: ClientConfigs,
 }
 
@@ -49,6 +51,7 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
         Vec::new()
     };
     html(AccessPage {
+        sharing: Sharing::of(&app, &page.user).await?,
         mcp: ClientConfigs::new(&app, &page.user),
         page,
         tokens,

@@ -14,6 +14,7 @@ use crate::fields::{Edits, Fields, amount_or_zero, number_field};
 use crate::page::{Page, html};
 use crate::rows::stored;
 use crate::save::save_as;
+use crate::transactions::member_names;
 use crate::{App, Error, Result, Routes};
 
 pub fn routes() -> Routes {
@@ -67,6 +68,7 @@ fn fields_of(line: &AccountBalance, locale: &Locale) -> Fields {
         ("kind", account.kind.as_str()),
         ("currency", account.currency.code()),
         ("number", account.number.as_deref().unwrap_or_default()),
+        ("holder", account.holder.as_deref().unwrap_or_default()),
         ("opening_balance", &number_field(account.opening(), locale)),
         ("balance", &number_field(line.balance, locale)),
     ])
@@ -79,6 +81,7 @@ struct AccountForm {
     fields: Fields,
     /// Those that it can be merged into.
     others: Vec<AccountBalance>,
+    members: Vec<String>,
 }
 
 async fn form(
@@ -91,6 +94,7 @@ async fn form(
     others.retain(|other| other.account.currency == line.account.currency);
     html(AccountForm {
         fields: fields_of(&line, &page.locale),
+        members: member_names(&app, &page.user).await?,
         line,
         others,
     })
@@ -111,6 +115,7 @@ async fn edit(
         currency: edits.changed("currency").map(str::parse).transpose()?,
         balance: read_balance(&edits, draft.locale())?,
         number: edits.changed("number").map(str::to_owned),
+        holder: edits.changed("holder").map(str::to_owned),
     };
     draft.edit_account(id, &edit).await?;
     let summary = format!("Change the account {}", line.account.name);

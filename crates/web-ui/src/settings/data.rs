@@ -5,6 +5,7 @@ use axum::extract::State;
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
+use finance_tools::sharing;
 use ledger::{Applied, Origin};
 use serde::Deserialize;
 use store::{User, passwords};
@@ -26,6 +27,7 @@ struct DataPage {
     page: Page,
     /// Those to whom an owner can hand the server over.
     successors: Vec<User>,
+    is_shared: bool,
 }
 
 async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
@@ -34,7 +36,12 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
         successors = app.store.users().await?;
         successors.retain(|user| !user.is_owner());
     }
-    html(DataPage { page, successors })
+    let is_shared = app.ledger.is_shared(page.user.id).await?;
+    html(DataPage {
+        page,
+        successors,
+        is_shared,
+    })
 }
 
 pub async fn load_sample(app: &App, user: &User) -> Result<Applied> {
@@ -60,16 +67,16 @@ async fn delete_everything(
     Form(form): Form<Confirmation>,
 ) -> Result<Response> {
     passwords::confirm(&app.store, &user, form.password).await?;
-    match app.store.user_named(&form.new_owner).await? {
-        Some(successor) if !passwords::is_set(&app.store, successor.id).await? => {
-            return Err(Error::refused(format!(
-                "{} has not chosen a password, so nobody could manage the server. Send them a new link first.",
-                successor.name
-            )));
-        }
-        Some(successor) => app.store.hand_over(&user, &successor).await?,
-        None => app.store.delete_user(&user).await?,
+    let successor = app.store.user_named(&form.new_owner).await?;
+    if let Some(successor) = &successor
+        && !passwords::is_set(&app.store, successor.id).await?
+    {
+        return Err(Error::refused(format!(
+            "{} has not chosen a password, so nobody could manage the server. Send them a new link first.",
+            successor.name
+        )));
     }
+    sharing::delete_user(&app.ledger, &user, successor.as_ref()).await?;
     departures::forget(&app.reports, &app.agent, &user).await;
     Ok(go_to("/sign-in"))
 }

@@ -8,11 +8,12 @@ use reports::export::Format;
 use store::User;
 
 use crate::reply::download;
-use crate::{App, Result, Routes};
+use crate::{App, Error, Result, Routes};
 
 pub fn routes() -> Routes {
     Routes::new()
         .route("/settings/export/{format}", get(export))
+        .route("/settings/set-aside/export/{format}", get(export_set_aside))
         .heavy()
 }
 
@@ -24,5 +25,17 @@ async fn export(
     let format: Format = format.parse()?;
     let name = format!("bursar-{}.{format}", user.today(app.store.clock()));
     let content = app.reports.export(&user, format).await?;
+    Ok(download(&name, format.media_type(), content))
+}
+
+async fn export_set_aside(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(format): Path<String>,
+) -> Result<Response> {
+    let format: Format = format.parse()?;
+    let content = app.reports.export_set_aside(&user, format).await?;
+    let content = content.ok_or_else(|| Error::not_found("earlier ledger"))?;
+    let name = format!("bursar-earlier-ledger.{format}");
     Ok(download(&name, format.media_type(), content))
 }

@@ -15,6 +15,7 @@ mod rates;
 mod region;
 mod rules;
 mod secret;
+mod sharing;
 mod tabs;
 mod welcome;
 
@@ -35,5 +36,6 @@ pub fn routes() -> Routes {
         .merge(export::routes())
         .merge(access::routes())
         .merge(people::routes())
+        .merge(sharing::routes())
         .merge(data::routes())
 }

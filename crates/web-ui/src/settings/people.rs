@@ -5,6 +5,7 @@ use axum::Form;
 use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
+use finance_tools::sharing;
 use serde::Deserialize;
 use store::credentials::{self, Kind};
 use store::{User, passwords};
@@ -32,7 +33,7 @@ async fn invite(State(app): State<App>, Owner(owner): Owner) -> Result<SecretDia
     })
 }
 
-fn invitation_url(app: &App, secret: &str) -> String {
+pub(super) fn invitation_url(app: &App, secret: &str) -> String {
     format!("{}invite/{secret}", app.public_url)
 }
 
@@ -40,11 +41,13 @@ fn invitation_url(app: &App, secret: &str) -> String {
 #[template(path = "settings/person.html")]
 struct PersonDialog {
     person: User,
+    is_sharing: bool,
 }
 
 async fn show(State(app): State<App>, _: Owner, Path(id): Path<i64>) -> Result<Html<String>> {
     let person = find_person(&app, id).await?;
-    html(PersonDialog { person })
+    let is_sharing = app.ledger.is_shared(person.id).await?;
+    html(PersonDialog { person, is_sharing })
 }
 
 /// Any user but the owner.
@@ -54,10 +57,10 @@ async fn find_person(app: &App, id: i64) -> Result<User> {
     person.ok_or_else(|| Error::not_found("person"))
 }
 
-/// The owner's password: a browser left signed in must not open or delete others' ledgers.
+/// The user's own password: a browser left signed in must not open, close or delete others' ledgers.
 #[derive(Deserialize)]
-struct Confirmation {
-    password: String,
+pub(super) struct Confirmation {
+    pub password: String,
 }
 
 async fn new_link(
@@ -86,7 +89,7 @@ async fn remove(
 ) -> Result<Response> {
     let person = find_person(&app, id).await?;
     passwords::confirm(&app.store, &owner, form.password).await?;
-    app.store.delete_user(&person).await?;
+    sharing::delete_user(&app.ledger, &person, None).await?;
     departures::forget(&app.reports, &app.agent, &person).await;
     Ok(toast(&format!(
         "Removed {} and all their data.",

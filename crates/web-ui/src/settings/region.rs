@@ -25,9 +25,9 @@ impl RegionChange {
     }
 
     /// The browser gave the locale and the zone unseen, so one that is unknown is no error.
-    pub fn detected(currency: Currency, locale: &str, time_zone: &str) -> Self {
+    pub fn detected(currency: Option<Currency>, locale: &str, time_zone: &str) -> Self {
         Self {
-            currency: Some(currency),
+            currency,
             locale: locale_tag::parse(locale),
             time_zone: parse_time_zone(time_zone).ok(),
         }

@@ -31,6 +31,7 @@ struct WelcomePage {
     home: Currency,
     has_accounts: bool,
     is_first_visit: bool,
+    is_joining: bool,
 }
 
 async fn show(
@@ -47,6 +48,7 @@ async fn show(
         home: likely_home.unwrap_or(catalog.home()),
         has_accounts: !catalog.accounts.is_empty(),
         is_first_visit: is_first_visit(&app, &user).await?,
+        is_joining: is_joining(&app, &user).await?,
         name: user.name,
     };
     Ok(html(page)?.into_response())
@@ -54,6 +56,12 @@ async fn show(
 
 async fn is_first_visit(app: &App, user: &User) -> Result<bool> {
     Ok(!passwords::was_ever_set(&app.store, user.id).await?)
+}
+
+/// Whether another member has set the ledger up. A newcomer then leaves it as it is.
+async fn is_joining(app: &App, user: &User) -> Result<bool> {
+    let has_home = app.ledger.catalog(user.id).await?.chosen_home().is_some();
+    Ok(has_home && app.ledger.is_shared(user.id).await?)
 }
 
 /// The money of the region in the browser's first language.
@@ -107,7 +115,12 @@ async fn begin(
     }
     let hash = passwords::hash(form.password).await?;
     let first_page = if is_first_visit(&app, &user).await? {
-        let region = RegionChange::detected(form.currency.parse()?, &form.locale, &form.time_zone);
+        let currency = if is_joining(&app, &user).await? {
+            None
+        } else {
+            Some(form.currency.parse()?)
+        };
+        let region = RegionChange::detected(currency, &form.locale, &form.time_zone);
         let user = region.save(&app, user.clone()).await?;
         form.start.prepare(&app, &user).await?
     } else {

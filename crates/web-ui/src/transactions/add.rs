@@ -10,6 +10,7 @@ use store::User;
 use strum::VariantArray;
 
 use super::address::Address;
+use super::members::member_names;
 use super::movement::Movement;
 use crate::fields::{Fields, date, given};
 use crate::page::html;
@@ -25,6 +26,7 @@ pub fn routes() -> Routes {
 struct NewForm {
     catalog: Catalog,
     fields: Fields,
+    members: Vec<String>,
 }
 
 /// It starts from the account and category that the list shows.
@@ -43,7 +45,12 @@ async fn form(
         ("account", account.map_or("", |account| &account.name)),
         ("category", category.map_or("", |category| &category.name)),
     ]);
-    html(NewForm { catalog, fields })
+    let members = member_names(&app, &user).await?;
+    html(NewForm {
+        catalog,
+        fields,
+        members,
+    })
 }
 
 async fn add(
@@ -73,6 +80,7 @@ async fn add(
         payee: form.get("payee").into(),
         note: form.get("note").into(),
         category: form.get("category").into(),
+        member: form.get("member").into(),
         account: form.get("account").into(),
         date: Some(date(form.get("date"))?),
         ..NewTransaction::new(amount, movement.kind())

@@ -25,6 +25,7 @@ pub struct Address {
     pub account: String,
     pub category: String,
     pub payee: String,
+    pub member: String,
     #[serde(rename = "type")]
     pub kind: String,
     pub ids: String,
@@ -57,6 +58,7 @@ impl Address {
             account: name(&self.account),
             category: name(&self.category),
             payee: name(&self.payee),
+            member: name(&self.member),
             kind: given(&self.kind).map(str::parse).transpose()?,
             ids: self.chosen_ids(app, user).await?,
         })
@@ -95,6 +97,7 @@ impl Address {
             ("account", &self.account),
             ("category", &self.category),
             ("payee", &self.payee),
+            ("member", &self.member),
             ("type", &self.kind),
             ("ids", &self.ids),
             ("change", &self.change),

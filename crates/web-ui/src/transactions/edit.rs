@@ -11,6 +11,7 @@ use ledger::{
 use store::User;
 use strum::VariantArray;
 
+use super::members::member_names;
 use super::movement::Movement;
 use super::wording::{and_rules, named, rules_refused};
 use crate::fields::{Edits, Fields, category_field, changed_meanwhile, date, given, number_field};
@@ -33,6 +34,7 @@ fn fields_of(row: &Transaction, catalog: &Catalog, locale: &Locale) -> Fields {
         ("amount", &number_field(row.money().abs(), locale)),
         ("currency", row.currency.code()),
         ("note", &row.note),
+        ("member", row.member.as_deref().unwrap_or_default()),
     ])
 }
 
@@ -42,6 +44,7 @@ struct Editor {
     row: Transaction,
     catalog: Catalog,
     fields: Fields,
+    members: Vec<String>,
 }
 
 async fn editor(
@@ -53,6 +56,7 @@ async fn editor(
     let catalog = app.ledger.catalog(page.user.id).await?;
     html(Editor {
         fields: fields_of(&row, &catalog, &page.locale),
+        members: member_names(&app, &page.user).await?,
         row,
         catalog,
     })
@@ -103,6 +107,7 @@ fn read_edit(draft: &Draft, row: &Transaction, edits: &Edits) -> Result<Transact
         kind: Some(movement.kind()).filter(|kind| *kind != row.kind),
         payee: text("payee"),
         note: text("note"),
+        member: text("member"),
         category: text("category"),
         account: text("account"),
         date: edits.changed("date").map(date).transpose()?,

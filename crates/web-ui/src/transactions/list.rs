@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use ledger::text::same_name;
 use ledger::{Catalog, Money, Part, Transaction, TransactionId, TransactionType, UNCATEGORIZED};
-use reports::listing::{LINES_PER_PAGE, Line, Listing, Sum};
+use reports::listing::{LINES_PER_PAGE, Line, Listing, NO_MEMBER, Sum};
 
 use super::address::{Address, PATH};
 use super::names::{account_names, category_names};
@@ -24,6 +24,8 @@ pub fn routes() -> Routes {
 struct ListPage {
     page: Page,
     catalog: Catalog,
+    /// The names that rows have.
+    members: Vec<String>,
     address: Address,
     listing: Listing,
     /// The other sides of the linked transfers on this page.
@@ -52,6 +54,7 @@ async fn show(
     let list = html(ListPage {
         counterparts: app.ledger.by_ids(user.id, &counterpart_ids).await?,
         catalog: app.reports.snapshot(user).await?.catalog().clone(),
+        members: app.reports.row_members(user).await?,
         pager: Pager::new(&page, &url, listing.page, LINES_PER_PAGE, listing.count),
         page,
         address,
@@ -102,6 +105,11 @@ impl ListPage {
         let mut names = category_names(&self.catalog);
         names.insert(0, UNCATEGORIZED);
         choices(names, &self.address.category)
+    }
+
+    fn member_choices(&self) -> Vec<Choice<'_>> {
+        let names = self.members.iter().map(String::as_str);
+        choices(names.chain([NO_MEMBER]).collect(), &self.address.member)
     }
 
     /// The parts of a split that match the filters.

@@ -6,6 +6,7 @@ mod bulk;
 mod edit;
 mod links;
 mod list;
+mod members;
 mod movement;
 mod names;
 mod review;
@@ -13,6 +14,7 @@ mod split;
 mod wording;
 
 pub use address::filtered;
+pub use members::member_names;
 pub use names::{account_names, category_names};
 
 use crate::Routes;

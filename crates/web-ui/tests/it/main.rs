@@ -16,6 +16,7 @@ mod profile;
 mod retries;
 mod router_walk;
 mod same_edits;
+mod sharing;
 mod skills;
 mod support;
 mod transactions;

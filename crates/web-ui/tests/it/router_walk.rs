@@ -25,6 +25,19 @@ const OPEN: [&str; 6] = [
     "/sign-out",
 ];
 
+/// The segments of a path that come before the id of something personal.
+const PERSONAL: [&str; 9] = [
+    "threads",
+    "chat",
+    "approvals",
+    "artifacts",
+    "charts",
+    "files",
+    "skills",
+    "credentials",
+    "memory",
+];
+
 #[tokio::test]
 async fn no_route_serves_a_stranger() {
     let site = Site::new().await;
@@ -82,6 +95,52 @@ async fn no_route_shows_or_changes_what_another_user_has() {
     let site = Site::new().await;
     let owner = Resident::new(&site, "owner", MARK).await;
     let guest = Resident::new(&site, "guest", "thistledown").await;
+    assert_kept_apart(&site, &owner, &guest).await;
+}
+
+#[tokio::test]
+async fn no_route_shows_or_changes_a_ledger_for_a_former_member() {
+    let site = Site::new().await;
+    let owner = Resident::new(&site, "owner", MARK).await;
+    let guest = Resident::new(&site, "guest", "thistledown").await;
+    guest.member.join(&owner.member).await;
+    assert!(guest.member.page("/transactions").await.contains(MARK));
+    owner.member.remove(&guest.member).await;
+    assert_kept_apart(&site, &owner, &guest).await;
+}
+
+#[tokio::test]
+async fn a_member_finds_all_that_is_the_ledgers_and_nothing_personal() {
+    let site = Site::new().await;
+    let owner = Resident::new(&site, "owner", MARK).await;
+    let partner = site.member("partner").await;
+    partner.join(&owner.member).await;
+    let before = site.dump().await;
+    for route in owner.routes().await {
+        if route.is_personal {
+            let status = route.request(&partner, "Words").await.status;
+            assert_eq!(status, 404, "{route} with another member's id");
+        } else if route.is_owned && route.method == Method::GET {
+            let status = route.request(&partner, "").await.status;
+            assert!(
+                status != 404 && !status.is_server_error(),
+                "{route} gave a member {status}"
+            );
+        }
+    }
+    for list in [
+        "/",
+        "/approvals",
+        "/skills",
+        "/settings/memory",
+        "/settings/access",
+    ] {
+        assert!(!partner.page(list).await.contains(MARK), "{list}");
+    }
+    assert_eq!(site.dump().await, before, "the partner changed something");
+}
+
+async fn assert_kept_apart(site: &Site, owner: &Resident<'_>, guest: &Resident<'_>) {
     let before = site.dump().await;
     for route in owner.routes().await {
         if route.is_owned {
@@ -144,6 +203,8 @@ struct Route {
     path: String,
     /// Whether the path names something of one user's.
     is_owned: bool,
+    /// Whether that is theirs alone, also in a shared ledger.
+    is_personal: bool,
 }
 
 impl Route {
@@ -269,6 +330,7 @@ impl<'a> Resident<'a> {
             pattern: pattern.to_owned(),
             path: String::new(),
             is_owned: false,
+            is_personal: false,
         };
         let mut previous = "";
         for segment in pattern.split('/').skip(1) {
@@ -279,6 +341,7 @@ impl<'a> Resident<'a> {
                     Parameter::Owned(id) => {
                         route.path += &id;
                         route.is_owned = true;
+                        route.is_personal |= PERSONAL.contains(&previous);
                     }
                 }
             } else {
@@ -306,10 +369,10 @@ impl<'a> Resident<'a> {
             "transactions" | "link" | "merge" => self.newest("transactions").await,
             "memory" => self.newest("memories").await,
             "export" => Common("csv"),
-            "sources" | "people" => Common("1"),
+            "sources" | "people" | "members" => Common("1"),
             "{reply}" => Common("0"),
             "keys" => Common("openai"),
-            "assets" | "{version}" | "sign-in" | "invite" => Common("unknown"),
+            "assets" | "{version}" | "sign-in" | "invite" | "join" => Common("unknown"),
             _ => panic!(
                 "{pattern} has a new kind of path parameter. In `parameter` in {}, add an arm for \
                  {previous:?} that gives the id of one of the member's, or a value common to all.",
@@ -324,7 +387,7 @@ impl<'a> Resident<'a> {
 
     /// Of this member's rows in a table, in order.
     async fn ids(&self, table: &str) -> Vec<String> {
-        let membership = if table == "threads" {
+        let membership = if ["threads", "memories"].contains(&table) {
             ""
         } else {
             "JOIN ledger_members USING (ledger_id)"

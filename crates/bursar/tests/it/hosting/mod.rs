@@ -13,6 +13,7 @@ mod packaging;
 mod privacy;
 mod released_formats;
 mod servers;
+mod sharing;
 mod sign_in;
 mod upgrades;
 mod wrong_folder;

@@ -24,6 +24,10 @@ pub(crate) struct EditAccount {
     currency: Option<String>,
     /// Before the first transaction; negative when owed
     opening_balance: Option<String>,
+    /// Whose account it is: the member of its rows
+    holder: Option<String>,
+    /// True makes it joint
+    clear_holder: Option<bool>,
 }
 
 impl Change for EditAccount {
@@ -35,11 +39,22 @@ impl Change for EditAccount {
         let kind = parsed(self.kind)?;
         let named_currency = parsed(self.currency)?;
         let currency = named_currency.unwrap_or(draft.catalog().currency_for(&name));
+        let cleared_holder = (self.clear_holder == Some(true)).then(String::new);
+        let holder = given(self.holder).or(cleared_holder);
         let summary = match self.action {
             Action::Create => {
                 let kind = kind.unwrap_or(AccountKind::Checking);
                 let opening = money(self.opening_balance, currency)?;
-                draft.create_account(&name, kind, opening.unwrap_or(Money::new(0, currency)))?;
+                let id = draft.create_account(
+                    &name,
+                    kind,
+                    opening.unwrap_or(Money::new(0, currency)),
+                )?;
+                let edit = AccountEdit {
+                    holder,
+                    ..AccountEdit::default()
+                };
+                draft.edit_account(id, &edit).await?;
                 format!("Add the account {name}")
             }
             Action::Update => {
@@ -49,6 +64,7 @@ impl Change for EditAccount {
                     kind,
                     currency: named_currency,
                     balance: money(self.opening_balance, currency)?.map(Balance::Opening),
+                    holder,
                     ..AccountEdit::default()
                 };
                 draft.edit_account(id, &edit).await?;

@@ -29,6 +29,10 @@ pub(crate) struct EditTransactions {
     /// YYYY-MM-DD
     date: Option<String>,
     currency: Option<String>,
+    /// Who spent or earned it
+    member: Option<String>,
+    /// True goes back to the cardholder or the account's holder
+    clear_member: Option<bool>,
 }
 
 impl Change for EditTransactions {
@@ -42,6 +46,7 @@ impl Change for EditTransactions {
         context: &ToolContext,
     ) -> Result<Plan, Failure> {
         let cleared_note = (self.clear_note == Some(true)).then(String::new);
+        let cleared_member = (self.clear_member == Some(true)).then(String::new);
         let mut edit = TransactionEdit {
             amount: None,
             currency: parsed(self.currency)?,
@@ -51,6 +56,7 @@ impl Change for EditTransactions {
             category: given(self.category),
             account: given(self.account),
             date: date(self.date)?,
+            member: given(self.member).or(cleared_member),
         };
         let ids = chosen_ids(reports, context, self.query).await?;
         match given(self.amount) {

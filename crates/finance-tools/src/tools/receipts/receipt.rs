@@ -83,6 +83,7 @@ fn read(
         account,
         date: Some(date(receipt.date.clone())?.unwrap_or(today)),
         file_id: Some(call.file.clone()),
+        member: String::new(),
     })
 }
 

@@ -33,6 +33,24 @@ impl Member {
         Self { user, client }
     }
 
+    /// Returns the secret of the invitation's link.
+    pub async fn invite_to_ledger(&self) -> String {
+        let dialog = self.submit("/settings/sharing/invitations", &[]).await.text;
+        let (_, rest) = dialog.split_once("/invite/").unwrap();
+        rest.split_once('<').unwrap().0.to_owned()
+    }
+
+    pub async fn join(&self, host: &Self) {
+        let link = format!("/join/{}", host.invite_to_ledger().await);
+        self.submit(&link, &[]).await;
+    }
+
+    /// From the ledger that the two share.
+    pub async fn remove(&self, member: &Self) {
+        let path = format!("/settings/members/{}", member.user.id.0);
+        self.submit(&path, &[("password", PASSWORD)]).await;
+    }
+
     pub async fn new_thread(&self) -> String {
         self.post("/api/threads").await.id()
     }
