@@ -4,13 +4,14 @@
     month: { type: string, description: YYYY-MM }
   sql: >-
     WITH known AS (SELECT * FROM budgets WHERE month = :month AND NOT rate_missing)
-    SELECT category, amount AS budget, rollover, carried, spent, remaining, projected, status,
-      missing_currency, (SELECT SUM(amount + carried) FROM known) AS total_available,
-      (SELECT SUM(spent) FROM known) AS total_spent,
-      (SELECT SUM(remaining) FROM known) AS total_remaining
+    SELECT category, budget_group, amount AS budget, rollover, carried, spent, remaining, projected, status,
+      missing_currency, (SELECT SUM(amount + carried) FROM known WHERE in_total) AS total_available,
+      (SELECT SUM(spent) FROM known WHERE in_total) AS total_spent,
+      (SELECT SUM(remaining) FROM known WHERE in_total) AS total_remaining
     FROM known
     UNION ALL
-    SELECT category, NULL, rollover, NULL, NULL, NULL, NULL, status, missing_currency, NULL, NULL, NULL
+    SELECT category, budget_group, NULL, rollover, NULL, NULL, NULL, NULL, status, missing_currency,
+      NULL, NULL, NULL
     FROM budgets WHERE month = :month AND rate_missing
 
 - name: budget_suggestions
@@ -21,6 +22,8 @@
     SELECT t.category, months, iif(t.rate_missing, NULL, typical) AS typical,
       iif(t.rate_missing, NULL, highest) AS highest, suggested_budget,
       (SELECT amount FROM budgets b WHERE b.category = t.category AND b.month = :month) AS budget_now,
+      (SELECT b.budget_group FROM budgets b JOIN categories c ON c.group_name = b.budget_group
+        WHERE c.name = t.category AND b.month = :month) AS in_budgeted_group,
       t.missing_currency, (SELECT SUM(suggested_budget) FROM typical_spending) AS total_suggested
     FROM typical_spending t ORDER BY suggested_budget DESC
 

@@ -39,7 +39,8 @@
       SELECT category, status, iif(rate_missing, NULL, remaining) AS remaining
       FROM budgets WHERE month = :month)
     SELECT s.category, s.spent, spent_before, s.spent - spent_before AS change,
-      remaining AS budget_remaining, status AS budget_status, rows_not_converted
+      remaining AS budget_remaining, status AS budget_status, rows_not_converted,
+      (SELECT group_name FROM categories WHERE name = s.category) AS group_name
     FROM spent s LEFT JOIN planned USING (category) ORDER BY abs(change) DESC
 
 - name: worth_a_look

@@ -61,6 +61,7 @@ impl Host for Finance {
             self.gated::<edits::DeleteTransactions>(),
             self.gated::<edits::CategorizePayees>(),
             self.gated::<edits::EditCategory>(),
+            self.gated::<edits::GroupCategories>(),
             self.gated::<edits::EditAccount>(),
             self.gated::<edits::SetRate>(),
             self.gated::<edits::SaveRule>(),

@@ -17,6 +17,7 @@ pub struct Catalog {
     pub accounts: Vec<Account>,
     pub balances: Vec<KnownBalance>,
     pub categories: Vec<Category>,
+    pub former_names: Vec<FormerName>,
     pub rules: Vec<Rule>,
     pub budgets: Vec<Budget>,
     pub memories: Vec<Memory>,
@@ -42,6 +43,7 @@ listed! {
     accounts: Account,
     balances: KnownBalance,
     categories: Category,
+    former_names: FormerName,
     rules: Rule,
     budgets: Budget,
     memories: Memory,
@@ -79,6 +81,11 @@ impl Catalog {
             .find(|category| same_name(&category.name, &name))
     }
 
+    pub fn former_name(&self, name: &str) -> Option<&FormerName> {
+        let mut names = self.former_names.iter();
+        names.find(|former| same_name(&former.name, name))
+    }
+
     pub fn rule_with_pattern(&self, pattern: &str) -> Option<&Rule> {
         let pattern = tidy(pattern);
         self.rules
@@ -111,15 +118,23 @@ impl Catalog {
         self.balances_of(account).next().is_some()
     }
 
-    pub(crate) fn budgets_of(&self, category: CategoryId) -> impl Iterator<Item = &Budget> {
-        self.budgets
-            .iter()
-            .filter(move |budget| budget.category_id == category)
+    /// The name of the category or the group.
+    pub fn target_name<'a>(&'a self, target: &'a BudgetTarget) -> &'a str {
+        match target {
+            BudgetTarget::Category(id) => self.category_name(Some(*id)),
+            BudgetTarget::Group(name) => name,
+        }
     }
 
-    /// The category's budget that holds in `month`. Its amount is zero if it has been ended.
-    pub(crate) fn budget_in(&self, category: CategoryId, month: Month) -> Option<&Budget> {
-        self.budgets_of(category)
+    pub(crate) fn budgets_of(&self, target: &BudgetTarget) -> impl Iterator<Item = &Budget> {
+        self.budgets
+            .iter()
+            .filter(move |budget| budget.target() == *target)
+    }
+
+    /// The budget that holds in `month`. Its amount is zero if it has been ended.
+    pub(crate) fn budget_in(&self, target: &BudgetTarget, month: Month) -> Option<&Budget> {
+        self.budgets_of(target)
             .filter(|budget| budget.from_month <= month.first())
             .max_by_key(|budget| budget.from_month)
     }
@@ -131,6 +146,7 @@ impl Catalog {
             accounts,
             balances,
             categories,
+            former_names,
             rules,
             budgets,
             memories,
@@ -144,6 +160,7 @@ impl Catalog {
         self.follow(accounts);
         self.follow(balances);
         self.follow(categories);
+        self.follow(former_names);
         self.follow(rules);
         self.follow(budgets);
         self.follow(memories);

@@ -26,6 +26,7 @@ pub struct ChangeSet {
     pub accounts: Vec<Edit<Account>>,
     pub balances: Vec<Edit<KnownBalance>>,
     pub categories: Vec<Edit<Category>>,
+    pub former_names: Vec<Edit<FormerName>>,
     pub transactions: Vec<Edit<Transaction>>,
     pub rules: Vec<Edit<Rule>>,
     pub rates: Vec<Edit<Rate>>,
@@ -41,7 +42,7 @@ macro_rules! for_each_table {
     ($edits:ident in $changes:expr => $body:expr) => {
         for_each_table!(
             $edits in $changes => $body;
-            transactions accounts balances categories rules rates budgets memories home_currencies imports dismissals
+            transactions accounts balances categories former_names rules rates budgets memories home_currencies imports dismissals
         )
     };
     ($edits:ident in $changes:expr => $body:expr; $($table:ident)*) => {{
@@ -79,6 +80,7 @@ tables! {
     accounts: Account,
     balances: KnownBalance,
     categories: Category,
+    former_names: FormerName,
     transactions: Transaction,
     rules: Rule,
     rates: Rate,

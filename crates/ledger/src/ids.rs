@@ -40,6 +40,7 @@ ids! {
     CategoryId,
     ChangeId,
     DismissalId,
+    FormerNameId,
     HomeCurrencyId,
     ImportId,
     /// Rows belong to a ledger, and users are its members.

@@ -12,6 +12,7 @@ mod describe;
 mod draft;
 mod encoding;
 mod error;
+mod groups;
 mod ids;
 mod ledger;
 mod links;
@@ -61,4 +62,5 @@ pub const MIGRATIONS: &[Migration] = &[
     ),
     Migration::sql(14, include_str!("../migrations/0014_balances.sql")),
     Migration::sql(15, include_str!("../migrations/0015_sharing.sql")),
+    Migration::sql(17, include_str!("../migrations/0017_category_groups.sql")),
 ];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::civil::Date;
-use ledger::{AccountId, Catalog, CategoryId, Month, Period, RateTable};
+use ledger::{AccountId, BudgetTarget, Catalog, Month, Period, RateTable};
 use store::UserId;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
@@ -13,6 +13,7 @@ use crate::coverage::{Coverage, Gap};
 use crate::error::Result;
 use crate::insights::{
     BalanceBreakdown, BudgetMonth, Finding, Forecast, History, MonthReport, NetWorth, Recurring,
+    Unfiled,
 };
 use crate::query::{Query, QueryResult};
 use crate::questions::WaitForQuestions;
@@ -127,11 +128,16 @@ impl Snapshot {
     }
 
     /// The whole months before `month`.
-    pub fn spending_history(&self, category_id: CategoryId, month: Month) -> Result<History> {
+    pub fn spending_history(&self, target: &BudgetTarget, month: Month) -> Result<History> {
         self.read(|source| {
             let spending = &source.totals()?.spending;
-            Ok(source.history(spending, Some(category_id), month))
+            Ok(source.history(spending, &source.categories_of(target), month))
         })
+    }
+
+    /// The payees that have rows with no category, largest first, from the one at index `skip`.
+    pub fn unfiled(&self, skip: usize, limit: usize) -> Result<Unfiled> {
+        self.read(|source| source.unfiled(skip, limit))
     }
 
     pub fn month_report(&self, month: Month) -> Result<MonthReport> {

@@ -79,7 +79,7 @@ async fn from_an_empty_install_to_imports_a_rule_a_budget_a_price_rise_and_an_un
     browser.click("#tick-all").await;
     browser.fill("#bulk [name=category]", "Sport").await;
     browser.click("#bulk [name=always]").await;
-    browser.press("Categorize").await;
+    browser.press("Apply").await;
     browser.sees("[data-field=category]", "Sport").await;
     let rows = install.rows("SELECT pattern, category FROM rules").await;
     assert_eq!(rows, json!([["Quillon", "Sport"]]));

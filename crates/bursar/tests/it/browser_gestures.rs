@@ -161,7 +161,11 @@ async fn merge_and_undo_are_sent_once_however_often_they_are_pressed_while_the_s
     browser.visit("/transactions/review").await;
 
     for (button, outcome, rows) in [
-        (".question .primary", "Nothing to review", json!([[9]])),
+        (
+            ".question .primary",
+            "1 payee with no category",
+            json!([[9]]),
+        ),
         (".toast button", "The same payment", json!([[9], [9]])),
     ] {
         browser.hold_responses().await;

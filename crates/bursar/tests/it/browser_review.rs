@@ -54,7 +54,50 @@ async fn review_answers_a_whole_pattern_once_however_often_it_is_pressed() {
     assert_eq!(listed, json!([["transfer", 3, 450]]));
 
     browser.press("Never link").await;
-    browser.sees("main h2", "Nothing to review").await;
+    browser.sees_count(".question", 0).await;
     browser.sees_count(".problem", 0).await;
+    browser.assert_no_errors().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn enter_files_one_payee_and_a_second_press_leaves_the_next_alone() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    let file = "Date,Payee,Amount\n2026-01-05,Zorvex,-30.00\n2026-01-06,Zorvex Harbour,-20.00\n";
+    install.write("bank.csv", file);
+    install
+        .run(&[
+            "import",
+            "bank.csv",
+            "--account",
+            "Main",
+            "--positive-is",
+            "income",
+        ])
+        .await;
+    browser.visit("/transactions/review").await;
+    // Presses Enter the moment that the next payee has the focus, as a bouncing finger would.
+    let press_again = "document.querySelectorAll('.unfiled')[1].addEventListener('focusin', (e) => \
+        queueMicrotask(() => { \
+            const enter = { key: 'Enter', bubbles: true, cancelable: true }; \
+            window.wasTaken = e.target.dispatchEvent(new KeyboardEvent('keydown', enter)); \
+        }), { once: true })";
+    browser.script(press_again).await;
+    browser
+        .type_into(".unfiled [name=category]", "Boat\n")
+        .await;
+    browser.sees_count(".unfiled", 1).await;
+    browser.sees_value(".unfiled :focus", "Boat").await;
+    assert_eq!(browser.script("return window.wasTaken").await, false);
+    browser.screenshot("review-payees").await;
+
+    browser.press("File").await;
+    browser.sees("main h2", "Nothing to review").await;
+    let filed = install
+        .rows("SELECT DISTINCT category FROM transactions")
+        .await;
+    assert_eq!(filed, json!([["Boat"]]));
     browser.assert_no_errors().await;
 }

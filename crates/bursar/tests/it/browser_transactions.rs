@@ -60,7 +60,7 @@ async fn transactions_are_searched_edited_split_categorized_and_undone() {
     browser.fill("#bulk [name=category]", "Sport").await;
     browser.click("#bulk [name=always]").await;
     browser.screenshot("bulk").await;
-    browser.press("Categorize").await;
+    browser.press("Apply").await;
     browser.sees("[data-field=category]", "Sport").await;
     browser.sees_count(":checked[name=row]", 0).await;
     let rows = install.rows("SELECT pattern, category FROM rules").await;

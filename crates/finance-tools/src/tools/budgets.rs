@@ -8,7 +8,7 @@ use reports::Reports;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::arguments::{check_count, name_key, parsed};
+use crate::tools::arguments::{check_count, given, name_key, parsed};
 use crate::tools::change::{Change, Plan};
 use crate::tools::failure::{Failure, invalid};
 
@@ -25,7 +25,9 @@ pub(crate) struct SetBudgets {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Item {
-    category: String,
+    category: Option<String>,
+    /// Instead of a category: one budget for all the categories of this group
+    group: Option<String>,
     /// A month, in the home currency. 0 removes the budget
     amount: String,
     /// Carry surplus and overspend forward; unchanged by default
@@ -34,7 +36,8 @@ struct Item {
 
 impl Change for SetBudgets {
     const NAME: &str = "set_budgets";
-    const DESCRIPTION: &str = "Set, change or remove monthly category budgets, in one approval.";
+    const DESCRIPTION: &str =
+        "Set, change or remove monthly budgets of categories or groups, in one approval.";
 
     async fn plan(
         self,
@@ -47,18 +50,27 @@ impl Change for SetBudgets {
         let only_this_month = self.only_this_month.unwrap_or(false);
         let mut listed = HashSet::new();
         let mut summaries = Vec::new();
-        for item in &self.budgets {
-            if !listed.insert(name_key(&item.category)) {
+        for item in self.budgets {
+            let (name, is_group) = match (given(item.category), given(item.group)) {
+                (Some(category), None) => (category, false),
+                (None, Some(group)) => (group, true),
+                _ => return Err(invalid("Give each budget either a category or a group.").into()),
+            };
+            if !listed.insert((name_key(&name), is_group)) {
                 return Err(invalid("A category is listed twice. Give each one amount.").into());
             }
             let edit = BudgetEdit {
-                category: &item.category,
+                category: &name,
                 month,
                 amount: Money::parse(&item.amount, draft.catalog().home())?,
                 rollover: item.rollover,
                 only_this_month,
             };
-            summaries.push(draft.edit_budget(&edit)?);
+            summaries.push(if is_group {
+                draft.edit_group_budget(&edit)?
+            } else {
+                draft.edit_budget(&edit)?
+            });
         }
         let summary = match summaries.as_slice() {
             [only] => only.clone(),

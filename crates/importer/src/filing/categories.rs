@@ -14,8 +14,9 @@ const MIN_BANKS_LABELS: usize = 3;
 /// Creates in its draft the categories that are new.
 pub(super) struct Categories<'a> {
     draft: &'a mut Draft,
-    /// The folded names of the categories that the user had before this import.
-    own_names: HashSet<String>,
+    /// The category that each folded name, present or former, stood for before this import.
+    /// `None` for one that the user deleted.
+    own_names: HashMap<String, Option<CategoryId>>,
     by_name: HashMap<String, Option<CategoryId>>,
     by_starter: HashMap<Category, Option<CategoryId>>,
     /// What each of the file's labels means.
@@ -26,8 +27,13 @@ pub(super) struct Categories<'a> {
 
 impl<'a> Categories<'a> {
     pub fn new(draft: &'a mut Draft, file_labels: HashSet<&str>) -> Self {
-        let categories = draft.catalog().categories.iter();
-        let own_names = categories.map(|category| fold(&category.name)).collect();
+        let mut own_names = HashMap::new();
+        for former in &draft.catalog().former_names {
+            own_names.insert(fold(&former.name), former.category_id);
+        }
+        for category in &draft.catalog().categories {
+            own_names.insert(fold(&category.name), Some(category.id));
+        }
         let labels: HashMap<_, _> = file_labels
             .into_iter()
             .map(|name| (name.to_owned(), Label::of(name)))
@@ -58,7 +64,7 @@ impl<'a> Categories<'a> {
         if let Some(id) = self.by_name.get(name) {
             return Ok(*id);
         }
-        let id = self.draft.category(&clip(&tidy(name), MAX_NAME_CHARS))?;
+        let id = self.own_or_new(&clip(&tidy(name), MAX_NAME_CHARS))?;
         self.by_name.insert(name.to_owned(), id);
         Ok(id)
     }
@@ -73,8 +79,8 @@ impl<'a> Categories<'a> {
         }
         let own = category
             .names()
-            .find(|name| self.own_names.contains(&fold(name)));
-        let id = self.draft.category(own.unwrap_or(category.name()))?;
+            .find(|name| matches!(self.own_names.get(&fold(name)), Some(Some(_))));
+        let id = self.own_or_new(own.unwrap_or(category.name()))?;
         self.by_starter.insert(category, id);
         Ok(id)
     }
@@ -94,10 +100,17 @@ impl<'a> Categories<'a> {
     pub fn banks_label(&mut self, name: &str) -> Result<Option<CategoryId>> {
         match self.labels.get(name) {
             Some(Label::Vague) | None => Ok(None),
-            Some(&Label::Means(category)) if !self.own_names.contains(&fold(name)) => {
+            Some(&Label::Means(category)) if !self.own_names.contains_key(&fold(name)) => {
                 self.starter(Some(category))
             }
             Some(_) => self.named(name),
+        }
+    }
+
+    fn own_or_new(&mut self, name: &str) -> Result<Option<CategoryId>> {
+        match self.own_names.get(&fold(name)) {
+            Some(id) => Ok(*id),
+            None => Ok(self.draft.category(name)?),
         }
     }
 }

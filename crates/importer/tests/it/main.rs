@@ -2,6 +2,7 @@ mod accounts;
 mod balances;
 mod duplicates;
 mod filing;
+mod former_names;
 mod meaning;
 mod meanwhile;
 mod members;

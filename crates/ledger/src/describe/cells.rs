@@ -132,6 +132,7 @@ pub(super) trait Shown: Row {
 
 impl Shown for Import {}
 impl Shown for Dismissal {}
+impl Shown for FormerName {}
 
 impl Shown for Transaction {
     const HEADINGS: &[&str] = &[
@@ -201,10 +202,10 @@ impl Shown for KnownBalance {
 }
 
 impl Shown for Category {
-    const HEADINGS: &[&str] = &["Category"];
+    const HEADINGS: &[&str] = &["Category", "Group"];
 
     fn values(&self, _: &Names) -> Vec<CellValue> {
-        vec![text(&self.name)]
+        vec![text(&self.name), text(self.group().unwrap_or_default())]
     }
 }
 
@@ -234,11 +235,13 @@ impl Shown for Rate {
 }
 
 impl Shown for Budget {
-    const HEADINGS: &[&str] = &["Category", "From", "Amount", "Rollover"];
+    const HEADINGS: &[&str] = &["Category", "Group", "From", "Amount", "Rollover"];
 
     fn values(&self, names: &Names) -> Vec<CellValue> {
         vec![
-            names.category(Some(self.category_id)),
+            self.category_id
+                .map_or(text(""), |id| names.category(Some(id))),
+            text(self.group_name.as_deref().unwrap_or_default()),
             text(self.from_month.strftime("%Y-%m")),
             names.money(self.money()),
             text(if self.rollover { "yes" } else { "no" }),

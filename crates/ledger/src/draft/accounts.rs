@@ -144,6 +144,7 @@ impl Draft {
             categories: _,
             rules: _,
             rates: _,
+            former_names: _,
             budgets: _,
             memories: _,
             dismissals: _,

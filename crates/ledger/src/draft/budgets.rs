@@ -1,4 +1,4 @@
-//! Budgets. Each row holds from its month until the category's next one.
+//! Budgets. Each row holds from its month until the next one of its category or group.
 //!
 //! A one-month amount is two rows: its own, and one in the next month that returns to the usual
 //! amount. So a change to the usual amount must change those returns too.
@@ -8,14 +8,14 @@ use std::collections::BTreeSet;
 use super::state::Draft;
 use crate::calendar::Month;
 use crate::error::Result;
-use crate::ids::{BudgetId, CategoryId, new_id};
+use crate::ids::{BudgetId, new_id};
 use crate::invalid;
 use crate::money::Money;
 use crate::rate_table::RateTable;
-use crate::rows::{Budget, BudgetScope};
+use crate::rows::{Budget, BudgetScope, BudgetTarget};
 
 pub struct BudgetEdit<'a> {
-    /// A name; created if new.
+    /// A name; created if new. For [`Draft::edit_group_budget`], that of a group.
     pub category: &'a str,
     pub month: Month,
     /// In the home currency. Zero ends the budget.
@@ -69,15 +69,25 @@ impl Span {
 impl Draft {
     /// Returns what it did, in words.
     pub fn edit_budget(&mut self, edit: &BudgetEdit) -> Result<String> {
-        let BudgetEdit { month, amount, .. } = *edit;
         let category = self
             .category(edit.category)?
             .ok_or_else(|| invalid!("A budget needs a category."))?;
-        let current = self.terms_in(category, month);
+        self.edit_budget_of(&BudgetTarget::Category(category), edit)
+    }
+
+    /// As [`edit_budget`](Self::edit_budget), for all of a group's categories together.
+    pub fn edit_group_budget(&mut self, edit: &BudgetEdit) -> Result<String> {
+        let group = self.existing_group(edit.category)?;
+        self.edit_budget_of(&BudgetTarget::Group(group), edit)
+    }
+
+    fn edit_budget_of(&mut self, target: &BudgetTarget, edit: &BudgetEdit) -> Result<String> {
+        let BudgetEdit { month, amount, .. } = *edit;
+        let current = self.terms_in(target, month);
         if amount.minor == 0 && current.is_none() {
             return Err(invalid!(
                 "{} has no budget in {} to remove. To set one, give an amount above 0.",
-                self.catalog().category_name(Some(category)),
+                self.target_in_words(target),
                 month.name()
             ));
         }
@@ -87,12 +97,12 @@ impl Draft {
             .unwrap_or(current.is_some_and(|terms| terms.rollover));
         let terms = Terms { amount, rollover };
         let when = if edit.only_this_month {
-            self.set_for_one_month(category, month, terms)?;
+            self.set_for_one_month(target, month, terms)?;
             format!("for {}", month.name())
         } else {
-            self.set_from(category, month, terms)?.in_words()
+            self.set_from(target, month, terms)?.in_words()
         };
-        let name = self.catalog().category_name(Some(category));
+        let name = self.target_in_words(target);
         Ok(if amount.minor == 0 {
             format!("Remove the {name} budget {when}")
         } else {
@@ -100,9 +110,16 @@ impl Draft {
         })
     }
 
+    fn target_in_words(&self, target: &BudgetTarget) -> String {
+        match target {
+            BudgetTarget::Category(id) => self.catalog().category_name(Some(*id)).to_owned(),
+            BudgetTarget::Group(name) => format!("{name} (group)"),
+        }
+    }
+
     fn set_for_one_month(
         &mut self,
-        category: CategoryId,
+        target: &BudgetTarget,
         month: Month,
         terms: Terms,
     ) -> Result<()> {
@@ -111,24 +128,24 @@ impl Draft {
             rollover: false,
         };
         // A lasting change that starts in this month must go on stopping earlier ones.
-        let scope = match self.scope_in(category, month) {
+        let scope = match self.scope_in(target, month) {
             Some(BudgetScope::Lasting) => BudgetScope::Lasting,
             _ => BudgetScope::OneMonth,
         };
         let next = month.plus(1);
-        let next_terms = self.terms_in(category, next).unwrap_or(no_budget);
-        let next_scope = self.scope_in(category, next).unwrap_or(BudgetScope::Return);
-        self.put_budget(category, month, terms, scope)?;
-        self.put_budget(category, next, next_terms, next_scope)
+        let next_terms = self.terms_in(target, next).unwrap_or(no_budget);
+        let next_scope = self.scope_in(target, next).unwrap_or(BudgetScope::Return);
+        self.put_budget(target, month, terms, scope)?;
+        self.put_budget(target, next, next_terms, next_scope)
     }
 
     /// Passes over later one-month amounts, and stops at the next lasting change.
-    fn set_from(&mut self, category: CategoryId, first: Month, terms: Terms) -> Result<Span> {
-        let mut later: Vec<Budget> = self.catalog().budgets_of(category).cloned().collect();
+    fn set_from(&mut self, target: &BudgetTarget, first: Month, terms: Terms) -> Result<Span> {
+        let mut later: Vec<Budget> = self.catalog().budgets_of(target).cloned().collect();
         later.retain(|budget| budget.from_month > first.first());
         later.sort_by_key(|budget| budget.from_month);
 
-        self.put_budget(category, first, terms, BudgetScope::Lasting)?;
+        self.put_budget(target, first, terms, BudgetScope::Lasting)?;
         let mut span = Span {
             first,
             last: None,
@@ -138,9 +155,9 @@ impl Draft {
             let month = Month::of(budget.from_month);
             let follows_an_exception = span.exceptions.last() == Some(&month.plus(-1));
             // An undo can take away the row that ended a one-month amount, which then lasts.
-            let ends_after_a_month = self.starting_in(category, month.plus(1)).is_some();
+            let ends_after_a_month = self.starting_in(target, month.plus(1)).is_some();
             if follows_an_exception && budget.scope == BudgetScope::Return {
-                self.put_budget(category, month, terms, BudgetScope::Return)?;
+                self.put_budget(target, month, terms, BudgetScope::Return)?;
             } else if budget.scope == BudgetScope::Return {
                 self.remove::<Budget>(budget.id)?;
             } else if budget.scope == BudgetScope::OneMonth && ends_after_a_month {
@@ -153,24 +170,28 @@ impl Draft {
         Ok(span)
     }
 
-    fn starting_in(&self, category: CategoryId, month: Month) -> Option<&Budget> {
-        let mut budgets = self.catalog().budgets_of(category);
+    fn starting_in(&self, target: &BudgetTarget, month: Month) -> Option<&Budget> {
+        let mut budgets = self.catalog().budgets_of(target);
         budgets.find(|budget| budget.from_month == month.first())
     }
 
     /// `None` if no row starts in `month`.
-    fn scope_in(&self, category: CategoryId, month: Month) -> Option<BudgetScope> {
-        self.starting_in(category, month).map(|budget| budget.scope)
+    fn scope_in(&self, target: &BudgetTarget, month: Month) -> Option<BudgetScope> {
+        self.starting_in(target, month).map(|budget| budget.scope)
     }
 
     /// `None` if there is no budget, or it has been ended.
-    fn terms_in(&self, category: CategoryId, month: Month) -> Option<Terms> {
-        let budget = self.catalog().budget_in(category, month)?;
+    fn terms_in(&self, target: &BudgetTarget, month: Month) -> Option<Terms> {
+        let budget = self.catalog().budget_in(target, month)?;
         (budget.amount > 0).then(|| Terms::of(budget))
     }
 
-    /// Makes each month's budget of `into` the sum of both categories'.
-    pub(super) async fn add_budgets(&mut self, from: CategoryId, into: CategoryId) -> Result<()> {
+    /// Makes each month's budget of `into` the sum of both.
+    pub(super) async fn add_budgets(
+        &mut self,
+        from: &BudgetTarget,
+        into: &BudgetTarget,
+    ) -> Result<()> {
         let before = self.catalog().clone();
         let Some(first) = before
             .budgets_of(from)
@@ -223,27 +244,28 @@ impl Draft {
         Ok(Money::new(own.amount + extra.minor, own.currency))
     }
 
-    pub(super) fn delete_budgets(&mut self, category: CategoryId) -> Result<()> {
+    pub(super) fn delete_budgets(&mut self, target: &BudgetTarget) -> Result<()> {
         let ids: Vec<BudgetId> = self
             .catalog()
-            .budgets_of(category)
+            .budgets_of(target)
             .map(|budget| budget.id)
             .collect();
         ids.into_iter().try_for_each(|id| self.remove::<Budget>(id))
     }
 
-    /// Adds or replaces the category's budget that starts in `month`.
+    /// Adds or replaces the budget that starts in `month`.
     fn put_budget(
         &mut self,
-        category_id: CategoryId,
+        target: &BudgetTarget,
         month: Month,
         terms: Terms,
         scope: BudgetScope,
     ) -> Result<()> {
-        let existing = self.starting_in(category_id, month);
+        let existing = self.starting_in(target, month);
         self.put(Budget {
             id: existing.map_or_else(new_id, |budget| budget.id),
-            category_id,
+            category_id: target.category_id(),
+            group_name: target.group().map(str::to_owned),
             from_month: month.first(),
             amount: terms.amount.minor,
             currency: terms.amount.currency,

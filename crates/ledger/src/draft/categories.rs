@@ -6,7 +6,7 @@ use crate::change::{ChangeSet, Edit};
 use crate::error::Result;
 use crate::ids::{CategoryId, new_id};
 use crate::invalid;
-use crate::rows::{Category, Row, Rule};
+use crate::rows::{BudgetTarget, Category, FormerName, Row, Rule};
 use crate::tables::TransactionFilter;
 use crate::text::{same_name, tidy};
 
@@ -21,12 +21,17 @@ impl Draft {
             return Ok(Some(category.id));
         }
         let id = new_id();
-        self.put(Category { id, name })?;
+        self.put(Category {
+            id,
+            name,
+            group_name: None,
+        })?;
         Ok(Some(id))
     }
 
+    /// It stays in its group, and later imports file under it what they would give the old name.
     pub fn rename_category(&mut self, id: CategoryId, name: &str) -> Result<()> {
-        self.check_category_exists(id)?;
+        let old = self.category_by_id(id)?;
         let name = tidy(name);
         if means_no_category(&name) {
             return Err(invalid!(
@@ -41,21 +46,33 @@ impl Draft {
                 other.name
             ));
         }
-        self.put(Category { id, name })
+        if !same_name(&old.name, &name) {
+            self.record_former_name(&old.name, Some(id))?;
+        }
+        self.put(Category {
+            name,
+            ..old.clone()
+        })?;
+        match old.group() {
+            Some(group) => self.put_in_group(id, group),
+            None => Ok(()),
+        }
     }
 
     /// Moves the transactions and rules of `from` into `into`, adds up their budgets, and deletes
-    /// `from`.
+    /// `from`. Later imports follow.
     pub async fn merge_categories(&mut self, from: CategoryId, into: CategoryId) -> Result<()> {
-        self.check_category_exists(into)?;
+        self.category_by_id(into)?;
         if from == into {
             return Err(invalid!("Choose two different categories to merge."));
         }
-        self.add_budgets(from, into).await?;
+        self.add_budgets(&BudgetTarget::Category(from), &BudgetTarget::Category(into))
+            .await?;
         self.replace_category(from, Some(into)).await
     }
 
-    /// Its transactions become uncategorised, and its budgets and rules go with it.
+    /// Its transactions become uncategorised, and its budgets and rules go with it. Imports do
+    /// not create it again.
     pub async fn delete_category(&mut self, id: CategoryId) -> Result<()> {
         self.replace_category(id, None).await
     }
@@ -70,6 +87,7 @@ impl Draft {
         let ChangeSet {
             // Moved or deleted below.
             categories: _,
+            former_names: _,
             budgets: _,
             transactions: _,
             rules: _,
@@ -84,8 +102,15 @@ impl Draft {
             dismissals: _,
         } = ChangeSet::default();
 
+        let name = self.category_by_id(from)?.name;
         self.remove::<Category>(from)?;
-        self.delete_budgets(from)?;
+        self.delete_budgets(&BudgetTarget::Category(from))?;
+        self.record_former_name(&name, into)?;
+        let mut earlier_names = self.catalog().former_names.clone();
+        earlier_names.retain(|former| former.category_id == Some(from));
+        for former in earlier_names {
+            self.record_former_name(&former.name, into)?;
+        }
         let filter = TransactionFilter {
             category: Some(from),
             ..TransactionFilter::default()
@@ -110,11 +135,18 @@ impl Draft {
         Ok(())
     }
 
-    fn check_category_exists(&self, id: CategoryId) -> Result<()> {
-        match self.catalog().category(id) {
-            Some(_) => Ok(()),
-            None => Err(Category::not_found(id)),
-        }
+    fn record_former_name(&mut self, name: &str, category_id: Option<CategoryId>) -> Result<()> {
+        let earlier = self.catalog().former_name(name);
+        self.put(FormerName {
+            id: earlier.map_or_else(new_id, |former| former.id),
+            name: name.to_owned(),
+            category_id,
+        })
+    }
+
+    pub(super) fn category_by_id(&self, id: CategoryId) -> Result<Category> {
+        let category = self.catalog().category(id).cloned();
+        category.ok_or_else(|| Category::not_found(id))
     }
 }
 

@@ -68,6 +68,18 @@ impl Draft {
         }
     }
 
+    /// The group's name as the ledger spells it; the error lists the real ones.
+    pub fn existing_group(&self, name: &str) -> Result<String> {
+        match self.catalog().group_named(name) {
+            Some(group) => Ok(group.to_owned()),
+            None => Err(unknown_name(
+                "group",
+                name,
+                self.catalog().groups().into_iter(),
+            )),
+        }
+    }
+
     /// The transaction with this id, or with a part of this id, as this draft has left it.
     pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {
         let mut rows = self.transactions(&[id]).await?;
@@ -137,9 +149,12 @@ impl Draft {
     }
 }
 
-fn unknown_name<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Error {
+fn unknown_name(noun: &str, name: &str, known: impl Iterator<Item = impl ToString>) -> Error {
     let name = clip(name, MAX_NAME_CHARS);
-    let known: Vec<&str> = known.take(MAX_NAMES_LISTED).map(String::as_str).collect();
+    let known: Vec<String> = known
+        .take(MAX_NAMES_LISTED)
+        .map(|name| name.to_string())
+        .collect();
     if known.is_empty() {
         return invalid!("There is no {noun} called {name:?}. Create it first.");
     }

@@ -6,6 +6,7 @@ mod balances;
 mod budgets;
 mod categories;
 mod editing;
+mod groups;
 mod logging;
 mod lookup;
 mod memories;

@@ -13,12 +13,14 @@ use crate::error::Result;
 use crate::ids::{BudgetId, CategoryId};
 use crate::invalid;
 use crate::money::{Currency, Money};
+use crate::text::{fold, same_name};
 
 row! {
-    /// Holds for every month from `from_month` until the category's next budget.
+    /// Holds for every month from `from_month` until its target's next budget.
     pub struct Budget in budgets {
         pub id: BudgetId,
-        pub category_id: CategoryId,
+        /// `None` for a budget on a group.
+        pub category_id: Option<CategoryId>,
         /// The first day of a month.
         pub from_month: Date,
         /// Minor units a month. Zero ends the budget.
@@ -27,6 +29,48 @@ row! {
         pub currency: Currency,
         pub rollover: bool,
         pub scope: BudgetScope,
+        pub group_name: Option<String>,
+    }
+}
+
+/// The spending that a budget is for.
+#[derive(Clone, Debug)]
+pub enum BudgetTarget {
+    Category(CategoryId),
+    Group(String),
+}
+
+impl BudgetTarget {
+    /// The same for equal targets, and for no others.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Category(id) => id.to_string(),
+            Self::Group(name) => format!("group {}", fold(name)),
+        }
+    }
+
+    pub fn category_id(&self) -> Option<CategoryId> {
+        match self {
+            Self::Category(id) => Some(*id),
+            Self::Group(_) => None,
+        }
+    }
+
+    pub fn group(&self) -> Option<&str> {
+        match self {
+            Self::Category(_) => None,
+            Self::Group(name) => Some(name),
+        }
+    }
+}
+
+impl PartialEq for BudgetTarget {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Category(a), Self::Category(b)) => a == b,
+            (Self::Group(a), Self::Group(b)) => same_name(a, b),
+            _ => false,
+        }
     }
 }
 
@@ -52,6 +96,13 @@ impl Column for BudgetScope {
 }
 
 impl Budget {
+    pub fn target(&self) -> BudgetTarget {
+        match self.category_id {
+            Some(id) => BudgetTarget::Category(id),
+            None => BudgetTarget::Group(self.group_name.clone().unwrap_or_default()),
+        }
+    }
+
     pub fn money(&self) -> Money {
         Money::new(self.amount, self.currency)
     }
@@ -70,6 +121,6 @@ impl Row for Budget {
     }
 
     fn unique_key(&self) -> Option<String> {
-        Some(format!("{} {}", self.category_id, self.from_month))
+        Some(format!("{} {}", self.target().key(), self.from_month))
     }
 }

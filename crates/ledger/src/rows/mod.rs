@@ -16,8 +16,8 @@ mod transaction;
 
 pub use account::{Account, AccountKind};
 pub use balance::KnownBalance;
-pub use budget::{Budget, BudgetScope};
-pub use category::Category;
+pub use budget::{Budget, BudgetScope, BudgetTarget};
+pub use category::{Category, FormerName};
 pub use import::{Answers, Day, Import, ImportContents, ImportedLine, ImportedPart, NEAR_DAYS};
 pub use rate::{Rate, RateSource};
 pub use row::{Row, Stored};

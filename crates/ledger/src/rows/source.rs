@@ -42,6 +42,11 @@ pub enum Source {
 }
 
 impl Source {
+    /// A row that is older than the record of sources may have been filed by the user.
+    pub fn is_users_choice(self) -> bool {
+        matches!(self, Self::User | Self::Rule | Self::Unknown)
+    }
+
     pub fn as_str(self) -> &'static str {
         self.into()
     }

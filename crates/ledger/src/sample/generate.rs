@@ -267,7 +267,7 @@ impl Sample {
                 .catalog()
                 .budgets
                 .iter()
-                .any(|own| Some(own.category_id) == category);
+                .any(|own| own.category_id == category);
             if !has_own {
                 self.draft.edit_budget(&BudgetEdit {
                     category: budget.category,

@@ -88,6 +88,7 @@ impl<'c> Reader<'c> {
             accounts: self.all().await?,
             balances: self.all().await?,
             categories: self.all().await?,
+            former_names: self.all().await?,
             rules: self.all().await?,
             budgets: self.all().await?,
             memories: self.all().await?,

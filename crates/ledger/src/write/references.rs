@@ -22,6 +22,7 @@ impl References {
             balances,
             rules,
             budgets,
+            former_names,
             summary: _,
             home_currencies: _,
             accounts: _,
@@ -36,7 +37,8 @@ impl References {
             .flat_map(|row| row.category_ids())
             .collect();
         categories.extend(afters(rules).filter_map(|rule| rule.category_id));
-        categories.extend(afters(budgets).map(|budget| budget.category_id));
+        categories.extend(afters(budgets).filter_map(|budget| budget.category_id));
+        categories.extend(afters(former_names).filter_map(|former| former.category_id));
         let mut accounts: HashSet<AccountId> =
             afters(transactions).map(|row| row.account_id).collect();
         accounts.extend(afters(balances).map(|balance| balance.account_id));
@@ -63,6 +65,7 @@ pub(super) fn redirect(
         balances,
         rules,
         budgets,
+        former_names,
         summary: _,
         home_currencies: _,
         accounts: _,
@@ -85,7 +88,10 @@ pub(super) fn redirect(
         rule.category_id = rule.category_id.map(category);
     }
     for budget in afters_mut(budgets) {
-        budget.category_id = category(budget.category_id);
+        budget.category_id = budget.category_id.map(category);
+    }
+    for former in afters_mut(former_names) {
+        former.category_id = former.category_id.map(category);
     }
 }
 

@@ -59,7 +59,8 @@ fn is_same_account(new: &Account, stored: &Account) -> bool {
 }
 
 fn is_same_category(new: &Category, stored: &Category) -> bool {
-    new.id != stored.id && same_name(&new.name, &stored.name)
+    let keeps_chosen_group = new.group_name.is_none() || new.group() == stored.group();
+    new.id != stored.id && same_name(&new.name, &stored.name) && keeps_chosen_group
 }
 
 /// The id of each new row that a stored one can stand in for, with that one's id.

@@ -38,7 +38,10 @@ async fn merging_categories_moves_rows_rules_and_budgets() {
     let rules = books.rows("SELECT pattern, category FROM rules").await;
     assert_eq!(rules, json!([["kettle", "Dining"]]));
     let catalog = books.read().await.catalog().await.unwrap();
-    assert_eq!(catalog.budgets[0].category_id, catalog.categories[0].id);
+    assert_eq!(
+        catalog.budgets[0].category_id,
+        Some(catalog.categories[0].id)
+    );
 }
 
 #[tokio::test]

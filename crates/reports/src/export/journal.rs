@@ -66,8 +66,12 @@ impl<'a> Journal<'a> {
             text += &format!("commodity 1000.{decimals} {currency}\n");
         }
         text.push('\n');
+        let groups = self.groups_by_account();
         for name in &self.used {
-            text += &format!("account {name}\n");
+            text += &match groups.get(name) {
+                Some(group) => format!("account {name}  ; group: {group}\n"),
+                None => format!("account {name}\n"),
+            };
         }
         text.push('\n');
         for rate in self.books.rates.rates() {
@@ -77,6 +81,21 @@ impl<'a> Journal<'a> {
             );
         }
         text
+    }
+
+    /// As the values of tags, which end at a comma.
+    fn groups_by_account(&self) -> HashMap<String, String> {
+        let mut groups = HashMap::new();
+        for category in &self.books.catalog.categories {
+            let Some(group) = category.group() else {
+                continue;
+            };
+            for root in ["expenses", "income"] {
+                let account = format!("{root}:{}", self.categories[&category.id]);
+                groups.insert(account, group.replace(',', ""));
+            }
+        }
+        groups
     }
 
     /// What moves balances besides transactions. Opening balances are dated `start`, or before the

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use ledger::{
-    Account, Activity, Budget, Catalog, Category, ChangeSet, Currency, Dismissal, Edit, Import,
-    KnownBalance, Memory, Rate, Rule, Transaction,
+    Account, Activity, Budget, Catalog, Category, ChangeSet, Currency, Dismissal, Edit, FormerName,
+    Import, KnownBalance, Memory, Rate, Rule, Transaction,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -24,6 +24,7 @@ struct Document {
     accounts: Vec<Account>,
     balances: Vec<KnownBalance>,
     categories: Vec<Category>,
+    former_names: Vec<FormerName>,
     transactions: Vec<Transaction>,
     rules: Vec<Rule>,
     rates: Vec<Value>,
@@ -48,6 +49,7 @@ pub(super) fn write(
         accounts,
         balances,
         categories,
+        former_names,
         transactions,
         rules,
         rates,
@@ -61,6 +63,7 @@ pub(super) fn write(
         accounts: rows(accounts),
         balances: rows(balances),
         categories: rows(categories),
+        former_names: rows(former_names),
         rules: rows(rules),
         budgets: rows(budgets),
         memories: rows(memories),
@@ -74,13 +77,18 @@ pub(super) fn write(
         opening_balance: books.history(account).opening.minor,
         ..account.clone()
     });
+    let categories = books.catalog.categories.iter().map(|category| Category {
+        group_name: category.group().map(str::to_owned),
+        ..category.clone()
+    });
     let document = Document {
         bursar_export: VERSION,
         home_currency: books.catalog.home(),
         decimals: decimals.collect(),
         accounts: accounts.collect(),
         balances: books.catalog.balances,
-        categories: books.catalog.categories,
+        categories: categories.collect(),
+        former_names: books.catalog.former_names,
         transactions: books.transactions,
         rules: books.catalog.rules,
         rates: books.rates.rates().map(rate_line).collect(),

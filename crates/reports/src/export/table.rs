@@ -1,12 +1,12 @@
 //! CSV: one line for each transaction, or for each part of a split.
 
-use ledger::{Money, Part, Transaction};
+use ledger::{Category, Money, Part, Transaction};
 
 use super::books::{Books, parts_of};
 use crate::spreadsheet::{inert, new_file};
 
-const HEADER: [&str; 9] = [
-    "Date", "Account", "Payee", "Category", "Type", "Amount", "Currency", "Note", "Member",
+const HEADER: [&str; 10] = [
+    "Date", "Account", "Payee", "Category", "Type", "Amount", "Currency", "Note", "Group", "Member",
 ];
 
 pub(super) fn write(books: &Books) -> Vec<u8> {
@@ -19,7 +19,7 @@ pub(super) fn write(books: &Books) -> Vec<u8> {
     let has_member = |row| !catalog.member_of(row).is_empty();
     let has_members = books.transactions.iter().any(has_member);
     let width = HEADER.len() - usize::from(!has_members);
-    let mut write = |cells: [&str; 9]| {
+    let mut write = |cells: [&str; 10]| {
         writer
             .write_record(&cells[..width])
             .expect("memory takes any write")
@@ -27,18 +27,17 @@ pub(super) fn write(books: &Books) -> Vec<u8> {
     write(HEADER);
     for row in &books.transactions {
         for part in parts_of(row) {
-            let category = part
-                .category_id
-                .map_or("", |id| catalog.category_name(Some(id)));
+            let category = part.category_id.and_then(|id| catalog.category(id));
             write([
                 &row.date.to_string(),
                 &inert(catalog.account_name(row.account_id)),
                 &inert(&row.payee),
-                &inert(category),
+                &inert(category.map_or("", |category| &category.name)),
                 part.kind.as_str(),
                 &Money::new(part.flow, row.currency).decimal(),
                 row.currency.code(),
                 &inert(&both_notes(row, &part)),
+                &inert(category.and_then(Category::group).unwrap_or_default()),
                 &inert(catalog.member_of(row)),
             ]);
         }

@@ -1,9 +1,9 @@
 //! Each budget month by month, with rollover.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ledger::text::fold;
-use ledger::{Budget, BudgetScope, CategoryId, Month};
+use ledger::{Budget, BudgetScope, BudgetTarget, CategoryId, Month};
 
 use super::history::History;
 use super::total::Total;
@@ -25,12 +25,17 @@ pub enum Pace {
     Over,
 }
 
-/// One category's budget in one month, in the home currency.
+/// One category's or group's budget in one month, in the home currency.
 #[derive(Clone, Debug)]
 pub struct BudgetLine {
     pub month: Month,
-    pub category_id: CategoryId,
-    pub category: String,
+    pub target: BudgetTarget,
+    /// Of the category or the group.
+    pub name: String,
+    /// The category's group, if that has a budget in this month too. Totals count only the group's.
+    pub within_group: Option<String>,
+    /// Those whose spending counts.
+    categories: Vec<Option<CategoryId>>,
     pub amount: Total,
     pub rollover: bool,
     /// The amount is for this month only.
@@ -69,7 +74,7 @@ pub struct Unbudgeted {
 
 #[derive(Clone, Debug)]
 pub struct BudgetMonth {
-    /// By category name.
+    /// By name, each group followed by its categories.
     pub lines: Vec<BudgetLine>,
     /// Categories with spending in this month or a typical one, the typically largest first.
     pub unbudgeted: Vec<Unbudgeted>,
@@ -90,7 +95,7 @@ impl BudgetMonth {
     }
 }
 
-/// One category's budgets, by the month from which each holds.
+/// One category's or group's budgets, by the month from which each holds.
 type Schedule<'a> = BTreeMap<Month, &'a Budget>;
 
 impl Source<'_> {
@@ -98,8 +103,9 @@ impl Source<'_> {
         let home = self.catalog.home();
         let spending = &self.totals()?.spending;
         let lines = self.budget_lines(month, month)?;
-        let available = Total::sum(home, lines.iter().map(BudgetLine::available));
-        let spent = Total::sum(home, lines.iter().map(|line| line.spent.clone()));
+        let counted = || lines.iter().filter(|line| line.within_group.is_none());
+        let available = Total::sum(home, counted().map(BudgetLine::available));
+        let spent = Total::sum(home, counted().map(|line| line.spent.clone()));
         Ok(BudgetMonth {
             unbudgeted: self.unbudgeted(spending, &lines, month),
             remaining: available.clone() - &spent,
@@ -118,12 +124,12 @@ impl Source<'_> {
     ) -> Vec<Unbudgeted> {
         let mut unbudgeted: Vec<Unbudgeted> = spending
             .categories()
-            .filter(|id| lines.iter().all(|line| Some(line.category_id) != *id))
+            .filter(|id| lines.iter().all(|line| !line.categories.contains(id)))
             .map(|category_id| Unbudgeted {
                 category_id,
                 category: self.catalog.category_name(category_id).to_owned(),
                 spent: spending.of(category_id, month.days_until(self.today)),
-                history: self.history(spending, category_id, month),
+                history: self.history(spending, &[category_id], month),
             })
             .filter(|row| !row.spent.is_zero() || !row.history.typical.is_zero())
             .collect();
@@ -131,7 +137,7 @@ impl Source<'_> {
         unbudgeted
     }
 
-    /// By month, then by category name.
+    /// By month, then as in [`BudgetMonth::lines`].
     pub(crate) fn budget_lines(
         &self,
         first: Month,
@@ -140,7 +146,7 @@ impl Source<'_> {
         let spending = &self.totals()?.spending;
         let mut schedules = BTreeMap::<_, Schedule>::new();
         for budget in &self.catalog.budgets {
-            let schedule = schedules.entry(budget.category_id).or_default();
+            let schedule = schedules.entry(budget.target().key()).or_default();
             schedule.insert(Month::of(budget.from_month), budget);
         }
         let mut lines: Vec<BudgetLine> = schedules
@@ -152,8 +158,45 @@ impl Source<'_> {
             line.projected = self.projection(spending, line);
             line.pace = self.pace(line);
         }
-        lines.sort_by_cached_key(|line| (line.month, fold(&line.category)));
+        self.mark_those_within_groups(&mut lines);
+        lines.sort_by_cached_key(|line| {
+            let heading = line.within_group.as_ref().unwrap_or(&line.name);
+            let is_within = line.within_group.is_some();
+            let is_of_group = line.target.group().is_some() || is_within;
+            (
+                line.month,
+                fold(heading),
+                is_of_group,
+                is_within,
+                fold(&line.name),
+            )
+        });
         Ok(lines)
+    }
+
+    fn mark_those_within_groups(&self, lines: &mut [BudgetLine]) {
+        let budgeted_groups: BTreeSet<(Month, String)> = lines
+            .iter()
+            .filter_map(|line| Some((line.month, fold(line.target.group()?))))
+            .collect();
+        for line in lines {
+            let category = line.target.category_id();
+            let group = category.and_then(|id| self.catalog.category(id)?.group());
+            line.within_group = group
+                .filter(|group| budgeted_groups.contains(&(line.month, fold(group))))
+                .map(str::to_owned);
+        }
+    }
+
+    /// A group's are those that are in it today, whatever the month.
+    pub(crate) fn categories_of(&self, target: &BudgetTarget) -> Vec<Option<CategoryId>> {
+        match target {
+            BudgetTarget::Category(id) => vec![Some(*id)],
+            BudgetTarget::Group(name) => {
+                let members = self.catalog.categories_in(name);
+                members.iter().map(|category| Some(category.id)).collect()
+            }
+        }
     }
 
     /// Every month from the first budget on, since each may carry into the next. The lines have no
@@ -165,9 +208,11 @@ impl Source<'_> {
         last: Month,
     ) -> Vec<BudgetLine> {
         let home = self.catalog.home();
-        let Some(first) = schedule.keys().next() else {
+        let Some((first, first_budget)) = schedule.first_key_value() else {
             return Vec::new();
         };
+        let target = first_budget.target();
+        let categories = self.categories_of(&target);
         let mut lines: Vec<BudgetLine> = Vec::new();
         for month in first.through(last) {
             let in_force = schedule
@@ -177,19 +222,20 @@ impl Source<'_> {
             let Some(budget) = in_force.filter(|budget| budget.amount > 0) else {
                 continue;
             };
-            let category = Some(budget.category_id);
             let carried = match lines.last() {
                 Some(before) if budget.rollover && before.rolls_into(month) => {
-                    before.available() - &spending.of(category, before.month.days())
+                    before.available() - &spending.of_each(&categories, before.month.days())
                 }
                 _ => Total::zero(home),
             };
-            let spent = spending.of(category, month.days_until(self.today));
+            let spent = spending.of_each(&categories, month.days_until(self.today));
             let next_scope = schedule.get(&month.plus(1)).map(|next| next.scope);
             lines.push(BudgetLine {
                 month,
-                category_id: budget.category_id,
-                category: self.catalog.category_name(category).to_owned(),
+                target: target.clone(),
+                name: self.catalog.target_name(&target).to_owned(),
+                within_group: None,
+                categories: categories.clone(),
                 amount: Total::from(budget.money()).converted(home, self.rates, month.first()),
                 rollover: budget.rollover,
                 is_one_off: budget.scope == BudgetScope::OneMonth
@@ -205,7 +251,7 @@ impl Source<'_> {
 
     /// What is dated ahead may well be the usual bill, so the two are not added up.
     fn projection(&self, spending: &ByCategory, line: &BudgetLine) -> Total {
-        let recorded = spending.of(Some(line.category_id), line.month.days());
+        let recorded = spending.of_each(&line.categories, line.month.days());
         if !self.is_running(line.month) {
             return recorded;
         }
@@ -216,16 +262,18 @@ impl Source<'_> {
 
     /// Adds what the rest of the month usually costs, so that rent paid on the 1st is no alarm.
     fn usual_month_end(&self, spending: &ByCategory, line: &BudgetLine) -> Total {
-        let category = Some(line.category_id);
+        let is_busy = |category: &Option<CategoryId>| {
+            spending.busy_days(*category, line.month.days_until(self.today)) >= MIN_PACE_DAYS
+        };
         let rest_of = |earlier: Month| {
-            let so_far = spending.of(category, earlier.first_days(self.today.day()));
-            spending.of(category, earlier.days()) - &so_far
+            let so_far = spending.of_each(&line.categories, earlier.first_days(self.today.day()));
+            spending.of_each(&line.categories, earlier.days()) - &so_far
         };
         let earlier_months = self.whole_months(spending, line.month);
         let rests: Vec<Total> = earlier_months.into_iter().map(rest_of).collect();
         if !rests.is_empty() {
             line.spent.clone() + self.median(rests).money
-        } else if spending.busy_days(category, line.month.days_until(self.today)) >= MIN_PACE_DAYS {
+        } else if line.categories.iter().any(is_busy) {
             line.spent.times(1.0 / self.share_of_month_gone())
         } else {
             line.spent.clone()

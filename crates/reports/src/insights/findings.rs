@@ -49,6 +49,8 @@ pub struct Finding {
     pub kind: FindingKind,
     /// A payee or a category.
     pub subject: String,
+    /// The subject is a group of categories.
+    pub is_of_group: bool,
     /// The day of the charge, or the first of the month.
     pub date: Date,
     /// The charge, the month's spending, or for a budget at risk the projected spending.
@@ -86,6 +88,7 @@ impl Source<'_> {
         (is_news && series.is_active_expense()).then(|| Finding {
             kind: FindingKind::PriceRise,
             subject: series.payee.clone(),
+            is_of_group: false,
             date,
             amount: series.latest.into(),
             compared_with: series.previous.into(),
@@ -136,6 +139,7 @@ impl Source<'_> {
         Some(Finding {
             kind: FindingKind::DoubleCharge,
             subject: second.name.to_string(),
+            is_of_group: false,
             date: second.date,
             amount: (-second.flow).into(),
             compared_with: (-first.flow).into(),
@@ -150,7 +154,7 @@ impl Source<'_> {
         // Uncategorized spending is only waiting to be sorted.
         for category in spending.categories().filter(Option::is_some) {
             let amount = spending.of(category, month.days_until(self.today));
-            let history = self.history(spending, category, month);
+            let history = self.history(spending, &[category], month);
             let Some(typical) = history.typical.exact() else {
                 continue;
             };
@@ -163,6 +167,7 @@ impl Source<'_> {
                 findings.push(Finding {
                     kind: FindingKind::UnusualSpending,
                     subject: self.catalog.category_name(category).to_owned(),
+                    is_of_group: false,
                     date: month.first(),
                     amount,
                     compared_with: history.typical,
@@ -183,7 +188,8 @@ fn budget_warning(line: BudgetLine) -> Option<Finding> {
     };
     Some(Finding {
         kind,
-        subject: line.category,
+        subject: line.name,
+        is_of_group: line.target.group().is_some(),
         date: line.month.first(),
         amount,
         compared_with,

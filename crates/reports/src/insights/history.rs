@@ -11,7 +11,7 @@ const HISTORY_MONTHS: i32 = 6;
 /// A ledger that starts or ends this close to the edge of a month covers that month.
 const EDGE_DAYS: i64 = 6;
 
-/// A category's spending in recent whole months.
+/// A category's or a group's spending in recent whole months.
 #[derive(Clone, Debug)]
 pub struct History {
     /// The earliest first.
@@ -37,13 +37,13 @@ impl Source<'_> {
     pub(crate) fn history(
         &self,
         spending: &ByCategory,
-        category: Option<CategoryId>,
+        categories: &[Option<CategoryId>],
         before: Month,
     ) -> History {
         let months: Vec<(Month, Total)> = self
             .whole_months(spending, before)
             .into_iter()
-            .map(|month| (month, spending.of(category, month.days())))
+            .map(|month| (month, spending.of_each(categories, month.days())))
             .collect();
         let amounts: Vec<Total> = months.iter().map(|(_, spent)| spent.clone()).collect();
         let highest = amounts

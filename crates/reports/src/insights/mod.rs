@@ -12,9 +12,11 @@ mod forecast;
 mod history;
 mod recurring;
 mod report;
+mod suggestions;
 mod tally;
 mod total;
 mod totals;
+mod unfiled;
 
 pub use accounts::{AccountStanding, BalanceBreakdown, BalanceLine, NetWorth};
 pub use budgets::{BudgetLine, BudgetMonth, Pace, Unbudgeted};
@@ -24,4 +26,6 @@ pub use history::History;
 pub use ledger::{Month, Period};
 pub use recurring::{Bill, Cadence, Payment, Recurring, Series};
 pub use report::{CashFlow, Compared, MonthReport};
+pub use suggestions::Suggestion;
 pub use total::Total;
+pub use unfiled::{Unfiled, UnfiledPayee};

@@ -96,6 +96,11 @@ impl ByCategory {
         }
     }
 
+    pub fn of_each(&self, categories: &[Option<CategoryId>], period: Period) -> Total {
+        let each = categories.iter().map(|category| self.of(*category, period));
+        Total::sum(self.home, each)
+    }
+
     pub fn all(&self, period: Period) -> Total {
         let each = self.categories().map(|category| self.of(category, period));
         Total::sum(self.home, each)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 use ledger::text::same_name;
-use ledger::{TransactionId, TransactionType, UNCATEGORIZED};
+use ledger::{Catalog, TransactionId, TransactionType, UNCATEGORIZED};
 
 /// The name under which rows with no member are listed.
 pub const NO_MEMBER: &str = "Unassigned";
@@ -19,6 +19,8 @@ pub struct Filter {
     pub account: Option<String>,
     /// "Uncategorized" leaves out transfers, which need no category, unless `kind` asks for them.
     pub category: Option<String>,
+    /// A group of categories.
+    pub group: Option<String>,
     pub payee: Option<String>,
     /// A name, or [`NO_MEMBER`].
     pub member: Option<String>,
@@ -35,7 +37,7 @@ pub(super) struct Condition {
 
 impl Filter {
     /// All but `text` and `ids`, which SQLite is not asked to test.
-    pub(super) fn condition(&self) -> Condition {
+    pub(super) fn condition(&self, catalog: &Catalog) -> Condition {
         let member = self
             .member
             .as_deref()
@@ -64,6 +66,12 @@ impl Filter {
         if wants_uncategorized && self.kind.is_none() {
             tests.push("type <> 'transfer'");
         }
+        let in_group = self.group.as_ref().map(|group| {
+            let members = catalog.categories_in(group);
+            let ids: Vec<String> = members.iter().map(|it| it.id.to_string()).collect();
+            format!("category_id IN ({})", ids.join(","))
+        });
+        tests.extend(in_group.as_deref());
         Condition {
             sql: tests.join(" AND "),
             values,

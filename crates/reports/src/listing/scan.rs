@@ -73,7 +73,7 @@ fn scan(source: &Source, filter: &Filter, mut search: Search) -> rusqlite::Resul
         HashMap::new()
     };
     let text_columns = if search.is_empty() { "" } else { TEXT_COLUMNS };
-    let condition = filter.condition();
+    let condition = filter.condition(source.catalog);
     // No index covers these columns, and one that most rows pass is slower than the table.
     let mut statement = source.connection.prepare(&format!(
         "SELECT {COLUMNS}{text_columns} FROM entries NOT INDEXED WHERE {}",

@@ -13,7 +13,7 @@ pub(super) const BUDGETS: DerivedTable = DerivedTable {
         singular: "budget",
         stored: "stored_budgets",
         columns: &[
-            Column::text("month").means("one row per budgeted category and month, so filter on it"),
+            Column::text("month").means("one row per budget and month, so filter on it"),
             Column::name("category"),
             Column::integer("category_id"),
             Column::total("amount", HOME_MONEY).means("the month's budget"),
@@ -26,6 +26,8 @@ pub(super) const BUDGETS: DerivedTable = DerivedTable {
             Column::word("status").means("within, at risk, over or unknown"),
             Column::rate_missing("remaining"),
             MISSING_CURRENCY,
+            Column::label("budget_group").means("set, and category NULL, for a group's budget"),
+            Column::integer("in_total").means("0 if its group has a budget too: sum only the 1s"),
         ],
     },
     rows: budgets,
@@ -36,6 +38,7 @@ fn budgets(source: &Source) -> Rows {
     let last_month = Month::of(starts.fold(source.today, Ord::max));
     let lines = source.budget_lines(Month::of(FIRST_DATE), last_month)?;
     let rows = lines.iter().map(|line| {
+        let category_id = line.target.category_id();
         let remaining = line.remaining();
         let status = match remaining.exact() {
             Some(_) => line.pace.into(),
@@ -43,8 +46,8 @@ fn budgets(source: &Source) -> Rows {
         };
         vec![
             text(line.month),
-            text(&line.category),
-            line.category_id.0.into(),
+            category_id.map(|_| line.name.clone()).into(),
+            category_id.map(i64::from).into(),
             amount(&line.amount),
             line.rollover.into(),
             amount(&line.carried),
@@ -53,6 +56,8 @@ fn budgets(source: &Source) -> Rows {
             amount(&line.projected),
             text(status),
             missing_currency(&[&line.amount, &line.carried, &line.spent]),
+            line.target.group().map(str::to_owned).into(),
+            line.within_group.is_none().into(),
         ]
     });
     Ok(rows.collect())
@@ -80,7 +85,7 @@ fn typical_spending(source: &Source) -> Rows {
     let spending = &source.totals()?.spending;
     let mut rows = Vec::new();
     for category_id in spending.categories() {
-        let history = source.history(spending, category_id, Month::of(source.today));
+        let history = source.history(spending, &[category_id], Month::of(source.today));
         if history.months.iter().all(|(_, spent)| spent.is_zero()) {
             continue;
         }

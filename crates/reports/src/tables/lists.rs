@@ -17,6 +17,7 @@ pub(super) const CATEGORIES: DerivedTable = DerivedTable {
         columns: &[
             Column::id().means("0 is Uncategorized"),
             Column::name("name"),
+            Column::label("group_name").means("'' when it is in no group"),
         ],
     },
     rows: categories,
@@ -24,9 +25,14 @@ pub(super) const CATEGORIES: DerivedTable = DerivedTable {
 
 /// With a row for "none", so that a join on `category_id` loses no spending.
 fn categories(source: &Source) -> Rows {
-    let mut rows = vec![vec![NO_CATEGORY.into(), text(UNCATEGORIZED)]];
+    let mut rows = vec![vec![NO_CATEGORY.into(), text(UNCATEGORIZED), text("")]];
     for category in &source.catalog.categories {
-        rows.push(vec![category.id.0.into(), text(&category.name)]);
+        let group = category.group().unwrap_or_default();
+        rows.push(vec![
+            category.id.0.into(),
+            text(&category.name),
+            text(group),
+        ]);
     }
     Ok(rows)
 }

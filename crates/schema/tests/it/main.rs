@@ -154,11 +154,11 @@ const BUDGETS: [(i64, &str, i64); 3] = [
 async fn a_month_between_equal_budgets_becomes_a_one_month_amount_that_can_be_undone() {
     let database = TestDatabase::new().await;
     let (old, user) = before_rewrites(&database).await;
-    let category = sqlx::query("INSERT INTO categories SELECT id, 1, 'Food' FROM ledgers");
+    let category = sqlx::query("INSERT INTO categories SELECT id, 1, 'Food', NULL FROM ledgers");
     category.execute(old.writer()).await.unwrap();
     for (id, from_month, amount) in BUDGETS {
         sqlx::query(
-            "INSERT INTO budgets SELECT id, $1, 1, $2, $3, 'USD', 0, 'lasting' FROM ledgers",
+            "INSERT INTO budgets SELECT id, $1, 1, $2, $3, 'USD', 0, 'lasting', NULL FROM ledgers",
         )
         .bind(id)
         .bind(from_month)
@@ -222,7 +222,7 @@ async fn a_one_month_amount_that_was_undone_is_still_one_when_it_is_redone() {
     let ledger = Ledger::new(old.clone());
     let origin = ledger::Origin::Page;
     ledger.undo_latest(user, origin).await.unwrap();
-    let category = sqlx::query("INSERT INTO categories SELECT id, 1, 'Food' FROM ledgers");
+    let category = sqlx::query("INSERT INTO categories SELECT id, 1, 'Food', NULL FROM ledgers");
     category.execute(old.writer()).await.unwrap();
     let select = sqlx::query_scalar("SELECT id FROM changes ORDER BY id");
     let ids: Vec<i64> = select.fetch_all(old.reader()).await.unwrap();

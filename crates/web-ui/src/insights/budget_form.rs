@@ -4,8 +4,7 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
-use ledger::CategoryId;
-use ledger::{Currency, Money};
+use ledger::{BudgetTarget, Catalog, CategoryId, Currency, Money};
 use reports::Snapshot;
 use reports::insights::{BudgetLine, History, Month};
 use serde::Deserialize;
@@ -24,9 +23,10 @@ struct BudgetForm {
     page: Page,
     month: Month,
     currency: Currency,
-    /// Its name and its past. None when the user is yet to name one of `categories`, or a new one.
-    category: Option<(String, History)>,
+    /// With its name and its past. None when the user is yet to choose.
+    chosen: Option<(BudgetTarget, String, History)>,
     categories: Vec<String>,
+    groups: Vec<String>,
     line: Option<BudgetLine>,
 }
 
@@ -34,6 +34,23 @@ struct BudgetForm {
 struct Shown {
     month: String,
     category: Option<CategoryId>,
+    group: Option<String>,
+}
+
+impl Shown {
+    fn target(&self, catalog: &Catalog) -> Result<Option<BudgetTarget>> {
+        if let Some(id) = self.category {
+            let category = catalog.category(id);
+            let category = category.ok_or_else(|| Error::not_found("category"))?;
+            return Ok(Some(BudgetTarget::Category(category.id)));
+        }
+        let Some(name) = &self.group else {
+            return Ok(None);
+        };
+        let group = catalog.group_named(name);
+        let group = group.ok_or_else(|| Error::not_found("group"))?;
+        Ok(Some(BudgetTarget::Group(group.to_owned())))
+    }
 }
 
 async fn show(
@@ -55,7 +72,8 @@ impl BudgetForm {
             page,
             month,
             currency: catalog.home(),
-            category: None,
+            chosen: None,
+            groups: catalog.groups().into_iter().map(str::to_owned).collect(),
             categories: catalog
                 .categories
                 .iter()
@@ -63,14 +81,12 @@ impl BudgetForm {
                 .collect(),
             line: None,
         };
-        if let Some(id) = shown.category {
-            let category = catalog
-                .category(id)
-                .ok_or_else(|| Error::not_found("category"))?;
-            let history = snapshot.spending_history(id, month)?;
+        if let Some(target) = shown.target(catalog)? {
+            let history = snapshot.spending_history(&target, month)?;
             let lines = snapshot.budget_month(month)?.lines;
-            form.category = Some((category.name.clone(), history));
-            form.line = lines.into_iter().find(|line| line.category_id == id);
+            form.line = lines.into_iter().find(|line| line.target == target);
+            let name = catalog.target_name(&target).to_owned();
+            form.chosen = Some((target, name, history));
         }
         Ok(form)
     }
@@ -85,7 +101,7 @@ impl BudgetForm {
     }
 
     fn suggested(&self) -> Option<Money> {
-        let (_name, history) = self.category.as_ref()?;
+        let (_target, _name, history) = self.chosen.as_ref()?;
         history.suggested()
     }
 

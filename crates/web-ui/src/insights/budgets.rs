@@ -1,4 +1,4 @@
-//! Each category's budget for a month, and setting them.
+//! The budgets of categories and groups for a month, and setting them.
 
 use askama::Template;
 use axum::Form;
@@ -6,7 +6,7 @@ use axum::extract::{Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use ledger::text::counted;
-use ledger::{BudgetEdit, Money};
+use ledger::{BudgetEdit, BudgetTarget, Money};
 use reports::Gap;
 use reports::insights::{BudgetMonth, Month, Pace, Unbudgeted};
 use serde::Deserialize;
@@ -16,6 +16,7 @@ use super::model::has_model;
 use super::months::{MonthField, Months};
 use crate::fields::given;
 use crate::page::{Page, html};
+use crate::reply::encoded;
 use crate::save::save_as;
 use crate::{App, Error, Result, Routes};
 
@@ -73,6 +74,14 @@ impl BudgetsPage {
     }
 }
 
+/// For the address of its form.
+fn parameter(target: &BudgetTarget) -> String {
+    match target {
+        BudgetTarget::Category(id) => format!("category={id}"),
+        BudgetTarget::Group(name) => format!("group={}", encoded(name)),
+    }
+}
+
 /// As in the query tables, where uncategorized spending has 0.
 fn category_number(category: &Unbudgeted) -> i64 {
     category.category_id.map_or(0, i64::from)
@@ -90,7 +99,10 @@ fn suggestion(category: &Unbudgeted) -> Option<Money> {
 #[derive(Deserialize)]
 struct NewBudget {
     month: String,
+    #[serde(default)]
     category: String,
+    #[serde(default)]
+    group: String,
     amount: String,
     rollover: Option<String>,
     /// Sent by a form that opened with `rollover` ticked.
@@ -122,13 +134,22 @@ impl NewBudget {
 
 async fn set(State(app): State<App>, page: Page, Form(form): Form<NewBudget>) -> Result<Response> {
     let mut draft = app.ledger.draft(&page.user).await?;
-    let summary = draft.edit_budget(&BudgetEdit {
-        category: &form.category,
+    let group = given(&form.group);
+    if group.is_some() == given(&form.category).is_some() {
+        return Err(Error::refused("Choose either a category or a group."));
+    }
+    let edit = BudgetEdit {
+        category: group.unwrap_or(&form.category),
         month: form.month.parse()?,
         amount: Money::parse_in(form.amount()?, draft.catalog().home(), &page.locale)?,
         rollover: form.rollover(),
         only_this_month: form.only_this_month.is_some(),
-    })?;
+    };
+    let summary = if group.is_some() {
+        draft.edit_group_budget(&edit)?
+    } else {
+        draft.edit_budget(&edit)?
+    };
     save_as(&app, &page.user, draft, summary).await
 }
 

@@ -2,7 +2,7 @@
 
 use reports::insights::{Finding, FindingKind, Month, Total};
 
-use super::links::{category_link, ids_link};
+use super::links::{category_link, group_link, ids_link};
 use crate::page::Page;
 
 pub struct Note {
@@ -69,8 +69,11 @@ fn text(finding: &Finding, page: &Page) -> String {
 }
 
 fn link(finding: &Finding) -> String {
-    if finding.ids.is_empty() {
-        category_link(&finding.subject, &Month::of(finding.date).days())
+    let days = Month::of(finding.date).days();
+    if finding.is_of_group {
+        group_link(&finding.subject, &days)
+    } else if finding.ids.is_empty() {
+        category_link(&finding.subject, &days)
     } else {
         ids_link(&finding.ids)
     }

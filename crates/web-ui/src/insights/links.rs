@@ -1,5 +1,6 @@
 //! Addresses of the transactions behind a figure.
 
+use ledger::BudgetTarget;
 use reports::insights::{Period, Series};
 
 use crate::reply::encoded;
@@ -11,6 +12,18 @@ pub fn spending_link(period: &Period) -> String {
 
 pub fn category_link(category: &str, period: &Period) -> String {
     format!("{}&category={}", spending_link(period), encoded(category))
+}
+
+pub fn group_link(group: &str, period: &Period) -> String {
+    format!("{}&group={}", spending_link(period), encoded(group))
+}
+
+/// `name` is that of the target.
+pub fn budget_link(target: &BudgetTarget, name: &str, period: &Period) -> String {
+    match target {
+        BudgetTarget::Category(_) => category_link(name, period),
+        BudgetTarget::Group(_) => group_link(name, period),
+    }
 }
 
 pub fn series_link(series: &Series) -> String {

@@ -14,7 +14,7 @@ mod recurring;
 mod wording;
 
 // For the templates.
-use links::{category_link, series_link, spending_link};
+use links::{budget_link, category_link, series_link, spending_link};
 
 use crate::Routes;
 

@@ -8,7 +8,7 @@ use crate::page::Page;
 
 impl Page {
     /// `plus ¥1,800 not converted`, or nothing.
-    pub(super) fn not_converted(&self, total: &Total) -> String {
+    pub(crate) fn not_converted(&self, total: &Total) -> String {
         if total.unconverted.is_empty() {
             return String::new();
         }

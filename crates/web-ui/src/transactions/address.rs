@@ -24,6 +24,7 @@ pub struct Address {
     month: String,
     pub account: String,
     pub category: String,
+    pub group: String,
     pub payee: String,
     pub member: String,
     #[serde(rename = "type")]
@@ -57,6 +58,7 @@ impl Address {
             to,
             account: name(&self.account),
             category: name(&self.category),
+            group: name(&self.group),
             payee: name(&self.payee),
             member: name(&self.member),
             kind: given(&self.kind).map(str::parse).transpose()?,
@@ -96,6 +98,7 @@ impl Address {
             ("to", &self.to),
             ("account", &self.account),
             ("category", &self.category),
+            ("group", &self.group),
             ("payee", &self.payee),
             ("member", &self.member),
             ("type", &self.kind),

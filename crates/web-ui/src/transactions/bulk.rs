@@ -8,8 +8,8 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::post;
 use axum_extra::extract::Form;
-use ledger::text::counted;
-use ledger::{TransactionId, TransactionType};
+use ledger::text::{counted, filled};
+use ledger::{Draft, TransactionEdit, TransactionId, TransactionType};
 use reports::listing::{Entry, Filter};
 use serde::Deserialize;
 use store::User;
@@ -35,6 +35,9 @@ struct BulkForm {
     /// If everything that matches is chosen: the count that the user saw.
     all: Option<String>,
     category: String,
+    payee: String,
+    #[serde(rename = "type")]
+    kind: String,
     always: Option<String>,
 }
 
@@ -42,7 +45,8 @@ struct BulkForm {
 #[serde(rename_all = "lowercase")]
 enum Action {
     #[default]
-    Categorize,
+    #[serde(alias = "categorize")]
+    Edit,
     Link,
     Merge,
     Delete,
@@ -65,7 +69,7 @@ async fn act(
         Action::Link => link_pair(&app, &user, chosen.pair()?).await,
         Action::Merge => merge_pair(&app, &user, chosen.pair()?).await,
         Action::Delete => delete(&app, &user, chosen).await,
-        Action::Categorize => categorize(&app, &user, chosen, &form).await,
+        Action::Edit => edit(&app, &user, chosen, &form).await,
     }
 }
 
@@ -125,7 +129,7 @@ async fn ticked(app: &App, user: &User, id_lists: &[String]) -> Result<Chosen> {
     Ok(Chosen(entries))
 }
 
-fn list_changed() -> Error {
+pub(super) fn list_changed() -> Error {
     let message = "The list changed after you chose from it. Nothing was saved. Choose again.";
     Error::new(StatusCode::CONFLICT, message)
 }
@@ -137,19 +141,52 @@ async fn delete(app: &App, user: &User, chosen: Chosen) -> Result<Response> {
     save_as(app, user, draft, format!("Delete {deleted}")).await
 }
 
+/// A field that is left empty stays as it is.
+async fn edit(app: &App, user: &User, mut chosen: Chosen, form: &BulkForm) -> Result<Response> {
+    let category = given(&form.category);
+    let edit = TransactionEdit {
+        payee: filled(&form.payee),
+        kind: given(&form.kind).map(str::parse).transpose()?,
+        ..TransactionEdit::default()
+    };
+    let mut settings = Vec::new();
+    settings.extend(edit.payee.iter().map(|name| format!("the payee to {name}")));
+    settings.extend(edit.kind.map(|kind| format!("the type to {kind}")));
+    if category.is_none() && settings.is_empty() {
+        return Err(Error::refused("Give a category, a payee or a type."));
+    }
+    if category.is_none() && form.always.is_some() {
+        return Err(Error::refused("Name the category to always use."));
+    }
+
+    let mut draft = app.ledger.draft(user).await?;
+    let mut steps = Vec::new();
+    if !settings.is_empty() {
+        draft.edit(&chosen.ids(), &edit).await?;
+        let edited = in_words(chosen.transaction_ids().len());
+        steps.push(format!("Set {} on {edited}", settings.join(" and ")));
+    }
+    if let Some(category) = category {
+        for entry in &mut chosen.0 {
+            entry.kind = edit.kind.unwrap_or(entry.kind);
+        }
+        steps.push(categorize(&mut draft, chosen, category, form).await?);
+    }
+    save_as(app, user, draft, steps.join(". ")).await
+}
+
+/// Returns what it did, in words.
 async fn categorize(
-    app: &App,
-    user: &User,
+    draft: &mut Draft,
     mut chosen: Chosen,
+    category: &str,
     form: &BulkForm,
-) -> Result<Response> {
-    let category = given(&form.category).ok_or_else(|| Error::refused("Name a category."))?;
+) -> Result<String> {
     // Transfers among other rows are passed over. Alone, they are the draft's to refuse.
     let takes_category = |entry: &Entry| entry.kind != TransactionType::Transfer;
     if chosen.0.iter().any(takes_category) {
         chosen.0.retain(takes_category);
     }
-    let mut draft = app.ledger.draft(user).await?;
     let splits_left = draft.recategorize(&chosen.ids(), category).await?;
     let category_id = draft.category(category)?;
     let name = draft.catalog().category_name(category_id);
@@ -166,5 +203,5 @@ async fn categorize(
         let patterns = draft.always_file_payees(&rows, category);
         summary += &and_rules(&patterns.map_err(rules_refused)?);
     }
-    save_as(app, user, draft, summary).await
+    Ok(summary)
 }

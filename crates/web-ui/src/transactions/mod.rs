@@ -11,6 +11,7 @@ mod movement;
 mod names;
 mod review;
 mod split;
+mod unfiled;
 mod wording;
 
 pub use address::filtered;
@@ -28,4 +29,5 @@ pub fn routes() -> Routes {
         .merge(links::routes())
         .merge(bulk::routes())
         .merge(review::routes())
+        .merge(unfiled::routes())
 }

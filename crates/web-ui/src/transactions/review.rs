@@ -11,6 +11,7 @@ use ledger::text::counted;
 use ledger::{Catalog, Transaction, TransactionId, TransactionType};
 use store::User;
 
+use super::unfiled::{Skipped, unfiled_list};
 use super::wording::{named, signed};
 use crate::fields::Fields;
 use crate::page::{Page, html};
@@ -40,6 +41,8 @@ struct ReviewPage {
     catalog: Catalog,
     questions: Vec<ReviewQuestion>,
     pager: Pager,
+    /// HTML.
+    unfiled: String,
 }
 
 /// What the page says for one kind of question.
@@ -105,6 +108,7 @@ async fn show(
     State(app): State<App>,
     page: Page,
     Query(wanted): Query<Wanted>,
+    Query(skipped): Query<Skipped>,
 ) -> Result<Html<String>> {
     let all = importer::questions(&app.ledger, &page.user).await?;
     let pager = Pager::new(&page, PATH, wanted.page, QUESTIONS_PER_PAGE, all.len());
@@ -114,6 +118,7 @@ async fn show(
         .take(QUESTIONS_PER_PAGE)
         .collect();
     html(ReviewPage {
+        unfiled: unfiled_list(&app, &page, skipped).await?,
         catalog: app.ledger.catalog(page.user.id).await?,
         page,
         questions,

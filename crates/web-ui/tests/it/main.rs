@@ -5,6 +5,7 @@ mod api;
 mod approvals;
 mod chat;
 mod chat_list;
+mod groups;
 mod guards;
 mod heavy_work;
 mod import;
@@ -20,6 +21,7 @@ mod sharing;
 mod skills;
 mod support;
 mod transactions;
+mod unfiled;
 mod welcome;
 
 /// Not a test: child processes start here.

@@ -345,6 +345,26 @@ async fn budgeting_and_merging_categories() {
 }
 
 #[tokio::test]
+async fn regrouping_and_budgeting_a_group() {
+    let twins = Twins::new().await;
+    let id = twins.id("categories", "Clothes").await;
+    let path = format!("/settings/categories/{id}/group");
+    twins.by_page.submit(&path, &[("group", "Needs")]).await;
+    let groups = json!({ "groups": [{ "name": "Needs", "categories": ["Clothes"] }] });
+    twins.assert_same_as("group_categories", groups).await;
+
+    let form = [("month", "2026-03"), ("group", "Needs"), ("amount", "90")];
+    twins.by_page.submit("/budgets", &form).await;
+    let budgets = json!({ "month": "2026-03", "budgets": [{ "group": "Needs", "amount": "90" }] });
+    twins.assert_same_as("set_budgets", budgets).await;
+
+    let form = [("group", "Needs"), ("name", "Musts")];
+    twins.by_page.submit("/settings/groups", &form).await;
+    let groups = json!({ "groups": [{ "name": "Musts", "replaces": "Needs" }] });
+    twins.assert_same_as("group_categories", groups).await;
+}
+
+#[tokio::test]
 async fn setting_a_rate() {
     let twins = Twins::new().await;
     let form = [

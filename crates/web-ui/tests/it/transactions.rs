@@ -106,3 +106,30 @@ async fn categorizing_passes_over_a_transfer_and_refuses_one_alone() {
     let dining = "SELECT type FROM transactions WHERE category = 'Dining'";
     assert_eq!(owner.rows(dining).await, json!([["expense"]]));
 }
+
+#[tokio::test]
+async fn a_bulk_edit_sets_the_payee_type_and_category_that_are_given() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    owner.spend("2026-03-01", "4", "Tarn 1").await;
+    owner.spend("2026-03-02", "6", "Tarn 2").await;
+    let edit = async |fields: &[(&str, &str)]| {
+        let form = [&[("all", "2"), ("action", "edit")], fields].concat();
+        owner.post("/transactions/bulk").form(&form).await.status
+    };
+    let rows = "SELECT payee, type, category, SUM(flow) FROM transactions GROUP BY 1, 2, 3";
+
+    assert_eq!(edit(&[("payee", " ")]).await, 422);
+    assert_eq!(
+        edit(&[("type", "transfer"), ("category", "Boat")]).await,
+        422
+    );
+    edit(&[("payee", "Tarn"), ("type", "transfer")]).await;
+    let moved = json!([["Tarn", "transfer", "Uncategorized", -10]]);
+    assert_eq!(owner.rows(rows).await, moved);
+    edit(&[("payee", ""), ("type", "expense"), ("category", "Boat")]).await;
+    assert_eq!(
+        owner.rows(rows).await,
+        json!([["Tarn", "expense", "Boat", -10]])
+    );
+}

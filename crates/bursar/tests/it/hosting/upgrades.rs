@@ -29,11 +29,12 @@ const FORMAT_4_MIGRATIONS: [&str; 4] = [
     "ledger/migrations/0003_ledger.sql",
     "store/migrations/0004_sign_in.sql",
 ];
-const LEDGER_TABLES: [&str; 10] = [
+const LEDGER_TABLES: [&str; 11] = [
     "accounts",
     "budgets",
     "categories",
     "dismissals",
+    "former_names",
     "home_currencies",
     "imports",
     "memories",

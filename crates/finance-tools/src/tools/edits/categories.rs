@@ -23,7 +23,7 @@ pub(crate) struct EditCategory {
 impl Change for EditCategory {
     const NAME: &str = "edit_category";
     const DESCRIPTION: &str = "Create, rename (update), merge or delete a category. \
-        A deleted one's rows become uncategorized.";
+        A deleted one's rows become uncategorized. Each holds for later imports.";
 
     async fn plan(self, mut draft: Draft, _: &Reports, _: &ToolContext) -> Result<Plan, Failure> {
         let name = tidy(&self.name);
