@@ -47,13 +47,19 @@ document.addEventListener("htmx:after:swap", () => {
   if (!filing || document.getElementById(filing.form.id)) return;
   const { others, control } = filing;
   filing = undefined;
+  // Any payee may have a new suggestion, also the one that the user has gone on to.
+  unreadSince = performance.now();
   const hasMovedOn = document.activeElement?.closest(".unfiled, .question");
   if (hasMovedOn) return;
   const next = others.map(({ id }) => document.getElementById(id)).find(Boolean);
   offer((next ?? document.querySelector(".unfiled"))?.querySelector(control));
 });
 
-const startsAtList = location.hash === "#unfiled" || !document.querySelector(".question");
-if (startsAtList && !matchMedia("(pointer: coarse)").matches) {
-  offer(document.querySelector(".unfiled [name=category]"));
-}
+// Going to the address's fragment takes the focus away, so this waits until after that.
+addEventListener("load", () => {
+  const startsAtList = location.hash === "#unfiled" || !document.querySelector(".question");
+  const isTouch = matchMedia("(pointer: coarse)").matches;
+  if (startsAtList && !isTouch && document.activeElement === document.body) {
+    offer(document.querySelector(".unfiled [name=category]"));
+  }
+});
