@@ -13,6 +13,7 @@ use crate::review::Answers;
 /// Every step reads this, and none changes it.
 pub(crate) struct Context {
     pub user: UserId,
+    pub locale: String,
     pub options: Options,
     pub revision: Revision,
     /// Without the accounts and categories that this import adds.
@@ -42,6 +43,7 @@ impl Context {
         let draft = ledger.draft(user).await?;
         let context = Self {
             user: user.id,
+            locale: user.locale.clone(),
             options: options.clone(),
             revision,
             catalog: draft.catalog().clone(),

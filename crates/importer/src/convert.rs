@@ -7,6 +7,7 @@ use ledger::{
     Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Rate, RateSource, Row as _,
     Source, Transaction, TransactionType,
 };
+use merchants::{Category, Region, code_in};
 use statements::{AccountStatement, Decimal, ReadError, Split, StatedRate};
 
 use crate::days::day_of;
@@ -35,10 +36,21 @@ pub(crate) struct FileLabels {
     /// No line of the file, but a part of one, as a payment's interest is.
     pub is_implied: bool,
     pub merchant_code: Option<u16>,
+    /// The account's, where its currency is that of several countries.
+    pub country: Option<Region>,
     /// Present when a finance app has filed it as income or as an expense.
     pub is_income: Option<bool>,
     /// The row's category, or one for each of its parts. A name may be empty.
     pub categories: Vec<String>,
+}
+
+impl FileLabels {
+    /// For a merchant whose name alone gave no category: that of its code, or of its name in the
+    /// account's own country. The payee never depends on the country, which may be learnt later.
+    pub fn merchant_category(&self, bank_text: &str) -> Option<Category> {
+        let by_code = self.merchant_code.and_then(merchants::category_of_code);
+        by_code.or_else(|| merchants::identify(bank_text, self.country?).category)
+    }
 }
 
 /// The balances that a statement gives, in minor units.
@@ -125,10 +137,15 @@ pub(crate) fn drop_doubtful_categories(statement: &mut ReadStatement) {
 pub(crate) fn convert_rows(
     rows: Vec<statements::Row>,
     account: &Account,
+    locale: &str,
 ) -> Result<Vec<ConvertedRow>> {
+    let region = Region::of_currency(account.currency.code());
+    let country = region.country_of_account(account.number.as_deref(), locale);
     let mut converted = Vec::with_capacity(rows.len());
     for row in rows {
-        converted.push(convert_row(row, account)?);
+        let mut row = convert_row(row, account)?;
+        row.labels.country = country;
+        converted.push(row);
     }
     Ok(converted)
 }
@@ -189,6 +206,8 @@ fn convert_split(split: &Split, whole: Money, line: u32) -> Result<Part> {
 }
 
 fn labels_of(row: statements::Row) -> FileLabels {
+    let written_code = || code_in(&row.payee).or_else(|| code_in(&row.note));
+    let merchant_code = row.merchant_code.or_else(written_code);
     let categories = if row.splits.is_empty() {
         Vec::from_iter(row.category)
     } else {
@@ -204,7 +223,8 @@ fn labels_of(row: statements::Row) -> FileLabels {
         is_transfer: row.transfer.is_some(),
         names_holder: row.names_holder,
         is_implied: row.is_implied,
-        merchant_code: row.merchant_code,
+        merchant_code,
+        country: None,
         is_income: row.is_income,
         categories,
     }

@@ -1,9 +1,10 @@
 //! Looking a name up in our own list and in the directory.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
 use std::sync::LazyLock;
 
-use crate::words::{key, list_lines};
+use crate::words::{category_and_countries, keys, list_lines};
 use crate::{Category, Region};
 
 const MAX_NAME_WORDS: usize = 6;
@@ -11,6 +12,8 @@ const MAX_NAME_WORDS: usize = 6;
 const MIN_RUN_ON_LETTERS: usize = 8;
 /// A name this long is recognised abroad, and inside a text.
 const MIN_TELLING_LETTERS: usize = 5;
+/// A name that was cut short may lack one letter for this many that it has.
+const LETTERS_FOR_EACH_MISSING: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Brand {
@@ -19,7 +22,7 @@ pub struct Brand {
     countries: &'static str,
     /// It is also a word, a person's name or initials.
     pub is_common_word: bool,
-    /// From `names.txt`, which has only names that statements often show.
+    /// From `data/names`, which has only names that statements often show.
     pub is_well_known: bool,
 }
 
@@ -37,8 +40,8 @@ pub fn at_start(words: &[String], region: Region) -> Vec<Found> {
     for (index, word) in words.iter().take(MAX_NAME_WORDS).enumerate() {
         key.push_str(word);
         // Pushed last, so that our own list comes first.
-        for list in [&DIRECTORY, &WELL_KNOWN] {
-            if let Some(brand) = list.get(&key).and_then(|all| choose(all, region)) {
+        for named in [DIRECTORY.get(key.as_str()), WELL_KNOWN.get(&key)] {
+            if let Some(brand) = named.and_then(|all| choose(all, region)) {
                 found.push(Found {
                     brand,
                     word_count: index + 1,
@@ -61,10 +64,20 @@ pub fn run_on(words: &[String], region: Region) -> Option<Brand> {
         .find_map(|key| unmistakable(key, region))
 }
 
-/// The well-known name of which these words lack only the last letter.
+/// The well-known name of which these words lack only the end, unless there are several.
 pub fn completing(words: &[String], region: Region) -> Option<Brand> {
     let start = Some(words.concat()).filter(|start| start.len() >= MIN_RUN_ON_LETTERS)?;
-    ('a'..='z').find_map(|last| unmistakable(&format!("{start}{last}"), region))
+    let max_length = start.len() + start.len() / LETTERS_FOR_EACH_MISSING;
+    let later = WELL_KNOWN.range::<str, _>((Bound::Excluded(start.as_str()), Bound::Unbounded));
+    let mut brands = later
+        .map(|(key, _)| key)
+        .take_while(|key| key.starts_with(&start))
+        .filter(|key| key.len() <= max_length)
+        .filter_map(|key| unmistakable(key, region));
+    let first = brands.next()?;
+    brands
+        .all(|other| other.name == first.name)
+        .then_some(first)
 }
 
 /// A well-known name after words that are not understood.
@@ -84,7 +97,8 @@ impl Found {
     }
 
     pub fn needs_no_evidence(&self) -> bool {
-        self.brand.is_well_known && !self.brand.is_common_word && self.is_plausible_here()
+        let is_unmistakable = self.is_in_region || self.letter_count >= MIN_RUN_ON_LETTERS;
+        self.brand.is_well_known && !self.brand.is_common_word && is_unmistakable
     }
 }
 
@@ -97,22 +111,21 @@ fn unmistakable(key: &str, region: Region) -> Option<Brand> {
 fn choose(brands: &[Brand], region: Region) -> Option<Brand> {
     let is_local = |brand: &Brand| region.is_among(brand.countries);
     let has_local = brands.iter().any(is_local);
-    let mut candidates = brands.iter().filter(|brand| !has_local || is_local(brand));
-    let first = candidates.next()?;
-    candidates
-        .all(|other| other.category == first.category)
-        .then_some(*first)
+    let candidates = || brands.iter().filter(|brand| !has_local || is_local(brand));
+    // A name may be a common word in most countries, and unmistakable in one.
+    let best = candidates().min_by_key(|brand| brand.is_common_word)?;
+    candidates()
+        .all(|other| other.category == best.category)
+        .then_some(*best)
 }
 
-type BrandsByKey = HashMap<String, Vec<Brand>>;
-
-static DIRECTORY: LazyLock<BrandsByKey> = LazyLock::new(|| {
-    let mut brands = BrandsByKey::new();
+static DIRECTORY: LazyLock<HashMap<&str, Vec<Brand>>> = LazyLock::new(|| {
+    let mut brands = HashMap::<_, Vec<_>>::new();
     let lines = include_str!("../data/directory.tsv").lines();
     for line in lines.filter(|line| !line.starts_with('#')) {
         let mut fields = line.split('\t');
         let mut next = || fields.next().unwrap_or_default();
-        brands.entry(next().to_owned()).or_default().push(Brand {
+        brands.entry(next()).or_default().push(Brand {
             name: next(),
             category: Some(Category::listed(next())),
             countries: next(),
@@ -123,21 +136,30 @@ static DIRECTORY: LazyLock<BrandsByKey> = LazyLock::new(|| {
     brands
 });
 
-static WELL_KNOWN: LazyLock<BrandsByKey> = LazyLock::new(|| {
-    let mut brands = BrandsByKey::new();
-    for (heading, merchants) in list_lines(include_str!("../data/names.txt")) {
-        let (category, countries) = heading.split_once(" in ").unwrap_or((heading, ""));
+static WELL_KNOWN: LazyLock<BTreeMap<String, Vec<Brand>>> = LazyLock::new(|| {
+    let lists = [
+        include_str!("../data/names/world.txt"),
+        include_str!("../data/names/americas.txt"),
+        include_str!("../data/names/asia-pacific.txt"),
+        include_str!("../data/names/europe.txt"),
+    ];
+    let mut brands = BTreeMap::<_, Vec<_>>::new();
+    for (heading, merchants) in lists.into_iter().flat_map(list_lines) {
+        let (category, countries) = category_and_countries(heading);
         let category = (category != "None").then(|| Category::listed(category));
         for merchant in merchants.split(", ") {
             let name = merchant.split('=').next().unwrap_or(merchant);
             for form in merchant.split('=') {
-                brands.entry(key(form)).or_default().push(Brand {
+                let brand = Brand {
                     name: name.trim_end_matches('?'),
                     category,
                     countries,
                     is_common_word: form.ends_with('?'),
                     is_well_known: true,
-                });
+                };
+                for key in keys(form) {
+                    brands.entry(key).or_default().push(brand);
+                }
             }
         }
     }

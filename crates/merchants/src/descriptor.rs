@@ -1,16 +1,31 @@
 //! Seeing through the banks, wallets and processors that put their own words before a merchant's.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use crate::Category;
 use crate::words::{key, list_lines};
 
-const MAX_PREFIX_WORDS: usize = 5;
+const MAX_PREFIX_WORDS: usize = 6;
+/// A shorter number can start a name, as in "76 Garage".
+const MIN_CODE_DIGITS: usize = 4;
 /// The merchant follows these, wherever they stand.
-const INTRODUCTIONS: [&str; 3] = [" issued by ", "ihr einkauf bei ", "orig co name:"];
+const INTRODUCTIONS: [&str; 6] = [
+    " issued by ",
+    "ihr einkauf bei ",
+    "orig co name:",
+    " presso ",
+    "/name/",
+    "naam: ",
+];
 /// What follows these is the town, or the payment's details.
-const ENDINGS: [&str; 6] = [
+const ENDINGS: [&str; 11] = [
     "//",
+    "/marf/",
+    "/remi/",
+    "/eref/",
+    " machtiging:",
+    " omschrijving:",
     " orig id:",
     ",pas",
     " value date",
@@ -18,25 +33,39 @@ const ENDINGS: [&str; 6] = [
     " des:",
 ];
 
-static PREFIXES: LazyLock<HashSet<String>> = LazyLock::new(|| listed("prefix"));
-static PROCESSORS: LazyLock<HashSet<String>> = LazyLock::new(|| listed("processor"));
-
-fn listed(wanted: &str) -> HashSet<String> {
+static PREFIXES: LazyLock<HashSet<String>> = LazyLock::new(|| {
     let lines = list_lines(include_str!("../data/prefixes.txt"));
-    let wanted = lines.filter(|(heading, _)| *heading == wanted);
-    wanted
+    lines
         .flat_map(|(_, entries)| entries.split(' '))
         .map(key)
         .collect()
+});
+
+/// Each processor's mark, with the one trade that it serves, if any.
+static PROCESSORS: LazyLock<HashMap<String, Option<Category>>> = LazyLock::new(|| {
+    let mut processors = HashMap::new();
+    for (heading, marks) in list_lines(include_str!("../data/processors.txt")) {
+        let category = (heading != "None").then(|| Category::listed(heading));
+        processors.extend(marks.split(' ').map(|mark| (key(mark), category)));
+    }
+    processors
+});
+
+pub struct Descriptor {
+    /// From where the merchant's name is likely to start.
+    pub text: String,
+    /// The trade that its processor serves, as `TST*` does restaurants.
+    pub processors_trade: Option<Category>,
 }
 
-/// The text from where the merchant's name is likely to start.
-pub fn from_merchant(text: &str) -> String {
+pub fn read(text: &str) -> Descriptor {
+    let mut processors_trade = None;
     let mut text = between_markers(text);
     while let Some((mark, merchant)) = text.split_once('*')
-        && is_processor(mark)
+        && let Some(trade) = processor(mark)
         && has_name(merchant)
     {
+        processors_trade = trade.or(processors_trade);
         // A till adds its branch after a dash.
         text = merchant
             .split(" - ")
@@ -50,10 +79,26 @@ pub fn from_merchant(text: &str) -> String {
         .collect();
     let mut words = &all[..];
     while let Some(length) = prefix_length(words) {
-        words = &words[length..];
+        words = without_codes(&words[length..]);
     }
-    // A store's number may touch its name.
-    words.join(" ").replace('#', " #")
+    Descriptor {
+        // A store's number may touch its name.
+        text: words.join(" ").replace('#', " #"),
+        processors_trade,
+    }
+}
+
+/// Without the dates and card numbers at the start, which stand between a bank's words.
+fn without_codes<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let is_code = |word: &str| {
+        let digits = word.chars().filter(char::is_ascii_digit).count();
+        let is_number = word
+            .chars()
+            .all(|c| !c.is_alphabetic() || matches!(c, 'X' | 'x'));
+        word == "-" || (is_number && digits >= MIN_CODE_DIGITS)
+    };
+    let count = words.iter().take_while(|word| is_code(word)).count();
+    &words[count..]
 }
 
 fn between_markers(text: &str) -> &str {
@@ -69,9 +114,9 @@ fn between_markers(text: &str) -> &str {
         .unwrap_or(text)
 }
 
-fn is_processor(before_star: &str) -> bool {
-    let mark = before_star.split_whitespace().next_back();
-    mark.is_some_and(|mark| PROCESSORS.contains(&key(mark)))
+fn processor(before_star: &str) -> Option<&'static Option<Category>> {
+    let mark = before_star.split_whitespace().next_back()?;
+    PROCESSORS.get(&key(mark))
 }
 
 /// The longest prefix that leaves a name.

@@ -3,7 +3,7 @@
 use statements::clean_payee;
 
 use crate::brands::{self, Brand, Found};
-use crate::descriptor::from_merchant;
+use crate::descriptor;
 use crate::places::{Name, ends_name, without_place};
 use crate::trades::{self, Trade};
 use crate::words::{is_number, words};
@@ -32,6 +32,8 @@ const PERSON_SERVICES: [&str; 8] = [
     "payid",
     "transfer",
 ];
+/// Beside these, a word such as "vacation" says what money is saved for.
+const SAVING_WORDS: [&str; 5] = ["transfer", "xfer", "tfr", "savings", "fund"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Merchant {
@@ -44,9 +46,21 @@ pub struct Merchant {
 }
 
 pub fn identify(bank_text: &str, region: Region) -> Merchant {
-    let text = from_merchant(bank_text);
-    let text_words = words(&text);
-    let text_trade = trades::find(&text_words).filter(|trade| !trade.is_weak);
+    let descriptor = descriptor::read(bank_text);
+    let mut merchant = by_name(&descriptor.text, region);
+    if let Some(served) = descriptor.processors_trade {
+        // A restaurant's till is better evidence than a name, unless that says what kind it is.
+        let is_cafe = served == Category::Dining && merchant.category == Some(Category::Coffee);
+        if !is_cafe {
+            merchant.category = Some(served);
+        }
+    }
+    merchant
+}
+
+fn by_name(text: &str, region: Region) -> Merchant {
+    let text_words = words(text);
+    let text_trade = trades::find(&text_words, region).filter(|trade| !trade.is_weak);
     // A bank's fee may name the shop at which it arose.
     let is_fee = text_trade.is_some_and(|trade| trade.category == Category::Fees);
     let is_to_person = text_words
@@ -68,9 +82,14 @@ pub fn identify(bank_text: &str, region: Region) -> Merchant {
     let Name {
         text: name,
         is_cut_short,
-    } = without_place(&clean_payee(&text));
+    } = without_place(&clean_payee(text), region);
     let name_words = words(&name);
-    let name_trade = trades::find(&name_words).filter(|trade| !(trade.is_weak && is_cut_short));
+    let is_saved = text_words
+        .iter()
+        .any(|word| SAVING_WORDS.contains(&word.as_str()));
+    let needs_strong_word = is_cut_short || is_saved;
+    let name_trade =
+        trades::find(&name_words, region).filter(|trade| !(trade.is_weak && needs_strong_word));
     let by_trade = |trade: Option<Trade>| Merchant {
         name: name.clone(),
         is_cut_short,
@@ -90,35 +109,60 @@ pub fn identify(bank_text: &str, region: Region) -> Merchant {
     if let Some(merchant) = brand {
         return merchant;
     }
-    if is_cut_short && let Some(brand) = brands::completing(&name_words, region) {
+    let trade = name_trade.filter(|trade| !trade.is_weak).or(text_trade);
+    // One word alone, such as "Progress", is more often whole than cut.
+    let may_be_cut = is_cut_short || (name_words.len() > 1 && trade.is_none());
+    if may_be_cut && let Some(brand) = brands::completing(&name_words, region) {
         return brand.into();
     }
-    let trade = name_trade.filter(|trade| !trade.is_weak).or(text_trade);
     if trade.is_some() || text_words.iter().any(|word| is_banking_word(word)) {
         return by_trade(trade);
     }
-    let brand = brands::run_on(&name_words, region).or_else(|| brands::inside(&name_words, region));
+    // One word before a number may be a bank's own, with the merchant further on.
+    let searched = if name_words.len() == 1 {
+        &text_words
+    } else {
+        &name_words
+    };
+    let brand = brands::run_on(&name_words, region).or_else(|| brands::inside(searched, region));
     brand.map_or_else(|| by_trade(name_trade), Merchant::from)
 }
 
 fn brand_at_start(words: &[String], trade: Option<Trade>, region: Region) -> Option<Merchant> {
     let mut candidates = brands::at_start(words, region).into_iter();
-    let found = candidates.find(|found| is_meant(found, &words[found.word_count..], trade))?;
+    let found =
+        candidates.find(|found| is_meant(found, &words[found.word_count..], trade, region))?;
     let mut merchant = Merchant::from(found.brand);
-    // A supermarket's filling station or pharmacy.
-    let department = trades::at_start(&words[found.word_count..]).filter(|trade| !trade.is_weak);
-    let is_store = matches!(
-        merchant.category,
-        Some(Category::Groceries | Category::Shopping) | None
-    );
-    if let Some(department) = department.filter(|_| is_store) {
+    let after = &words[found.word_count..];
+    let store_numbers = after.iter().take_while(|word| is_number(word)).count();
+    // After a store's number comes its address, but for a word that marks its filling station.
+    let department = trades::at_start(&after[store_numbers..], region)
+        .filter(|trade| store_numbers == 0 || trade.category == Category::Fuel);
+    if let Some(department) = department.filter(|it| is_department(*it, merchant.category)) {
         merchant.category = Some(department.category);
     }
     Some(merchant)
 }
 
+/// Whether a trade after a brand is its filling station or pharmacy, and not where the branch stands.
+fn is_department(trade: Trade, of_brand: Option<Category>) -> bool {
+    let may_be_place = matches!(
+        trade.category,
+        Category::Education | Category::Entertainment | Category::Transport | Category::Travel
+    );
+    match of_brand {
+        _ if trade.is_weak => false,
+        None => true,
+        Some(Category::Groceries | Category::Shopping) => !may_be_place,
+        Some(Category::Loans | Category::Car) => {
+            matches!(trade.category, Category::Mortgage | Category::Insurance)
+        }
+        Some(_) => false,
+    }
+}
+
 /// Whether the brand is meant, and not something else that starts with its name.
-fn is_meant(found: &Found, after: &[String], trade: Option<Trade>) -> bool {
+fn is_meant(found: &Found, after: &[String], trade: Option<Trade>, region: Region) -> bool {
     let brand = found.brand;
     if after.first().is_some_and(|word| is_banking_word(word))
         && brand.category.is_some_and(Category::is_purchase)
@@ -136,7 +180,7 @@ fn is_meant(found: &Found, after: &[String], trade: Option<Trade>) -> bool {
     if !found.is_plausible_here() {
         false
     } else if brand.is_well_known {
-        let is_named_with_trade = trades::at_start(after).is_some() && is_confirmed;
+        let is_named_with_trade = trades::at_start(after, region).is_some() && is_confirmed;
         (is_whole_name && !is_contradicted) || is_named_with_trade
     } else if brand.is_common_word {
         has_store_number && !is_contradicted

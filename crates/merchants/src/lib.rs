@@ -15,7 +15,7 @@ mod trades;
 mod words;
 
 pub use category::Category;
-pub use codes::category_of_code;
+pub use codes::{category_of_code, code_in};
 pub use identify::{Merchant, identify};
 pub use labels::Label;
 pub use region::Region;

@@ -3,17 +3,31 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::words::{key, list_lines};
+use crate::words::{key, list_lines, words};
+use crate::{Region, trades};
 
 const MAX_PLACE_WORDS: usize = 3;
 /// A shorter town may end a word by chance.
 const MIN_RUN_ON_LETTERS: usize = 6;
+/// Some languages write a street's name as one word.
+const STREET_ENDINGS: [&str; 16] = [
+    "strasse", "str", "platz", "gasse", "allee", "weg", "straat", "laan", "plein", "gracht",
+    "gatan", "vagen", "gade", "vej", "veien", "katu",
+];
+/// Of an unknown town's words, only the last is certain. At least this many must be left of the name.
+const MIN_WORDS_BEFORE_UNKNOWN_TOWN: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Town,
     /// Of a state or a country.
     Code,
+    /// A code that is no word or title, and so surely follows a town.
+    PlainCode,
+    /// The first word of a town such as "Fort Collins".
+    TownStart,
+    /// The last word of a town such as "Cedar Park".
+    TownEnd,
     Street,
     /// A legal form, or a word such as "store" that adds nothing to a brand.
     Filler,
@@ -27,6 +41,9 @@ static KINDS: LazyLock<HashMap<String, Kind>> = LazyLock::new(|| {
         let kind = match heading {
             "town" => Kind::Town,
             "code" => Kind::Code,
+            "plain code" => Kind::PlainCode,
+            "town start" => Kind::TownStart,
+            "town end" => Kind::TownEnd,
             "street" => Kind::Street,
             "joiner" => Kind::Joiner,
             _ => Kind::Filler,
@@ -40,11 +57,18 @@ pub fn is_street_word(word: &str) -> bool {
     KINDS.get(word) == Some(&Kind::Street)
 }
 
+pub fn is_street_name(word: &str) -> bool {
+    STREET_ENDINGS.iter().any(|ending| word.ends_with(ending))
+}
+
 /// Whether folded words start with a place or a filler, and so not with more of a name.
 pub fn ends_name(words: &[String]) -> bool {
     (1..=words.len().min(MAX_PLACE_WORDS)).any(|length| {
         let kind = KINDS.get(&words[..length].concat());
-        matches!(kind, Some(Kind::Town | Kind::Code | Kind::Filler))
+        matches!(
+            kind,
+            Some(Kind::Town | Kind::Code | Kind::PlainCode | Kind::Filler)
+        )
     })
 }
 
@@ -55,7 +79,7 @@ pub struct Name {
 }
 
 /// "Copper Pot" for "Copper Pot Denver Co".
-pub fn without_place(name: &str) -> Name {
+pub fn without_place(name: &str, region: Region) -> Name {
     if let Some(text) = before_town(name) {
         // What follows a dash is the branch.
         let text = text.split(" - ").next().unwrap_or_default().to_owned();
@@ -68,8 +92,29 @@ pub fn without_place(name: &str) -> Name {
     let cut_short = before_code.and_then(|(rest, _)| without_run_on_town(rest));
     Name {
         is_cut_short: cut_short.is_some(),
-        text: cut_short.unwrap_or_else(|| name.to_owned()),
+        text: cut_short
+            .or_else(|| before_unknown_town(name, region))
+            .unwrap_or_else(|| name.to_owned()),
     }
+}
+
+/// "Copper Pot" for "Copper Pot Cedar Park Tx".
+fn before_unknown_town(name: &str, region: Region) -> Option<String> {
+    let all: Vec<&str> = name.split(' ').collect();
+    let [before @ .., previous, last, code] = &all[..] else {
+        return None;
+    };
+    let kind_of = |word: &str| KINDS.get(&key(word)).copied();
+    let names_trade = |word: &str| trades::find(&words(word), region).is_some();
+    if kind_of(code) != Some(Kind::PlainCode) || names_trade(last) {
+        return None;
+    }
+    let is_two_words = kind_of(previous) == Some(Kind::TownStart)
+        || (kind_of(last) == Some(Kind::TownEnd) && !names_trade(previous));
+    let kept = &all[..before.len() + usize::from(!is_two_words)];
+    let name = kept.join(" ");
+    (kept.len() >= MIN_WORDS_BEFORE_UNKNOWN_TOWN)
+        .then(|| name.trim_end_matches([',', '-', ' ']).to_owned())
 }
 
 fn before_town(name: &str) -> Option<String> {
@@ -99,7 +144,8 @@ fn before_town(name: &str) -> Option<String> {
 }
 
 fn is_code(word: &str) -> bool {
-    word.len() <= 3 && KINDS.get(&word.to_ascii_lowercase()) == Some(&Kind::Code)
+    let kind = || KINDS.get(&word.to_ascii_lowercase());
+    word.len() <= 3 && matches!(kind(), Some(Kind::Code | Kind::PlainCode))
 }
 
 fn without_run_on_town(name: &str) -> Option<String> {

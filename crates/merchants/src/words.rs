@@ -21,6 +21,22 @@ pub fn key(text: &str) -> String {
     words(text).concat()
 }
 
+/// The key of a listed text, and its key at banks that write "ae" for "ä" or "oe" for "ø".
+pub fn keys(text: &str) -> Vec<String> {
+    let mut keys = vec![key(text)];
+    if !text.is_ascii() {
+        let spelled_out = text
+            .to_lowercase()
+            .replace('ä', "ae")
+            .replace(['ö', 'ø'], "oe")
+            .replace('ü', "ue")
+            .replace('å', "aa");
+        keys.push(key(&spelled_out));
+        keys.dedup();
+    }
+    keys
+}
+
 pub fn is_number(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit())
 }
@@ -29,6 +45,11 @@ pub fn is_number(word: &str) -> bool {
 pub fn list_lines(list: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let lines = list.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(": "))
+}
+
+/// The two halves of a heading such as "Fuel in au nz".
+pub fn category_and_countries(heading: &str) -> (&str, &str) {
+    heading.split_once(" in ").unwrap_or((heading, ""))
 }
 
 fn fold(text: &str) -> String {

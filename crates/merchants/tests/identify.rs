@@ -1,4 +1,4 @@
-use merchants::{Category, Label, Region, category_of_code, identify};
+use merchants::{Category, Label, Region, category_of_code, code_in, identify};
 
 #[test]
 fn bank_texts_give_a_name_and_a_category() {
@@ -41,4 +41,22 @@ fn a_banks_label_or_code_means_a_starter_category() {
     assert_eq!(Label::of("Other"), Label::Vague);
     assert_eq!(Label::of("Canoe fund"), Label::Unknown);
     assert_eq!(category_of_code(5411), Some(Category::Groceries));
+}
+
+#[test]
+fn a_code_in_a_text_needs_its_label() {
+    assert_eq!(code_in("Parcelbird, MCC: 5411"), Some(5411));
+    assert_eq!(code_in("Parcelbird 5411"), None);
+    assert_eq!(code_in("MCC 54110"), None);
+}
+
+#[test]
+fn an_iban_says_more_of_an_accounts_country_than_the_locale() {
+    let euro = Region::of_currency("EUR");
+    let german = euro.country_of_account(None, "de-DE");
+    assert!(german.is_some());
+    let iban = Some("DE02120300000000202051");
+    assert_eq!(euro.country_of_account(iban, "fr-FR"), german);
+    assert_eq!(euro.country_of_account(Some("FR-1"), "de"), german);
+    assert_eq!(euro.country_of_account(None, "en-US"), None);
 }

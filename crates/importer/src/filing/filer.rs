@@ -95,12 +95,11 @@ impl<'a> Filer<'a> {
             return Ok(());
         }
 
-        let by_code = labels.merchant_code.and_then(merchants::category_of_code);
-        let trade = ruling
+        let of_merchant = ruling
             .merchant
             .category
-            .or(by_code)
-            .or_else(|| trade_of(row, &ruling.merchant));
+            .or_else(|| labels.merchant_category(&row.bank_text));
+        let trade = of_merchant.or_else(|| trade_of(row, &ruling.merchant));
         let wording = Wording::of_row_at(row, trade);
         let mut starter = wording.category(trade, row.flow);
         let is_cost_of_loan = account.kind == AccountKind::Loan && labels.is_implied;
@@ -114,8 +113,7 @@ impl<'a> Filer<'a> {
             file_source: labels.source,
             rule_category: ruling.category_id,
             starter,
-            is_trade_in_note: ruling.merchant.category.or(by_code).is_none()
-                && trade.is_some_and(Category::is_purchase),
+            is_trade_in_note: of_merchant.is_none() && trade.is_some_and(Category::is_purchase),
         };
         let is_invested = account == AccountKind::Investment && !wording.says_spent;
         let is_charge_of_loan = account == AccountKind::Loan && labels.is_income.is_some();

@@ -23,7 +23,7 @@ pub(super) fn add_unless_repeated(
     let account = &plan.accounts[part_index];
     let stored = &plan.rows.stored;
     let number = number_of(&part);
-    let rows = convert_rows(part.rows, account)?;
+    let rows = convert_rows(part.rows, account, &plan.context.locale)?;
     let layout = &plan.record.contents.layout;
     let verdicts = duplicates::find(&rows, account, layout, &plan.context, stored);
     let is_repeat = |verdict: &&Verdict| matches!(verdict, Verdict::Repeats(_) | Verdict::Posts(_));

@@ -6,6 +6,7 @@ mod duplicates;
 mod file;
 mod members;
 mod merge;
+mod notes;
 mod pending;
 mod refunds;
 mod rows;

@@ -7,7 +7,9 @@ use statements::AccountStatement;
 use tokio::task::spawn_blocking;
 
 use super::state::Plan;
-use super::{balances, duplicates, file, merge, pending, refunds, summary, transfers, write};
+use super::{
+    balances, duplicates, file, merge, notes, pending, refunds, summary, transfers, write,
+};
 use crate::accounts::choose_accounts;
 use crate::context::Context;
 use crate::convert::{StatedBalances, drop_doubtful_categories, rates_of};
@@ -84,6 +86,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
     if !plan.rows.new.is_empty() {
         file::file_new_rows(&mut plan)?;
         duplicates::offer_doubts(&mut plan);
+        notes::drop_empty_notes(&mut plan);
         merge::merge_with_logged(&mut plan);
         refunds::mark_refunds(&mut plan);
         // Before any link: undoing the other side gives a row this type again.

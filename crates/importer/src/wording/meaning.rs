@@ -145,6 +145,9 @@ impl Wording {
             Some(Category::Salary)
         } else if flow != 0 && self.says_interest {
             Some(Category::Interest)
+        } else if flow > 0 && trade == Some(Category::Taxes) {
+            // A tax office pays refunds and benefits.
+            Some(Category::OtherIncome)
         } else if flow >= 0 {
             trade.filter(|trade| trade.is_income())
         } else if self.says_cash && !self.says_fee && trade != Some(Category::Transport) {

@@ -251,6 +251,65 @@ async fn a_merchant_category_code_files_an_unknown_shop() {
 }
 
 #[tokio::test]
+async fn a_merchant_category_code_is_read_from_any_kind_of_file() {
+    let column = "Date,Description,Amount,MCC\n2026-01-21,Parcelbird,-4.00,5411\n";
+    let note = "Date,Description,Amount,Memo\n2026-01-21,Parcelbird,-4.00,MCC 5411\n";
+    let camt = r#"<Document><BkToCstmrStmt><Stmt><Ntry><Amt Ccy="USD">4</Amt>
+<CdtDbtInd>DBIT</CdtDbtInd><BookgDt><Dt>2026-01-21</Dt></BookgDt><NtryDtls><TxDtls>
+<RltdPties><Cdtr><Nm>Parcelbird</Nm></Cdtr></RltdPties><CardTx><MrchntCtgyCd>5411</MrchntCtgyCd></CardTx>
+</TxDtls></NtryDtls></Ntry></Stmt></BkToCstmrStmt></Document>"#;
+    for file in [column, note, camt] {
+        let books = Books::new().await;
+        books.import("Main", file).await;
+        let filed = books.rows("SELECT payee, category FROM transactions").await;
+        assert_eq!(filed, json!([["Parcelbird", "Groceries"]]), "{file}");
+    }
+}
+
+#[tokio::test]
+async fn an_iban_settles_a_name_that_two_countries_use() {
+    for (iban, category) in [
+        ("IT60X0542811101000000123456", "Home"),
+        ("11", "Uncategorized"),
+    ] {
+        let books = Books::new().await;
+        let file = ofx(iban, &["2026-01-21,Satur,-4.00,1"]).replace("USD", "EUR");
+        books.import("Main", &file).await;
+        let filed = books.rows("SELECT category FROM transactions").await;
+        assert_eq!(filed, json!([[category]]));
+    }
+}
+
+#[tokio::test]
+async fn a_note_is_kept_only_if_it_says_something() {
+    let books = Books::new().await;
+    let file = "Date,Description,Amount,Memo\n\
+        2026-01-01,Parcelbird,-1.00,DEBIT\n\
+        2026-01-02,Copper Pot,-2.00,E3UX6X31GDB 1792276988 Copper Pot\n\
+        2026-01-03,Willow Joinery,-3.00,Invoice 20260113\n\
+        2026-01-04,Alder Court rent,-4.00,rent\n";
+    books.import("Main", file).await;
+    let notes = books
+        .rows("SELECT note FROM transactions ORDER BY date")
+        .await;
+    assert_eq!(notes, json!([[""], [""], ["Invoice 20260113"], ["rent"]]));
+}
+
+#[tokio::test]
+async fn money_from_a_tax_office_is_other_income() {
+    let books = Books::new().await;
+    let file = csv(&[
+        "2026-01-01,IRS USATAXPYMT,-9.00",
+        "2026-06-02,IRS TREAS 310 TAX REF,50.00",
+    ]);
+    books.import("Main", &file).await;
+    let filed = books
+        .rows("SELECT category FROM transactions ORDER BY date")
+        .await;
+    assert_eq!(filed, json!([["Taxes"], ["Other income"]]));
+}
+
+#[tokio::test]
 async fn a_name_that_the_bank_cut_short_joins_its_payee() {
     let books = Books::new().await;
     let file = csv(&[

@@ -44,10 +44,23 @@ pub fn read_row(entry: &Element) -> Result<Row, ReadError> {
         payee: texts.next().unwrap_or_else(bank_code),
         note: texts.next().unwrap_or_default(),
         bank_id: entry.text_at(&BANK_IDS).and_then(non_empty),
+        merchant_code: merchant_code(entry),
         names_holder: matches!(payments[..], [payment] if is_to_self(payment)),
         splits: batch_splits(&payments, amount).unwrap_or_default(),
         ..Row::default()
     })
+}
+
+/// Banks put it at different depths of a card payment's details.
+fn merchant_code(entry: &Element) -> Option<u16> {
+    let mut unvisited = vec![entry];
+    while let Some(element) = unvisited.pop() {
+        if element.name == "MrchntCtgyCd" {
+            return element.text.trim().parse().ok();
+        }
+        unvisited.extend(&element.children);
+    }
+    None
 }
 
 fn day(entry: &Element) -> Result<Date, ReadError> {

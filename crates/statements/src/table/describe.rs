@@ -5,6 +5,7 @@ use super::cardholder::CardholderColumn;
 use super::codes::CodeCache;
 use super::grid::Record;
 use super::layout::Layout;
+use super::merchant_codes;
 use super::rows::TableRow;
 use super::transactions::Transactions;
 use crate::text::{append, non_empty, tidy};
@@ -73,6 +74,7 @@ impl<'a> Describer<'a> {
             payee,
             note,
             category: non_empty(layout.cell(record, Role::Category)),
+            merchant_code: merchant_codes::of_record(layout, record),
             bank_id: non_empty(layout.cell(record, Role::BankId)),
             cardholder: self.cardholder.and_then(|column| column.name(record)),
             transfer: self.transfer(row, bank_text, is_from_app),

@@ -29,6 +29,7 @@ mod header;
 mod holder;
 mod layout;
 mod loan;
+mod merchant_codes;
 mod profile;
 mod rates;
 mod read;

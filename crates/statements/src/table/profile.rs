@@ -26,6 +26,7 @@ pub struct Profile {
     pub header: Sense,
     pub header_currency: Option<Currency>,
     pub header_initials: Initials,
+    pub heads_merchant_codes: bool,
 
     /// The size of the sample.
     pub rows: usize,
@@ -73,6 +74,7 @@ impl Profile {
             index,
             header: sense,
             header_currency: currency,
+            heads_merchant_codes: super::merchant_codes::is_header(name),
             rows: sample.len(),
             ..Self::default()
         };

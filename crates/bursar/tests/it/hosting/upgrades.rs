@@ -20,6 +20,8 @@ use testkit::{TestDatabase, says};
 use super::household::{Household, dump, strings};
 use crate::support::{Client, Install};
 
+/// The waiting card with a row, "THISTLE VETS", that the released version left unfiled.
+const REFILED_CARD: &str = "Import 2 transactions from statement.png into Credit union";
 const BACKUP: &str = "format-4-history.bursar";
 const CHECKSUM_BYTES: usize = 32;
 /// Under `crates/`.
@@ -127,7 +129,7 @@ async fn check_history(install: Install) {
     let skill = async || users[0].pages.page("/skills/short-answers").await;
     assert!(skill().await.contains("Answer in one sentence."));
     for user in &users {
-        user.approves_every_card_at_the_first_click().await;
+        user.approves_every_card().await;
         user.has_what_the_cards_proposed().await;
     }
     assert!(skill().await.contains("Answer in two sentences."));
@@ -219,13 +221,28 @@ impl<'a> User<'a> {
         self.has_the_recorded_ledger().await;
     }
 
-    async fn approves_every_card_at_the_first_click(&self) {
+    /// At the first click, but for an import that would now file a row otherwise. That is previewed
+    /// again, and its new card is approved.
+    async fn approves_every_card(&self) {
         let store = self.house.install.database.open(schema::MIGRATIONS).await;
+        let status_of = async |id: &str| {
+            let select = format!("SELECT status FROM approvals WHERE id = '{id}'");
+            strings(&store, &select).await
+        };
         for Card { id, summary } in &self.recorded.cards {
             self.house.model.then([says("Done.")]);
-            let events = self.api.approve(id).await;
-            let select = format!("SELECT status FROM approvals WHERE id = '{id}'");
-            let status = strings(&store, &select).await;
+            let mut id = id.clone();
+            let mut events = self.api.approve(&id).await;
+            if summary == REFILED_CARD {
+                assert_eq!(status_of(&id).await, ["stale"], "{events:?}");
+                let select = format!(
+                    "SELECT id FROM approvals WHERE status = 'pending' \
+                     AND thread_id = (SELECT thread_id FROM approvals WHERE id = '{id}')"
+                );
+                id = strings(&store, &select).await.remove(0);
+                events = self.api.approve(&id).await;
+            }
+            let status = status_of(&id).await;
             assert_eq!(status, ["approved"], "{summary}: {events:?}");
             assert_ne!(events.status(), "failed", "{summary}: {events:?}");
         }
@@ -237,7 +254,8 @@ impl<'a> User<'a> {
     async fn has_what_the_cards_proposed(&self) {
         for figure in &self.recorded.figures {
             let query = &figure.query;
-            assert_eq!(self.rows(query).await, figure.once_approved, "{query}");
+            let expected = with_the_vets_filed(figure);
+            assert_eq!(self.rows(query).await, expected, "{query}");
         }
         assert_eq!(self.memories().await, self.recorded.memories_once_approved);
     }
@@ -268,6 +286,19 @@ impl<'a> User<'a> {
         let page = self.pages.page("/settings/memory").await;
         values_after(&page, "name=\"fact\" value=\"")
     }
+}
+
+/// What the released version recorded, but for the one row that is now filed under a new category.
+fn with_the_vets_filed(figure: &Figure) -> Value {
+    let mut rows = figure.once_approved.as_array().unwrap().clone();
+    for row in rows.iter_mut().filter(|row| row[2] == "Thistle Vets") {
+        row[5] = json!("Pets");
+    }
+    // Only the owner's list of categories has Picnics, which sorts next.
+    if let Some(index) = rows.iter().position(|row| *row == json!(["Picnics"])) {
+        rows.insert(index, json!(["Pets"]));
+    }
+    Value::Array(rows)
 }
 
 /// The rest of each attribute in a page that begins with `start`.
