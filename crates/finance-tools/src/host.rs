@@ -60,6 +60,7 @@ impl Host for Finance {
             self.gated::<edits::LinkTransfers>(),
             self.gated::<edits::DeleteTransactions>(),
             self.gated::<edits::CategorizePayees>(),
+            self.gated::<edits::TidyUp>(),
             self.gated::<edits::EditCategory>(),
             self.gated::<edits::GroupCategories>(),
             self.gated::<edits::EditAccount>(),

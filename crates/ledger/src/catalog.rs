@@ -2,7 +2,7 @@
 
 use crate::calendar::Month;
 use crate::change::{ChangeSet, Edit, Table};
-use crate::ids::{AccountId, CategoryId};
+use crate::ids::{AccountId, CategoryId, RuleId};
 use crate::money::Currency;
 use crate::rows::*;
 use crate::text::{same_name, tidy};
@@ -86,11 +86,8 @@ impl Catalog {
         names.find(|former| same_name(&former.name, name))
     }
 
-    pub fn rule_with_pattern(&self, pattern: &str) -> Option<&Rule> {
-        let pattern = tidy(pattern);
-        self.rules
-            .iter()
-            .find(|rule| same_name(&rule.pattern, &pattern))
+    pub fn rule(&self, id: RuleId) -> Option<&Rule> {
+        by_id(&self.rules, id)
     }
 
     pub fn account_name(&self, id: AccountId) -> &str {

@@ -21,6 +21,7 @@ mod opening_balance;
 mod rate_table;
 mod row_member;
 mod rows;
+mod rules;
 mod sample;
 mod tables;
 pub mod text;
@@ -35,8 +36,9 @@ pub use catalog::{Catalog, UNCATEGORIZED};
 pub use change::{ChangeSet, Edit, Table, afters};
 pub use describe::{Cell, CellValue, Description, EditTable, Total};
 pub use draft::{
-    AccountEdit, Balance, BudgetEdit, DEFAULT_ACCOUNT, Draft, NewPart, NewTransaction, NewTransfer,
-    TransactionEdit, TransferSide, may_be_paid_from, merged_row,
+    AccountEdit, Balance, BudgetEdit, DEFAULT_ACCOUNT, Draft, NewPart, NewRule, NewTransaction,
+    NewTransfer, PayeeEdit, PayeeOutcome, RuleMatch, TransactionEdit, TransferSide,
+    may_be_paid_from, merged_row,
 };
 pub use error::{Error, Result};
 pub use ids::*;
@@ -46,6 +48,7 @@ pub use money::{Currency, Locale, MAX_MINOR, Money, MoneyStyle, RateValue};
 pub use opening_balance::DailyFlows;
 pub use rate_table::RateTable;
 pub use rows::*;
+pub use rules::{Rules, Ruling, cleaned_text, merchant_of, whole_name};
 pub use tables::{
     Activity, Applied, Filing, ImportedFiling, KeptFile, Origin, Reader, Revision,
     TransactionFilter,
@@ -63,4 +66,5 @@ pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(14, include_str!("../migrations/0014_balances.sql")),
     Migration::sql(15, include_str!("../migrations/0015_sharing.sql")),
     Migration::sql(17, include_str!("../migrations/0017_category_groups.sql")),
+    Migration::sql(18, include_str!("../migrations/0018_rule_conditions.sql")),
 ];

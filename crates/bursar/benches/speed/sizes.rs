@@ -15,7 +15,7 @@ use crate::{files, generated, model};
 const ROWS_PER_FILE: usize = 250_000;
 const TOP_PAYEES: &str = "SELECT payee, SUM(amount) FROM transactions WHERE type = 'expense' \
     GROUP BY 1 ORDER BY 2 DESC LIMIT 10";
-const PAGES: [&str; 22] = [
+const PAGES: [&str; 23] = [
     "/",
     "/overview",
     "/budgets",
@@ -35,6 +35,7 @@ const PAGES: [&str; 22] = [
     "/settings",
     "/settings/accounts",
     "/settings/categories",
+    "/settings/payees",
     "/settings/rules",
     "/settings/rates",
     "/settings/data",

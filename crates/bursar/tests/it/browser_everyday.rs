@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::text::up_to;
 use crate::support::{Browser, Install};
 
-const PAGES: [&str; 22] = [
+const PAGES: [&str; 23] = [
     "/",
     "/overview",
     "/transactions",
@@ -23,6 +23,7 @@ const PAGES: [&str; 22] = [
     "/settings/profile",
     "/settings/accounts",
     "/settings/categories",
+    "/settings/payees",
     "/settings/rules",
     "/settings/rates",
     "/settings/memory",

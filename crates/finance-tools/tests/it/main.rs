@@ -16,3 +16,4 @@ mod support;
 fn bounded_child() {
     bounded::serve_if_child(finance_tools::CHILD_JOBS);
 }
+mod tidy;

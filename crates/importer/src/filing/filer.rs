@@ -3,13 +3,14 @@
 
 use std::collections::HashSet;
 
-use ledger::{Account, AccountKind, CategoryId, Draft, Source, Transaction, TransactionType};
+use ledger::{
+    Account, AccountKind, CategoryId, Draft, Rules, Ruling, Source, Transaction, TransactionType,
+    cleaned_text, merchant_of,
+};
 use merchants::Category;
 
 use super::categories::Categories;
 use super::habits::Habits;
-use super::payees::{cleaned_text, merchant_of};
-use super::rules::Rules;
 use crate::convert::FileLabels;
 use crate::error::Result;
 use crate::stored::Stored;
@@ -46,7 +47,7 @@ impl<'a> Filer<'a> {
         stored: &Stored,
         rows: impl Iterator<Item = (&'r Transaction, &'r FileLabels)>,
     ) -> Self {
-        let rules = Rules::new(draft.catalog());
+        let rules = Rules::new(&draft.catalog().rules);
         let habits = Habits::learn(draft.catalog(), stored, &rules);
         let mut file_labels = HashSet::new();
         let mut has_escrow = false;
@@ -72,20 +73,8 @@ impl<'a> Filer<'a> {
         labels: &FileLabels,
         account: &Account,
     ) -> Result<()> {
-        let ruling = if row.bank_text.is_empty() {
-            self.rules.apply(&row.note, row.currency)
-        } else {
-            self.rules.apply(&row.bank_text, row.currency)
-        };
-        if ruling.merchant.is_cut_short && ruling.payee_source != Source::Rule {
-            self.cut_payees.insert(ruling.payee.clone());
-        }
-        row.payee = ruling.payee;
-        row.sources.payee = ruling.payee_source;
-        let is_named_in_app = labels.source == Source::User && !row.bank_text.is_empty();
-        if is_named_in_app && ruling.payee_source != Source::Rule {
-            row.payee = cleaned_text(&row.bank_text);
-        }
+        let ruling = self.rules.apply(row);
+        self.name(row, labels, &ruling);
         row.sources.kind = Source::File;
         if row.is_split() {
             row.sources.category = labels.source;
@@ -111,10 +100,27 @@ impl<'a> Filer<'a> {
             wording,
             file_category: labels.categories.first().map_or("", String::as_str),
             file_source: labels.source,
-            rule_category: ruling.category_id,
+            rule_category: ruling.category.map(|(_, id)| id),
             starter,
             is_trade_in_note: of_merchant.is_none() && trade.is_some_and(Category::is_purchase),
         };
+        if let Some((_, kind)) = ruling.kind
+            && !evidence.is_typed_in_app(labels, kind)
+        {
+            row.kind = kind;
+            row.sources.kind = Source::Rule;
+            if kind == TransactionType::Transfer {
+                return Ok(());
+            }
+            let starter = wording.category(trade, kind.sign() * row.flow.abs());
+            return self.categorize(
+                row,
+                &Evidence {
+                    starter,
+                    ..evidence
+                },
+            );
+        }
         let is_invested = account == AccountKind::Investment && !wording.says_spent;
         let is_charge_of_loan = account == AccountKind::Loan && labels.is_income.is_some();
         let is_transfer = labels.is_transfer
@@ -163,8 +169,25 @@ impl<'a> Filer<'a> {
         let category = self.categories.name_of(row.category_id);
         let label = labels.categories.first().map_or("", String::as_str);
         labels.is_income.is_some()
+            || row.sources.kind == Source::Rule
             || Wording::of(category).says_earned
             || Wording::of(label).says_earned
+    }
+
+    fn name(&mut self, row: &mut Transaction, labels: &FileLabels, ruling: &Ruling) {
+        row.payee = ruling.name().to_owned();
+        if ruling.payee.is_some() {
+            row.sources.payee = Source::Rule;
+            return;
+        }
+        row.sources.payee = Source::File;
+        if ruling.merchant.is_cut_short {
+            self.cut_payees.insert(row.payee.clone());
+        }
+        let is_named_in_app = labels.source == Source::User && !row.bank_text.is_empty();
+        if is_named_in_app {
+            row.payee = cleaned_text(&row.bank_text);
+        }
     }
 
     fn categorize(&mut self, row: &mut Transaction, evidence: &Evidence<'_>) -> Result<()> {
@@ -202,6 +225,14 @@ impl<'a> Filer<'a> {
 }
 
 impl Evidence<'_> {
+    /// Whether the user's own labels in a finance app's export speak against a rule's type.
+    fn is_typed_in_app(&self, labels: &FileLabels, rule_kind: TransactionType) -> bool {
+        let would_lose_category =
+            rule_kind == TransactionType::Transfer && !self.file_category.is_empty();
+        labels.source == Source::User
+            && (labels.is_transfer || labels.is_income.is_some() || would_lose_category)
+    }
+
     /// Whether the row is either side of a payment to a card or a loan.
     fn shows_repayment(&self, account: AccountKind, flow: i64) -> bool {
         let is_unexplained_credit = flow > 0 && !self.wording.is_ordinary();

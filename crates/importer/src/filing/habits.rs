@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use ledger::text::{fold, same_name};
-use ledger::{Catalog, CategoryId, Filing, Source, Transaction, TransactionType};
+use ledger::{
+    Catalog, CategoryId, Filing, Rules, Source, Transaction, TransactionType, merchant_of,
+};
 use merchants::Category;
 
-use super::payees::merchant_of;
-use super::rules::Rules;
 use crate::stored::Stored;
 
 /// How many of the latest rows are searched for payees that the user renamed or made transfers.
@@ -45,13 +45,13 @@ impl Habits {
         for row in from_banks.take(ROWS_TO_LEARN_FROM) {
             if row.kind == TransactionType::Transfer {
                 if is_transfer_by_hand(row, stored) {
-                    let payee = rules.apply(&row.bank_text, row.currency).payee;
+                    let payee = rules.apply(row).name().to_owned();
                     transfers.insert((fold(&payee), row.flow.signum()));
                 }
             } else if let Some(category_id) = row.category_id
                 && is_users_choice(row.sources.category)
             {
-                let payee = rules.apply(&row.bank_text, row.currency).payee;
+                let payee = rules.apply(row).name().to_owned();
                 if payee != row.payee {
                     under_imported_names.push(Filing {
                         payee,
@@ -114,14 +114,15 @@ impl Habits {
     }
 }
 
-/// Whether a transfer is one by the user's word alone: no import and no link made it so.
+/// Whether a transfer is one by the user's word alone: no import, link or rule made it so.
 fn is_transfer_by_hand(transfer: &Transaction, stored: &Stored) -> bool {
     let imported_as = stored.imported_as.get(&transfer.id);
     let was_imported_otherwise = imported_as.is_some_and(|kind| *kind != TransactionType::Transfer);
-    was_imported_otherwise && !transfer.is_linked()
+    was_imported_otherwise && !transfer.is_linked() && transfer.sources.kind != Source::Rule
 }
 
-/// A row that is older than the record of sources may have been filed by the user.
+/// A row that is older than the record of sources may have been filed by the user. What a rule
+/// filed is no habit, or the rule would reach past its conditions and outlive its deletion.
 fn is_users_choice(source: Source) -> bool {
-    matches!(source, Source::User | Source::Rule | Source::Unknown)
+    matches!(source, Source::User | Source::Unknown)
 }

@@ -4,8 +4,6 @@ mod categories;
 mod filer;
 mod habits;
 mod payees;
-mod rules;
 
 pub(crate) use filer::Filer;
-pub(crate) use payees::{cleaned_text, is_named_by_import, merchant_of, whole_name};
-pub(crate) use rules::Rules;
+pub(crate) use payees::is_named_by_import;

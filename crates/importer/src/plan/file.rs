@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use ledger::{Rules, Source, whole_name};
+
 use super::members::name_cardholders;
 use super::state::Plan;
 use crate::error::Result;
-use crate::filing::{Filer, whole_name};
+use crate::filing::Filer;
 
 pub(super) fn file_new_rows(plan: &mut Plan) -> Result<()> {
     let rows = plan
@@ -24,6 +26,21 @@ pub(super) fn file_new_rows(plan: &mut Plan) -> Result<()> {
     complete_payees(plan, &cut_payees);
     name_cardholders(plan);
     Ok(())
+}
+
+/// A pending row may post under another text, for which the user has a rule.
+pub(super) fn apply_rules_to_posted(plan: &mut Plan) {
+    if plan.rows.edited.is_empty() {
+        return;
+    }
+    let rules = Rules::new(&plan.draft.catalog().rules);
+    for (&index, row) in &mut plan.rows.edited {
+        let before = &plan.rows.stored.rows[index];
+        let has_sources = before.sources.kind != Source::Unknown;
+        if has_sources && row.bank_text != before.bank_text {
+            *row = rules.apply(row).applied_to(row);
+        }
+    }
 }
 
 /// Gives a payee that was cut short the name that another row has in full.

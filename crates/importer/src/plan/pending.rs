@@ -1,12 +1,12 @@
 //! Bringing a row that was imported while it was pending up to date.
 
 use ledger::text::counted;
-use ledger::{ImportedLine, Source, Transaction};
+use ledger::{ImportedLine, Source, Transaction, merchant_of};
 
 use super::rows::{RowIndex, Rows};
 use super::state::Plan;
 use crate::days::day_of;
-use crate::filing::{is_named_by_import, merchant_of};
+use crate::filing::is_named_by_import;
 
 /// Gives the row of the line `pending` the day, amount and text of `posted`. Whatever the user has
 /// changed stays.

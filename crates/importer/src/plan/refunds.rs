@@ -3,12 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use ledger::{AccountKind, Source, Transaction, TransactionType};
+use ledger::{AccountKind, Rules, Source, Transaction, TransactionType, cleaned_text};
 
 use super::rows::RowIndex;
 use super::state::Plan;
 use crate::days::date_of;
-use crate::filing::{Rules, cleaned_text};
 use crate::matching::refunds;
 use crate::wording::{Wording, brand_key, payee_key};
 
@@ -22,7 +21,7 @@ enum PayeeMatch {
 }
 
 pub(super) fn mark_refunds(plan: &mut Plan) {
-    let rules = Rules::new(plan.draft.catalog());
+    let rules = Rules::new(&plan.draft.catalog().rules);
     let mut explained = BTreeSet::new();
     mark_by(plan, PayeeMatch::WholeName, &rules, &mut explained);
     mark_by(plan, PayeeMatch::FirstWord, &rules, &mut explained);
@@ -49,12 +48,12 @@ fn mark_by(
         }
         // The user may have renamed the row, so its name is worked out from the bank's text. The
         // merchant's name is too wide for a whole name: a firm also pays its drivers and sellers.
-        let ruling = rules.apply(&row.bank_text, row.currency);
+        let ruling = rules.apply(row);
         match payee_match {
-            PayeeMatch::WholeName if ruling.payee_source != Source::Rule => {
+            PayeeMatch::WholeName if ruling.payee.is_none() => {
                 payee_match.key(&cleaned_text(&row.bank_text))
             }
-            _ => payee_match.key(&ruling.payee),
+            _ => payee_match.key(ruling.name()),
         }
     };
     let found = refunds::find(&rows, may_become_refund, payee_of);
@@ -90,7 +89,8 @@ fn is_open_to_change(plan: &Plan, index: RowIndex) -> bool {
     let imported_as = plan.rows.stored.imported_as.get(&row.id);
     let is_as_imported = row.kind != TransactionType::Transfer && imported_as == Some(&row.kind);
     let may_follow_new_purchase = row.date >= date_of(plan.days.first);
-    is_as_imported && may_follow_new_purchase
+    let is_income_by_rule = row.kind == TransactionType::Income && row.sources.kind == Source::Rule;
+    is_as_imported && !is_income_by_rule && may_follow_new_purchase
 }
 
 impl PayeeMatch {

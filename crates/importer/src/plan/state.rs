@@ -138,7 +138,7 @@ impl Plan {
             return answers.to(&Pattern::of_duplicate(other, row));
         }
         let is_ruled_out = |side: &Transaction| {
-            side.sources.kind == Source::User && side.kind != TransactionType::Transfer
+            side.sources.kind >= Source::Rule && side.kind != TransactionType::Transfer
         };
         let may_link = !is_ruled_out(row) && !is_ruled_out(other);
         let answer = answers.to(&Pattern::of_transfer(row, other));

@@ -83,6 +83,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
         stated_balances.push(StatedBalances::of(&part, plan.accounts[index].currency));
         duplicates::add_unless_repeated(&mut plan, index, part)?;
     }
+    file::apply_rules_to_posted(&mut plan);
     if !plan.rows.new.is_empty() {
         file::file_new_rows(&mut plan)?;
         duplicates::offer_doubts(&mut plan);

@@ -78,7 +78,7 @@ impl<'a> Refiling<'a> {
         let is_untouched = |row: &Transaction| {
             stored.imported_as.get(&row.id) == Some(&row.kind)
                 && as_imported.get(&row.id) == Some(&ImportedFiling::of(row))
-                && row.sources.kind != Source::User
+                && row.sources.kind < Source::Rule
                 && !row.is_linked()
                 && !row.is_split()
                 && !dismissed.contains(&row.id)

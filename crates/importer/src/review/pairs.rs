@@ -142,9 +142,9 @@ impl Candidates {
     }
 }
 
-/// Whether the user made an imported row spending or income, as Unlink does to both sides.
+/// Whether the user or a rule made an imported row spending or income, as Unlink does to both sides.
 fn is_ruled_out(row: &Transaction) -> bool {
-    row.is_imported() && row.sources.kind == Source::User && row.kind != TransactionType::Transfer
+    row.is_imported() && row.sources.kind >= Source::Rule && row.kind != TransactionType::Transfer
 }
 
 /// Money in that is not plainly income, and the money out that could be its other side.

@@ -13,6 +13,7 @@ mod read_statement;
 mod recognition;
 mod redo;
 mod review;
+mod rules;
 mod stored;
 mod support;
 mod transfers;

@@ -210,14 +210,15 @@ impl Shown for Category {
 }
 
 impl Shown for Rule {
-    const HEADINGS: &[&str] = &["Payee contains", "Category", "Rename to"];
+    const HEADINGS: &[&str] = &["For", "Category", "Rename to", "Type"];
 
     fn values(&self, names: &Names) -> Vec<CellValue> {
         vec![
-            text(&self.pattern),
+            text(self.test_in_words(&names.catalog, &names.locale)),
             self.category_id
                 .map_or(text(""), |id| names.category(Some(id))),
             text(self.payee.as_deref().unwrap_or_default()),
+            text(self.kind.map_or("", TransactionType::as_str)),
         ]
     }
 }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod description;
+mod rules;
 
 pub use cells::{Cell, CellValue};
 pub(crate) use description::counts_in_words;

@@ -88,6 +88,7 @@ impl Draft {
         }
         if currency != old.currency {
             self.delete_balances_of(id)?;
+            self.move_rules(id, None)?;
         }
         self.put_account(Account {
             name: tidy(edit.name.as_ref().unwrap_or(&old.name)),
@@ -138,11 +139,11 @@ impl Draft {
             transactions: _,
             balances: _,
             imports: _,
+            rules: _,
             // These name no account.
             summary: _,
             home_currencies: _,
             categories: _,
-            rules: _,
             rates: _,
             former_names: _,
             budgets: _,
@@ -160,6 +161,7 @@ impl Draft {
         let imports: Vec<Import> = self.saved().await?;
         target.opening_balance = self.merge_balances(&source, &target, &imports).await?;
         self.move_imports(imports, from, into)?;
+        self.move_rules(from, Some(into))?;
 
         let rows = self.transactions_of(from).await?;
         let other_ids: Vec<_> = rows.iter().filter_map(|row| row.counterpart_id).collect();
@@ -254,6 +256,7 @@ impl Draft {
             ));
         }
         self.delete_balances_of(id)?;
+        self.move_rules(id, None)?;
         self.remove::<Account>(id)
     }
 
@@ -262,6 +265,7 @@ impl Draft {
         let rows = self.transactions_of(id).await?;
         self.delete_rows(rows).await?;
         self.delete_balances_of(id)?;
+        self.move_rules(id, None)?;
         self.remove::<Account>(id)
     }
 

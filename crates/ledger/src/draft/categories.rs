@@ -123,11 +123,12 @@ impl Draft {
         let mut rules = self.catalog().rules.clone();
         rules.retain(|rule| rule.category_id == Some(from));
         for rule in rules {
-            if into.is_some() || rule.payee.is_some() {
-                self.put(Rule {
-                    category_id: into,
-                    ..rule
-                })?;
+            let rule = Rule {
+                category_id: into,
+                ..rule
+            };
+            if rule.has_action() {
+                self.put(rule)?;
             } else {
                 self.remove::<Rule>(rule.id)?;
             }

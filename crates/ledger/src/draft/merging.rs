@@ -92,7 +92,7 @@ fn keeping_order(row: &Transaction) -> (bool, TransactionId) {
 }
 
 /// On a row from before sources were recorded, a name that is not the bank's is the user's.
-fn payee_source(row: &Transaction) -> Source {
+pub(super) fn payee_source(row: &Transaction) -> Source {
     match row.sources.payee {
         Source::Unknown if row.payee == statements::clean_payee(&row.bank_text) => Source::File,
         Source::Unknown => Source::User,

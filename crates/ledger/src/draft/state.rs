@@ -9,11 +9,12 @@ use super::summary::summary_of;
 use crate::catalog::{Catalog, Listed};
 use crate::change::{ChangeSet, Edit, Table, afters, for_each_table};
 use crate::error::{Result, RowKey};
+use crate::ids::TransactionId;
 use crate::ledger::Ledger;
 use crate::money::Locale;
 use crate::opening_balance::DailyFlows;
 use crate::rows::{Account, Row, Transaction};
-use crate::tables::TransactionFilter;
+use crate::tables::{ImportedFiling, TransactionFilter};
 
 /// Builds a change set against the current ledger. Nothing is saved until that is applied.
 ///
@@ -128,6 +129,12 @@ impl Draft {
     pub(super) async fn saved_flows(&self, account: &Account) -> Result<DailyFlows> {
         let mut reader = self.ledger.read(self.user).await?;
         reader.daily_flows(account).await
+    }
+
+    pub(super) async fn saved_imported_filings(
+        &self,
+    ) -> Result<HashMap<TransactionId, ImportedFiling>> {
+        self.ledger.read(self.user).await?.imported_filings().await
     }
 
     /// If this draft has touched the row already, its first `before` stands.

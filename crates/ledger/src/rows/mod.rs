@@ -21,7 +21,7 @@ pub use category::{Category, FormerName};
 pub use import::{Answers, Day, Import, ImportContents, ImportedLine, ImportedPart, NEAR_DAYS};
 pub use rate::{Rate, RateSource};
 pub use row::{Row, Stored};
-pub use rule::Rule;
+pub use rule::{AmountRange, FlowDirection, Matching, Rule};
 pub use settings::{Dismissal, HomeCurrency, MAX_MEMORIES, Memory};
 pub use source::{Source, Sources};
 pub use transaction::{MAX_SPLIT_PARTS, Part, Transaction, TransactionType};

@@ -42,6 +42,7 @@ impl References {
         let mut accounts: HashSet<AccountId> =
             afters(transactions).map(|row| row.account_id).collect();
         accounts.extend(afters(balances).map(|balance| balance.account_id));
+        accounts.extend(afters(rules).filter_map(|rule| rule.account_id));
         Self {
             accounts,
             categories,
@@ -85,6 +86,7 @@ pub(super) fn redirect(
         row.replace_categories(|id| Some(category(id)));
     }
     for rule in afters_mut(rules) {
+        rule.account_id = rule.account_id.map(account);
         rule.category_id = rule.category_id.map(category);
     }
     for budget in afters_mut(budgets) {

@@ -1,6 +1,6 @@
 //! The `categories`, `rates` and `rules` tables.
 
-use ledger::UNCATEGORIZED;
+use ledger::{AmountRange, Money, UNCATEGORIZED};
 use rusqlite::types::Value;
 
 use super::cells::text;
@@ -75,9 +75,17 @@ pub(super) const RULES: DerivedTable = DerivedTable {
         stored: "stored_rules",
         columns: &[
             Column::id(),
-            Column::label("pattern").means("text that bank_text contains"),
+            Column::label("pattern").means("text to look for"),
             Column::name("category").means("the category it gets"),
             Column::label("payee").means("the name it gets"),
+            Column::word("type").means("the type it gets"),
+            Column::word("matching")
+                .means("words or anywhere in bank_text, or payee for the whole name"),
+            Column::name("account"),
+            Column::word("direction").means("in or out"),
+            Column::text("min_amount"),
+            Column::text("max_amount"),
+            Column::word("currency").means("of min_amount and max_amount"),
         ],
     },
     rows: rules,
@@ -88,11 +96,20 @@ fn rules(source: &Source) -> Rows {
         let category = rule
             .category_id
             .map(|id| source.catalog.category_name(Some(id)));
+        let account = rule.account_id.map(|id| source.catalog.account_name(id));
+        let decimal = |amount: Option<Money>| amount.map(Money::decimal).into();
         vec![
             rule.id.0.into(),
             text(&rule.pattern),
             category.map_or(Value::Null, text),
             rule.payee.clone().into(),
+            rule.kind.map_or(Value::Null, text),
+            text(rule.matching.as_ref()),
+            account.map_or(Value::Null, text),
+            rule.direction.map_or(Value::Null, |it| text(it.as_ref())),
+            decimal(rule.amounts.and_then(AmountRange::least)),
+            decimal(rule.amounts.and_then(AmountRange::most)),
+            rule.amounts.map_or(Value::Null, |it| text(it.currency)),
         ]
     });
     Ok(rows.collect())

@@ -9,11 +9,14 @@ mod export;
 mod locale_tag;
 mod memory;
 mod model;
+mod payees;
 mod people;
 mod profile;
 mod rates;
 mod region;
+mod rule_form;
 mod rules;
+mod search;
 mod secret;
 mod sharing;
 mod tabs;
@@ -30,6 +33,7 @@ pub fn routes() -> Routes {
         .merge(profile::routes())
         .merge(accounts::routes())
         .merge(categories::routes())
+        .merge(payees::routes())
         .merge(rules::routes())
         .merge(rates::routes())
         .merge(memory::routes())

@@ -1,43 +1,51 @@
 //! The rules that file imported rows.
 
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Extension, Form};
-use ledger::text::{fold, tidy};
-use ledger::{Catalog, Draft, Rule, RuleId};
+use ledger::text::{counted, fold};
+use ledger::{Catalog, Draft, NewRule, Rule, RuleId};
 use store::User;
 
+use super::rule_form::{self, fields_of};
+use super::search::{PAGE_SIZE, Search};
 use crate::fields::{Fields, category_field};
 use crate::page::{Page, html};
+use crate::pager::Pager;
 use crate::rows::stored;
-use crate::save::{save, save_as};
+use crate::save::save_as;
 use crate::{App, Error, Result, Routes};
 
 pub fn routes() -> Routes {
+    let matches = Routes::new().route("/settings/rules/matches", post(rule_form::show_matches));
     Routes::new()
         .route("/settings/rules", get(show).post(add))
         .route("/settings/rules/{id}", get(form).post(edit).delete(delete))
+        .merge(matches.heavy())
 }
 
-#[derive(Template)]
-#[template(path = "settings/rule.html")]
-struct RuleForm {
+/// A rule as the list shows it.
+struct Line {
     id: RuleId,
-    fields: Fields,
+    test: String,
+    actions: String,
 }
 
-impl RuleForm {
-    fn of(rule: &Rule, catalog: &Catalog) -> Self {
-        let fields = Fields::of([
-            ("text", &rule.pattern),
-            ("category", category_field(catalog, rule.category_id)),
-            ("payee", rule.payee.as_deref().unwrap_or_default()),
-        ]);
+impl Line {
+    fn of(rule: &Rule, catalog: &Catalog, page: &Page) -> Self {
+        let actions = [
+            rule.payee.as_ref().map(|name| format!("Rename to {name}")),
+            rule.category_id
+                .map(|id| format!("File under {}", category_field(catalog, Some(id)))),
+            rule.kind.map(|kind| format!("Count as {kind}")),
+        ];
+        let actions: Vec<String> = actions.into_iter().flatten().collect();
         Self {
             id: rule.id,
-            fields,
+            test: rule.test_in_words(catalog, &page.locale),
+            actions: actions.join(" · "),
         }
     }
 }
@@ -47,37 +55,39 @@ impl RuleForm {
 struct RulesPage {
     page: Page,
     catalog: Catalog,
-    rules: Vec<RuleForm>,
+    lines: Vec<Line>,
+    search: Search,
+    pager: Pager,
     /// For the form that adds one.
     fields: Fields,
 }
 
-async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
+async fn show(
+    State(app): State<App>,
+    page: Page,
+    Query(search): Query<Search>,
+) -> Result<Html<String>> {
     let catalog = app.ledger.catalog(page.user.id).await?;
-    let mut rules: Vec<RuleForm> = catalog
-        .rules
-        .iter()
-        .map(|rule| RuleForm::of(rule, &catalog))
+    let mut rules: Vec<&Rule> = catalog.rules.iter().collect();
+    rules.sort_by_cached_key(|rule| fold(&rule.pattern));
+    let lines: Vec<Line> = rules
+        .into_iter()
+        .map(|rule| Line::of(rule, &catalog, &page))
+        .filter(|line| search.finds(&line.test) || search.finds(&line.actions))
         .collect();
-    rules.sort_by_cached_key(|rule| fold(rule.fields.get("text")));
+    let pager = search.pager(&page, lines.len());
     html(RulesPage {
+        lines: lines
+            .into_iter()
+            .skip(pager.skipped)
+            .take(PAGE_SIZE)
+            .collect(),
         page,
         catalog,
-        rules,
+        search,
+        pager,
         fields: Fields::default(),
     })
-}
-
-/// It never replaces another rule. Returns a summary.
-fn add_rule(draft: &mut Draft, text: &str, category: &str, payee: &str) -> Result<String> {
-    let text = tidy(text);
-    if draft.catalog().rule_with_pattern(&text).is_some() {
-        return Err(Error::refused(format!(
-            "There is already a rule for “{text}”. Edit that one."
-        )));
-    }
-    draft.set_rule(&text, category, payee)?;
-    Ok(format!("Save the rule for “{text}”"))
 }
 
 async fn add(
@@ -86,22 +96,56 @@ async fn add(
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let summary = add_rule(
-        &mut draft,
-        form.get("text"),
-        form.get("category"),
-        form.get("payee"),
-    )?;
-    save_as(&app, &user, draft, summary).await
+    let new = rule_form::read(|name| form.get(name), &draft)?;
+    let rule = add_rule(&mut draft, &new)?;
+    save_rule(&app, &user, draft, &form, rule).await
 }
 
-async fn form(
-    State(app): State<App>,
-    Extension(user): Extension<User>,
-    Path(id): Path<RuleId>,
-) -> Result<Html<String>> {
-    let rule = stored(&app, user.id, id).await?;
-    html(RuleForm::of(&rule, &app.ledger.catalog(user.id).await?))
+/// It never replaces another rule.
+fn add_rule(draft: &mut Draft, new: &NewRule) -> Result<Rule> {
+    if let Some(other) = draft.rule_like(new)? {
+        let test = other.test_in_words(draft.catalog(), draft.locale());
+        return Err(Error::refused(format!(
+            "There is already a rule for {test}. Edit that one."
+        )));
+    }
+    Ok(draft.save_rule(new)?)
+}
+
+/// Applies it to past rows too, if the form says so.
+async fn save_rule(
+    app: &App,
+    user: &User,
+    mut draft: Draft,
+    form: &Fields,
+    rule: Rule,
+) -> Result<Response> {
+    let test = rule.test_in_words(draft.catalog(), draft.locale());
+    let mut summary = format!("Save the rule for {test}");
+    if form.is("past", "on") {
+        let changed = draft.apply_rule(&rule).await?;
+        let transactions = counted(changed, "transaction", "transactions");
+        summary += &format!(", and apply it to {transactions}");
+    }
+    save_as(app, user, draft, summary).await
+}
+
+#[derive(Template)]
+#[template(path = "settings/rule.html")]
+struct RuleForm {
+    id: RuleId,
+    catalog: Catalog,
+    fields: Fields,
+}
+
+async fn form(State(app): State<App>, page: Page, Path(id): Path<RuleId>) -> Result<Html<String>> {
+    let rule = stored(&app, page.user.id, id).await?;
+    let catalog = app.ledger.catalog(page.user.id).await?;
+    html(RuleForm {
+        id,
+        fields: fields_of(&rule, &catalog, &page.locale),
+        catalog,
+    })
 }
 
 async fn edit(
@@ -111,19 +155,14 @@ async fn edit(
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let rule = stored(&app, user.id, id).await?;
-    let edits = form.edits(RuleForm::of(&rule, draft.catalog()).fields)?;
-    if edits.is_empty() {
-        return save(&app, &user, draft).await;
+    let mut rule = stored(&app, user.id, id).await?;
+    let edits = form.edits(fields_of(&rule, draft.catalog(), draft.locale()))?;
+    if !edits.is_empty() {
+        let new = rule_form::read(|name| edits.latest(name), &draft)?;
+        draft.delete_rule(id)?;
+        rule = add_rule(&mut draft, &new)?;
     }
-    draft.delete_rule(id)?;
-    let summary = add_rule(
-        &mut draft,
-        edits.latest("text"),
-        edits.latest("category"),
-        edits.latest("payee"),
-    )?;
-    save_as(&app, &user, draft, summary).await
+    save_rule(&app, &user, draft, &form, rule).await
 }
 
 async fn delete(
@@ -134,6 +173,6 @@ async fn delete(
     let rule: Rule = stored(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
     draft.delete_rule(id)?;
-    let summary = format!("Delete the rule for “{}”", rule.pattern);
-    save_as(&app, &user, draft, summary).await
+    let test = rule.test_in_words(draft.catalog(), draft.locale());
+    save_as(&app, &user, draft, format!("Delete the rule for {test}")).await
 }

@@ -1,11 +1,12 @@
 //! The tabs along the top of Settings.
 
 /// Each tab's address and name.
-pub const TABS: [(&str, &str); 9] = [
+pub const TABS: [(&str, &str); 10] = [
     ("/settings", "Model"),
     ("/settings/profile", "Profile"),
     ("/settings/accounts", "Accounts"),
     ("/settings/categories", "Categories"),
+    ("/settings/payees", "Payees"),
     ("/settings/rules", "Rules"),
     ("/settings/rates", "Rates"),
     ("/settings/memory", "Memory"),

@@ -13,6 +13,7 @@ use strum::VariantArray;
 
 use super::members::member_names;
 use super::movement::Movement;
+use super::reasons::{Reason, reasons_for};
 use super::wording::{and_rules, named, rules_refused};
 use crate::fields::{Edits, Fields, category_field, changed_meanwhile, date, given, number_field};
 use crate::page::{Page, html};
@@ -45,6 +46,7 @@ struct Editor {
     catalog: Catalog,
     fields: Fields,
     members: Vec<String>,
+    reasons: Vec<Reason>,
 }
 
 async fn editor(
@@ -57,6 +59,7 @@ async fn editor(
     html(Editor {
         fields: fields_of(&row, &catalog, &page.locale),
         members: member_names(&app, &page.user).await?,
+        reasons: reasons_for(&row, &catalog, &page.locale),
         row,
         catalog,
     })

@@ -9,6 +9,7 @@ mod list;
 mod members;
 mod movement;
 mod names;
+mod reasons;
 mod review;
 mod split;
 mod unfiled;

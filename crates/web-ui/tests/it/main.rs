@@ -16,6 +16,7 @@ mod people;
 mod profile;
 mod retries;
 mod router_walk;
+mod rules;
 mod same_edits;
 mod sharing;
 mod skills;

@@ -67,7 +67,7 @@ impl Twins {
     /// Has the model make this call, and compares its change with the page user's latest.
     async fn assert_same_as(&self, tool: &str, arguments: Value) {
         let skill = match tool {
-            "categorize_payees" => "categorize",
+            "tidy_up" => "categorize",
             "set_budgets" => "budget-planner",
             _ => "edit-ledger",
         };
@@ -264,13 +264,17 @@ async fn always_filing_a_payee_keeps_the_name_that_its_rule_gives() {
         .by_page
         .submit(
             "/settings/rules",
-            &[("text", "Kettle"), ("payee", "The Kettle")],
+            &[
+                ("text", "Kettle"),
+                ("matching", "payee"),
+                ("payee", "The Kettle"),
+            ],
         )
         .await;
     twins
         .assert_same_as(
             "save_rule",
-            json!({ "pattern": "Kettle", "payee": "The Kettle" }),
+            json!({ "pattern": "Kettle", "matching": "payee", "payee": "The Kettle" }),
         )
         .await;
 
@@ -281,15 +285,26 @@ async fn always_filing_a_payee_keeps_the_name_that_its_rule_gives() {
         ("always", "on"),
     ];
     twins.by_page.submit("/transactions/bulk", &form).await;
-    let payees = json!([{ "payee": "Kettle", "category": "Cafes", "rule": "Kettle" }]);
+    let payees = json!([{ "names": ["Kettle"], "category": "Cafes" }]);
     twins
-        .assert_same_as("categorize_payees", json!({ "payees": payees }))
+        .assert_same_as("tidy_up", json!({ "payees": payees }))
         .await;
     let rules = twins
         .by_tool
         .rows("SELECT payee, category FROM rules")
         .await;
     assert_eq!(rules, json!([["The Kettle", "Cafes"]]));
+}
+
+#[tokio::test]
+async fn merging_payees() {
+    let twins = Twins::new().await;
+    let form = [("payee", "Kettle"), ("name", "Market")];
+    twins.by_page.submit("/settings/payees", &form).await;
+    let payees = json!([{ "names": ["Kettle"], "to": "Market" }]);
+    twins
+        .assert_same_as("tidy_up", json!({ "payees": payees }))
+        .await;
 }
 
 #[tokio::test]

@@ -30,7 +30,7 @@ struct Assignment {
     /// Exactly as in the ledger
     payee: String,
     category: String,
-    /// Text in the payee by which to file future imports too
+    /// Whole words of bank_text by which to file future imports too
     rule: Option<String>,
 }
 

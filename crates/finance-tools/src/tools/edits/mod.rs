@@ -10,6 +10,7 @@ mod questions;
 mod rates;
 mod rules;
 mod splits;
+mod tidy;
 mod transactions;
 mod transfers;
 
@@ -21,5 +22,6 @@ pub(crate) use questions::AnswerQuestion;
 pub(crate) use rates::SetRate;
 pub(crate) use rules::SaveRule;
 pub(crate) use splits::{Part, SplitTransactions, read_parts};
+pub(crate) use tidy::TidyUp;
 pub(crate) use transactions::{DeleteTransactions, EditTransactions};
 pub(crate) use transfers::LinkTransfers;

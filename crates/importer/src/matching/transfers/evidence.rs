@@ -112,10 +112,10 @@ impl<'a> Evidence<'a> {
             || self.look_like_transfer(from, to)
     }
 
-    /// The user has said that it is spending or income, so no import links it unasked.
+    /// The user or their rule has said that it is spending or income, so no import links it unasked.
     pub fn is_typed_by_user(&self, index: usize) -> bool {
         let row = self.rows[index];
-        row.sources.kind == Source::User && row.kind != TransactionType::Transfer
+        row.sources.kind >= Source::Rule && row.kind != TransactionType::Transfer
     }
 
     /// Whether a row has the first word of the name of the other's account, as "WISE INC" of "Wise EUR".
