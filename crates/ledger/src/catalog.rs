@@ -130,7 +130,7 @@ impl Catalog {
     }
 
     /// The budget that holds in `month`. Its amount is zero if it has been ended.
-    pub(crate) fn budget_in(&self, target: &BudgetTarget, month: Month) -> Option<&Budget> {
+    pub fn budget_in(&self, target: &BudgetTarget, month: Month) -> Option<&Budget> {
         self.budgets_of(target)
             .filter(|budget| budget.from_month <= month.first())
             .max_by_key(|budget| budget.from_month)

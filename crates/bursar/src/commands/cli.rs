@@ -53,7 +53,7 @@ enum Command {
     Balance(balance::Balance),
     /// Run a read-only query on the ledger
     Sql(sql::Sql),
-    /// Undo the latest change; run it again to go further back
+    /// Undo your latest change; run it again to go further back
     Undo,
     /// Write the ledger as CSV, JSON or an hledger journal
     Export(export::Export),

@@ -28,6 +28,8 @@ struct BudgetForm {
     categories: Vec<String>,
     groups: Vec<String>,
     line: Option<BudgetLine>,
+    /// The [`state_of`] the chosen budget.
+    was: String,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +66,14 @@ async fn show(
         .await?
 }
 
+/// The form sends it back, so that it cannot overwrite what someone else has set meanwhile.
+pub(super) fn state_of(catalog: &Catalog, target: &BudgetTarget, month: Month) -> String {
+    match catalog.budget_in(target, month) {
+        Some(budget) => format!("{} {}", budget.money(), budget.rollover),
+        None => "none".into(),
+    }
+}
+
 impl BudgetForm {
     fn load(snapshot: &Snapshot, page: Page, shown: &Shown) -> Result<Self> {
         let catalog = snapshot.catalog();
@@ -80,11 +90,13 @@ impl BudgetForm {
                 .map(|it| it.name.clone())
                 .collect(),
             line: None,
+            was: String::new(),
         };
         if let Some(target) = shown.target(catalog)? {
             let history = snapshot.spending_history(&target, month)?;
             let lines = snapshot.budget_month(month)?.lines;
             form.line = lines.into_iter().find(|line| line.target == target);
+            form.was = state_of(catalog, &target, month);
             let name = catalog.target_name(&target).to_owned();
             form.chosen = Some((target, name, history));
         }

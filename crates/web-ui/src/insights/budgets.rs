@@ -6,15 +6,16 @@ use axum::extract::{Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use ledger::text::counted;
-use ledger::{BudgetEdit, BudgetTarget, Money};
+use ledger::{BudgetEdit, BudgetTarget, Catalog, Money};
 use reports::Gap;
 use reports::insights::{BudgetMonth, Month, Pace, Unbudgeted};
 use serde::Deserialize;
 use store::User;
 
+use super::budget_form::state_of;
 use super::model::has_model;
 use super::months::{MonthField, Months};
-use crate::fields::given;
+use crate::fields::{changed_meanwhile, given};
 use crate::page::{Page, html};
 use crate::reply::encoded;
 use crate::save::save_as;
@@ -109,9 +110,28 @@ struct NewBudget {
     had_rollover: Option<String>,
     only_this_month: Option<String>,
     remove: Option<String>,
+    /// Sent by the form of one budget.
+    was: Option<String>,
 }
 
 impl NewBudget {
+    fn check_unchanged(&self, catalog: &Catalog) -> Result<()> {
+        let Some(was) = &self.was else {
+            return Ok(());
+        };
+        let month = self.month.parse()?;
+        let target = match given(&self.group) {
+            Some(group) => Some(BudgetTarget::Group(group.to_owned())),
+            None => catalog
+                .category_named(&self.category)
+                .map(|category| BudgetTarget::Category(category.id)),
+        };
+        if target.is_some_and(|target| state_of(catalog, &target, month) != *was) {
+            return Err(changed_meanwhile("budget"));
+        }
+        Ok(())
+    }
+
     /// "Add a budget" cannot show the category's setting, so only unticking it turns it off.
     fn rollover(&self) -> Option<bool> {
         if self.rollover.is_some() {
@@ -138,6 +158,7 @@ async fn set(State(app): State<App>, page: Page, Form(form): Form<NewBudget>) ->
     if group.is_some() == given(&form.category).is_some() {
         return Err(Error::refused("Choose either a category or a group."));
     }
+    form.check_unchanged(draft.catalog())?;
     let edit = BudgetEdit {
         category: group.unwrap_or(&form.category),
         month: form.month.parse()?,

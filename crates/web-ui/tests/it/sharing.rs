@@ -122,6 +122,37 @@ async fn edits_made_at_once_are_both_kept_or_the_later_is_refused() {
 }
 
 #[tokio::test]
+async fn a_budget_form_that_was_open_does_not_overwrite_another_members_amount() {
+    let site = Site::new().await;
+    let (owner, ana) = couple(&site).await;
+    let budget = |amount| {
+        vec![
+            ("month", "2026-03"),
+            ("category", "Food"),
+            ("amount", amount),
+        ]
+    };
+    owner.submit("/budgets", &budget("100")).await;
+    let category = &ana
+        .rows("SELECT id FROM categories WHERE name = 'Food'")
+        .await[0][0];
+    let form = ana
+        .page(&format!("/budgets/edit?month=2026-03&category={category}"))
+        .await;
+    let (_, rest) = form.split_once(r#"name="was" value=""#).unwrap();
+    let was = ("was", rest.split_once('"').unwrap().0);
+
+    owner
+        .submit("/budgets", &[budget("200"), vec![was]].concat())
+        .await;
+    let late = ana
+        .post("/budgets")
+        .form(&[budget("150"), vec![was]].concat());
+    assert_eq!(late.await.status, 409);
+    assert!(ana.page("/budgets").await.contains("$200.00"));
+}
+
+#[tokio::test]
 async fn memory_and_its_changes_are_personal_and_follow_their_user() {
     let site = Site::new().await;
     let owner = site.member("owner").await;
