@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use ledger::text::{MAX_LABEL_CHARS, MAX_NAME_CHARS, MAX_NOTE_CHARS, clip, tidy};
 use ledger::{
-    Account, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Rate, RateSource, Row as _,
-    Source, Transaction, TransactionType,
+    Account, AccountKind, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Rate, RateSource,
+    Row as _, Source, Transaction, TransactionType,
 };
 use merchants::{Category, Region, code_in};
 use statements::{AccountStatement, Decimal, ReadError, Split, StatedRate};
@@ -63,6 +63,18 @@ pub(crate) struct StatedBalances {
 }
 
 impl StatedBalances {
+    /// Those that count for `account`. With no rows to bear it out, a debt's balance may be written
+    /// as owed or as held.
+    pub fn for_account(part: &AccountStatement, account: &Account) -> Self {
+        let stated = Self::of(part, account.currency);
+        let is_debt = matches!(account.kind, AccountKind::Card | AccountKind::Loan);
+        if is_debt && stated.opening.is_none() {
+            Self::default()
+        } else {
+            stated
+        }
+    }
+
     /// A balance that is no amount in `currency` counts as not given.
     pub fn of(part: &AccountStatement, currency: Currency) -> Self {
         // A broker's balance is only the cash, which says nothing of the account's value.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ledger::{AccountKind, Answers, Currency};
 use serde::{Deserialize, Serialize};
-use statements::{AccountStatement, Columns, DateOrder, PositiveIs, Skipped, TableView};
+use statements::{AccountStatement, Columns, DateOrder, FeesAre, PositiveIs, Skipped, TableView};
 
 /// A file that is yet to be read.
 #[derive(Clone)]
@@ -24,10 +24,11 @@ impl Upload {
 
     /// Whether the file itself says what currency it is in. This reads all of it.
     pub fn names_currency(&self) -> bool {
-        // Any answers will do, since neither changes the currency.
+        // Any answers will do, since none changes the currency.
         let options = statements::Options {
             date_order: Some(DateOrder::Dmy),
             positive_is: Some(PositiveIs::Income),
+            fees: Some(FeesAre::Included),
             ..statements::Options::default()
         };
         let read = |options| statements::read(&self.bytes, options);
@@ -76,9 +77,11 @@ pub struct Options {
     pub date_order: Option<DateOrder>,
     pub positive_is: Option<PositiveIs>,
     pub columns: Option<Columns>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fees: Option<FeesAre>,
     /// Takes the likely merges with logged rows, without a choice for each.
     pub merge: bool,
-    /// Brings back rows that were imported before and then deleted.
+    /// Brings back rows and balances that were imported before and then deleted.
     pub restore_deleted: bool,
     /// Answers the file's questions as the ledger's other files do, where they agree.
     #[serde(default)]

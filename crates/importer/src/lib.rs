@@ -53,7 +53,7 @@ pub use review::{
     bank_row_for, questions, suggestions,
 };
 pub use statements::{
-    AccountKind as StatementKind, AccountStatement, Columns, DateOrder, Decimal, MAX_BYTES, Need,
-    PositiveIs, ReadError, Role, Row as StatementRow, Skipped, TableView, Transfer,
-    wording as row_wording,
+    AccountKind as StatementKind, AccountStatement, Columns, DateOrder, Decimal, FeesAre,
+    MAX_BYTES, Need, PositiveIs, ReadError, Role, Row as StatementRow, Skipped, TableView,
+    Transfer, wording as row_wording,
 };

@@ -4,7 +4,7 @@
 //! where those files all agree, and the report says so.
 
 use ledger::{Account, AccountKind, Answers, Currency};
-use statements::{DateOrder, Need, PositiveIs, ReadError};
+use statements::{DateOrder, FeesAre, Need, PositiveIs, ReadError};
 
 use crate::context::Context;
 
@@ -35,6 +35,10 @@ impl Precedent<'_> {
                     more.columns = unanimous(alike.map(|it| it.columns.clone()));
                 }
                 Need::Columns => {}
+                Need::Fees => {
+                    let alike = self.answers(Some(layout), |_| true);
+                    more.fees = more.fees.or(unanimous(alike.map(|it| it.fees)));
+                }
             }
             (more != *answers).then_some((question.need, more))
         })
@@ -91,6 +95,8 @@ pub(crate) fn warning(need: Need, answers: &Answers) -> String {
         }
         Need::Sign => "Positive amounts are read as income",
         Need::Columns => "The columns are read",
+        Need::Fees if answers.fees == Some(FeesAre::Extra) => "Fees are read as extra",
+        Need::Fees => "Fees are read as included",
     };
     format!("{reading} as in your other files, since this one does not show it.")
 }

@@ -155,6 +155,7 @@ fn checked_precedent(
                     Need::DateOrder => own.date_order = None,
                     Need::Sign => own.positive_is = None,
                     Need::Columns => own.columns = None,
+                    Need::Fees => own.fees = None,
                 }
             }
             read_once(upload, &own, hints)
@@ -199,6 +200,7 @@ fn read_once(upload: &Upload, answers: &Answers, hints: Hints) -> Attempt {
         date_order: answers.date_order,
         positive_is: answers.positive_is,
         columns: answers.columns.clone(),
+        fees: answers.fees,
         currency: Some(hints.currency.code().into()),
         account_kind: hints.account_kind(),
     };
@@ -242,6 +244,9 @@ fn more_answers(
             if asks(Need::DateOrder) {
                 more.date_order = answers.date_order.or(remembered.date_order);
             }
+            if asks(Need::Fees) {
+                more.fees = options.fees.or(remembered.fees);
+            }
             if asks(Need::Sign) {
                 more.positive_is = options.positive_is.or(remembered.positive_is);
             }
@@ -269,6 +274,7 @@ fn first_amount(statement: &Statement) -> Option<Decimal> {
 fn answers_to_keep(statement: &Statement, mut used: Answers, remembered: &Answers) -> Answers {
     let proven_order = statement.date_order;
     used.date_order = proven_order.or(used.date_order).or(remembered.date_order);
+    used.fees = used.fees.or(remembered.fees);
     if used.positive_is.is_none() {
         used.positive_is = remembered.positive_is;
         used.overrules_sign = remembered.overrules_sign;

@@ -61,7 +61,7 @@ pub struct AccountReport {
     #[serde(serialize_with = "optional_decimal")]
     pub opening_balance: Option<Money>,
     /// Whether the file or the ledger gives a balance for it.
-    #[serde(skip)]
+    #[serde(rename = "balance_known")]
     pub is_balance_known: bool,
 }
 
@@ -109,6 +109,13 @@ impl Report {
                  that funded a wallet's payment."
             )
         })
+    }
+
+    /// Names the accounts whose figure is only the sum of their transactions.
+    pub fn unknown_balances(&self) -> Option<String> {
+        let unknown = self.accounts.iter().filter(|it| !it.is_balance_known);
+        let names: Vec<&str> = unknown.map(|account| account.name.as_str()).collect();
+        (!names.is_empty()).then(|| format!("The balance is unknown for {}.", names.join(", ")))
     }
 
     /// The offers under headings that say what became of them.

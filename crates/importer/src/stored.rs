@@ -10,6 +10,7 @@ use ledger::{
 use crate::context::Context;
 use crate::days::DaySpan;
 use crate::error::Result;
+use crate::review::Loans;
 
 /// How long after a purchase money back may be its refund. It decides how much must be loaded.
 pub(crate) const REFUND_DAYS: Day = 120;
@@ -21,6 +22,7 @@ pub(crate) struct Stored {
     pub imported_as: HashMap<TransactionId, TransactionType>,
     /// From the whole ledger.
     pub filings: Vec<Filing>,
+    pub loans: Loans,
     pub rates: RateTable,
     /// One for each of the statement's accounts.
     pub daily_flows: Vec<DailyFlows>,
@@ -61,6 +63,7 @@ impl Stored {
             rows,
             imported_as,
             filings: reader.filings().await?,
+            loans: Loans::load(&mut reader, &context.catalog).await?,
             rates: RateTable::new(reader.rates_among(&currencies).await?),
             daily_flows,
         })

@@ -49,10 +49,15 @@ pub struct Gap {
 }
 
 impl Gap {
-    /// One sentence for a page, an answer or the model. None if there are no gaps.
+    /// One sentence for an answer or the model. None if there are no gaps.
     pub fn warning(gaps: &[Self]) -> Option<String> {
+        Self::warning_with(gaps, &spelled_out)
+    }
+
+    /// The same, with each date as it is `written`.
+    pub fn warning_with(gaps: &[Self], written: &dyn Fn(Date) -> String) -> Option<String> {
         let named = gaps.iter().take(MAX_GAPS_NAMED);
-        let mut clauses: Vec<String> = named.map(Self::in_words).collect();
+        let mut clauses: Vec<String> = named.map(|gap| gap.clause(written)).collect();
         if gaps.len() > MAX_GAPS_NAMED {
             let others = counted(gaps.len() - MAX_GAPS_NAMED, "more gap", "more gaps");
             clauses.push(format!("and {others}"));
@@ -62,7 +67,10 @@ impl Gap {
 
     /// Such as `Amex has nothing after 28 November 2026`.
     pub fn in_words(&self) -> String {
-        let written = |date: Date| date.strftime("%-d %B %Y");
+        self.clause(&spelled_out)
+    }
+
+    fn clause(&self, written: &dyn Fn(Date) -> String) -> String {
         let account = &self.account;
         let after = written(self.after);
         match self.before.map(written) {
@@ -74,6 +82,10 @@ impl Gap {
     fn touches(&self, period: Period) -> bool {
         self.missed.from <= period.to && period.from <= self.missed.to
     }
+}
+
+fn spelled_out(date: Date) -> String {
+    date.strftime("%-d %B %Y").to_string()
 }
 
 impl Coverage {

@@ -21,6 +21,14 @@ pub enum PositiveIs {
     Income,
 }
 
+/// Whether a table's amounts already have the fees that it lists beside them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FeesAre {
+    Included,
+    Extra,
+}
+
 /// The role of each column of a table, from left to right.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Columns(pub Vec<Role>);

@@ -101,6 +101,7 @@ pub enum Need {
     DateOrder,
     Sign,
     Columns,
+    Fees,
 }
 
 fn messages(questions: &[Question]) -> String {

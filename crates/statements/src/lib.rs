@@ -33,7 +33,7 @@ mod text;
 pub mod wording;
 mod words;
 
-pub use answers::{Columns, DateOrder, PositiveIs, Role};
+pub use answers::{Columns, DateOrder, FeesAre, PositiveIs, Role};
 pub use decimal::{Decimal, NotADecimal};
 pub use ecb::{EcbRate, is_ecb_rates, read_ecb_rates};
 pub use error::{Need, Question, ReadError};

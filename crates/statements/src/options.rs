@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::currency::Currency;
-use crate::{AccountKind, Columns, DateOrder, PositiveIs};
+use crate::{AccountKind, Columns, DateOrder, FeesAre, PositiveIs};
 
 /// Answers to earlier questions, and what the user knows of the account.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub struct Options {
     pub date_order: Option<DateOrder>,
     /// Applies to a table with one amount column and nothing that marks each row as in or out.
     pub positive_is: Option<PositiveIs>,
+    /// Applies to a table that cannot show it.
+    pub fees: Option<FeesAre>,
     /// Replaces the detected role of every column.
     pub columns: Option<Columns>,
     /// The ISO 4217 code to use where the file names none.

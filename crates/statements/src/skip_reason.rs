@@ -20,6 +20,8 @@ pub enum SkipReason {
     MovesNoCash,
     #[strum(to_string = "pays no principal, interest or fee")]
     LeavesLoanUnchanged,
+    #[strum(to_string = "a payment whose principal the file does not show")]
+    PrincipalUnknown,
     #[strum(to_string = "a balance or total, not a transaction")]
     BalanceOrTotal,
     #[strum(to_string = "part of the row above")]

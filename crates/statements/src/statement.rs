@@ -49,6 +49,8 @@ pub enum AccountKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AccountStatement {
     pub name: Option<String>,
+    /// What a title calls it, such as "Everyday Saver". Several accounts may have that product's name.
+    pub title: Option<String>,
     pub number: Option<String>,
     pub kind: Option<AccountKind>,
     /// An ISO 4217 code, possibly a withdrawn one: the file's, else that of the options.
@@ -58,7 +60,8 @@ pub struct AccountStatement {
     /// The balance after the latest row.
     pub closing_balance: Option<Decimal>,
     /// Present when a running balance breaks, or stops before the latest row: what it says on each
-    /// side of a break and at its end, oldest first. These count in place of `closing_balance`.
+    /// side of a break and at its end, oldest first. Or the one balance that a title gives for a day.
+    /// These count in place of `closing_balance`.
     pub dated_balances: Vec<DatedBalance>,
     /// In the file's order.
     pub rows: Vec<Row>,

@@ -9,6 +9,7 @@ use axum::response::Html;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use ledger::{Locale, Money};
+use reports::Gap;
 use store::User;
 
 use crate::{App, Error, Result, dates};
@@ -71,6 +72,10 @@ impl Page {
 
     pub fn date(&self, date: impl Borrow<Date>) -> String {
         dates::written(*date.borrow(), &self.user.locale)
+    }
+
+    pub fn gaps_warning(&self, gaps: &[Gap]) -> Option<String> {
+        Gap::warning_with(gaps, &|date| self.date(date))
     }
 
     pub fn dates_in(&self, text: &str) -> String {

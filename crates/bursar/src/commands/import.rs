@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use importer::{DateOrder, MAX_BYTES, Options, Outcome, PositiveIs, ReadError, Upload};
+use importer::{DateOrder, FeesAre, MAX_BYTES, Options, Outcome, PositiveIs, ReadError, Upload};
 use ledger::{AccountKind, Currency, Ledger, Locale, Origin};
 use store::User;
 
@@ -37,10 +37,13 @@ pub struct Import {
     /// What a positive amount in the file means
     #[arg(long, value_name = "MEANING", ignore_case = true)]
     positive_is: Option<PositiveIsFlag>,
+    /// Whether the amounts have the fees that the file lists, where it cannot show that
+    #[arg(long, ignore_case = true)]
+    fees: Option<FeesFlag>,
     /// Merge rows with those you logged, where amount, payee and date agree
     #[arg(long)]
     merge: bool,
-    /// Bring back rows that you deleted after an earlier import
+    /// Bring back rows and balances that you deleted after an earlier import
     #[arg(long)]
     restore_deleted: bool,
     /// Show what would happen, and change nothing
@@ -62,6 +65,12 @@ enum DateOrderFlag {
 enum PositiveIsFlag {
     Spending,
     Income,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FeesFlag {
+    Included,
+    Extra,
 }
 
 impl Import {
@@ -114,6 +123,10 @@ impl Import {
             positive_is: self.positive_is.map(|flag| match flag {
                 PositiveIsFlag::Spending => PositiveIs::Spending,
                 PositiveIsFlag::Income => PositiveIs::Income,
+            }),
+            fees: self.fees.map(|flag| match flag {
+                FeesFlag::Included => FeesAre::Included,
+                FeesFlag::Extra => FeesAre::Extra,
             }),
             merge: self.merge,
             restore_deleted: self.restore_deleted,

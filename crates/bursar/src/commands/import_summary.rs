@@ -43,6 +43,7 @@ fn how_to_answer(need: Need) -> &'static str {
             "Answer with --date-order dmy (day first) or --date-order mdy (month first)."
         }
         Need::Sign => "Answer with --positive-is spending or --positive-is income.",
+        Need::Fees => "Answer with --fees included or --fees extra.",
         Need::Columns => "Choose the columns on the Import page. The choice is remembered.",
     }
 }
@@ -60,6 +61,7 @@ fn preview_lines(preview: &Preview, locale: &Locale) -> Vec<String> {
         .iter()
         .map(|account| account.in_words(locale));
     lines.extend(list("Accounts", accounts));
+    lines.extend(report.unknown_balances());
     for (title, offers) in report.offer_groups() {
         let pairs = offers.iter().map(|offer| describe_pair(offer, locale));
         lines.extend(list(title, pairs));
@@ -125,6 +127,9 @@ fn tips(report: &Report) -> Vec<&'static str> {
             "--merge joins the likely pairs with rows you logged; \
              the Transactions page has the rest.",
         );
+    }
+    if report.unknown_balances().is_some() {
+        tips.push("`bursar balance ACCOUNT AMOUNT` records what an account holds.");
     }
     if report.deleted > 0 {
         tips.push("--restore-deleted brings the deleted rows back.");

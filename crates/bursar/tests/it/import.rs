@@ -56,6 +56,22 @@ async fn the_command_previews_imports_once_and_is_undone() {
 }
 
 #[tokio::test]
+async fn the_command_takes_an_answer_about_fees_and_says_that_a_balance_is_unknown() {
+    let install = Install::new().await;
+    install.write(
+        "post.csv",
+        "Date,Payee,Amount,Fee\n2026-03-02,Parcelbird,-20.00,1.50\n",
+    );
+    let printed = install
+        .run(&["import", "post.csv", "--fees", "extra"])
+        .await;
+    assert!(printed.contains("balance is unknown for Post"), "{printed}");
+    assert_eq!(install.rows(SPENT).await, json!([[2150]]));
+    let again = import(&install, &["post.csv"]).await;
+    assert_eq!(again["accounts"][0]["balance_known"], false);
+}
+
+#[tokio::test]
 async fn the_command_asks_with_status_3_and_refuses_with_status_1() {
     let install = Install::new().await;
     install.write("unclear.csv", UNCLEAR);

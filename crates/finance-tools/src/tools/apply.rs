@@ -49,7 +49,7 @@ pub(crate) async fn apply_import(
         Err(error) => return Err(ApplyError::Refused(tool_error(error))),
     };
     let report = &preview.report;
-    Ok(Output::new(json!({
+    let mut output = json!({
         "changeId": applied.id,
         "summary": applied.summary,
         "added": report.added,
@@ -58,7 +58,11 @@ pub(crate) async fn apply_import(
         "transfersLinked": report.transfers,
         "linesLeftOut": report.skipped.len(),
         "warnings": report.warnings,
-    })))
+    });
+    if let Some(sentence) = report.unknown_balances() {
+        output["unknownBalances"] = sentence.into();
+    }
+    Ok(Output::new(output))
 }
 
 pub(crate) fn apply_error(error: ledger::Error) -> ApplyError {

@@ -15,6 +15,8 @@ const DOWNLOAD_WORDS: &str = "account accounts acct activity csv data detail det
 const FILLER_WORDS: &str = "all and as at bank copy custom date de du ending final first for from \
     full last latest month monthly my new next of old on overlap part period range recent second \
     since the through to until untitled von bis year ytd";
+/// Plans that go by a section of the tax code.
+const PLANS: [&str; 4] = ["401k", "401a", "403b", "457b"];
 const MONTHS: &str = "january february march april may june july august september october november \
     december jan feb mar apr jun jul aug sep sept oct nov dec";
 
@@ -34,12 +36,29 @@ pub(super) fn telling_words_as_written(name: &str) -> Vec<&str> {
     };
     let names = pieces()
         .flat_map(words)
+        .map(without_plain_ending)
         .filter(|word| word.len() > 1 && !is_plain(&fold(word)));
+    let plans = PLANS
+        .into_iter()
+        .filter(|plan| pieces().any(|piece| fold(piece).ends_with(plan)));
     let is_year = |digits: &str| digits.starts_with("20");
     let number_endings = pieces()
         .flat_map(|piece| piece.split(|c: char| !c.is_ascii_digit()))
         .filter(|digits| digits.len() == 4 && !is_year(digits));
-    names.chain(number_endings).collect()
+    names.chain(plans).chain(number_endings).collect()
+}
+
+/// `Monzo` of `MonzoDataExport`.
+fn without_plain_ending(mut word: &str) -> &str {
+    while let Some(start) = word.rfind(char::is_uppercase)
+        && start > 0
+        && DOWNLOAD_WORDS
+            .split(' ')
+            .any(|plain| word[start..].eq_ignore_ascii_case(plain))
+    {
+        word = &word[..start];
+    }
+    word
 }
 
 fn is_plain(word: &str) -> bool {

@@ -60,9 +60,14 @@ fn name_words(
     let (numbers, mut names): (Vec<&str>, Vec<&str>) =
         telling_words_as_written(&statement.file.name)
             .into_iter()
-            .partition(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+            .partition(|word| word.chars().all(|c| c.is_ascii_digit()));
     let kind = kind_for(context, part, &statement.file.name);
-    if names.is_empty() || number_ending.is_some() {
+    // The kind is guessed from the name, so a title must not hide what the file's name says of it.
+    let keeps_kind =
+        |title: &&str| kind == AccountKind::Checking || kind_for(context, part, title) == kind;
+    if let Some(title) = part.title.as_deref().filter(keeps_kind) {
+        names = title.split(' ').collect();
+    } else if names.is_empty() || number_ending.is_some() {
         names = vec![kind.as_str()];
     }
     let mut words: Vec<String> = names.into_iter().map(capitalized).collect();

@@ -78,13 +78,26 @@ fn flow_moved_before(plan: &Plan, part_index: usize, day: Day) -> i64 {
 }
 
 fn note(plan: &mut Plan, part_index: usize, day: Day, amount: i64) {
-    plan.balances.push(KnownBalance {
+    let balance = KnownBalance {
         id: ledger::new_id(),
         account_id: plan.accounts[part_index].id,
         date: date_of(day),
         amount,
         import_id: Some(plan.record.id),
-    });
+    };
+    if plan.context.options.restore_deleted || !was_removed(plan, &balance) {
+        plan.balances.push(balance);
+    }
+}
+
+/// By the user, after an earlier import of this file.
+fn was_removed(plan: &Plan, balance: &KnownBalance) -> bool {
+    let imports = plan.context.imports.iter();
+    let mut of_this_file = imports.filter(|import| import.sha256 == plan.record.sha256);
+    of_this_file.any(|import| {
+        let prefix = balance.removal_prefix(import.id);
+        plan.context.answers.has_dismissed_any(&prefix)
+    })
 }
 
 /// From the statement or the ledger.

@@ -80,7 +80,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
     summary::count_lines(&mut plan, &parts);
     let mut stated_balances = Vec::new();
     for (index, part) in parts.into_iter().enumerate() {
-        stated_balances.push(StatedBalances::of(&part, plan.accounts[index].currency));
+        stated_balances.push(StatedBalances::for_account(&part, &plan.accounts[index]));
         duplicates::add_unless_repeated(&mut plan, index, part)?;
     }
     file::apply_rules_to_posted(&mut plan);

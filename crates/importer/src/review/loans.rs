@@ -24,13 +24,15 @@ const LOAN_WORDS: [&str; 8] = [
 ];
 
 /// The loans whose own rows include their interest.
-pub(super) struct Loans {
+pub(crate) struct Loans {
     with_interest: HashSet<AccountId>,
 }
 
 impl Loans {
     pub async fn load(ledger: &mut Reader<'_>, catalog: &Catalog) -> Result<Self> {
-        let mut with_interest = HashSet::new();
+        let mut loans = Self {
+            with_interest: HashSet::new(),
+        };
         for account in &catalog.accounts {
             if !is_loan(account.id, catalog) {
                 continue;
@@ -39,16 +41,22 @@ impl Loans {
                 account: Some(account.id),
                 ..TransactionFilter::default()
             };
-            if ledger
-                .transactions(&filter)
-                .await?
-                .iter()
-                .any(shows_interest)
-            {
-                with_interest.insert(account.id);
-            }
+            let rows = ledger.transactions(&filter).await?;
+            loans.learn(account.id, rows.iter());
         }
-        Ok(Self { with_interest })
+        Ok(loans)
+    }
+
+    /// Takes in more `rows` of one account.
+    pub fn learn<'a>(
+        &mut self,
+        account: AccountId,
+        mut rows: impl Iterator<Item = &'a Transaction> + Clone,
+    ) {
+        let largest_payment = rows.clone().map(|row| row.flow).max().unwrap_or(0);
+        if rows.any(|row| shows_interest(row, largest_payment)) {
+            self.with_interest.insert(account);
+        }
     }
 
     /// Whether linking the two would leave nothing of a loan's payment in spending.
@@ -80,11 +88,13 @@ fn names_loan(text: &str) -> bool {
     words(&fold(text)).any(|word| LOAN_WORDS.contains(&word))
 }
 
-/// Money out that was borrowed, or a one-off fee, is no sign that the file lists interest.
-fn shows_interest(row: &Transaction) -> bool {
+/// Money out that was borrowed, or a one-off fee, is no sign that the file lists interest. In
+/// words that we do not know, interest shows by being less than a payment.
+fn shows_interest(row: &Transaction, largest_payment: i64) -> bool {
     let is_charge = |kind, flow: i64| kind == TransactionType::Expense && flow < 0;
     let has_charged_part = row.parts.iter().any(|part| is_charge(part.kind, part.flow));
     // Of the words for earnings, only "interest" is found on money out of a loan.
-    let says_interest = Wording::of_row(row).says_earned;
-    has_charged_part || (is_charge(row.kind, row.flow) && says_interest)
+    let wording = Wording::of_row(row);
+    let may_be_interest = !wording.names_purpose() && -row.flow < largest_payment;
+    has_charged_part || (is_charge(row.kind, row.flow) && (wording.says_earned || may_be_interest))
 }

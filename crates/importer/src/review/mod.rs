@@ -11,6 +11,7 @@ mod questions;
 
 pub use corrections::Correction;
 pub use effect::Effect;
+pub(crate) use loans::Loans;
 pub use pairs::{Suggestion, Suggestions, bank_row_for, suggestions};
 pub use pattern::Answer;
 pub(crate) use pattern::{Answers, Pattern};

@@ -84,6 +84,10 @@ impl Answers {
         self.0.contains(pair_key)
     }
 
+    pub fn has_dismissed_any(&self, prefix: &str) -> bool {
+        self.0.iter().any(|key| key.starts_with(prefix))
+    }
+
     /// Both rows of each single pair that the user said is no transfer.
     pub fn rows_that_are_no_transfer(&self) -> HashSet<TransactionId> {
         let pairs = self

@@ -7,6 +7,8 @@ use ledger::Transaction;
 use ledger::text::fold;
 use merchants::{Category, Merchant, Region};
 
+use super::pots::moves_to_or_from_pot;
+
 /// Only the start of a long text is read.
 const MAX_WORDS: usize = 40;
 
@@ -62,6 +64,7 @@ impl Wording {
                 }
             }
         }
+        found.names_pot |= moves_to_or_from_pot(&words);
         if text.contains(is_of_unspaced_script) {
             for (word, meaning) in &LISTS.unspaced_words {
                 if text.contains(word) {
@@ -79,9 +82,13 @@ impl Wording {
 
     /// For a caller that has the row's [`trade_of`] already.
     pub fn of_row_at(row: &Transaction, trade: Option<Category>) -> Self {
+        let of_text = Self::of(text_of(row));
+        // A pot may be named for a trade, as a "Travel Vault" is.
+        let is_only_pot =
+            of_text.names_pot && moves_to_or_from_pot(&Vec::from_iter(words(&fold(text_of(row)))));
         Self {
-            names_shop: trade.is_some_and(Category::is_purchase),
-            ..Self::of(text_of(row)).and(Self::of(&row.note))
+            names_shop: trade.is_some_and(Category::is_purchase) && !is_only_pot,
+            ..of_text.and(Self::of(&row.note))
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod meaning;
 mod names;
+mod pots;
 
 pub(crate) use meaning::{Wording, text_of, trade_of, words};
 pub(crate) use names::{Names, are_alike, brand_key, payee_key};

@@ -191,9 +191,14 @@ async fn a_brokers_cash_balance_is_no_value() {
 async fn a_file_on_record_without_balances_gives_them_when_imported_again() {
     let books = Books::new().await;
     books.import("Main", &statement(JANUARY)).await;
+    // As an earlier version left it: with no balances, and no sign that the user removed them.
+    let mut draft = books.draft().await;
     for balance in books.state().await.catalog.balances {
-        books.change(async |d| d.delete_balance(balance.id)).await;
+        draft.delete_balance(balance.id).unwrap();
     }
+    let mut changes = draft.finish();
+    changes.dismissals.clear();
+    books.apply(&changes).await.unwrap();
     for _ in 0..2 {
         books.import("Main", &statement(JANUARY)).await;
         assert_eq!(
@@ -202,4 +207,33 @@ async fn a_file_on_record_without_balances_gives_them_when_imported_again() {
         );
     }
     assert_eq!(books.state().await.imports.len(), 1);
+}
+
+#[tokio::test]
+async fn a_balance_that_the_user_removed_comes_back_only_when_asked_for() {
+    let books = Books::new().await;
+    books.import("Main", &statement(JANUARY)).await;
+    let restoring = Options {
+        restore_deleted: true,
+        ..into("Main")
+    };
+    for _ in 0..2 {
+        let balances = books.state().await.catalog.balances;
+        let closing = balances.iter().max_by_key(|it| it.date).unwrap();
+        books.change(async |d| d.delete_balance(closing.id)).await;
+        books.import("Main", &statement(JANUARY)).await;
+        assert_eq!(known(&books).await, ["2026-01-01 100000"]);
+        books.import_with(&statement(JANUARY), &restoring).await;
+        assert_eq!(known(&books).await.len(), 2);
+    }
+}
+
+#[tokio::test]
+async fn a_lone_balance_in_a_title_counts_unless_it_may_be_owed() {
+    let text = format!("Balance:,500.00\n{}", csv(&["2026-01-02,Kiosk,-1.00"]));
+    for (account, expected) in [("Main", [501, 500, 1, 0]), ("Car loan", [0, -1, 0, 0])] {
+        let books = Books::new().await;
+        books.import(account, &text).await;
+        assert_eq!(figures(&books).await, json!([expected]));
+    }
 }

@@ -3,6 +3,7 @@ mod balances;
 mod duplicates;
 mod filing;
 mod former_names;
+mod loans;
 mod meaning;
 mod meanwhile;
 mod members;

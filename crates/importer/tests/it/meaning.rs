@@ -368,3 +368,77 @@ async fn neither_a_refund_nor_another_wallets_purchase_is_a_side() {
     let sql = "SELECT COUNT(counterpart_id) FROM transactions";
     assert_eq!(books_of(&files).await.rows(sql).await, json!([[0]]));
 }
+
+#[tokio::test]
+async fn an_answer_about_fees_is_remembered() {
+    let file = |day| format!("Date,Description,Amount,Fee\n{day},Parcelbird,-20.00,1.50");
+    for (fees, spending) in [(FeesAre::Included, 40.0), (FeesAre::Extra, 43.0)] {
+        let books = Books::new().await;
+        let answered = Options {
+            fees: Some(fees),
+            ..into("Main")
+        };
+        books.import_with(&file("2026-03-02"), &answered).await;
+        books.import("Main", &file("2026-04-02")).await;
+        assert_eq!(books.totals().await, json!([spending, 0.0]));
+    }
+}
+
+#[tokio::test]
+async fn a_pot_that_the_user_named_is_own_money_and_a_shop_is_not() {
+    let lines = [
+        "2026-03-02,To Travel Vault,-200.00",
+        "2026-03-03,Transfer to Holiday Saver,-100.00",
+        "2026-03-04,Van Oranje spaarrekening V12345678,50.00",
+        "2026-03-05,VIR VERS LIVRET A,-400.00",
+        "2026-03-06,Top-Up by *4411,300.00",
+        "2026-03-07,The Wine Vault,-8.00",
+        "2026-03-08,Card payment to Pita Pocket,-4.00",
+    ];
+    let books = books_of(&[("Main", csv(&lines))]).await;
+    assert_eq!(books.totals().await, json!([12.0, 0.0]));
+}
+
+#[tokio::test]
+async fn rows_are_linked_by_a_familys_name_and_not_by_any_last_word() {
+    for (sent, received, total) in [
+        ("A & B QUILL", "B QUILL", 0.0),
+        ("ADA QUILL", "BO QUILL", 0.0),
+        ("OAKLEY SERVICES", "BRAMBLE SERVICES", 450.0),
+        ("J PATEL STANDING ORDER", "S OKAFOR STANDING ORDER", 450.0),
+    ] {
+        let files = [
+            ("Main", csv(&[&format!("2026-03-13,{sent},-450.00")])),
+            ("Joint", csv(&[&format!("2026-03-16,{received},450.00")])),
+        ];
+        let totals = books_of(&files).await.totals().await;
+        assert_eq!(totals, json!([total, total]), "{sent}");
+    }
+}
+
+#[tokio::test]
+async fn trades_are_known_by_an_isin_or_by_an_apps_category() {
+    let by_isin = "Date,ISIN,Description,Amount\n\
+                   2026-03-13,,Deposit,500.00\n2026-03-16,IE00B0000001,Buy 4 WORLD,-440.00";
+    let by_category = "Date,Merchant,Category,Account,Amount\n\
+                       2026-03-25,World Index,Buy,Nest egg,-400.00";
+    for text in [by_isin, by_category] {
+        let books = books_of(&[("Nest egg", text.into())]).await;
+        assert_eq!(books.totals().await, json!([0.0, 0.0]), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_wallets_funding_is_known_in_other_languages() {
+    for funding in [
+        "Virement bancaire sur le compte PayPal",
+        "Depósito bancario en cuenta PayPal",
+        "Bankstorting naar PayPal-rekening",
+    ] {
+        let (name, text) = wallet_with_funding_rows();
+        let text = text.replace("Bank Deposit to PP Account", funding);
+        let books = books_of(&[(name, text)]).await;
+        let transfers = "SELECT COUNT(*) FROM transactions WHERE type = 'transfer'";
+        assert_eq!(books.rows(transfers).await, json!([[4]]), "{funding}");
+    }
+}

@@ -134,3 +134,22 @@ async fn a_second_account_is_told_from_the_first_by_its_kind() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_new_account_is_named_by_a_title_a_plan_or_the_start_of_a_joined_name() {
+    let rows = "Date,Description,Debit,Credit\n2026-03-02,Kiosk,4.00,\n";
+    for (file, title, expected) in [
+        (
+            "export.csv",
+            "Account Name:,FlexDirect ****12345",
+            "FlexDirect 2345",
+        ),
+        ("401k.csv", "", "401k"),
+        ("HarborDataExport.csv", "", "Harbor"),
+    ] {
+        let books = Books::new().await;
+        let text = format!("{title}\n{rows}");
+        let preview = ready(books.try_import(file, &text, &Options::default()).await);
+        assert_eq!(preview.report.accounts[0].name, expected);
+    }
+}

@@ -62,7 +62,12 @@ impl Draft {
         self.put(balance)
     }
 
+    /// One that came from a statement stays removed when that file is imported again.
     pub fn delete_balance(&mut self, id: BalanceId) -> Result<()> {
+        let balance = self.catalog().balances.iter().find(|it| it.id == id);
+        if let Some(prefix) = balance.and_then(|it| Some(it.removal_prefix(it.import_id?))) {
+            self.dismiss(&format!("{prefix}{id}"))?;
+        }
         self.remove::<KnownBalance>(id)
     }
 
@@ -112,7 +117,8 @@ impl Draft {
     pub(super) fn delete_balances_of(&mut self, account: AccountId) -> Result<()> {
         let known = self.catalog().balances_of(account);
         let ids: Vec<BalanceId> = known.map(|balance| balance.id).collect();
-        ids.into_iter().try_for_each(|id| self.delete_balance(id))
+        ids.into_iter()
+            .try_for_each(|id| self.remove::<KnownBalance>(id))
     }
 
     fn put_typed_balance(&mut self, account_id: AccountId, date: Date, amount: i64) -> Result<()> {

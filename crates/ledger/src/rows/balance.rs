@@ -25,6 +25,12 @@ impl KnownBalance {
     pub fn is_typed(&self) -> bool {
         self.import_id.is_none()
     }
+
+    /// Starts the key of the [`Dismissal`](super::Dismissal) that keeps this balance of an import
+    /// removed. It is stored, so it must keep its form.
+    pub fn removal_prefix(&self, import: ImportId) -> String {
+        format!("balance:{import}:{}:{}:", self.date, self.amount)
+    }
 }
 
 impl Row for KnownBalance {

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use sqlx::Row as _;
 use sqlx::any::AnyRow;
-use statements::{Columns, DateOrder, PositiveIs};
+use statements::{Columns, DateOrder, FeesAre, PositiveIs};
 use store::Cell;
 
 use super::column::Column;
@@ -55,6 +55,8 @@ pub struct Answers {
     /// The reader had not asked about the sign, and had it the other way round.
     pub overrules_sign: bool,
     pub columns: Option<Columns>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fees: Option<FeesAre>,
 }
 
 /// The part of a file that went to one account.

@@ -7,15 +7,15 @@ use super::apps::splits::Splits;
 use super::apps::starting_balances;
 use super::describe::Describer;
 use super::layout::Layout;
-use super::loan::Loan;
 use super::profile::Profile;
 use super::rows::{DatedOpening, TableRow};
+use super::tables::Table;
 use super::transactions::Transactions;
-use super::{balance, dated_balances, holder, rates, wallet};
+use super::{balance, dated_balances, holder, outer_balances, rates, wallet};
 use crate::builder::StatementBuilder;
 use crate::currency::Currency;
 use crate::text::tidy;
-use crate::words::sense::{MEASURE, SECURITY};
+use crate::words::sense::{MEASURE, NUMBER, SECURITY};
 use crate::{AccountKind, AccountStatement, Decimal, Role};
 
 /// One account in one currency.
@@ -93,6 +93,7 @@ fn usual_currency(rows: &[TableRow<'_>]) -> Option<Currency> {
 }
 
 pub fn add_all(
+    table: &Table<'_>,
     accounts: Vec<TableAccount>,
     transactions: &Transactions<'_>,
     amounts: &[Decimal],
@@ -101,7 +102,6 @@ pub fn add_all(
     builder: &mut StatementBuilder<'_>,
 ) {
     let mut describer = Describer::new(transactions);
-    let loan = Loan::of(transactions);
     let kind = if is_card {
         Some(AccountKind::Card)
     } else {
@@ -131,7 +131,7 @@ pub fn add_all(
             }));
             account.statement.rows.push(row);
         }
-        if let Some(loan) = &loan {
+        if let Some(loan) = &transactions.loan {
             loan.break_down(&mut account.statement, &account.rows, builder);
         } else {
             account.statement.kind = kind;
@@ -143,21 +143,30 @@ pub fn add_all(
         statements.push(account.statement);
     }
     destinations::add_other_sides(other_sides, &mut statements, builder);
-    if !is_card && loan.is_none() {
+    if !is_card && transactions.loan.is_none() {
         starting_balances::apply(transactions, &mut statements);
+    }
+    if let [only] = &mut statements[..] {
+        only.title = transactions.titles[0].account_title.clone();
+        if transactions.loan.is_none() {
+            outer_balances::apply(table, transactions, is_card, only);
+        }
     }
     for statement in statements {
         builder.add(statement);
     }
 }
 
-/// One column names a security or counts its shares, and there is a price or a quantity.
+/// One column names a security or counts its shares, and there is a price or a quantity. Or at
+/// least half of the rows have a code such as an ISIN.
 pub fn lists_securities(layout: &Layout<'_>) -> bool {
     let has_used_column = |sense| {
         let mut columns = layout.profiles.iter();
         columns.any(|column| column.header.any(sense) && column.filled > 0)
     };
-    has_used_column(SECURITY) && has_used_column(MEASURE)
+    let has_codes =
+        |column: &Profile| column.header.all(SECURITY | NUMBER) && column.filled * 2 >= column.rows;
+    (has_used_column(SECURITY) && has_used_column(MEASURE)) || layout.profiles.iter().any(has_codes)
 }
 
 impl TableAccount {

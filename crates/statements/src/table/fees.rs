@@ -4,12 +4,11 @@ use std::cmp::Ordering;
 
 use super::accounts::{TableAccount, lists_securities};
 use super::balance;
-use super::loan::Loan;
 use super::profile::Profile;
 use super::transactions::Transactions;
 use crate::text::quote;
 use crate::words::sense::{FEE, GROSS, NET, TOTAL};
-use crate::{Decimal, Need, Question, Role};
+use crate::{Decimal, FeesAre, Need, Question, Role};
 
 pub enum Fees {
     /// The amounts have them, or there are none.
@@ -20,12 +19,14 @@ pub enum Fees {
     Unknown(usize),
 }
 
-/// Takes the fees off `amounts` if these leave them out.
+/// Takes the fees off `amounts` if these leave them out. What the user has `told` counts only where
+/// the file cannot show it.
 pub fn charge(
     transactions: &Transactions<'_>,
     accounts: &[TableAccount],
     amounts: &mut Vec<Decimal>,
     columns_are_chosen: bool,
+    told: Option<FeesAre>,
 ) -> Fees {
     let layout = transactions.layout;
     let Some(column) = layout.fees() else {
@@ -52,20 +53,25 @@ pub fn charge(
     // The amount of a trade or of a loan's payment is all the cash that moved.
     let amounts_are_totals = layout.header(Role::Amount).any(TOTAL)
         || lists_securities(layout)
-        || Loan::of(transactions).is_some();
+        || transactions.loan.is_some();
     if layout.has(Role::Balance) || amounts_are_totals {
-        Fees::Included
-    } else {
-        Fees::Unknown(column.index)
+        return Fees::Included;
+    }
+    match told {
+        Some(FeesAre::Included) => Fees::Included,
+        Some(FeesAre::Extra) => {
+            *amounts = charged;
+            Fees::Charged(column.index)
+        }
+        None => Fees::Unknown(column.index),
     }
 }
 
 pub fn question(header: &str) -> Question {
     Question {
-        need: Need::Columns,
+        need: Need::Fees,
         message: format!(
-            "Do the amounts include the fees in the column {}? If they do, confirm the columns as \
-             they are. If the fees come on top, mark that column as Fee.",
+            "Do the amounts include the fees in the column {}, or are those extra?",
             quote(header)
         ),
     }

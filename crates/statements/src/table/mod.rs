@@ -10,6 +10,7 @@
 //! | Each amount gets its sign, and its fee | `signs`, `fees` |
 //! | Rows are grouped by account, described and checked against the balance | `accounts`, `describe`, `balance` |
 //! | Rows that a line implies are added: a wallet's funding, a loan's interest | `wallet`, `loan` |
+//! | Without a running balance, those in titles and footers count | `outer_balances` |
 //! | A finance app's splits, transfers and starting balances are put together | `apps` |
 //!
 //! `read` takes a file through these steps.
@@ -29,7 +30,11 @@ mod header;
 mod holder;
 mod layout;
 mod loan;
+<<<<<<< HEAD
 mod merchant_codes;
+=======
+mod outer_balances;
+>>>>>>> 503fa74 (Read more of what a statement shows of loans, balances and pots)
 mod profile;
 mod rates;
 mod read;

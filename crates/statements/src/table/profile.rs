@@ -205,6 +205,11 @@ impl Profile {
         self.mostly(self.texts)
     }
 
+    /// Whether it gives the principal, the interest or another `part` of a loan's payments.
+    pub fn holds_part_of_payment(&self, part: Sense) -> bool {
+        self.header.any(part) && !self.header.any(BALANCE) && self.numbers > 0
+    }
+
     pub fn may_be_money(&self) -> bool {
         // An empty column counts too.
         let holds_numbers = self.numbers * 2 >= self.filled;

@@ -136,7 +136,7 @@ fn add_rows(
 ) -> Result<Outcome, ReadError> {
     let titles = titles::read_all(table);
     let mended = rows::mend(table, layout);
-    let found = rows::find(table, &mended, &titles, layout, builder)?;
+    let mut found = rows::find(table, &mended, &titles, layout, builder)?;
     if found.rows.is_empty() {
         return Ok(Outcome::Added {
             charged_fee_column: None,
@@ -154,6 +154,7 @@ fn add_rows(
     );
     // Any order will do to learn whether the signs need a question too, so that both are asked at once.
     let working_order = order.clone().unwrap_or(DateOrder::Dmy);
+    rows::leave_out_unposted(&mut found, layout, working_order, builder);
     let transactions = Transactions::new(&found, &titles, layout, mark, working_order);
     let clues = signs::Clues {
         transactions: &transactions,
@@ -172,22 +173,31 @@ fn add_rows(
 
     let is_card = signs::is_credit_card(&clues, &amounts);
     let accounts = accounts::group(&transactions);
-    let fees = fees::charge(&transactions, &accounts, &mut amounts, columns_are_chosen);
+    let fees = fees::charge(
+        &transactions,
+        &accounts,
+        &mut amounts,
+        columns_are_chosen,
+        options.fees,
+    );
     let charged_fee_column = match fees {
         Fees::Included => None,
         Fees::Charged(column) => Some(column),
-        Fees::Unknown(column) if table.is_alone => {
+        Fees::Unknown(column) => {
             let header = table.names().get(column).map_or("", String::as_str);
             return Ok(Outcome::Ask(vec![fees::question(header)]));
         }
-        // Columns can be chosen for one table only.
-        Fees::Unknown(_) => {
-            builder.warn("The amounts were taken to include the fees.");
-            None
-        }
     };
     let splits = Splits::take(&transactions, &mut amounts);
-    accounts::add_all(accounts, &transactions, &amounts, &splits, is_card, builder);
+    accounts::add_all(
+        table,
+        accounts,
+        &transactions,
+        &amounts,
+        &splits,
+        is_card,
+        builder,
+    );
     Ok(Outcome::Added { charged_fee_column })
 }
 

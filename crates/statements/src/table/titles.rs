@@ -4,25 +4,40 @@ use super::grid::Record;
 use super::sections::Section;
 use super::tables::Table;
 use crate::currency::Currency;
-use crate::date::{WrittenDate, dates_in_title, is_date};
+use crate::date::{self, WrittenDate, dates_in_title, is_date};
 use crate::number::Number;
 use crate::text::{count_digits, fold, non_empty, tidy};
 use crate::words::sense::*;
-use crate::words::{HEADERS, LABELS, OWN_MONEY, Summary, WORDING, month};
+use crate::words::{HEADERS, LABELS, OWN_MONEY, PRODUCTS, Summary, WORDING, month};
 
 const MAX_TITLE_CELLS: usize = 8;
 const MIN_ACCOUNT_DIGITS: usize = 5;
+const MIN_DIGITS_OF_ENDING: usize = 4;
+const MAX_TITLE_WORDS: usize = 6;
 
 #[derive(Default)]
 pub struct Titles {
     pub account_name: Option<String>,
+    /// What the bank calls the account, which unlike `account_name` does not identify it.
+    pub account_title: Option<String>,
     pub account_number: Option<String>,
     pub holder: Option<String>,
     pub currency: Option<Currency>,
     pub mention_card: bool,
     pub is_pending: bool,
     pub opening_balance: Option<Number>,
+    /// A closing balance, or failing that the first other.
+    pub balance: Option<TitleBalance>,
     pub dates: Vec<WrittenDate>,
+}
+
+/// A balance other than the opening one.
+#[derive(Clone, Copy)]
+pub struct TitleBalance {
+    pub amount: Number,
+    pub date: Option<WrittenDate>,
+    /// It is that after the last row, and not just that of the day of the download.
+    pub is_closing: bool,
 }
 
 /// The titles of each of the table's sections.
@@ -69,9 +84,18 @@ impl Titles {
                 titles.account_number = Some(number);
             }
 
+            let after_label = text.strip_prefix(label).unwrap_or_default();
+            let value = after_label.trim_start_matches([':', '：']).trim();
             if OWN_MONEY.sense(label).any(HOLDER) {
-                let after_label = text.strip_prefix(label).unwrap_or_default();
-                titles.holder = non_empty(after_label.trim_start_matches([':', '：']));
+                titles.holder = non_empty(value);
+            } else if let Some(title) = account_title(label, value) {
+                titles.account_title = Some(title);
+            }
+            // The titles come from the bottom up.
+            if let Some(balance) = title_balance(label, value, &text)
+                && (balance.is_closing || !titles.balance.is_some_and(|below| below.is_closing))
+            {
+                titles.balance = Some(balance);
             }
 
             // Between sections, a row may be a note that belongs to the section above.
@@ -87,7 +111,8 @@ impl Titles {
 
             titles.mention_card |= WORDING.sense(&text).any(CARD);
             if Summary::of(label) == Some(Summary::Opening) {
-                titles.opening_balance = record.filled().skip(1).find_map(Number::parse);
+                let in_own_cell = record.filled().skip(1).find_map(Number::parse);
+                titles.opening_balance = in_own_cell.or_else(|| amount_in(value));
             }
             titles.dates.extend(dates_in_title(&text));
         }
@@ -98,6 +123,48 @@ impl Titles {
             nearest.is_some_and(is_pending_title) || says_pending(&section.grid.name);
         titles
     }
+}
+
+/// As in "Kontostand vom 31.03.2026: 1.250,00 €" and "Ledger balance: 80.00 as of 20260331".
+fn title_balance(label: &str, value: &str, title: &str) -> Option<TitleBalance> {
+    let sense = LABELS.sense_if_all_known(label)?;
+    if !sense.any(BALANCE) || sense.any(OPENING | AVAILABLE | PENDING | TURNOVER) {
+        return None;
+    }
+    let dates = title.split([' ', ':']).filter_map(date::parse);
+    Some(TitleBalance {
+        amount: amount_in(value)?,
+        date: dates.last(),
+        is_closing: sense.any(CLOSING | NEW),
+    })
+}
+
+/// What follows a title's label, if it is an amount and perhaps its date.
+fn amount_in(value: &str) -> Option<Number> {
+    let amount = value.split(" as ").next()?;
+    let words = amount.split(' ').filter(|word| !is_date(word));
+    Number::parse(&Vec::from_iter(words).join(" "))
+}
+
+/// The account's name without its number, from "Account name: FlexDirect ****12345" or "Girokonto
+/// DE11…". Many banks mean the holder by "Account name", so it must not read like a person's.
+fn account_title(label: &str, value: &str) -> Option<String> {
+    let is_number = |word: &str| count_digits(word) >= MIN_DIGITS_OF_ENDING || word.contains('*');
+    let names_product = |text: &str| PRODUCTS.sense(text).any(ACCOUNT);
+    let words: Vec<&str> = value.split(' ').collect();
+    let name_length = words.iter().take_while(|word| !is_number(word)).count();
+    let name = words[..name_length].join(" ");
+    let name = name.trim_matches([' ', '-', '#', ',', '(']);
+
+    if name.is_empty() {
+        let is_product = !label.contains(' ') && names_product(label) && !value.is_empty();
+        return is_product.then(|| tidy(label));
+    }
+    let is_one_word_and_number = name_length == 1 && words.len() > 1;
+    let is_name = PRODUCTS.sense(label).any(TEXT)
+        && name_length <= MAX_TITLE_WORDS
+        && (names_product(name) || (is_one_word_and_number && count_digits(name) == 0));
+    is_name.then(|| tidy(name))
 }
 
 /// Whether a row is only a heading such as "Pending transactions".

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::balance::Step;
 use super::grid::Record;
 use super::layout::Layout;
+use super::loan::Loan;
 use super::rows::{DatedOpening, FoundRows, TableRow};
 use super::titles::Titles;
 use crate::date::{self, DateCell, PossibleOrders, WrittenDate};
@@ -27,6 +28,8 @@ pub struct Transactions<'a> {
     /// Every stated opening balance, by the index of the row that follows it.
     pub openings: HashMap<usize, Decimal>,
     pub dated_openings: &'a [DatedOpening<'a>],
+    /// Present when the rows are a loan's payments, which the table breaks down.
+    pub loan: Option<Loan>,
 }
 
 impl<'a> Transactions<'a> {
@@ -37,11 +40,7 @@ impl<'a> Transactions<'a> {
         mark: Mark,
         order: DateOrder,
     ) -> Self {
-        let balance = |number: Number| {
-            let value = layout.in_units(Role::Balance, number.value(mark));
-            let is_marked_overdrawn = number.direction == Some(Direction::Out);
-            value.negated_if(is_marked_overdrawn && value.is_positive())
-        };
+        let balance = |number| balance_value(number, layout, mark);
         let balances = found
             .rows
             .iter()
@@ -50,7 +49,7 @@ impl<'a> Transactions<'a> {
             .openings
             .iter()
             .map(|opening| (opening.next_row, balance(opening.balance)));
-        Self {
+        let mut transactions = Self {
             layout,
             rows: &found.rows,
             titles,
@@ -60,7 +59,15 @@ impl<'a> Transactions<'a> {
             first_opening: found.openings.first().map(|first| balance(first.balance)),
             openings: openings.collect(),
             dated_openings: &found.dated_openings,
-        }
+            loan: None,
+        };
+        transactions.loan = Loan::of(&transactions);
+        transactions
+    }
+
+    /// The value of a balance that is written anywhere in the table.
+    pub fn balance(&self, number: Number) -> Decimal {
+        balance_value(number, self.layout, self.mark)
     }
 
     /// The rows at `indexes` with their `amounts`, for checking against the running balance.
@@ -92,6 +99,12 @@ impl<'a> Transactions<'a> {
             values
         }
     }
+}
+
+fn balance_value(number: Number, layout: &Layout<'_>, mark: Mark) -> Decimal {
+    let value = layout.in_units(Role::Balance, number.value(mark));
+    let is_marked_overdrawn = number.direction == Some(Direction::Out);
+    value.negated_if(is_marked_overdrawn && value.is_positive())
 }
 
 pub fn decimal_mark(

@@ -6,7 +6,7 @@ use crate::direction::Direction;
 
 /// A set of meanings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sense(u64);
+pub struct Sense(u128);
 
 /// Gives each name a constant with a bit of its own, and lets the word lists use the name.
 macro_rules! senses {
@@ -119,6 +119,8 @@ senses! {
     // Rows that state a balance or a total
     OPENING,
     CLOSING,
+    /// With the overdraft, and less what is pending.
+    AVAILABLE,
     /// As in "New balance".
     NEW,
     /// A statement or an invoice. With `REPAYMENT`, words that only a card's statement uses.

@@ -25,6 +25,9 @@ pub static LABELS: LazyLock<Vocabulary> =
 /// Types of rows that move money between the holder's own wallets, pots and accounts.
 pub static OWN_MONEY: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(include_str!("own_money.txt")));
+/// Banks' names for kinds of account, and the labels of titles that give one.
+pub static PRODUCTS: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("products.txt")));
 /// Cells that give a row's direction or status.
 pub static VALUES: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(include_str!("values.txt")));

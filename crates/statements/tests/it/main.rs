@@ -1,4 +1,5 @@
 mod apps;
+mod balances;
 mod fixtures;
 mod fuzz;
 mod misleading_files;

@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use finance_tools::open_statement;
-use importer::{Columns, DateOrder, Options, Outcome, PositiveIs};
+use importer::{Columns, DateOrder, FeesAre, Options, Outcome, PositiveIs};
 use ledger::{AccountKind, Currency, Origin};
 use serde::Deserialize;
 use store::User;
@@ -36,6 +36,12 @@ struct Import {
     date_order: Option<DateOrder>,
     #[schema(value_type = Option<String>, pattern = "^(spending|income)$")]
     positive_is: Option<PositiveIs>,
+    /// Whether the amounts have the fees that the file lists, where it cannot show that.
+    #[schema(value_type = Option<String>, pattern = "^(included|extra)$")]
+    fees: Option<FeesAre>,
+    /// What the account held after the file's last row, used if its balance is otherwise unknown.
+    /// It is written as in the user's locale, and money owed is negative.
+    closing_balance: Option<String>,
     /// The role of each column, in order. A wrong one is refused with the list of roles.
     #[schema(value_type = Option<Vec<String>>, example = json!(["date", "payee", "amount"]))]
     columns: Option<Columns>,
@@ -62,7 +68,8 @@ impl Import {
             positive_is: self.positive_is,
             columns: self.columns,
             merge: self.merge,
-            closing_balance: None,
+            fees: self.fees,
+            closing_balance: self.closing_balance,
             restore_deleted: self.restore_deleted,
             follow_other_files: false,
             choices: self.choices,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use importer::{Columns, DateOrder, Options, PositiveIs, Role};
+use importer::{Columns, DateOrder, FeesAre, Options, PositiveIs, Role};
 use ledger::ChangeId;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,7 @@ pub struct FileForm {
     currency: String,
     date_order: Option<DateOrder>,
     positive_is: Option<PositiveIs>,
+    fees: Option<FeesAre>,
     /// The role of each column.
     column: Vec<Role>,
     /// The roles that the form opened with, as [`words`].
@@ -66,6 +67,7 @@ impl Submitted {
             currency: given(&form.currency).map(str::parse).transpose()?,
             date_order: form.date_order,
             positive_is: form.positive_is,
+            fees: form.fees,
             columns: is_answer.then_some(columns),
             merge: true,
             follow_other_files: true,

@@ -55,8 +55,8 @@ impl FileView {
             .map(|part| part.message.clone())
     }
 
-    fn settings(&self) -> [Setting; 2] {
-        [
+    fn settings(&self) -> Vec<Setting> {
+        let mut settings = vec![
             Setting {
                 name: "date_order",
                 label: "Dates",
@@ -74,7 +74,21 @@ impl FileView {
                 given: word(&self.options.positive_is),
                 question: self.question(Need::Sign),
             },
-        ]
+        ];
+        let question = self.question(Need::Fees);
+        if question.is_some() || self.options.fees.is_some() {
+            settings.push(Setting {
+                name: "fees",
+                label: "Fees",
+                answers: &[
+                    ("included", "Fees are included"),
+                    ("extra", "Fees are extra"),
+                ],
+                given: word(&self.options.fees),
+                question,
+            });
+        }
+        settings
     }
 
     /// A file of rates has no account, and one that is no statement has nothing to correct.

@@ -45,7 +45,7 @@ async fn the_overview_budgets_and_chat_say_when_a_statement_is_late() {
     let fields = [("file", file.as_str()), ("apply", fingerprint)];
     owner.submit("/import", &fields).await;
 
-    let late = "Amex has nothing after 28 November 2026";
+    let late = "Amex has nothing after Nov 28, 2026";
     for page in ["/overview", "/budgets"] {
         assert!(owner.get(page).await.text.contains(late), "{page}");
         let covered = owner.get(&format!("{page}?month=2026-10")).await.text;
@@ -56,6 +56,9 @@ async fn the_overview_budgets_and_chat_say_when_a_statement_is_late() {
         "How much did I spend this year?",
     ] {
         let answer = owner.say(question).await.text();
-        assert!(answer.contains(late), "{answer}");
+        assert!(
+            answer.contains("nothing after 28 November 2026"),
+            "{answer}"
+        );
     }
 }

@@ -20,6 +20,10 @@ const DATE_ORDERS: [(&str, &str); 2] = [
         "mdy",
     ),
 ];
+const FEES: [(&str, &str); 2] = [
+    ("fees are included|fees included", "included"),
+    ("fees are extra|fees extra|fees come on top", "extra"),
+];
 
 #[derive(Default)]
 pub struct Request {
@@ -28,6 +32,7 @@ pub struct Request {
     account: Option<String>,
     date_order: Option<&'static str>,
     positive_is: Option<&'static str>,
+    fees: Option<&'static str>,
 }
 
 impl Request {
@@ -39,6 +44,8 @@ impl Request {
                 fill_once(&mut request.date_order, order)?;
             } else if let Some(meaning) = take_meaning_of_positive(&mut words) {
                 fill_once(&mut request.positive_is, meaning)?;
+            } else if let Some(fees) = words.choose(&FEES) {
+                fill_once(&mut request.fees, fees)?;
             } else if words.take("into|to") {
                 words.take("my|the");
                 let account = account_name(&mut words, catalog)?;
@@ -63,6 +70,7 @@ impl Request {
         for (name, value) in [
             ("dateOrder", self.date_order),
             ("positiveIs", self.positive_is),
+            ("fees", self.fees),
             ("account", self.account.as_deref()),
         ] {
             if let Some(value) = value {
@@ -126,4 +134,5 @@ fn account_name(words: &mut Cursor, catalog: &Catalog) -> Option<String> {
 fn starts_with_answer(words: Cursor) -> bool {
     words.starts_with(|words| words.choose(&DATE_ORDERS))
         || words.starts_with(take_meaning_of_positive)
+        || words.starts_with(|words| words.choose(&FEES))
 }

@@ -15,6 +15,7 @@ const NOT_UNDERSTOOD: &str = "I did not understand the message with that file, s
     in [Settings](/settings).";
 const NEEDS_MODEL: &str =
     "Reading an image or a PDF needs an AI model. Connect one in [Settings](/settings).";
+const GIVE_BALANCE: &str = "Give it on the [Accounts](/accounts) page.";
 const CHOOSE_COLUMNS: &str = "Choose its columns on the [Import](/import) page.";
 
 /// `None` if the message is not about importing.
@@ -107,6 +108,8 @@ impl<'a> Files<'a> {
                 paragraphs.push(about(file, &text));
             } else if !is_question(result) {
                 paragraphs.push(about(file, &result.in_words()));
+                let unknown = result.output["unknownBalances"].as_str();
+                paragraphs.extend(unknown.map(|it| format!("{} {GIVE_BALANCE}", escape(it))));
             }
         }
         if turn.has_files || self.statements.is_empty() {
@@ -115,6 +118,8 @@ impl<'a> Files<'a> {
         if let Some((file, question)) = self.open_question() {
             let replies = if needs(question, Need::DateOrder) {
                 "“day first” or “month first”"
+            } else if needs(question, Need::Fees) {
+                "“fees are included” or “fees are extra”"
             } else {
                 "“positive is spending” or “positive is income”"
             };

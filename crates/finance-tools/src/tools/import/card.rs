@@ -16,6 +16,7 @@ pub(crate) fn card(report: &Report, locale: &Locale) -> Card {
     for account in &report.accounts {
         sections.push(Section::Note(account.in_words(locale)));
     }
+    sections.extend(report.unknown_balances().map(Section::Note));
     sections.extend(report.warnings.iter().cloned().map(Section::Note));
     sections.extend(first_rows(
         "New rows",

@@ -1,7 +1,7 @@
 //! `import_statement`.
 
 use agent::{ApplyError, File, GatedTool, Output, Proposal, ToolContext, ToolError};
-use importer::{DateOrder, Options, Outcome, PositiveIs, Preview, Upload};
+use importer::{DateOrder, FeesAre, Options, Outcome, PositiveIs, Preview, Upload};
 use ledger::{Ledger, Locale};
 use reports::UserQueue;
 use schemars::JsonSchema;
@@ -37,6 +37,9 @@ pub(crate) struct Arguments {
     /// The user's answer: what a positive amount means.
     #[serde(default, deserialize_with = "choice")]
     positive_is: Option<Positive>,
+    /// The user's answer: whether the amounts include the fees.
+    #[serde(default, deserialize_with = "choice")]
+    fees: Option<Fees>,
     /// False keeps rows the user logged apart from matching bank rows.
     merge: Option<bool>,
     /// True brings back rows deleted after an earlier import.
@@ -57,6 +60,13 @@ enum Positive {
     Income,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Fees {
+    Included,
+    Extra,
+}
+
 impl Arguments {
     fn into_options(self) -> Result<Options, ToolError> {
         Ok(Options {
@@ -70,6 +80,10 @@ impl Arguments {
             positive_is: self.positive_is.map(|meaning| match meaning {
                 Positive::Spending => PositiveIs::Spending,
                 Positive::Income => PositiveIs::Income,
+            }),
+            fees: self.fees.map(|fees| match fees {
+                Fees::Included => FeesAre::Included,
+                Fees::Extra => FeesAre::Extra,
             }),
             merge: self.merge.unwrap_or(true),
             restore_deleted: self.restore_deleted.unwrap_or(false),

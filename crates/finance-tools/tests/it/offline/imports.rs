@@ -137,3 +137,17 @@ async fn a_statement_is_kept_for_a_week_from_its_last_preview() {
     assert!(is_kept(&previewed).await);
     assert!(!is_kept(&forgotten).await);
 }
+
+#[tokio::test]
+async fn fees_are_asked_about_and_an_unknown_balance_is_named() {
+    let app = offline(App::new().await).await;
+    let thread = app.thread().await;
+    let file = b"Date,Payee,Amount,Fee\n2026-03-02,Parcelbird,-20.00,1.50\n";
+    let asked = answer(&attach(&app, &thread, "import it into Joint", &[file]).await);
+    assert_has(asked, "Reply “fees are included” or “fees are extra”.");
+    app.chat(&thread, "The fees are extra.").await;
+    let done = decide(&app, Decision::Approve).await;
+    assert_has(done, "The balance is unknown for Joint");
+    let rows = app.rows("SELECT flow FROM transactions").await;
+    assert_eq!(rows, json!([[-21.5]]));
+}

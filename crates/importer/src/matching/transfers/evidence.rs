@@ -15,6 +15,25 @@ use crate::wording::{Names, Wording, text_of, words};
 const RATE_TOLERANCE_PERCENT: i64 = 10;
 /// Two accounts may have a shorter bank id in common by chance.
 const SHARED_ID_CHARS: usize = 5;
+/// These end the names of many firms that have nothing to do with each other.
+const FIRM_ENDINGS: [&str; 16] = [
+    "associates",
+    "bank",
+    "gbr",
+    "company",
+    "corp",
+    "corporation",
+    "council",
+    "group",
+    "holdings",
+    "limited",
+    "llp",
+    "partners",
+    "plc",
+    "pty",
+    "services",
+    "solutions",
+];
 
 /// Its methods take indexes into `rows`.
 pub(super) struct Evidence<'a> {
@@ -80,10 +99,27 @@ impl<'a> Evidence<'a> {
             }
             let payee = fold(&self.rows[index].payee);
             let last_word = words(&payee).last()?;
-            let is_name = !Wording::of(last_word).says_transfer;
+            let is_name =
+                !Wording::of(last_word).says_transfer && !FIRM_ENDINGS.contains(&last_word);
             self.names(index).find(|&word| word == last_word && is_name)
         };
         surname(from).is_some_and(|name| surname(to) == Some(name))
+            && !self.only_end_in_one_phrase(from, to)
+    }
+
+    /// As do "J Patel Standing Order" and "S Okafor Standing Order", where the last word is no surname.
+    fn only_end_in_one_phrase(&self, from: usize, to: usize) -> bool {
+        let [sent, received] = [from, to].map(|index| fold(&self.rows[index].payee));
+        let sent: Vec<&str> = words(&sent).collect();
+        let received: Vec<&str> = words(&received).collect();
+        let from_end = sent.iter().rev().zip(received.iter().rev());
+        let shared = from_end.take_while(|(a, b)| a == b).count();
+        let starts_with_name = |words: &[&str]| {
+            words[..words.len() - shared]
+                .iter()
+                .any(|word| word.len() > 2)
+        };
+        shared > 1 && starts_with_name(&sent) && starts_with_name(&received)
     }
 
     /// Whether one row says that it is a top-up, and the other names the account that got it.

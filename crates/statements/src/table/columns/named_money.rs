@@ -20,6 +20,7 @@ pub fn assign(columns: &mut Assignment<'_>, sample: &[Record<'_>]) {
 
     let full_money_in = sides.money_in.filter(|column| column.is_full());
     let Some(amount) = amount.or(full_money_in) else {
+        assign_principal(columns);
         return;
     };
     let lists_only_spending =
@@ -33,6 +34,16 @@ pub fn assign(columns: &mut Assignment<'_>, sample: &[Record<'_>]) {
         });
     }
     columns.is_doubtful = has_rival(columns, amount, has_pair, sample);
+}
+
+/// A loan's payments need no column of their own, since their parts add up to them.
+fn assign_principal(columns: &mut Assignment<'_>) {
+    let mut profiles = columns.profiles.iter();
+    if profiles.any(|column| column.holds_part_of_payment(INTEREST)) {
+        columns.assign_first(Role::Amount, |column| {
+            column.holds_part_of_payment(PRINCIPAL) && column.is_full()
+        });
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -3,14 +3,13 @@
 use super::clues::Clues;
 use super::{orientation, unsigned};
 use crate::direction::Direction;
-use crate::table::loan::Loan;
 use crate::table::rows::TableRow;
 use crate::table::transactions::{SignCount, Transactions, negated};
 use crate::{Decimal, Question, Role};
 
 /// Each row's amount, with money in positive.
 pub fn amounts(clues: &Clues<'_>) -> Result<Vec<Decimal>, Question> {
-    if let Some(loan) = Loan::of(clues.transactions) {
+    if let Some(loan) = &clues.transactions.loan {
         Ok(loan.payments())
     } else if clues.transactions.layout.has(Role::Amount) {
         from_one_column(clues)
