@@ -30,11 +30,8 @@ mod header;
 mod holder;
 mod layout;
 mod loan;
-<<<<<<< HEAD
 mod merchant_codes;
-=======
 mod outer_balances;
->>>>>>> 503fa74 (Read more of what a statement shows of loans, balances and pots)
 mod profile;
 mod rates;
 mod read;
