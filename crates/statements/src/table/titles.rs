@@ -131,10 +131,10 @@ fn title_balance(label: &str, value: &str, title: &str) -> Option<TitleBalance> 
     if !sense.any(BALANCE) || sense.any(OPENING | AVAILABLE | PENDING | TURNOVER) {
         return None;
     }
-    let dates = title.split([' ', ':']).filter_map(date::parse);
+    let mut dates = title.split([' ', ':']).filter_map(date::parse);
     Some(TitleBalance {
         amount: amount_in(value)?,
-        date: dates.last(),
+        date: dates.next_back(),
         is_closing: sense.any(CLOSING | NEW),
     })
 }
