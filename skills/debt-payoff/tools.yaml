@@ -1,7 +1,9 @@
 - name: debt_accounts
-  description: The cards and loans in the ledger on which money is owed.
+  description: The cards and loans on which money is owed, with what has been paid on each loan.
   sql: >-
-    SELECT name, kind, -balance AS owed, currency FROM accounts
+    SELECT name, kind, -balance AS owed, accounts.currency, balance_known, since, principal_paid,
+      interest_paid, last_payment, last_payment - last_charges AS payment_without_charges, apr
+    FROM accounts LEFT JOIN loans ON loans.account = accounts.name
     WHERE kind IN ('card', 'loan') AND balance < 0 ORDER BY owed DESC
 
 - name: compare_payoff

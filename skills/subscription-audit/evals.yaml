@@ -17,5 +17,13 @@ cases:
   - name: a forecast gives the lowest balance
     say: How low will Sample Checking go in the next three months?
     expect:
-      - states: SELECT MIN(balance) FROM forecast WHERE account = 'Sample Checking'
+      - states: >-
+          SELECT MIN(balance) FROM forecast
+          WHERE account = 'Sample Checking' AND date <= date('now', '+90 days')
       - traced
+
+  - name: records a cancellation
+    say: I have cancelled Ironbark Gym.
+    expect:
+      - called:
+          correct_recurring: { action: cancel }

@@ -63,16 +63,18 @@ pub(crate) struct StatedBalances {
 }
 
 impl StatedBalances {
-    /// Those that count for `account`. With no rows to bear it out, a debt's balance may be written
-    /// as owed or as held.
+    /// Those that count for `account`.
     pub fn for_account(part: &AccountStatement, account: &Account) -> Self {
         let stated = Self::of(part, account.currency);
-        let is_debt = matches!(account.kind, AccountKind::Card | AccountKind::Loan);
-        if is_debt && stated.opening.is_none() {
-            Self::default()
-        } else {
-            stated
-        }
+        let counts = match account.kind {
+            // With no rows to bear it out, a debt's balance may be written as owed or as held.
+            AccountKind::Card | AccountKind::Loan => stated.opening.is_some(),
+            // A balance that runs with the rows is cash, also where the file does not look like a
+            // broker's.
+            AccountKind::Investment => part.opening_balance.is_none(),
+            _ => true,
+        };
+        if counts { stated } else { Self::default() }
     }
 
     /// A balance that is no amount in `currency` counts as not given.

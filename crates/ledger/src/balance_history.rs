@@ -2,6 +2,8 @@
 //!
 //! Each known balance, less the transactions up to its day, implies an opening balance. The earliest
 //! sets it. Where a later one implies another, the balance has taken a step with no transaction.
+//!
+//! A market value says nothing of earlier days, so there even the earliest is a step.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -21,29 +23,86 @@ pub struct BalanceHistory {
     pub steps: Vec<BalanceStep>,
 }
 
-/// What the transactions between two known balances leave over: a change in value if the account
-/// [has a market value](crate::AccountKind::has_market_value), and otherwise a gap.
+/// A move of the balance that no transaction makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BalanceStep {
     /// From the day after one known balance to the day of the next, from which it counts.
     pub days: Period,
     pub amount: Money,
+    pub kind: StepKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum StepKind {
+    /// Transactions should explain it, and do not.
+    #[strum(serialize = "Unexplained")]
+    Gap,
+    /// From here on an investment or an asset counts in full. It is no gain.
+    #[strum(serialize = "First value")]
+    FirstValue,
+    #[strum(serialize = "Change in value")]
+    ChangeInValue,
+    /// Takes out what was left when the account was closed.
+    #[strum(serialize = "Closed")]
+    Closing,
 }
 
 impl BalanceHistory {
     /// `flow_until` sums the account's transactions up to the end of a day.
     pub fn of(account: &Account, catalog: &Catalog, flow_until: impl Fn(Date) -> i64) -> Self {
         let known: Vec<&KnownBalance> = catalog.balances_of(account.id).collect();
-        let openings = implied_openings(&known, flow_until);
-        let Some((first_date, opening)) = earliest(&openings) else {
-            return Self {
-                opening: account.opening(),
-                steps: Vec::new(),
+        let openings = implied_openings(&known, &flow_until);
+        let mut history = if account.kind.has_market_value() {
+            Self::of_values(account, &openings)
+        } else {
+            Self::of_balances(account, &known, &openings)
+        };
+        // A later statement knows better.
+        if let Some(date) = account.closed_on
+            && known.iter().all(|balance| balance.date <= date)
+        {
+            let left = history.base_on(date).minor.saturating_add(flow_until(date));
+            let days = Period {
+                from: date,
+                to: date,
             };
+            history.add_step(days, left.saturating_neg(), StepKind::Closing);
+        }
+        history
+    }
+
+    fn of_values(account: &Account, openings: &BTreeMap<Date, Implied>) -> Self {
+        let mut history = Self::starting_at(account.opening());
+        let mut last_date = None;
+        let mut last_opening = account.opening_balance;
+        for (&date, day) in openings {
+            let kind = if last_date.is_none() && account.opening_balance == 0 {
+                StepKind::FirstValue
+            } else {
+                StepKind::ChangeInValue
+            };
+            let days = Period {
+                from: last_date.map_or(date, |last| add_days(last, 1)),
+                to: date,
+            };
+            history.add_step(days, day.openings[0].saturating_sub(last_opening), kind);
+            last_date = Some(date);
+            last_opening = day.openings[0];
+        }
+        history
+    }
+
+    fn of_balances(
+        account: &Account,
+        known: &[&KnownBalance],
+        openings: &BTreeMap<Date, Implied>,
+    ) -> Self {
+        let Some((first_date, opening)) = earliest(openings) else {
+            return Self::starting_at(account.opening());
         };
 
-        let statements = statement_days(&known);
-        let mut steps = Vec::new();
+        let statements = statement_days(known);
+        let mut history = Self::starting_at(Money::new(opening, account.currency));
         let mut last_date = first_date;
         let mut last_opening = opening;
         for (&date, day) in openings.iter().skip(1) {
@@ -57,20 +116,29 @@ impl BalanceHistory {
                     continue;
                 }
                 let amount = day.openings[0].saturating_sub(last_opening);
-                steps.push(BalanceStep {
-                    days: Period {
-                        from: add_days(last_date, 1),
-                        to: date,
-                    },
-                    amount: Money::new(amount, account.currency),
-                });
+                let days = Period {
+                    from: add_days(last_date, 1),
+                    to: date,
+                };
+                history.add_step(days, amount, StepKind::Gap);
                 last_opening = day.openings[0];
             }
             last_date = date;
         }
+        history
+    }
+
+    fn starting_at(opening: Money) -> Self {
         Self {
-            opening: Money::new(opening, account.currency),
-            steps,
+            opening,
+            steps: Vec::new(),
+        }
+    }
+
+    fn add_step(&mut self, days: Period, minor: i64, kind: StepKind) {
+        if minor != 0 {
+            let amount = Money::new(minor, self.opening.currency);
+            self.steps.push(BalanceStep { days, amount, kind });
         }
     }
 

@@ -20,6 +20,7 @@ pub struct Catalog {
     pub former_names: Vec<FormerName>,
     pub rules: Vec<Rule>,
     pub budgets: Vec<Budget>,
+    pub recurring_items: Vec<RecurringItem>,
     pub memories: Vec<Memory>,
 }
 
@@ -46,6 +47,7 @@ listed! {
     former_names: FormerName,
     rules: Rule,
     budgets: Budget,
+    recurring_items: RecurringItem,
     memories: Memory,
 }
 
@@ -146,6 +148,7 @@ impl Catalog {
             former_names,
             rules,
             budgets,
+            recurring_items,
             memories,
             summary: _,
             transactions: _,
@@ -160,6 +163,7 @@ impl Catalog {
         self.follow(former_names);
         self.follow(rules);
         self.follow(budgets);
+        self.follow(recurring_items);
         self.follow(memories);
     }
 

@@ -31,6 +31,7 @@ pub struct ChangeSet {
     pub rules: Vec<Edit<Rule>>,
     pub rates: Vec<Edit<Rate>>,
     pub budgets: Vec<Edit<Budget>>,
+    pub recurring_items: Vec<Edit<RecurringItem>>,
     pub memories: Vec<Edit<Memory>>,
     pub imports: Vec<Edit<Import>>,
     pub dismissals: Vec<Edit<Dismissal>>,
@@ -42,7 +43,7 @@ macro_rules! for_each_table {
     ($edits:ident in $changes:expr => $body:expr) => {
         for_each_table!(
             $edits in $changes => $body;
-            transactions accounts balances categories former_names rules rates budgets memories home_currencies imports dismissals
+            transactions accounts balances categories former_names rules rates budgets recurring_items memories home_currencies imports dismissals
         )
     };
     ($edits:ident in $changes:expr => $body:expr; $($table:ident)*) => {{
@@ -85,6 +86,7 @@ tables! {
     rules: Rule,
     rates: Rate,
     budgets: Budget,
+    recurring_items: RecurringItem,
     memories: Memory,
     imports: Import,
     dismissals: Dismissal,

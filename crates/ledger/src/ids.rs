@@ -47,6 +47,7 @@ ids! {
     LedgerId,
     MemoryId,
     RateId,
+    RecurringItemId,
     RuleId,
     /// Of a transaction, or of one part of a split.
     TransactionId,

@@ -30,15 +30,15 @@ mod write;
 
 use store::Migration;
 
-pub use balance_history::{BalanceHistory, BalanceStep};
+pub use balance_history::{BalanceHistory, BalanceStep, StepKind};
 pub use calendar::{FIRST_DATE, LAST_DATE, Month, Period, add_days, days_between};
 pub use catalog::{Catalog, UNCATEGORIZED};
 pub use change::{ChangeSet, Edit, Table, afters};
 pub use describe::{Cell, CellValue, Description, EditTable, Total};
 pub use draft::{
-    AccountEdit, Balance, BudgetEdit, DEFAULT_ACCOUNT, Draft, NewPart, NewRule, NewTransaction,
-    NewTransfer, PayeeEdit, PayeeOutcome, RuleMatch, TransactionEdit, TransferSide,
-    may_be_paid_from, merged_row,
+    AccountEdit, Balance, BudgetEdit, Correction, DEFAULT_ACCOUNT, Draft, NewPart, NewRecurring,
+    NewRule, NewTransaction, NewTransfer, PayeeEdit, PayeeOutcome, RuleMatch, TransactionEdit,
+    TransferSide, may_be_paid_from, merged_row,
 };
 pub use error::{Error, Result};
 pub use ids::*;
@@ -67,4 +67,5 @@ pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(15, include_str!("../migrations/0015_sharing.sql")),
     Migration::sql(17, include_str!("../migrations/0017_category_groups.sql")),
     Migration::sql(18, include_str!("../migrations/0018_rule_conditions.sql")),
+    Migration::sql(19, include_str!("../migrations/0019_recurring_items.sql")),
 ];

@@ -130,7 +130,9 @@ impl Coverage {
         for account in catalog.accounts.iter().filter(|it| needs_statements(it)) {
             if let Some(record) = self.record_of(account.id) {
                 gaps.extend(record.holes(account));
-                gaps.extend(record.late_statement(account, latest, today));
+                if account.is_open() {
+                    gaps.extend(record.late_statement(account, latest, today));
+                }
             }
         }
         gaps.retain(|gap| gap.touches(within));
@@ -271,7 +273,7 @@ impl Record {
         })
     }
 
-    /// As a wallet is after a trip, or a card that was closed.
+    /// As a wallet is after a trip, or a card that is no longer used.
     fn is_out_of_use(&self, silence: Day) -> bool {
         let covered: Day = self.stretches.iter().map(|it| it.last - it.first + 1).sum();
         silence > covered.clamp(*OUT_OF_USE_DAYS.start(), *OUT_OF_USE_DAYS.end())

@@ -8,6 +8,7 @@ mod coverage;
 mod error;
 pub mod export;
 pub mod insights;
+mod investing;
 pub mod listing;
 mod members;
 mod near_matches;

@@ -13,7 +13,7 @@ use crate::coverage::{Coverage, Gap};
 use crate::error::Result;
 use crate::insights::{
     BalanceBreakdown, BudgetMonth, Finding, Forecast, History, MonthReport, NetWorth, Recurring,
-    Unfiled,
+    Series, Unfiled,
 };
 use crate::query::{Query, QueryResult};
 use crate::questions::WaitForQuestions;
@@ -163,7 +163,13 @@ impl Snapshot {
         self.read(|source| source.recurring(days))
     }
 
-    /// One for each account that has a transaction.
+    /// The recurring item that has, or has had, this [key](Series::key).
+    pub fn series(&self, key: i64) -> Result<Option<Series>> {
+        let all = self.read(|source| source.series())?;
+        Ok(all.iter().find(|series| series.answers_to(key)).cloned())
+    }
+
+    /// One for each open account that has a transaction or a recurring item.
     pub fn forecasts(&self) -> Result<Vec<Forecast>> {
         self.read(|source| source.forecasts())
     }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use ledger::{Catalog, CategoryId, Month, RateTable};
+use ledger::{AccountId, AccountKind, Catalog, CategoryId, Month, RateTable};
 use rusqlite::types::Type;
 use rusqlite::{Connection, Row};
 
@@ -59,6 +59,10 @@ impl Source<'_> {
         };
         self.memos.0.borrow_mut().insert(key, memo);
         Ok(value)
+    }
+
+    pub fn is_of_kind(&self, id: AccountId, kind: AccountKind) -> bool {
+        self.catalog.account(id).is_some_and(|it| it.kind == kind)
     }
 
     /// Whether it is this month, with days still to come.

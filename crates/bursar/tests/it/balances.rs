@@ -73,8 +73,12 @@ async fn an_unknown_balance_is_given_on_the_accounts_page() {
 
     browser.visit("/accounts").await;
     browser.screenshot("accounts").await;
-    browser.fill("[name=amount]", "-130").await;
-    browser.press("Record").await;
+    browser
+        .fill("[placeholder='Negative if owed']", "-130")
+        .await;
+    browser
+        .click("form:has([placeholder='Negative if owed']) button")
+        .await;
     browser.sees(".account", "-$130.00").await;
     browser.click(".account a.number").await;
     browser.sees("#breakdown", "Unexplained").await;

@@ -24,6 +24,7 @@ mod import_pile;
 mod ledger_settings;
 mod logs;
 mod mcp;
+mod net_worth;
 mod planning;
 mod receipts;
 mod scripts;

@@ -251,6 +251,8 @@ async fn avalanche_costs_less_snowball_wins_sooner_and_a_hopeless_plan_says_so()
     app.change("edit_account", owed).await;
     assert_eq!(
         app.call("debt_accounts", json!({})).await["rows"],
-        json!([["Car", "loan", 900, "USD"]])
+        json!([[
+            "Car", "loan", 900, "USD", 1, null, null, null, null, null, null
+        ]])
     );
 }

@@ -105,6 +105,7 @@ fn create_account(
         opening_balance: 0,
         number: number_of(part),
         holder: None,
+        closed_on: None,
     };
     draft.put_account(account.clone())?;
     Ok(account)

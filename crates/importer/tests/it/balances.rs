@@ -86,11 +86,27 @@ async fn a_change_in_value_moves_net_worth_from_its_day_and_is_no_income() {
     let books = Books::new().await;
     record(&books, "Pension", "2026-01-15", "1000").await;
     record(&books, "Pension", "2026-03-01", "1100").await;
-    assert_eq!(figures(&books).await, json!([[1000, 1100, 1, 0]]));
+    assert_eq!(figures(&books).await, json!([[0, 1100, 1, 0]]));
     let worth = books.rows("SELECT amount FROM net_worth LIMIT 3").await;
     assert_eq!(worth, json!([[1000], [1000], [1100]]));
     let rows = books.rows("SELECT COUNT(*) FROM transactions").await;
     assert_eq!(rows, json!([[0]]));
+}
+
+#[tokio::test]
+async fn cash_is_no_value_once_an_account_turns_out_to_be_an_investment() {
+    let books = Books::new().await;
+    books.import("Main", &statement(JANUARY)).await;
+    let kind = Some(ledger::AccountKind::Investment);
+    books
+        .change(async |d| {
+            d.record_balance_by_name("Main", kind, day("2026-02-01"), dollars("5000"))
+                .await
+                .map(drop)
+        })
+        .await;
+    let sql = "SELECT amount, value_change, other_change FROM net_worth LIMIT 2";
+    assert_eq!(books.rows(sql).await, json!([[-10, 0, 0], [5000, 0, 5010]]));
 }
 
 #[tokio::test]
@@ -184,7 +200,8 @@ async fn a_brokers_cash_balance_is_no_value() {
                 2026-01-02,DIVIDEND RECEIVED,VTI,0.000,,148.49,148.49\n\
                 2026-01-05,REINVESTMENT,VTI,0.448,331.20,-148.49,0.00\n";
     books.import("Broker", file).await;
-    assert_eq!(figures(&books).await, json!([[0, 0, 0, 0]]));
+    // The dividend is still there, as shares.
+    assert_eq!(figures(&books).await, json!([[0, 148.49, 0, 0]]));
 }
 
 #[tokio::test]

@@ -14,6 +14,7 @@ async fn books_with_main() -> Books {
         opening_balance: 0,
         number: None,
         holder: None,
+        closed_on: None,
     };
     books.change(async |d| d.put_account(main)).await;
     books

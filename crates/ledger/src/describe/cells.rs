@@ -54,6 +54,10 @@ fn text(text: impl ToString) -> CellValue {
     CellValue::Text(text.to_string())
 }
 
+fn day(date: Option<Date>) -> CellValue {
+    date.map_or(text(""), CellValue::Date)
+}
+
 /// Writes ids and amounts as the user knows them.
 pub(super) struct Names {
     pub catalog: Catalog,
@@ -173,6 +177,7 @@ impl Shown for Account {
         "Opening balance",
         "Number",
         "Holder",
+        "Closed",
     ];
 
     fn values(&self, names: &Names) -> Vec<CellValue> {
@@ -183,6 +188,7 @@ impl Shown for Account {
             names.money(self.opening()),
             text(self.number.as_deref().unwrap_or_default()),
             text(self.holder.as_deref().unwrap_or_default()),
+            day(self.closed_on),
         ]
     }
 }
@@ -197,6 +203,24 @@ impl Shown for KnownBalance {
             text(names.catalog.account_name(self.account_id)),
             CellValue::Date(self.date),
             names.money(Money::new(self.amount, currency)),
+        ]
+    }
+}
+
+impl Shown for RecurringItem {
+    const HEADINGS: &[&str] = &[
+        "Payee", "Account", "Amount", "Repeats", "From", "Until", "Status",
+    ];
+
+    fn values(&self, names: &Names) -> Vec<CellValue> {
+        vec![
+            text(&self.payee),
+            text(names.catalog.account_name(self.account_id)),
+            names.money(self.money()),
+            text(self.frequency),
+            day(self.first_due),
+            day(self.ends_on),
+            text(self.verdict.as_ref()),
         ]
     }
 }

@@ -37,7 +37,7 @@ pub enum Balance {
     /// Before its first transaction.
     Opening(Money),
     /// After all its transactions. The opening balance moves to match, unless the account has dated
-    /// balances: then it is one more, of today.
+    /// balances or a market value: then it is a dated balance, of today.
     Current(Money),
 }
 
@@ -60,6 +60,7 @@ impl Draft {
             opening_balance: opening.minor,
             number: None,
             holder: None,
+            closed_on: None,
         })?;
         Ok(id)
     }
@@ -78,6 +79,9 @@ impl Draft {
     }
 
     pub async fn edit_account(&mut self, id: AccountId, edit: &AccountEdit) -> Result<()> {
+        if let Some(kind) = edit.kind {
+            self.set_kind(id, kind)?;
+        }
         let old = self.account_with_id(id)?;
         let currency = edit.currency.unwrap_or(old.currency);
         let has_balance = old.opening_balance != 0 || self.catalog().has_balances(id);
@@ -92,7 +96,6 @@ impl Draft {
         }
         self.put_account(Account {
             name: tidy(edit.name.as_ref().unwrap_or(&old.name)),
-            kind: edit.kind.unwrap_or(old.kind),
             currency,
             number: edit.number.as_deref().map_or(old.number, filled),
             holder: edit.holder.as_deref().map_or(old.holder, filled),
@@ -108,7 +111,12 @@ impl Draft {
         let account = self.account_with_id(id)?;
         let (Balance::Opening(amount) | Balance::Current(amount)) = balance;
         check_currency(&account, amount)?;
-        if self.catalog().has_balances(id) {
+        let is_dated = if account.kind.has_market_value() {
+            matches!(balance, Balance::Current(_))
+        } else {
+            self.catalog().has_balances(id)
+        };
+        if is_dated {
             return match balance {
                 Balance::Opening(_) => self.record_opening_balance(&account, amount.minor).await,
                 Balance::Current(_) => {
@@ -138,6 +146,7 @@ impl Draft {
             accounts: _,
             transactions: _,
             balances: _,
+            recurring_items: _,
             imports: _,
             rules: _,
             // These name no account.
@@ -162,6 +171,7 @@ impl Draft {
         target.opening_balance = self.merge_balances(&source, &target, &imports).await?;
         self.move_imports(imports, from, into)?;
         self.move_rules(from, Some(into))?;
+        self.move_recurring(from, Some(into))?;
 
         let rows = self.transactions_of(from).await?;
         let other_ids: Vec<_> = rows.iter().filter_map(|row| row.counterpart_id).collect();
@@ -183,6 +193,8 @@ impl Draft {
         self.break_links(&other_sides).await?;
 
         target.number = target.number.or(source.number);
+        let both_closed = target.closed_on.zip(source.closed_on);
+        target.closed_on = both_closed.map(|(target, source)| target.max(source));
         self.put(target)?;
         self.remove::<Account>(from)
     }
@@ -257,6 +269,7 @@ impl Draft {
         }
         self.delete_balances_of(id)?;
         self.move_rules(id, None)?;
+        self.move_recurring(id, None)?;
         self.remove::<Account>(id)
     }
 
@@ -266,6 +279,7 @@ impl Draft {
         self.delete_rows(rows).await?;
         self.delete_balances_of(id)?;
         self.move_rules(id, None)?;
+        self.move_recurring(id, None)?;
         self.remove::<Account>(id)
     }
 
@@ -283,8 +297,9 @@ impl Draft {
     /// The first in `currency`, else the first of all, else [`DEFAULT_ACCOUNT`].
     fn cash_account(&mut self, currency: Currency) -> Result<AccountId> {
         // Real spending stays out of the sample's accounts.
-        let is_real_cash =
-            |account: &&Account| account.kind == AccountKind::Cash && account.name != SAMPLE_WALLET;
+        let is_real_cash = |account: &&Account| {
+            account.kind == AccountKind::Cash && account.is_open() && account.name != SAMPLE_WALLET
+        };
         let cash: Vec<&Account> = self
             .catalog()
             .accounts
@@ -322,14 +337,14 @@ impl Draft {
         Ok(sum)
     }
 
-    pub(super) fn account_with_id(&self, id: AccountId) -> Result<Account> {
+    pub(crate) fn account_with_id(&self, id: AccountId) -> Result<Account> {
         self.catalog()
             .account(id)
             .cloned()
             .ok_or_else(|| Account::not_found(id))
     }
 
-    async fn transactions_of(&self, id: AccountId) -> Result<Vec<Transaction>> {
+    pub(super) async fn transactions_of(&self, id: AccountId) -> Result<Vec<Transaction>> {
         self.find(&TransactionFilter {
             account: Some(id),
             ..TransactionFilter::default()

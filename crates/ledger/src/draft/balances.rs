@@ -1,7 +1,10 @@
 //! Recording what an account held on a day.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::Date;
 
+use super::closing::check_open_on;
 use super::state::Draft;
 use crate::calendar::{FIRST_DATE, add_days};
 use crate::error::Result;
@@ -25,8 +28,7 @@ impl Draft {
         }
         let id = self.account_for(name, amount.currency)?;
         if let Some(kind) = kind {
-            let account = self.account_with_id(id)?;
-            self.put(Account { kind, ..account })?;
+            self.set_kind(id, kind)?;
         }
         self.record_balance(id, date, amount).await?;
         Ok(id)
@@ -37,6 +39,7 @@ impl Draft {
     pub async fn record_balance(&mut self, id: AccountId, date: Date, amount: Money) -> Result<()> {
         let account = self.account_with_id(id)?;
         check_currency(&account, amount)?;
+        check_open_on(&account, date)?;
         if !(FIRST_DATE..=self.today()).contains(&date) {
             return Err(invalid!(
                 "A balance is of a day from {FIRST_DATE} to today, which {date} is not."
@@ -73,7 +76,8 @@ impl Draft {
 
     /// Call it before adding a dated balance. The first of those takes over from the account's
     /// `opening_balance`, so one that is known becomes a dated balance too: that of the day before
-    /// the first transaction or, with none, before `start`.
+    /// the first transaction or, with none, before `start`. An account with a market value keeps
+    /// its opening balance.
     pub fn date_opening_balance(
         &mut self,
         account: &Account,
@@ -81,7 +85,7 @@ impl Draft {
         imports: &[Import],
         start: Date,
     ) -> Result<()> {
-        if self.catalog().has_balances(account.id) {
+        if self.catalog().has_balances(account.id) || account.kind.has_market_value() {
             return Ok(());
         }
         let implies_it = |import: &&Import| {
@@ -112,6 +116,30 @@ impl Draft {
         let known = self.catalog().balances_of(account.id);
         let earliest = known.map(|balance| balance.date).chain(before_rows).min();
         self.put_typed_balance(account.id, earliest.unwrap_or(self.today()), amount)
+    }
+
+    /// A balance that ran with a statement's rows was cash, so it is no value of an investment.
+    pub(super) fn set_kind(&mut self, id: AccountId, kind: AccountKind) -> Result<()> {
+        let mut account = self.account_with_id(id)?;
+        if kind == AccountKind::Investment && account.kind != kind {
+            for balance in self.running_balances(id) {
+                self.remove::<KnownBalance>(balance)?;
+                account.opening_balance = 0;
+            }
+        }
+        self.put(Account { kind, ..account })
+    }
+
+    /// Those from statements that gave more than one.
+    fn running_balances(&self, id: AccountId) -> Vec<BalanceId> {
+        let mut by_import = BTreeMap::<ImportId, Vec<BalanceId>>::new();
+        for balance in self.catalog().balances_of(id) {
+            if let Some(import) = balance.import_id {
+                by_import.entry(import).or_default().push(balance.id);
+            }
+        }
+        let running = by_import.into_values().filter(|ids| ids.len() > 1);
+        running.flatten().collect()
     }
 
     pub(super) fn delete_balances_of(&mut self, account: AccountId) -> Result<()> {

@@ -97,6 +97,7 @@ impl Draft {
             accounts: _,
             rates: _,
             balances: _,
+            recurring_items: _,
             memories: _,
             imports: _,
             dismissals: _,

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use store::Cell;
@@ -21,17 +22,24 @@ row! {
         pub kind: AccountKind,
         pub currency: Currency,
         /// Minor units, before the first transaction. Money owed is negative. Once the account has
-        /// dated balances, they decide instead: see [`BalanceHistory`](crate::BalanceHistory).
+        /// dated balances, they may decide instead: see [`BalanceHistory`](crate::BalanceHistory).
         pub opening_balance: i64,
         /// The bank's number for it.
         pub number: Option<String>,
         /// Whose it is. `None` for a joint account.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub holder: Option<String>,
+        /// From the end of this day it holds nothing, and is left out of lists.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub closed_on: Option<Date>,
     }
 }
 
 impl Account {
+    pub fn is_open(&self) -> bool {
+        self.closed_on.is_none()
+    }
+
     pub fn opening(&self) -> Money {
         Money::new(self.opening_balance, self.currency)
     }
@@ -93,6 +101,11 @@ impl AccountKind {
     /// Whether its balance moves with no transaction, as prices do.
     pub fn has_market_value(self) -> bool {
         matches!(self, Self::Investment | Self::Asset)
+    }
+
+    /// Whether its balance is below zero as a rule.
+    pub fn is_owed(self) -> bool {
+        matches!(self, Self::Card | Self::Loan)
     }
 
     /// For an account that is created by being named.

@@ -133,6 +133,17 @@ impl Column for Date {
     }
 }
 
+impl Column for Option<Date> {
+    fn cell(&self) -> Cell<'_> {
+        self.as_ref().map_or(None::<&str>.into(), Column::cell)
+    }
+
+    fn read(row: &AnyRow, index: usize) -> sqlx::Result<Self> {
+        let text: Option<&str> = row.try_get(index)?;
+        text.map(|_| parsed(row, index)).transpose()
+    }
+}
+
 impl Column for RateValue {
     fn cell(&self) -> Cell<'_> {
         self.to_string().into()

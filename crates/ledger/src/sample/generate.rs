@@ -4,8 +4,9 @@ use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 use store::User;
 
+use super::holdings;
 use super::prices::price;
-use super::story::{BILLS, BUDGETS, HABITS, ONE_OFFS, TRIP_DAYS};
+use super::story::{BILLS, BUDGETS, CANCELLED, HABITS, ONE_OFFS, TRIP_DAYS};
 use crate::calendar::{Month, days_between};
 use crate::change::ChangeSet;
 use crate::draft::{
@@ -20,9 +21,9 @@ use crate::rate_table::RateTable;
 use crate::rows::{AccountKind, KnownBalance, TransactionType};
 use crate::text::counted;
 
-const CHECKING: &str = "Sample Checking";
-const SAVINGS: &str = "Sample Savings";
-const CARD: &str = "Sample Card";
+pub(super) const CHECKING: &str = "Sample Checking";
+pub(super) const SAVINGS: &str = "Sample Savings";
+pub(super) const CARD: &str = "Sample Card";
 /// The couple whose books these are. Their accounts are joint.
 const PEOPLE: [&str; 2] = ["Alex", "Sam"];
 
@@ -58,6 +59,7 @@ impl Ledger {
         sample.split_purchase().await?;
         sample.trip_rates().await?;
         sample.budgets()?;
+        holdings::add(&mut sample.draft, first, today).await?;
 
         let mut changes = sample.draft.finish();
         let count = counted(changes.transactions.len(), "transaction", "transactions");
@@ -164,7 +166,7 @@ impl Sample {
             7 => Some(("Streamloft", if days_ago < 62 { 1799 } else { 1499 })),
             13 => Some(("Tunewell Music", 1099)),
             18 if days_ago > 200 => Some(("Morning Quill News", 800)),
-            24 => Some(("Cloudcrate Storage", 299)),
+            24 => Some(CANCELLED),
             _ => None,
         };
         if let Some((payee, cents)) = subscription {
@@ -328,18 +330,28 @@ impl Sample {
     }
 
     async fn transfer(&mut self, to: &str, payee: &str, amount: Money) -> Result<()> {
-        let side = |account: &str| TransferSide {
-            account: account.into(),
-            amount: Some(amount),
-        };
-        let transfer = NewTransfer {
-            from: side(CHECKING),
-            to: side(to),
-            payee: payee.into(),
-            note: String::new(),
-            date: Some(self.date),
-        };
+        let transfer = transfer_between([CHECKING, to], payee, amount, self.date);
         self.draft.log_transfer(&transfer).await?;
         Ok(())
+    }
+}
+
+/// From the first account to the second.
+pub(super) fn transfer_between(
+    accounts: [&str; 2],
+    payee: &str,
+    amount: Money,
+    date: Date,
+) -> NewTransfer {
+    let [from, to] = accounts.map(|account| TransferSide {
+        account: account.into(),
+        amount: Some(amount),
+    });
+    NewTransfer {
+        from,
+        to,
+        payee: payee.into(),
+        note: String::new(),
+        date: Some(date),
     }
 }

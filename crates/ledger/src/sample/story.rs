@@ -33,6 +33,9 @@ pub(super) struct MonthlyBudget {
 /// How many days ago the trip abroad was.
 pub(super) const TRIP_DAYS: RangeInclusive<i64> = 130..=140;
 
+/// The payee and price of a subscription that they have just cancelled.
+pub(super) const CANCELLED: (&str, i64) = ("Cloudcrate Storage", 299);
+
 pub(super) const HABITS: &[Habit] = &[
     Habit {
         category: "Groceries",

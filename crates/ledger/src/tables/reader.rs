@@ -91,6 +91,7 @@ impl<'c> Reader<'c> {
             former_names: self.all().await?,
             rules: self.all().await?,
             budgets: self.all().await?,
+            recurring_items: self.all().await?,
             memories: self.all().await?,
         })
     }

@@ -20,6 +20,7 @@ impl References {
         let ChangeSet {
             transactions,
             balances,
+            recurring_items,
             rules,
             budgets,
             former_names,
@@ -43,6 +44,7 @@ impl References {
             afters(transactions).map(|row| row.account_id).collect();
         accounts.extend(afters(balances).map(|balance| balance.account_id));
         accounts.extend(afters(rules).filter_map(|rule| rule.account_id));
+        accounts.extend(afters(recurring_items).map(|item| item.account_id));
         Self {
             accounts,
             categories,
@@ -64,6 +66,7 @@ pub(super) fn redirect(
     let ChangeSet {
         transactions,
         balances,
+        recurring_items,
         rules,
         budgets,
         former_names,
@@ -80,6 +83,9 @@ pub(super) fn redirect(
     let account = |id: AccountId| accounts.get(&id).copied().unwrap_or(id);
     for balance in afters_mut(balances) {
         balance.account_id = account(balance.account_id);
+    }
+    for item in afters_mut(recurring_items) {
+        item.account_id = account(item.account_id);
     }
     for row in afters_mut(transactions) {
         row.account_id = account(row.account_id);

@@ -26,7 +26,7 @@ async fn the_sample_is_believable_in_any_home_currency_and_undoes_cleanly() {
         for claim in [
             "SELECT SUM(flow) = 0 AND COUNT(*) = COUNT(counterpart_id) FROM transactions WHERE type = 'transfer'",
             "SELECT SUM(iif(type = 'expense', amount, 0)) / SUM(iif(type = 'income', amount, 0)) BETWEEN 0.7 AND 0.95 FROM transactions",
-            "SELECT MIN((balance > 0) = (kind <> 'card')) FROM accounts WHERE name LIKE 'Sample%'",
+            "SELECT MIN((balance > 0) = (kind NOT IN ('card', 'loan'))) FROM accounts WHERE name LIKE 'Sample%' AND closed_on IS NULL",
             "SELECT AVG(total > amount) BETWEEN 0.02 AND 0.25 FROM (SELECT DISTINCT category, amount FROM budgets) \
              JOIN (SELECT category, SUM(amount) AS total FROM transactions GROUP BY category, month) USING (category)",
             "SELECT COUNT(DISTINCT amount) = 2 FROM transactions WHERE payee = 'Streamloft'",

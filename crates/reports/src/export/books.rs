@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 use ledger::{
-    Account, BalanceHistory, Catalog, Currency, Money, Part, Rate, RateTable, Transaction,
+    Account, AccountKind, BalanceHistory, Catalog, Currency, Money, Part, Rate, RateTable,
+    Transaction,
 };
+
+use crate::investing::{Effect, InvestmentRow};
 
 pub(super) struct Books {
     pub catalog: Catalog,
@@ -30,7 +33,7 @@ impl Books {
         for row in self
             .transactions
             .iter()
-            .filter(|row| row.account_id == account.id)
+            .filter(|row| row.account_id == account.id && self.effect(row) != Effect::Trade)
         {
             // Part by part, so that it rounds as the query tables do.
             for part in parts_of(row) {
@@ -46,10 +49,18 @@ impl Books {
         })
     }
 
+    pub fn effect(&self, row: &Transaction) -> Effect {
+        match self.catalog.account(row.account_id).map(|it| it.kind) {
+            Some(AccountKind::Investment) => InvestmentRow::from(row).effect(),
+            _ => Effect::Moved,
+        }
+    }
+
     pub fn currencies(&self) -> BTreeSet<Currency> {
         let mut used = BTreeSet::from([self.catalog.home()]);
         used.extend(self.catalog.accounts.iter().map(|account| account.currency));
         used.extend(self.catalog.budgets.iter().map(|budget| budget.currency));
+        used.extend(self.catalog.recurring_items.iter().map(|it| it.currency));
         used.extend(self.transactions.iter().map(|row| row.currency));
         used.extend(self.rates.rates().flat_map(|rate| [rate.base, rate.quote]));
         used

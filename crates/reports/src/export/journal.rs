@@ -5,14 +5,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use jiff::civil::Date;
 use ledger::text::tidy;
 use ledger::{
-    AccountId, AccountKind, CategoryId, Money, Part, Transaction, TransactionType, UNCATEGORIZED,
-    add_days,
+    AccountId, CategoryId, Money, Part, StepKind, Transaction, TransactionType, UNCATEGORIZED,
 };
 
 use super::books::{Books, parts_of};
+use crate::investing::Effect;
 
 const OPENING: &str = "equity:opening balances";
 const VALUE_CHANGES: &str = "equity:changes in value";
+const CLOSING: &str = "equity:closing balances";
 const UNEXPLAINED: &str = "equity:unexplained";
 /// The other side of a transfer that is not linked.
 const TRANSFERS: &str = "equity:transfers";
@@ -20,7 +21,8 @@ const TRANSFERS: &str = "equity:transfers";
 pub(super) fn write(books: &Books, today: Date) -> String {
     let mut journal = Journal::new(books);
     let first_day = books.transactions.first().map_or(today, |row| row.date);
-    journal.balances(first_day.min(today));
+    let balance_days = books.catalog.balances.iter().map(|balance| balance.date);
+    journal.balances(balance_days.fold(first_day.min(today), Date::min));
     journal.transactions();
     journal.declarations() + &journal.entries
 }
@@ -40,8 +42,11 @@ impl<'a> Journal<'a> {
         let mut accounts = HashMap::new();
         let mut taken = HashSet::new();
         for account in &books.catalog.accounts {
-            let is_owed = matches!(account.kind, AccountKind::Card | AccountKind::Loan);
-            let root = if is_owed { "liabilities" } else { "assets" };
+            let root = if account.kind.is_owed() {
+                "liabilities"
+            } else {
+                "assets"
+            };
             let name = safe_name(&account.name, &mut taken);
             accounts.insert(account.id, format!("{root}:{name}"));
         }
@@ -98,25 +103,23 @@ impl<'a> Journal<'a> {
         groups
     }
 
-    /// What moves balances besides transactions. Opening balances are dated `start`, or before the
-    /// account's first step.
+    /// What moves balances besides transactions. Opening balances are dated `start`.
     fn balances(&mut self, start: Date) {
         for account in &self.books.catalog.accounts {
             let history = self.books.history(account);
-            let first_step = history.steps.first();
-            let start = first_step.map_or(start, |step| start.min(add_days(step.days.from, -1)));
             if history.opening.minor != 0 {
                 self.entries += &format!("\n{start} * Opening balance\n");
                 self.post(self.account(account.id), history.opening, None, "");
                 self.post(OPENING.into(), -history.opening, None, "");
             }
-            let (title, other_side) = if account.kind.has_market_value() {
-                ("Change in value", VALUE_CHANGES)
-            } else {
-                ("Unexplained", UNEXPLAINED)
-            };
             for step in history.steps {
-                self.entries += &format!("\n{} * {title}\n", step.days.to);
+                let other_side = match step.kind {
+                    StepKind::Gap => UNEXPLAINED,
+                    StepKind::FirstValue => OPENING,
+                    StepKind::ChangeInValue => VALUE_CHANGES,
+                    StepKind::Closing => CLOSING,
+                };
+                self.entries += &format!("\n{} * {}\n", step.days.to, step.kind);
                 self.post(self.account(account.id), step.amount, None, "");
                 self.post(other_side.into(), -step.amount, None, "");
             }
@@ -193,7 +196,12 @@ impl<'a> Journal<'a> {
             total.minor += booked.minor;
             let note = safe_comment(&part.note);
             let amount = Money::new(-part.flow, row.currency);
-            self.post(self.other_side(&part), amount, Some(booked), &note);
+            match self.books.effect(row) {
+                Effect::Moved => self.post(self.other_side(&part), amount, Some(booked), &note),
+                Effect::Return => self.post(VALUE_CHANGES.into(), amount, Some(booked), &note),
+                // The securities are in the account too.
+                Effect::Trade => self.post(self.account(row.account_id), -booked, None, "trade"),
+            }
         }
         self.post(self.account(row.account_id), total, None, "");
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::Timestamp;
 use ledger::{
     Account, Activity, Budget, Catalog, Category, ChangeSet, Currency, Dismissal, Edit, FormerName,
-    Import, KnownBalance, Memory, Rate, Rule, Transaction,
+    Import, KnownBalance, Memory, Rate, RecurringItem, Rule, Transaction,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -29,6 +29,7 @@ struct Document {
     rules: Vec<Rule>,
     rates: Vec<Value>,
     budgets: Vec<Budget>,
+    recurring_items: Vec<RecurringItem>,
     memories: Vec<Memory>,
     imports: Vec<Import>,
     dismissals: Vec<Dismissal>,
@@ -54,6 +55,7 @@ pub(super) fn write(
         rules,
         rates,
         budgets,
+        recurring_items,
         memories,
         imports,
         dismissals,
@@ -66,6 +68,7 @@ pub(super) fn write(
         former_names: rows(former_names),
         rules: rows(rules),
         budgets: rows(budgets),
+        recurring_items: rows(recurring_items),
         memories: rows(memories),
     };
     let books = Books::new(catalog, rows(rates), rows(transactions));
@@ -93,6 +96,7 @@ pub(super) fn write(
         rules: books.catalog.rules,
         rates: books.rates.rates().map(rate_line).collect(),
         budgets: books.catalog.budgets,
+        recurring_items: books.catalog.recurring_items,
         memories: books.catalog.memories,
         imports: rows(imports),
         dismissals: rows(dismissals),

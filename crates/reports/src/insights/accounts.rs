@@ -1,19 +1,31 @@
 //! Each account's balance, what it is made of, and whether it is proven.
 
+use jiff::civil::Date;
 use ledger::text::fold;
-use ledger::{Account, AccountId, BalanceStep, KnownBalance, Money, Month, Period};
+use ledger::{Account, AccountId, BalanceStep, KnownBalance, Money, Month, Period, days_between};
 
 use super::balances::Balances;
+use super::loans::LoanPayments;
 use super::total::Total;
+use super::worth::MonthWorth;
 use crate::source::Source;
+
+/// Pensions and brokers report once a quarter, so an older value has missed a report.
+const FRESH_DAYS: i64 = 100;
 
 /// At the end of a month.
 #[derive(Clone, Debug)]
 pub struct NetWorth {
-    /// The sum of the accounts' `at_home`.
-    pub total: Total,
+    /// Up to twelve months, of which this is the last.
+    pub trend: Vec<MonthWorth>,
     /// In order of their names.
     pub accounts: Vec<AccountStanding>,
+}
+
+impl NetWorth {
+    pub fn latest(&self) -> &MonthWorth {
+        &self.trend[self.trend.len() - 1]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -29,9 +41,34 @@ pub struct AccountStanding {
     pub gaps: Vec<BalanceStep>,
     /// The days that its statements cover, in order.
     pub covered: Vec<Period>,
+    /// Closed by then, with nothing in it.
+    pub is_closed: bool,
+    /// Of an investment or an asset that had been given a value by then.
+    pub valued: Option<Valued>,
+    pub loan: Option<LoanPayments>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Valued {
+    pub on: Date,
+    pub days_ago: i64,
+}
+
+impl Valued {
+    pub fn is_stale(&self) -> bool {
+        self.days_ago > FRESH_DAYS
+    }
 }
 
 impl AccountStanding {
+    /// An overdrawn account is a debt, and so is a card or a loan at zero.
+    pub fn is_debt(&self) -> bool {
+        match self.balance.money.minor {
+            0 => self.account.kind.is_owed(),
+            minor => minor < 0,
+        }
+    }
+
     /// Whether there are balances of two days, and the transactions lead from each to the next.
     pub fn reconciles(&self) -> bool {
         let has_two_days = self.known.windows(2).any(|two| two[0].date != two[1].date);
@@ -60,10 +97,10 @@ impl Source<'_> {
         let all = self.catalog.accounts.iter();
         let mut accounts: Vec<_> = all
             .map(|account| self.standing(&balances, account, month))
-            .collect();
+            .collect::<rusqlite::Result<_>>()?;
         accounts.sort_by_cached_key(|standing| fold(&standing.account.name));
         Ok(NetWorth {
-            total: self.net_worth(&balances, month),
+            trend: self.worth_trend(&balances, month),
             accounts,
         })
     }
@@ -89,25 +126,44 @@ impl Source<'_> {
         }
         dated.sort_by_key(|(date, _)| *date);
         Ok(Some(BalanceBreakdown {
-            standing: self.standing(&balances, account, month),
+            standing: self.standing(&balances, account, month)?,
             opening: history.opening,
             lines: dated.into_iter().map(|(_, line)| line).collect(),
         }))
     }
 
-    fn standing(&self, balances: &Balances, account: &Account, month: Month) -> AccountStanding {
-        let balance = balances.on(account, self.closing_day(month));
-        let rate_day = month.last().min(self.today);
+    fn standing(
+        &self,
+        balances: &Balances,
+        account: &Account,
+        month: Month,
+    ) -> rusqlite::Result<AccountStanding> {
+        let last_day = self.closing_day(month);
+        let balance = balances.on(account, last_day);
         let mut known: Vec<_> = self.catalog.balances_of(account.id).cloned().collect();
         known.sort_by_key(|balance| std::cmp::Reverse(balance.date));
-        AccountStanding {
+        let valued = self.last_known_by(account, last_day).map(|on| Valued {
+            on,
+            days_ago: days_between(on, self.rate_day(month)),
+        });
+        let is_closed = account.closed_on.is_some_and(|day| day <= last_day) && balance.is_zero();
+        let has_market_value = account.kind.has_market_value();
+        let is_known = if has_market_value {
+            valued.is_some() || account.opening_balance != 0
+        } else {
+            self.is_balance_known(account)
+        };
+        Ok(AccountStanding {
             account: account.clone(),
-            at_home: balance.converted(self.catalog.home(), self.rates, rate_day),
+            at_home: self.worth_of(balances, account, month),
             balance,
-            is_known: self.is_balance_known(account),
+            is_known: is_known || is_closed,
             known,
-            gaps: balances.gaps(account).to_vec(),
+            gaps: balances.gaps(account),
             covered: self.coverage.periods(account.id),
-        }
+            is_closed,
+            valued: valued.filter(|_| has_market_value),
+            loan: self.loan_payments(balances, account, last_day)?,
+        })
     }
 }

@@ -7,13 +7,16 @@ use std::rc::Rc;
 use jiff::civil::Date;
 use ledger::text::fold;
 use ledger::{
-    AccountId, CategoryId, FIRST_DATE, Money, TransactionId, TransactionType, days_between,
+    AccountId, AccountKind, CategoryId, FIRST_DATE, Money, TransactionId, TransactionType,
+    days_between,
 };
 
 use crate::source::{Source, category_at, minor_at, parsed_at, text_at};
 
 const SELECT: &str = "SELECT transaction_id, id, date, original_flow_minor, original_currency, \
-    type, coalesce(nullif(payee, ''), nullif(note, ''), category), account_id, category_id \
+    type, coalesce(nullif(payee, ''), nullif(note, ''), category), account_id, category_id, \
+    iif(counterpart_id IS NULL, NULL, \
+        (SELECT account_id FROM entries AS other WHERE other.id = entries.counterpart_id)) \
     FROM entries WHERE date >= ? ORDER BY date";
 const MONTHS: &str = "january february march april may june july august september october \
     november december";
@@ -56,19 +59,41 @@ struct Position {
     index: usize,
 }
 
-/// Each payee's transactions from `since` on, in date order.
+/// Each payee's transactions from `since` on, in date order. Trades are left out, and a payment to
+/// a loan counts as an expense, since all of it is due.
 pub(super) fn by_payee(source: &Source, since: Date) -> rusqlite::Result<Vec<Vec<Charge>>> {
+    let balances = source.balances()?;
     let mut payees = Payees::default();
     let mut splits = HashMap::<TransactionId, Position>::new();
     let mut statement = source.connection.prepare(SELECT)?;
     let mut rows = statement.query([since.to_string()])?;
     while let Some(row) = rows.next()? {
         let id = TransactionId(row.get(0)?);
+        if balances.trades.contains(&id) {
+            continue;
+        }
         let is_part = id != TransactionId(row.get(1)?);
         let date = parsed_at(row, 2)?;
         let flow = Money::new(minor_at(row, 3)?, parsed_at(row, 4)?);
-        if is_part && let Some(whole) = splits.get(&id) {
-            payees.groups[whole.group][whole.index].flow.minor += flow.minor;
+        let other_account = row.get::<_, Option<i64>>(9)?.map(AccountId);
+        let pays_loan = flow.minor < 0
+            && other_account.is_some_and(|other| source.is_of_kind(other, AccountKind::Loan));
+        let kind = if pays_loan {
+            TransactionType::Expense
+        } else {
+            parsed_at(row, 5)?
+        };
+        if is_part && let Some(position) = splits.get(&id) {
+            let whole = &mut payees.groups[position.group][position.index];
+            whole.flow.minor += flow.minor;
+            // As a payment is that is split into principal and interest.
+            let is_partly_spent = whole.kind == TransactionType::Transfer
+                && kind == TransactionType::Expense
+                && whole.flow.minor < 0;
+            if is_partly_spent {
+                whole.kind = kind;
+                whole.category_id = category_at(row, 8)?;
+            }
             continue;
         }
         let (name, group) = payees.name_and_group(text_at(row, 6)?);
@@ -81,7 +106,7 @@ pub(super) fn by_payee(source: &Source, since: Date) -> rusqlite::Result<Vec<Vec
             date,
             day: days_between(FIRST_DATE, date) as f64,
             flow,
-            kind: parsed_at(row, 5)?,
+            kind,
             name,
             account_id: AccountId(row.get(7)?),
             category_id: category_at(row, 8)?,
@@ -140,7 +165,7 @@ impl Payees {
 }
 
 /// A name without what changes from one charge to the next: references, dates and punctuation.
-fn key(name: &str) -> String {
+pub(super) fn key(name: &str) -> String {
     let name = fold(name);
     let words = name
         .split(|c: char| !c.is_alphanumeric())

@@ -1,24 +1,25 @@
 //! Where each account's balance is heading.
 
 use jiff::civil::Date;
-use ledger::{Account, Money, Period, add_days, days_between};
+use ledger::{Account, Period, add_days, days_between};
 
 use super::balances::Balances;
-use super::recurring::Series;
+use super::recurring::{Series, Status, last_day_ahead};
 use super::total::Total;
 use crate::source::Source;
 
-pub const FORECAST_DAYS: i64 = 90;
 /// How far back the average of what does not recur looks.
 pub const EVERYDAY_DAYS: i64 = 90;
 /// A shorter history is spread over this many days, so that one purchase does not set the pace.
 const MIN_EVERYDAY_DAYS: i64 = 30;
+/// The most days since the last statement for which that average is added.
+const MAX_CATCH_UP_DAYS: i64 = 366;
 
 /// One account, in its own currency.
 #[derive(Clone, Debug)]
 pub struct Forecast {
     pub account: Account,
-    /// The day of its latest transaction.
+    /// The day of its latest transaction or known balance. What was due since then is assumed.
     pub known_until: Date,
     /// As recorded up to today.
     pub start: Total,
@@ -48,7 +49,7 @@ impl Source<'_> {
     pub(crate) fn forecasts(&self) -> rusqlite::Result<Vec<Forecast>> {
         let balances = self.balances()?;
         let all_series = self.series()?;
-        let accounts = self.catalog.accounts.iter();
+        let accounts = self.catalog.accounts.iter().filter(|it| it.is_open());
         Ok(accounts
             .filter_map(|account| self.forecast(account, &balances, &all_series))
             .collect())
@@ -60,24 +61,36 @@ impl Source<'_> {
         balances: &Balances,
         all_series: &[Series],
     ) -> Option<Forecast> {
-        let known = balances.known(account.id)?;
         let series: Vec<&Series> = all_series
             .iter()
-            .filter(|series| series.account_id == account.id)
+            .filter(|series| series.account_id == account.id && series.status != Status::Dismissed)
             .collect();
-        let everyday = self.everyday_flow(account, balances, &series, known);
+        let with_rows = balances.known(account.id);
+        if with_rows.is_none() && series.is_empty() {
+            return None;
+        }
+        let everyday = match with_rows {
+            Some(known) => self.everyday_flow(account, balances, &series, known),
+            None => Total::zero(account.currency),
+        };
+        let last_row = with_rows.map(|known| known.to);
+        let last_balance = self.last_known_by(account, self.today);
+        let known_until = last_row.max(last_balance).unwrap_or(self.today);
+        let days_behind = days_between(known_until, self.today).clamp(0, MAX_CATCH_UP_DAYS);
+        // A balance from after the last row has in it whatever was due by its day.
+        let paid_through = last_balance.filter(|_| last_balance > last_row);
 
         let mut scheduled = Total::zero(account.currency);
         let mut days = Vec::new();
-        for (ahead, due) in (0..).zip(self.flows_due(account, &series)) {
+        for (ahead, due) in (0..).zip(self.flows_due(account, &series, paid_through)) {
             scheduled = scheduled + &due;
             let date = add_days(self.today, ahead);
-            let balance = balances.on(account, date) + &scheduled + &everyday.times(ahead as f64);
-            days.push((date, balance));
+            let unscheduled = everyday.times((days_behind + ahead) as f64);
+            days.push((date, balances.on(account, date) + &scheduled + &unscheduled));
         }
         Some(Forecast {
             account: account.clone(),
-            known_until: known.to,
+            known_until,
             start: balances.on(account, self.today),
             is_balance_known: self.is_balance_known(account),
             series_count: series.iter().filter(|series| series.next.is_some()).count(),
@@ -108,16 +121,26 @@ impl Source<'_> {
         flow.times(1.0 / days as f64)
     }
 
-    /// For today and each day ahead.
-    fn flows_due(&self, account: &Account, all_series: &[&Series]) -> Vec<Total> {
-        let mut due = vec![Total::zero(account.currency); FORECAST_DAYS as usize + 1];
+    /// For today and each day ahead. What was due before today, and is not in yet, counts today.
+    fn flows_due(
+        &self,
+        account: &Account,
+        all_series: &[&Series],
+        paid_through: Option<Date>,
+    ) -> Vec<Total> {
+        let days_ahead = days_between(self.today, last_day_ahead(self.today));
+        let mut due = vec![Total::zero(account.currency); days_ahead as usize + 1];
         for series in all_series {
-            let expected = series.expected;
-            let flow = Money::new(expected.minor * series.kind.sign(), expected.currency);
-            let booked = self.booked(flow, account, self.today);
-            for date in series.due_within(FORECAST_DAYS, self.today) {
-                let day = &mut due[days_between(self.today, date) as usize];
-                *day = day.clone() + booked;
+            let booked = self.booked(series.flow(), account, self.today);
+            for date in series
+                .due()
+                .iter()
+                .filter(|date| Some(**date) > paid_through)
+            {
+                let ahead = days_between(self.today, *date).max(0);
+                if let Some(day) = due.get_mut(ahead as usize) {
+                    *day = day.clone() + booked;
+                }
             }
         }
         due

@@ -1,14 +1,11 @@
 //! One month against the month before, and the year that leads up to it.
 
-use jiff::civil::Date;
-use ledger::{LAST_DATE, Money, Month, Period};
+use ledger::{Money, Month, Period};
 
-use super::balances::Balances;
 use super::total::Total;
 use super::totals::ByCategory;
+use super::worth::trend_months;
 use crate::source::Source;
-
-const TREND_MONTHS: i32 = 12;
 
 #[derive(Clone, Debug)]
 pub struct Compared {
@@ -52,8 +49,6 @@ pub struct MonthReport {
     pub categories: Vec<(String, Compared)>,
     /// Up to twelve months, of which this is the last.
     pub cash_flow: Vec<CashFlow>,
-    /// At the end of each of those months.
-    pub net_worth: Vec<(Month, Total)>,
 }
 
 impl Source<'_> {
@@ -70,14 +65,13 @@ impl Source<'_> {
         };
 
         let mut cash_flow = Vec::new();
-        let mut net_worth = Vec::new();
-        for month in trend_months(&balances, month) {
+        let first_month = balances.extent.map_or(month, |it| Month::of(it.from));
+        for month in trend_months(first_month, month) {
             cash_flow.push(CashFlow {
                 month,
                 income: totals.income.all(month.days_until(self.today)),
                 spending: spending.all(month.days_until(self.today)),
             });
-            net_worth.push((month, self.net_worth(&balances, month)));
         }
         Ok(MonthReport {
             before,
@@ -93,7 +87,6 @@ impl Source<'_> {
             ],
             categories: self.compare_categories(spending, month.days_until(self.today), before),
             cash_flow,
-            net_worth,
         })
     }
 
@@ -116,32 +109,6 @@ impl Source<'_> {
         categories.sort_by_key(|(_, spent)| -spent.now.money.minor);
         categories
     }
-
-    /// At the end of the month, by that day's rates.
-    pub(crate) fn net_worth(&self, balances: &Balances, month: Month) -> Total {
-        let home = self.catalog.home();
-        let day = month.last().min(self.today);
-        let each = self.catalog.accounts.iter().map(|account| {
-            let balance = balances.on(account, self.closing_day(month));
-            balance.converted(home, self.rates, day)
-        });
-        Total::sum(home, each)
-    }
-
-    /// Like the `accounts` table, the present counts transactions that are dated ahead.
-    pub(super) fn closing_day(&self, month: Month) -> Date {
-        let is_past = month < Month::of(self.today);
-        if is_past { month.last() } else { LAST_DATE }
-    }
-}
-
-/// The year up to `last`, less any months before the ledger starts.
-fn trend_months(balances: &Balances, last: Month) -> impl Iterator<Item = Month> + use<> {
-    let ledgers_first = balances
-        .extent
-        .map_or(last, |extent| Month::of(extent.from));
-    let first = ledgers_first.clamp(last.plus(1 - TREND_MONTHS), last);
-    first.through(last)
 }
 
 fn running_total(spending: &ByCategory, month: Month, days: i8) -> Vec<Money> {

@@ -106,7 +106,8 @@ impl LedgerCopy {
     ) -> rusqlite::Result<()> {
         self.filled.clear();
         let changes_accounts = !changes.accounts.is_empty() || !changes.balances.is_empty();
-        if !changes.transactions.is_empty() || changes_accounts {
+        let changes_schedules = !changes.recurring_items.is_empty();
+        if !changes.transactions.is_empty() || changes_accounts || changes_schedules {
             self.memos = Memos::default();
         }
         self.writing(|copy| {

@@ -2,7 +2,7 @@
 
 use ledger::{LAST_DATE, Month};
 
-use super::cells::{amount, amount_resting_on, missing_currency, text};
+use super::cells::{amount, amount_resting_on, day, missing_currency, text};
 use super::column::{ACCOUNT_MONEY, Column, HOME_MONEY, MISSING_CURRENCY};
 use super::table::{DerivedTable, QueryTable, Rows};
 use crate::source::Source;
@@ -32,6 +32,8 @@ pub(super) const ACCOUNTS: DerivedTable = DerivedTable {
             Column::text("complete_through")
                 .means("the last day that its statements cover; NULL if it has had none"),
             Column::label("holder").means("whose it is; '' if joint"),
+            Column::text("balance_date").means("the day of its latest known balance or value"),
+            Column::text("closed_on").means("NULL while it is open"),
         ],
     },
     rows: accounts,
@@ -53,10 +55,12 @@ fn accounts(source: &Source) -> Rows {
             amount(&balance),
             amount_resting_on(&balance, &home_balance),
             missing_currency(&[&balance, &home_balance]),
-            i64::from(source.is_balance_known(account)).into(),
+            i64::from(source.is_balance_known(account) || !account.is_open()).into(),
             balances.unexplained(account).to_major().into(),
-            complete_through.map(|day| day.to_string()).into(),
+            day(complete_through),
             text(account.holder.as_deref().unwrap_or_default()),
+            day(source.last_known_by(account, LAST_DATE)),
+            day(account.closed_on),
         ]
     });
     Ok(rows.collect())
@@ -70,8 +74,13 @@ pub(super) const NET_WORTH: DerivedTable = DerivedTable {
         columns: &[
             Column::text("month"),
             Column::total("amount", HOME_MONEY).means("all balances at the month's end"),
-            Column::rate_missing("amount"),
+            Column::rate_missing("amount + assets + debts + saved + value_change + other_change"),
             MISSING_CURRENCY,
+            Column::total("assets", HOME_MONEY),
+            Column::total("debts", HOME_MONEY).means("positive"),
+            Column::total("saved", HOME_MONEY).means("the month's change from transactions"),
+            Column::total("value_change", HOME_MONEY).means("from values, returns and rates"),
+            Column::total("other_change", HOME_MONEY).means("first values, gaps and closings"),
         ],
     },
     rows: net_worth,
@@ -79,17 +88,23 @@ pub(super) const NET_WORTH: DerivedTable = DerivedTable {
 
 fn net_worth(source: &Source) -> Rows {
     let balances = source.balances()?;
-    // A house has values and no transactions.
-    let valued = source.catalog.balances.iter().filter(|balance| {
-        let account = source.catalog.account(balance.account_id);
-        balance.is_typed() && account.is_some_and(|account| account.kind.has_market_value())
-    });
-    let first_row = balances.extent.map_or(source.today, |extent| extent.from);
-    let first_day = valued.fold(first_row, |first, balance| first.min(balance.date));
-    let months = Month::of(first_day).through(Month::of(source.today));
+    let months = source
+        .first_month(&balances)
+        .through(Month::of(source.today));
     let rows = months.map(|month| {
         let worth = source.net_worth(&balances, month);
-        vec![text(month), amount(&worth), missing_currency(&[&worth])]
+        let total = worth.total();
+        let change = &worth.change;
+        let parts = [
+            &worth.assets,
+            &worth.debts,
+            &change.saved,
+            &change.value,
+            &change.other,
+        ];
+        let mut row = vec![text(month), amount(&total), missing_currency(&parts)];
+        row.extend(parts.map(amount));
+        row
     });
     Ok(rows.collect())
 }

@@ -1,7 +1,7 @@
 //! The list of query tables.
 
 use super::table::{DerivedTable, QueryTable};
-use super::{accounts, budgets, lists, outlook, questions, recurring, transactions};
+use super::{accounts, budgets, lists, loans, outlook, questions, recurring, transactions};
 
 pub(crate) const DERIVED: &[DerivedTable] = &[
     lists::CATEGORIES,
@@ -14,6 +14,7 @@ pub(crate) const DERIVED: &[DerivedTable] = &[
     outlook::FORECAST,
     outlook::FINDINGS,
     accounts::NET_WORTH,
+    loans::LOANS,
     questions::QUESTIONS,
 ];
 

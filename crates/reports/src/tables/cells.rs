@@ -1,5 +1,6 @@
 //! The values in derived tables' rows.
 
+use jiff::civil::Date;
 use ledger::Money;
 use rusqlite::types::Value;
 
@@ -7,6 +8,10 @@ use crate::insights::Total;
 
 pub(super) fn text(value: impl ToString) -> Value {
     Value::Text(value.to_string())
+}
+
+pub(super) fn day(date: Option<Date>) -> Value {
+    date.map_or(Value::Null, text)
 }
 
 pub(super) fn count(count: usize) -> Value {

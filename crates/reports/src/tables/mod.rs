@@ -6,6 +6,7 @@ mod budgets;
 mod cells;
 mod column;
 mod lists;
+mod loans;
 mod outlook;
 mod questions;
 mod recurring;

@@ -11,7 +11,7 @@ pub(super) const FORECAST: DerivedTable = DerivedTable {
         singular: "forecasts",
         stored: "stored_forecast",
         columns: &[
-            Column::text("date").means("today and the next 90 days, for each account"),
+            Column::text("date").means("today and the next 12 months, for each open account"),
             Column::name("account"),
             Column::word("currency"),
             Column::total("balance", ACCOUNT_MONEY)

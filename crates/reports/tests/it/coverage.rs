@@ -146,3 +146,17 @@ async fn a_query_is_told_only_of_the_gaps_that_can_affect_it() {
     check("SELECT SUM(balance) FROM accounts", &both);
     check("SELECT * FROM net_worth WHERE month = '2026-01'", &["Visa"]);
 }
+
+#[tokio::test]
+async fn a_closed_card_is_owed_no_more_statements() {
+    let books = Books::new().await;
+    import(&books, "Amex", "2026-09-01", "2026-10-20", 1).await;
+    assert_eq!(gaps(&books, "2026-11-20", "2026-11").await.len(), 1);
+    books
+        .change(async |draft| {
+            let id = draft.existing_account("Amex")?;
+            draft.close_account(id, day("2026-10-31")).await
+        })
+        .await;
+    assert!(gaps(&books, "2026-11-20", "2026-11").await.is_empty());
+}

@@ -25,7 +25,7 @@ fn rolling_budget<'a>(category: &'a str, month: &str, amount: &str) -> BudgetEdi
 
 impl Books {
     /// Each is a date, a payee that is also the category, and an amount with an optional currency.
-    async fn pay(&self, rows: &[(&str, &str, &str)]) {
+    pub async fn pay(&self, rows: &[(&str, &str, &str)]) {
         self.change(async |draft| {
             draft.default_home(Currency::USD)?;
             for &(date, payee, amount) in rows {
@@ -45,7 +45,7 @@ impl Books {
         self.change(async |draft| draft.edit_budget(&edit)).await;
     }
 
-    async fn rows_on(&self, today: &str, sql: &str) -> Value {
+    pub async fn rows_on(&self, today: &str, sql: &str) -> Value {
         json!(self.on(today).await.query(&Query::new(sql)).unwrap().rows)
     }
 }
@@ -284,12 +284,12 @@ async fn the_samples_subscriptions_and_price_rise_are_found_on_any_day() {
         let rows = async |sql| books.rows_on(&today.to_string(), sql).await;
         let payees = "SELECT group_concat(payee, ', ' ORDER BY payee) FROM recurring \
             WHERE type = 'expense' GROUP BY status ORDER BY status";
-        let active = "Alder Court Lettings, Brightcurrent Energy, Cloudcrate Storage, \
-            Fiberfinch Internet, Ironbark Gym, Pocketwave Mobile, Steadfast Harbor Insurance, \
-            Streamloft, Tunewell Music, Vaultleaf Backup";
+        let active = "Alder Court Lettings, Brightcurrent Energy, Fiberfinch Internet, \
+            Ironbark Gym, Pocketwave Mobile, Roadwell Finance, Steadfast Harbor Insurance, \
+            Streamloft, Tunewell Music, Vaultleaf Backup, Vehicle registration";
         assert_eq!(
             rows(payees).await,
-            json!([[active], ["Morning Quill News"]]),
+            json!([[active], ["Cloudcrate Storage"], ["Morning Quill News"]]),
             "{today}"
         );
         let pay = "SELECT cadence, latest_amount, previous_amount FROM recurring WHERE \

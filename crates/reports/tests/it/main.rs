@@ -1,5 +1,6 @@
 mod analysis;
 mod child;
+mod corrections;
 mod coverage;
 mod export;
 mod insights;

@@ -237,7 +237,8 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
             .collect();
         for truth in &generator.truths {
             let is_found = by_last.get(truth.ids.last().unwrap()).is_some_and(|found| {
-                (found.cadence.name, found.next.is_some()) == (truth.cadence, truth.is_active)
+                (found.cadence.frequency.as_ref(), found.next.is_some())
+                    == (truth.cadence, truth.is_active)
             });
             let counts = score.found.entry(truth.kind).or_default();
             *counts = (counts.0 + usize::from(is_found), counts.1 + 1);
@@ -254,7 +255,7 @@ async fn score(seeds: std::ops::Range<u64>) -> Score {
             .iter()
             .filter(|it| !it.ids().any(|id| real.contains(&id)))
         {
-            let (cadence, count) = (alarm.cadence.name, alarm.charges.len());
+            let (cadence, count) = (alarm.cadence.frequency, alarm.charges.len());
             println!(
                 "seed {seed}: false {cadence}, {count} of {}, {:?}",
                 alarm.latest, alarm.next

@@ -5,11 +5,12 @@ use axum::extract::{Path, Query, State};
 use axum::response::{Html, Response};
 use axum::routing::{delete, get, post};
 use axum::{Extension, Form};
-use ledger::{Account, AccountId, BalanceId, KnownBalance, Money};
-use reports::insights::{BalanceBreakdown, BalanceLine, NetWorth};
+use ledger::{Account, AccountId, AccountKind, BalanceId, KnownBalance, Money};
+use reports::insights::{BalanceBreakdown, BalanceLine};
 use store::User;
 
 use super::months::{MonthField, Months};
+use super::worth::Worth;
 use crate::fields::{Fields, date};
 use crate::page::{Page, html};
 use crate::rows::stored;
@@ -18,9 +19,11 @@ use crate::{App, Error, Result, Routes};
 
 pub fn routes() -> Routes {
     Routes::new()
-        .route("/accounts", get(list))
+        .route("/accounts", get(list).post(add))
         .route("/accounts/{id}", get(show))
         .route("/accounts/{id}/balance", post(record_balance))
+        .route("/accounts/{id}/close", post(close))
+        .route("/accounts/{id}/reopen", post(reopen))
         .route("/balances/{id}", delete(delete_balance))
 }
 
@@ -29,7 +32,7 @@ pub fn routes() -> Routes {
 struct AccountsPage {
     page: Page,
     months: Months,
-    worth: NetWorth,
+    worth: Worth,
 }
 
 async fn list(
@@ -44,8 +47,27 @@ async fn list(
     html(AccountsPage {
         page,
         months,
-        worth,
+        worth: worth.into(),
     })
+}
+
+/// An account that has a value and no statements, such as a house.
+async fn add(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Form(form): Form<Fields>,
+) -> Result<Response> {
+    let mut draft = app.ledger.draft(&user).await?;
+    let kind: AccountKind = form.get("kind").parse()?;
+    let currency = form.get("currency").parse()?;
+    let typed = Money::parse_in(form.get("amount"), currency, draft.locale())?;
+    // The form asks what it is worth or what is owed, which people give with no sign.
+    let amount = if kind.is_owed() { -typed.abs() } else { typed };
+    let date = date(form.get("date"))?;
+    let id = draft.create_account(form.get("name"), kind, Money::new(0, currency))?;
+    draft.record_balance(id, date, amount).await?;
+    let summary = draft.balance_summary(id, date, amount);
+    save_as(&app, &user, draft, summary).await
 }
 
 #[derive(Template)]
@@ -93,6 +115,31 @@ async fn record_balance(
     let date = date(form.get("date"))?;
     draft.record_balance(id, date, amount).await?;
     let summary = draft.balance_summary(id, date, amount);
+    save_as(&app, &user, draft, summary).await
+}
+
+async fn close(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<AccountId>,
+    Form(form): Form<Fields>,
+) -> Result<Response> {
+    let account: Account = stored(&app, user.id, id).await?;
+    let mut draft = app.ledger.draft(&user).await?;
+    let summary = draft
+        .close_account(account.id, date(form.get("date"))?)
+        .await?;
+    save_as(&app, &user, draft, summary).await
+}
+
+async fn reopen(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path(id): Path<AccountId>,
+) -> Result<Response> {
+    let account: Account = stored(&app, user.id, id).await?;
+    let mut draft = app.ledger.draft(&user).await?;
+    let summary = draft.reopen_account(account.id)?;
     save_as(&app, &user, draft, summary).await
 }
 

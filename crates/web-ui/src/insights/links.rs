@@ -27,6 +27,9 @@ pub fn budget_link(target: &BudgetTarget, name: &str, period: &Period) -> String
 }
 
 pub fn series_link(series: &Series) -> String {
+    if series.charges.is_empty() {
+        return "/recurring".into();
+    }
     ids_link(series.ids())
 }
 

@@ -11,7 +11,9 @@ mod months;
 mod overview;
 mod plot;
 mod recurring;
+mod recurring_form;
 mod wording;
+mod worth;
 
 // For the templates.
 use links::{budget_link, category_link, series_link, spending_link};
@@ -25,4 +27,5 @@ pub fn routes() -> Routes {
         .merge(budgets::routes())
         .merge(budget_form::routes())
         .merge(recurring::routes())
+        .merge(recurring_form::routes())
 }

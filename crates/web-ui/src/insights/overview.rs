@@ -7,9 +7,9 @@ use axum::extract::{Query, State};
 use axum::response::Html;
 use axum::routing::get;
 use charts::Kind;
-use ledger::{Currency, Money};
+use ledger::Currency;
 use reports::insights::{
-    BudgetLine, BudgetMonth, CashFlow, Month, MonthReport, NetWorth, Pace, Recurring, Total,
+    BudgetLine, BudgetMonth, CashFlow, Month, MonthReport, Pace, Recurring, Total,
 };
 use reports::{Gap, Snapshot};
 
@@ -19,6 +19,7 @@ use super::model::has_model;
 use super::months::{MonthField, Months};
 use super::plot::{Plot, PlotData};
 use super::recurring::BILL_DAYS;
+use super::worth::Worth;
 use crate::page::{Page, html};
 use crate::{App, Result, Routes};
 
@@ -39,7 +40,7 @@ struct OverviewPage {
     page: Page,
     months: Months,
     report: MonthReport,
-    worth: NetWorth,
+    worth: Worth,
     budgets: BudgetMonth,
     recurring: Recurring,
     gaps: Vec<Gap>,
@@ -67,7 +68,7 @@ impl OverviewPage {
         Ok(Self {
             has_model,
             report: snapshot.month_report(months.shown)?,
-            worth: snapshot.accounts(months.shown)?,
+            worth: snapshot.accounts(months.shown)?.into(),
             budgets: snapshot.budget_month(months.shown)?,
             recurring: snapshot.recurring(BILL_DAYS)?,
             gaps: snapshot.gaps(months.shown.days()),
@@ -107,15 +108,6 @@ impl OverviewPage {
         &self.report.cash_flow[self.report.cash_flow.len() - 1]
     }
 
-    /// The first month on the chart, and the change since.
-    fn net_worth_change(&self) -> Option<(Month, Money)> {
-        let [(first_month, first), .., (_, last)] = self.report.net_worth.as_slice() else {
-            return None;
-        };
-        let change = (last.clone() - first).exact()?;
-        Some((*first_month, change))
-    }
-
     /// Those that are overspent first, then the fullest.
     fn fullest_budgets(&self) -> Vec<&BudgetLine> {
         let mut lines: Vec<_> = self.budgets.lines.iter().collect();
@@ -153,27 +145,12 @@ impl OverviewPage {
         data.draw(self.home(), &self.page)
     }
 
-    fn net_worth_plot(&self) -> Plot {
-        let mut data = PlotData::new(Kind::Area, "Net worth by month", &["Net worth"]);
-        for (month, worth) in &self.report.net_worth {
-            data.add(month, &[Some(worth.money)]);
-        }
-        data.draw(self.home(), &self.page)
-    }
-
     /// Whether the charts leave something out.
     fn lacks_rates(&self) -> bool {
         let lacks_rate = |total: &Total| total.exact().is_none();
-        let MonthReport {
-            cash_flow,
-            net_worth,
-            ..
-        } = &self.report;
-        let in_cash_flow = cash_flow
-            .iter()
-            .any(|flow| lacks_rate(&flow.income) || lacks_rate(&flow.spending));
-        let in_net_worth = net_worth.iter().any(|(_, worth)| lacks_rate(worth));
-        in_cash_flow || in_net_worth
+        let mut cash_flow = self.report.cash_flow.iter();
+        cash_flow.any(|flow| lacks_rate(&flow.income) || lacks_rate(&flow.spending))
+            || self.worth.lacks_rates()
     }
 
     fn home(&self) -> Currency {

@@ -8,7 +8,7 @@ use charts::Kind;
 use ledger::text::counted;
 use ledger::{AccountId, AccountKind, Catalog, TransactionType, days_between};
 use reports::Snapshot;
-use reports::insights::{EVERYDAY_DAYS, FORECAST_DAYS, Forecast, Recurring, Series};
+use reports::insights::{EVERYDAY_DAYS, Forecast, Recurring, Series, Status};
 use serde::Deserialize;
 
 use super::model::has_model;
@@ -21,8 +21,8 @@ use crate::{App, Result, Routes};
 pub const BILL_DAYS: i64 = 30;
 /// For how many days a price change is marked.
 const CHANGE_DAYS: i64 = 365;
-/// How long a transfer may take to arrive.
-const TRANSFER_DAYS: i64 = 5;
+/// The forecast opens on this many days, and reaches twelve months.
+const NEAR_DAYS: usize = 90;
 const LINES_PER_PAGE: usize = 50;
 
 pub fn routes() -> Routes {
@@ -44,6 +44,9 @@ struct RecurringPage<'a> {
 struct Shown {
     /// Whose forecast to draw.
     account: Option<AccountId>,
+    /// Whether to draw all of the forecast.
+    #[serde(default)]
+    year: bool,
     /// The list that `page` is of. The others show their first.
     list: Option<List>,
     #[serde(default)]
@@ -57,6 +60,7 @@ enum List {
     Expenses,
     Others,
     Stopped,
+    Dismissed,
     Accounts,
 }
 
@@ -76,12 +80,18 @@ async fn show(
     let has_model = has_model(&app, &page.user).await?;
     let snapshot = app.reports.snapshot(&page.user).await?;
     let render = move |snapshot: &Snapshot| {
+        let mut forecasts = snapshot.forecasts()?;
+        if !shown.year {
+            for forecast in &mut forecasts {
+                forecast.days.truncate(NEAR_DAYS + 1);
+            }
+        }
         html(RecurringPage {
             has_model,
             page,
             catalog: snapshot.catalog(),
             recurring: snapshot.recurring(BILL_DAYS)?,
-            forecasts: snapshot.forecasts()?,
+            forecasts,
             shown,
         })
     };
@@ -89,11 +99,8 @@ async fn show(
 }
 
 fn is_other_side(transfer: &Series, other: &Series) -> bool {
-    let is_opposite = other.kind == TransactionType::Transfer && other.latest == -transfer.latest;
-    if !is_opposite || other.cadence != transfer.cadence {
-        return false;
-    }
-    days_between(transfer.last_date(), other.last_date()).abs() <= TRANSFER_DAYS
+    let are_alike = other.kind == transfer.kind && other.status == transfer.status;
+    are_alike && other.is_listed() && other.mirrors(transfer)
 }
 
 impl RecurringPage<'_> {
@@ -123,7 +130,7 @@ impl RecurringPage<'_> {
     fn listed(&self, list: List, is_wanted: impl Fn(&Series) -> bool) -> Paged<'_, Series> {
         let is_sending_side = |it: &Series| it.latest.minor < 0 && self.other_side(it).is_some();
         let all = self.recurring.series.iter();
-        let wanted = all.filter(|it| is_wanted(it) && !is_sending_side(it));
+        let wanted = all.filter(|it| it.is_listed() && is_wanted(it) && !is_sending_side(it));
         self.paged(list, wanted.collect(), 0)
     }
 
@@ -154,7 +161,43 @@ impl RecurringPage<'_> {
     }
 
     fn stopped(&self) -> Paged<'_, Series> {
-        self.listed(List::Stopped, |it| it.next.is_none())
+        self.listed(List::Stopped, |it| {
+            it.next.is_none() && it.status != Status::Dismissed
+        })
+    }
+
+    fn dismissed(&self) -> Paged<'_, Series> {
+        self.listed(List::Dismissed, |it| it.status == Status::Dismissed)
+    }
+
+    /// The tone and words of what the user has said of it.
+    fn correction(&self, series: &Series) -> Option<(&'static str, String)> {
+        if series.outlived_end {
+            return Some(("bad", "Paid after its end".into()));
+        }
+        let words = match (series.status, series.ends_on()) {
+            (Status::Cancelled, _) => "Cancelled".into(),
+            (Status::Ended, _) => "Ended".into(),
+            (Status::Active, Some(end)) => match series.payments_left(self.page.today) {
+                Some(left) => format!("{} left", counted(left, "payment", "payments")),
+                None => format!("Until {}", self.page.date(end)),
+            },
+            _ if series.charges.is_empty() => "Not seen yet".into(),
+            _ => return None,
+        };
+        Some(("", words))
+    }
+
+    fn is_paging_dismissed(&self) -> bool {
+        self.shown.list == Some(List::Dismissed)
+    }
+
+    fn span(&self) -> String {
+        if self.shown.year {
+            "12 months".into()
+        } else {
+            format!("{NEAR_DAYS} days")
+        }
     }
 
     fn account_of(&self, series: &Series) -> String {
@@ -169,7 +212,9 @@ impl RecurringPage<'_> {
     fn when(&self, series: &Series) -> String {
         match series.next {
             Some(next) => self.page.soon(&next),
-            None => self.page.date(series.last_date()),
+            None => series
+                .last_date()
+                .map_or("Never".into(), |day| self.page.date(day)),
         }
     }
 
@@ -214,8 +259,7 @@ impl RecurringPage<'_> {
 
     /// Cards and loans are below zero as a rule.
     fn is_overdrawn(&self, forecast: &Forecast) -> bool {
-        let is_debt = matches!(forecast.account.kind, AccountKind::Card | AccountKind::Loan);
         let (_day, lowest) = forecast.lowest();
-        !is_debt && lowest.money.minor < 0
+        !forecast.account.kind.is_owed() && lowest.money.minor < 0
     }
 }

@@ -1,8 +1,9 @@
 //! How these pages write totals and days.
 
 use jiff::civil::Date;
+use ledger::text::counted;
 use ledger::{Money, days_between};
-use reports::insights::Total;
+use reports::insights::{Total, Valued};
 
 use crate::page::Page;
 
@@ -32,6 +33,16 @@ impl Page {
     /// With no sign.
     pub(super) fn size_of(&self, money: &Money) -> String {
         self.money(Money::new(money.minor.abs(), money.currency))
+    }
+
+    /// `7 months old`, for a value that is stale.
+    pub(super) fn age(&self, valued: &Valued) -> String {
+        let months = (valued.days_ago as f64 / (365.25 / 12.0)) as usize;
+        if months < 24 {
+            format!("{} old", counted(months, "month", "months"))
+        } else {
+            format!("{} years old", months / 12)
+        }
     }
 
     /// A day that is near.

@@ -38,7 +38,7 @@ async fn form(
     let catalog = app.ledger.catalog(user.id).await?;
     let account = catalog
         .account_named(&shown.account)
-        .or(catalog.accounts.first());
+        .or(catalog.accounts.iter().find(|account| account.is_open()));
     let category = catalog.category_named(&shown.category);
     let fields = Fields::of([
         ("date", &user.today(app.store.clock()).to_string()),

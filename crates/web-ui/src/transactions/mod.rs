@@ -17,7 +17,7 @@ mod wording;
 
 pub use address::filtered;
 pub use members::member_names;
-pub use names::{account_names, category_names};
+pub use names::{category_names, open_account_names};
 
 use crate::Routes;
 

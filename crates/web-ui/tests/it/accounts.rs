@@ -57,3 +57,59 @@ async fn the_import_preview_asks_for_a_balance_that_nothing_gives() {
     let sql = "SELECT opening_balance, balance, balance_known FROM accounts";
     assert_eq!(owner.rows(sql).await, json!([[100, 88, 1]]));
 }
+
+#[tokio::test]
+async fn a_ledger_of_values_alone_has_an_overview_and_a_sold_house_stays_in_its_history() {
+    let site = Site::new().await;
+    site.set_clock("2026-08-20T12:00:00Z");
+    let owner = site.member("owner").await;
+    for (name, kind, amount) in [("Cottage", "asset", "300000"), ("Lender", "loan", "1000")] {
+        let fields = [
+            ("name", name),
+            ("kind", kind),
+            ("currency", "USD"),
+            ("amount", amount),
+            ("date", "2026-01-15"),
+        ];
+        owner.submit("/accounts", &fields).await.accepted();
+    }
+    let overview = owner.page("/overview").await;
+    assert!(
+        overview.contains("$299,000.00") && overview.contains("7 months old"),
+        "{overview}"
+    );
+
+    let id = &owner
+        .rows("SELECT id FROM accounts WHERE name = 'Cottage'")
+        .await[0][0];
+    let close = format!("/accounts/{id}/close");
+    let too_early = owner.post(&close).form(&[("date", "2026-01-01")]).await;
+    assert!(too_early.text.contains("cannot close before"));
+    owner
+        .submit(&close, &[("date", "2026-07-10")])
+        .await
+        .accepted();
+    for path in ["/overview", "/transactions/new", "/recurring/new"] {
+        assert!(!owner.page(path).await.contains("Cottage"), "{path}");
+    }
+    assert!(
+        owner
+            .page("/overview?month=2026-06")
+            .await
+            .contains("Cottage")
+    );
+    let worth = "SELECT amount FROM net_worth WHERE month >= '2026-06'";
+    assert_eq!(
+        owner.rows(worth).await,
+        json!([[299_000], [-1000], [-1000]])
+    );
+
+    owner
+        .submit(&format!("/accounts/{id}/reopen"), &[])
+        .await
+        .accepted();
+    assert_eq!(
+        owner.rows(worth).await,
+        json!([[299_000], [299_000], [299_000]])
+    );
+}

@@ -14,6 +14,7 @@ mod mcp;
 mod model_settings;
 mod people;
 mod profile;
+mod recurring;
 mod retries;
 mod router_walk;
 mod rules;

@@ -284,6 +284,7 @@ impl<'a> Resident<'a> {
             .await;
         let chart = member.approve(&asked).await.chart();
         add_balance(&member).await;
+        add_recurring(&member, mark).await;
         let skill = add_active_skill(&member, &thread, mark).await;
         let approval = member.say_in(&thread, "Once more").await.approval();
         Self {
@@ -367,6 +368,7 @@ impl<'a> Resident<'a> {
                 self.newest(previous).await
             }
             "transactions" | "link" | "merge" => self.newest("transactions").await,
+            "recurring" => self.newest("recurring_items").await,
             "memory" => self.newest("memories").await,
             "export" => Common("csv"),
             "sources" | "people" | "members" => Common("1"),
@@ -427,6 +429,18 @@ async fn add_balance(member: &Member) {
     let path = format!("/accounts/{account}/balance");
     let fields = [("date", "2020-01-01"), ("amount", "100")];
     member.submit(&path, &fields).await.accepted();
+}
+
+async fn add_recurring(member: &Member, mark: &str) {
+    let accounts = member.rows("SELECT name FROM accounts").await;
+    let fields = [
+        ("payee", mark),
+        ("account", accounts[0][0].as_str().unwrap()),
+        ("amount", "5"),
+        ("frequency", "monthly"),
+        ("first_due", "2026-01-01"),
+    ];
+    member.submit("/recurring/new", &fields).await.accepted();
 }
 
 /// Returns its name.

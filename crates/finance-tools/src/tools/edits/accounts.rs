@@ -19,7 +19,7 @@ pub(crate) struct EditAccount {
     name: String,
     /// A new name, or the account to merge into
     to: Option<String>,
-    /// checking, savings, card, cash, loan, wallet or investment
+    /// checking, savings, card, cash, loan, wallet, investment or asset
     kind: Option<String>,
     currency: Option<String>,
     /// Before the first transaction; negative when owed

@@ -2,12 +2,14 @@
 
 mod accounts;
 mod action;
+mod balances;
 mod categories;
 mod categorize;
 mod chosen;
 mod groups;
 mod questions;
 mod rates;
+mod recurring;
 mod rules;
 mod splits;
 mod tidy;
@@ -15,11 +17,13 @@ mod transactions;
 mod transfers;
 
 pub(crate) use accounts::EditAccount;
+pub(crate) use balances::{CloseAccount, RecordBalances};
 pub(crate) use categories::EditCategory;
 pub(crate) use categorize::CategorizePayees;
 pub(crate) use groups::GroupCategories;
 pub(crate) use questions::AnswerQuestion;
 pub(crate) use rates::SetRate;
+pub(crate) use recurring::{AddRecurring, CorrectRecurring};
 pub(crate) use rules::SaveRule;
 pub(crate) use splits::{Part, SplitTransactions, read_parts};
 pub(crate) use tidy::TidyUp;

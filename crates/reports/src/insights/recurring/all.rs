@@ -9,7 +9,7 @@ use ledger::{AccountId, Currency, Money, TransactionType, add_days};
 
 use super::plan::Plan;
 use super::series::Series;
-use super::{detect, switches};
+use super::{added, corrections, detect, loans, switches};
 use crate::insights::charges::{self, Charge};
 use crate::insights::total::Total;
 use crate::source::Source;
@@ -28,7 +28,7 @@ pub struct Bill {
 
 #[derive(Clone, Debug)]
 pub struct Recurring {
-    /// By next date; those that stopped come last.
+    /// By next date; those that have none come last. Pages show those that are listed.
     pub series: Arc<Vec<Series>>,
     pub yearly_cost: Total,
     pub monthly_cost: Total,
@@ -92,19 +92,16 @@ impl Source<'_> {
     fn bills_of(&self, series: &Series, days: i64) -> Vec<Bill> {
         let dated_ahead = series.dated_ahead(self.today).map(|payment| Bill {
             date: payment.date,
-            amount: -payment.flow,
+            amount: payment.flow.abs(),
             is_estimate: false,
             series: series.clone(),
         });
-        let expected = series
-            .due_within(days, self.today)
-            .into_iter()
-            .map(|date| Bill {
-                date,
-                amount: series.expected,
-                is_estimate: series.varies,
-                series: series.clone(),
-            });
+        let expected = series.due_within(days, self.today).map(|date| Bill {
+            date,
+            amount: series.expected,
+            is_estimate: series.varies,
+            series: series.clone(),
+        });
         let last_day = add_days(self.today, days);
         dated_ahead
             .chain(expected)
@@ -120,7 +117,8 @@ impl Source<'_> {
         let balances = self.balances()?;
         let latest = balances.extent.map_or(self.today, |extent| extent.to);
         let mut found = Vec::new();
-        for charges in charges::by_payee(self, latest - HISTORY_MONTHS.months())? {
+        let by_payee = charges::by_payee(self, latest - HISTORY_MONTHS.months())?;
+        for charges in &by_payee {
             let mut payments: Vec<&Charge> = charges.iter().filter(|it| is_payment(it)).collect();
             payments.sort_by_key(|charge| Stream::of(charge));
             let streams = payments.chunk_by(|a, b| Stream::of(a) == Stream::of(b));
@@ -130,6 +128,13 @@ impl Source<'_> {
                 switches::follow(&mut plans, stream, |plan| series_of(plan).next.is_none());
                 found.extend(plans.iter().map(series_of));
             }
+        }
+        loans::show_whole_payments(&mut found, self.catalog);
+        corrections::attach(&mut found, &self.catalog.recurring_items);
+        added::add_items(&mut found, &by_payee, self, &balances);
+        corrections::share(&mut found);
+        for series in &mut found {
+            series.settle(self);
         }
         found.sort_by_key(|series| {
             let has_stopped = series.next.is_none();

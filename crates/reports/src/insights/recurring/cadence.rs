@@ -2,15 +2,14 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use ledger::{add_days, days_between};
+use ledger::{Frequency, add_days, days_between};
 
 /// A charge is waited for this long, or for a whole period if that is shorter.
 const USUAL_GRACE_DAYS: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cadence {
-    /// As in the `recurring` table.
-    pub name: &'static str,
+    pub frequency: Frequency,
     pub per_year: u8,
     step: Step,
     /// By how many days a gap may be off and still be on time.
@@ -27,31 +26,52 @@ enum Step {
 
 impl Cadence {
     pub(super) const ALL: [Self; 9] = [
-        Self::new("weekly", 52, Step::Days(7), 2.0, 5),
-        Self::new("every 2 weeks", 26, Step::Days(14), 3.0, 4),
-        Self::new("twice a month", 24, Step::HalfMonths(1), 4.5, 5),
-        Self::new("every 4 weeks", 13, Step::Days(28), 3.0, 4),
-        Self::new("monthly", 12, Step::HalfMonths(2), 6.0, 3),
-        Self::new("every 2 months", 6, Step::HalfMonths(4), 7.0, 3),
-        Self::new("quarterly", 4, Step::HalfMonths(6), 8.0, 3),
-        Self::new("twice a year", 2, Step::HalfMonths(12), 10.0, 3),
-        Self::new("yearly", 1, Step::HalfMonths(24), 12.0, 2),
+        Self::new(Frequency::Weekly, 52, Step::Days(7), 2.0, 5),
+        Self::new(Frequency::EveryTwoWeeks, 26, Step::Days(14), 3.0, 4),
+        Self::new(Frequency::TwiceAMonth, 24, Step::HalfMonths(1), 4.5, 5),
+        Self::new(Frequency::EveryFourWeeks, 13, Step::Days(28), 3.0, 4),
+        Self::new(Frequency::Monthly, 12, Step::HalfMonths(2), 6.0, 3),
+        Self::new(Frequency::EveryTwoMonths, 6, Step::HalfMonths(4), 7.0, 3),
+        Self::new(Frequency::Quarterly, 4, Step::HalfMonths(6), 8.0, 3),
+        Self::new(Frequency::TwiceAYear, 2, Step::HalfMonths(12), 10.0, 3),
+        Self::new(Frequency::Yearly, 1, Step::HalfMonths(24), 12.0, 2),
     ];
 
     const fn new(
-        name: &'static str,
+        frequency: Frequency,
         per_year: u8,
         step: Step,
         slack: f64,
         min_charges: usize,
     ) -> Self {
         Self {
-            name,
+            frequency,
             per_year,
             step,
             slack,
             min_charges,
         }
+    }
+
+    pub(super) fn of(frequency: Frequency) -> Self {
+        let found = Self::ALL.into_iter().find(|it| it.frequency == frequency);
+        found.expect("every frequency has a cadence")
+    }
+
+    /// Whether a payment that was due then is taken to have failed to come.
+    pub(super) fn is_overdue(self, due: Date, on: Date) -> bool {
+        days_between(due, on) as f64 > self.grace_days()
+    }
+
+    /// [`after`](Self::after), or half a month on from the period before.
+    pub(super) fn about_after(self, date: Date, periods: i64) -> Date {
+        let from_before = || {
+            add_days(
+                self.after(date, periods - 1).unwrap_or(date),
+                self.days() as i64,
+            )
+        };
+        self.after(date, periods).unwrap_or_else(from_before)
     }
 
     /// The average gap.

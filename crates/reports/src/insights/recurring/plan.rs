@@ -10,7 +10,7 @@ const GAPS_PER_LAPSE: usize = 5;
 /// Amounts this close are one price, as when a bank converts it.
 pub(super) const SAME_PRICE: f64 = 0.03;
 /// The largest step that is taken for a new price where other evidence is thin.
-const NEW_PRICE: f64 = 0.35;
+pub(super) const NEW_PRICE: f64 = 0.35;
 /// How far the average gap may be from the cadence's, as a share of it.
 const MAX_DRIFT: f64 = 0.03;
 /// How far gaps may be off on average, as a share of the cadence's slack.

@@ -3,19 +3,35 @@
 use jiff::civil::Date;
 use ledger::text::same_name;
 use ledger::{
-    AccountId, CategoryId, Money, TransactionId, TransactionType, add_days, days_between,
+    AccountId, CategoryId, Money, RecurringItem, TransactionId, TransactionType, Verdict, add_days,
+    days_between, new_id,
 };
 
 use super::cadence::Cadence;
 use super::plan::Plan;
 use super::prices::Prices;
+use super::schedule::{Anchors, due_dates};
 use crate::insights::balances::Balances;
 use crate::insights::charges::Charge;
 use crate::insights::total::Total;
 use crate::source::Source;
 
-/// How many of the latest charges settle the day on which the next is due.
-const ANCHOR_CHARGES: usize = 5;
+/// How long a transfer may take to arrive.
+const TRANSFER_DAYS: i64 = 5;
+/// One account's statements may be this many payments behind another's.
+const PAYMENTS_COMPARED: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Status {
+    Active,
+    /// A payment failed to come, or its account was closed.
+    Stopped,
+    Cancelled,
+    /// Past the end that the user gave it.
+    Ended,
+    Dismissed,
+}
 
 /// Payments that follow one schedule. Amounts are in their own currency, with the sign that
 /// `amount` has in the query tables.
@@ -39,8 +55,26 @@ pub struct Series {
     pub next: Option<Date>,
     /// In the home currency. Zero unless it is an expense that has not stopped.
     pub yearly_cost: Total,
-    /// The earliest first. There are at least two.
+    /// The earliest first. There are at least two, unless the user added it.
     pub charges: Vec<Payment>,
+    pub status: Status,
+    /// What the user has said of it.
+    pub item: Option<RecurringItem>,
+    /// A payment came after the end that the user gave, so that end is set aside.
+    pub outlived_end: bool,
+    /// The days of the payments that are not in the ledger, which may start before today.
+    pub(super) due: Vec<Date>,
+    /// Whether it takes money out of its account.
+    pub(super) is_outgoing: bool,
+    pub(super) loan_role: Option<LoanRole>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LoanRole {
+    /// The whole payment on this loan.
+    Bill(AccountId),
+    /// What that payment does inside the loan's account. Only the forecast has it.
+    Inside,
 }
 
 /// One transaction of a series.
@@ -51,47 +85,141 @@ pub struct Payment {
     pub flow: Money,
 }
 
-impl Series {
-    pub(super) fn new(plan: &Plan, source: &Source, balances: &Balances) -> Self {
-        let Plan { cadence, charges } = plan;
-        let last = plan.last();
-        let prices = Prices::of(plan);
-        let payments = charges.iter().map(|charge| Payment {
+impl From<&Charge> for Payment {
+    fn from(charge: &Charge) -> Self {
+        Self {
             id: charge.id,
             date: charge.date,
             flow: charge.flow,
-        });
-        let home = source.catalog.home();
+        }
+    }
+}
+
+impl Series {
+    /// It has stopped only if a charge is overdue by the last day for which the account's
+    /// transactions are in.
+    pub(super) fn new(plan: &Plan, source: &Source, balances: &Balances) -> Self {
+        let last = plan.last();
+        let cadence = plan.cadence;
+        let prices = Prices::of(plan);
+        let charges: Vec<Payment> = plan.charges.iter().map(|it| Payment::from(*it)).collect();
+        let anchors = Anchors::new(cadence, &charges);
+        let known_until = balances
+            .known(last.account_id)
+            .map_or(last.date, |it| it.to);
+        let first_due = anchors.date_after(1);
+        let mut due = Vec::new();
+        if !cadence.is_overdue(first_due, known_until) {
+            due = due_dates(cadence, first_due, source.today, |index| {
+                anchors.date_after(index + 1)
+            });
+        }
         let mut series = Self {
-            payee: lasting_name(charges),
+            payee: lasting_name(&plan.charges),
             kind: last.kind,
             account_id: last.account_id,
             category_id: last.category_id,
-            cadence: *cadence,
+            cadence,
             latest: last.amount(),
             previous: prices.previous,
             changed_on: prices.changed_on,
             varies: prices.varies,
             expected: prices.expected,
             next: None,
-            yearly_cost: Total::zero(home),
-            charges: payments.collect(),
+            yearly_cost: Total::zero(source.catalog.home()),
+            charges,
+            status: Status::Active,
+            item: None,
+            outlived_end: false,
+            due,
+            is_outgoing: last.flow.minor < 0,
+            loan_role: None,
         };
-        let known = balances.known(last.account_id);
-        series.next = series.next_date(known.map_or(last.date, |known| known.to), source.today);
-        if series.is_active_expense() {
-            let each = Total::from(series.expected).converted(home, source.rates, last.date);
-            series.yearly_cost = each.times(cadence.per_year.into());
-        }
+        series.next = series.next_date(source.today);
         series
     }
 
-    pub(crate) fn first_date(&self) -> Date {
-        self.charges[0].date
+    /// Names it in an address or a tool's call, until it gets another payment or a correction.
+    pub fn key(&self) -> i64 {
+        match &self.item {
+            Some(item) if item.is_added() => item.id.0,
+            _ => self.charges.last().map_or(0, |charge| charge.id.0),
+        }
     }
 
-    pub fn last_date(&self) -> Date {
-        self.charges[self.charges.len() - 1].date
+    /// Whether it has had that [`key`](Self::key).
+    pub fn answers_to(&self, key: i64) -> bool {
+        let is_its_item = self.item.as_ref().is_some_and(|item| item.id.0 == key);
+        self.is_listed() && (is_its_item || self.ids().any(|id| id.0 == key))
+    }
+
+    /// The row that holds, or would hold, a correction of it.
+    pub fn to_item(&self) -> RecurringItem {
+        self.item.clone().unwrap_or_else(|| {
+            let flow = self
+                .charges
+                .last()
+                .map_or(self.flow(), |charge| charge.flow);
+            RecurringItem {
+                id: new_id(),
+                account_id: self.account_id,
+                payee: self.payee.clone(),
+                flow: flow.minor,
+                currency: flow.currency,
+                frequency: self.cadence.frequency,
+                charge_id: self.ids().next_back(),
+                first_due: None,
+                verdict: Verdict::Expected,
+                ends_on: None,
+            }
+        })
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.loan_role != Some(LoanRole::Inside)
+    }
+
+    pub fn is_added(&self) -> bool {
+        self.item.as_ref().is_some_and(RecurringItem::is_added)
+    }
+
+    pub fn ends_on(&self) -> Option<Date> {
+        self.item.as_ref()?.ends_on.filter(|_| !self.outlived_end)
+    }
+
+    pub(crate) fn first_date(&self) -> Option<Date> {
+        self.charges.first().map(|charge| charge.date)
+    }
+
+    pub fn last_date(&self) -> Option<Date> {
+        self.charges.last().map(|charge| charge.date)
+    }
+
+    /// The day whose exchange rates its prices take.
+    pub(crate) fn priced_on(&self, today: Date) -> Date {
+        self.last_date().unwrap_or(today)
+    }
+
+    /// What the next payment does to its account.
+    pub(crate) fn flow(&self) -> Money {
+        let size = self.expected.abs();
+        if self.is_outgoing { -size } else { size }
+    }
+
+    /// Whether the two are one payment, as it leaves one account and as it reaches another.
+    pub fn mirrors(&self, other: &Self) -> bool {
+        let is_one_payment = |ours: &Payment, theirs: &Payment| {
+            ours.flow == -theirs.flow && days_between(ours.date, theirs.date).abs() <= TRANSFER_DAYS
+        };
+        self.account_id != other.account_id
+            && self.cadence == other.cadence
+            && self
+                .recent()
+                .any(|ours| other.recent().any(|theirs| is_one_payment(ours, theirs)))
+    }
+
+    fn recent(&self) -> impl Iterator<Item = &Payment> {
+        self.charges.iter().rev().take(PAYMENTS_COMPARED)
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = TransactionId> {
@@ -105,7 +233,7 @@ impl Series {
     }
 
     pub(crate) fn is_active_expense(&self) -> bool {
-        self.kind == TransactionType::Expense && self.next.is_some()
+        self.kind == TransactionType::Expense && self.next.is_some() && self.is_listed()
     }
 
     /// The charges that are in the ledger before their day.
@@ -113,61 +241,29 @@ impl Series {
         self.charges.iter().filter(move |it| it.date > today)
     }
 
-    /// The dates in the next `days` on which a charge is expected that is not in the ledger yet. A
-    /// late one is expected `today`.
-    pub(crate) fn due_within(&self, days: i64, today: Date) -> Vec<Date> {
-        let Some(next) = self.next else {
-            return Vec::new();
-        };
-        let first = self.cadence.periods_between(self.last_date(), next).max(1);
-        (first..)
-            .map(|periods| self.date_after(periods).max(today))
-            .take_while(|date| *date <= add_days(today, days))
-            .collect()
+    /// The days of all payments that are expected and are not in the ledger. Where a statement is
+    /// yet to be imported, the first are in the past.
+    pub(crate) fn due(&self) -> &[Date] {
+        &self.due
     }
 
-    /// It has stopped only if a charge is overdue by `known_until`, the last day for which the
-    /// account's transactions are in.
-    fn next_date(&self, known_until: Date, today: Date) -> Option<Date> {
-        if let Some(ahead) = self.dated_ahead(today).next() {
-            return Some(ahead.date);
-        }
-        let grace = self.cadence.grace_days();
-        let is_overdue = |due: Date, on: Date| days_between(due, on) as f64 > grace;
-        if is_overdue(self.date_after(1), known_until) {
-            return None;
-        }
-        let waited = days_between(self.last_date(), today) as f64 - grace;
-        let periods_passed = (waited / self.cadence.days()).max(1.0) as i64;
-        (periods_passed..)
-            .map(|periods| self.date_after(periods))
-            .find(|due| !is_overdue(*due, today))
+    /// Those of the next `days`. A late one is expected `today`.
+    pub(super) fn due_within(&self, days: i64, today: Date) -> impl Iterator<Item = Date> {
+        let last_day = add_days(today, days);
+        self.upcoming(today)
+            .map(move |date| date.max(today))
+            .take_while(move |date| *date <= last_day)
     }
 
-    /// The charges since the price and the billing day last changed together.
-    fn since_switch(&self) -> &[Payment] {
-        let is_switch = |[before, after]: &[Payment; 2]| {
-            before.flow != after.flow && !self.cadence.are_in_step(before.date, after.date)
-        };
-        let switch = self.charges.array_windows().rposition(is_switch);
-        &self.charges[switch.map_or(0, |before| before + 1)..]
+    pub(super) fn next_date(&self, today: Date) -> Option<Date> {
+        let ahead = self.dated_ahead(today).next().map(|payment| payment.date);
+        ahead.or_else(|| self.upcoming(today).next())
     }
 
-    /// The median of where the latest charges point, so that one moved by a weekend moves nothing.
-    fn date_after(&self, periods: i64) -> Date {
-        let last = self.last_date();
-        let anchors = self.since_switch().iter().rev().take(ANCHOR_CHARGES);
-        let mut dates: Vec<Date> = anchors
-            .filter_map(|anchor| {
-                let behind = self.cadence.periods_between(anchor.date, last);
-                self.cadence.after(anchor.date, behind + periods)
-            })
-            .collect();
-        dates.sort_unstable();
-        match dates.get(dates.len() / 2) {
-            Some(median) => *median,
-            None => add_days(last, (self.cadence.days() * periods as f64).round() as i64),
-        }
+    /// Without those that have surely been paid by now, or missed.
+    pub(super) fn upcoming(&self, today: Date) -> impl Iterator<Item = Date> {
+        let dates = self.due.iter().copied();
+        dates.filter(move |date| !self.cadence.is_overdue(*date, today))
     }
 }
 

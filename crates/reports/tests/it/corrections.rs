@@ -1,0 +1,164 @@
+//! Correcting recurring items, and what the forecast makes of it.
+
+use ledger::{Correction, Frequency, NewRecurring, NewTransaction, Origin, TransactionType};
+use serde_json::{Value, json};
+
+use crate::support::{Books, day, money};
+
+const TODAY: &str = "2026-04-10";
+const STATE: &str = "SELECT status, next_date, yearly_cost FROM recurring";
+
+impl Books {
+    async fn correct(&self, correction: Correction) {
+        let item = self.snapshot().await.recurring(0).unwrap().series[0].to_item();
+        self.change(async |draft| draft.correct_recurring(item, correction))
+            .await;
+    }
+
+    async fn balance_on(&self, date: &str) -> Value {
+        let sql =
+            format!("SELECT balance FROM forecast WHERE account = 'Main' AND date = '{date}'");
+        self.rows(&sql).await[0][0].clone()
+    }
+}
+
+/// 120 has been paid.
+async fn gym() -> Books {
+    let books = Books::new().await;
+    let days = ["2026-01-05", "2026-02-05", "2026-03-05", "2026-04-05"];
+    books.pay(&days.map(|date| (date, "Gym", "30"))).await;
+    books.on(TODAY).await;
+    books
+}
+
+#[tokio::test]
+async fn the_forecast_follows_each_correction_for_twelve_months() {
+    let books = gym().await;
+    let usual = json!([["active", "2026-05-05", 360]]);
+    for (correction, state, in_a_year) in [
+        (Correction::Cancel, json!([["cancelled", null, 0]]), -120),
+        (
+            Correction::EndOn(day("2026-06-05")),
+            json!([["active", "2026-05-05", 60]]),
+            -180,
+        ),
+        (
+            Correction::EndOn(day("2026-04-30")),
+            json!([["ended", null, 0]]),
+            -120,
+        ),
+        // 90 in 90 days is everyday spending now, also for the 5 days since the last row.
+        (
+            Correction::Dismiss,
+            json!([["dismissed", null, 0]]),
+            -120 - 370,
+        ),
+        (Correction::Restore, usual.clone(), -480),
+    ] {
+        books.correct(correction).await;
+        assert_eq!(books.rows(STATE).await, state, "{correction:?}");
+        assert_eq!(
+            books.balance_on("2027-04-10").await,
+            in_a_year,
+            "{correction:?}"
+        );
+    }
+    books.correct(Correction::Cancel).await;
+    books
+        .ledger()
+        .undo_latest(books.user.id, Origin::Page)
+        .await
+        .unwrap();
+    assert_eq!(books.rows(STATE).await, usual);
+}
+
+#[tokio::test]
+async fn a_charge_after_a_cancellation_brings_the_item_back() {
+    let books = gym().await;
+    books.correct(Correction::Cancel).await;
+    books.pay(&[("2026-05-05", "Gym", "30")]).await;
+    let series = books.on("2026-05-06").await.recurring(0).unwrap().series;
+    assert!(series[0].outlived_end);
+    assert_eq!(series[0].next, Some(day("2026-06-05")));
+}
+
+#[tokio::test]
+async fn a_correction_outlasts_its_transactions_being_entered_again() {
+    let books = gym().await;
+    books.correct(Correction::Dismiss).await;
+    let ids: Vec<_> = books.snapshot().await.recurring(0).unwrap().series[0]
+        .ids()
+        .collect();
+    books.change(async |draft| draft.delete(&ids).await).await;
+    let days = ["2026-02-05", "2026-03-05", "2026-04-05"];
+    books.pay(&days.map(|date| (date, "Gym", "30"))).await;
+    assert_eq!(books.rows(STATE).await, json!([["dismissed", null, 0]]));
+}
+
+#[tokio::test]
+async fn an_added_item_takes_up_its_payments_and_never_counts_twice() {
+    let books = Books::new().await;
+    books.pay(&[("2025-01-01", "Key", "1")]).await;
+    books.on(TODAY).await;
+    books
+        .change(async |draft| {
+            draft.add_recurring(&NewRecurring {
+                payee: "Rent".into(),
+                account_id: draft.existing_account("Main")?,
+                amount: money("900"),
+                is_income: false,
+                frequency: Frequency::Monthly,
+                first_due: day("2026-05-01"),
+                ends_on: Some(day("2026-09-01")),
+            })
+        })
+        .await;
+    assert_eq!(
+        books.rows(STATE).await,
+        json!([["active", "2026-05-01", 4500]])
+    );
+
+    // With the third payment, it is also found in the transactions.
+    for (paid_on, next, left) in [
+        ("2026-05-01", "2026-06-01", 3600),
+        ("2026-06-01", "2026-07-01", 2700),
+        ("2026-07-01", "2026-08-01", 1800),
+    ] {
+        books.pay(&[(paid_on, "Alder Lettings", "900")]).await;
+        assert_eq!(
+            books.rows_on(paid_on, STATE).await,
+            json!([["active", next, left]])
+        );
+        assert_eq!(books.balance_on("2026-12-31").await, -4501);
+    }
+}
+
+#[tokio::test]
+async fn rent_and_pay_since_an_old_statement_count_unless_a_newer_balance_has_them() {
+    let books = Books::new().await;
+    for month in ["2026-01", "2026-02", "2026-03"] {
+        books
+            .pay(&[(format!("{month}-01").as_str(), "Rent", "1000")])
+            .await;
+        books
+            .log(NewTransaction {
+                account: "Main".into(),
+                payee: "Lumenworks".into(),
+                date: Some(day(&format!("{month}-03"))),
+                ..NewTransaction::new(money("2500"), TransactionType::Income)
+            })
+            .await;
+    }
+    books.on("2026-04-20").await;
+    assert_eq!(books.balance_on("2026-04-20").await, 4 * 1500);
+
+    books
+        .change(async |draft| {
+            let id = draft.existing_account("Main")?;
+            draft
+                .record_balance(id, day("2026-04-02"), money("70"))
+                .await
+        })
+        .await;
+    assert_eq!(books.balance_on("2026-04-20").await, 70 + 2500);
+}
