@@ -2,7 +2,9 @@
 
 use jiff::civil::Date;
 use ledger::text::fold;
-use ledger::{Account, AccountId, BalanceStep, KnownBalance, Money, Month, Period, days_between};
+use ledger::{
+    Account, AccountId, BalanceStep, KnownBalance, Money, Month, Period, StepKind, days_between,
+};
 
 use super::balances::Balances;
 use super::loans::LoanPayments;
@@ -122,7 +124,12 @@ impl Source<'_> {
             dated.push((month.last(), BalanceLine::Transactions(month, flow)));
         }
         for step in history.steps.iter().filter(|step| step.days.to <= last_day) {
-            dated.push((step.days.to, BalanceLine::Step(*step)));
+            // A closing follows the transactions of its month.
+            let date = match step.kind {
+                StepKind::Closing => Month::of(step.days.to).last(),
+                _ => step.days.to,
+            };
+            dated.push((date, BalanceLine::Step(*step)));
         }
         dated.sort_by_key(|(date, _)| *date);
         Ok(Some(BalanceBreakdown {

@@ -8,8 +8,10 @@ use super::recurring::{Series, Status, last_day_ahead};
 use super::total::Total;
 use crate::source::Source;
 
-/// How far back the average of what does not recur looks.
+/// How far back the average of what does not recur looks, and for how many days ahead it is used.
 pub const EVERYDAY_DAYS: i64 = 90;
+/// After those days the past year's average takes over, so that one season does not stand for all.
+const YEAR_DAYS: i64 = 365;
 /// A shorter history is spread over this many days, so that one purchase does not set the pace.
 const MIN_EVERYDAY_DAYS: i64 = 30;
 /// The most days since the last statement for which that average is added.
@@ -28,6 +30,8 @@ pub struct Forecast {
     pub series_count: usize,
     /// The average daily flow of everything else.
     pub everyday: Total,
+    /// The same for the days after [`EVERYDAY_DAYS`], if the account has a year of transactions.
+    pub everyday_later: Option<Total>,
     /// The closing balance of today and of each day ahead.
     pub days: Vec<(Date, Total)>,
 }
@@ -69,10 +73,15 @@ impl Source<'_> {
         if with_rows.is_none() && series.is_empty() {
             return None;
         }
+        let average = |known, days| self.everyday_flow(account, balances, &series, known, days);
         let everyday = match with_rows {
-            Some(known) => self.everyday_flow(account, balances, &series, known),
+            Some(known) => average(known, EVERYDAY_DAYS),
             None => Total::zero(account.currency),
         };
+        let everyday_later = with_rows
+            .filter(|known| days_between(known.from, known.to) >= YEAR_DAYS)
+            .map(|known| average(known, YEAR_DAYS));
+        let later = everyday_later.as_ref().unwrap_or(&everyday);
         let last_row = with_rows.map(|known| known.to);
         let last_balance = self.last_known_by(account, self.today);
         let known_until = last_row.max(last_balance).unwrap_or(self.today);
@@ -82,10 +91,12 @@ impl Source<'_> {
 
         let mut scheduled = Total::zero(account.currency);
         let mut days = Vec::new();
-        for (ahead, due) in (0..).zip(self.flows_due(account, &series, paid_through)) {
+        for (ahead, due) in (0_i64..).zip(self.flows_due(account, &series, paid_through)) {
             scheduled = scheduled + &due;
             let date = add_days(self.today, ahead);
-            let unscheduled = everyday.times((days_behind + ahead) as f64);
+            let near = ahead.min(EVERYDAY_DAYS);
+            let unscheduled =
+                everyday.times((days_behind + near) as f64) + &later.times((ahead - near) as f64);
             days.push((date, balances.on(account, date) + &scheduled + &unscheduled));
         }
         Some(Forecast {
@@ -95,20 +106,22 @@ impl Source<'_> {
             is_balance_known: self.is_balance_known(account),
             series_count: series.iter().filter(|series| series.next.is_some()).count(),
             everyday,
+            everyday_later,
             days,
         })
     }
 
-    /// The daily average of what does not recur.
+    /// The daily average of what does not recur, over the last `days` that are known.
     fn everyday_flow(
         &self,
         account: &Account,
         balances: &Balances,
         series: &[&Series],
         known: Period,
+        days: i64,
     ) -> Total {
         let recent = Period {
-            from: add_days(known.to, 1 - EVERYDAY_DAYS).max(known.from),
+            from: add_days(known.to, 1 - days).max(known.from),
             to: known.to,
         };
         let mut flow = balances.flow(account, recent);

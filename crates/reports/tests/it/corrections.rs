@@ -1,6 +1,9 @@
 //! Correcting recurring items, and what the forecast makes of it.
 
-use ledger::{Correction, Frequency, NewRecurring, NewTransaction, Origin, TransactionType};
+use ledger::{
+    AccountKind, Correction, Frequency, NewRecurring, NewTransaction, NewTransfer, Origin,
+    TransactionType, TransferSide,
+};
 use serde_json::{Value, json};
 
 use crate::support::{Books, day, money};
@@ -161,4 +164,53 @@ async fn rent_and_pay_since_an_old_statement_count_unless_a_newer_balance_has_th
         })
         .await;
     assert_eq!(books.balance_on("2026-04-20").await, 70 + 2500);
+}
+
+#[tokio::test]
+async fn payments_to_a_card_or_a_loan_stop_when_it_is_closed() {
+    for kind in [AccountKind::Card, AccountKind::Loan] {
+        let books = Books::new().await;
+        books.on(TODAY).await;
+        books
+            .change(async |draft| draft.create_account("Lender", kind, money("-400")))
+            .await;
+        let side = |account: &str| TransferSide {
+            account: account.into(),
+            amount: Some(money("100")),
+        };
+        for date in ["2026-01-05", "2026-02-05", "2026-03-05", "2026-04-05"] {
+            let payment = NewTransfer {
+                from: side("Main"),
+                to: side("Lender"),
+                payee: "Roadwell".into(),
+                note: String::new(),
+                date: Some(day(date)),
+            };
+            books
+                .change(async |draft| draft.log_transfer(&payment).await)
+                .await;
+        }
+        assert_eq!(books.balance_on("2027-04-10").await, -1600, "{kind:?}");
+
+        books
+            .change(async |draft| {
+                let id = draft.existing_account("Lender")?;
+                draft.close_account(id, day(TODAY)).await
+            })
+            .await;
+        assert_eq!(books.balance_on("2027-04-10").await, -400, "{kind:?}");
+    }
+}
+
+#[tokio::test]
+async fn one_dear_season_does_not_set_the_pace_of_the_whole_year() {
+    let books = Books::new().await;
+    books
+        .pay(&[("2025-01-01", "Key", "1"), (TODAY, "Sofa", "6570")])
+        .await;
+    books.on(TODAY).await;
+    // 73 a day over 90 days, and 18 a day over a year.
+    let in_90_days = -6571 - 90 * 73;
+    assert_eq!(books.balance_on("2026-07-09").await, in_90_days);
+    assert_eq!(books.balance_on("2027-04-10").await, in_90_days - 275 * 18);
 }

@@ -37,7 +37,7 @@ const NOT_IN_LABELS: &str = "i i'm i'll me we you it that this is are was were b
     convert budget limit goal balance rate remind each every per daily weekly monthly yearly \
     tomorrow next last ago about around over above below than more less half twice times \
     two three four five six seven eight nine ten hundred thousand million k cents percent \
-    spend spent spending paid yes option page number step";
+    spend spent spending paid yes option page number step value valued worth";
 
 #[derive(Default)]
 pub struct Entry<'a> {

@@ -133,6 +133,7 @@ impl Source<'_> {
         corrections::attach(&mut found, &self.catalog.recurring_items);
         added::add_items(&mut found, &by_payee, self, &balances);
         corrections::share(&mut found);
+        corrections::stop_in_closed_accounts(&mut found, self.catalog);
         for series in &mut found {
             series.settle(self);
         }

@@ -1,7 +1,7 @@
 //! What the user has said of a series, and the status and cost that follow.
 
 use jiff::civil::Date;
-use ledger::{RecurringItem, TransactionType, Verdict, days_between};
+use ledger::{Catalog, RecurringItem, TransactionType, Verdict, days_between};
 
 use super::schedule::last_day_ahead;
 use super::series::{LoanRole, Series, Status};
@@ -50,8 +50,7 @@ pub(super) fn share(all: &mut [Series]) {
     for series in all.iter_mut().filter(|it| it.item.is_none()) {
         let leads = |other: &&Series| {
             if series.is_listed() {
-                let kinds = [series.kind, other.kind];
-                kinds == [TransactionType::Transfer; 2] && series.mirrors(other)
+                series.is_other_side_of(other)
             } else {
                 other.loan_role == Some(LoanRole::Bill(series.account_id))
             }
@@ -60,7 +59,26 @@ pub(super) fn share(all: &mut [Series]) {
     }
 }
 
+/// Nothing more is due in a closed account, nor from the others to it.
+pub(super) fn stop_in_closed_accounts(all: &mut [Series], catalog: &Catalog) {
+    let is_closed = |id| catalog.account(id).is_some_and(|it| !it.is_open());
+    let in_closed = all.iter().filter(|it| is_closed(it.account_id));
+    let closed: Vec<Series> = in_closed.cloned().collect();
+    for series in all {
+        let pays_closed_loan =
+            matches!(series.loan_role, Some(LoanRole::Bill(loan)) if is_closed(loan));
+        let is_other_side = closed.iter().any(|other| series.is_other_side_of(other));
+        if is_closed(series.account_id) || pays_closed_loan || is_other_side {
+            series.due.clear();
+        }
+    }
+}
+
 impl Series {
+    fn is_other_side_of(&self, other: &Self) -> bool {
+        [self.kind, other.kind] == [TransactionType::Transfer; 2] && self.mirrors(other)
+    }
+
     /// Drops the payments that will not come, and works out its status, next day and cost.
     pub(super) fn settle(&mut self, source: &Source) {
         let today = source.today;
@@ -70,9 +88,7 @@ impl Series {
             .map_or(Verdict::Expected, |it| it.verdict);
         self.outlived_end = self.has_outlived_end(verdict, today);
         let ends_on = self.ends_on();
-        let account = source.catalog.account(self.account_id);
-        let is_closed = account.is_some_and(|account| !account.is_open());
-        if verdict == Verdict::Dismissed || is_closed {
+        if verdict == Verdict::Dismissed {
             self.due.clear();
         }
         if let Some(end) = ends_on {
