@@ -19,7 +19,8 @@ use crate::model::models::Models;
 use crate::run::runner::Runner;
 use crate::skills::library::Skills;
 use crate::storage::threads::ThreadSummary;
-use crate::storage::{approvals, artifacts, leases};
+use crate::storage::{approvals, artifacts, leases, threads};
+use crate::tasks::{Tasks, running};
 use crate::thread::follow::{self, Cursor, Update};
 use crate::thread::live::LiveRuns;
 use crate::thread::threads::{Thread, Threads};
@@ -41,6 +42,7 @@ pub struct Agent {
     pub(crate) decider: Arc<Decider>,
     pub(crate) live_runs: Arc<LiveRuns>,
     models: Arc<Models>,
+    tasks: Tasks,
 }
 
 impl Agent {
@@ -73,6 +75,7 @@ impl Agent {
             runner: runner.clone(),
         });
         Self {
+            tasks: Tasks::new(store.clone()),
             store,
             host,
             tools,
@@ -91,6 +94,10 @@ impl Agent {
 
     pub fn skills(&self) -> &Skills {
         &self.skills
+    }
+
+    pub fn tasks(&self) -> &Tasks {
+        &self.tasks
     }
 
     /// One of the host's own tools, core or hidden.
@@ -138,12 +145,23 @@ impl Agent {
         Ok(self.threads.state(user, id).await?.title)
     }
 
+    /// How many threads tasks have started that the user has yet to open.
+    pub async fn unread_thread_count(&self, user: UserId) -> Result<i64> {
+        threads::count_unread(&self.store, user).await
+    }
+
+    pub async fn mark_thread_read(&self, user: UserId, id: &str) -> Result<()> {
+        threads::mark_read(&self.store, user, id).await
+    }
+
     pub async fn rename_thread(&self, user: UserId, id: &str, title: &str) -> Result<()> {
         self.threads.rename(user, id, title).await
     }
 
     /// Changes that were approved in the thread stay. Images and PDFs that only it used do not.
     pub async fn delete_thread(&self, user: UserId, id: &str) -> Result<()> {
+        // If a task started it, how that run ended is still only in its log.
+        self.close_ended_runs(user).await?;
         let documents = ThreadDocuments::find(&self.store, user, id).await?;
         self.threads.delete(user, id).await?;
         documents.delete_unused(&self.store, &*self.host).await
@@ -204,7 +222,10 @@ impl Agent {
 
     /// The work to do on a schedule, for [`Store::run_jobs`].
     pub fn jobs(&self) -> Vec<Job> {
-        vec![sweep::job(self.store.clone(), self.host.clone())]
+        vec![
+            sweep::job(self.store.clone(), self.host.clone()),
+            running::job(self.clone()),
+        ]
     }
 
     /// Stops the runs in this process, and waits until each has stored what it had.

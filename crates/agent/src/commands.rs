@@ -13,16 +13,27 @@ use crate::files::file::File;
 use crate::message::Message;
 use crate::skills::catalog::{Catalog, Switch};
 use crate::storage::sent_messages;
+use crate::tasks::running::Start;
 use crate::thread::event::{Attachment, Event, Status};
 use crate::thread::follow::Cursor;
 use crate::thread::writer::ThreadWriter;
 use crate::tool::context::ToolContext;
 use crate::tool::output::ToolError;
 
+/// Who sends a message. What they need noted is stored with it, or not at all.
+pub(crate) enum Sender<'a> {
+    User,
+    /// A caller who may send it again.
+    Retrying {
+        fingerprint: &'a str,
+    },
+    Task(&'a Start<'a>),
+}
+
 impl Agent {
     /// Stores the message and starts a run. Cards that were waiting are withdrawn.
     pub async fn send(&self, user: &User, thread: &str, message: Message) -> Result<Cursor> {
-        self.start_turn(user, thread, message, None).await
+        self.start_turn(user, thread, message, Sender::User).await
     }
 
     /// [`Self::send`], for a caller who may not hear the answer and try again. A retry with the
@@ -43,7 +54,10 @@ impl Agent {
             Some(thread) => thread.to_owned(),
             None => self.threads.create(user.id).await?,
         };
-        let starting = self.start_turn(user, &thread, message, Some(&fingerprint));
+        let sender = Sender::Retrying {
+            fingerprint: &fingerprint,
+        };
+        let starting = self.start_turn(user, &thread, message, sender);
         let refusal = match starting.await {
             Ok(cursor) => return Ok(Resumed { thread, cursor }),
             Err(refusal) => refusal,
@@ -63,12 +77,12 @@ impl Agent {
         }))
     }
 
-    async fn start_turn(
+    pub(crate) async fn start_turn(
         &self,
         user: &User,
         thread: &str,
         message: Message,
-        fingerprint: Option<&str>,
+        sender: Sender<'_>,
     ) -> Result<Cursor> {
         message.check()?;
         let context = self.tool_context(user);
@@ -79,8 +93,13 @@ impl Agent {
 
         let (mut tx, mut thread) = self.threads.claim(user.id, thread).await?;
         let start = Cursor::at(thread.log().len());
-        if let Some(fingerprint) = fingerprint {
-            sent_messages::insert(&mut tx, user.id, fingerprint, thread.id(), start.index).await?;
+        match sender {
+            Sender::User => {}
+            Sender::Retrying { fingerprint } => {
+                sent_messages::insert(&mut tx, user.id, fingerprint, thread.id(), start.index)
+                    .await?;
+            }
+            Sender::Task(run) => run.record(&mut tx, thread.id()).await?,
         }
         thread.close_open_calls(ToolError::superseded());
         activate_skills(&mut thread, &catalog, &wanted_skills);

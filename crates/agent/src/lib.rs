@@ -14,6 +14,7 @@
 //! | `approval/` | Cards, and deciding them |
 //! | `tool/` | What a tool is, and which ones are on offer |
 //! | `skills/` | Each user's skills, and the tools that load them |
+//! | `tasks/` | Prompts that are sent on a schedule |
 //! | `model/` | Choosing a provider, and talking to it |
 //! | `files/` | Uploads |
 //! | `storage/` | All of the SQL, and the leases that let servers share a database |
@@ -30,6 +31,7 @@ mod outside_threads;
 mod run;
 pub mod skills;
 mod storage;
+pub mod tasks;
 mod thread;
 mod tool;
 

@@ -1,5 +1,6 @@
 //! What the agent is given: the prompt, the tools and the user's lasting facts.
 
+use agent::tasks::Tasks;
 use agent::{Attached, File, Host, Log, OfflineStep, Review, Tool, ToolContext};
 use async_trait::async_trait;
 use ledger::Ledger;
@@ -9,7 +10,7 @@ use store::{Store, User, UserId};
 
 use crate::tools::change::{Change, Gated};
 use crate::tools::{
-    budgets, bundled, chart, edits, import, log, memory, receipts, save_skill, schema, sql,
+    budgets, bundled, chart, edits, import, log, memory, receipts, save_skill, schema, sql, tasks,
 };
 use crate::{attachments, figures, offline};
 
@@ -81,6 +82,11 @@ impl Host for Finance {
                 ledger: self.ledger.clone(),
             }),
             Tool::gated(save_skill::SaveSkill),
+            Tool::read(tasks::ListTasks(Tasks::new(self.store.clone()))),
+            Tool::gated(tasks::ScheduleTask {
+                tasks: Tasks::new(self.store.clone()),
+                clock: self.store.clock().clone(),
+            }),
         ]
     }
 

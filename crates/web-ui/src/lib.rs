@@ -28,6 +28,7 @@ mod session;
 mod settings;
 mod sign_in;
 mod skills;
+mod tasks;
 mod transactions;
 mod upload;
 

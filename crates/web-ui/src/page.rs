@@ -36,6 +36,8 @@ pub struct Page {
     pub path: String,
     /// How many approvals await the user.
     pub pending: i64,
+    /// How many chats their tasks have left for them to read.
+    pub unread: i64,
 }
 
 impl FromRequestParts<App> for Page {
@@ -51,6 +53,7 @@ impl FromRequestParts<App> for Page {
             today: user.today(app.store.clock()),
             path: parts.uri.path().to_owned(),
             pending,
+            unread: app.agent.unread_thread_count(user.id).await?,
             user,
         })
     }
@@ -59,7 +62,7 @@ impl FromRequestParts<App> for Page {
 impl Page {
     pub fn is_in(&self, section: &str) -> bool {
         if section == "/" {
-            self.path == "/" || self.path.starts_with("/chat")
+            self.path == "/" || self.path.starts_with("/chat") || self.path == "/tasks"
         } else {
             self.path.starts_with(section)
         }

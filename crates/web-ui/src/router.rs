@@ -9,7 +9,7 @@ use tower_http::compression::CompressionLayer;
 
 use crate::{
     App, Error, Routes, Services, activity, api, approvals, assets, chat, error, guard, health,
-    import, insights, mcp, settings, sign_in, skills, transactions,
+    import, insights, mcp, settings, sign_in, skills, tasks, transactions,
 };
 
 fn routes() -> Routes {
@@ -26,6 +26,7 @@ fn routes() -> Routes {
         .merge(settings::routes())
         .merge(sign_in::routes())
         .merge(skills::routes())
+        .merge(tasks::routes())
         .merge(transactions::routes())
 }
 

@@ -8,6 +8,8 @@ pub mod leases;
 pub mod models;
 pub mod sent_messages;
 pub mod skills;
+pub mod task_runs;
+pub mod tasks;
 pub mod threads;
 
 use store::Migration;
@@ -21,4 +23,5 @@ pub const MIGRATIONS: &[Migration] = &[
         10,
         include_str!("../../migrations/0010_retries_and_replaced_skills.sql"),
     ),
+    Migration::sql(20, include_str!("../../migrations/0020_tasks.sql")),
 ];

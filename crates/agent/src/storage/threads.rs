@@ -11,12 +11,21 @@ pub struct ThreadSummary {
     pub id: String,
     pub title: String,
     pub updated_at: i64,
+    unread: i64,
+}
+
+impl ThreadSummary {
+    /// Whether a task started it, and the user has yet to open it.
+    pub fn is_unread(&self) -> bool {
+        self.unread != 0
+    }
 }
 
 /// A thread's title, and the state of its run.
 #[derive(FromRow)]
 pub struct ThreadState {
     pub title: String,
+    pub unread: i64,
     /// The holder of the lease.
     pub run_id: Option<i64>,
     pub lease_until: i64,
@@ -38,7 +47,7 @@ pub async fn create(store: &Store, user: UserId) -> Result<String> {
 /// Newest first. A thread has no title, and is not listed, until it has a message.
 pub async fn list(store: &Store, user: UserId, limit: Option<usize>) -> Result<Vec<ThreadSummary>> {
     let threads = sqlx::query_as(
-        "SELECT id, title, updated_at FROM threads WHERE user_id = $1 AND title <> '' \
+        "SELECT id, title, updated_at, unread FROM threads WHERE user_id = $1 AND title <> '' \
          ORDER BY updated_at DESC LIMIT $2",
     )
     .bind(user.0)
@@ -50,7 +59,7 @@ pub async fn list(store: &Store, user: UserId, limit: Option<usize>) -> Result<V
 
 pub async fn state(store: &Store, user: UserId, id: &str) -> Result<ThreadState> {
     let state = sqlx::query_as(
-        "SELECT title, run_id, lease_until, draft, draft_seq FROM threads \
+        "SELECT title, unread, run_id, lease_until, draft, draft_seq FROM threads \
          WHERE id = $1 AND user_id = $2",
     )
     .bind(id)
@@ -72,6 +81,32 @@ pub async fn touch(tx: &mut Tx, id: &str, first_title: &str, now: i64) -> Result
     .execute(&mut **tx)
     .await?;
     Ok(())
+}
+
+pub async fn mark_unread(tx: &mut Tx, id: &str) -> Result<()> {
+    sqlx::query("UPDATE threads SET unread = 1 WHERE id = $1")
+        .bind(id)
+        .execute(&mut **tx)
+        .await?;
+    Ok(())
+}
+
+pub async fn mark_read(store: &Store, user: UserId, id: &str) -> Result<()> {
+    sqlx::query("UPDATE threads SET unread = 0 WHERE id = $1 AND user_id = $2")
+        .bind(id)
+        .bind(user.0)
+        .execute(store.writer())
+        .await?;
+    Ok(())
+}
+
+pub async fn count_unread(store: &Store, user: UserId) -> Result<i64> {
+    let count =
+        sqlx::query_scalar("SELECT COUNT(*) FROM threads WHERE user_id = $1 AND unread = 1")
+            .bind(user.0)
+            .fetch_one(store.reader())
+            .await?;
+    Ok(count)
 }
 
 pub async fn rename(store: &Store, user: UserId, id: &str, title: &str) -> Result<()> {

@@ -20,6 +20,7 @@ const INTERRUPTED: &str = "The server stopped before this answer was finished. \
 
 pub struct Thread {
     pub title: String,
+    pub is_unread: bool,
     pub log: Log,
 }
 
@@ -58,6 +59,7 @@ impl Threads {
         let events = events::read(self.store.reader(), id, 0).await?;
         Ok(Thread {
             title: state.title,
+            is_unread: state.unread != 0,
             log: Log::new(events),
         })
     }
@@ -148,7 +150,7 @@ impl Threads {
 }
 
 /// The opening words, on one line.
-fn title_from(text: &str) -> String {
+pub fn title_from(text: &str) -> String {
     let words: Vec<&str> = text
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty())

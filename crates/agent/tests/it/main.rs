@@ -16,5 +16,6 @@ mod simulation;
 mod skills;
 mod streams;
 mod sync;
+mod tasks;
 mod turns;
 mod typed;

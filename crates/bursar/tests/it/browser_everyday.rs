@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::text::up_to;
 use crate::support::{Browser, Install};
 
-const PAGES: [&str; 23] = [
+const PAGES: [&str; 24] = [
     "/",
     "/overview",
     "/transactions",
@@ -16,6 +16,7 @@ const PAGES: [&str; 23] = [
     "/import",
     "/activity",
     "/approvals",
+    "/tasks",
     "/skills",
     "/skills/debt-payoff",
     "/skills/_new",

@@ -6,7 +6,7 @@ use reports::Reports;
 
 use super::language::{Cursor, Sentence};
 use super::turn::{CallResult, Turn};
-use super::{importing, logging, questions};
+use super::{digest, importing, logging, questions};
 
 /// No request that is understood is longer. This bounds the work for a long message.
 const MAX_WORDS: usize = 60;
@@ -17,6 +17,7 @@ const ABILITIES: &str = "No AI model is connected, so I read only short, plain r
 - **Total:** “How much did I spend on Dining last month?”
 - **Rank:** “Top payees this year”
 - **Chart:** “Chart my spending by category”, “Chart Groceries by month”
+- **Digest:** “Weekly digest”, now or [every week](/tasks)
 - **Import:** attach a bank file
 
 Categories, payees and accounts in a question must be in your ledger. \
@@ -67,6 +68,9 @@ async fn next_step(
         return Ok(step);
     }
     if let Some(step) = questions::step(&turn, &snapshot).await? {
+        return Ok(step);
+    }
+    if let Some(step) = digest::step(&turn, text, snapshot.catalog().home()) {
         return Ok(step);
     }
     if is_greeting(turn.words) {

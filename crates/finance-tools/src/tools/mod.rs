@@ -20,3 +20,4 @@ mod repeats;
 pub(crate) mod save_skill;
 pub(crate) mod schema;
 pub(crate) mod sql;
+pub(crate) mod tasks;

@@ -17,4 +17,5 @@ mod worth;
 fn bounded_child() {
     bounded::serve_if_child(finance_tools::CHILD_JOBS);
 }
+mod tasks;
 mod tidy;

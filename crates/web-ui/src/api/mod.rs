@@ -8,6 +8,7 @@ mod ledger;
 mod openapi;
 mod skills;
 mod stream;
+mod tasks;
 mod threads;
 
 use crate::Routes;
@@ -18,6 +19,7 @@ pub fn routes() -> Routes {
         .merge(files::routes())
         .merge(imports::routes())
         .merge(skills::routes())
+        .merge(tasks::routes())
         .merge(ledger::routes());
     openapi::with_document(api)
 }

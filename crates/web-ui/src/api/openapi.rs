@@ -19,7 +19,7 @@ const UNAVAILABLE: &str = "The database cannot be reached.";
 
 #[derive(OpenApi)]
 #[openapi(
-    info(title = "Bursar", description = "Chat, skills, import, query and undo."),
+    info(title = "Bursar", description = "Chat, skills, tasks, import, query and undo."),
     paths(document),
     components(schemas(Problem)),
     security(("token" = []))

@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Pars
 const FIGURE_START: char = '\u{E000}';
 const FIGURE_END: char = '\u{E001}';
 /// The only addresses that become links. With no query, they cannot carry data or do anything.
-const PAGES: [&str; 8] = [
+const PAGES: [&str; 9] = [
     "/settings",
     "/import",
     "/overview",
@@ -17,6 +17,7 @@ const PAGES: [&str; 8] = [
     "/recurring",
     "/activity",
     "/skills",
+    "/tasks",
 ];
 
 #[derive(Template)]

@@ -78,11 +78,15 @@ async fn new_chat(
 
 async fn show(
     State(app): State<App>,
-    page: Page,
+    mut page: Page,
     Path(id): Path<String>,
     Query(options): Query<Options>,
 ) -> Result<Html<String>> {
     let thread = app.agent.thread(page.user.id, &id).await?;
+    if thread.is_unread {
+        app.agent.mark_thread_read(page.user.id, &id).await?;
+        page.unread -= 1;
+    }
     html(ChatPage::load(&app, page, &id, &thread.title, &thread.log, options).await?)
 }
 

@@ -22,6 +22,7 @@ mod same_edits;
 mod sharing;
 mod skills;
 mod support;
+mod tasks;
 mod transactions;
 mod unfiled;
 mod welcome;

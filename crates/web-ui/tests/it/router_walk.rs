@@ -26,7 +26,7 @@ const OPEN: [&str; 6] = [
 ];
 
 /// The segments of a path that come before the id of something personal.
-const PERSONAL: [&str; 9] = [
+const PERSONAL: [&str; 10] = [
     "threads",
     "chat",
     "approvals",
@@ -36,6 +36,7 @@ const PERSONAL: [&str; 9] = [
     "skills",
     "credentials",
     "memory",
+    "tasks",
 ];
 
 #[tokio::test]
@@ -132,6 +133,8 @@ async fn a_member_finds_all_that_is_the_ledgers_and_nothing_personal() {
         "/",
         "/approvals",
         "/skills",
+        "/tasks",
+        "/api/tasks",
         "/settings/memory",
         "/settings/access",
     ] {
@@ -258,6 +261,7 @@ struct Resident<'a> {
     chart: String,
     file: String,
     skill: String,
+    task: String,
     token_id: String,
 }
 
@@ -287,6 +291,8 @@ impl<'a> Resident<'a> {
         add_recurring(&member, mark).await;
         let skill = add_active_skill(&member, &thread, mark).await;
         let approval = member.say_in(&thread, "Once more").await.approval();
+        let task = json!({ "prompt": format!("Check {mark}"), "schedule": "0 8 * * 1" });
+        let task = member.post("/api/tasks").json(task).await.id();
         Self {
             site,
             member,
@@ -295,6 +301,7 @@ impl<'a> Resident<'a> {
             chart,
             file,
             skill,
+            task,
             token_id: tokens.unwrap().remove(0).id,
         }
     }
@@ -362,6 +369,7 @@ impl<'a> Resident<'a> {
             "artifacts" | "charts" => Owned(self.chart.clone()),
             "files" => Owned(self.file.clone()),
             "skills" => Owned(self.skill.clone()),
+            "tasks" => Owned(self.task.clone()),
             "credentials" => Owned(self.token_id.clone()),
             "changes" | "activity" => self.newest("changes").await,
             "accounts" | "balances" | "categories" | "rates" | "rules" => {

@@ -1,6 +1,7 @@
 //! The `offline` provider, through the real agent, tools and gate.
 
 mod conversation;
+mod digest;
 mod imports;
 mod logging;
 mod questions;
