@@ -154,6 +154,10 @@ impl Agent {
         threads::mark_read(&self.store, user, id).await
     }
 
+    pub async fn mark_all_threads_read(&self, user: UserId) -> Result<()> {
+        threads::mark_all_read(&self.store, user).await
+    }
+
     pub async fn rename_thread(&self, user: UserId, id: &str, title: &str) -> Result<()> {
         self.threads.rename(user, id, title).await
     }

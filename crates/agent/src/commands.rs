@@ -111,6 +111,9 @@ impl Agent {
             today: context.today,
             files: attached.files,
         });
+        if let Sender::Task(run) = sender {
+            run.fail_if_skill_is_gone(&mut thread, &catalog);
+        }
         self.runner
             .commit_and_run_if_due(tx, thread, context, Some(catalog))
             .await?;

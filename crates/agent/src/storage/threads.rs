@@ -100,6 +100,14 @@ pub async fn mark_read(store: &Store, user: UserId, id: &str) -> Result<()> {
     Ok(())
 }
 
+pub async fn mark_all_read(store: &Store, user: UserId) -> Result<()> {
+    sqlx::query("UPDATE threads SET unread = 0 WHERE user_id = $1 AND unread = 1")
+        .bind(user.0)
+        .execute(store.writer())
+        .await?;
+    Ok(())
+}
+
 pub async fn count_unread(store: &Store, user: UserId) -> Result<i64> {
     let count =
         sqlx::query_scalar("SELECT COUNT(*) FROM threads WHERE user_id = $1 AND unread = 1")

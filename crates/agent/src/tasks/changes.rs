@@ -40,9 +40,22 @@ impl Tasks {
         tasks::find(self.store.reader(), user, id).await
     }
 
-    /// Refuses if the user can have no more tasks.
-    pub async fn check_room(&self, user: UserId) -> Result<()> {
-        check_room(&self.list(user).await?)
+    /// Reads the task, which nobody else can then change before `tx` ends.
+    pub async fn lock_in(&self, tx: &mut Tx, user: UserId, id: &str) -> Result<Task> {
+        tasks::lock(tx, user, id).await
+    }
+
+    /// Refuses if the user can have no more tasks, or has this one. A person who asks twice, as
+    /// from a second tab, does not mean to pay for each run twice.
+    pub async fn check_new(&self, user: UserId, definition: &Definition) -> Result<()> {
+        let tasks = self.list(user).await?;
+        if let Some(same) = tasks.iter().find(|task| task.definition == *definition) {
+            let state = if same.is_paused() { ", paused" } else { "" };
+            return Err(Error::Refused(format!(
+                "You already have this task{state}."
+            )));
+        }
+        check_room(&tasks)
     }
 
     /// Returns the task's id.

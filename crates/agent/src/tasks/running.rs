@@ -13,11 +13,13 @@ use store::{Job, Tx, User, UserId};
 use crate::agent::Agent;
 use crate::commands::Sender;
 use crate::error::{Error, Result};
+use crate::skills::catalog::Catalog;
 use crate::storage::task_runs::{self, OpenRun};
 use crate::storage::{tasks, threads};
 use crate::tasks::run::{Ending, History};
 use crate::tasks::task::{MAX_FAILURES, Task};
-use crate::thread::event::Status;
+use crate::thread::event::{Event, Status};
+use crate::thread::writer::ThreadWriter;
 
 /// Shorter than the job runner's own round, so that it is due in every round.
 const INTERVAL: Duration = Duration::from_secs(30);
@@ -54,6 +56,17 @@ impl Start<'_> {
         threads::touch(tx, thread, &self.title, self.now_ms).await?;
         threads::mark_unread(tx, thread).await?;
         task_runs::insert(tx, &task, thread, self.now_ms).await
+    }
+
+    /// Without its skill the model would improvise, at a cost, and the task would seem to work.
+    pub fn fail_if_skill_is_gone(&self, thread: &mut ThreadWriter, skills: &Catalog) {
+        if let Err(refusal) = self.task.definition.check_skills(skills) {
+            thread.append(Event::Error {
+                is_stuck: false,
+                message: refusal.to_string(),
+            });
+            thread.end(Status::Failed);
+        }
     }
 }
 
@@ -108,15 +121,20 @@ impl Agent {
 
         let was_set_by_a_fast_clock = task.due > schedule.next(now + MAX_ZONE_SHIFT, &zone);
         if was_set_by_a_fast_clock {
-            let mut tx = self.store.begin().await?;
-            let mut task = tasks::lock(&mut tx, user.id, &task.id).await?;
-            if !task.is_paused() {
-                task.due = Some(task.definition.first_due(now, &zone)?);
-                tasks::update(&mut tx, &task).await?;
-            }
-            tx.commit().await?;
+            self.reschedule_from_now(user, &task.id).await?;
         }
         Ok(())
+    }
+
+    async fn reschedule_from_now(&self, user: &User, id: &str) -> Result<()> {
+        let now = self.store.clock().now();
+        let mut tx = self.store.begin().await?;
+        let mut task = tasks::lock(&mut tx, user.id, id).await?;
+        if !task.is_paused() {
+            task.due = Some(task.definition.first_due(now, &user.zone())?);
+            tasks::update(&mut tx, &task).await?;
+        }
+        Ok(tx.commit().await?)
     }
 
     async fn start_task(

@@ -40,14 +40,21 @@ impl Definition {
         if prompt.contains('\0') {
             return Err(Error::Refused("Text cannot hold a NUL character.".into()));
         }
-        for name in Message::from(prompt.as_str()).named_skills() {
+        let definition = Self { prompt, schedule };
+        definition.check_skills(skills)?;
+        Ok(definition)
+    }
+
+    /// Refuses if a skill that the prompt names is not on offer.
+    pub(crate) fn check_skills(&self, skills: &Catalog) -> Result<()> {
+        for name in Message::from(self.prompt.as_str()).named_skills() {
             if skills.offered().get(&name).is_none() {
                 return Err(Error::Refused(format!(
                     "There is no skill called “{name}”, or it is switched off."
                 )));
             }
         }
-        Ok(Self { prompt, schedule })
+        Ok(())
     }
 
     /// The prompt's opening words. "/weekly-report" is "Weekly report".

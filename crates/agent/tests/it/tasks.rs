@@ -1,5 +1,6 @@
 //! Scheduled tasks, by the store's clock.
 
+use agent::skills::Switch;
 use agent::tasks::{Definition, History, MAX_TASKS, Schedule, Task, TaskChange};
 use agent::{Decision, Error, Status};
 use jiff::{SignedDuration, Timestamp};
@@ -232,6 +233,23 @@ async fn three_failures_in_a_row_pause_a_task_until_it_is_resumed() {
     assert!(!app.runs_at("2026-03-20T12:01:00Z").await);
     assert!(app.runs_at("2026-03-21T08:00:00Z").await);
     assert!(app.runs_at("2026-03-22T08:00:00Z").await);
+}
+
+#[tokio::test]
+async fn a_run_whose_skill_was_switched_off_fails_without_asking_the_model() {
+    let mut app = app_in("UTC").await;
+    app.upload(skill("sky-report", "Mention the clouds.")).await;
+    app.try_add("/sky-report", MONDAYS).await.unwrap();
+    let skills = app.agent.skills();
+    let switching = skills.set_switch(app.user.id, "sky-report", Switch::Off);
+    switching.await.unwrap();
+
+    assert!(app.runs_at("2026-03-02T08:00:00Z").await);
+    let (task, history) = app.first_task().await;
+    assert_eq!(task.failures, 1);
+    let error = history.latest[0].error.as_deref().unwrap();
+    assert!(error.contains("no skill called “sky-report”"), "{error}");
+    assert!(app.model.requests().is_empty());
 }
 
 #[tokio::test]

@@ -61,6 +61,10 @@ async fn next_step(
     if let Some(step) = importing::step(&turn, snapshot.catalog()) {
         return Ok(step);
     }
+    // Before logging: "/weekly-digest for 2" is not a payment.
+    if let Some(step) = digest::step(&turn, text, snapshot.catalog().home()) {
+        return Ok(step);
+    }
     // Before questions: in "I spent 2000 on rent", 2000 is not a year.
     if !sentence.is_question
         && let Some(step) = logging::step(&turn, snapshot.catalog())
@@ -68,9 +72,6 @@ async fn next_step(
         return Ok(step);
     }
     if let Some(step) = questions::step(&turn, &snapshot).await? {
-        return Ok(step);
-    }
-    if let Some(step) = digest::step(&turn, text, snapshot.catalog().home()) {
         return Ok(step);
     }
     if is_greeting(turn.words) {

@@ -109,6 +109,10 @@ impl GatedTool for ScheduleTask {
             (Action::Pause | Action::Resume | Action::Delete, Some(old)) => old.clone(),
             _ => definition(context, arguments, old).await?,
         };
+        if before.is_none() {
+            let checking = self.tasks.check_new(context.user.id, &definition);
+            checking.await.map_err(refused)?;
+        }
 
         let id = before.as_ref().map_or(String::new(), |it| it.id.clone());
         let (verb, change) = match action {
@@ -149,7 +153,7 @@ impl GatedTool for ScheduleTask {
         let payload: Payload = serde_json::from_slice(&payload)
             .map_err(|error| ApplyError::Refused(ToolError::internal(error)))?;
         if let Some(before) = &payload.before {
-            let now = self.tasks.get(context.user.id, &before.id).await;
+            let now = self.tasks.lock_in(tx, context.user.id, &before.id).await;
             if now.map_err(not_applied)?.definition != before.definition {
                 return Err(ApplyError::Stale);
             }
@@ -170,10 +174,7 @@ impl ScheduleTask {
     ) -> Result<Option<Before>, ToolError> {
         let user = context.user.id;
         match (action, given(arguments.id.clone())) {
-            (Action::Create, None) => {
-                self.tasks.check_room(user).await.map_err(refused)?;
-                Ok(None)
-            }
+            (Action::Create, None) => Ok(None),
             (Action::Create, Some(_)) => Err(invalid(
                 "Send `action` with an `id`, or leave `id` out for a new task.",
             )),

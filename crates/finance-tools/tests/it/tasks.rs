@@ -50,6 +50,8 @@ async fn a_task_exists_only_once_its_card_is_approved() {
     let listed = app.call("list_tasks", json!({})).await;
     assert_eq!(listed["tasks"][0]["prompt"], "/weekly-digest");
     assert_eq!(listed["tasks"][0]["nextRun"], "2026-03-09T08:00:00");
+    let again = app.call("schedule_task", on_mondays()).await;
+    assert_refused(&again, "invalid_arguments", "already have this task");
 }
 
 #[tokio::test]

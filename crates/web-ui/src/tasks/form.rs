@@ -88,7 +88,9 @@ async fn add(
     let schedule = schedule(form.get("days"), form.get("time"))?;
     let message = format!("Scheduled. {}.", schedule.in_words());
     let skills = app.agent.skills().sync(user.id).await;
-    let change = TaskChange::Add(Definition::new(form.get("prompt"), schedule, &skills)?);
+    let definition = Definition::new(form.get("prompt"), schedule, &skills)?;
+    app.agent.tasks().check_new(user.id, &definition).await?;
+    let change = TaskChange::Add(definition);
     app.agent.tasks().apply(&user, change).await?;
     Ok(toast(&message))
 }

@@ -18,6 +18,7 @@ use crate::{App, Result, Routes};
 pub fn routes() -> Routes {
     Routes::new()
         .route("/tasks", get(show))
+        .route("/tasks/read", post(mark_all_read))
         .route("/tasks/{id}/run", post(run))
         .route("/tasks/{id}/pause", post(pause))
         .route("/tasks/{id}/resume", post(resume))
@@ -69,6 +70,14 @@ async fn show(State(app): State<App>, page: Page) -> Result<Html<String>> {
         is_offline: model.chosen.provider == Provider::Offline,
         page,
     })
+}
+
+async fn mark_all_read(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+) -> Result<Response> {
+    app.agent.mark_all_threads_read(user.id).await?;
+    Ok(toast("Marked as read."))
 }
 
 async fn run(

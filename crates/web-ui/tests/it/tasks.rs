@@ -30,7 +30,7 @@ async fn a_run_is_unread_until_its_chat_is_opened() {
     owner.spend("2026-03-10", "48.17", "Deli").await;
     let task = schedule(&owner, "/weekly-digest", "0 8 * * 1").await;
     let (thread, digest) = run(&owner, &task).await;
-    assert!(digest.contains("| 8 Mar | 14 Mar | $48.17 |"), "{digest}");
+    assert!(digest.contains("14 Mar you spent **$48.17**"), "{digest}");
 
     assert!(owner.page("/budgets").await.contains("1 unread"));
     assert!(owner.page("/").await.contains(r#"aria-label="Unread""#));
@@ -39,6 +39,52 @@ async fn a_run_is_unread_until_its_chat_is_opened() {
     assert!(!owner.page("/budgets").await.contains("unread"));
     // Running it by hand leaves its schedule alone.
     assert_eq!(listed(&owner).await[0]["nextRun"], "2026-03-16T08:00:00Z");
+}
+
+#[tokio::test]
+async fn runs_can_be_marked_as_read_all_at_once() {
+    let site = Site::offline().await;
+    let owner = site.member("owner").await;
+    let guest = site.member("guest").await;
+    for member in [&owner, &guest] {
+        let task = schedule(member, "/weekly-digest", "0 8 * * 1").await;
+        run(member, &task).await;
+        run(member, &task).await;
+    }
+    owner.submit("/tasks/read", &[]).await;
+    assert!(!owner.page("/budgets").await.contains("unread"));
+    assert!(guest.page("/budgets").await.contains("2 unread"));
+}
+
+#[tokio::test]
+async fn a_form_that_is_sent_again_from_another_tab_adds_no_second_task() {
+    let site = Site::offline().await;
+    let owner = site.member("owner").await;
+    let fields = [
+        ("prompt", "/weekly-digest"),
+        ("days", "* * 1"),
+        ("time", "08:00"),
+    ];
+    owner.submit("/tasks/new", &fields).await;
+    let again = owner.post("/tasks/new").form(&fields).await;
+    assert!(again.text.contains("already have"), "{}", again.text);
+    assert_eq!(listed(&owner).await.as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_members_task_no_longer_reads_a_ledger_that_they_have_left() {
+    let site = Site::offline().await;
+    let owner = site.member("owner").await;
+    let guest = site.member("guest").await;
+    owner.spend("2026-03-10", "48.17", "Deli").await;
+    guest.join(&owner).await;
+    let task = schedule(&guest, "/weekly-digest", "0 8 * * 1").await;
+    let (_, shared) = run(&guest, &task).await;
+    assert!(shared.contains("$48.17"), "{shared}");
+
+    owner.remove(&guest).await;
+    let (_, alone) = run(&guest, &task).await;
+    assert!(alone.contains("you spent **$0.00**"), "{alone}");
 }
 
 #[tokio::test]
