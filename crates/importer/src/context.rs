@@ -48,7 +48,7 @@ impl Context {
             revision,
             catalog: draft.catalog().clone(),
             imports: ledger.all(user.id).await?,
-            answers: Answers::new(ledger.all(user.id).await?),
+            answers: Answers::new(ledger.all(user.id).await?, draft.catalog()),
         };
         Ok((Arc::new(context), draft))
     }
@@ -68,6 +68,6 @@ impl Context {
 
     /// The account that the user named, if it exists.
     pub fn named_account(&self) -> Option<&Account> {
-        self.catalog.account_named(&self.given_name()?)
+        self.catalog.account_known_as(&self.given_name()?)
     }
 }

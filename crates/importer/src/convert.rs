@@ -244,7 +244,7 @@ fn labels_of(row: statements::Row) -> FileLabels {
     }
 }
 
-fn kind_by_sign(flow: i64) -> TransactionType {
+pub(crate) fn kind_by_sign(flow: i64) -> TransactionType {
     if flow > 0 {
         TransactionType::Income
     } else {

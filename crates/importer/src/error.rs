@@ -27,8 +27,8 @@ pub enum Error {
     )]
     TooManyAccounts { limit: usize },
     #[error(
-        "This file is already in {account}, with its dates or amounts read another way. Nothing \
-         was imported. Undo that import first."
+        "This file is already in {account}, with its dates, amounts or accounts read another way. \
+         Nothing was imported. Undo that import first."
     )]
     ImportedDifferently { account: String },
     #[error(transparent)]

@@ -49,8 +49,8 @@ pub use offer::{Brief, Offer, OfferKind};
 pub use preview::{Outcome, Preview};
 pub use report::{AccountReport, Question, Report};
 pub use review::{
-    Answer, Correction, Effect, QuestionKind, ReviewQuestion, Suggestion, Suggestions,
-    bank_row_for, questions, suggestions,
+    AccountCorrection, Answer, Correction, Corrections, Effect, QuestionKind, ReviewQuestion,
+    Suggestion, Suggestions, bank_row_for, questions, suggestions,
 };
 pub use statements::{
     AccountKind as StatementKind, AccountStatement, Columns, DateOrder, Decimal, FeesAre,

@@ -25,7 +25,8 @@ pub struct Report {
     pub last_date: Option<Date>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
-    /// Rows that joined one that was logged, or one that was imported while it was pending.
+    /// Rows that joined one that was logged, imported while it was pending, or misread by an earlier
+    /// version.
     pub merged: usize,
     /// Those of the duplicates that the user has since deleted. They stay deleted.
     pub deleted: usize,

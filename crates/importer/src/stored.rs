@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use ledger::{
-    Account, DailyFlows, Day, Filing, Import, Ledger, NEAR_DAYS, RateTable, Transaction,
-    TransactionFilter, TransactionId, TransactionType,
+    Account, DailyFlows, Day, Filing, Import, ImportedFiling, Ledger, NEAR_DAYS, RateTable,
+    Sources, Transaction, TransactionFilter, TransactionId, TransactionType,
 };
 
 use crate::context::Context;
@@ -20,6 +20,8 @@ pub(crate) struct Stored {
     pub rows: Vec<Transaction>,
     /// The type that an import gave each of the rows that came from one.
     pub imported_as: HashMap<TransactionId, TransactionType>,
+    /// Those of the rows that an earlier version imported, as it left them.
+    pub old_filings: HashMap<TransactionId, ImportedFiling>,
     /// From the whole ledger.
     pub filings: Vec<Filing>,
     pub loans: Loans,
@@ -62,6 +64,7 @@ impl Stored {
         Ok(Self {
             rows,
             imported_as,
+            old_filings: reader.imported_filings(loaded_days.period()).await?,
             filings: reader.filings().await?,
             loans: Loans::load(&mut reader, &context.catalog).await?,
             rates: RateTable::new(reader.rates_among(&currencies).await?),
@@ -71,6 +74,11 @@ impl Stored {
 
     pub fn index_of(&self, id: TransactionId) -> Option<usize> {
         self.rows.binary_search_by_key(&id, |row| row.id).ok()
+    }
+
+    /// Who decided a row that an earlier version imported. `None` for any other row.
+    pub fn sources_of_old(&self, row: &Transaction) -> Option<Sources> {
+        Some(self.old_filings.get(&row.id)?.sources_of(row))
     }
 
     pub fn row(&self, id: TransactionId) -> Option<&Transaction> {

@@ -76,6 +76,24 @@ impl Catalog {
             .find(|account| same_name(&account.name, &name))
     }
 
+    /// The account with this name, else the one that an account of this name was merged into.
+    pub fn account_known_as(&self, name: &str) -> Option<&Account> {
+        let name = tidy(name);
+        let had_name = |account: &&Account| {
+            let mut merged = account.merged.iter();
+            merged.any(|merged| same_name(&merged.name, &name))
+        };
+        self.account_named(&name)
+            .or_else(|| self.accounts.iter().find(had_name))
+    }
+
+    /// Its present name, then those that it, or a category that was merged into it, once had.
+    pub fn names_of_category(&self, id: Option<CategoryId>) -> impl Iterator<Item = &str> {
+        let former = self.former_names.iter();
+        let former = former.filter(move |former| id.is_some() && former.category_id == id);
+        std::iter::once(self.category_name(id)).chain(former.map(|former| former.name.as_str()))
+    }
+
     pub fn category_named(&self, name: &str) -> Option<&Category> {
         let name = tidy(name);
         self.categories

@@ -68,4 +68,5 @@ pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(17, include_str!("../migrations/0017_category_groups.sql")),
     Migration::sql(18, include_str!("../migrations/0018_rule_conditions.sql")),
     Migration::sql(19, include_str!("../migrations/0019_recurring_items.sql")),
+    Migration::sql(21, include_str!("../migrations/0021_earlier_imports.sql")),
 ];

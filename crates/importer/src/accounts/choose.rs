@@ -1,11 +1,11 @@
 //! An account for each part of a statement: the one that the user named, the one that is
 //! recognised, or a new one.
 
-use ledger::{Account, Currency, Draft};
+use ledger::{Account, AccountKind, Catalog, Currency, Draft, Import, ImportedPart};
 use statements::AccountStatement;
 
 use super::naming::{is_of_one_account, kind_for, name_for, unused_name};
-use super::numbers::{NumberMatch, compare_numbers};
+use super::numbers::{NumberMatch, compare_numbers, ending};
 use super::recognize::{Clues, recognize};
 use crate::context::Context;
 use crate::convert::{currency_of, number_of};
@@ -76,8 +76,10 @@ fn existing_account<'a>(
 
     let is_only_account = is_of_one_account(statement);
     if context.given_name().is_some() && is_only_account {
-        let named_with_currency = context.catalog.account_named(name_if_new);
-        return named_with_currency.filter(|account| may_take(account));
+        let named_with_currency = context.catalog.account_known_as(name_if_new);
+        return named_with_currency
+            .or_else(|| card_of_split_bill(context, &statement.layout, name_if_new))
+            .filter(|account| may_take(account));
     }
 
     let clues = Clues {
@@ -87,6 +89,32 @@ fn existing_account<'a>(
         is_only_account,
     };
     recognize(context, &clues, may_take)
+}
+
+/// An earlier version made "Visa 1007" and "Visa 1015" of a bill with two cards that was imported
+/// as "Visa". The card with the most rows stands for the bill.
+fn card_of_split_bill<'a>(context: &'a Context, layout: &str, name: &str) -> Option<&'a Account> {
+    let mut bills = context.imports.iter().rev();
+    bills.find_map(|import| {
+        if import.contents.layout != layout || !is_split_by_card(import, &context.catalog) {
+            return None;
+        }
+        let parts = import.contents.parts.iter();
+        let busiest = parts.max_by_key(|part| part.lines.len())?;
+        let made_name = format!("{name} {}", ending(busiest.number.as_deref()?));
+        context.catalog.account_known_as(&made_name)
+    })
+}
+
+/// Whether an import made a part for each of several cards in one currency.
+pub(crate) fn is_split_by_card(import: &Import, catalog: &Catalog) -> bool {
+    let currency_of_card = |part: &ImportedPart| {
+        let account = catalog.account(part.account_id)?;
+        (account.kind == AccountKind::Card && part.number.is_some()).then_some(account.currency)
+    };
+    let parts = &import.contents.parts;
+    let first = parts.first().and_then(currency_of_card);
+    parts.len() > 1 && first.is_some() && parts.iter().all(|part| currency_of_card(part) == first)
 }
 
 fn create_account(
@@ -106,6 +134,7 @@ fn create_account(
         number: number_of(part),
         holder: None,
         closed_on: None,
+        merged: Vec::new(),
     };
     draft.put_account(account.clone())?;
     Ok(account)

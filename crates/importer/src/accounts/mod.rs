@@ -11,5 +11,6 @@ mod payees;
 mod recognize;
 mod savings;
 
-pub(crate) use choose::choose_accounts;
+pub(crate) use choose::{choose_accounts, is_split_by_card};
+pub(crate) use naming::stated_kind;
 pub(crate) use recognize::likely_account;

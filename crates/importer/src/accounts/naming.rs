@@ -102,16 +102,7 @@ pub(super) fn unused_name(
 
 /// From the user, else from the statement, else from `name`, else from the rows.
 pub(super) fn kind_for(context: &Context, part: &AccountStatement, name: &str) -> AccountKind {
-    let in_file = part.kind.map(|kind| match kind {
-        statements::AccountKind::Checking => AccountKind::Checking,
-        statements::AccountKind::Savings => AccountKind::Savings,
-        statements::AccountKind::Card => AccountKind::Card,
-        statements::AccountKind::Cash => AccountKind::Cash,
-        statements::AccountKind::Loan => AccountKind::Loan,
-        statements::AccountKind::Wallet => AccountKind::Wallet,
-        statements::AccountKind::Investment => AccountKind::Investment,
-    });
-    let stated = context.options.kind.or(in_file);
+    let stated = context.options.kind.or(stated_kind(part));
     stated.unwrap_or_else(|| match AccountKind::guess(name) {
         AccountKind::Checking if !says_checking(name) && reads_as_savings(part) => {
             AccountKind::Savings
@@ -119,6 +110,18 @@ pub(super) fn kind_for(context: &Context, part: &AccountStatement, name: &str) -
         // A name is too little reason to take all of a file's rows out of spending and income.
         AccountKind::Investment | AccountKind::Asset => AccountKind::Checking,
         guessed => guessed,
+    })
+}
+
+pub(crate) fn stated_kind(part: &AccountStatement) -> Option<AccountKind> {
+    part.kind.map(|kind| match kind {
+        statements::AccountKind::Checking => AccountKind::Checking,
+        statements::AccountKind::Savings => AccountKind::Savings,
+        statements::AccountKind::Card => AccountKind::Card,
+        statements::AccountKind::Cash => AccountKind::Cash,
+        statements::AccountKind::Loan => AccountKind::Loan,
+        statements::AccountKind::Wallet => AccountKind::Wallet,
+        statements::AccountKind::Investment => AccountKind::Investment,
     })
 }
 

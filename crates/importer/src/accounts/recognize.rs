@@ -127,7 +127,7 @@ impl<'a> Candidates<'a> {
 
     fn named_in_statement(&self, clues: &Clues<'_>) -> Option<&'a Account> {
         let name = clues.part?.name.as_deref()?;
-        self.get(self.context.catalog.account_named(name)?.id)
+        self.get(self.context.catalog.account_known_as(name)?.id)
     }
 
     fn holding_same_file(&self, clues: &Clues<'_>) -> Option<&'a Account> {
@@ -141,8 +141,11 @@ impl<'a> Candidates<'a> {
     fn named_in_file_name(&self, clues: &Clues<'_>) -> Option<&'a Account> {
         let in_file_name = telling_words(&clues.file.name);
         let is_named = |account: &&Account| {
-            let words = telling_words(&account.name);
-            !words.is_empty() && words.iter().all(|word| in_file_name.contains(word))
+            let former_names = account.merged.iter().map(|merged| &merged.name);
+            former_names.chain([&account.name]).any(|name| {
+                let words = telling_words(name);
+                !words.is_empty() && words.iter().all(|word| in_file_name.contains(word))
+            })
         };
         let named = self.accounts.iter().copied().filter(is_named);
         named.max_by_key(|account| account.name.len())

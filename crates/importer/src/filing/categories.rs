@@ -7,6 +7,7 @@ use ledger::{CategoryId, Draft};
 use merchants::{Category, Label};
 
 use crate::error::Result;
+use crate::wording::Wording;
 
 /// People use a bank's word or two for their own categories, such as "Restaurants".
 const MIN_BANKS_LABELS: usize = 3;
@@ -56,8 +57,15 @@ impl<'a> Categories<'a> {
         }
     }
 
-    pub fn name_of(&self, id: Option<CategoryId>) -> &str {
-        self.draft.catalog().category_name(id)
+    /// By its name. A renamed Salary still is, but not Shopping for having Rewards merged into it.
+    pub fn is_for_earnings(&self, id: Option<CategoryId>) -> bool {
+        let catalog = self.draft.catalog();
+        let names = || catalog.names_of_category(id);
+        let says_earned = |name: &str| Wording::of(name).says_earned;
+        let says_spent =
+            |name: &str| matches!(Label::of(name), Label::Means(it) if it.is_purchase());
+        says_earned(catalog.category_name(id))
+            || (names().skip(1).any(says_earned) && !names().any(says_spent))
     }
 
     pub fn named(&mut self, name: &str) -> Result<Option<CategoryId>> {

@@ -166,11 +166,10 @@ impl<'a> Filer<'a> {
         if row.kind != TransactionType::Income {
             return false;
         }
-        let category = self.categories.name_of(row.category_id);
         let label = labels.categories.first().map_or("", String::as_str);
         labels.is_income.is_some()
             || row.sources.kind == Source::Rule
-            || Wording::of(category).says_earned
+            || self.categories.is_for_earnings(row.category_id)
             || Wording::of(label).says_earned
     }
 

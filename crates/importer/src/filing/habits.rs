@@ -1,4 +1,5 @@
-//! How the user has filed each payee before.
+//! How the user has filed each payee before. What a rule filed is no habit, or the rule would reach
+//! past its conditions and outlive its deletion.
 
 use std::collections::{HashMap, HashSet};
 
@@ -49,7 +50,7 @@ impl Habits {
                     transfers.insert((fold(&payee), row.flow.signum()));
                 }
             } else if let Some(category_id) = row.category_id
-                && is_users_choice(row.sources.category)
+                && row.sources.category.may_be_by_hand()
             {
                 let payee = rules.apply(row).name().to_owned();
                 if payee != row.payee {
@@ -66,7 +67,7 @@ impl Habits {
 
         let filings = stored.filings.iter().chain(&under_imported_names);
         let mut choices: Vec<&Filing> = filings
-            .filter(|filing| is_users_choice(filing.source))
+            .filter(|filing| filing.source.may_be_by_hand())
             .collect();
         // The latest counts, so it is inserted last.
         choices.sort_by_key(|filing| {
@@ -118,11 +119,5 @@ impl Habits {
 fn is_transfer_by_hand(transfer: &Transaction, stored: &Stored) -> bool {
     let imported_as = stored.imported_as.get(&transfer.id);
     let was_imported_otherwise = imported_as.is_some_and(|kind| *kind != TransactionType::Transfer);
-    was_imported_otherwise && !transfer.is_linked() && transfer.sources.kind != Source::Rule
-}
-
-/// A row that is older than the record of sources may have been filed by the user. What a rule
-/// filed is no habit, or the rule would reach past its conditions and outlive its deletion.
-fn is_users_choice(source: Source) -> bool {
-    matches!(source, Source::User | Source::Unknown)
+    was_imported_otherwise && !transfer.is_linked() && transfer.sources.kind.may_be_by_hand()
 }

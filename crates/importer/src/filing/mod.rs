@@ -6,4 +6,4 @@ mod habits;
 mod payees;
 
 pub(crate) use filer::Filer;
-pub(crate) use payees::is_named_by_import;
+pub(crate) use payees::complete_payee;

@@ -1,9 +1,14 @@
-//! Telling an import's name for a row from the user's.
+//! Payees that the bank cut short.
 
-use ledger::{Transaction, cleaned_text, merchant_of};
+use std::collections::{BTreeSet, HashSet};
 
-/// Whether the payee is the one that an import gives, or gave before it knew merchants.
-pub(crate) fn is_named_by_import(row: &Transaction) -> bool {
-    row.payee == merchant_of(&row.bank_text, row.currency).name
-        || row.payee == cleaned_text(&row.bank_text)
+use ledger::whole_name;
+
+/// Gives a payee that is among the `cut` ones the name that one of `payees` has in full.
+pub(crate) fn complete_payee(payee: &mut String, cut: &HashSet<String>, payees: &BTreeSet<String>) {
+    while cut.contains(payee)
+        && let Some(whole) = whole_name(payee, payees)
+    {
+        whole.clone_into(payee);
+    }
 }

@@ -22,6 +22,7 @@ use ledger::{
 use super::pairing::{self, Candidate, Pair};
 use super::payees::Payees;
 use super::pending;
+use crate::accounts::is_split_by_card;
 use crate::context::{Context, EarlierPart};
 use crate::convert::ConvertedRow;
 use crate::days::DaySpan;
@@ -39,6 +40,18 @@ pub(crate) enum Verdict {
     Posts(ImportedLine),
     /// Without proof that it is the same.
     Resembles(ImportedLine),
+    /// An earlier version [misread](super::misread) its amount.
+    Corrects(ImportedLine),
+}
+
+impl Verdict {
+    /// The line that is known to be of the same payment.
+    pub fn earlier_line(self) -> Option<ImportedLine> {
+        match self {
+            Self::Repeats(line) | Self::Posts(line) | Self::Corrects(line) => Some(line),
+            Self::New | Self::Resembles(_) => None,
+        }
+    }
 }
 
 /// A verdict for each of `rows`, which are one part of a file with this `layout`.
@@ -117,13 +130,7 @@ fn earlier_lines(
 
 /// A bill with several cards may be on record as an account for each, though it is read as one now.
 fn is_bill_split_by_card(import: &Import, account: &Account, context: &Context) -> bool {
-    let is_numbered_card = |part: &ImportedPart| {
-        let earlier = context.catalog.account(part.account_id);
-        let is_like = |it: &Account| (it.kind, it.currency) == (account.kind, account.currency);
-        part.number.is_some() && earlier.is_some_and(is_like)
-    };
-    let parts = &import.contents.parts;
-    account.kind == AccountKind::Card && parts.len() > 1 && parts.iter().all(is_numbered_card)
+    account.kind == AccountKind::Card && is_split_by_card(import, &context.catalog)
 }
 
 /// The account's imports of this layout that come near the file's days.

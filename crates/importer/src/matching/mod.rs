@@ -3,6 +3,7 @@
 
 pub(crate) mod duplicates;
 pub(crate) mod merges;
+pub(crate) mod misread;
 mod pairing;
 mod payees;
 mod pending;

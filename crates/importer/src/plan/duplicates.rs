@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use ledger::{Account, ImportedPart};
 use statements::AccountStatement;
 
-use super::pending;
 use super::rows::{LinePosition, NewRow, Resemblance, RowIndex};
 use super::state::Plan;
+use super::{old_rows, pending};
 use crate::convert::{convert_rows, number_of};
 use crate::digest::ImportKeys;
 use crate::error::{Error, Result};
 use crate::matching::duplicates::{self, Verdict};
+use crate::matching::misread::{self, FilePart};
 use crate::offer::OfferKind;
 
 /// Records every row of the part, and adds those that are no duplicates to the new rows.
@@ -23,10 +24,18 @@ pub(super) fn add_unless_repeated(
     let account = &plan.accounts[part_index];
     let stored = &plan.rows.stored;
     let number = number_of(&part);
+    let is_loan = part.kind == Some(statements::AccountKind::Loan);
     let rows = convert_rows(part.rows, account, &plan.context.locale)?;
     let layout = &plan.record.contents.layout;
-    let verdicts = duplicates::find(&rows, account, layout, &plan.context, stored);
-    let is_repeat = |verdict: &&Verdict| matches!(verdict, Verdict::Repeats(_) | Verdict::Posts(_));
+    let mut verdicts = duplicates::find(&rows, account, layout, &plan.context, stored);
+    let file_part = FilePart {
+        record: &plan.record,
+        account,
+        number: number.as_deref(),
+        is_loan,
+    };
+    misread::claim(&rows, &file_part, &plan.context, stored, &mut verdicts);
+    let is_repeat = |verdict: &&Verdict| verdict.earlier_line().is_some();
     let repeat_count = verdicts.iter().filter(is_repeat).count();
     check_not_read_differently(plan, account, rows.len(), repeat_count)?;
 
@@ -37,7 +46,14 @@ pub(super) fn add_unless_repeated(
         if let Verdict::Posts(earlier) = verdict {
             pending::post(&mut plan.rows, &earlier, &row.transaction);
         }
-        if let Verdict::Repeats(earlier) | Verdict::Posts(earlier) = verdict {
+        if let Verdict::Corrects(earlier) = verdict {
+            old_rows::correct_amount(&mut plan.rows, &earlier, &row.transaction);
+        }
+        let position = LinePosition {
+            part: part_index,
+            line: lines.len(),
+        };
+        if let Some(earlier) = verdict.earlier_line() {
             let is_deleted = plan.rows.stored.row(earlier.transaction_id).is_none();
             let is_brought_back = is_deleted && plan.context.options.restore_deleted;
             if !is_brought_back {
@@ -46,6 +62,7 @@ pub(super) fn add_unless_repeated(
                 row.line.transaction_id = earlier.transaction_id;
                 row.line.kind = earlier.kind;
                 lines.push(row.line);
+                old_rows::note_repeated(&mut plan.rows, position, row);
                 continue;
             }
         }
@@ -54,16 +71,13 @@ pub(super) fn add_unless_repeated(
                 id: earlier.transaction_id,
                 imported_as: earlier.kind,
             }),
-            Verdict::New | Verdict::Repeats(_) | Verdict::Posts(_) => None,
+            Verdict::New | Verdict::Repeats(_) | Verdict::Posts(_) | Verdict::Corrects(_) => None,
         };
         row.transaction.import_key = Some(keys.take(&row.line));
         row.transaction.file_id = plan.file_id.clone();
         plan.rows.new.push(NewRow {
             transaction: row.transaction,
-            position: LinePosition {
-                part: part_index,
-                line: lines.len(),
-            },
+            position,
             labels: row.labels,
             resembles,
             is_earnings: false,

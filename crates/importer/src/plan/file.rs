@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use ledger::{Rules, Source, whole_name};
+use ledger::{Rules, Source};
 
 use super::members::name_cardholders;
 use super::state::Plan;
 use crate::error::Result;
-use crate::filing::Filer;
+use crate::filing::{Filer, complete_payee};
 
 pub(super) fn file_new_rows(plan: &mut Plan) -> Result<()> {
     let rows = plan
@@ -52,12 +52,7 @@ fn complete_payees(plan: &mut Plan, cut_payees: &HashSet<String>) {
     let spending = rows.filter(|row| row.flow < 0);
     let payees: BTreeSet<String> = spending.map(|row| row.payee.clone()).collect();
     for row in &mut plan.rows.new {
-        let payee = &mut row.transaction.payee;
-        while cut_payees.contains(payee)
-            && let Some(whole) = whole_name(payee, &payees)
-        {
-            whole.clone_into(payee);
-        }
+        complete_payee(&mut row.transaction.payee, cut_payees, &payees);
     }
 }
 

@@ -7,6 +7,7 @@ mod file;
 mod members;
 mod merge;
 mod notes;
+mod old_rows;
 mod pending;
 mod refunds;
 mod rows;

@@ -6,7 +6,6 @@ use ledger::{ImportedLine, Source, Transaction, merchant_of};
 use super::rows::{RowIndex, Rows};
 use super::state::Plan;
 use crate::days::day_of;
-use crate::filing::is_named_by_import;
 
 /// Gives the row of the line `pending` the day, amount and text of `posted`. Whatever the user has
 /// changed stays.
@@ -18,16 +17,17 @@ pub(super) fn post(rows: &mut Rows, pending: &ImportedLine, posted: &Transaction
     let row = rows.get(index);
     let has_banks_amount = row.flow == pending.flow && row.currency == posted.currency;
     if has_banks_amount && row.flow != posted.flow && free_amount(rows, index) {
-        set_flow(rows.edit(index), posted.flow);
+        rows.edit(index).set_flow(posted.flow);
     }
 
     let row = rows.edit(index);
     if day_of(row.date) == pending.day {
         row.date = posted.date;
     }
-    let has_banks_payee = row.sources.payee != Source::User && is_named_by_import(row);
+    let has_banks_payee = row.payee_source() <= Source::Merchant;
     if has_banks_payee && !posted.bank_text.is_empty() {
         row.payee = merchant_of(&posted.bank_text, posted.currency).name;
+        row.sources.payee = Source::File;
     }
     row.bank_text.clone_from(&posted.bank_text);
     row.bank_id.clone_from(&posted.bank_id);
@@ -35,7 +35,7 @@ pub(super) fn post(rows: &mut Rows, pending: &ImportedLine, posted: &Transaction
 
 /// The sides of a link in one currency must be equal, so such a link is undone. Says whether the
 /// row's amount may change now.
-fn free_amount(rows: &mut Rows, index: RowIndex) -> bool {
+pub(super) fn free_amount(rows: &mut Rows, index: RowIndex) -> bool {
     let Some(other_id) = rows.get(index).counterpart_id else {
         return true;
     };
@@ -49,26 +49,13 @@ fn free_amount(rows: &mut Rows, index: RowIndex) -> bool {
     true
 }
 
-/// The parts of a split keep their shares, and the first takes what rounding leaves.
-fn set_flow(row: &mut Transaction, flow: i64) {
-    let mut left_over = flow;
-    for part in &mut row.parts {
-        let share = (i128::from(part.flow) * i128::from(flow)).checked_div(row.flow.into());
-        part.flow = share.and_then(|share| share.try_into().ok()).unwrap_or(0);
-        left_over -= part.flow;
-    }
-    if let Some(first) = row.parts.first_mut() {
-        first.flow += left_over;
-    }
-    row.flow = flow;
-}
-
 /// A row that posted is news, so the report counts it as merged and not as a duplicate.
 pub(super) fn report_posted(plan: &mut Plan) {
     let has_posted = |&(&index, now): &(&usize, &Transaction)| {
         let before = &plan.rows.stored.rows[index];
         let was_imported = plan.rows.stored.imported_as.contains_key(&before.id);
-        was_imported && (before.date, before.flow) != (now.date, now.flow)
+        let is_corrected = plan.rows.corrected.contains(&index);
+        was_imported && !is_corrected && (before.date, before.flow) != (now.date, now.flow)
     };
     let count = plan.rows.edited.iter().filter(has_posted).count();
     if count == 0 {

@@ -1,10 +1,10 @@
 //! The stored rows and the new ones, as the import has left them so far.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use ledger::{Transaction, TransactionId, TransactionType};
 
-use crate::convert::FileLabels;
+use crate::convert::{ConvertedRow, FileLabels};
 use crate::stored::Stored;
 
 pub(super) struct Rows {
@@ -13,6 +13,10 @@ pub(super) struct Rows {
     pub edited: BTreeMap<usize, Transaction>,
     /// The rows to add, in the file's order.
     pub new: Vec<NewRow>,
+    /// The file's rows that an earlier version imported.
+    pub old: Vec<OldRow>,
+    /// The indexes of those of them that this import gives another amount or type.
+    pub corrected: BTreeSet<usize>,
 }
 
 pub(super) struct NewRow {
@@ -23,6 +27,14 @@ pub(super) struct NewRow {
     pub resembles: Option<Resemblance>,
     /// The file or its category shows it to be income, so it is no refund.
     pub is_earnings: bool,
+}
+
+pub(super) struct OldRow {
+    /// In `stored`.
+    pub index: usize,
+    pub position: LinePosition,
+    /// As the file has it.
+    pub read: ConvertedRow,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +70,8 @@ impl Rows {
             stored,
             edited: BTreeMap::new(),
             new: Vec::new(),
+            old: Vec::new(),
+            corrected: BTreeSet::new(),
         }
     }
 
@@ -71,6 +85,14 @@ impl Rows {
         match index {
             RowIndex::Stored(index) => self.edited.get(&index).unwrap_or(&self.stored.rows[index]),
             RowIndex::New(index) => &self.new[index].transaction,
+        }
+    }
+
+    /// Whether this import adds the row, or corrects it.
+    pub fn is_news(&self, index: RowIndex) -> bool {
+        match index {
+            RowIndex::Stored(index) => self.corrected.contains(&index),
+            RowIndex::New(_) => true,
         }
     }
 

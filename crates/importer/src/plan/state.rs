@@ -1,11 +1,11 @@
 //! An import while it is worked out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use ledger::{
-    Account, Draft, Import, ImportContents, ImportedLine, KnownBalance, NEAR_DAYS, Rate, Source,
-    Transaction, TransactionType,
+    Account, AccountId, Draft, Import, ImportContents, ImportedLine, KnownBalance, NEAR_DAYS, Rate,
+    Source, Transaction, TransactionType,
 };
 
 use super::rows::{LinePosition, RowIndex, Rows};
@@ -37,6 +37,8 @@ pub(super) struct Plan {
     pub implied_rates: Vec<Rate>,
     /// Those that the statement gives. They are written with its record.
     pub balances: Vec<KnownBalance>,
+    /// Those that corrected rows have been moved out of.
+    pub accounts_left: BTreeSet<AccountId>,
     pub report: Report,
     offers_made: HashMap<OfferKind, usize>,
 }
@@ -79,6 +81,7 @@ impl Plan {
             record,
             implied_rates: Vec::new(),
             balances: Vec::new(),
+            accounts_left: BTreeSet::new(),
             report,
             offers_made: HashMap::new(),
         }

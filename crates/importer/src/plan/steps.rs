@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 
 use super::state::Plan;
 use super::{
-    balances, duplicates, file, merge, notes, pending, refunds, summary, transfers, write,
+    balances, duplicates, file, merge, notes, old_rows, pending, refunds, summary, transfers, write,
 };
 use crate::accounts::choose_accounts;
 use crate::context::Context;
@@ -30,7 +30,8 @@ pub(crate) async fn plan(
     let stored = Stored::load(ledger, &start.context, &start.accounts, start.days).await?;
     let stated_rates = rates_of(&start.statement.parts);
     let mut plan = spawn_blocking(move || run_steps(start, stored)).await??;
-    if plan.report.added > 0 {
+    old_rows::delete_emptied(&mut plan.draft, plan.accounts_left).await?;
+    if plan.report.added > 0 || !plan.rows.corrected.is_empty() {
         plan.draft.set_rates(stated_rates).await?;
     }
     plan.draft.set_rates(plan.implied_rates).await?;
@@ -80,11 +81,18 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
     summary::count_lines(&mut plan, &parts);
     let mut stated_balances = Vec::new();
     for (index, part) in parts.into_iter().enumerate() {
+        old_rows::correct_kind(&mut plan, index, &part)?;
         stated_balances.push(StatedBalances::for_account(&part, &plan.accounts[index]));
+        let is_card = part.kind == Some(statements::AccountKind::Card);
         duplicates::add_unless_repeated(&mut plan, index, part)?;
+        if is_card {
+            old_rows::correct_kind_of_card(&mut plan, index)?;
+        }
     }
+    old_rows::check_not_in_other_accounts(&plan)?;
     file::apply_rules_to_posted(&mut plan);
-    if !plan.rows.new.is_empty() {
+    old_rows::file_again(&mut plan)?;
+    if !plan.rows.new.is_empty() || !plan.rows.corrected.is_empty() {
         file::file_new_rows(&mut plan)?;
         duplicates::offer_doubts(&mut plan);
         notes::drop_empty_notes(&mut plan);
@@ -99,6 +107,8 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
         balances::note_stated(&mut plan, index, stated);
     }
     pending::report_posted(&mut plan);
+    old_rows::report_corrected(&mut plan);
+    plan.accounts_left = old_rows::accounts_left(&plan.rows);
     summary::sum_up(&mut plan);
     write::write_draft(&mut plan)?;
     Ok(plan)

@@ -1,8 +1,8 @@
 //! Linking new rows with the other sides of their transfers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use ledger::{AccountKind, implied_rate};
+use ledger::{AccountId, AccountKind, implied_rate};
 
 use super::rows::RowIndex;
 use super::state::Plan;
@@ -17,13 +17,22 @@ pub(super) fn link_transfers(plan: &mut Plan) {
     // The list of offers is bounded, so those that need a decision go first.
     found.sort_by_key(|transfer| transfer.is_likely);
 
+    // An old loan's payments were left unlinked for want of the interest that this file implies.
+    let implied = plan.rows.new.iter().filter(|row| row.labels.is_implied);
+    let completed: HashSet<AccountId> = implied.map(|row| row.transaction.account_id).collect();
+    let is_news = |plan: &Plan, index| {
+        let row = plan.rows.get(index);
+        let is_old = plan.rows.stored.old_filings.contains_key(&row.id);
+        plan.rows.is_news(index) || (is_old && completed.contains(&row.account_id))
+    };
+
     // Two currencies have one rate a day, and the last link gives it.
     let mut rates = BTreeMap::new();
     for transfer in found {
         let from = nearby[transfer.from];
         let to = nearby[transfer.to];
         // Two stored rows are left to the Review page.
-        if !from.is_new() && !to.is_new() {
+        if !is_news(plan, from) && !is_news(plan, to) {
             continue;
         }
         // New rows sort after stored ones, and in the order of the file.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::mem::take;
 
-use ledger::{CategoryId, Import, Transaction};
+use ledger::{CategoryId, Import, ImportedLine, Transaction};
 
 use super::balances::record_balances;
 use super::state::Plan;
@@ -49,7 +49,8 @@ fn unused_new_categories(plan: &Plan) -> Vec<CategoryId> {
 
 /// The same file, read in the same way, came to the same rows.
 fn is_same_import(a: &Import, b: &Import) -> bool {
-    let rows_of_a = a.lines().map(|line| line.transaction_id);
-    let rows_of_b = b.lines().map(|line| line.transaction_id);
+    let row_of = |line: &ImportedLine| (line.transaction_id, line.flow, line.kind);
+    let rows_of_a = a.lines().map(row_of);
+    let rows_of_b = b.lines().map(row_of);
     a.sha256 == b.sha256 && a.contents.answers == b.contents.answers && rows_of_a.eq(rows_of_b)
 }

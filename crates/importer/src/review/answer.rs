@@ -1,9 +1,8 @@
 //! One answer settles every row of a question, and is kept for later imports.
 
+use ledger::Draft;
 use ledger::text::counted;
-use ledger::{Draft, Transaction};
 
-use super::corrections::Correction;
 use super::pattern::Answer;
 use super::questions::{QuestionKind, ReviewQuestion};
 use crate::error::Result;
@@ -30,7 +29,7 @@ impl ReviewQuestion {
                     draft.merge(pair.first.id, pair.second.id).await?;
                 }
             }
-            QuestionKind::Corrections => correct(&self.corrections, draft).await?,
+            QuestionKind::Corrections => self.corrections.make(draft).await?,
         }
         Ok(())
     }
@@ -58,21 +57,4 @@ impl ReviewQuestion {
             }
         }
     }
-}
-
-/// Links are made last, by the draft, which also stores the rates that they imply.
-async fn correct(corrections: &[Correction], draft: &mut Draft) -> Result<()> {
-    for Correction { before, after } in corrections {
-        let unlinked = Transaction {
-            counterpart_id: None,
-            ..after.clone()
-        };
-        draft.replace(before.clone(), unlinked)?;
-    }
-    for Correction { after, .. } in corrections {
-        if let Some(received) = after.counterpart_id.filter(|_| after.flow < 0) {
-            draft.link(after.id, received).await?;
-        }
-    }
-    Ok(())
 }

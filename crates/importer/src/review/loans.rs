@@ -5,10 +5,12 @@ use std::collections::HashSet;
 
 use ledger::text::fold;
 use ledger::{
-    AccountId, AccountKind, Catalog, Reader, Transaction, TransactionFilter, TransactionType,
+    AccountId, AccountKind, Catalog, Reader, Source, Transaction, TransactionFilter,
+    TransactionType,
 };
 
 use crate::error::Result;
+use crate::stored::Stored;
 use crate::wording::{Wording, text_of, words};
 
 /// An account's kind may be a wrong guess, so names count too.
@@ -73,10 +75,35 @@ impl Loans {
     }
 }
 
+/// Parts the links by which an earlier version's import hid a loan's interest, and makes the payments
+/// spending again. The rows must have their sources filled in.
+pub(super) fn unlink_where_interest_is_hidden(stored: &mut Stored, catalog: &Catalog) {
+    for from in 0..stored.rows.len() {
+        let sent = &stored.rows[from];
+        let Some(to) = sent.counterpart_id.and_then(|id| stored.index_of(id)) else {
+            continue;
+        };
+        let received = &stored.rows[to];
+        let is_as_imported = |row: &Transaction| {
+            stored.old_filings.contains_key(&row.id) && row.sources.kind == Source::File
+        };
+        let was_spending = stored.imported_as.get(&sent.id) == Some(&TransactionType::Expense);
+        let hides_interest = is_loan(received.account_id, catalog)
+            && received.flow > 0
+            && !stored.loans.with_interest.contains(&received.account_id);
+        if hides_interest && was_spending && is_as_imported(sent) && is_as_imported(received) {
+            stored.rows[from].kind = TransactionType::Expense;
+            stored.rows[from].counterpart_id = None;
+            stored.rows[to].counterpart_id = None;
+        }
+    }
+}
+
 /// Whether money out has a loan in its words or its category.
 pub(super) fn reads_as_payment(row: &Transaction, catalog: &Catalog) -> bool {
-    let category = catalog.category_name(row.category_id);
-    row.flow < 0 && (names_loan(text_of(row)) || names_loan(category))
+    let is_filed_as_loan = catalog.names_of_category(row.category_id).any(names_loan);
+    let is_borrowed = is_loan(row.account_id, catalog);
+    row.flow < 0 && !is_borrowed && (names_loan(text_of(row)) || is_filed_as_loan)
 }
 
 fn is_loan(id: AccountId, catalog: &Catalog) -> bool {

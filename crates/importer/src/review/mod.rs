@@ -9,7 +9,7 @@ mod pairs;
 mod pattern;
 mod questions;
 
-pub use corrections::Correction;
+pub use corrections::{AccountCorrection, Correction, Corrections};
 pub use effect::Effect;
 pub(crate) use loans::Loans;
 pub use pairs::{Suggestion, Suggestions, bank_row_for, suggestions};

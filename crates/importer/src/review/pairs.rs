@@ -89,7 +89,7 @@ impl Candidates {
         }
         Ok(Self {
             rates: RateTable::new(ledger.rates_among(&currencies).await?),
-            answers: Answers::new(dismissals),
+            answers: Answers::new(dismissals, &catalog),
             sides: possible_sides(ledger, currencies.len() > 1).await?,
             doubts: doubted_pairs(ledger, &imports).await?,
             catalog,

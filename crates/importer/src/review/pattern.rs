@@ -1,9 +1,9 @@
 //! What makes two pairs the same question, and what the user has answered for good.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use ledger::text::clip;
-use ledger::{Dismissal, Transaction, TransactionId};
+use ledger::{Catalog, Dismissal, Transaction, TransactionId};
 
 use crate::wording::{payee_key, text_of};
 
@@ -67,8 +67,20 @@ fn side(row: &Transaction) -> String {
 pub(crate) struct Answers(HashSet<String>);
 
 impl Answers {
-    pub fn new(dismissals: Vec<Dismissal>) -> Self {
-        Self(dismissals.into_iter().map(|row| row.suggestion).collect())
+    /// An answer about an account that was merged holds for the one that it went into.
+    pub fn new(dismissals: Vec<Dismissal>, catalog: &Catalog) -> Self {
+        let mut successors = HashMap::new();
+        for account in &catalog.accounts {
+            for merged in &account.merged {
+                successors.insert(merged.id.to_string(), account.id.to_string());
+            }
+        }
+        let up_to_date = |dismissal: &Dismissal| {
+            let fields = dismissal.suggestion.split(':');
+            let fields = fields.map(|field| successors.get(field).map_or(field, String::as_str));
+            Vec::from_iter(fields).join(":")
+        };
+        Self(dismissals.iter().map(up_to_date).collect())
     }
 
     pub fn is_empty(&self) -> bool {

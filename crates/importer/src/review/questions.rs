@@ -7,7 +7,7 @@ use ledger::{Catalog, Ledger, RateTable, Transaction, TransactionId, merged_row}
 use sha2::{Digest, Sha256};
 use store::User;
 
-use super::corrections::{self, Correction};
+use super::corrections::{self, Correction, Corrections};
 use super::effect::{Effect, Tally};
 use super::loans::Loans;
 use super::pairs::{Suggestion, suggestions};
@@ -44,7 +44,7 @@ pub struct ReviewQuestion {
     /// The newest first. Empty for corrections.
     pub pairs: Vec<Suggestion>,
     /// Empty for the other kinds.
-    pub corrections: Vec<Correction>,
+    pub corrections: Corrections,
     /// Of a yes.
     pub effect: Effect,
     /// Why a yes may be unwise. Show it wherever a yes can be given.
@@ -55,14 +55,14 @@ pub struct ReviewQuestion {
 impl ReviewQuestion {
     /// How many pairs, or corrected rows.
     pub fn row_count(&self) -> usize {
-        self.pairs.len() + self.corrections.len()
+        self.pairs.len() + self.corrections.rows.len()
     }
 }
 
 pub async fn questions(ledger: &Ledger, user: &User) -> Result<Vec<ReviewQuestion>> {
     let corrections = corrections::find(ledger, user).await?;
     let mut found = suggestions(ledger, user.id).await?;
-    let settled = linked_or_refunded(&corrections);
+    let settled = linked_or_refunded(&corrections.rows);
     let is_settled = |row: &Transaction| settled.contains(&row.id);
     found
         .transfers
@@ -82,7 +82,8 @@ pub async fn questions(ledger: &Ledger, user: &User) -> Result<Vec<ReviewQuestio
 }
 
 fn linked_or_refunded(corrections: &[Correction]) -> HashSet<TransactionId> {
-    let rows = corrections.iter().map(|correction| &correction.after);
+    let retyped = corrections.iter().filter(|it| it.changes_type());
+    let rows = retyped.map(|correction| &correction.after);
     rows.filter(|row| row.is_linked() || row.is_refund())
         .map(|row| row.id)
         .collect()
@@ -135,7 +136,8 @@ impl Asker {
         let warning = pairs.iter().find(hides_interest).map(|pair| {
             format!(
                 "{} shows no interest. Linking takes the whole payment out of your spending, \
-                 interest and escrow included. Left as it is, it counts as spending.",
+                 interest and escrow included. Left as it is, it counts as spending. If the \
+                 lender's file has a column for interest, import it again instead.",
                 self.catalog.account_name(pair.second.account_id)
             )
         });
@@ -173,29 +175,30 @@ impl Asker {
             ),
             pattern: newest.pattern.clone(),
             pairs,
-            corrections: Vec::new(),
+            corrections: Corrections::default(),
             effect,
             warning: None,
         }
     }
 
     /// Its id covers each correction, so that a yes applies only what was shown.
-    fn about_corrections(&self, corrections: Vec<Correction>) -> ReviewQuestion {
+    fn about_corrections(&self, corrections: Corrections) -> ReviewQuestion {
         let mut tally = self.tally();
-        let mut outcomes = Vec::new();
-        for Correction { before, after } in &corrections {
-            let is_second_side = after.is_linked() && after.flow > 0;
+        let retyped = corrections.rows.iter().filter(|it| it.changes_type());
+        for Correction { before, after, .. } in retyped {
+            let is_second_side = (before.is_linked() || after.is_linked()) && after.flow > 0;
             if !is_second_side {
                 tally.put_in_question(before);
             }
             tally.remove(before);
             tally.add(after);
-            outcomes.push(format!("{} {} {}", after.id, after.kind, after.flow));
         }
         ReviewQuestion {
-            id: id_of(&outcomes.join("\n")),
+            id: id_of(&corrections.outcome()),
             kind: QuestionKind::Corrections,
-            subject: "Transfers and refunds that an earlier version of Bursar missed".into(),
+            subject:
+                "Transfers, refunds, payees and categories that an earlier version of Bursar missed"
+                    .into(),
             pattern: Pattern::of_corrections(),
             pairs: Vec::new(),
             corrections,

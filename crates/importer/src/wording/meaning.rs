@@ -38,7 +38,7 @@ pub(crate) struct Wording {
     /// Taxes, or an office that collects them.
     names_tax: bool,
     /// Securities were bought or sold.
-    says_trade: bool,
+    pub says_trade: bool,
     /// A card or a cheque was used, or a bill paid.
     pub says_spent: bool,
     /// From a machine.
@@ -49,7 +49,7 @@ pub(crate) struct Wording {
     says_interest: bool,
     says_fee: bool,
     /// A merchant or a trade that sells something. Only a whole row can say so.
-    names_shop: bool,
+    pub names_shop: bool,
 }
 
 impl Wording {

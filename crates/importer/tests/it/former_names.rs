@@ -84,3 +84,23 @@ async fn a_renamed_group_takes_its_starter_categories_that_come_later() {
     let groups = "SELECT DISTINCT group_name FROM categories WHERE name IN ('Coffee', 'Dining')";
     assert_eq!(books.rows(groups).await, json!([["Eating"]]));
 }
+
+#[tokio::test]
+async fn pay_from_a_shop_is_no_refund_though_salary_has_another_name() {
+    let books = Books::new().await;
+    let january = [
+        "2026-01-05,Dogear Books,90.00",
+        "2026-01-20,Dogear Books,-95.00",
+    ];
+    books.import("Main", &csv(&january)).await;
+    let pay = books.state().await.rows[0].id;
+    books
+        .change(async |draft| {
+            draft.recategorize(&[pay], "Salary").await?;
+            draft.rename_category(draft.existing_category("Salary")?, "Day job")
+        })
+        .await;
+    let february = csv(&["2026-02-05,Dogear Books,90.00"]);
+    assert_eq!(books.import("Main", &february).await.refunds, 0);
+    assert_eq!(books.totals().await, json!([95.0, 180.0]));
+}

@@ -7,6 +7,7 @@ mod loans;
 mod meaning;
 mod meanwhile;
 mod members;
+mod old_ledgers;
 mod pending;
 mod problems;
 mod properties;

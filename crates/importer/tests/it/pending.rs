@@ -249,3 +249,34 @@ async fn a_payee_that_the_user_chose_stays_even_if_it_is_the_pending_rows_text()
     assert_eq!(books.import("Main", &reworded).await.merged, 1);
     assert_eq!(books.id_of("Taco Comet").await, id);
 }
+
+#[tokio::test]
+async fn undoing_downloads_in_any_order_leaves_the_row_as_the_others_have_it() {
+    let later = "2026-05-12,Dogear Books,-4.00,d";
+    let files = [
+        with_ids(&["2026-05-08,Taco Comet,-1.00,p"]),
+        with_ids(&["2026-05-09,TACO COMET 0042,-30.00,p"]),
+        with_ids(&["2026-05-11,Taco Comet Cantina,-36.00,p"]),
+        with_ids(&["2026-05-11,Taco Comet Cantina,-36.00,p", later]),
+    ];
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut order = Vec::from_iter(&files);
+        rng.shuffle(&mut order);
+        let books = Books::new().await;
+        let mut standing = Vec::new();
+        for file in order {
+            standing.push((books.import("Main", file).await.change.unwrap(), file));
+        }
+        rng.shuffle(&mut standing);
+        while let Some((change, _)) = standing.pop() {
+            let undone = books.undo(change).await;
+            undone.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            let rest = Books::new().await;
+            for (_, file) in &standing {
+                rest.import("Main", file).await;
+            }
+            assert_eq!(books.rows(ROWS).await, rest.rows(ROWS).await, "seed {seed}");
+        }
+    }
+}

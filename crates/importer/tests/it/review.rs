@@ -2,11 +2,11 @@
 
 use crate::support::*;
 
-async fn asked(books: &Books) -> Vec<ReviewQuestion> {
+pub async fn asked(books: &Books) -> Vec<ReviewQuestion> {
     questions(&books.ledger, &books.user).await.unwrap()
 }
 
-async fn answer(books: &Books, question: &ReviewQuestion, answer: Answer) {
+pub async fn answer(books: &Books, question: &ReviewQuestion, answer: Answer) {
     let mut draft = books.draft().await;
     let summary = question.answer(answer, &mut draft).await.unwrap();
     books.apply(&draft.finish_as(summary)).await.unwrap();
@@ -26,31 +26,6 @@ async fn import_month(books: &Books, month: u8) -> Report {
     books.import("Main", &csv(&[&sent[0], &sent[1]])).await;
     let file = csv(&[&received[0], &received[1]]);
     books.import("Joint", &file).await
-}
-
-/// As the last release did with words that it did not know: typed by sign, with no sources.
-async fn import_as_old_version(books: &Books, account: &str, lines: &[&str]) {
-    let preview = books.preview(&csv(lines), &into(account)).await;
-    let mut changes = preview.changes.clone();
-    let by_sign = |flow: i64| {
-        if flow > 0 {
-            TransactionType::Income
-        } else {
-            TransactionType::Expense
-        }
-    };
-    changes.transactions.retain(|edit| edit.before.is_none());
-    for edit in &mut changes.transactions {
-        let row = edit.after.as_mut().unwrap();
-        row.kind = by_sign(row.flow);
-        row.counterpart_id = None;
-        row.sources = Sources::default();
-    }
-    let record = changes.imports[0].after.as_mut().unwrap();
-    for line in &mut record.contents.parts[0].lines {
-        line.kind = by_sign(line.flow);
-    }
-    books.apply(&changes).await.unwrap();
 }
 
 #[tokio::test]
@@ -126,61 +101,6 @@ async fn a_yes_to_duplicates_merges_them_at_later_imports() {
 }
 
 #[tokio::test]
-async fn a_payment_to_a_loan_that_shows_no_interest_is_warned_of_and_never_corrected() {
-    let books = Books::new().await;
-    let payment = ["2026-01-01,Online transfer to mortgage,-1500.00"];
-    import_as_old_version(&books, "Main", &payment).await;
-    import_as_old_version(&books, "Mortgage", &["2026-01-02,Payment received,1500.00"]).await;
-    for question in asked(&books).await {
-        if question.warning.is_none() {
-            answer(&books, &question, Answer::Yes).await;
-        }
-    }
-    assert_eq!(books.totals().await[0], 1500.0);
-    let warning = asked(&books).await.remove(0).warning.unwrap();
-    assert!(warning.starts_with("Mortgage shows no interest"));
-
-    let interest = csv(&["2026-01-31,Interest charged,-900.00"]);
-    books.import("Mortgage", &interest).await;
-    assert_eq!(asked(&books).await[0].warning, None);
-}
-
-#[tokio::test]
-async fn an_old_ledger_is_corrected_in_one_change_that_spares_what_the_user_changed() {
-    let books = Books::new().await;
-    let main = [
-        "2026-01-03,Transfer to savings,-200.00",
-        "2026-01-09,Quillon refund,25.00",
-        "2026-01-12,Tarn refund,40.00",
-        "2026-01-20,Orchard,-60.00",
-    ];
-    import_as_old_version(&books, "Main", &main).await;
-    import_as_old_version(&books, "Pot", &["2026-01-04,Transfer from Main,200.00"]).await;
-    let rows = books.state().await.rows;
-    let tarn = rows.iter().find(|row| row.flow == 4000).unwrap().id;
-    books
-        .change(async |d| d.recategorize(&[tarn], "Side job").await.map(drop))
-        .await;
-    assert_eq!(books.totals().await, json!([260.0, 265.0]));
-
-    let [question] = &asked(&books).await[..] else {
-        panic!("one question covers it all")
-    };
-    assert_eq!(question.kind, QuestionKind::Corrections);
-    assert_eq!(question.row_count(), 3);
-    assert_eq!(question.effect.spending, dollars("-225"));
-    assert_eq!(question.effect.income, dollars("-225"));
-    answer(&books, question, Answer::Yes).await;
-    assert_eq!(books.totals().await, json!([35.0, 40.0]));
-    let linked = books.rows("SELECT COUNT(counterpart_id) FROM transactions");
-    assert_eq!(linked.await, json!([[2]]));
-    assert!(asked(&books).await.is_empty());
-
-    books.undo_latest().await.unwrap();
-    assert_eq!(asked(&books).await[0].id, question.id);
-}
-
-#[tokio::test]
 async fn rows_that_two_merged_accounts_both_had_are_asked_about() {
     let books = Books::new().await;
     let january = "2026-01-05,Dogear Books,-60.00";
@@ -195,4 +115,34 @@ async fn rows_that_two_merged_accounts_both_had_are_asked_about() {
 
     answer(&books, &asked(&books).await[0], Answer::Yes).await;
     assert_eq!(books.totals().await, json!([150.0, 0.0]));
+}
+
+#[tokio::test]
+async fn a_merged_accounts_name_and_answers_pass_to_the_account_that_took_it_in() {
+    let books = Books::new().await;
+    import_month(&books, 1).await;
+    let open = asked(&books).await;
+    answer(&books, &open[0], Answer::Yes).await;
+    answer(&books, &open[1], Answer::No).await;
+    for (from, into) in [("Joint", "Shared"), ("Shared", "Household")] {
+        books
+            .change(async |draft| {
+                let from = draft.existing_account(from)?;
+                let into = draft.create_account(into, AccountKind::Checking, dollars("0"))?;
+                draft.merge_accounts(from, into).await
+            })
+            .await;
+    }
+
+    let report = import_month(&books, 2).await;
+    assert_eq!(report.accounts[0].name, "Household");
+    assert_eq!(report.transfers, 1);
+    assert!(asked(&books).await.is_empty());
+
+    let reopen = async |draft: &mut Draft| {
+        let created = draft.create_account("Joint", AccountKind::Checking, dollars("0"));
+        created.map(drop)
+    };
+    books.change(reopen).await;
+    assert_eq!(import_month(&books, 3).await.accounts[0].name, "Joint");
 }

@@ -1,3 +1,4 @@
+use crate::old_ledgers::note_filings;
 use crate::support::*;
 
 const FILED: &str = "SELECT payee, category FROM transactions ORDER BY date";
@@ -222,6 +223,7 @@ async fn a_rule_reaches_past_rows_but_not_what_the_user_chose_and_is_undone_whol
         "2026-01-03,Ash Pharmacy,-3.00",
     ]);
     books.import("Main", &file).await;
+    note_filings(&books).await;
     let elm = books.id_of("Elm Pharmacy").await;
     books
         .change(async |d| d.recategorize(&[elm], "Pets").await.map(drop))
@@ -265,6 +267,7 @@ async fn of_rows_with_no_sources_a_rule_changes_only_those_still_as_imported() {
         "2026-01-02,Elm Pharmacy,-2.00",
     ]);
     books.import("Main", &file).await;
+    note_filings(&books).await;
     let elm = books.id_of("Elm Pharmacy").await;
     books
         .change(async |d| d.recategorize(&[elm], "Pets").await.map(drop))

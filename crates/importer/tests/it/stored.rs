@@ -15,6 +15,7 @@ async fn books_with_main() -> Books {
         number: None,
         holder: None,
         closed_on: None,
+        merged: Vec::new(),
     };
     books.change(async |d| d.put_account(main)).await;
     books

@@ -9,7 +9,9 @@ use crate::ids::{AccountId, new_id};
 use crate::invalid;
 use crate::money::{Currency, Money};
 use crate::rate_table::RateTable;
-use crate::rows::{Account, AccountKind, Import, ImportedLine, KnownBalance, Row, Transaction};
+use crate::rows::{
+    Account, AccountKind, Import, ImportedLine, KnownBalance, MergedAccount, Row, Transaction,
+};
 use crate::tables::TransactionFilter;
 use crate::text::{counted, filled, tidy};
 
@@ -61,6 +63,7 @@ impl Draft {
             number: None,
             holder: None,
             closed_on: None,
+            merged: Vec::new(),
         })?;
         Ok(id)
     }
@@ -149,6 +152,8 @@ impl Draft {
             recurring_items: _,
             imports: _,
             rules: _,
+            // An answer to Review follows its account by `merged`.
+            dismissals: _,
             // These name no account.
             summary: _,
             home_currencies: _,
@@ -157,7 +162,6 @@ impl Draft {
             former_names: _,
             budgets: _,
             memories: _,
-            dismissals: _,
         } = ChangeSet::default();
 
         let source = self.account_with_id(from)?;
@@ -195,6 +199,11 @@ impl Draft {
         target.number = target.number.or(source.number);
         let both_closed = target.closed_on.zip(source.closed_on);
         target.closed_on = both_closed.map(|(target, source)| target.max(source));
+        target.merged.extend(source.merged);
+        target.merged.push(MergedAccount {
+            id: from,
+            name: source.name,
+        });
         self.put(target)?;
         self.remove::<Account>(from)
     }

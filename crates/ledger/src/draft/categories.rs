@@ -77,7 +77,7 @@ impl Draft {
         self.replace_category(id, None).await
     }
 
-    /// Takes back a category that this draft created, and that nothing came to use.
+    /// Takes back a category that an import created and nothing uses. Imports may create it again.
     pub fn discard_category(&mut self, id: CategoryId) -> Result<()> {
         self.remove::<Category>(id)
     }

@@ -60,7 +60,7 @@ pub fn merged_row(a: &Transaction, b: &Transaction) -> Transaction {
     };
 
     let mut worded = other.with_words_of(preferred);
-    if !other.payee.is_empty() && payee_source(other) > payee_source(preferred) {
+    if !other.payee.is_empty() && other.payee_source() > preferred.payee_source() {
         worded.payee.clone_from(&other.payee);
         worded.sources.payee = other.sources.payee;
     }
@@ -89,15 +89,6 @@ pub fn merged_row(a: &Transaction, b: &Transaction) -> Transaction {
 /// The bank's row is kept, else the earlier one.
 fn keeping_order(row: &Transaction) -> (bool, TransactionId) {
     (!row.is_imported(), row.id)
-}
-
-/// On a row from before sources were recorded, a name that is not the bank's is the user's.
-pub(super) fn payee_source(row: &Transaction) -> Source {
-    match row.sources.payee {
-        Source::Unknown if row.payee == statements::clean_payee(&row.bank_text) => Source::File,
-        Source::Unknown => Source::User,
-        known => known,
-    }
 }
 
 /// Whether the type, category and split of `row` have more behind them than those of `rival`. Of

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::merging::payee_source;
 use super::rules::NewRule;
 use super::state::Draft;
 use crate::change::Edit;
@@ -68,8 +67,7 @@ impl Draft {
             .collect();
         ruled.sort_by_key(|(_, row)| Reverse((row.date, row.id)));
 
-        let is_old = |row: &Transaction| row.is_imported() && row.sources.kind == Source::Unknown;
-        let as_imported = if rule.has_action() && ruled.iter().any(|(_, row)| is_old(row)) {
+        let as_imported = if rule.has_action() {
             self.saved_imported_filings().await?
         } else {
             HashMap::new()
@@ -123,12 +121,12 @@ fn likely_sources(
     row: &Transaction,
     as_imported: &HashMap<TransactionId, ImportedFiling>,
 ) -> Sources {
-    let mut sources = row.sources;
-    if !row.payee.is_empty() {
-        sources.payee = payee_source(row);
+    if let Some(filing) = as_imported.get(&row.id) {
+        return filing.sources_of(row);
     }
-    let is_as_imported = as_imported.get(&row.id) == Some(&ImportedFiling::of(row));
-    if row.sources.kind == Source::Unknown && !is_as_imported {
+    let mut sources = row.sources;
+    sources.payee = row.payee_source();
+    if row.sources.kind == Source::Unknown {
         sources.kind = Source::User;
         if sources.category == Source::Unknown && row.category_id.is_some() {
             sources.category = Source::User;

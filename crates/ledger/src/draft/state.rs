@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use store::{User, UserId};
 
 use super::summary::summary_of;
+use crate::calendar::{LAST_DATE, Period};
 use crate::catalog::{Catalog, Listed};
 use crate::change::{ChangeSet, Edit, Table, afters, for_each_table};
 use crate::error::{Result, RowKey};
@@ -134,7 +135,8 @@ impl Draft {
     pub(super) async fn saved_imported_filings(
         &self,
     ) -> Result<HashMap<TransactionId, ImportedFiling>> {
-        self.ledger.read(self.user).await?.imported_filings().await
+        let mut reader = self.ledger.read(self.user).await?;
+        reader.imported_filings(Period::until(LAST_DATE)).await
     }
 
     /// If this draft has touched the row already, its first `before` stands.

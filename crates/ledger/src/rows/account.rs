@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use sqlx::Row as _;
 use sqlx::any::AnyRow;
 use store::Cell;
 use strum::{AsRefStr, Display, IntoStaticStr, VariantArray};
@@ -32,6 +33,28 @@ row! {
         /// From the end of this day it holds nothing, and is left out of lists.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub closed_on: Option<Date>,
+        /// The accounts that were merged into it, oldest first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub merged: Vec<MergedAccount>,
+    }
+}
+
+/// An account that is gone, but that imports and answers to Review may still name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MergedAccount {
+    pub id: AccountId,
+    pub name: String,
+}
+
+/// A JSON list.
+impl Column for Vec<MergedAccount> {
+    fn cell(&self) -> Cell<'_> {
+        let json = serde_json::to_string(self).expect("names and ids are plain data");
+        json.into()
+    }
+
+    fn read(row: &AnyRow, index: usize) -> sqlx::Result<Self> {
+        serde_json::from_str(row.try_get(index)?).map_err(sqlx::Error::decode)
     }
 }
 

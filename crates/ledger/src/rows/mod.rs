@@ -15,7 +15,7 @@ mod settings;
 mod source;
 mod transaction;
 
-pub use account::{Account, AccountKind};
+pub use account::{Account, AccountKind, MergedAccount};
 pub use balance::KnownBalance;
 pub use budget::{Budget, BudgetScope, BudgetTarget};
 pub use category::{Category, FormerName};

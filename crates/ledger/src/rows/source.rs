@@ -43,8 +43,13 @@ pub enum Source {
 
 impl Source {
     /// A row that is older than the record of sources may have been filed by the user.
+    pub fn may_be_by_hand(self) -> bool {
+        matches!(self, Self::User | Self::Unknown)
+    }
+
+    /// By hand, or by one of their rules.
     pub fn is_users_choice(self) -> bool {
-        matches!(self, Self::User | Self::Rule | Self::Unknown)
+        self.may_be_by_hand() || self == Self::Rule
     }
 
     pub fn as_str(self) -> &'static str {

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::ids::{AccountId, CategoryId, TransactionId, new_id};
 use crate::invalid;
 use crate::money::{Currency, Money};
+use crate::rules::cleaned_text;
 use crate::text::{
     MAX_LABEL_CHARS, MAX_NOTE_CHARS, check_label, check_length, check_person, parse_choice,
 };
@@ -119,6 +120,39 @@ impl Transaction {
 
     pub fn is_refund(&self) -> bool {
         self.kind == TransactionType::Expense && self.flow > 0
+    }
+
+    /// Who chose its payee. On a row from before that was recorded, a name that is not the bank's
+    /// is the user's.
+    pub fn payee_source(&self) -> Source {
+        if self.sources.payee != Source::Unknown || self.payee.is_empty() {
+            return self.sources.payee;
+        }
+        let is_named_after_note = self.is_imported() && self.bank_text.is_empty();
+        let text = if is_named_after_note {
+            &self.note
+        } else {
+            &self.bank_text
+        };
+        if self.payee == cleaned_text(text) {
+            Source::File
+        } else {
+            Source::User
+        }
+    }
+
+    /// The parts of a split keep their shares, and the first takes what rounding leaves.
+    pub fn set_flow(&mut self, flow: i64) {
+        let mut left_over = flow;
+        for part in &mut self.parts {
+            let share = (i128::from(part.flow) * i128::from(flow)).checked_div(self.flow.into());
+            part.flow = share.and_then(|share| share.try_into().ok()).unwrap_or(0);
+            left_over -= part.flow;
+        }
+        if let Some(first) = self.parts.first_mut() {
+            first.flow += left_over;
+        }
+        self.flow = flow;
     }
 
     /// Makes this one side of a link. The other side must be linked back.

@@ -1,39 +1,54 @@
-//! Rows from before sources were recorded. Only the change log tells what the user did to them.
+//! Rows from before sources were recorded. The upgrade noted how imports left each, so whatever
+//! differs from that is the user's doing.
 
 use std::collections::HashMap;
 
-use futures::TryStreamExt;
+use sqlx::FromRow;
 
 use super::reader::Reader;
-use crate::change::ChangeSet;
+use crate::calendar::Period;
+use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::ids::{CategoryId, TransactionId};
-use crate::rows::{Transaction, TransactionType};
+use crate::rows::{Source, Sources, Transaction, TransactionType};
 
-/// The type, category and link of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The type, link and category that imports gave a row.
+#[derive(Clone, Debug)]
 pub struct ImportedFiling {
     kind: TransactionType,
-    category_id: Option<CategoryId>,
     counterpart_id: Option<TransactionId>,
+    category_id: Option<CategoryId>,
+    category_name: String,
 }
 
 impl ImportedFiling {
-    pub fn of(row: &Transaction) -> Self {
-        Self {
-            kind: row.kind,
-            category_id: row.category_id,
-            counterpart_id: row.counterpart_id,
+    /// The row's sources, with each that is unknown put down to the file or to the user.
+    pub fn sources_of(&self, row: &Transaction) -> Sources {
+        let settled = |known: Source, is_as_imported: bool| match known {
+            Source::Unknown if is_as_imported => Source::File,
+            Source::Unknown => Source::User,
+            known => known,
+        };
+        let has_same_type = (row.kind, row.counterpart_id) == (self.kind, self.counterpart_id);
+        let has_same_category = row.category_id == self.category_id && !row.is_split();
+        Sources {
+            payee: row.payee_source(),
+            category: settled(row.sources.category, has_same_category),
+            kind: settled(row.sources.kind, has_same_type),
         }
+    }
+
+    /// Its category, if the user has since given that another name.
+    pub fn renamed_category(&self, catalog: &Catalog) -> Option<CategoryId> {
+        let category = catalog.category(self.category_id?)?;
+        (category.name != self.category_name).then_some(category.id)
     }
 }
 
 impl Reader<'_> {
-    pub async fn has_imported_rows_without_sources(&mut self) -> Result<bool> {
-        // The type's source is the last in the column.
+    pub async fn has_imported_filings(&mut self) -> Result<bool> {
         let found: Option<i64> = sqlx::query_scalar(
-            "SELECT id FROM transactions WHERE ledger_id = $1 AND import_key IS NOT NULL \
-             AND (sources = '' OR sources LIKE '%,') LIMIT 1",
+            "SELECT transaction_id FROM imported_filings WHERE ledger_id = $1 LIMIT 1",
         )
         .bind(self.ledger_id())
         .fetch_optional(self.connection())
@@ -41,25 +56,42 @@ impl Reader<'_> {
         Ok(found.is_some())
     }
 
-    /// How imports alone left each row that they added. It reads the whole log.
-    pub async fn imported_filings(&mut self) -> Result<HashMap<TransactionId, ImportedFiling>> {
-        let sql = "SELECT body FROM changes WHERE ledger_id = $1 ORDER BY revision";
-        let query = sqlx::query_scalar::<_, Vec<u8>>(sql).bind(self.ledger_id());
-        let mut bodies = query.fetch(self.connection());
-        let mut filings = HashMap::new();
-        while let Some(body) = bodies.try_next().await? {
-            let changes = ChangeSet::from_bytes(&body)?;
-            if !changes.imports.iter().any(|edit| edit.before.is_none()) {
-                continue;
-            }
-            for edit in &changes.transactions {
-                let was_as_imported = edit.before.as_deref().is_none_or(|before| {
-                    filings.get(&before.id) == Some(&ImportedFiling::of(before))
-                });
-                if let Some(after) = edit.after.as_deref().filter(|_| was_as_imported) {
-                    filings.insert(after.id, ImportedFiling::of(after));
-                }
-            }
+    /// Those of the rows that are dated in `period`, and of the rows that were deleted.
+    pub async fn imported_filings(
+        &mut self,
+        period: Period,
+    ) -> Result<HashMap<TransactionId, ImportedFiling>> {
+        #[derive(FromRow)]
+        struct FilingRow {
+            transaction_id: i64,
+            kind: String,
+            counterpart_id: Option<i64>,
+            category_id: Option<i64>,
+            category_name: String,
+        }
+        if !self.has_imported_filings().await? {
+            return Ok(HashMap::new());
+        }
+        let rows: Vec<FilingRow> = sqlx::query_as(
+            "SELECT f.transaction_id, f.kind, f.counterpart_id, f.category_id, f.category_name \
+             FROM imported_filings AS f \
+             LEFT JOIN transactions AS t ON t.ledger_id = f.ledger_id AND t.id = f.transaction_id \
+             WHERE f.ledger_id = $1 AND (t.id IS NULL OR t.date BETWEEN $2 AND $3)",
+        )
+        .bind(self.ledger_id())
+        .bind(period.from.to_string())
+        .bind(period.to.to_string())
+        .fetch_all(self.connection())
+        .await?;
+        let mut filings = HashMap::with_capacity(rows.len());
+        for row in rows {
+            let filing = ImportedFiling {
+                kind: row.kind.parse()?,
+                counterpart_id: row.counterpart_id.map(TransactionId),
+                category_id: row.category_id.map(CategoryId),
+                category_name: row.category_name,
+            };
+            filings.insert(TransactionId(row.transaction_id), filing);
         }
         Ok(filings)
     }

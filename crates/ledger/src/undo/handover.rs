@@ -3,11 +3,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::posted::{StandingLines, is_only_reworded};
 use crate::change::{ChangeSet, Edit, Table, deleted_ids};
 use crate::error::Result;
 use crate::ids::{AccountId, ImportId, TransactionId};
 use crate::rows::{
-    Account, Category, HomeCurrency, Import, KnownBalance, Source, Transaction, TransactionType,
+    Account, AccountKind, Category, HomeCurrency, Import, KnownBalance, Source, Transaction,
+    TransactionType,
 };
 use crate::tables::{Reader, Writer};
 
@@ -23,6 +25,8 @@ pub(super) struct Handover {
     created: Vec<i64>,
     /// How far each account's opening balance moves.
     opening_shifts: HashMap<AccountId, i64>,
+    /// The kind that each account had before the import corrected it.
+    earlier_kinds: HashMap<AccountId, AccountKind>,
 }
 
 impl Handover {
@@ -46,9 +50,13 @@ impl Handover {
             staying: HashSet::new(),
             created: Vec::new(),
             opening_shifts: HashMap::new(),
+            earlier_kinds: HashMap::new(),
         };
         handover
             .fit_transactions(ledger, &mut inverse.transactions)
+            .await?;
+        StandingLines::new(&handover.undone, &handover.others)
+            .fit(ledger, &mut inverse.transactions)
             .await?;
         handover
             .unlink_survivors(ledger, &mut inverse.transactions)
@@ -73,6 +81,7 @@ impl Handover {
                 account.clone(),
                 Account {
                     opening_balance,
+                    kind: *self.earlier_kinds.get(&account.id).unwrap_or(&account.kind),
                     ..account
                 },
             ));
@@ -146,7 +155,7 @@ impl Handover {
             let is_conflict = edit.is_delete() && !self.inherited.contains(&then.id.0);
             return is_conflict.then_some(edit);
         };
-        if is_only_refiled(&now, then) {
+        if is_only_refiled(&now, then) || is_only_reworded(&now, then) {
             edit.before = Some(Box::new(now));
         }
         (edit.before != edit.after).then_some(edit)
@@ -221,6 +230,9 @@ impl Handover {
             if let (Some(before), Some(after)) = (&edit.before, &edit.after) {
                 self.opening_shifts
                     .insert(before.id, after.opening_balance - before.opening_balance);
+                if before.kind != after.kind {
+                    self.earlier_kinds.insert(before.id, after.kind);
+                }
             } else {
                 inverse.accounts.push(edit);
             }
@@ -250,7 +262,8 @@ impl Handover {
             let without = flows.implied_opening(remaining()).unwrap_or(0);
             self.opening_shifts.insert(account.id, without - with);
         }
-        self.opening_shifts.retain(|_, shift| *shift != 0);
+        self.opening_shifts
+            .retain(|id, shift| *shift != 0 || self.earlier_kinds.contains_key(id));
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 mod conflict;
 mod handover;
+mod posted;
 mod redo;
 mod reverse;
 mod sparing;

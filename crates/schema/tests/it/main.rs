@@ -280,3 +280,16 @@ async fn earlier_changes_to_memory_become_private() {
     let marks: Vec<Option<i64>> = select.fetch_all(store.reader()).await.unwrap();
     assert_eq!(marks, [Some(user.id.0), None]);
 }
+
+#[tokio::test]
+async fn the_upgrade_notes_how_an_import_left_its_rows() {
+    let database = TestDatabase::new().await;
+    let (old, _) = before_rewrites(&database).await;
+    let replace = sqlx::query("UPDATE changes SET body = $1").bind(POSITIONAL);
+    replace.execute(old.writer()).await.unwrap();
+
+    let store = database.open(schema::MIGRATIONS).await;
+    let select = sqlx::query_as("SELECT transaction_id, kind, category_id FROM imported_filings");
+    let noted: Vec<(i64, String, i64)> = select.fetch_all(store.reader()).await.unwrap();
+    assert_eq!(noted, [(3, "income".to_owned(), 2)]);
+}

@@ -8,7 +8,7 @@ use axum::routing::{get, post};
 use axum::{Extension, Form};
 use importer::{Answer, Correction, QuestionKind, ReviewQuestion};
 use ledger::text::counted;
-use ledger::{Catalog, Transaction, TransactionId, TransactionType};
+use ledger::{Catalog, Transaction, TransactionId, TransactionType, UNCATEGORIZED};
 use store::User;
 
 use super::unfiled::{Skipped, unfiled_list};
@@ -73,7 +73,8 @@ fn words(question: &ReviewQuestion) -> Words {
             title: "Correct your earlier imports?",
             yes: "Correct all",
             no: "Leave them",
-            hint: "Rows whose type or category you changed are left alone.",
+            hint: "Every payee, type and category that you chose stays. Afterwards, import your \
+                   wallets’ and loans’ files again, for what only their columns show.",
         },
     }
 }
@@ -87,21 +88,38 @@ fn size(question: &ReviewQuestion) -> String {
     }
 }
 
-/// Such as "Income → refund".
-fn outcome(correction: &Correction) -> String {
-    let was = match correction.before.kind {
-        TransactionType::Expense => "Spending",
-        TransactionType::Income => "Income",
-        TransactionType::Transfer => "Transfer",
-    };
-    let becomes = if correction.after.is_linked() {
-        "linked transfer"
-    } else if correction.after.is_refund() {
-        "refund"
-    } else {
-        "transfer"
-    };
-    format!("{was} → {becomes}")
+/// Such as "Income → refund · renamed Amazon · Other → Shopping".
+fn outcome(correction: &Correction, catalog: &Catalog) -> String {
+    let Correction { before, after, .. } = correction;
+    let mut changes = Vec::new();
+    if correction.changes_type() {
+        let was = match before.kind {
+            TransactionType::Expense => "Spending",
+            TransactionType::Income => "Income",
+            TransactionType::Transfer => "Transfer",
+        };
+        let becomes = if after.is_linked() {
+            "linked transfer"
+        } else if after.is_refund() {
+            "refund"
+        } else if after.kind == TransactionType::Expense {
+            "spending, as the loan shows no interest"
+        } else if before.is_linked() {
+            "unlinked"
+        } else {
+            "transfer"
+        };
+        changes.push(format!("{was} → {becomes}"));
+    }
+    if after.payee != before.payee {
+        changes.push(format!("renamed {}", after.payee));
+    }
+    let was_filed = catalog.category_name(before.category_id);
+    let is_filed = correction.category.as_deref().unwrap_or(UNCATEGORIZED);
+    if after.kind != TransactionType::Transfer && is_filed != was_filed {
+        changes.push(format!("{was_filed} → {is_filed}"));
+    }
+    changes.join(" · ")
 }
 
 async fn show(

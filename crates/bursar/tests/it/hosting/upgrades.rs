@@ -68,6 +68,22 @@ async fn a_format_4_history_works_when_its_backup_is_restored() {
     check_history(install).await;
 }
 
+#[tokio::test]
+async fn corrections_to_a_format_4_history_spare_what_its_log_shows_the_user_chose() {
+    let install = Install::on(TestDatabase::sqlite());
+    install.write("bursar.db", sqlite_file());
+    let store = install.open_store().await;
+    let user = store.owner().await.unwrap();
+    let questions = importer::questions(&Ledger::new(store), &user)
+        .await
+        .unwrap();
+    let corrections = questions.iter().flat_map(|it| &it.corrections.rows);
+    let payees = Vec::from_iter(corrections.map(|it| it.before.payee.as_str()));
+    assert!(payees.contains(&"Cobble Shoes"), "{payees:?}");
+    // Imported as Coffee, as it would be today, and then moved to Dining.
+    assert!(!payees.contains(&"Osier Coffee"), "{payees:?}");
+}
+
 /// What the released binary reported about one user.
 #[derive(Deserialize)]
 struct Recorded {

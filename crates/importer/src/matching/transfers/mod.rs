@@ -5,5 +5,7 @@
 
 mod evidence;
 mod finder;
+mod unfunded;
 
 pub(crate) use finder::find;
+pub(crate) use unfunded::wallet_pairs;
