@@ -94,3 +94,4 @@ document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if ((isPageRedrawn || isListChanged) && isRunning()) follow();
 });
 if (isRunning()) follow();
+else document.querySelector("[data-opens-at-start] .turn")?.scrollIntoView();

@@ -42,6 +42,15 @@ impl Days {
         all.push(Self::new("L * *", "On the last day of each month"));
         all
     }
+
+    /// The usual choice that these fields mean. Cron also writes Monday as `MON`, and Sunday as 7.
+    pub(super) fn matching(fields: &str) -> Option<Self> {
+        let mut fields = fields.to_ascii_uppercase().replace("* * 7", "* * 0");
+        for (number, name) in WEEKDAYS {
+            fields = fields.replace(&name[..3].to_ascii_uppercase(), &number.to_string());
+        }
+        Self::usual().into_iter().find(|it| it.fields == fields)
+    }
 }
 
 fn ordinal(day: u8) -> String {

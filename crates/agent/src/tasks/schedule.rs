@@ -54,8 +54,7 @@ impl Schedule {
         let (minute, rest) = self.line.split_once(' ')?;
         let (hour, fields) = rest.split_once(' ')?;
         let time = Time::new(hour.parse().ok()?, minute.parse().ok()?, 0, 0).ok()?;
-        let days = Days::usual().into_iter().find(|it| it.fields == fields)?;
-        Some((days, time))
+        Some((Days::matching(fields)?, time))
     }
 
     /// Such as "Every Monday at 08:00".

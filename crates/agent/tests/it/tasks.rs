@@ -141,6 +141,17 @@ async fn a_task_runs_at_most_once_an_hour_and_says_so() {
     assert!(words.ends_with("but at most once an hour"), "{words}");
 }
 
+#[test]
+fn a_weekday_is_recognized_however_cron_writes_it() {
+    for (line, words) in [
+        ("0 18 * * FRI", "Every Friday at 18:00"),
+        ("0 8 * * mon-fri", "Every weekday at 08:00"),
+        ("0 8 * * 7", "Every Sunday at 08:00"),
+    ] {
+        assert_eq!(Schedule::parse(line).unwrap().in_words(), words);
+    }
+}
+
 #[tokio::test]
 async fn after_downtime_a_task_runs_once_and_then_keeps_its_schedule() {
     let mut app = app_in("UTC").await;

@@ -47,6 +47,8 @@ struct ChatPage {
     /// How many turns to ask for to see earlier ones.
     earlier: Option<usize>,
     is_ledger_empty: bool,
+    /// What a task wrote is read from its start, and any other chat opens at its end.
+    opens_at_start: bool,
     /// Text for the message box.
     ask: String,
     model: Selection,
@@ -87,7 +89,9 @@ async fn show(
         app.agent.mark_thread_read(page.user.id, &id).await?;
         page.unread -= 1;
     }
-    html(ChatPage::load(&app, page, &id, &thread.title, &thread.log, options).await?)
+    let mut chat = ChatPage::load(&app, page, &id, &thread.title, &thread.log, options).await?;
+    chat.opens_at_start = thread.is_unread;
+    html(chat)
 }
 
 impl ChatPage {
@@ -117,6 +121,7 @@ impl ChatPage {
             earlier: last_hidden_turn.map(|_| turns_shown * 2),
             // Only a chat with no turns says so.
             is_ledger_empty: turns.is_empty() && has_no_accounts(app, user).await?,
+            opens_at_start: false,
             ask: options.ask,
             model: app.agent.models().selection(user.id).await?,
             state: ThreadState::new(&catalog, id, log),

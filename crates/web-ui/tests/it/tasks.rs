@@ -36,6 +36,9 @@ async fn a_run_is_unread_until_its_chat_is_opened() {
     assert!(owner.page("/").await.contains(r#"aria-label="Unread""#));
     let opened = owner.page(&format!("/chat/{thread}")).await;
     assert!(!opened.to_lowercase().contains("unread"), "{opened}");
+    assert!(opened.contains("data-opens-at-start"));
+    let reopened = owner.page(&format!("/chat/{thread}")).await;
+    assert!(!reopened.contains("data-opens-at-start"));
     assert!(!owner.page("/budgets").await.contains("unread"));
     // Running it by hand leaves its schedule alone.
     assert_eq!(listed(&owner).await[0]["nextRun"], "2026-03-16T08:00:00Z");
