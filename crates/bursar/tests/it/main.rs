@@ -26,6 +26,7 @@ mod logs;
 mod mcp;
 mod net_worth;
 mod planning;
+mod query_memory;
 mod receipts;
 mod scripts;
 mod site;

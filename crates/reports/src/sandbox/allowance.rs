@@ -9,6 +9,13 @@ const MAX_WORDS: u64 = 2_000;
 /// These two stop a compilation that grows in a way that its words did not show.
 pub(super) const MAX_NAMES_RESOLVED: usize = 2_000;
 pub(super) const MAX_INSTRUCTIONS: i32 = 10_000;
+/// SQLite checks the length of these only once they are whole, so they run only in a child.
+pub(super) const UNBOUNDED_FUNCTIONS: [&str; 4] = [
+    "json_group_array",
+    "json_group_object",
+    "jsonb_group_array",
+    "jsonb_group_object",
+];
 
 const LEAST_MEMORY_BYTES: usize = 256 << 20;
 const MEMORY_BYTES_PER_TRANSACTION: usize = 1 << 10;

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 
-use super::allowance::{Allowance, MAX_INSTRUCTIONS, MAX_NAMES_RESOLVED};
+use super::allowance::{Allowance, MAX_INSTRUCTIONS, MAX_NAMES_RESOLVED, UNBOUNDED_FUNCTIONS};
 use super::caller::Caller;
 use super::watch::Watch;
 use crate::error::QueryError;
@@ -62,7 +62,11 @@ impl<'a> Guard<'a> {
 
         let mut must_stop = stop_check(watch.clone(), allowance.map(|_| MAX_NAMES_RESOLVED));
         let record = guard.tables_read.clone();
+        let watch = watch.clone();
         let while_compiling = move |context: AuthContext| {
+            if allowance.is_some() && is_unbounded(&context) {
+                watch.stop(QueryError::TooMuchMemory);
+            }
             if !must_stop() && is_allowed(&context, &record) {
                 Authorization::Allow
             } else {
@@ -109,6 +113,13 @@ fn stop_check(watch: Watch, max_calls: Option<usize>) -> impl FnMut() -> bool + 
             watch.stop(QueryError::TooMuchMemory);
         }
         watch.check_for_stop()
+    }
+}
+
+fn is_unbounded(context: &AuthContext) -> bool {
+    match context.action {
+        AuthAction::Function { function_name } => UNBOUNDED_FUNCTIONS.contains(&function_name),
+        _ => false,
     }
 }
 

@@ -90,6 +90,14 @@ async fn a_value_of_any_allowed_length_comes_whole() {
 }
 
 #[tokio::test]
+async fn rows_are_gathered_into_json() {
+    let books = savings_of_1000().await;
+    let sql = "SELECT json_group_array(balance > 0), json_group_object('id', id > 0) FROM accounts";
+    check_query(sql).unwrap();
+    assert_eq!(books.rows(sql).await, json!([["[1]", "{\"id\":1}"]]));
+}
+
+#[tokio::test]
 async fn a_compilation_that_explodes_unforeseen_is_stopped() {
     let books = savings_of_1000().await;
     for sql in exploding() {
