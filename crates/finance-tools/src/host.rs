@@ -81,7 +81,9 @@ impl Host for Finance {
                 heavy_work: self.reports.heavy_work().clone(),
                 ledger: self.ledger.clone(),
             }),
-            Tool::gated(save_skill::SaveSkill),
+            Tool::gated(save_skill::SaveSkill {
+                heavy_work: self.reports.heavy_work().clone(),
+            }),
             Tool::read(tasks::ListTasks(Tasks::new(self.store.clone()))),
             Tool::gated(tasks::ScheduleTask {
                 tasks: Tasks::new(self.store.clone()),

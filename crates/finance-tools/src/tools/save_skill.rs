@@ -3,6 +3,7 @@
 use agent::skills::{SAVE_TOOL, saved_output, store_skill};
 use agent::{ApplyError, Card, GatedTool, Output, Proposal, Section, ToolContext, ToolError};
 use ledger::text::tidy;
+use reports::UserQueue;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -11,7 +12,9 @@ use store::Tx;
 
 use crate::tools::failure::invalid;
 
-pub(crate) struct SaveSkill;
+pub(crate) struct SaveSkill {
+    pub heavy_work: UserQueue,
+}
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -65,6 +68,10 @@ impl GatedTool for SaveSkill {
     const DESCRIPTION: &str = "Save a skill for this user once they approve its text. \
         It replaces their skill of that name, with all its files.";
     type Arguments = Arguments;
+
+    async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send> {
+        Box::new(self.heavy_work.turn(context.user.id).await)
+    }
 
     async fn preview(
         &self,

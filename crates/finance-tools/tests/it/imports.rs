@@ -72,6 +72,14 @@ async fn behind_heavy_work<T>(app: &App, work: impl Future<Output = T>) -> T {
 }
 
 #[tokio::test]
+async fn a_skill_is_checked_in_its_turn() {
+    let app = App::new().await;
+    let skill = json!({ "name": "brief", "description": "Style", "instructions": "Be brief." });
+    let card = behind_heavy_work(&app, app.propose("save_skill", skill)).await;
+    assert_eq!(app.approve(&card).await.status, ApprovalStatus::Approved);
+}
+
+#[tokio::test]
 async fn files_are_previewed_and_approved_in_their_turn_even_when_stale() {
     for tool in ["import_statement", "log_document"] {
         let app = App::new().await;

@@ -40,9 +40,11 @@ description: What this does, and when to use it.
 /// An underscore keeps these apart from any skill's name.
 pub fn routes() -> Routes {
     Routes::new()
-        .route("/skills/_new", get(new))
         .route("/skills/_check", post(check))
         .route("/skills/_save", post(save))
+        // Checking a skill's tools may start child processes.
+        .heavy()
+        .route("/skills/_new", get(new))
 }
 
 #[derive(Template)]

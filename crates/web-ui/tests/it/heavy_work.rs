@@ -32,7 +32,11 @@ async fn heavy_requests_wait_for_their_own_user_and_for_nobody_else() {
     has_started.await.unwrap();
 
     let preview = json!({ "file": file, "positiveIs": "income", "dryRun": true });
+    let text = "---\nname: brief\ndescription: Style\n---\nBe brief.";
+    let skill = [("path", "SKILL.md"), ("text", text)];
     let heavy = [
+        owner.post("/skills/_check").form(&skill),
+        owner.post("/skills/_save").form(&skill),
         upload().body(STATEMENT),
         owner.get(&format!("/api/files/{file}")),
         owner.get("/settings/export/json"),
