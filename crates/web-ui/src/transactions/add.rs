@@ -5,16 +5,19 @@ use axum::extract::{Query, State};
 use axum::response::{Html, Response};
 use axum::routing::get;
 use axum::{Extension, Form};
-use ledger::{Catalog, Draft, Money, NewTransaction, NewTransfer, TransactionType, TransferSide};
+use ledger::{
+    Catalog, Draft, Money, NewTransaction, NewTransfer, TransactionId, TransactionType,
+    TransferSide, new_id,
+};
 use store::User;
 use strum::VariantArray;
 
+use super::add_once::add_once;
 use super::address::Address;
 use super::members::member_names;
 use super::movement::Movement;
 use crate::fields::{Fields, date, given};
 use crate::page::html;
-use crate::save::{save, save_as};
 use crate::{App, Result, Routes};
 
 pub fn routes() -> Routes {
@@ -27,6 +30,8 @@ struct NewForm {
     catalog: Catalog,
     fields: Fields,
     members: Vec<String>,
+    /// Rows that are added after the form opens have greater ids.
+    opened: TransactionId,
 }
 
 /// It starts from the account and category that the list shows.
@@ -50,6 +55,7 @@ async fn form(
         catalog,
         fields,
         members,
+        opened: new_id(),
     })
 }
 
@@ -58,6 +64,7 @@ async fn add(
     Extension(user): Extension<User>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
+    let opened = form.get("opened").parse().ok().map(TransactionId);
     let mut draft = app.ledger.draft(&user).await?;
     // The form lists accounts, so an unknown one was renamed or deleted, and is not to be created.
     for field in ["account", "other_account"] {
@@ -74,7 +81,7 @@ async fn add(
 
     if movement.kind() == TransactionType::Transfer && given(form.get("other_account")).is_some() {
         let summary = log_transfer(&mut draft, &form, movement, amount).await?;
-        return save_as(&app, &user, draft, summary).await;
+        return add_once(&app, &user, draft.finish_as(summary), opened).await;
     }
     draft.log(&NewTransaction {
         payee: form.get("payee").into(),
@@ -85,7 +92,7 @@ async fn add(
         date: Some(date(form.get("date"))?),
         ..NewTransaction::new(amount, movement.kind())
     })?;
-    save(&app, &user, draft).await
+    add_once(&app, &user, draft.finish(), opened).await
 }
 
 /// Returns its summary.

@@ -1,6 +1,7 @@
 //! The Transactions page: the list, and every way to change what is in it.
 
 mod add;
+mod add_once;
 mod address;
 mod bulk;
 mod edit;

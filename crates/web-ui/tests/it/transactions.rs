@@ -4,6 +4,36 @@ use serde_json::json;
 use crate::support::Site;
 
 #[tokio::test]
+async fn an_add_form_that_is_sent_again_adds_nothing_but_a_new_form_does() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    for name in ["Main", "Spare"] {
+        let account = [("name", name), ("kind", "cash"), ("currency", "USD")];
+        owner.submit("/settings/accounts", &account).await;
+    }
+    let mut count = 0;
+    for (movement, rows) in [("expense", 1), ("expense", 1), ("transfer-out", 2)] {
+        let form = owner.page("/transactions/new").await;
+        let (_, rest) = form.split_once(r#"name="opened" value=""#).unwrap();
+        let (opened, _) = rest.split_once('"').unwrap();
+        let fields = [
+            ("opened", opened),
+            ("type", movement),
+            ("date", "2026-03-01"),
+            ("amount", "5"),
+            ("account", "Main"),
+            ("other_account", "Spare"),
+        ];
+        let send = || owner.submit("/transactions/new", &fields);
+        tokio::join!(send(), send());
+        assert!(send().await.text.contains("added already"));
+        count += rows;
+        let stored = owner.rows("SELECT COUNT(*) FROM transactions").await;
+        assert_eq!(stored, json!([[count]]));
+    }
+}
+
+#[tokio::test]
 async fn a_bulk_edit_changes_every_ticked_row_and_no_other() {
     let site = Site::new().await;
     let owner = site.member("owner").await;
