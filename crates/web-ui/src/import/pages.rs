@@ -47,15 +47,22 @@ async fn submit(
     let user = &page.user;
     let mut notice = None;
     if let Action::Undo(change) = action {
-        app.ledger.undo(user.id, change, Origin::Page).await?;
-        notice = Some("The import was undone.");
+        match app.ledger.undo(user.id, change, Origin::Page).await {
+            // Another tab got there first, or the response to an earlier click was lost.
+            Ok(_) | Err(ledger::Error::AlreadyUndone) => notice = Some("The import was undone."),
+            Err(error) => return Err(error.into()),
+        }
     }
 
     let upload = open_statement(&app.store, user.id, &file).await?;
     let outcome = if let Action::Apply { fingerprint } = &action {
         let outcome =
             importer::import_as_shown(&app.ledger, user, &upload, &options, fingerprint).await;
-        if matches!(&outcome, Ok(Outcome::Ready(preview)) if preview.report.change.is_none()) {
+        // With nothing left to import, the page says that the file is imported already.
+        if let Ok(Outcome::Ready(preview)) = &outcome
+            && preview.report.change.is_none()
+            && !preview.changes.is_empty()
+        {
             notice = Some(CHANGED_MEANWHILE);
         }
         outcome

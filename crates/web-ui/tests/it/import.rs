@@ -29,6 +29,32 @@ async fn columns_that_were_guessed_right_can_be_confirmed() {
 }
 
 #[tokio::test]
+async fn import_and_undo_that_are_sent_again_show_where_the_file_stands() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    let statement = "Date,Description,Debit,Credit\n2026-01-22,Deli,4.00,\n";
+    let upload = owner.post("/api/files?name=bank.csv").body(statement);
+    let file = upload.await.id();
+    let press = async |name: &str, shown: &str| {
+        let (_, rest) = shown.split_once(&format!(r#"{name}" value=""#)).unwrap();
+        let (value, _) = rest.split_once('"').unwrap();
+        let fields = [("file", file.as_str()), (name, value)];
+        owner.submit("/import", &fields).await.text
+    };
+    let preview = owner.submit("/import", &[("file", &file)]).await.text;
+    let done = press("apply", &preview).await;
+    let again = press("apply", &preview).await;
+    assert!(again.contains("imported already"), "{again}");
+    assert!(!again.contains("nothing was imported"), "{again}");
+
+    for _ in 0..2 {
+        let undone = press("undo", &done).await;
+        assert!(undone.contains("The import was undone."), "{undone}");
+        assert!(undone.contains(r#"name="apply""#), "{undone}");
+    }
+}
+
+#[tokio::test]
 async fn the_overview_budgets_and_chat_say_when_a_statement_is_late() {
     let site = Site::offline().await;
     site.set_clock("2026-12-20T12:00Z");
