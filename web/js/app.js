@@ -29,6 +29,7 @@ export function showProblem(message, form) {
   note.className = form ? "notice problem from-server" : "toast problem";
   note.role = "alert";
   note.textContent = message;
+  form?.querySelector(":scope > .from-server")?.remove();
   if (form) form.append(note);
   else find("#toasts", HTMLElement).replaceChildren(note);
   note.scrollIntoView({ block: "nearest" });
@@ -118,6 +119,8 @@ function resetWhatWasSent(form) {
 
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   ctx.sourceElement.querySelectorAll(".from-server").forEach((note) => note.remove());
+  // An earlier failure would look like this write's.
+  if (ctx.request.method !== "GET") document.querySelector("#toasts .problem")?.remove();
   for (const field of ctx.sourceElement.querySelectorAll("input")) {
     sentValues.set(field, field.value);
   }
@@ -151,9 +154,12 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (!wouldLoseTyping) redraw();
 });
 
-document.addEventListener("htmx:error", () =>
-  showProblem("The server cannot be reached. Try again."),
-);
+document.addEventListener("htmx:error", ({ target }) => {
+  const form = target instanceof Element ? target.closest("dialog form.stack") : null;
+  // A toast would be behind an open dialog.
+  const place = dialog?.open ? (form ?? dialog) : null;
+  showProblem("The server cannot be reached. Try again.", place);
+});
 
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (!dialog || ctx.target !== dialog || ctx.response.status >= 300) return;

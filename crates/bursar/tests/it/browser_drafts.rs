@@ -67,6 +67,58 @@ async fn a_message_whose_response_is_cut_off_is_stored_once_when_sent_again() {
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
+async fn a_transaction_whose_response_is_cut_off_is_added_once_when_sent_again() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.visit("/transactions").await;
+    browser.click("[hx-get^='/transactions/new']").await;
+    browser.hold_responses().await;
+    browser.fill("dialog [name=amount]", "12\n").await;
+    browser.lose_responses().await;
+    browser.sees("dialog .problem", "cannot be reached").await;
+    browser.type_into("dialog [name=amount]", "\n").await;
+    browser.sees(".toast", "added already").await;
+    let rows = install.rows("SELECT amount FROM transactions").await;
+    assert_eq!(rows, json!([[12]]));
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn an_earlier_failure_is_not_shown_beside_a_card_that_is_done() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.say("Log a $12 lunch under Dining").await;
+    let cut_off_once = "const realFetch = window.fetch;
+        window.fetch = () => { window.fetch = realFetch; throw new TypeError('cut off'); }";
+    browser.script(cut_off_once).await;
+    browser.press("Approve").await;
+    browser.sees(".toast", "cannot be reached").await;
+    browser.type_into("[value=approve]", "\n").await;
+    browser.sees(".card", "Done").await;
+    assert_eq!(browser.texts(".toast").await, [""; 0]);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_dialog_shows_only_its_latest_problem() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "sample").await;
+    browser.visit("/settings/categories").await;
+    browser.press("Edit Dining").await;
+    browser.fill("dialog [name=name]", "Groceries\n").await;
+    browser.sees("dialog .problem", "Groceries").await;
+    browser.hold_responses().await;
+    browser.type_into("dialog [name=name]", "\n").await;
+    browser.lose_responses().await;
+    browser.sees("dialog .problem", "cannot be reached").await;
+    browser.sees_count("dialog .problem", 1).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
 async fn text_added_to_a_message_whose_response_is_cut_off_waits_for_its_turn() {
     let install = Install::new().await;
     let server = install.serve().await;
