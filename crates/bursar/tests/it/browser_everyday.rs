@@ -112,8 +112,9 @@ const FIND_FAULTS: &str = "
     const faults = violations
         .filter(violation => ['serious', 'critical'].includes(violation.impact))
         .map(violation => `${violation.id} at ${violation.nodes[0].target}`);
-    const page = document.documentElement;
-    if (page.scrollWidth > page.clientWidth) faults.push('too wide');
+    for (const box of document.querySelectorAll('html, #scroller')) {
+        if (box.scrollWidth > box.clientWidth) faults.push('too wide');
+    }
     return faults;";
 
 /// What axe-core finds serious or worse, in both themes, and whether the page is wider than a phone.
@@ -125,7 +126,7 @@ async fn faults(browser: &Browser, name: &str) -> Vec<String> {
     browser.script(&std::fs::read_to_string(axe).unwrap()).await;
     browser.screenshot(name).await;
     let mut found = Vec::new();
-    for (width, scheme) in [(390, "dark"), (1280, "light")] {
+    for (width, scheme) in [(375, "dark"), (1280, "light")] {
         browser.look(width, scheme).await;
         let Value::Array(faults) = browser.script(FIND_FAULTS).await else {
             panic!("axe did not run")
