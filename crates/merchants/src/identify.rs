@@ -4,6 +4,7 @@ use statements::clean_payee;
 
 use crate::brands::{self, Brand, Found};
 use crate::descriptor;
+use crate::details::without_details;
 use crate::places::{Name, ends_name, without_place};
 use crate::trades::{self, Trade};
 use crate::words::{is_number, words};
@@ -90,10 +91,13 @@ fn by_name(text: &str, region: Region) -> Merchant {
     let needs_strong_word = is_cut_short || is_saved;
     let name_trade =
         trades::find(&name_words, region).filter(|trade| !(trade.is_weak && needs_strong_word));
-    let by_trade = |trade: Option<Trade>| Merchant {
-        name: name.clone(),
-        is_cut_short,
-        category: trade.map(|trade| trade.category),
+    let by_trade = |trade: Option<Trade>| {
+        let category = trade.map(|trade| trade.category);
+        Merchant {
+            name: without_details(&name, category, region),
+            category,
+            is_cut_short,
+        }
     };
     if !may_be_brand {
         return by_trade(text_trade);

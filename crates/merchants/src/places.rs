@@ -7,6 +7,8 @@ use crate::words::{key, list_lines, words};
 use crate::{Region, trades};
 
 const MAX_PLACE_WORDS: usize = 3;
+/// Card networks have room for this many letters of a town.
+const TOWN_FIELD_CHARS: usize = 13;
 /// A shorter town may end a word by chance.
 const MIN_RUN_ON_LETTERS: usize = 6;
 /// Some languages write a street's name as one word.
@@ -48,10 +50,25 @@ static KINDS: LazyLock<HashMap<String, Kind>> = LazyLock::new(|| {
             "joiner" => Kind::Joiner,
             _ => Kind::Filler,
         };
-        kinds.extend(entries.split(' ').map(|entry| (key(entry), kind)));
+        for entry in entries.split(' ') {
+            kinds.insert(key(entry), kind);
+            if kind == Kind::Town {
+                let cut_short: String = entry.chars().take(TOWN_FIELD_CHARS).collect();
+                kinds.insert(key(&cut_short), kind);
+            }
+        }
     }
     kinds
 });
+
+/// Whether a word of a name says nothing of its trade, as "Austin" and "Payment" do not.
+pub fn is_place_or_filler(word: &str) -> bool {
+    KINDS.contains_key(&key(word))
+}
+
+pub fn is_joiner(word: &str) -> bool {
+    KINDS.get(&key(word)) == Some(&Kind::Joiner)
+}
 
 pub fn is_street_word(word: &str) -> bool {
     KINDS.get(word) == Some(&Kind::Street)
@@ -106,7 +123,13 @@ fn before_unknown_town(name: &str, region: Region) -> Option<String> {
     };
     let kind_of = |word: &str| KINDS.get(&key(word)).copied();
     let names_trade = |word: &str| trades::find(&words(word), region).is_some();
-    if kind_of(code) != Some(Kind::PlainCode) || names_trade(last) {
+    let follows_town = match kind_of(code) {
+        Some(Kind::PlainCode) => true,
+        // A name mostly ends with its trade, so what comes after that is a place.
+        Some(Kind::Code) => names_trade(previous),
+        _ => false,
+    };
+    if !follows_town || names_trade(last) {
         return None;
     }
     let is_two_words = kind_of(previous) == Some(Kind::TownStart)
@@ -122,7 +145,7 @@ fn before_town(name: &str) -> Option<String> {
     let mut words = &all[..];
     while let [rest @ .., last] = words
         && rest.len() > 1
-        && is_code(last)
+        && (is_code(last) || is_postal_district(last))
     {
         words = rest;
     }
@@ -134,13 +157,26 @@ fn before_town(name: &str) -> Option<String> {
         .saturating_sub(MAX_PLACE_WORDS)
         .max(words_to_keep)..words.len();
     for start in tail {
-        let is_town = KINDS.get(&key(&words[start..].concat())) == Some(&Kind::Town);
-        if is_town && KINDS.get(&key(words[start - 1])) != Some(&Kind::Joiner) {
+        if is_town(&words[start..].join(" ")) && !is_joiner(words[start - 1]) {
             let name = words[..start].join(" ");
             return Some(name.trim_end_matches([',', '-', ' ']).to_owned());
         }
     }
     None
+}
+
+/// A town that fills its field runs on into the state, as in "San FranciscoCA".
+fn is_town(text: &str) -> bool {
+    let is_listed = |town: &str| KINDS.get(&key(town)) == Some(&Kind::Town);
+    let with_state = text.split_at_checked(TOWN_FIELD_CHARS);
+    is_listed(text) || with_state.is_some_and(|(town, state)| is_listed(town) && is_code(state))
+}
+
+/// As "SW1" or "M4" after a British town.
+fn is_postal_district(word: &str) -> bool {
+    word.len() <= 4
+        && word.starts_with(|c: char| c.is_ascii_alphabetic())
+        && word.contains(|c: char| c.is_ascii_digit())
 }
 
 fn is_code(word: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::places::{is_street_name, is_street_word};
-use crate::words::{category_and_countries, keys, list_lines, words};
+use crate::words::{category_and_countries, key, keys, list_lines, words};
 use crate::{Category, Region};
 
 const MAX_PHRASE_WORDS: usize = 4;
@@ -15,6 +15,15 @@ const MAX_COMPOUND_LETTERS: usize = 40;
 /// A long word is recognised without its last letters, as long as this many are left.
 const MIN_CUT_LETTERS: usize = 7;
 const MAX_MISSING_LETTERS: usize = 2;
+/// How statements shorten the last word of a phrase, as in "Meat Mkt".
+const SHORT_FORMS: [(&str, &str); 6] = [
+    ("market", "mkt"),
+    ("market", "mrkt"),
+    ("center", "ctr"),
+    ("centre", "ctr"),
+    ("service", "svc"),
+    ("services", "svcs"),
+];
 
 /// The category of the trade that a note or a name mentions, in words that mean it everywhere.
 pub fn trade_in(text: &str) -> Option<Category> {
@@ -96,6 +105,11 @@ impl Trades {
         let may_be_missing = letters
             .saturating_sub(MIN_CUT_LETTERS)
             .min(MAX_MISSING_LETTERS);
+        for (word, short) in SHORT_FORMS {
+            if let Some(start) = listed.strip_suffix(word).filter(|it| it.ends_with('_')) {
+                self.phrases.add(&(key(start) + short), trade);
+            }
+        }
         for key in keys(listed) {
             self.phrases.add(&key, trade);
             if listed.starts_with('-') {

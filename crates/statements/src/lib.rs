@@ -39,9 +39,10 @@ pub use ecb::{EcbRate, is_ecb_rates, read_ecb_rates};
 pub use error::{Need, Question, ReadError};
 pub use limits::{MAX_BYTES, MAX_ROWS};
 pub use options::Options;
-pub use payee::clean_payee;
+pub use payee::{clean_payee, readable_case};
 pub use recognise::read;
 pub use statement::{
     AccountKind, AccountStatement, DatedBalance, Format, Row, Skipped, Split, StatedRate,
     Statement, TableView, Transfer,
 };
+pub use words::month;

@@ -190,7 +190,7 @@ fn has_letter(word: &str) -> bool {
 }
 
 /// Capitalises each word of a name that is all in capitals.
-fn readable_case(name: &str) -> String {
+pub fn readable_case(name: &str) -> String {
     // This also keeps the Latin initials in a name whose script has no capitals.
     if name.chars().any(|c| c.is_alphabetic() && !c.is_uppercase()) {
         return name.to_owned();

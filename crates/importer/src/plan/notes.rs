@@ -6,9 +6,10 @@ use ledger::text::fold;
 use super::state::Plan;
 
 /// What banks put in a column of details or references when they have nothing to say.
-const PLACEHOLDERS: [&str; 14] = [
+const PLACEHOLDERS: [&str; 15] = [
     "debit",
     "credit",
+    "check",
     "dslip",
     "pos",
     "ach",
@@ -42,8 +43,14 @@ fn adds_nothing(note: &str, bank_text: &str) -> bool {
     }
     // A note that only repeats a word or two of the bank's text, such as "Rent", may be the user's.
     let is_noise = |word: &str| is_placeholder(word) || is_reference(word);
-    let words = || note.split_whitespace();
-    words().any(is_noise) && words().all(|word| is_noise(word) || bank_text.contains(word))
+    let words: Vec<&str> = note.split_whitespace().collect();
+    let words = match words.as_slice() {
+        // A card's own code, which may happen to have no digit, before its reference and the text.
+        [code, reference, _, ..] if is_code(code) && is_reference(reference) => &words[1..],
+        all => all,
+    };
+    let says_nothing_new = |word: &&str| is_noise(word) || bank_text.contains(word);
+    words.iter().any(|word| is_noise(word)) && words.iter().all(says_nothing_new)
 }
 
 fn is_placeholder(text: &str) -> bool {
@@ -52,8 +59,10 @@ fn is_placeholder(text: &str) -> bool {
 }
 
 fn is_reference(word: &str) -> bool {
-    let is_code = word
-        .chars()
-        .all(|c| c.is_ascii_digit() || c.is_ascii_uppercase());
-    is_code && word.len() >= MIN_REFERENCE_CHARS && word.contains(|c: char| c.is_ascii_digit())
+    is_code(word) && word.contains(|c: char| c.is_ascii_digit())
+}
+
+fn is_code(word: &str) -> bool {
+    let is_capital_or_digit = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit();
+    word.len() >= MIN_REFERENCE_CHARS && word.chars().all(is_capital_or_digit)
 }

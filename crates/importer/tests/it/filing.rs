@@ -287,12 +287,22 @@ async fn a_note_is_kept_only_if_it_says_something() {
         2026-01-01,Parcelbird,-1.00,DEBIT\n\
         2026-01-02,Copper Pot,-2.00,E3UX6X31GDB 1792276988 Copper Pot\n\
         2026-01-03,Willow Joinery,-3.00,Invoice 20260113\n\
-        2026-01-04,Alder Court rent,-4.00,rent\n";
+        2026-01-04,Alder Court rent,-4.00,rent\n\
+        2026-01-05,Copper Pot,-5.00,EKUXBXQAGDB 1792276989 Copper Pot\n\
+        2026-01-06,Alder Court,-6.00,KINDERGARTEN 20260113\n";
     books.import("Main", file).await;
     let notes = books
         .rows("SELECT note FROM transactions ORDER BY date")
         .await;
-    assert_eq!(notes, json!([[""], [""], ["Invoice 20260113"], ["rent"]]));
+    let expected = json!([
+        [""],
+        [""],
+        ["Invoice 20260113"],
+        ["rent"],
+        [""],
+        ["KINDERGARTEN 20260113"]
+    ]);
+    assert_eq!(notes, expected);
 }
 
 #[tokio::test]
