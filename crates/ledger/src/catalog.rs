@@ -101,6 +101,12 @@ impl Catalog {
             .find(|category| same_name(&category.name, &name))
     }
 
+    /// The category that has this name, or else the one that it was renamed to or merged into.
+    pub fn category_known_as(&self, name: &str) -> Option<&Category> {
+        let successor = || self.category(self.former_name(&tidy(name))?.category_id?);
+        self.category_named(name).or_else(successor)
+    }
+
     pub fn former_name(&self, name: &str) -> Option<&FormerName> {
         let mut names = self.former_names.iter();
         names.find(|former| same_name(&former.name, name))

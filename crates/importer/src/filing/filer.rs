@@ -191,13 +191,14 @@ impl<'a> Filer<'a> {
 
     fn categorize(&mut self, row: &mut Transaction, evidence: &Evidence<'_>) -> Result<()> {
         let label = evidence.file_category;
+        let is_cut_short = self.cut_payees.contains(&row.payee);
         let (category, source) = if evidence.file_source == Source::User
             && let Some(id) = self.categories.named(label)?
         {
             (id, Source::User)
         } else if let Some(id) = evidence.rule_category {
             (id, Source::Rule)
-        } else if let Some(id) = self.habits.category_for(row) {
+        } else if let Some(id) = self.habits.category_for(row, is_cut_short) {
             (id, Source::History)
         } else if let Some(id) = self.categories.own_label(label)? {
             (id, Source::File)

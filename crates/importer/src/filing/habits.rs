@@ -1,11 +1,12 @@
 //! How the user has filed each payee before. What a rule filed is no habit, or the rule would reach
 //! past its conditions and outlive its deletion.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ledger::text::{fold, same_name};
 use ledger::{
     Catalog, CategoryId, Filing, Rules, Source, Transaction, TransactionType, merchant_of,
+    whole_name,
 };
 use merchants::Category;
 
@@ -16,6 +17,8 @@ const ROWS_TO_LEARN_FROM: usize = 20_000;
 
 pub(super) struct Habits {
     categories: HashMap<HabitKey, CategoryId>,
+    /// The payees of `categories`, to complete a name that the bank cut short.
+    payees: BTreeSet<String>,
     /// The folded payees whose imported rows the user made transfers, each with the sign of its flow.
     transfers: HashSet<(String, i64)>,
 }
@@ -98,15 +101,24 @@ impl Habits {
                 filing.category_id,
             );
         }
+        let payees = categories.keys().map(|key| key.folded_payee.clone());
         Self {
+            payees: payees.collect(),
             categories,
             transfers,
         }
     }
 
-    pub fn category_for(&self, row: &Transaction) -> Option<CategoryId> {
-        let key = HabitKey::new(&row.payee, row.kind == TransactionType::Income);
-        self.categories.get(&key).copied()
+    pub fn category_for(&self, row: &Transaction, is_cut_short: bool) -> Option<CategoryId> {
+        let habit_for = |payee: &str| {
+            let key = HabitKey::new(payee, row.kind == TransactionType::Income);
+            self.categories.get(&key).copied()
+        };
+        let habit = habit_for(&row.payee);
+        if habit.is_none() && is_cut_short {
+            return whole_name(&fold(&row.payee), &self.payees).and_then(habit_for);
+        }
+        habit
     }
 
     pub fn is_transfer(&self, row: &Transaction) -> bool {

@@ -104,3 +104,22 @@ async fn pay_from_a_shop_is_no_refund_though_salary_has_another_name() {
     assert_eq!(books.import("Main", &february).await.refunds, 0);
     assert_eq!(books.totals().await, json!([95.0, 180.0]));
 }
+
+#[tokio::test]
+async fn a_former_name_that_is_typed_leads_on_until_it_is_added_again() {
+    let books = Books::new().await;
+    import_month(&books, 1).await;
+    merge(&books, "Coffee", "Shopping").await;
+    let id = books.id_of("Quillon 1").await;
+    books
+        .change(async |d| d.recategorize(&[id], " coffee").await.map(drop))
+        .await;
+    let filed = books.rows("SELECT DISTINCT category FROM transactions");
+    assert_eq!(filed.await, json!([["Shopping"]]));
+    assert_eq!(import_month(&books, 2).await[0], "Shopping");
+
+    books
+        .change(async |d| d.add_category("Coffee").map(drop))
+        .await;
+    assert_eq!(import_month(&books, 3).await[0], "Coffee");
+}

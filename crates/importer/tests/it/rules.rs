@@ -50,6 +50,10 @@ async fn a_rule_matches_whole_words_in_any_case_and_script() {
         ("quill", "SQ*QUILL0412", true),
         ("quill barn", "QUILL-BARN", true),
         ("quill barn", "QUILL OLD BARN", false),
+        ("quills", "QUILL'S 12", true),
+        ("quill’s", "QUILLS 12", true),
+        ("quill's", "QUILL S 12", true),
+        ("quill", "QUILL'S 12", true),
         ("12", "QUILL 3124", false),
         ("Ünal", "UNAL 12", true),
         ("山田", "カード山田商店", true),
@@ -410,4 +414,60 @@ async fn an_accounts_rules_follow_a_merge_and_go_with_a_deletion() {
         })
         .await;
     assert_eq!(books.rows("SELECT account FROM rules").await, json!([]));
+}
+
+#[tokio::test]
+async fn filing_a_payee_for_good_beats_a_rule_with_more_conditions_for_that_payee_alone() {
+    for is_tidy_up in [true, false] {
+        let books = Books::new().await;
+        let stronger = NewRule {
+            direction: Some(FlowDirection::Out),
+            ..filing("quill", "Pens")
+        };
+        books.save_rule(stronger).await;
+        let january = csv(&["2026-01-05,Quill Barn,-4.00"]);
+        books.import("Main", &january).await;
+        if is_tidy_up {
+            let edit = PayeeEdit {
+                category: "Hay".into(),
+                ..renaming(&["Quill Barn"], "")
+            };
+            books.edit_payees(edit).await;
+        } else {
+            books.always_file("Quill Barn", "Hay").await;
+        }
+        let february = csv(&["2026-02-05,Quill Barn,-5.00", "2026-02-06,Quill Loft,-6.00"]);
+        books.import("Main", &february).await;
+        let expected = json!([["Quill Barn", "Hay"], ["Quill Loft", "Pens"]]);
+        assert_eq!(books.rows(FILED_LATER).await, expected);
+    }
+}
+
+#[tokio::test]
+async fn saying_always_again_beats_a_rule_that_came_in_between() {
+    let books = Books::new().await;
+    let january = csv(&["2026-01-05,Quill Barn,-4.00"]);
+    books.import("Main", &january).await;
+    books.always_file("Quill Barn", "Hay").await;
+    books.save_rule(filing("quill", "Pens")).await;
+    books.always_file("Quill Barn", "Hay").await;
+    let february = csv(&["2026-02-05,Quill Barn,-5.00"]);
+    books.import("Main", &february).await;
+    let expected = json!([["Quill Barn", "Hay"]]);
+    assert_eq!(books.rows(FILED_LATER).await, expected);
+}
+
+#[tokio::test]
+async fn a_habit_holds_for_a_name_that_the_bank_cuts_short() {
+    let books = Books::new().await;
+    let january = csv(&["2026-01-05,ZORVEX QUILLON,-4.00"]);
+    books.import("Main", &january).await;
+    let id = books.id_of("Zorvex Quillon").await;
+    books
+        .change(async |d| d.recategorize(&[id], "Boat").await.map(drop))
+        .await;
+    let february = csv(&["2026-02-05,AplPay ZORVEX QUILDENVER CO,-5.00"]);
+    books.import("Main", &february).await;
+    let expected = json!([["Zorvex Quillon", "Boat"]]);
+    assert_eq!(books.rows(FILED_LATER).await, expected);
 }

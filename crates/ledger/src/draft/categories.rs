@@ -11,8 +11,17 @@ use crate::tables::TransactionFilter;
 use crate::text::{same_name, tidy};
 
 impl Draft {
-    /// Finds the category by name or creates it. An empty name and "Uncategorized" give `None`.
+    /// Finds the category by its present or a former name, or creates it. An empty name and
+    /// "Uncategorized" give `None`.
     pub fn category(&mut self, name: &str) -> Result<Option<CategoryId>> {
+        match self.catalog().category_known_as(name) {
+            Some(category) => Ok(Some(category.id)),
+            None => self.add_category(name),
+        }
+    }
+
+    /// As [`category`](Self::category), but a former name becomes a category of its own again.
+    pub fn add_category(&mut self, name: &str) -> Result<Option<CategoryId>> {
         let name = tidy(name);
         if means_no_category(&name) {
             return Ok(None);

@@ -16,6 +16,7 @@ mod past_rows;
 mod payees;
 mod rates;
 mod recurring;
+mod rivals;
 mod rules;
 mod same_payment;
 mod splits;

@@ -82,9 +82,17 @@ impl Draft {
                 self.end_renaming_of(name)?;
                 payees = vec![name.clone()];
             }
+            let amend = |rule: &mut Rule| edit.amend(rule, category);
             for payee in payees {
-                self.always_file_as(payee, edit, category)?;
+                let test = Rule {
+                    direction: edit.direction,
+                    ..Rule::testing(payee, Matching::Payee)
+                };
+                self.amend_rule(test, amend)?;
             }
+            let refiled = rows.iter().filter(|row| edit.refiles(row));
+            let named = refiled.map(|row| (name.as_deref().unwrap_or(&row.payee), row));
+            self.outrank_rivals(named, edit.direction, earlier_rules, amend)?;
         }
 
         let mut changed = 0;
@@ -158,26 +166,6 @@ impl Draft {
                 .take_if(|given| given == name && !changes_spelling);
         })
     }
-
-    fn always_file_as(
-        &mut self,
-        payee: String,
-        edit: &PayeeEdit,
-        category: Option<CategoryId>,
-    ) -> Result<()> {
-        let test = Rule {
-            direction: edit.direction,
-            ..Rule::testing(payee, Matching::Payee)
-        };
-        self.amend_rule(test, |rule| {
-            rule.kind = edit.kind.or(rule.kind);
-            if let Some(category) = category {
-                file_under(rule, category);
-            } else if edit.kind == Some(TransactionType::Transfer) {
-                rule.category_id = None;
-            }
-        })
-    }
 }
 
 impl PayeeEdit {
@@ -197,10 +185,25 @@ impl PayeeEdit {
         Ok(())
     }
 
+    fn amend(&self, rule: &mut Rule, category: Option<CategoryId>) {
+        rule.kind = self.kind.or(rule.kind);
+        if let Some(category) = category {
+            file_under(rule, category);
+        } else if self.kind == Some(TransactionType::Transfer) {
+            rule.category_id = None;
+        }
+    }
+
+    /// Whether its category and type are for this row.
+    fn refiles(&self, row: &Transaction) -> bool {
+        let goes_this_way = self.direction.is_none_or(|direction| direction.is_of(row));
+        let stays_transfer = row.kind == TransactionType::Transfer && self.kind.is_none();
+        goes_this_way && !stays_transfer && !row.is_split() && !row.is_linked()
+    }
+
     fn refiled(&self, row: &Transaction, category: Option<CategoryId>) -> Transaction {
         let mut refiled = row.clone();
-        let goes_this_way = self.direction.is_none_or(|direction| direction.is_of(row));
-        if !goes_this_way || row.is_split() || row.is_linked() {
+        if !self.refiles(row) {
             return refiled;
         }
         refiled.kind = self.kind.unwrap_or(row.kind);
@@ -231,7 +234,7 @@ fn check_known(edits: &[PayeeEdit], by_payee: &RowsByPayee) -> Result<()> {
     }
     unknown.truncate(MAX_UNKNOWN_LISTED);
     Err(invalid!(
-        "There is no payee called {}. Check the spelling.",
+        "There is no payee called {}. Check the spelling, and whether it has been renamed.",
         unknown.join(", ")
     ))
 }

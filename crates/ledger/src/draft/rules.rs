@@ -72,10 +72,13 @@ impl Draft {
         category: &str,
     ) -> Result<Vec<String>> {
         let rules = Rules::new(&self.catalog().rules);
-        let names: BTreeMap<String, String> = rows
+        let named_rows: Vec<(String, &Transaction)> = rows
             .iter()
-            .filter_map(|row| filled(&name_at_import(row, &rules)))
-            .map(|name| (fold(&name), name))
+            .filter_map(|row| Some((filled(&name_at_import(row, &rules))?, row)))
+            .collect();
+        let names: BTreeMap<String, String> = named_rows
+            .iter()
+            .map(|(name, _)| (fold(name), name.clone()))
             .collect();
         if names.is_empty() {
             return Err(invalid!("A rule needs a payee."));
@@ -90,6 +93,8 @@ impl Draft {
             let test = Rule::testing(name.clone(), Matching::Payee);
             self.amend_rule(test, |rule| file_under(rule, category))?;
         }
+        let rows = named_rows.iter().map(|(name, row)| (name.as_str(), *row));
+        self.outrank_rivals(rows, None, &rules, |rule| file_under(rule, category))?;
         Ok(names.into_values().collect())
     }
 
@@ -163,7 +168,7 @@ impl Draft {
         })
     }
 
-    fn rule_with_test_of(&self, test: &Rule) -> Option<&Rule> {
+    pub(super) fn rule_with_test_of(&self, test: &Rule) -> Option<&Rule> {
         let mut rules = self.catalog().rules.iter();
         rules.find(|rule| rule.has_test_of(test))
     }

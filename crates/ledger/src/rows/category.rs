@@ -40,8 +40,8 @@ impl Row for Category {
 }
 
 row! {
-    /// What a category was called before it was renamed, merged or deleted. Imports follow it,
-    /// unless a category has that name again.
+    /// What a category was called before it was renamed, merged or deleted. Imports and edits
+    /// follow it, unless a category has that name again.
     pub struct FormerName in former_names {
         pub id: FormerNameId,
         pub name: String,

@@ -7,7 +7,8 @@ use merchants::Merchant;
 
 use super::payees::{MerchantCache, cleaned_text, whole_name};
 use super::ruling::Ruling;
-use super::words::{Patterns, spaced_words};
+use super::words::{Patterns, spellings};
+use crate::ids::RuleId;
 use crate::rows::{Matching, Rule, Transaction, TransactionType};
 use crate::text::fold;
 
@@ -45,7 +46,11 @@ impl Rules {
             match rule.matching {
                 _ if rule.pattern.is_empty() => without_text.push(index),
                 Matching::Anywhere => anywhere.insert(&fold(&rule.pattern), index),
-                Matching::Words => words.insert(&spaced_words(&rule.pattern), index),
+                Matching::Words => {
+                    for spelling in spellings(&rule.pattern) {
+                        words.insert(&spelling, index);
+                    }
+                }
                 Matching::Payee => by_payee.entry(fold(&rule.pattern)).or_default().push(index),
             }
         }
@@ -58,6 +63,10 @@ impl Rules {
             by_payee,
             merchants: MerchantCache::default(),
         }
+    }
+
+    pub(crate) fn get(&self, id: RuleId) -> Option<&Rule> {
+        self.rules.iter().find(|rule| rule.id == id)
     }
 
     /// As an import sees the row: what it is called now does not count.
@@ -131,7 +140,9 @@ impl Rules {
             found.extend(self.anywhere.find_in(&both_forms));
         }
         if !self.words.is_empty() {
-            found.extend(self.words.find_in(&spaced_words(text)));
+            for spelling in spellings(text) {
+                found.extend(self.words.find_in(&spelling));
+            }
         }
         found.sort_unstable();
         found.dedup();

@@ -22,6 +22,16 @@ pub(crate) fn spaced_words(text: &str) -> String {
     spaced + " "
 }
 
+/// [`spaced_words`] as written and without apostrophes, which banks keep, drop or turn into spaces.
+pub(super) fn spellings(text: &str) -> Vec<String> {
+    const APOSTROPHES: [char; 3] = ['\'', '’', '`'];
+    let mut spellings = vec![spaced_words(text)];
+    if text.contains(APOSTROPHES) {
+        spellings.push(spaced_words(&text.replace(APOSTROPHES, "")));
+    }
+    spellings
+}
+
 fn are_in_one_word(first: char, second: char) -> bool {
     first.is_alphanumeric()
         && first.is_numeric() == second.is_numeric()

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ledger::text::fold;
 use ledger::{CategoryId, TransactionType};
+use merchants::is_place_or_filler;
 
 use crate::source::{Source, parsed_at, text_at};
 
@@ -82,7 +83,8 @@ impl FiledPayees {
 
     /// As "Hill Road Nursery" for "Acorn Nursery". The word for the trade tends to come last.
     fn with_same_word(&self, words: &[String], kind: TransactionType) -> Option<&FiledPayee> {
-        let mut telling = words.iter().rev().filter(|word| is_telling(word));
+        let may_name_trade = |word: &&String| is_telling(word) && !is_place_or_filler(word);
+        let mut telling = words.iter().rev().filter(may_name_trade);
         telling.find_map(|word| {
             let with_word = self.of_kind(kind).filter(|it| it.words.contains(word));
             let with_word: Vec<&FiledPayee> = with_word.collect();

@@ -123,7 +123,7 @@ impl NewBudget {
         let target = match given(&self.group) {
             Some(group) => Some(BudgetTarget::Group(group.to_owned())),
             None => catalog
-                .category_named(&self.category)
+                .category_known_as(&self.category)
                 .map(|category| BudgetTarget::Category(category.id)),
         };
         if target.is_some_and(|target| state_of(catalog, &target, month) != *was) {

@@ -85,7 +85,7 @@ async fn add(
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let id = draft.category(form.get("name"))?;
+    let id = draft.add_category(form.get("name"))?;
     if let (Some(id), Some(group)) = (id, given(form.get("group"))) {
         draft.set_group(id, group)?;
     }

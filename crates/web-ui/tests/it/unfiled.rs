@@ -76,6 +76,18 @@ async fn payees_come_largest_first_with_what_the_history_suggests() {
 }
 
 #[tokio::test]
+async fn a_shared_town_suggests_nothing() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    for payee in ["Tarn Denver Chandlers", "Firth Denver Sails"] {
+        owner.spend("2026-03-01", "1", payee).await;
+        owner.submit(FILE, &filing(payee, "1", "Boat")).await;
+    }
+    owner.spend("2026-03-02", "2", "City of Denver").await;
+    assert_eq!(listed(&owner, REVIEW).await, ["City of Denver: "]);
+}
+
+#[tokio::test]
 async fn filing_a_payee_takes_the_rows_that_were_seen_and_holds_for_later_imports() {
     let site = Site::new().await;
     let owner = site.member("owner").await;

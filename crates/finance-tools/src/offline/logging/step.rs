@@ -63,6 +63,6 @@ fn category_of<'a>(entry: &'a Entry, catalog: &'a Catalog) -> Option<&'a str> {
     if let Some(category) = &entry.category {
         return Some(category);
     }
-    let category = catalog.category_named(entry.note.as_ref()?)?;
+    let category = catalog.category_known_as(entry.note.as_ref()?)?;
     Some(&category.name)
 }

@@ -29,7 +29,7 @@ impl Change for EditCategory {
         let name = tidy(&self.name);
         let summary = match self.action {
             Action::Create => {
-                draft.category(&name)?;
+                draft.add_category(&name)?;
                 format!("Add the category {name}")
             }
             Action::Update => {

@@ -60,9 +60,10 @@ impl Change for CategorizePayees {
                 draft.always_file(&pattern, &assignment.category)?;
                 patterns.insert(name_key(&pattern));
             }
+            let category = draft.category(&assignment.category)?;
             card_rows.push(vec![
                 Cell::Text(tidy(&assignment.payee)),
-                Cell::Text(tidy(&assignment.category)),
+                Cell::Text(draft.catalog().category_name(category).to_owned()),
                 Cell::Number(ids.len().to_string()),
             ]);
         }

@@ -1,15 +1,13 @@
 //! `tidy_up`: renaming, merging and filing many payees and categories under one approval.
 
-use std::collections::HashMap;
-
 use agent::{Cell, Section, ToolContext};
 use ledger::text::{counted, tidy};
-use ledger::{ChangeSet, Draft, PayeeEdit};
+use ledger::{Catalog, ChangeSet, Draft, PayeeEdit};
 use reports::Reports;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::tools::arguments::{Type, choice, given, name_key, parsed};
+use crate::tools::arguments::{Type, choice, given, parsed};
 use crate::tools::card::table;
 use crate::tools::change::{Change, Plan};
 use crate::tools::failure::{Failure, invalid};
@@ -66,12 +64,14 @@ impl Change for TidyUp {
 
         let mut tally = Tally::default();
         let mut sections = Vec::new();
-        let new_names = edit_categories(&mut draft, &categories, &mut tally).await?;
+        edit_categories(&mut draft, &categories, &mut tally).await?;
         if !categories.is_empty() {
             sections.push(categories_table(&categories));
         }
         if !payees.is_empty() {
-            let edits = payees.into_iter().map(|item| item.into_edit(&new_names));
+            let edits = payees
+                .into_iter()
+                .map(|item| item.into_edit(draft.catalog()));
             let edits = edits.collect::<Result<Vec<_>, _>>()?;
             let outcomes = draft.edit_payees(&edits).await?;
             for (edit, outcome) in edits.iter().zip(&outcomes) {
@@ -86,13 +86,11 @@ impl Change for TidyUp {
     }
 }
 
-/// Returns each category's new name, by the [`name_key`] of its old one.
 async fn edit_categories(
     draft: &mut Draft,
     items: &[CategoryItem],
     tally: &mut Tally,
-) -> Result<HashMap<String, String>, Failure> {
-    let mut new_names: HashMap<String, String> = HashMap::new();
+) -> Result<(), Failure> {
     for CategoryItem { names, to } in items {
         for name in names {
             let from = draft.existing_category(name)?;
@@ -104,29 +102,20 @@ async fn edit_categories(
                 draft.rename_category(from, to)?;
                 tally.renamed_categories += 1;
             }
-            for earlier in new_names.values_mut() {
-                if name_key(earlier) == name_key(name) {
-                    earlier.clone_from(to);
-                }
-            }
-            new_names.insert(name_key(name), to.clone());
         }
-        new_names.remove(&name_key(to));
     }
-    Ok(new_names)
+    Ok(())
 }
 
 impl PayeeItem {
-    /// A category that this call has just renamed is not created again under its old name.
-    fn into_edit(self, new_names: &HashMap<String, String>) -> Result<PayeeEdit, Failure> {
+    fn into_edit(self, catalog: &Catalog) -> Result<PayeeEdit, Failure> {
         let category = self.category.unwrap_or_default();
+        // The card shows where the rows go, also if a former name was given.
+        let known = catalog.category_known_as(&category);
         Ok(PayeeEdit {
             payees: self.names,
             name: given(self.to).unwrap_or_default(),
-            category: new_names
-                .get(&name_key(&category))
-                .cloned()
-                .unwrap_or(category),
+            category: known.map_or(category, |known| known.name.clone()),
             kind: self.kind.map(Into::into),
             direction: parsed(self.direction)?,
             is_past_only: self.past_only == Some(true),
