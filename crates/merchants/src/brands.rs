@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound;
 use std::sync::LazyLock;
 
+use crate::people::expects_surname;
 use crate::words::{category_and_countries, keys, list_lines};
 use crate::{Category, Region};
 
@@ -82,7 +83,8 @@ pub fn completing(words: &[String], region: Region) -> Option<Brand> {
 
 /// A well-known name after words that are not understood.
 pub fn inside(words: &[String], region: Region) -> Option<Brand> {
-    (1..words.len()).find_map(|start| {
+    let mut starts = (1..words.len()).filter(|&start| !expects_surname(&words[..start]));
+    starts.find_map(|start| {
         let ends = (start + 1..=words.len().min(start + 3)).rev();
         let keys = ends.map(|end| words[start..end].concat());
         keys.filter(|key| key.len() >= MIN_TELLING_LETTERS)

@@ -81,11 +81,22 @@ pub fn read(text: &str) -> Descriptor {
     while let Some(length) = prefix_length(words) {
         words = without_codes(&words[length..]);
     }
+    let mut words = words.to_vec();
+    // Cleaning would end "Salary 11/2026 Copper Pot" at the number, before the name.
+    if words.get(1).is_some_and(|word| is_month_and_year(word)) {
+        words.remove(1);
+    }
     Descriptor {
         // A store's number may touch its name.
         text: words.join(" ").replace('#', " #"),
         processors_trade,
     }
+}
+
+fn is_month_and_year(word: &str) -> bool {
+    word.split_once(['/', '.']).is_some_and(|(month, year)| {
+        matches!(month.parse::<u8>(), Ok(1..=12)) && matches!(year.parse::<u16>(), Ok(2000..2100))
+    })
 }
 
 /// Without the dates and card numbers at the start, which stand between a bank's words.

@@ -8,11 +8,18 @@ use crate::{Category, Region, trades};
 
 /// One word before a reference is more often the bank's than a name.
 const MIN_WORDS_BEFORE_REFERENCE: usize = 2;
+const LEGAL_FORMS: [&str; 9] = [
+    "gmbh", "ltd", "limited", "llc", "inc", "plc", "bv", "ev", "sarl",
+];
 
 /// "Copper Pot" for "COPPER POT On 12 Nov", and "Alder Court Rent" for "Alder Court Rent March".
 pub fn without_details(name: &str, category: Option<Category>, region: Region) -> String {
     let all: Vec<&str> = name.split(' ').collect();
-    let details_start = [date_start(&all), reference_start(&all)];
+    let details_start = [
+        date_start(&all),
+        reference_start(&all),
+        after_legal_form(&all, region),
+    ];
     let mut name = match details_start.into_iter().flatten().min() {
         Some(start) => without_place(all[..start].join(" ").trim_end_matches(','), region).text,
         None => name.to_owned(),
@@ -39,6 +46,15 @@ fn reference_start(words: &[&str]) -> Option<usize> {
     let start = words.iter().position(is_label)?;
     let names_party_later = words[start..].iter().any(introduces_party);
     (start >= MIN_WORDS_BEFORE_REFERENCE && !names_party_later).then_some(start)
+}
+
+/// A firm that does not name its trade may be a processor, with the merchant after it.
+fn after_legal_form(name: &[&str], region: Region) -> Option<usize> {
+    let is_legal_form = |word: &&str| LEGAL_FORMS.contains(&key(word).as_str());
+    let form = name.iter().position(is_legal_form)?;
+    let names_trade = || trades::find(&words(&name[..form].join(" ")), region).is_some();
+    let is_inside = form >= MIN_WORDS_BEFORE_REFERENCE && form + 1 < name.len();
+    (is_inside && names_trade()).then_some(form + 1)
 }
 
 fn is_billed_monthly(category: Category) -> bool {

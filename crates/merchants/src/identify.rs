@@ -35,6 +35,8 @@ const PERSON_SERVICES: [&str; 8] = [
 ];
 /// Beside these, a word such as "vacation" says what money is saved for.
 const SAVING_WORDS: [&str; 5] = ["transfer", "xfer", "tfr", "savings", "fund"];
+/// So little of a word that was cut short may start any other, as "bar" does "barbershop".
+const MAX_STUMP_LETTERS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Merchant {
@@ -89,8 +91,12 @@ fn by_name(text: &str, region: Region) -> Merchant {
         .iter()
         .any(|word| SAVING_WORDS.contains(&word.as_str()));
     let needs_strong_word = is_cut_short || is_saved;
+    let whole_words = match name_words.split_last() {
+        Some((last, before)) if is_cut_short && last.len() <= MAX_STUMP_LETTERS => before,
+        _ => &name_words[..],
+    };
     let name_trade =
-        trades::find(&name_words, region).filter(|trade| !(trade.is_weak && needs_strong_word));
+        trades::find(whole_words, region).filter(|trade| !(trade.is_weak && needs_strong_word));
     let by_trade = |trade: Option<Trade>| {
         let category = trade.map(|trade| trade.category);
         Merchant {

@@ -10,6 +10,7 @@ mod descriptor;
 mod details;
 mod identify;
 mod labels;
+mod people;
 mod places;
 mod region;
 mod trades;

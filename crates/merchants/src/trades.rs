@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::people::{expects_surname, is_trade_and_surname};
 use crate::places::{is_street_name, is_street_word};
 use crate::words::{category_and_countries, key, keys, list_lines, words};
 use crate::{Category, Region};
@@ -49,8 +50,18 @@ impl Trade {
 }
 
 pub fn find(words: &[String], region: Region) -> Option<Trade> {
-    let trades = (0..words.len()).filter_map(|start| at_start(&words[start..], region));
+    let starts = (0..words.len()).filter(|&start| !is_surname(words, start, region));
+    let trades = starts.filter_map(|start| at_start(&words[start..], region));
     trades.min_by_key(Trade::rank)
+}
+
+/// As in "John Barber", but not in "John Barber Shop".
+fn is_surname(words: &[String], index: usize, region: Region) -> bool {
+    let starts_phrase = || {
+        let pair = words.get(index..index + 2);
+        pair.is_some_and(|pair| TRADES.phrases.get(&pair.concat(), region).is_some())
+    };
+    is_trade_and_surname(&words[index]) && expects_surname(&words[..index]) && !starts_phrase()
 }
 
 pub fn at_start(words: &[String], region: Region) -> Option<Trade> {

@@ -2,6 +2,7 @@
 
 use ledger::Source;
 use ledger::text::fold;
+use merchants::is_place_or_filler;
 
 use super::state::Plan;
 
@@ -44,13 +45,26 @@ fn adds_nothing(note: &str, bank_text: &str) -> bool {
     // A note that only repeats a word or two of the bank's text, such as "Rent", may be the user's.
     let is_noise = |word: &str| is_placeholder(word) || is_reference(word);
     let words: Vec<&str> = note.split_whitespace().collect();
-    let words = match words.as_slice() {
-        // A card's own code, which may happen to have no digit, before its reference and the text.
-        [code, reference, _, ..] if is_code(code) && is_reference(reference) => &words[1..],
-        all => all,
-    };
+    // A card's own code, which may happen to have no digit, its reference and the text again.
+    if let [code, reference, text @ ..] = words.as_slice()
+        && is_code(code)
+        && is_reference(reference)
+        && repeats_with_place(text, bank_text)
+    {
+        return true;
+    }
     let says_nothing_new = |word: &&str| is_noise(word) || bank_text.contains(word);
     words.iter().any(|word| is_noise(word)) && words.iter().all(says_nothing_new)
+}
+
+fn repeats_with_place(words: &[&str], bank_text: &str) -> bool {
+    let repeated = words.iter().take_while(|word| bank_text.contains(**word));
+    let (repeated, rest) = words.split_at(repeated.count());
+    let is_place = match rest {
+        [] => true,
+        [town @ .., state] => is_place_or_filler(&town.join(" ")) && is_place_or_filler(state),
+    };
+    !repeated.is_empty() && is_place
 }
 
 fn is_placeholder(text: &str) -> bool {

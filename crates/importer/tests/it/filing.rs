@@ -289,7 +289,8 @@ async fn a_note_is_kept_only_if_it_says_something() {
         2026-01-03,Willow Joinery,-3.00,Invoice 20260113\n\
         2026-01-04,Alder Court rent,-4.00,rent\n\
         2026-01-05,Copper Pot,-5.00,EKUXBXQAGDB 1792276989 Copper Pot\n\
-        2026-01-06,Alder Court,-6.00,KINDERGARTEN 20260113\n";
+        2026-01-06,Alder Court,-6.00,KINDERGARTEN 20260113\n\
+        2026-01-07,Copper Pot,-7.00,E3UX6X31GDC 1792276990 Copper P SAN DIEGO CA\n";
     books.import("Main", file).await;
     let notes = books
         .rows("SELECT note FROM transactions ORDER BY date")
@@ -300,7 +301,8 @@ async fn a_note_is_kept_only_if_it_says_something() {
         ["Invoice 20260113"],
         ["rent"],
         [""],
-        ["KINDERGARTEN 20260113"]
+        ["KINDERGARTEN 20260113"],
+        [""]
     ]);
     assert_eq!(notes, expected);
 }
