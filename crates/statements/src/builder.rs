@@ -158,6 +158,7 @@ impl<'a> StatementBuilder<'a> {
             accounts: accounts.collect(),
             skipped: self.skipped,
             warnings: self.warnings,
+            proof: None,
             date_order: self.date_order,
             table,
         })

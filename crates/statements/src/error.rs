@@ -50,6 +50,17 @@ pub enum ReadError {
          Add the years, or a first line with the period, such as \"2026-01-01 to 2026-03-31\"."
     )]
     NoYear { line: u32, date: String },
+    #[error(
+        "Page {page}: {date} has no year, and no other date in the PDF settles it. Nothing was \
+         imported. Download the whole statement, or the transactions as CSV."
+    )]
+    NoYearInPdf { page: u32, date: String },
+    /// A PDF's rows do not add up to its own balances or totals.
+    #[error(
+        "The rows read from the PDF do not agree with its own figures. {0} Nothing was imported. \
+         Check that no page is missing, or download the transactions as CSV."
+    )]
+    Disagrees(String),
     /// A cell in the currency column names no currency.
     #[error("Line {line}: {} is not a known currency. {CORRECT_THE_LINE}", quote(.text))]
     UnknownCurrency { line: u32, text: String },

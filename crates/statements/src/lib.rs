@@ -2,6 +2,7 @@
 //!
 //! [`read()`] recognises the format and hands the file to its reader: `ofx`, `qif`, `camt`, `mt940`,
 //! or `table` for CSV and spreadsheets. Each reader adds what it finds to a `StatementBuilder`.
+//! A PDF's text is taken out in a process of its own, so [`read_pdf`] starts from its lines.
 //!
 //! Nothing is guessed. What the file cannot settle comes back as [`ReadError::Needs`], and the
 //! caller reads the file again with the answers in [`Options`].
@@ -23,6 +24,7 @@ mod number;
 mod ofx;
 mod options;
 mod payee;
+mod pdf;
 mod qif;
 mod recognise;
 mod skip_reason;
@@ -40,6 +42,7 @@ pub use error::{Need, Question, ReadError};
 pub use limits::{MAX_BYTES, MAX_ROWS};
 pub use options::Options;
 pub use payee::{clean_payee, readable_case};
+pub use pdf::read_pdf;
 pub use recognise::read;
 pub use statement::{
     AccountKind, AccountStatement, DatedBalance, Format, Row, Skipped, Split, StatedRate,

@@ -16,6 +16,8 @@ pub struct Statement {
     /// Lines that are not booked transactions. Empty lines and a table's first header are not listed.
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    /// A sentence that says which of a PDF's own figures its rows agree with.
+    pub proof: Option<String>,
     /// Day-first or month-first, when a date rules the other out.
     pub date_order: Option<DateOrder>,
     /// Present when the file is a table.
@@ -31,6 +33,7 @@ pub enum Format {
     Qif,
     Camt,
     Mt940,
+    Pdf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,4 +7,4 @@ mod vocabulary;
 
 pub use months::month;
 pub use summary::Summary;
-pub use vocabulary::{DATE_PARTS, HEADERS, LABELS, OWN_MONEY, PRODUCTS, VALUES, WORDING};
+pub use vocabulary::{DATE_PARTS, HEADERS, LABELS, OWN_MONEY, PRINTED, PRODUCTS, VALUES, WORDING};

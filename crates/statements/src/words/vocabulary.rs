@@ -28,6 +28,9 @@ pub static OWN_MONEY: LazyLock<Vocabulary> =
 /// Banks' names for kinds of account, and the labels of titles that give one.
 pub static PRODUCTS: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(include_str!("products.txt")));
+/// Headings and summary boxes of printed statements.
+pub static PRINTED: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(include_str!("printed.txt")));
 /// Cells that give a row's direction or status.
 pub static VALUES: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::new(include_str!("values.txt")));

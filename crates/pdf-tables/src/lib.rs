@@ -1,1 +1,0 @@
-//! The words of a PDF statement, rebuilt into a table.

@@ -1,0 +1,103 @@
+//! What a statement says about its account, outside the table.
+
+use super::line::Line;
+use super::signs::Signed;
+use crate::currency::Currency;
+use crate::text::count_digits;
+use crate::words::sense::*;
+use crate::words::{HEADERS, PRINTED, WORDING};
+
+const MAX_WORDS_IN_LABEL: usize = 6;
+const MIN_DIGITS_IN_NUMBER: usize = 4;
+/// A card's statement is named for the card in its first lines.
+const TITLE_LINES: usize = 6;
+
+/// A bank account's statement may advertise cards too, but not in these places or words.
+pub fn is_card<'a>(lines: impl Iterator<Item = &'a Line>) -> bool {
+    let mut has_credit_limit = false;
+    let mut mentions_card = false;
+    for line in lines {
+        for label in labels(line) {
+            let sense = PRINTED.sense(label);
+            let names_card = WORDING.sense(label).any(CARD) && !HEADERS.sense(label).any(OUT);
+            let is_title = line.number as usize <= TITLE_LINES;
+            if sense.all(CARD | BILL) || (names_card && is_title) {
+                return true;
+            }
+            has_credit_limit |= sense.all(MEASURE | BILL);
+            mentions_card |= names_card;
+        }
+    }
+    has_credit_limit && mentions_card
+}
+
+fn labels(line: &Line) -> impl Iterator<Item = &str> {
+    let texts = line
+        .items
+        .iter()
+        .filter(|item| item.is_text())
+        .map(|item| item.text.as_str());
+    texts.filter(|text| text.split(' ').count() <= MAX_WORDS_IN_LABEL)
+}
+
+/// The number that follows a label such as "Account number" or "IBAN".
+pub fn number(line: &Line) -> Option<String> {
+    let is_in_number =
+        |word: &&str| count_digits(word) > 0 || word.chars().all(|c| "Xx*•".contains(c));
+    line.items.iter().enumerate().find_map(|(index, item)| {
+        let words: Vec<&str> = item
+            .text
+            .split([' ', ':'])
+            .filter(|word| !word.is_empty())
+            .collect();
+        let label_length = words.iter().position(is_in_number).unwrap_or(words.len());
+        if label_length > MAX_WORDS_IN_LABEL || !labels_number(&words[..label_length].join(" ")) {
+            return None;
+        }
+        let value = if label_length < words.len() {
+            words[label_length..].to_vec()
+        } else {
+            line.items
+                .get(index + 1)
+                .filter(|next| next.is_text())?
+                .text
+                .split(' ')
+                .collect()
+        };
+        // An IBAN may have the bank's letters among its digits.
+        let is_bank_code = |word: &&str| word.len() == 4 && crate::text::is_capitals(word);
+        let number: Vec<&str> = value
+            .into_iter()
+            .take_while(|word| is_in_number(word) || is_bank_code(word))
+            .collect();
+        let number = number.join(" ");
+        (count_digits(&number) >= MIN_DIGITS_IN_NUMBER).then_some(number)
+    })
+}
+
+fn labels_number(label: &str) -> bool {
+    let sense = HEADERS.sense(label) | PRINTED.sense(label);
+    let is_number = sense.any(NUMBER | BANK) || !label.contains(' ');
+    sense.any(ACCOUNT | CARD) && is_number && !sense.any(BALANCE | DATE | OTHER | BILL)
+}
+
+/// The one on the rows' amounts, or else in the header or a line about the currency above them.
+pub fn currency(rows: &[Signed<'_>], lines_above: &[&Line]) -> Option<Currency> {
+    let amounts = rows
+        .iter()
+        .flat_map(|row| [Some(row.entry.amount), row.entry.balance]);
+    let on_rows = Currency::if_all_same(amounts.filter_map(|amount| amount?.currency));
+    let labelled = || {
+        let texts = lines_above.iter().flat_map(|line| labels(line));
+        let about_money = texts.filter(|text| {
+            let sense = HEADERS.sense(text);
+            sense.any(CURRENCY | AMOUNT | BALANCE | IN | OUT) && !sense.any(FOREIGN)
+        });
+        Currency::if_all_same(about_money.filter_map(Currency::mentioned))
+    };
+    let on_figures = || {
+        let items = lines_above.iter().flat_map(|line| &line.items);
+        Currency::if_all_same(items.filter_map(|item| item.amount()?.currency))
+    };
+    on_rows.or_else(labelled).or_else(on_figures)
+}

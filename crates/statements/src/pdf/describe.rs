@@ -1,0 +1,180 @@
+//! Gives each amount the lines around it, and makes a payee and a note of them.
+
+use std::ops::Range;
+
+use super::columns::Columns;
+use super::header::Header;
+use super::line::{Item, Line, join};
+use crate::currency::Currency;
+use crate::text::{append, tidy};
+use crate::words::sense::*;
+
+/// In font sizes, between two lines of one description.
+const MAX_LINE_GAP: f32 = 1.9;
+/// In font sizes. Only a description that is centred on its amount is this near above it.
+const CENTRED_GAP: f32 = 1.0;
+/// How many times wider than the other gaps the one between two rows must be to be trusted.
+const CLEAR_GAP: f32 = 1.2;
+const MAX_LINES_BELOW: usize = 12;
+
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    pub payee: String,
+    pub note: String,
+}
+
+/// The lines of each anchor, which is the index of a line with an amount.
+pub fn share_lines(lines: &[&Line], anchors: &[usize], columns: &Columns) -> Vec<Range<usize>> {
+    let sharer = Sharer::new(lines, anchors, columns);
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for (position, &anchor) in anchors.iter().enumerate() {
+        let free_from = ranges.last().map_or(0, |range| range.end);
+        let next = anchors.get(position + 1).copied();
+        ranges.push(sharer.start(free_from, anchor)..sharer.end(anchor, next));
+    }
+    ranges
+}
+
+struct Sharer<'a> {
+    lines: &'a [&'a Line],
+    columns: &'a Columns,
+    /// The date is on a description's first line and the amount on its last.
+    amounts_come_last: bool,
+}
+
+impl<'a> Sharer<'a> {
+    fn new(lines: &'a [&'a Line], anchors: &[usize], columns: &'a Columns) -> Self {
+        let mut sharer = Self {
+            lines,
+            columns,
+            amounts_come_last: false,
+        };
+        let starts_row = |index: usize| {
+            let is_described = lines[index].items.iter().any(Item::is_text);
+            sharer.is_dated(index) && is_described && !lines[index].has_amount()
+        };
+        let ends_row_begun_above = |&&anchor: &&usize| {
+            anchor > 0
+                && !sharer.is_dated(anchor)
+                && starts_row(anchor - 1)
+                && sharer.is_close(anchor)
+        };
+        sharer.amounts_come_last = anchors.iter().filter(ends_row_begun_above).count() >= 2;
+        sharer
+    }
+
+    fn is_dated(&self, index: usize) -> bool {
+        self.columns.date_on(self.lines[index]).is_some()
+    }
+
+    fn gap_above(&self, index: usize) -> f32 {
+        self.lines[index].gap_from(self.lines[index - 1])
+    }
+
+    fn is_close(&self, index: usize) -> bool {
+        self.gap_above(index) <= MAX_LINE_GAP
+    }
+
+    /// The first line of an anchor, among those from `free_from` that the one above did not take.
+    fn start(&self, free_from: usize, anchor: usize) -> usize {
+        if !self.is_dated(anchor)
+            && let Some(dated) = (free_from..anchor).rfind(|&index| self.is_dated(index))
+            && self.lines[dated].page == self.lines[anchor].page
+        {
+            return dated;
+        }
+        let is_first = free_from == 0;
+        let has_no_text = !self.lines[anchor].items.iter().any(Item::is_text);
+        let max_gap = if is_first && !has_no_text {
+            CENTRED_GAP
+        } else {
+            MAX_LINE_GAP
+        };
+        if is_first && anchor > 0 && self.gap_above(anchor) > max_gap {
+            return anchor;
+        }
+        let mut start = anchor;
+        while start > free_from && self.is_close(start) {
+            start -= 1;
+        }
+        start
+    }
+
+    /// The line after the last of an anchor.
+    fn end(&self, anchor: usize, next_anchor: Option<usize>) -> usize {
+        let limit = next_anchor.unwrap_or(self.lines.len());
+        let limit = limit.min(anchor + 1 + MAX_LINES_BELOW);
+        let end = (anchor + 1..limit)
+            .find(|&index| !self.is_close(index))
+            .unwrap_or(limit);
+        let runs_into_next = Some(end) == next_anchor && self.is_close(end);
+        if !runs_into_next || end == anchor + 1 {
+            return end;
+        }
+        if let Some(widest) = self.clearly_widest_gap(anchor + 1..end + 1) {
+            return widest;
+        }
+        if self.amounts_come_last {
+            return anchor + 1;
+        }
+        let next_date = (anchor + 1..end).rfind(|&index| self.is_dated(index));
+        next_date.filter(|_| !self.is_dated(end)).unwrap_or(end)
+    }
+
+    fn clearly_widest_gap(&self, lines: Range<usize>) -> Option<usize> {
+        let by_gap = |a: &usize, b: &usize| self.gap_above(*a).total_cmp(&self.gap_above(*b));
+        let widest = lines.clone().max_by(by_gap)?;
+        let runner_up = lines.filter(|&index| index != widest).max_by(by_gap)?;
+        (self.gap_above(widest) > CLEAR_GAP * self.gap_above(runner_up)).then_some(widest)
+    }
+}
+
+/// The first line is often only the kind of payment, so the payee has the second too.
+pub fn describe(lines: &[&Line], columns: &Columns, header: Option<&Header>) -> Description {
+    let mut description = Description::default();
+    let mut payee_lines = 0;
+    for line in lines {
+        let (details, main): (Vec<&Item>, Vec<&Item>) = line
+            .items
+            .iter()
+            .filter(|item| is_description(item, columns))
+            .partition(|item| header.is_some_and(|header| is_detail(item, header)));
+        if !main.is_empty() && payee_lines < 2 {
+            append(&mut description.payee, &join(main));
+            payee_lines += 1;
+        } else {
+            append(&mut description.note, &join(main));
+        }
+        append(&mut description.note, &join(details));
+    }
+    if description.payee.is_empty() {
+        description.payee = tidy(&std::mem::take(&mut description.note));
+    }
+    description
+}
+
+fn is_description(item: &Item, columns: &Columns) -> bool {
+    let is_under_date = |column: &pdf_text::Span| {
+        let is_date = item.date().is_some() || !item.text.contains(char::is_alphabetic);
+        column.overlaps(item.span) && is_date
+    };
+    let is_in_money = columns.money.iter().any(|column| {
+        column.span.overlaps(item.span) && (!item.is_text() || item.span.left >= column.span.left)
+    });
+    let is_currency_cell = Currency::is_shared_sign(&item.text) || item.text == "-";
+    !columns.dates.iter().any(is_under_date) && !is_in_money && !is_currency_cell
+}
+
+/// Whether it is in a column of references or kinds, or beside one that names the payee.
+fn is_detail(item: &Item, header: &Header) -> bool {
+    let has_payee_column = header.names.iter().any(|name| name.sense.any(PAYEE));
+    let main = if has_payee_column { PAYEE } else { TEXT };
+    let above = header
+        .names
+        .iter()
+        .filter(|name| name.span.overlaps(item.span));
+    let sense = above.fold(Sense::NONE, |all, name| all | name.sense);
+    let details =
+        TEXT | NOTE | ID | NUMBER | TYPE | CATEGORY | CURRENCY | ACCOUNT | STATUS | FOREIGN;
+    !sense.any(main) && sense.any(details)
+}

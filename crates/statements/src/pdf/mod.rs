@@ -1,0 +1,31 @@
+//! PDF statements. No bank is known by name: the table is rebuilt from where the words stand, and the
+//! statement's own figures choose between the ways to read it.
+//!
+//! | Step | Where |
+//! |---|---|
+//! | Each line's words become dates, amounts and text | `amount`, `scan`, `line` |
+//! | The lines are cut at headers, headings and totals | `header`, `sections` |
+//! | A section's dates and amounts fall into columns | `columns` |
+//! | A line with an amount, and the lines around it, make an entry | `entries`, `describe` |
+//! | Other amounts are balances and totals | `figures` |
+//! | Each entry gets its likeliest sign, which the figures confirm or correct | `signs`, `proof` |
+//! | Dates get their year and order | `dates` |
+//!
+//! `read` takes a file through these steps, and `account` finds what it says about the account.
+
+mod account;
+mod amount;
+mod columns;
+mod dates;
+mod describe;
+mod entries;
+mod figures;
+mod header;
+mod line;
+mod proof;
+mod read;
+mod scan;
+mod sections;
+mod signs;
+
+pub use read::read_pdf;

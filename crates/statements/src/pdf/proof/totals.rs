@@ -1,0 +1,62 @@
+//! Checks the rows against the totals of a statement that does not give both of its balances.
+
+use super::{Attempt, Disagreement, Evidence, Proof, Reading, likely_rows, net};
+use crate::Decimal;
+use crate::pdf::entries::Standing;
+use crate::pdf::figures::Kind;
+use crate::pdf::signs::Signed;
+
+pub(super) fn prove<'a>(entries: &[Signed<'a>], evidence: &Evidence<'_>) -> Attempt<'a> {
+    let likely = likely_rows(entries);
+    let mut dated = likely.clone();
+    dated.retain(|row| row.entry.standing == Standing::Dated);
+    if let Some(rows) = [&likely, &dated]
+        .into_iter()
+        .find(|rows| agree(rows, evidence))
+    {
+        return Some(Ok(Reading {
+            rows: rows.clone(),
+            proof: Proof::Totals,
+        }));
+    }
+
+    let total = evidence
+        .of_kind(Kind::Total)
+        .find(|total| !total.amount.size.is_zero())?;
+    let (money_in, money_out) = in_and_out(&likely);
+    Some(Err(Disagreement(format!(
+        "Page {} gives a total of {}, but the rows have {money_in} in and {} out.",
+        total.page,
+        total.amount.size,
+        money_out.abs(),
+    ))))
+}
+
+/// Whether it prints what came in and what went out, or their difference, or each list's total.
+fn agree(rows: &[Signed<'_>], evidence: &Evidence<'_>) -> bool {
+    let is_printed = |sum: Decimal| {
+        evidence
+            .figures
+            .iter()
+            .any(|figure| figure.amount.size == sum.abs())
+    };
+    let is_accounted_for = |rows: &[Signed<'_>]| {
+        let (money_in, money_out) = in_and_out(rows);
+        let sides_are_printed = [money_in, money_out]
+            .into_iter()
+            .all(|sum| sum.is_zero() || is_printed(sum));
+        sides_are_printed || (!net(rows).is_zero() && is_printed(net(rows)))
+    };
+    let ends_on_total = evidence.of_kind(Kind::Opening).any(|opening| {
+        is_printed(opening.amount.as_balance(evidence.debt_choices[0]) + net(rows))
+            && !net(rows).is_zero()
+    });
+    let mut lists = rows.chunk_by(|a, b| a.entry.list == b.entry.list);
+    !rows.is_empty() && (ends_on_total || is_accounted_for(rows) || lists.all(is_accounted_for))
+}
+
+fn in_and_out(rows: &[Signed<'_>]) -> (Decimal, Decimal) {
+    let amounts = rows.iter().map(|row| row.amount);
+    let money_in: Decimal = amounts.filter(|amount| amount.is_positive()).sum();
+    (money_in, net(rows) - money_in)
+}

@@ -1,0 +1,250 @@
+//! Takes a PDF's lines through every step, and asks what they cannot settle.
+
+use std::collections::HashSet;
+
+use super::amount::Notation;
+use super::dates::Dates;
+use super::entries::{Entry, Standing};
+use super::line::Line;
+use super::proof::{Disagreement, Proof, Reading};
+use super::sections::Section;
+use super::signs::{Basis, Signed};
+use super::{account, entries, figures, proof, scan, sections, signs};
+use crate::builder::StatementBuilder;
+use crate::limits::MAX_ROWS;
+use crate::skip_reason::SkipReason;
+use crate::text::{fold, quote};
+use crate::wording::transfer_account;
+use crate::words::sense::PENDING;
+use crate::{
+    AccountKind, AccountStatement, Format, Need, Options, Question, ReadError, Row, Statement,
+    Transfer,
+};
+
+/// With no balances, fewer dated amounts than this may as well be an invoice or a payslip.
+const MIN_UNPROVEN_ROWS: usize = 3;
+
+/// Reads a statement from the lines of its PDF.
+pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Statement, ReadError> {
+    let words = printed
+        .iter()
+        .flat_map(|line| &line.phrases)
+        .flat_map(|phrase| &phrase.0);
+    let notation = Notation::of(words.map(|word| word.text.as_str()));
+    let lines = scan::lines(printed, notation);
+    let sections = sections::cut(&lines);
+    let entries = entries::find(&sections, notation);
+    if entries.len() > MAX_ROWS {
+        return Err(ReadError::TooManyRows);
+    }
+    let dated = entries
+        .iter()
+        .filter(|entry| entry.standing == Standing::Dated);
+    let row_lines: HashSet<u32> = dated.map(|entry| entry.line).collect();
+    if row_lines.is_empty() {
+        return Err(ReadError::NotAStatement);
+    }
+    let other_lines: Vec<&Line> = lines
+        .iter()
+        .filter(|line| !row_lines.contains(&line.number))
+        .collect();
+
+    let figures = figures::find(&lines, |line| row_lines.contains(&line.number));
+    let is_card = match options.account_kind {
+        Some(AccountKind::Card) => true,
+        _ => account::is_card(other_lines.iter().copied()),
+    };
+    let signed = signs::likeliest(&entries, is_card, options.positive_is);
+    let mut readings = proof::prove(&signed, &figures, is_card)
+        .map_err(|Disagreement(how)| ReadError::Disagrees(how))?;
+    let has_balances = readings
+        .iter()
+        .all(|reading| matches!(reading.proof, Proof::Balances(_)));
+    if !has_balances && row_lines.len() < MIN_UNPROVEN_ROWS {
+        return Err(ReadError::NotAStatement);
+    }
+
+    let layout = layout(&sections, &entries);
+    let sign_question = readings
+        .iter_mut()
+        .find_map(|reading| settle_signs(reading, options).err());
+    let rows: Vec<&Entry> = readings
+        .iter()
+        .flat_map(|reading| &reading.rows)
+        .map(|row| row.entry)
+        .collect();
+    let dates = Dates::of(&rows, other_lines.iter().copied())?;
+    let order = match (dates.order(options.date_order)?, sign_question) {
+        (Ok(order), None) => order,
+        (order, sign_question) => {
+            let questions = order.err().into_iter().chain(sign_question).collect();
+            return Err(ReadError::Needs {
+                questions,
+                layout,
+                table: None,
+            });
+        }
+    };
+
+    let mut builder = StatementBuilder::new(options);
+    builder.prove_order(order, dates.cells.iter().map(|cell| cell.written));
+    report_left_out(&entries, &rows, &mut builder);
+    let mut days = dates.cells.iter().map(|cell| cell.read(order));
+    for mut account in accounts(&readings, &other_lines, is_card) {
+        for (row, day) in account.rows.iter_mut().zip(&mut days) {
+            row.date = day;
+        }
+        builder.add(account);
+    }
+    let proof = describe_proof(&readings);
+    if proof.is_none() {
+        builder.warn(
+            "The PDF prints no balances or totals, so its rows could not be checked against it.",
+        );
+    }
+    let statement = builder.finish(Format::Pdf, layout, None)?;
+    Ok(Statement { proof, ..statement })
+}
+
+/// The same for every statement with this header.
+fn layout(sections: &[Section<'_>], entries: &[Entry]) -> String {
+    let first_row = entries
+        .iter()
+        .find(|entry| entry.standing == Standing::Dated);
+    let section = sections
+        .iter()
+        .rfind(|section| Some(section.list) == first_row.map(|row| row.list));
+    match section.and_then(|section| section.header.as_ref()) {
+        Some(header) => format!("pdf:{}", fold(&header.text())),
+        None => format!("pdf:{:.0}", first_row.map_or(0.0, |row| row.date.span.left)),
+    }
+}
+
+/// Asks what the amounts mean if nothing shows it, and follows the answer.
+fn settle_signs(reading: &mut Reading<'_>, options: &Options) -> Result<(), Question> {
+    let has_balances = matches!(reading.proof, Proof::Balances(_));
+    let is_guessed = !has_balances && reading.rows.iter().any(|row| row.basis == Basis::Guess);
+    let Some(example) = reading
+        .rows
+        .iter()
+        .find(|row| is_guessed || row.amount.is_positive())
+    else {
+        return Ok(());
+    };
+    if options.positive_is.is_some() || !(is_guessed || signs::may_be_backwards(&reading.rows)) {
+        return Ok(());
+    }
+    Err(Question {
+        need: Need::Sign,
+        message: format!(
+            "Is a positive amount spending or income? Page {} has {} for {}.",
+            example.entry.page,
+            example.entry.amount.size,
+            quote(&example.entry.description.payee),
+        ),
+    })
+}
+
+fn report_left_out(entries: &[Entry], rows: &[&Entry], builder: &mut StatementBuilder<'_>) {
+    let row_lines: HashSet<u32> = rows.iter().map(|row| row.line).collect();
+    for entry in entries
+        .iter()
+        .filter(|entry| !row_lines.contains(&entry.line))
+    {
+        if entry.heading.any(PENDING) {
+            builder.skip(entry.line, SkipReason::Pending);
+        } else if entry.standing == Standing::Dated {
+            builder.skip(entry.line, SkipReason::InOtherTable);
+        }
+    }
+}
+
+/// An account for each reading, with its rows not yet dated.
+fn accounts(
+    readings: &[Reading<'_>],
+    other_lines: &[&Line],
+    is_card: bool,
+) -> Vec<AccountStatement> {
+    let mut accounts: Vec<AccountStatement> = Vec::new();
+    let mut previous_end = 0;
+    for reading in readings {
+        let start = reading.rows.first().map_or(0, |row| row.entry.line);
+        let is_above = |line: &&Line| (previous_end..start).contains(&line.number);
+        let above: Vec<&Line> = other_lines.iter().copied().filter(is_above).collect();
+        previous_end = reading.rows.last().map_or(0, |row| row.entry.line);
+
+        let mut numbers = above.iter().filter_map(|line| account::number(line));
+        let mut account = AccountStatement {
+            // Above the first of several accounts, a summary may list them all.
+            number: if readings.len() > 1 {
+                numbers.next_back()
+            } else {
+                numbers.next()
+            },
+            kind: is_card.then_some(AccountKind::Card),
+            currency: account::currency(&reading.rows, &above).map(String::from),
+            rows: reading.rows.iter().map(row).collect(),
+            ..AccountStatement::default()
+        };
+        if let Proof::Balances(balances) = reading.proof {
+            account.opening_balance = Some(balances.opening);
+            account.closing_balance = Some(balances.closing);
+            let is_in_credit = !balances.is_debt && balances.closing.is_positive();
+            account.kind = account.kind.filter(|_| !is_in_credit);
+        }
+        if let Some(previous) = accounts.last() {
+            tell_apart(&mut account, previous, accounts.len() + 1);
+        }
+        accounts.push(account);
+    }
+    accounts
+}
+
+/// A part that starts from the last one's closing balance is the same account's next period.
+fn tell_apart(account: &mut AccountStatement, previous: &AccountStatement, position: usize) {
+    let has_own_number = account.number.is_some() && account.number != previous.number;
+    account.currency = account
+        .currency
+        .take()
+        .or_else(|| previous.currency.clone());
+    if has_own_number {
+        return;
+    }
+    if account.opening_balance == previous.closing_balance {
+        account.name.clone_from(&previous.name);
+        account.number.clone_from(&previous.number);
+    } else if account.number.is_none() {
+        account.name = Some(format!("Account {position}"));
+    }
+}
+
+fn row(signed: &Signed<'_>) -> Row {
+    let description = &signed.entry.description;
+    Row {
+        line: signed.entry.line,
+        amount: signed.amount,
+        payee: description.payee.clone(),
+        note: description.note.clone(),
+        transfer: transfer_account(&description.payee).map(|account| Transfer {
+            account: Some(account.to_owned()),
+        }),
+        ..Row::default()
+    }
+}
+
+fn describe_proof(readings: &[Reading<'_>]) -> Option<String> {
+    let figures = match readings {
+        [only] => match only.proof {
+            Proof::Balances(balances) => format!(
+                "balances, from {} to {}",
+                balances.opening, balances.closing
+            ),
+            Proof::Totals => "totals".to_owned(),
+            Proof::Nothing => return None,
+        },
+        _ => "balances, in each of its parts".to_owned(),
+    };
+    Some(format!(
+        "The rows agree to the cent with the statement's own {figures}."
+    ))
+}
