@@ -205,6 +205,7 @@ impl Agent {
                 name: file.name,
                 media_type: file.media_type,
                 note: attached.note,
+                is_read_by_host: attached.is_read_by_host,
             });
         }
         Ok(all)

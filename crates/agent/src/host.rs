@@ -77,6 +77,8 @@ pub struct Attached {
     pub note: String,
     /// A skill to activate for this file.
     pub skill: Option<String>,
+    /// The host reads it, so the model is not shown it even if it is an image or a PDF.
+    pub is_read_by_host: bool,
 }
 
 pub enum OfflineStep {

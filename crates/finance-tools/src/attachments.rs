@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use agent::{Attached, File};
-use importer::{Brief, Options, Outcome, Report, Upload};
+use importer::{Brief, Need, Options, Outcome, ReadError, Report, Upload};
 use ledger::text::clip;
 use ledger::{Ledger, Locale};
 use store::User;
@@ -21,15 +21,43 @@ pub(crate) async fn introduce(
     user: &User,
     file: &File,
 ) -> Result<Attached, String> {
-    if file.is_document() {
-        introduce_document(ledger, user, file).await
+    let upload = Upload::new(&file.name, file.content.clone());
+    let outcome = importer::preview(ledger, user, &upload, &Options::default()).await;
+    if file.is_document() && !is_statement(&outcome) {
+        introduce_document(ledger, user, file, outcome.err()).await
     } else {
-        introduce_statement(ledger, user, file).await
+        introduce_statement(user, file, outcome)
     }
 }
 
-async fn introduce_document(ledger: &Ledger, user: &User, file: &File) -> Result<Attached, String> {
+/// A bill has dates and amounts too, but nothing that says which way they go.
+fn is_statement(outcome: &importer::Result<Outcome>) -> bool {
+    match outcome {
+        Ok(Outcome::Ready(_)) => true,
+        Ok(Outcome::Needs(question)) => !question.needs.contains(&Need::Sign),
+        Err(_) => false,
+    }
+}
+
+/// `problem` is why it was not read as a statement.
+async fn introduce_document(
+    ledger: &Ledger,
+    user: &User,
+    file: &File,
+    problem: Option<importer::Error>,
+) -> Result<Attached, String> {
     let File { id, name, .. } = file;
+    let remark = match problem {
+        Some(error) if error.wants_password() => {
+            return Err(format!(
+                "{name} needs a password. Open it on the Import page, where the password is not kept."
+            ));
+        }
+        Some(importer::Error::Unreadable(ReadError::Disagrees(how))) => {
+            format!(" If it is a bank statement, tell the user that it does not add up: {how:?}")
+        }
+        _ => String::new(),
+    };
     let uses = FileUses::of(ledger, user.id, file)
         .await
         .map_err(|error| unavailable(file, error))?;
@@ -39,19 +67,19 @@ async fn introduce_document(ledger: &Ledger, user: &User, file: &File) -> Result
         "It is in the ledger already: say so, and do not record it again with any tool."
     };
     Ok(Attached {
-        note: format!("Attached image or PDF {name:?}, file id {id}. {advice}"),
+        note: format!("Attached image or PDF {name:?}, file id {id}. {advice}{remark}"),
         skill: Some("receipts".into()),
+        is_read_by_host: false,
     })
 }
 
-async fn introduce_statement(
-    ledger: &Ledger,
+fn introduce_statement(
     user: &User,
     file: &File,
+    outcome: importer::Result<Outcome>,
 ) -> Result<Attached, String> {
     let File { id, name, .. } = file;
-    let upload = Upload::new(name, file.content.clone());
-    let about = match importer::preview(ledger, user, &upload, &Options::default()).await {
+    let about = match outcome {
         Ok(Outcome::Ready(preview)) => outline(&preview.report, &Locale::new(&user.locale)),
         Ok(Outcome::Needs(question)) => format!("It cannot settle this: {}", question.message),
         Err(error) if error.is_internal() => return Err(unavailable(file, error)),
@@ -64,6 +92,7 @@ async fn introduce_statement(
     Ok(Attached {
         note: format!("Attached statement {name:?}, file id {id}, not imported yet. {about}"),
         skill: Some("import-statement".into()),
+        is_read_by_host: true,
     })
 }
 

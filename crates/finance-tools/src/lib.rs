@@ -23,4 +23,8 @@ pub use tools::chart::{ChartArtifact, number_format};
 pub use tools::files::open_statement;
 
 /// What runs in child processes. A program must give these to [`bounded::serve_if_child`].
-pub const CHILD_JOBS: &[bounded::Job] = &[reports::QUERY_JOB, tools::bundled::SCRIPT_JOB];
+pub const CHILD_JOBS: &[bounded::Job] = &[
+    importer::PDF_JOB,
+    reports::QUERY_JOB,
+    tools::bundled::SCRIPT_JOB,
+];

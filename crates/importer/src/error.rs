@@ -1,6 +1,7 @@
 //! Why a file cannot be imported. Each message for the user says what to do.
 
 use ledger::Currency;
+use pdf_text::PdfError;
 use statements::{Decimal, ReadError};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -9,6 +10,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Unreadable(#[from] ReadError),
+    #[error("{0} Nothing was imported.")]
+    Pdf(#[from] PdfError),
     #[error("The file's currency {code:?} is not one that Bursar knows. Nothing was imported.")]
     UnknownCurrency { code: String },
     #[error(
@@ -44,6 +47,7 @@ impl Error {
             Self::Ledger(error) => error.is_internal(),
             Self::Task(_) => true,
             Self::Unreadable(_)
+            | Self::Pdf(_)
             | Self::UnknownCurrency { .. }
             | Self::TooManyDecimals { .. }
             | Self::TooManyAccounts { .. }
@@ -54,6 +58,13 @@ impl Error {
     /// Whether the ledger changed after the preview.
     pub fn is_stale(&self) -> bool {
         matches!(self, Self::Ledger(ledger::Error::Stale { .. }))
+    }
+
+    pub fn wants_password(&self) -> bool {
+        matches!(
+            self,
+            Self::Pdf(PdfError::NeedsPassword | PdfError::WrongPassword)
+        )
     }
 
     /// Whether naming the file's currency, or its currency column, may let it in.

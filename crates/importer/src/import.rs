@@ -8,11 +8,12 @@ use tokio::task::spawn_blocking;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::input::{Options, ReadStatement, Upload};
+use crate::input::{Options, ReadStatement};
 use crate::plan::plan;
 use crate::preview::{Outcome, Preview};
 use crate::rates::plan_rates;
 use crate::read::{self, Reading};
+use crate::upload::Upload;
 
 /// How often an import is worked out, when other changes keep getting in first.
 const MAX_ATTEMPTS: usize = 5;
@@ -28,10 +29,11 @@ pub async fn preview(
         let preview = plan_rates(ledger, user, upload).await?;
         return Ok(Outcome::Ready(Box::new(preview)));
     }
+    let mut upload = upload.clone();
+    upload.open().await?;
     let (context, draft) = Context::load(ledger, user, options).await?;
     let reading = {
         let context = Arc::clone(&context);
-        let upload = upload.clone();
         spawn_blocking(move || read::read_upload(&context, &upload)).await??
     };
     match reading {

@@ -1,42 +1,10 @@
 //! What a caller gives the importer.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use ledger::{AccountKind, Answers, Currency};
 use serde::{Deserialize, Serialize};
 use statements::{AccountStatement, Columns, DateOrder, FeesAre, PositiveIs, Skipped, TableView};
-
-/// A file that is yet to be read.
-#[derive(Clone)]
-pub struct Upload {
-    pub name: String,
-    pub bytes: Arc<Vec<u8>>,
-}
-
-impl Upload {
-    pub fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        Self {
-            name: name.into(),
-            bytes: Arc::new(bytes),
-        }
-    }
-
-    /// Whether the file itself says what currency it is in. This reads all of it.
-    pub fn names_currency(&self) -> bool {
-        // Any answers will do, since none changes the currency.
-        let options = statements::Options {
-            date_order: Some(DateOrder::Dmy),
-            positive_is: Some(PositiveIs::Income),
-            fees: Some(FeesAre::Included),
-            ..statements::Options::default()
-        };
-        let read = |options| statements::read(&self.bytes, options);
-        let unaided = statements::Options::default();
-        let statement = read(&unaided).or_else(|_| read(&options));
-        statement.is_ok_and(|it| it.accounts.iter().any(|part| part.currency.is_some()))
-    }
-}
 
 /// A statement whose rows are known, whether the importer read them or its caller did.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +18,8 @@ pub struct ReadStatement {
     pub parts: Vec<AccountStatement>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    /// A sentence that says which of the statement's own figures its rows agree with.
+    pub proof: Option<String>,
     /// The top of the file, if it is a table.
     pub table: Option<TableView>,
     /// Remembered for later files of this layout and account.

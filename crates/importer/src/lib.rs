@@ -32,6 +32,7 @@ mod input;
 mod matching;
 mod meanwhile;
 mod offer;
+mod pdf;
 mod plan;
 mod precedent;
 mod preview;
@@ -40,12 +41,15 @@ mod read;
 mod report;
 mod review;
 mod stored;
+mod upload;
 mod wording;
 
 pub use error::{Error, Result};
 pub use import::{import, import_as_shown, preview, preview_statement};
-pub use input::{Options, ReadStatement, SourceFile, Upload};
+pub use input::{Options, ReadStatement, SourceFile};
 pub use offer::{Brief, Offer, OfferKind};
+pub use pdf::PDF_JOB;
+pub use pdf_text::PdfError;
 pub use preview::{Outcome, Preview};
 pub use report::{AccountReport, Question, Report};
 pub use review::{
@@ -57,3 +61,4 @@ pub use statements::{
     MAX_BYTES, Need, PositiveIs, ReadError, Role, Row as StatementRow, Skipped, TableView,
     Transfer, wording as row_wording,
 };
+pub use upload::Upload;

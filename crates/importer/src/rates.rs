@@ -7,9 +7,9 @@ use store::User;
 use tokio::task::spawn_blocking;
 
 use crate::error::Result;
-use crate::input::Upload;
 use crate::preview::Preview;
 use crate::report::Report;
+use crate::upload::Upload;
 
 pub(crate) async fn plan_rates(ledger: &Ledger, user: &User, upload: &Upload) -> Result<Preview> {
     // Read first: whatever is saved while the rest is loaded then counts as after the preview.

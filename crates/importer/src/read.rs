@@ -9,9 +9,10 @@ use unicode_normalization::UnicodeNormalization;
 use crate::accounts::likely_account;
 use crate::context::Context;
 use crate::error::Result;
-use crate::input::{Options, ReadStatement, SourceFile, Upload};
+use crate::input::{Options, ReadStatement, SourceFile};
 use crate::precedent::{self, Precedent};
 use crate::report::Question;
+use crate::upload::Upload;
 
 pub(crate) enum Reading {
     Read(ReadStatement),
@@ -122,6 +123,7 @@ pub(crate) fn read_upload(context: &Context, upload: &Upload) -> Result<Reading>
             parts: statement.accounts,
             skipped: statement.skipped,
             warnings: statement.warnings,
+            proof: statement.proof,
             table: statement.table,
         })),
         Err(error) => Ok(Reading::Ask(question_in(error)?)),
@@ -204,7 +206,7 @@ fn read_once(upload: &Upload, answers: &Answers, hints: Hints) -> Attempt {
         currency: Some(hints.currency.code().into()),
         account_kind: hints.account_kind(),
     };
-    statements::read(&upload.bytes, &options)
+    upload.read(&options)
 }
 
 /// The answers given for this very file, else the latest for its layout and account.

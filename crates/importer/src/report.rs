@@ -25,6 +25,9 @@ pub struct Report {
     pub last_date: Option<Date>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,
+    /// For a PDF, a sentence that says which of its own figures the rows agree with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<String>,
     /// Rows that joined one that was logged, imported while it was pending, or misread by an earlier
     /// version.
     pub merged: usize,

@@ -11,6 +11,9 @@ const MAX_KERNING: f32 = 0.3;
 const BASELINE_TOLERANCE: f32 = 0.35;
 /// This many dots in a row lead the eye from one cell to the next.
 const LEADER_LENGTH: usize = 3;
+/// What a line has beyond these is not read. No page is that wide.
+const MAX_PHRASES_IN_LINE: usize = 60;
+const MAX_WORDS_IN_PHRASE: usize = 100;
 
 /// A phrase before it has a line.
 struct Run {
@@ -59,6 +62,10 @@ fn runs(glyphs: &[Glyph]) -> Vec<Run> {
 fn line(mut runs: Vec<Run>, page: u32) -> Line {
     runs.sort_by(|a, b| a.span.left.total_cmp(&b.span.left));
     runs.dedup_by(|run, earlier| run.is_overprint_of(earlier));
+    runs.truncate(MAX_PHRASES_IN_LINE);
+    for run in &mut runs {
+        run.words.truncate(MAX_WORDS_IN_PHRASE);
+    }
     Line {
         page,
         baseline: runs[0].baseline,

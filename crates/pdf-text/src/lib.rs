@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use text::{Line, Phrase, Span, Word};
 
-pub const MAX_PAGES: usize = 500;
+const MAX_PAGES: usize = 500;
+const MAX_LINES: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum PdfError {
@@ -27,6 +28,8 @@ pub enum PdfError {
     NoText,
     #[error("The PDF has more than {MAX_PAGES} pages. Download a shorter period.")]
     TooManyPages,
+    #[error("The PDF takes too much memory or time to read. Download a shorter period.")]
+    TooComplex,
     #[error("The PDF is damaged. Download it again.")]
     Damaged,
 }
@@ -52,6 +55,9 @@ pub fn read(bytes: Vec<u8>, password: &str) -> Result<Vec<Line>, PdfError> {
     let mut lines = Vec::new();
     for (page, number) in pdf.pages().iter().zip(1..) {
         lines.extend(layout::lines(glyphs::upright(page, &cache), number));
+        if lines.len() > MAX_LINES {
+            return Err(PdfError::TooComplex);
+        }
     }
     if lines.is_empty() {
         return Err(PdfError::NoText);

@@ -14,7 +14,7 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Statement, ReadError> {
     if workbook::is_workbook(&bytes) {
         table::read(&workbook::sheets(&bytes)?, Format::Spreadsheet, options)
     } else if bytes.starts_with(b"%PDF") {
-        Err(ReadError::Unsupported("a PDF"))
+        Err(ReadError::Unsupported("a PDF inside a zip"))
     } else if is_image(&bytes) {
         Err(ReadError::Unsupported("an image"))
     } else if is_other_archive(&bytes) {

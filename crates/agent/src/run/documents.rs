@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rig_core::message::{DocumentMediaType, ImageMediaType, MimeType, UserContent};
 use store::{Store, UserId};
 
-use crate::files::file::{File, PDF, is_document_type};
+use crate::files::file::{File, PDF};
 use crate::model::client::Model;
 use crate::run::halt::Halt;
 use crate::thread::log::Log;
@@ -17,7 +17,7 @@ pub async fn of_latest_message(
 ) -> Result<Vec<UserContent>, Halt> {
     let mut documents = Vec::new();
     for attachment in log.latest_attachments() {
-        if !is_document_type(&attachment.media_type) {
+        if !attachment.is_shown_to_model() {
             continue;
         }
         let file = File::load(store, user, &attachment.id).await?;

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use strum::{EnumString, IntoStaticStr};
 
+use crate::files::file::is_document_type;
 use crate::model::thinking::{answer_in, without_thinking};
 use crate::thread::review::Review;
 
@@ -82,6 +83,14 @@ pub struct Attachment {
     pub media_type: String,
     /// What the model is told about the file.
     pub note: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_read_by_host: bool,
+}
+
+impl Attachment {
+    pub fn is_shown_to_model(&self) -> bool {
+        is_document_type(&self.media_type) && !self.is_read_by_host
+    }
 }
 
 /// One message from the model, whole, with the provider's signatures.

@@ -1,10 +1,10 @@
 //! `bursar import`.
 
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use importer::{DateOrder, FeesAre, MAX_BYTES, Options, Outcome, PositiveIs, ReadError, Upload};
 use ledger::{AccountKind, Currency, Ledger, Locale, Origin};
@@ -19,7 +19,7 @@ pub(super) const NEEDS_ANSWER: u8 = 3;
 
 #[derive(Args)]
 pub struct Import {
-    /// CSV, Excel, OFX, QIF, CAMT.053 or MT940; or the ECB's exchange rates as CSV
+    /// CSV, Excel, PDF, OFX, QIF, CAMT.053 or MT940; or the ECB's exchange rates as CSV
     #[arg(required = true, value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
     /// The account, created if new [default: recognised from the file]
@@ -46,6 +46,9 @@ pub struct Import {
     /// Bring back rows and balances that you deleted after an earlier import
     #[arg(long)]
     restore_deleted: bool,
+    /// Read the PDFs' password from standard input. At a terminal, it is asked for when needed
+    #[arg(long)]
+    password_stdin: bool,
     /// Show what would happen, and change nothing
     #[arg(long)]
     pub(super) dry_run: bool,
@@ -79,8 +82,9 @@ impl Import {
             let (ledger, user) = invocation.open().await?;
             return import_pile::run(&self, &ledger, &user).await;
         };
-        let upload =
-            read_upload(path).with_context(|| format!("cannot import {}", path.display()))?;
+        let upload = open_upload(path, &self.password()?)
+            .await
+            .with_context(|| format!("cannot import {}", path.display()))?;
         let (ledger, user) = invocation.open().await?;
         let outcome = self.import(&ledger, &user, &upload).await?;
 
@@ -108,6 +112,14 @@ impl Import {
         } else {
             importer::import(ledger, user, upload, &options, Origin::Cli).await
         }
+    }
+
+    pub(super) fn password(&self) -> Result<String> {
+        let mut line = String::new();
+        if self.password_stdin {
+            std::io::stdin().read_line(&mut line)?;
+        }
+        Ok(line.trim_end_matches(['\r', '\n']).to_owned())
     }
 
     fn options(&self) -> Options {
@@ -144,7 +156,22 @@ pub(super) fn print(lines: Vec<String>) -> Result<()> {
     Ok(out.flush()?)
 }
 
-pub(super) fn read_upload(path: &Path) -> Result<Upload> {
+pub(super) async fn open_upload(path: &Path, password: &str) -> Result<Upload> {
+    let mut upload = read_upload(path)?;
+    upload.password = password.to_owned();
+    match upload.open().await {
+        Err(error) if error.wants_password() && std::io::stdin().is_terminal() => {
+            let prompt = format!("Password for {}: ", printable(&upload.name));
+            upload.password = rpassword::prompt_password(prompt)?;
+            upload.open().await?;
+        }
+        Err(error) if error.wants_password() => bail!("{error} Give it with --password-stdin."),
+        opened => opened?,
+    }
+    Ok(upload)
+}
+
+fn read_upload(path: &Path) -> Result<Upload> {
     let file = std::fs::File::open(path)?;
     let length = file.metadata()?.len();
     if length > MAX_BYTES as u64 {

@@ -9,7 +9,7 @@ use ledger::{Ledger, Locale};
 use serde_json::json;
 use store::User;
 
-use super::import::{Import, NEEDS_ANSWER, print, read_upload};
+use super::import::{Import, NEEDS_ANSWER, open_upload, print};
 use super::import_summary;
 
 const DRY_RUN_NOTE: &str = "Each file was compared with the ledger as it is, not with the others.";
@@ -24,7 +24,11 @@ struct File {
 }
 
 pub async fn run(command: &Import, ledger: &Ledger, user: &User) -> Result<ExitCode> {
-    let mut files: Vec<File> = command.files.iter().map(|path| File::open(path)).collect();
+    let password = command.password()?;
+    let mut files = Vec::new();
+    for path in &command.files {
+        files.push(File::open(path, &password).await);
+    }
     let mut waiting: Vec<&mut File> = files.iter_mut().collect();
     // The first file chooses the home currency, which is then that of the files that name none.
     if ledger.draft(user).await?.catalog().chosen_home().is_none() {
@@ -52,8 +56,8 @@ pub async fn run(command: &Import, ledger: &Ledger, user: &User) -> Result<ExitC
 }
 
 impl File {
-    fn open(path: &Path) -> Self {
-        let opened = read_upload(path);
+    async fn open(path: &Path, password: &str) -> Self {
+        let opened = open_upload(path, password).await;
         let problem = opened.as_ref().err().map(ToString::to_string);
         Self {
             name: path.display().to_string(),

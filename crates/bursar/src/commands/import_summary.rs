@@ -54,6 +54,7 @@ fn preview_lines(preview: &Preview, locale: &Locale) -> Vec<String> {
     for (label, value) in report.facts(locale) {
         lines.push(format!("  {label:<20}{value}"));
     }
+    lines.extend(report.proof.clone());
     lines.extend(report.implied_in_words());
 
     let accounts = report

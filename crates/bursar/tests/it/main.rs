@@ -20,6 +20,7 @@ mod export;
 mod first_visit;
 mod hosting;
 mod import;
+mod import_pdf;
 mod import_pile;
 mod ledger_settings;
 mod logs;

@@ -57,6 +57,7 @@ impl Plan {
             file_name: statement.file.name.clone(),
             skipped: statement.skipped,
             warnings: statement.warnings,
+            proof: statement.proof,
             table: statement.table,
             ..Report::default()
         };

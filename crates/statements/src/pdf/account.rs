@@ -3,7 +3,7 @@
 use super::line::Line;
 use super::signs::Signed;
 use crate::currency::Currency;
-use crate::text::count_digits;
+use crate::text::{count_digits, is_capitals};
 use crate::words::sense::*;
 use crate::words::{HEADERS, PRINTED, WORDING};
 
@@ -65,7 +65,7 @@ pub fn number(line: &Line) -> Option<String> {
                 .collect()
         };
         // An IBAN may have the bank's letters among its digits.
-        let is_bank_code = |word: &&str| word.len() == 4 && crate::text::is_capitals(word);
+        let is_bank_code = |word: &&str| word.len() == 4 && is_capitals(word);
         let number: Vec<&str> = value
             .into_iter()
             .take_while(|word| is_in_number(word) || is_bank_code(word))

@@ -35,6 +35,12 @@ impl Amount {
     }
 }
 
+/// For a message: with two decimals, unless it has none or more.
+pub fn in_words(amount: Decimal) -> String {
+    let has_one_decimal = amount.to_minor(1).is_some() && amount.to_minor(0).is_none();
+    format!("{amount}{}", if has_one_decimal { "0" } else { "" })
+}
+
 /// How a statement writes all its amounts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Notation {

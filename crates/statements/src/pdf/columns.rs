@@ -200,10 +200,10 @@ fn roles(header: &Header) -> Vec<Option<Role>> {
                 .for_each(|role| *role = role.filter(|&role| role == Role::Balance));
             roles[booked] = Some(Role::Amount);
         }
-        (Some((named_in, named_out)), Some(last)) if last > named_in.max(named_out) => {
-            if position(&roles, Role::Balance).is_none() {
-                roles[last] = Some(Role::Balance);
-            }
+        (Some((named_in, named_out)), Some(last))
+            if last > named_in.max(named_out) && position(&roles, Role::Balance).is_none() =>
+        {
+            roles[last] = Some(Role::Balance);
         }
         _ => {}
     }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use pdf_text::Span;
+
 use super::columns::Columns;
 use super::header::Header;
 use super::line::{Item, Line, join};
 use crate::currency::Currency;
-use crate::text::{append, tidy};
+use crate::text::{append, count_digits};
 use crate::words::sense::*;
 
 /// In font sizes, between two lines of one description.
@@ -15,7 +17,7 @@ const MAX_LINE_GAP: f32 = 1.9;
 const CENTRED_GAP: f32 = 1.0;
 /// How many times wider than the other gaps the one between two rows must be to be trusted.
 const CLEAR_GAP: f32 = 1.2;
-const MAX_LINES_BELOW: usize = 12;
+pub const MAX_LINES_IN_DESCRIPTION: usize = 12;
 
 #[derive(Clone, Debug, Default)]
 pub struct Description {
@@ -103,7 +105,7 @@ impl<'a> Sharer<'a> {
     /// The line after the last of an anchor.
     fn end(&self, anchor: usize, next_anchor: Option<usize>) -> usize {
         let limit = next_anchor.unwrap_or(self.lines.len());
-        let limit = limit.min(anchor + 1 + MAX_LINES_BELOW);
+        let limit = limit.min(anchor + MAX_LINES_IN_DESCRIPTION);
         let end = (anchor + 1..limit)
             .find(|&index| !self.is_close(index))
             .unwrap_or(limit);
@@ -129,7 +131,8 @@ impl<'a> Sharer<'a> {
     }
 }
 
-/// The first line is often only the kind of payment, so the payee has the second too.
+/// The first line is often only the kind of payment, so the payee has the second too, unless that is a
+/// reference.
 pub fn describe(lines: &[&Line], columns: &Columns, header: Option<&Header>) -> Description {
     let mut description = Description::default();
     let mut payee_lines = 0;
@@ -139,7 +142,11 @@ pub fn describe(lines: &[&Line], columns: &Columns, header: Option<&Header>) -> 
             .iter()
             .filter(|item| is_description(item, columns))
             .partition(|item| header.is_some_and(|header| is_detail(item, header)));
-        if !main.is_empty() && payee_lines < 2 {
+        let has_word = main
+            .iter()
+            .flat_map(|item| item.text.split(' '))
+            .any(|word| count_digits(word) == 0);
+        if !main.is_empty() && (payee_lines == 0 || (payee_lines == 1 && has_word)) {
             append(&mut description.payee, &join(main));
             payee_lines += 1;
         } else {
@@ -148,13 +155,13 @@ pub fn describe(lines: &[&Line], columns: &Columns, header: Option<&Header>) -> 
         append(&mut description.note, &join(details));
     }
     if description.payee.is_empty() {
-        description.payee = tidy(&std::mem::take(&mut description.note));
+        description.payee = std::mem::take(&mut description.note);
     }
     description
 }
 
 fn is_description(item: &Item, columns: &Columns) -> bool {
-    let is_under_date = |column: &pdf_text::Span| {
+    let is_under_date = |column: &Span| {
         let is_date = item.date().is_some() || !item.text.contains(char::is_alphabetic);
         column.overlaps(item.span) && is_date
     };

@@ -3,6 +3,7 @@
 use super::amount::{Amount, Sign};
 use super::line::{Item, Line, PrintedDate, join};
 use super::sections::is_total;
+use crate::currency::Currency;
 use crate::direction::Direction;
 use crate::words::sense::*;
 use crate::words::{HEADERS, LABELS, PRINTED, Summary};
@@ -119,8 +120,7 @@ fn stated_sign(label: &str) -> Sign {
 fn label_before(before: &[Item]) -> &[Item] {
     let has_word =
         |item: &Item| item.is_text() && item.text.chars().filter(|c| c.is_alphabetic()).count() > 1;
-    let is_label =
-        |item: &Item| has_word(item) && crate::currency::Currency::named(&item.text).is_none();
+    let is_label = |item: &Item| has_word(item) && Currency::named(&item.text).is_none();
     let Some(last_word) = before.iter().rposition(is_label) else {
         return &[];
     };

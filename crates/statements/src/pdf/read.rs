@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::amount::Notation;
+use super::amount::{Notation, Sign, in_words};
 use super::dates::Dates;
 use super::entries::{Entry, Standing};
 use super::line::Line;
@@ -50,12 +50,10 @@ pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Stateme
         .collect();
 
     let figures = figures::find(&lines, |line| row_lines.contains(&line.number));
-    let is_card = match options.account_kind {
-        Some(AccountKind::Card) => true,
-        _ => account::is_card(other_lines.iter().copied()),
-    };
+    let is_card = options.account_kind == Some(AccountKind::Card)
+        || account::is_card(other_lines.iter().copied());
     let signed = signs::likeliest(&entries, is_card, options.positive_is);
-    let mut readings = proof::prove(&signed, &figures, is_card)
+    let readings = proof::prove(&signed, &figures, is_card)
         .map_err(|Disagreement(how)| ReadError::Disagrees(how))?;
     let has_balances = readings
         .iter()
@@ -66,8 +64,9 @@ pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Stateme
 
     let layout = layout(&sections, &entries);
     let sign_question = readings
-        .iter_mut()
-        .find_map(|reading| settle_signs(reading, options).err());
+        .iter()
+        .find_map(sign_question)
+        .filter(|_| options.positive_is.is_none());
     let rows: Vec<&Entry> = readings
         .iter()
         .flat_map(|reading| &reading.rows)
@@ -120,26 +119,23 @@ fn layout(sections: &[Section<'_>], entries: &[Entry]) -> String {
     }
 }
 
-/// Asks what the amounts mean if nothing shows it, and follows the answer.
-fn settle_signs(reading: &mut Reading<'_>, options: &Options) -> Result<(), Question> {
+/// Asks what the amounts mean if nothing shows it.
+fn sign_question(reading: &Reading<'_>) -> Option<Question> {
     let has_balances = matches!(reading.proof, Proof::Balances(_));
     let is_guessed = !has_balances && reading.rows.iter().any(|row| row.basis == Basis::Guess);
-    let Some(example) = reading
+    if !is_guessed && !signs::may_be_backwards(&reading.rows) {
+        return None;
+    }
+    let example = reading
         .rows
         .iter()
-        .find(|row| is_guessed || row.amount.is_positive())
-    else {
-        return Ok(());
-    };
-    if options.positive_is.is_some() || !(is_guessed || signs::may_be_backwards(&reading.rows)) {
-        return Ok(());
-    }
-    Err(Question {
+        .find(|row| row.entry.amount.sign == Sign::None)?;
+    Some(Question {
         need: Need::Sign,
         message: format!(
             "Is a positive amount spending or income? Page {} has {} for {}.",
             example.entry.page,
-            example.entry.amount.size,
+            in_words(example.entry.amount.size),
             quote(&example.entry.description.payee),
         ),
     })
@@ -237,7 +233,8 @@ fn describe_proof(readings: &[Reading<'_>]) -> Option<String> {
         [only] => match only.proof {
             Proof::Balances(balances) => format!(
                 "balances, from {} to {}",
-                balances.opening, balances.closing
+                in_words(balances.opening),
+                in_words(balances.closing)
             ),
             Proof::Totals => "totals".to_owned(),
             Proof::Nothing => return None,

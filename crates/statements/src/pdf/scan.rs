@@ -13,6 +13,8 @@ use crate::words::month;
 const MAX_WORDS_IN_VALUE: usize = 6;
 /// In font sizes. A dash that is further from an amount marks an empty cell.
 const MAX_GAP_TO_SIGN: f32 = 1.5;
+/// As in "CR" or "Bij".
+const LONGEST_MARK: usize = 3;
 
 pub fn lines(printed: &[pdf_text::Line], notation: Notation) -> Vec<Line> {
     let scan = |(line, number): (&pdf_text::Line, u32)| {
@@ -38,7 +40,7 @@ fn items(mut words: &[Word], phrase: usize, notation: Notation) -> Vec<Item> {
         let may_be_dotted_day =
             notation.decimal_mark == Mark::Comma || (phrase == 0 && starts_cell);
         let (length, kind) = date_at(words, starts_cell, may_be_dotted_day)
-            .or_else(|| amount_at(words, notation))
+            .or_else(|| amount_at(words, starts_cell, notation))
             .unwrap_or((1, Kind::Text));
         let (taken, rest) = words.split_at(length);
         words = rest;
@@ -89,10 +91,15 @@ fn lengths(words: &[Word]) -> impl Iterator<Item = usize> {
     (1..=words.len().min(longest)).rev()
 }
 
-fn amount_at(words: &[Word], notation: Notation) -> Option<(usize, Kind)> {
+fn amount_at(words: &[Word], starts_cell: bool, notation: Notation) -> Option<(usize, Kind)> {
+    let is_word = |word: &Word| word.text.chars().all(char::is_alphabetic);
     lengths(words).find_map(|length| {
-        let amount = notation.amount(&join(&words[..length]))?;
-        Some((length, Kind::Amount(amount)))
+        let (taken, rest) = words.split_at(length);
+        let amount = notation.amount(&join(taken))?;
+        // In "12.00 DEBIT CARD" and "DIRECT DEBIT 12.00" the word belongs to the description.
+        let starts_description = is_word(&taken[length - 1]) && rest.first().is_some_and(is_word);
+        let ends_description = is_word(&taken[0]) && !starts_cell && amount.currency.is_none();
+        (!starts_description && !ends_description).then_some((length, Kind::Amount(amount)))
     })
 }
 
@@ -149,6 +156,7 @@ fn names_month(text: &str) -> bool {
 
 /// Gives an amount the `CR` or the minus that is printed in a cell beside it.
 fn attach_signs(mut items: Vec<Item>, font_size: f32, notation: Notation) -> Vec<Item> {
+    let text_cells = items.iter().filter(|item| item.is_text()).count();
     let sign_of = |mark: &Item, amount: &Item| {
         let is_unsigned = amount.amount()?.sign == Sign::None;
         if !is_unsigned || !mark.is_text() || count_digits(&mark.text) > 0 {
@@ -158,6 +166,8 @@ fn attach_signs(mut items: Vec<Item>, font_size: f32, notation: Notation) -> Vec
         let is_near = -mark.span.overlap(amount.span) < MAX_GAP_TO_SIGN * font_size;
         match signed.sign {
             Sign::None => None,
+            // With no other text, a word such as "Credit" is the description or the label.
+            Sign::Word(_) if text_cells == 1 && mark.text.len() > LONGEST_MARK => None,
             Sign::Word(_) => Some(signed),
             Sign::Plus | Sign::Minus => is_near.then_some(signed),
         }

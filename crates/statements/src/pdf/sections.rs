@@ -1,5 +1,6 @@
 //! Cuts a statement at its headers, headings and totals.
 
+use super::describe::MAX_LINES_IN_DESCRIPTION;
 use super::header::Header;
 use super::line::Line;
 use crate::words::sense::*;
@@ -105,7 +106,7 @@ fn heading(line: &Line, above: &[&Line]) -> Option<Sense> {
 
 fn goes_on_with_description(line: &Line, above: &[&Line]) -> bool {
     let mut below = line;
-    for &earlier in above.iter().rev() {
+    for &earlier in above.iter().rev().take(MAX_LINES_IN_DESCRIPTION) {
         if below.gap_from(earlier) > MAX_GAP_IN_DESCRIPTION {
             return false;
         }

@@ -25,7 +25,7 @@ pub enum Basis {
     /// What a minus or a column usually means.
     Custom,
     Heading,
-    /// The column's name, or a word such as `CR`.
+    /// By the column's name, a word such as `CR`, or the user.
     Stated,
 }
 
@@ -120,9 +120,9 @@ impl Custom {
         let has_minus = has(Sign::Minus);
         let repayment = rows.clone().find(|entry| is_repayment(entry));
 
-        let (unsigned, basis) = if has(Sign::Word(Direction::In)) {
+        let (unsigned, basis) = if has(Sign::Word(Direction::In)) && !has_minus {
             (Direction::Out, Basis::Stated)
-        } else if has(Sign::Word(Direction::Out)) {
+        } else if has(Sign::Word(Direction::Out)) && !has_minus {
             (Direction::In, Basis::Stated)
         } else if let Some(told) = told {
             let is_income = told == PositiveIs::Income;
@@ -132,7 +132,7 @@ impl Custom {
                 } else {
                     Direction::Out
                 },
-                Basis::Heading,
+                Basis::Stated,
             )
         } else if has_minus {
             let minus_is_credit = match repayment {

@@ -4,6 +4,7 @@ mod fixtures;
 mod fuzz;
 mod misleading_files;
 mod payees;
+mod pdf;
 mod questions;
 mod rates;
 mod refusals;

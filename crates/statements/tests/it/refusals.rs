@@ -5,7 +5,11 @@ use crate::{fixture, read, zipped};
 #[test]
 fn what_is_no_statement_is_refused_for_what_it_is() {
     assert_eq!(read(" \r\n"), Err(ReadError::Empty));
-    assert_eq!(read("%PDF-1.7"), Err(ReadError::Unsupported("a PDF")));
+    let zipped_pdf = crate::zipped(&[("march.pdf", b"%PDF-1.7")]);
+    assert_eq!(
+        read(zipped_pdf),
+        Err(ReadError::Unsupported("a PDF inside a zip"))
+    );
     assert_eq!(
         read(b"\x89PNG\r\n"),
         Err(ReadError::Unsupported("an image"))

@@ -25,6 +25,8 @@ pub fn routes() -> Routes {
 struct Import {
     /// An id from `POST /api/files`.
     file: String,
+    /// For a PDF that has one. It is not kept.
+    password: Option<String>,
     /// Created if new. Without it, the account is recognised from the file.
     account: Option<String>,
     #[schema(value_type = Option<String>, pattern = "^(checking|savings|card|cash|loan|wallet|investment)$")]
@@ -92,9 +94,10 @@ impl Import {
 async fn import(
     State(app): State<App>,
     Extension(user): Extension<User>,
-    Json(request): Json<Import>,
+    Json(mut request): Json<Import>,
 ) -> Result<(StatusCode, Json<Outcome>)> {
-    let upload = open_statement(&app.store, user.id, &request.file).await?;
+    let mut upload = open_statement(&app.store, user.id, &request.file).await?;
+    upload.password = request.password.take().unwrap_or_default();
     let is_dry_run = request.dry_run;
     let options = request.into_options();
     let outcome = if is_dry_run {

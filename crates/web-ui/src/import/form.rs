@@ -20,6 +20,7 @@ pub enum Action {
 
 pub struct Submitted {
     pub file: String,
+    pub password: String,
     pub options: Options,
     pub action: Action,
 }
@@ -29,6 +30,8 @@ pub struct Submitted {
 #[serde(default)]
 pub struct FileForm {
     file: String,
+    /// Of a PDF. The form sends it each time, since the server does not keep it.
+    pdf_password: String,
     account: String,
     kind: String,
     currency: String,
@@ -87,6 +90,7 @@ impl Submitted {
         };
         Ok(Self {
             file: given(&form.file).ok_or(Error::not_found("file"))?.into(),
+            password: form.pdf_password,
             options,
             action,
         })

@@ -41,6 +41,7 @@ async fn submit(
 ) -> Result<Html<String>> {
     let Submitted {
         file,
+        password,
         options,
         action,
     } = Submitted::read(form)?;
@@ -54,7 +55,8 @@ async fn submit(
         }
     }
 
-    let upload = open_statement(&app.store, user.id, &file).await?;
+    let mut upload = open_statement(&app.store, user.id, &file).await?;
+    upload.password = password;
     let outcome = if let Action::Apply { fingerprint } = &action {
         let outcome =
             importer::import_as_shown(&app.ledger, user, &upload, &options, fingerprint).await;
@@ -82,6 +84,7 @@ async fn submit(
         accounts: app.ledger.all(user.id).await?,
         file,
         name: upload.name,
+        password: upload.password,
         options,
         outcome,
         notice,

@@ -16,6 +16,7 @@ pub struct FileView {
     pub page: Page,
     pub file: String,
     pub name: String,
+    pub password: String,
     pub options: Options,
     pub outcome: importer::Result<Outcome>,
     pub notice: Option<&'static str>,
@@ -38,6 +39,12 @@ impl FileView {
             Ok(Outcome::Ready(preview)) => Some(preview),
             _ => None,
         }
+    }
+
+    fn asks_password(&self) -> bool {
+        self.outcome
+            .as_ref()
+            .is_err_and(importer::Error::wants_password)
     }
 
     fn change(&self) -> Option<ChangeId> {

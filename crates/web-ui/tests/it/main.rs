@@ -9,6 +9,7 @@ mod groups;
 mod guards;
 mod heavy_work;
 mod import;
+mod import_pdf;
 mod insights;
 mod mcp;
 mod model_settings;

@@ -78,6 +78,7 @@ impl Install {
         command
             .current_dir(self.folder())
             .kill_on_drop(true)
+            .stdin(std::process::Stdio::null())
             .env_clear()
             .env("BURSAR_DATA_DIR", self.folder())
             .env("BURSAR_ADDR", "127.0.0.1:0");

@@ -13,8 +13,8 @@ const TOOL: &str = "import_statement";
 const NOT_UNDERSTOOD: &str = "I did not understand the message with that file, so nothing was \
     imported. Say “import it” or “import it into Checking”. To ask about a file, connect a model \
     in [Settings](/settings).";
-const NEEDS_MODEL: &str =
-    "Reading an image or a PDF needs an AI model. Connect one in [Settings](/settings).";
+const NEEDS_MODEL: &str = "Reading this image or PDF needs an AI model. Connect one in [Settings](/settings). If it is a \
+    bank statement, the [Import](/import) page says what is wrong with it.";
 const GIVE_BALANCE: &str = "Give it on the [Accounts](/accounts) page.";
 const CHOOSE_COLUMNS: &str = "Choose its columns on the [Import](/import) page.";
 
@@ -43,7 +43,7 @@ pub fn step(turn: &Turn, catalog: &Catalog) -> Option<OfflineStep> {
 /// The files of one message.
 struct Files<'a> {
     statements: Vec<&'a Attachment>,
-    /// Images and PDFs.
+    /// Images, and PDFs that are not statements which can be read.
     documents: Vec<&'a Attachment>,
     /// Of every call since that message.
     results: Vec<CallResult<'a>>,
@@ -55,7 +55,8 @@ impl<'a> Files<'a> {
             if let Event::User { files, .. } = log.events()[start].as_ref()
                 && !files.is_empty()
             {
-                let (documents, statements) = files.iter().partition(|file| is_document(file));
+                let (documents, statements) =
+                    files.iter().partition(|file| file.is_shown_to_model());
                 return Some(Self {
                     statements,
                     documents,
@@ -128,10 +129,6 @@ impl<'a> Files<'a> {
         }
         paragraphs.join("\n\n")
     }
-}
-
-fn is_document(file: &Attachment) -> bool {
-    file.media_type.starts_with("image/") || file.media_type == "application/pdf"
 }
 
 fn latest_import_of<'r>(

@@ -12,6 +12,7 @@ const MAX_ROWS_SHOWN: usize = 25;
 
 pub(crate) fn card(report: &Report, locale: &Locale) -> Card {
     let mut sections = vec![Section::Note(facts_in_words(report, locale).join(" · "))];
+    sections.extend(report.proof.clone().map(Section::Note));
     sections.extend(report.implied_in_words().map(Section::Note));
     for account in &report.accounts {
         sections.push(Section::Note(account.in_words(locale)));

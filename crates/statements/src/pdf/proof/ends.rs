@@ -9,6 +9,7 @@ use super::{
     Attempt, Balances, Disagreement, Evidence, Proof, Reading, is_likely, likely_rows, net,
 };
 use crate::Decimal;
+use crate::pdf::amount::in_words;
 use crate::pdf::entries::{Entry, Standing};
 use crate::pdf::figures::{Figure, Kind};
 use crate::pdf::signs::Signed;
@@ -41,13 +42,15 @@ pub(super) fn prove<'a>(entries: &[Signed<'a>], evidence: &Evidence<'_>) -> Atte
             [opening, closing].map(|figure| figure.amount.as_balance(evidence.debt_choices[0]));
         let rows = likely_rows(entries);
         Disagreement(format!(
-            "The balance goes from {opening_balance} on page {} to {closing_balance} on page {}, \
+            "The balance goes from {} on page {} to {} on page {}, \
              a change of {}, but the {} rows add up to {}.",
+            in_words(opening_balance),
             opening.page,
+            in_words(closing_balance),
             closing.page,
-            closing_balance - opening_balance,
+            in_words(closing_balance - opening_balance),
             rows.len(),
-            net(&rows),
+            in_words(net(&rows)),
         ))
     }))
 }

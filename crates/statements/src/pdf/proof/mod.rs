@@ -4,13 +4,14 @@ mod ends;
 mod running;
 mod totals;
 
+use super::amount::Sign;
 use super::entries::Standing;
 use super::figures::{Figure, Kind};
 use super::signs::Signed;
 use crate::Decimal;
 
 /// More places than this where another account may start are not tried.
-const MAX_CUTS: usize = 100;
+const MAX_CUTS: usize = 50;
 
 /// The transactions of one account, and what they agree with.
 pub struct Reading<'a> {
@@ -72,7 +73,7 @@ impl<'f> Evidence<'f> {
         let ends = figures
             .iter()
             .filter(|figure| matches!(figure.kind, Kind::Opening | Kind::Closing));
-        let is_below_zero = |figure: &&Figure| figure.amount.sign == super::amount::Sign::Minus;
+        let is_below_zero = |figure: &&Figure| figure.amount.sign == Sign::Minus;
         let printed = ends.filter(|figure| !figure.amount.size.is_zero());
         // Some cards print what is owed with a minus.
         let has_signed_debts = printed.clone().filter(is_below_zero).count() * 2 > printed.count();

@@ -2,13 +2,14 @@
 
 use super::{Attempt, Balances, Disagreement, Evidence, Proof, Reading, is_likely, net};
 use crate::Decimal;
+use crate::pdf::amount::in_words;
 use crate::pdf::entries::Standing;
 use crate::pdf::figures::{Figure, Kind};
 use crate::pdf::signs::{Basis, Signed, worded_direction};
 use crate::text::quote;
 
 /// Between two balances, the signs of more rows than this are not searched.
-const MAX_UNSIGNED_ROWS: usize = 12;
+const MAX_UNSIGNED_ROWS: usize = 10;
 
 /// One way to read the entries, tried against the balances.
 struct Trial<'a> {
@@ -110,13 +111,14 @@ fn try_rows<'a>(mut rows: Vec<Signed<'a>>, evidence: &Evidence<'_>, is_debt: boo
             agreed_steps += 1;
         } else if first_break.is_none() {
             first_break = Some(Disagreement(format!(
-                "On page {}, the balance after {} is {printed}, but the rows make it {}.",
+                "On page {}, the balance after {} is {}, but the rows make it {}.",
                 last.entry.page,
                 quote(&format!(
                     "{} {}",
                     last.entry.date.text, last.entry.description.payee
                 )),
-                balance + net(step),
+                in_words(printed),
+                in_words(balance + net(step)),
             )));
         }
         balance = printed;
@@ -187,6 +189,7 @@ fn check_ends(
 
 fn mismatch(which: &str, figure: &Figure, stated: Decimal, worked_out: Decimal) -> Disagreement {
     let page = figure.page;
+    let [stated, worked_out] = [stated, worked_out].map(in_words);
     Disagreement(format!(
         "Page {page} gives the {which} balance as {stated}, but the rows make it {worked_out}."
     ))

@@ -2,6 +2,7 @@
 
 use super::{Attempt, Disagreement, Evidence, Proof, Reading, likely_rows, net};
 use crate::Decimal;
+use crate::pdf::amount::in_words;
 use crate::pdf::entries::Standing;
 use crate::pdf::figures::Kind;
 use crate::pdf::signs::Signed;
@@ -25,10 +26,11 @@ pub(super) fn prove<'a>(entries: &[Signed<'a>], evidence: &Evidence<'_>) -> Atte
         .find(|total| !total.amount.size.is_zero())?;
     let (money_in, money_out) = in_and_out(&likely);
     Some(Err(Disagreement(format!(
-        "Page {} gives a total of {}, but the rows have {money_in} in and {} out.",
+        "Page {} gives a total of {}, but the rows have {} in and {} out.",
         total.page,
-        total.amount.size,
-        money_out.abs(),
+        in_words(total.amount.size),
+        in_words(money_in),
+        in_words(money_out.abs()),
     ))))
 }
 
