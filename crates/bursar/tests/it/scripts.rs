@@ -50,20 +50,17 @@ async fn eventually<T>(what: &str, check: impl Fn() -> Option<T>) -> T {
 }
 
 /// The /proc folder of the server's child, once its engine thread has started.
-async fn engine_of(server: &Child) -> PathBuf {
+fn find_engine(server: &Child) -> Option<PathBuf> {
     let parent = format!("PPid:\t{}\n", server.id().unwrap());
     let is_engine = |folder: &PathBuf| {
         let status = fs::read_to_string(folder.join("status")).unwrap_or_default();
         status.contains(&parent) && status.contains("Threads:\t2\n")
     };
-    let find = || {
-        fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .map(|process| process.path())
-            .find(is_engine)
-    };
-    eventually("the engine to start", find).await
+    fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|process| process.path())
+        .find(is_engine)
 }
 
 async fn ends(engine: &Path) {
@@ -83,8 +80,12 @@ async fn a_stuck_script_ends_at_its_deadline_on_stop_and_with_the_server() {
     let client = install.client(&server, "owner").await;
     let start = async || {
         let thread = chat_calling(&client, &model, "for (;;) Array(2 ** 32 - 1).reverse()").await;
+        // Checking the upload took an engine too.
+        if let Some(checker) = find_engine(&server.process) {
+            ends(&checker).await;
+        }
         let stream = client.start(&thread, "/mine").await;
-        let engine = engine_of(&server.process).await;
+        let engine = eventually("the engine to start", || find_engine(&server.process)).await;
         StuckScript {
             thread,
             stream,

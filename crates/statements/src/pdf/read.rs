@@ -63,10 +63,7 @@ pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Stateme
     }
 
     let layout = layout(&sections, &entries);
-    let sign_question = readings
-        .iter()
-        .find_map(sign_question)
-        .filter(|_| options.positive_is.is_none());
+    let sign_question = sign_question(&readings).filter(|_| options.positive_is.is_none());
     let rows: Vec<&Entry> = readings
         .iter()
         .flat_map(|reading| &reading.rows)
@@ -120,14 +117,17 @@ fn layout(sections: &[Section<'_>], entries: &[Entry]) -> String {
 }
 
 /// Asks what the amounts mean if nothing shows it.
-fn sign_question(reading: &Reading<'_>) -> Option<Question> {
-    let has_balances = matches!(reading.proof, Proof::Balances(_));
-    let is_guessed = !has_balances && reading.rows.iter().any(|row| row.basis == Basis::Guess);
-    if !is_guessed && !signs::may_be_backwards(&reading.rows) {
+fn sign_question(readings: &[Reading<'_>]) -> Option<Question> {
+    let is_guessed = |reading: &Reading<'_>| {
+        let has_balances = matches!(reading.proof, Proof::Balances(_));
+        !has_balances && reading.rows.iter().any(|row| row.basis == Basis::Guess)
+    };
+    // The accounts of one statement write their amounts alike.
+    let rows: Vec<Signed<'_>> = readings.iter().flat_map(|it| it.rows.clone()).collect();
+    if !readings.iter().any(is_guessed) && !signs::may_be_backwards(&rows) {
         return None;
     }
-    let example = reading
-        .rows
+    let example = rows
         .iter()
         .find(|row| row.entry.amount.sign == Sign::None)?;
     Some(Question {
