@@ -7,6 +7,7 @@ const UNREACHABLE = "The server cannot be reached. Try again.";
 const UPLOAD_FAILED = "The upload failed. The file may be too large, or the server out of reach.";
 /** The parts of a form that scroll on their own. */
 const SCROLLERS = ".scroll, .offers";
+const PASSWORD_FIELD = "[name=pdf_password][type=password]";
 
 const list = find("#statements", HTMLElement);
 const picker = find("#picker", HTMLInputElement);
@@ -127,8 +128,26 @@ async function exchange(form, extra) {
   const wasEditedMeanwhile = String(encode(form, extra)) !== String(body);
   // Drawing this answer would lose the edit.
   if (isPreview && wasEditedMeanwhile) return exchange(form, extra);
+  const hadAskedPassword = form.querySelector(PASSWORD_FIELD) !== null;
   redraw(form, html);
   editedForms.delete(form);
+  if (hadAskedPassword) sharePassword(form);
+}
+
+/**
+ * A bank locks every month's PDF alike, so a password that has opened one is tried on the others.
+ * @param {HTMLFormElement} form
+ */
+function sharePassword(form) {
+  const accepted = form.querySelector("[name=pdf_password][type=hidden]");
+  if (!(accepted instanceof HTMLInputElement)) return;
+  for (const field of list.querySelectorAll(PASSWORD_FIELD)) {
+    if (!(field instanceof HTMLInputElement) || !field.form) continue;
+    const isBeingTyped = field.value !== field.defaultValue;
+    if (isBeingTyped) continue;
+    field.value = accepted.value;
+    preview(field.form);
+  }
 }
 
 /**

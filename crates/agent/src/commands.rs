@@ -206,6 +206,7 @@ impl Agent {
                 media_type: file.media_type,
                 note: attached.note,
                 is_read_by_host: attached.is_read_by_host,
+                problem: attached.problem,
             });
         }
         Ok(all)

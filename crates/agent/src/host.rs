@@ -79,6 +79,8 @@ pub struct Attached {
     pub skill: Option<String>,
     /// The host reads it, so the model is not shown it even if it is an image or a PDF.
     pub is_read_by_host: bool,
+    /// Why the host could not read it, for a user who has no model.
+    pub problem: Option<String>,
 }
 
 pub enum OfflineStep {

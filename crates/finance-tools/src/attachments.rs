@@ -47,17 +47,20 @@ async fn introduce_document(
     problem: Option<importer::Error>,
 ) -> Result<Attached, String> {
     let File { id, name, .. } = file;
-    let remark = match problem {
-        Some(error) if error.wants_password() => {
-            return Err(format!(
-                "{name} needs a password. Open it on the Import page, where the password is not kept."
-            ));
-        }
-        Some(importer::Error::Unreadable(ReadError::Disagrees(how))) => {
-            format!(" If it is a bank statement, tell the user that it does not add up: {how:?}")
-        }
-        _ => String::new(),
-    };
+    if problem
+        .as_ref()
+        .is_some_and(importer::Error::wants_password)
+    {
+        return Err(format!(
+            "{name} needs a password. Open it on the Import page, where the password is not kept."
+        ));
+    }
+    let disagreement = problem
+        .filter(|error| matches!(error, importer::Error::Unreadable(ReadError::Disagrees(_))))
+        .map(|error| error.to_string());
+    let remark = disagreement.as_ref().map_or_else(String::new, |how| {
+        format!(" If it is a bank statement, tell the user that it does not add up: {how:?}")
+    });
     let uses = FileUses::of(ledger, user.id, file)
         .await
         .map_err(|error| unavailable(file, error))?;
@@ -70,6 +73,7 @@ async fn introduce_document(
         note: format!("Attached image or PDF {name:?}, file id {id}. {advice}{remark}"),
         skill: Some("receipts".into()),
         is_read_by_host: false,
+        problem: disagreement,
     })
 }
 
@@ -93,6 +97,7 @@ fn introduce_statement(
         note: format!("Attached statement {name:?}, file id {id}, not imported yet. {about}"),
         skill: Some("import-statement".into()),
         is_read_by_host: true,
+        problem: None,
     })
 }
 

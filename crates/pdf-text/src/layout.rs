@@ -9,8 +9,8 @@ const PHRASE_GAP: f32 = 0.75;
 /// How far kerning may pull a glyph back over the one before.
 const MAX_KERNING: f32 = 0.3;
 const BASELINE_TOLERANCE: f32 = 0.35;
-/// This many dots in a row lead the eye from one cell to the next.
-const LEADER_LENGTH: usize = 3;
+/// This many dots lead the eye from one cell to the next. Three hide digits, as in "...8821".
+const LEADER_LENGTH: usize = 4;
 /// What a line has beyond these is not read. No page is that wide.
 const MAX_PHRASES_IN_LINE: usize = 60;
 const MAX_WORDS_IN_PHRASE: usize = 100;

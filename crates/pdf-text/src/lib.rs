@@ -14,6 +14,8 @@ pub use text::{Line, Phrase, Span, Word};
 
 const MAX_PAGES: usize = 500;
 const MAX_LINES: usize = 50_000;
+/// Scanners and faxes stamp a few words on each page.
+const MAX_WORDS_ON_SCAN: usize = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum PdfError {
@@ -59,8 +61,14 @@ pub fn read(bytes: Vec<u8>, password: &str) -> Result<Vec<Line>, PdfError> {
             return Err(PdfError::TooComplex);
         }
     }
-    if lines.is_empty() {
+    let mut pages = lines.chunk_by(|a, b| a.page == b.page);
+    if pages.all(|page| count_words(page) <= MAX_WORDS_ON_SCAN) {
         return Err(PdfError::NoText);
     }
     Ok(lines)
+}
+
+fn count_words(lines: &[Line]) -> usize {
+    let phrases = lines.iter().flat_map(|line| &line.phrases);
+    phrases.map(|phrase| phrase.0.len()).sum()
 }

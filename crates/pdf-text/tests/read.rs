@@ -51,5 +51,9 @@ fn a_scan_is_told_from_a_damaged_file() {
         read(include_bytes!("fixtures/scan.pdf"), ""),
         Err(PdfError::NoText)
     );
+    assert_eq!(
+        read(include_bytes!("fixtures/stamped-scan.pdf"), ""),
+        Err(PdfError::NoText)
+    );
     assert_eq!(read(b"%PDF-1.7\n1 0 obj", ""), Err(PdfError::Damaged));
 }

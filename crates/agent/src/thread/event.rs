@@ -85,6 +85,8 @@ pub struct Attachment {
     pub note: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_read_by_host: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
 }
 
 impl Attachment {

@@ -110,6 +110,7 @@ impl Host for Notebook {
     async fn attach(&self, _: &ToolContext, file: &File) -> Result<Attached, String> {
         Ok(Attached {
             is_read_by_host: false,
+            problem: None,
             note: format!("[Attached: {}]", file.name),
             skill: None,
         })

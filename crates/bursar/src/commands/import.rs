@@ -82,7 +82,7 @@ impl Import {
             let (ledger, user) = invocation.open().await?;
             return import_pile::run(&self, &ledger, &user).await;
         };
-        let upload = open_upload(path, &self.password()?)
+        let upload = open_upload(path, &mut self.password()?)
             .await
             .with_context(|| format!("cannot import {}", path.display()))?;
         let (ledger, user) = invocation.open().await?;
@@ -156,14 +156,16 @@ pub(super) fn print(lines: Vec<String>) -> Result<()> {
     Ok(out.flush()?)
 }
 
-pub(super) async fn open_upload(path: &Path, password: &str) -> Result<Upload> {
+/// A password that is typed here replaces `password`, so that it opens the next files too.
+pub(super) async fn open_upload(path: &Path, password: &mut String) -> Result<Upload> {
     let mut upload = read_upload(path)?;
-    upload.password = password.to_owned();
+    upload.password.clone_from(password);
     match upload.open().await {
         Err(error) if error.wants_password() && std::io::stdin().is_terminal() => {
             let prompt = format!("Password for {}: ", printable(&upload.name));
             upload.password = rpassword::prompt_password(prompt)?;
             upload.open().await?;
+            password.clone_from(&upload.password);
         }
         Err(error) if error.wants_password() => bail!("{error} Give it with --password-stdin."),
         opened => opened?,

@@ -24,10 +24,10 @@ struct File {
 }
 
 pub async fn run(command: &Import, ledger: &Ledger, user: &User) -> Result<ExitCode> {
-    let password = command.password()?;
+    let mut password = command.password()?;
     let mut files = Vec::new();
     for path in &command.files {
-        files.push(File::open(path, &password).await);
+        files.push(File::open(path, &mut password).await);
     }
     let mut waiting: Vec<&mut File> = files.iter_mut().collect();
     // The first file chooses the home currency, which is then that of the files that name none.
@@ -56,7 +56,7 @@ pub async fn run(command: &Import, ledger: &Ledger, user: &User) -> Result<ExitC
 }
 
 impl File {
-    async fn open(path: &Path, password: &str) -> Self {
+    async fn open(path: &Path, password: &mut String) -> Self {
         let opened = open_upload(path, password).await;
         let problem = opened.as_ref().err().map(ToString::to_string);
         Self {

@@ -42,43 +42,46 @@ fn labels(line: &Line) -> impl Iterator<Item = &str> {
 
 /// The number that follows a label such as "Account number" or "IBAN".
 pub fn number(line: &Line) -> Option<String> {
+    line.items.iter().enumerate().find_map(|(index, item)| {
+        let next = line.items.get(index + 1).filter(|next| next.is_text());
+        let mut parts = item.text.split(" | ").flat_map(|part| part.split(" • "));
+        parts.find_map(|part| labelled_number(part, next.map(|next| next.text.as_str())))
+    })
+}
+
+/// The number is in the text after its label, or else in the next cell.
+fn labelled_number(text: &str, next_cell: Option<&str>) -> Option<String> {
     let is_in_number =
         |word: &&str| count_digits(word) > 0 || word.chars().all(|c| "Xx*•".contains(c));
-    line.items.iter().enumerate().find_map(|(index, item)| {
-        let words: Vec<&str> = item
-            .text
-            .split([' ', ':'])
-            .filter(|word| !word.is_empty())
-            .collect();
-        let label_length = words.iter().position(is_in_number).unwrap_or(words.len());
-        if label_length > MAX_WORDS_IN_LABEL || !labels_number(&words[..label_length].join(" ")) {
-            return None;
-        }
-        let value = if label_length < words.len() {
-            words[label_length..].to_vec()
-        } else {
-            line.items
-                .get(index + 1)
-                .filter(|next| next.is_text())?
-                .text
-                .split(' ')
-                .collect()
-        };
-        // An IBAN may have the bank's letters among its digits.
-        let is_bank_code = |word: &&str| word.len() == 4 && is_capitals(word);
-        let number: Vec<&str> = value
-            .into_iter()
-            .take_while(|word| is_in_number(word) || is_bank_code(word))
-            .collect();
-        let number = number.join(" ");
-        (count_digits(&number) >= MIN_DIGITS_IN_NUMBER).then_some(number)
-    })
+    let words: Vec<&str> = text
+        .split([' ', ':'])
+        .filter(|word| !word.is_empty())
+        .collect();
+    let label_length = words.iter().position(is_in_number).unwrap_or(words.len());
+    if label_length > MAX_WORDS_IN_LABEL || !labels_number(&words[..label_length].join(" ")) {
+        return None;
+    }
+    let value: Vec<&str> = if label_length < words.len() {
+        words[label_length..].to_vec()
+    } else {
+        next_cell?.split(' ').collect()
+    };
+    // An IBAN may have the bank's letters among its digits.
+    let is_bank_code = |word: &&str| word.len() == 4 && is_capitals(word);
+    let number: Vec<&str> = value
+        .into_iter()
+        .take_while(|word| is_in_number(word) || is_bank_code(word))
+        .collect();
+    let number = number.join(" ");
+    (count_digits(&number) >= MIN_DIGITS_IN_NUMBER).then_some(number)
 }
 
 fn labels_number(label: &str) -> bool {
     let sense = HEADERS.sense(label) | PRINTED.sense(label);
-    let is_number = sense.any(NUMBER | BANK) || !label.contains(' ');
-    sense.any(ACCOUNT | CARD) && is_number && !sense.any(BALANCE | DATE | OTHER | BILL)
+    let says_number = sense.any(NUMBER | BANK) || label.ends_with('#');
+    let names_account = sense.any(ACCOUNT | CARD) && (says_number || !label.contains(' '));
+    let names_brand = WORDING.sense(label).any(CARD) && says_number;
+    (names_account || names_brand) && !sense.any(BALANCE | DATE | OTHER | BILL)
 }
 
 /// The one on the rows' amounts, or else in the header or a line about the currency above them.

@@ -67,7 +67,7 @@ impl Notation {
     }
 
     fn shown_by(word: &str) -> Option<Self> {
-        if is_dotted_day(word) {
+        if is_dotted_day(word.trim_end_matches('.')) {
             return None;
         }
         let decimal_mark = match Number::parse(word)?.shape {

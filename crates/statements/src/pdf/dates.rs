@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::entries::Entry;
+use super::entries::{Entry, Standing};
 use super::line::Line;
-use crate::date::{DateCell, PossibleOrders, WrittenDate, dates_in_title};
-use crate::{DateOrder, Question, ReadError};
+use crate::date::{DateCell, WrittenDate, dates_in_title};
+use crate::{DateOrder, ReadError};
 
 const ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
 /// How long before its first row, and after its last, a statement's own dates may be.
@@ -16,11 +16,14 @@ const DAYS_BEFORE: i32 = 45;
 const DAYS_AFTER: i32 = 100;
 /// With no longer gap between its rows, a statement is of a whole year.
 const LONG_GAP_DAYS: i16 = 62;
+/// How long after its last row a statement may close.
+const MAX_DAYS_TO_CLOSE: i32 = 31;
 const DAYS_IN_LEAP_YEAR: i16 = 366;
 
 pub struct Dates<'a> {
     pub cells: Vec<DateCell<'a>>,
-    stated: Vec<WrittenDate>,
+    /// The dates outside the rows, such as those of the period.
+    pub stated: Vec<WrittenDate>,
 }
 
 impl<'a> Dates<'a> {
@@ -62,13 +65,17 @@ impl<'a> Dates<'a> {
                 .collect();
             first_day(&days, &references)
         });
-        let mut cells = Vec::new();
+        let mut cells: Vec<DateCell<'a>> = Vec::new();
         for (row, date) in rows.iter().zip(printed) {
             let mut written = date.written;
             if !date.has_year {
                 written.day_first = next_occurrence(written.day_first, day_first);
                 written.month_first = next_occurrence(written.month_first, month_first);
                 written.year_first = None;
+            }
+            if row.standing == Standing::Charge && !cells.is_empty() {
+                [written.day_first, written.month_first, written.year_first] =
+                    ORDERS.map(|order| closing_day(&cells, &stated, order));
             }
             let written = written
                 .if_readable()
@@ -85,17 +92,11 @@ impl<'a> Dates<'a> {
         Ok(Self { cells, stated })
     }
 
-    pub fn order(&self, told: Option<DateOrder>) -> Result<Result<DateOrder, Question>, ReadError> {
-        let possible = PossibleOrders::of(self.cells.iter().copied())?;
-        let within_stated: Vec<DateOrder> = ORDERS
-            .into_iter()
-            .filter(|&order| self.is_within_stated(order))
-            .collect();
-        let proven = match within_stated[..] {
-            [only] => Some(only),
-            _ => None,
-        };
-        Ok(possible.choose(told.or(proven), self.stated.iter().copied()))
+    /// The only order that puts the rows near the statement's other dates.
+    pub fn proven_order(&self) -> Option<DateOrder> {
+        let is_within = |&order: &DateOrder| self.is_within_stated(order);
+        let mut orders = ORDERS.into_iter().filter(is_within);
+        orders.next().filter(|_| orders.next().is_none())
     }
 
     /// Whether every row is in or just before the time that the statement's other dates span.
@@ -110,6 +111,18 @@ impl<'a> Dates<'a> {
                 .is_some_and(|day| period.contains(&day))
         })
     }
+}
+
+/// The day of interest that is listed with no date: the first stated one from the last row on.
+fn closing_day(rows: &[DateCell<'_>], stated: &[WrittenDate], order: DateOrder) -> Option<Date> {
+    let last_row = rows
+        .iter()
+        .filter_map(|row| row.written.read(order))
+        .max()?;
+    let soon_after = last_row..=last_row.saturating_add(MAX_DAYS_TO_CLOSE.days());
+    let days = stated.iter().filter_map(|date| date.read(order));
+    let closing = days.filter(|day| soon_after.contains(day)).min();
+    Some(closing.unwrap_or(last_row))
 }
 
 fn span(days: &[Date], days_before: i32, days_after: i32) -> Option<RangeInclusive<Date>> {

@@ -25,6 +25,16 @@ pub struct Description {
     pub note: String,
 }
 
+impl Description {
+    /// A list of cheques gives only their numbers, so its title must say what they are.
+    pub fn name_bare_number(&mut self, title: &str) {
+        let is_number = count_digits(&self.payee) > 0 && !self.payee.contains(char::is_alphabetic);
+        if is_number && !title.is_empty() {
+            self.payee = format!("{title} {}", self.payee);
+        }
+    }
+}
+
 /// The lines of each anchor, which is the index of a line with an amount.
 pub fn share_lines(lines: &[&Line], anchors: &[usize], columns: &Columns) -> Vec<Range<usize>> {
     let sharer = Sharer::new(lines, anchors, columns);
@@ -33,6 +43,13 @@ pub fn share_lines(lines: &[&Line], anchors: &[usize], columns: &Columns) -> Vec
         let free_from = ranges.last().map_or(0, |range| range.end);
         let next = anchors.get(position + 1).copied();
         ranges.push(sharer.start(free_from, anchor)..sharer.end(anchor, next));
+    }
+    // What is above the first row may end the last page's, unless most rows start above their date.
+    let starts_above = |&(range, &anchor): &(&Range<usize>, &usize)| {
+        range.start < anchor && sharer.is_dated(anchor)
+    };
+    if ranges.iter().zip(anchors).filter(starts_above).count() * 2 > anchors.len() {
+        ranges[0].start = sharer.top_of_block(0, anchors[0]);
     }
     ranges
 }
@@ -95,6 +112,10 @@ impl<'a> Sharer<'a> {
         if is_first && anchor > 0 && self.gap_above(anchor) > max_gap {
             return anchor;
         }
+        self.top_of_block(free_from, anchor)
+    }
+
+    fn top_of_block(&self, free_from: usize, anchor: usize) -> usize {
         let mut start = anchor;
         while start > free_from && self.is_close(start) {
             start -= 1;

@@ -1,11 +1,14 @@
 //! Makes an entry of each line with an amount in a section's columns.
 
+use std::collections::HashMap;
+
 use pdf_text::Span;
 
 use super::amount::{Amount, Notation, Sign};
+use super::beside;
 use super::columns::{Columns, Role};
 use super::describe::{Description, describe, share_lines};
-use super::figures::states_figure;
+use super::figures::{names_an_end, names_day_balance, states_figure};
 use super::line::{Item, Line};
 use super::sections::Section;
 use crate::words::sense::*;
@@ -47,17 +50,24 @@ pub enum Standing {
 pub fn find(sections: &[Section<'_>], notation: Notation) -> Vec<Entry> {
     let mut finder = Finder::default();
     for section in sections {
-        let stacked = stack_side_by_side_lists(&section.lines);
-        let lines: Vec<&Line> = match &stacked {
-            Some(stacked) => stacked.iter().collect(),
-            None => section.lines.clone(),
-        };
         let lists_balances = section.heading.all(BALANCE | DAY);
-        if !lists_balances {
-            let columns = Columns::of(&lines, section.header.as_ref(), notation);
-            finder.add_section(section, &lines, &columns);
+        if lists_balances {
+            continue;
         }
+        let header = section.header.as_ref();
+        let mut lines = section.lines.clone();
+        let stacked = beside::stack_lists(&lines);
+        if let Some(stacked) = &stacked {
+            lines = stacked.iter().collect();
+        }
+        let columns = Columns::of(&lines, header, notation);
+        let trimmed = header.and_then(|header| beside::without_box(&lines, header, &columns));
+        if let Some(trimmed) = &trimmed {
+            lines = trimmed.iter().collect();
+        }
+        finder.add_section(section, &lines, &columns);
     }
+    finder.place_day_balances();
     finder.entries
 }
 
@@ -67,6 +77,8 @@ struct Finder {
     last_date: Option<Item>,
     /// Where the dates of the last list of transactions stand.
     date_column: Option<Span>,
+    /// Those that have a line of their own, by list and date.
+    day_balances: HashMap<(usize, String), Amount>,
 }
 
 impl Finder {
@@ -96,15 +108,26 @@ impl Finder {
                 self.last_date = Some(date.clone());
             }
 
-            let description = describe(own_lines, columns, section.header.as_ref());
-            let (Some((amount, role)), Some(date)) = (amount_on(line, columns), &self.last_date)
-            else {
+            let Some(date) = &self.last_date else {
                 continue;
             };
-            let has_own_date = columns.date_on(line).is_some();
-            if states_figure(&line.words(), has_own_date) {
+            let words = line.words();
+            if let Some(balance) = balance
+                && names_day_balance(&words)
+            {
+                let day = (section.list, date.text.clone());
+                self.day_balances.insert(day, balance);
+            }
+            let Some((amount, role)) = amount_on(line, columns) else {
+                continue;
+            };
+            let mut description = describe(own_lines, columns, section.header.as_ref());
+            let is_summary_under_labels =
+                words.is_empty() && own_date.is_none() && names_an_end(&description.payee);
+            if is_summary_under_labels || states_figure(&words, columns.date_on(line).is_some()) {
                 continue;
             }
+            description.name_bare_number(&section.title);
             let standing = if own_date.is_some() {
                 dated_standing(&description)
             } else if is_charge(line) && balance.is_none() && !self.has_rows_since(first_entry) {
@@ -130,6 +153,19 @@ impl Finder {
             });
         }
         self.judge_list(section, first_entry, columns.dates.first().copied());
+    }
+
+    /// Gives each day's balance to its last entry, as if it were printed beside that.
+    fn place_day_balances(&mut self) {
+        if self.entries.iter().any(|entry| entry.balance.is_some()) {
+            return;
+        }
+        let is_newest_first = is_newest_first(&self.entries);
+        let day_of = |entry: &Entry| (entry.list, entry.date.text.clone());
+        for day in self.entries.chunk_by_mut(|a, b| day_of(a) == day_of(b)) {
+            let last = if is_newest_first { 0 } else { day.len() - 1 };
+            day[last].balance = self.day_balances.get(&day_of(&day[last])).copied();
+        }
     }
 
     fn has_rows_since(&self, first_entry: usize) -> bool {
@@ -165,6 +201,14 @@ impl Finder {
             entry.standing = Standing::Aside;
         }
     }
+}
+
+fn is_newest_first(entries: &[Entry]) -> bool {
+    let dates: Vec<_> = entries.iter().filter_map(|it| it.date.date()).collect();
+    let steps = dates.windows(2);
+    let rises = steps.clone().filter(|pair| pair[0].is_before(pair[1]));
+    let falls = steps.filter(|pair| pair[1].is_before(pair[0]));
+    falls.count() > rises.count()
 }
 
 fn dated_standing(description: &Description) -> Standing {
@@ -206,52 +250,4 @@ fn amount_on(line: &Line, columns: &Columns) -> Option<(Amount, Role)> {
         amount.sign = Sign::Minus;
     }
     Some((amount, role))
-}
-
-/// Cheques are often listed two or three abreast. This moves each one under the first.
-fn stack_side_by_side_lists(lines: &[&Line]) -> Option<Vec<Line>> {
-    let is_abreast = |line: &&Line| {
-        records(line)
-            .filter(|record| is_dated_amount(record))
-            .count()
-            > 1
-    };
-    let abreast = lines.iter().copied().find(is_abreast)?;
-    let first_record = records(abreast).next()?;
-    let amount_column = first_record.last()?.span;
-    let date_column = first_record.iter().find(|item| item.date().is_some())?.span;
-
-    let mut stacked = Vec::new();
-    for line in lines {
-        for record in records(line).filter(|record| is_dated_amount(record)) {
-            let mut items = record.to_vec();
-            for item in &mut items {
-                item.span = match (item.date(), item.amount()) {
-                    (Some(_), _) => date_column,
-                    (_, Some(_)) => amount_column,
-                    _ => Span {
-                        left: 0.0,
-                        right: 0.0,
-                    },
-                };
-            }
-            stacked.push(Line {
-                items,
-                ..(*line).clone()
-            });
-        }
-    }
-    Some(stacked)
-}
-
-/// A line's items, cut after each amount.
-fn records(line: &Line) -> impl Iterator<Item = &[Item]> {
-    line.items.split_inclusive(|item| item.amount().is_some())
-}
-
-fn is_dated_amount(record: &[Item]) -> bool {
-    let has_date = record
-        .iter()
-        .any(|item| item.date().is_some() && item.stands_apart);
-    has_date && record.last().is_some_and(|last| last.amount().is_some())
 }

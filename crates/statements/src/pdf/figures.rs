@@ -21,6 +21,8 @@ pub struct Figure {
     pub page: u32,
     /// The day that its label names.
     pub date: Option<PrintedDate>,
+    /// Whether its label speaks of money in or out.
+    pub direction: Option<Direction>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +66,7 @@ pub fn find(lines: &[Line], is_transaction: impl Fn(&Line) -> bool) -> Vec<Figur
                 line: line.number,
                 page: line.page,
                 date: beside.iter().chain(line.date_cells()).find_map(Item::date),
+                direction: (sense(label) | HEADERS.sense(label)).direction(),
             });
         }
     }
@@ -75,11 +78,22 @@ pub fn states_figure(words: &str, is_dated: bool) -> bool {
     let sense = sense(words);
     let is_short = words.split(' ').count() <= MAX_WORDS_IN_LABEL;
     let first_word = words.split(' ').next().unwrap_or_default();
-    let opens_or_closes = sense.any(BALANCE) && sense.any(OPENING | CLOSING);
     let leads_with_label = self::sense(first_word).any(BALANCE | TOTAL | TURNOVER);
     let is_undated_label = !is_dated && (leads_with_label || sense.any(BALANCE));
     Summary::certain(words).is_some()
-        || (is_short && !sense.any(MEASURE) && (opens_or_closes || is_undated_label))
+        || (is_short && !sense.any(MEASURE) && (names_an_end(words) || is_undated_label))
+}
+
+/// Whether the words speak of an opening or a closing balance.
+pub fn names_an_end(words: &str) -> bool {
+    let sense = sense(words);
+    sense.any(BALANCE) && sense.any(OPENING | CLOSING)
+}
+
+/// As does "Saldo do dia".
+pub fn names_day_balance(words: &str) -> bool {
+    let sense = sense(words);
+    sense.all(BALANCE | DAY) && !sense.any(OPENING | MEASURE)
 }
 
 fn sense(label: &str) -> Sense {

@@ -39,6 +39,15 @@ pub struct PrintedDate {
     pub has_year: bool,
 }
 
+impl PrintedDate {
+    /// Before the order of day and month is known, so in the first order that both can be read in.
+    pub fn is_before(self, other: Self) -> bool {
+        let day_first = self.written.day_first.zip(other.written.day_first);
+        let month_first = self.written.month_first.zip(other.written.month_first);
+        day_first.or(month_first).is_some_and(|(a, b)| a < b)
+    }
+}
+
 impl Item {
     pub fn is_text(&self) -> bool {
         matches!(self.kind, Kind::Text)

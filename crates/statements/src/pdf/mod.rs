@@ -6,6 +6,7 @@
 //! | Each line's words become dates, amounts and text | `amount`, `scan`, `line` |
 //! | The lines are cut at headers, headings and totals | `header`, `sections` |
 //! | A section's dates and amounts fall into columns | `columns` |
+//! | What stands beside the table is moved under it, or left out | `beside` |
 //! | A line with an amount, and the lines around it, make an entry | `entries`, `describe` |
 //! | Other amounts are balances and totals | `figures` |
 //! | Each entry gets its likeliest sign, which the figures confirm or correct | `signs`, `proof` |
@@ -15,6 +16,7 @@
 
 mod account;
 mod amount;
+mod beside;
 mod columns;
 mod dates;
 mod describe;

@@ -11,6 +11,7 @@ use super::sections::Section;
 use super::signs::{Basis, Signed};
 use super::{account, entries, figures, proof, scan, sections, signs};
 use crate::builder::StatementBuilder;
+use crate::date::PossibleOrders;
 use crate::limits::MAX_ROWS;
 use crate::skip_reason::SkipReason;
 use crate::text::{fold, quote};
@@ -70,7 +71,11 @@ pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Stateme
         .map(|row| row.entry)
         .collect();
     let dates = Dates::of(&rows, other_lines.iter().copied())?;
-    let order = match (dates.order(options.date_order)?, sign_question) {
+    let order = PossibleOrders::of(dates.cells.iter().copied())?.choose(
+        options.date_order.or(dates.proven_order()),
+        dates.stated.iter().copied(),
+    );
+    let order = match (order, sign_question) {
         (Ok(order), None) => order,
         (order, sign_question) => {
             let questions = order.err().into_iter().chain(sign_question).collect();
@@ -94,9 +99,8 @@ pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Stateme
     }
     let proof = describe_proof(&readings);
     if proof.is_none() {
-        builder.warn(
-            "The PDF prints no balances or totals, so its rows could not be checked against it.",
-        );
+        builder
+            .warn("The PDF prints no balances or totals that its rows could be checked against.");
     }
     let statement = builder.finish(Format::Pdf, layout, None)?;
     Ok(Statement { proof, ..statement })
@@ -124,7 +128,15 @@ fn sign_question(readings: &[Reading<'_>]) -> Option<Question> {
     };
     // The accounts of one statement write their amounts alike.
     let rows: Vec<Signed<'_>> = readings.iter().flat_map(|it| it.rows.clone()).collect();
-    if !readings.iter().any(is_guessed) && !signs::may_be_backwards(&rows) {
+    // This may as well be a card that prints its debt with a minus.
+    let is_card_in_credit = |reading: &Reading<'_>| {
+        matches!(reading.proof, Proof::Balances(it)
+            if it.is_debt && it.opening.is_positive() && it.closing.is_positive())
+    };
+    let is_in_doubt = readings.iter().any(is_guessed)
+        || signs::may_be_backwards(&rows)
+        || (readings.iter().any(is_card_in_credit) && signs::are_only_customary(&rows));
+    if !is_in_doubt {
         return None;
     }
     let example = rows

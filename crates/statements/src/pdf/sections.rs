@@ -17,6 +17,8 @@ pub struct Section<'a> {
     pub list: usize,
     /// What the heading says of the rows, such as that they are deposits, or pending.
     pub heading: Sense,
+    /// The heading's words.
+    pub title: String,
     /// Its own, or else the last one above it.
     pub header: Option<Header>,
     pub has_own_header: bool,
@@ -33,7 +35,7 @@ pub fn cut(lines: &[Line]) -> Vec<Section<'_>> {
             length = header_lines;
             Some(open.after_header(header, line.page))
         } else if let Some(heading) = heading(line, &open.lines) {
-            Some(open.after_heading(heading, line.page))
+            Some(open.after_heading(heading, line))
         } else {
             open.lines.push(line);
             (is_total(line) && open.last_row().is_some()).then(|| open.next_list(Sense::NONE))
@@ -61,15 +63,20 @@ impl Section<'_> {
         Self {
             list: self.list + 1,
             heading,
+            title: String::new(),
             header: self.header.clone(),
             has_own_header: false,
             lines: Vec::new(),
         }
     }
 
-    fn after_heading(&self, heading: Sense, page: u32) -> Self {
+    fn after_heading(&self, heading: Sense, line: &Line) -> Self {
         let mut next = self.next_list(heading);
-        if heading == self.heading && self.goes_on_to(page) {
+        let title = line.items[0]
+            .text
+            .trim_matches(|c: char| !c.is_alphabetic());
+        next.title = title.to_owned();
+        if heading == self.heading && self.goes_on_to(line.page) {
             next.list = self.list;
         }
         next
@@ -85,6 +92,7 @@ impl Section<'_> {
         if is_under_heading || (is_repeated && self.goes_on_to(page)) {
             next.list = self.list;
             next.heading = self.heading;
+            next.title.clone_from(&self.title);
         }
         next.header = Some(header);
         next.has_own_header = true;

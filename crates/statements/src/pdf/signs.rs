@@ -33,6 +33,10 @@ impl Signed<'_> {
     /// With the other sign, unless the statement states this one.
     pub fn flipped(mut self) -> Self {
         self.amount = self.amount.negated_if(self.basis != Basis::Stated);
+        if self.basis == Basis::Heading {
+            // The heading no longer speaks for it.
+            self.basis = Basis::Custom;
+        }
         self
     }
 }
@@ -189,7 +193,11 @@ pub fn may_be_backwards(rows: &[Signed<'_>]) -> bool {
             .filter(|row| worded_direction(row.entry) == Some(side))
             .count()
     };
+    let is_mostly_in = money_in.clone().count() * 3 > rows.len() * 2;
+    are_only_customary(rows) && is_mostly_in && worded(Direction::In) <= worded(Direction::Out)
+}
+
+/// Whether no heading, column or word says which way any row goes.
+pub fn are_only_customary(rows: &[Signed<'_>]) -> bool {
     rows.iter().all(|row| row.basis < Basis::Heading)
-        && money_in.clone().count() * 3 > rows.len() * 2
-        && worded(Direction::In) <= worded(Direction::Out)
 }

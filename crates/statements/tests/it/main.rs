@@ -5,6 +5,7 @@ mod fuzz;
 mod misleading_files;
 mod payees;
 mod pdf;
+mod pdf_layouts;
 mod questions;
 mod rates;
 mod refusals;

@@ -43,11 +43,11 @@ fn phrases(line: &str) -> Vec<Phrase> {
     phrases
 }
 
-fn read(text: &str) -> Result<Statement, ReadError> {
+pub fn read(text: &str) -> Result<Statement, ReadError> {
     statements::read_pdf(&typed(text), &Options::default())
 }
 
-fn rows(statement: &Statement) -> Vec<String> {
+pub fn rows(statement: &Statement) -> Vec<String> {
     let rows = statement.accounts.iter().flat_map(|account| &account.rows);
     rows.map(|row| format!("{} {} {}", row.date, row.amount, row.payee))
         .collect()
@@ -168,7 +168,7 @@ fn a_card_owes_its_balance_and_its_undated_interest() {
     let statement = read(CARD).unwrap();
     assert_eq!(
         summary(&statement),
-        "4 rows, 2026-01-16 to 2026-02-03, 60.7 from -120 to -59.3"
+        "4 rows, 2026-01-16 to 2026-02-14, 60.7 from -120 to -59.3"
     );
     assert_eq!(statement.accounts[0].kind, Some(AccountKind::Card));
     let in_brackets = CARD.replace(" 120.00 CR", "(120.00)");

@@ -114,7 +114,10 @@ impl<'a> Files<'a> {
             }
         }
         if turn.has_files || self.statements.is_empty() {
-            paragraphs.extend(self.documents.iter().map(|file| about(file, NEEDS_MODEL)));
+            for file in &self.documents {
+                let problem = file.problem.as_deref().map(escape);
+                paragraphs.push(about(file, problem.as_deref().unwrap_or(NEEDS_MODEL)));
+            }
         }
         if let Some((file, question)) = self.open_question() {
             let replies = if needs(question, Need::DateOrder) {

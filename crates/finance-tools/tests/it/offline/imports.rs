@@ -102,6 +102,15 @@ async fn a_pdf_is_said_to_need_a_model() {
 }
 
 #[tokio::test]
+async fn a_pdf_that_does_not_add_up_is_refused_with_the_place() {
+    let app = offline(App::new().await).await;
+    let pdf = include_bytes!("../../../../pdf-text/tests/fixtures/misprinted.pdf");
+    let log = attach(&app, &app.thread().await, "import this", &[pdf]).await;
+    assert_has(answer(&log), "the balance after");
+    assert!(app.pending().await.is_empty());
+}
+
+#[tokio::test]
 async fn unclear_columns_are_left_to_the_import_page() {
     let app = offline(App::new().await).await;
     let file = b"2026-01-05,Alder,12.34,77.10\n2026-01-20,Birch,15.00,31.99\n";

@@ -101,12 +101,10 @@ fn pairs<'f>(evidence: &Evidence<'f>) -> Vec<(&'f Figure, &'f Figure)> {
 }
 
 fn comes_before(first: &Figure, second: &Figure) -> bool {
-    let days = first.date.zip(second.date).and_then(|(first, second)| {
-        let day_first = first.written.day_first.zip(second.written.day_first);
-        let days = day_first.or(first.written.month_first.zip(second.written.month_first));
-        days.filter(|_| first.has_year && second.has_year)
-    });
-    days.map_or(first.line <= second.line, |(first, second)| first < second)
+    match first.date.zip(second.date) {
+        Some((first, second)) if first.has_year && second.has_year => first.is_before(second),
+        _ => first.line <= second.line,
+    }
 }
 
 fn amendments(entries: &[Signed<'_>], max_stray_rows: usize) -> Vec<Amendment> {

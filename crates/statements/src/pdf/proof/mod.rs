@@ -50,7 +50,10 @@ pub fn prove<'a>(
     figures: &[Figure],
     is_card: bool,
 ) -> Result<Vec<Reading<'a>>, Disagreement> {
-    let evidence = Evidence::new(figures, is_card);
+    let evidence = Evidence::new(
+        figures,
+        is_card && !prints_debt_with_minus(entries, figures),
+    );
     let disagreement = match evidence.prove(entries) {
         Ok(whole) => return Ok(vec![whole]),
         Err(disagreement) => disagreement,
@@ -69,15 +72,7 @@ struct Evidence<'a> {
 }
 
 impl<'f> Evidence<'f> {
-    fn new(figures: &'f [Figure], is_card: bool) -> Self {
-        let ends = figures
-            .iter()
-            .filter(|figure| matches!(figure.kind, Kind::Opening | Kind::Closing));
-        let is_below_zero = |figure: &&Figure| figure.amount.sign == Sign::Minus;
-        let printed = ends.filter(|figure| !figure.amount.size.is_zero());
-        // Some cards print what is owed with a minus.
-        let has_signed_debts = printed.clone().filter(is_below_zero).count() * 2 > printed.count();
-        let is_debt = is_card && !has_signed_debts;
+    fn new(figures: &'f [Figure], is_debt: bool) -> Self {
         Self {
             figures,
             debt_choices: [is_debt, !is_debt],
@@ -125,6 +120,26 @@ impl<'f> Evidence<'f> {
         let is_all_read = likely_rows(&entries[start..]).is_empty();
         (is_all_read && !parts.is_empty()).then_some(parts)
     }
+}
+
+/// A minus on a card's balance is a debt on some statements, and a credit on most. It is a debt if
+/// the balance, as printed, moves the way that the rows do.
+fn prints_debt_with_minus(entries: &[Signed<'_>], figures: &[Figure]) -> bool {
+    let [opening, closing] = [Kind::Opening, Kind::Closing].map(|kind| {
+        let figure = figures.iter().find(|figure| figure.kind == kind);
+        figure.map(|figure| figure.amount)
+    });
+    let mut ends = opening.iter().chain(&closing);
+    let has_minus = ends.any(|amount| amount.sign == Sign::Minus);
+    let Some((opening, closing)) = opening.zip(closing) else {
+        return has_minus;
+    };
+    let change = closing.as_balance(false) - opening.as_balance(false);
+    let rows = entries
+        .iter()
+        .filter(|row| row.entry.standing != Standing::Aside);
+    let net: Decimal = rows.map(|row| row.amount).sum();
+    has_minus && change.is_negative() == net.is_negative()
 }
 
 fn is_likely(entry: &Signed<'_>) -> bool {

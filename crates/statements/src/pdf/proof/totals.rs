@@ -2,9 +2,10 @@
 
 use super::{Attempt, Disagreement, Evidence, Proof, Reading, likely_rows, net};
 use crate::Decimal;
+use crate::direction::Direction;
 use crate::pdf::amount::in_words;
 use crate::pdf::entries::Standing;
-use crate::pdf::figures::Kind;
+use crate::pdf::figures::{Figure, Kind};
 use crate::pdf::signs::Signed;
 
 pub(super) fn prove<'a>(entries: &[Signed<'a>], evidence: &Evidence<'_>) -> Attempt<'a> {
@@ -21,10 +22,25 @@ pub(super) fn prove<'a>(entries: &[Signed<'a>], evidence: &Evidence<'_>) -> Atte
         }));
     }
 
+    let (money_in, money_out) = in_and_out(&likely);
+    let is_apart_from_rows = |figure: &&Figure| {
+        let is_row = likely.iter().any(|row| row.entry.line == figure.line);
+        !figure.amount.size.is_zero() && !is_row
+    };
+    // One sum may be of anything, such as a fee. One each way is the statement's summary.
+    let summary = || {
+        let sum = |side| {
+            let mut sums = evidence.of_kind(Kind::Sum).filter(is_apart_from_rows);
+            sums.find(|sum| sum.direction == Some(side))
+        };
+        let (sum_in, sum_out) = sum(Direction::In).zip(sum(Direction::Out))?;
+        let in_agrees = sum_in.amount.size == money_in;
+        Some(if in_agrees { sum_out } else { sum_in })
+    };
     let total = evidence
         .of_kind(Kind::Total)
-        .find(|total| !total.amount.size.is_zero())?;
-    let (money_in, money_out) = in_and_out(&likely);
+        .find(|total| !total.amount.size.is_zero())
+        .or_else(summary)?;
     Some(Err(Disagreement(format!(
         "Page {} gives a total of {}, but the rows have {} in and {} out.",
         total.page,
