@@ -59,6 +59,7 @@ impl Host for Finance {
             self.gated::<edits::EditTransactions>(),
             self.gated::<edits::SplitTransactions>(),
             self.gated::<edits::LinkTransfers>(),
+            self.gated::<edits::PayBack>(),
             self.gated::<edits::DeleteTransactions>(),
             self.gated::<edits::CategorizePayees>(),
             self.gated::<edits::TidyUp>(),

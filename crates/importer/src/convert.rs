@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use ledger::text::{MAX_LABEL_CHARS, MAX_NAME_CHARS, MAX_NOTE_CHARS, clip, tidy};
 use ledger::{
     Account, AccountKind, Currency, ImportedLine, MAX_SPLIT_PARTS, Money, Part, Rate, RateSource,
-    Row as _, Source, Transaction, TransactionType,
+    Row as _, Source, Tags, Transaction, TransactionType,
 };
 use merchants::{Category, Region, code_in};
 use statements::{AccountStatement, Decimal, ReadError, Split, StatedRate};
@@ -42,6 +42,8 @@ pub(crate) struct FileLabels {
     pub is_income: Option<bool>,
     /// The row's category, or one for each of its parts. A name may be empty.
     pub categories: Vec<String>,
+    /// Names of categories, each with the group that the file puts it in.
+    pub groups: Vec<(String, String)>,
 }
 
 impl FileLabels {
@@ -173,6 +175,7 @@ fn convert_row(mut row: statements::Row, account: &Account) -> Result<ConvertedR
     transaction.bank_id = bank_id.filter(|id| !id.is_empty());
     let cardholder = row.cardholder.as_deref();
     transaction.cardholder = cardholder.map(|name| clean(name, MAX_NAME_CHARS));
+    transaction.tags = Tags::clipped(&row.tags);
     if row.splits.len() > MAX_SPLIT_PARTS {
         row.splits.clear();
     }
@@ -216,12 +219,24 @@ fn convert_split(split: &Split, whole: Money, line: u32) -> Result<Part> {
         kind,
         category_id: None,
         note: clean(&split.note, MAX_NOTE_CHARS),
+        tags: Tags::clipped(&split.tags),
     })
 }
 
 fn labels_of(row: statements::Row) -> FileLabels {
     let written_code = || code_in(&row.payee).or_else(|| code_in(&row.note));
     let merchant_code = row.merchant_code.or_else(written_code);
+    let of_splits = row
+        .splits
+        .iter()
+        .map(|split| (&split.category, &split.category_group));
+    let groups = of_splits
+        .chain([(&row.category, &row.category_group)])
+        .filter_map(|(category, group)| {
+            let group = clean(group.as_deref()?, MAX_NAME_CHARS);
+            Some((category.clone()?, group))
+        })
+        .collect();
     let categories = if row.splits.is_empty() {
         Vec::from_iter(row.category)
     } else {
@@ -241,6 +256,7 @@ fn labels_of(row: statements::Row) -> FileLabels {
         country: None,
         is_income: row.is_income,
         categories,
+        groups,
     }
 }
 

@@ -24,6 +24,7 @@ mod source;
 pub mod spreadsheet;
 mod sql;
 mod tables;
+mod tags;
 mod unit;
 mod user_queue;
 

@@ -7,6 +7,7 @@ use strum::VariantArray;
 use crate::error::Result;
 use crate::snapshot::Snapshot;
 use crate::source::Source;
+use crate::tags::tags_in_use;
 
 const MAX_TEXTS: usize = 8;
 const MAX_TEXT_CHARS: usize = 60;
@@ -18,7 +19,7 @@ const PART_SIMILARITY: f64 = 0.9;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NearMatch {
-    /// `category`, `account` or `payee`.
+    /// `category`, `account`, `tag` or `payee`.
     pub column: &'static str,
     pub value: String,
 }
@@ -68,6 +69,9 @@ fn all_names(source: &Source) -> rusqlite::Result<Vec<NearMatch>> {
     }
     for account in &source.catalog.accounts {
         add("account", account.name.clone());
+    }
+    for tag in tags_in_use(source)?.iter() {
+        add("tag", tag.to_owned());
     }
     let sql = "SELECT DISTINCT payee COLLATE BINARY FROM entries";
     let mut payees = source.connection.prepare(sql)?;

@@ -1,7 +1,7 @@
 //! What a ledger holds, for someone about to write a query.
 
 use jiff::civil::Date;
-use ledger::{Account, Category, Currency};
+use ledger::{Account, Category, Currency, Tags};
 use rusqlite::Connection;
 use store::User;
 
@@ -10,6 +10,7 @@ use crate::members::row_members;
 use crate::reports::Reports;
 use crate::snapshot::Snapshot;
 use crate::source::parsed_at;
+use crate::tags::tags_in_use;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Overview {
@@ -18,6 +19,7 @@ pub struct Overview {
     pub categories: Vec<Category>,
     /// The names that rows have as their member.
     pub members: Vec<String>,
+    pub tags: Tags,
     /// The first and last days that have a transaction.
     pub dates: Option<(Date, Date)>,
     pub transaction_count: usize,
@@ -45,6 +47,7 @@ impl Snapshot {
                 accounts: source.catalog.accounts.clone(),
                 categories: source.catalog.categories.clone(),
                 members: row_members(source)?,
+                tags: tags_in_use(source)?,
                 dates,
                 transaction_count,
                 unconverted: unconverted_currencies(source.connection)?,

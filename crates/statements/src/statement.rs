@@ -107,6 +107,9 @@ pub struct Row {
     /// Possibly empty.
     pub note: String,
     pub category: Option<String>,
+    /// From a column of its own.
+    pub category_group: Option<String>,
+    pub tags: Vec<String>,
     /// The merchant category code of a card payment.
     pub merchant_code: Option<u16>,
     /// Banks reuse these, so it does not identify a row by itself.
@@ -137,6 +140,8 @@ pub struct Transfer {
 pub struct Split {
     pub amount: Decimal,
     pub category: Option<String>,
+    pub category_group: Option<String>,
+    pub tags: Vec<String>,
     pub note: String,
     pub transfer: Option<Transfer>,
 }

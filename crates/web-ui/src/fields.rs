@@ -52,7 +52,8 @@ impl Fields {
                 continue;
             }
             if stored != original {
-                let mut conflict = changed_meanwhile(&name.replace('_', " "));
+                let what = name.replace('_', " ").replace("tags", "list of tags");
+                let mut conflict = changed_meanwhile(&what);
                 conflict.message += &format!(" It is now “{}”.", clip(stored, MAX_QUOTED_CHARS));
                 return Err(conflict);
             }

@@ -34,6 +34,8 @@ struct WrittenTransaction {
     category: Option<String>,
     account: Option<String>,
     currency: Option<Currency>,
+    #[serde(default)]
+    tags: Vec<String>,
     /// The first day of that month, instead of today.
     months_ago: Option<u8>,
     #[serde(default)]
@@ -91,6 +93,7 @@ impl WrittenTransaction {
             date: Some(self.date(today)),
             file_id: None,
             member: String::new(),
+            tags: self.tags.iter().collect(),
         })
     }
 

@@ -3,8 +3,8 @@
 use agent::{ApplyError, GatedTool, Output, Proposal, ToolContext, ToolError};
 use jiff::civil::Date;
 use ledger::{
-    Catalog, ChangeSet, Draft, Ledger, Money, NewTransaction, NewTransfer, Transaction,
-    TransactionId, TransactionType, TransferSide, afters,
+    Catalog, ChangeSet, Draft, Ledger, Money, NewTransaction, NewTransfer, Tags, Transaction,
+    TransactionEdit, TransactionId, TransactionType, TransferSide, afters,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -39,6 +39,7 @@ struct Item {
     account: Option<String>,
     /// Who paid, if the user says
     member: Option<String>,
+    tags: Option<Vec<String>>,
     /// For a transfer, card payment or cash withdrawal: logs both sides, from account to this one
     to_account: Option<String>,
     /// YYYY-MM-DD
@@ -51,7 +52,7 @@ struct Item {
 
 enum Request {
     OneRow(NewTransaction),
-    BothSides(NewTransfer),
+    BothSides(NewTransfer, Tags),
 }
 
 impl Item {
@@ -68,9 +69,13 @@ impl Item {
             date: Some(date(self.date)?.unwrap_or(today)),
             file_id: None,
             member: self.member.unwrap_or_default(),
+            tags: self.tags.iter().flatten().collect(),
         };
         Ok(match given(self.to_account) {
-            Some(to_account) => Request::BothSides(transfer(row, to_account, catalog)?),
+            Some(to_account) => {
+                let tags = row.tags.clone();
+                Request::BothSides(transfer(row, to_account, catalog)?, tags)
+            }
             None => Request::OneRow(row),
         })
     }
@@ -137,8 +142,11 @@ impl LogTransactions {
                         unconfirmed.push(row);
                     }
                 }
-                Request::BothSides(transfer) => {
+                Request::BothSides(transfer, tags) => {
                     let [from, to] = draft.log_transfer(&transfer).await?;
+                    draft
+                        .edit(&[from.id, to.id], &TransactionEdit::tagging(tags))
+                        .await?;
                     if is_only_item {
                         summary = Some(transfer_summary(&draft, &from, &to));
                     }
@@ -184,15 +192,8 @@ impl LogTransactions {
 /// Only the amount and the date decide what a row may repeat.
 fn payment_of(row: &Transaction) -> NewTransaction {
     NewTransaction {
-        amount: row.amount(),
-        kind: row.kind,
         date: Some(row.date),
-        payee: String::new(),
-        note: String::new(),
-        category: String::new(),
-        account: String::new(),
-        file_id: None,
-        member: String::new(),
+        ..NewTransaction::new(row.amount(), row.kind)
     }
 }
 

@@ -49,6 +49,10 @@ impl ReadTool for DescribeSchema {
             let names = overview.members.iter().map(|name| json!(name));
             fields["members"] = fitting(names, context.result_bytes / 8).into();
         }
+        if !overview.tags.is_empty() {
+            let names = overview.tags.iter().map(|name| json!(name));
+            fields["tags"] = fitting(names, context.result_bytes / 8).into();
+        }
         let accounts = overview.accounts.iter().map(|account| {
             json!({ "name": account.name, "kind": account.kind, "currency": account.currency })
         });

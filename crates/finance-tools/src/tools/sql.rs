@@ -32,7 +32,7 @@ impl ReadTool for RunSql {
         amount is in the home currency, not cents, positive for spending and income; a refund is \
         a negative expense. flow is signed, money in positive. Spending is SUM(amount) WHERE \
         type='expense'. Match payees and years with LIKE. \
-        accounts(name, kind, currency, balance, home_balance). net_worth(month, amount).";
+        tags(id, tag) joins on id. accounts(name, kind, currency, balance, home_balance). net_worth(month, amount).";
     type Arguments = Arguments;
 
     async fn run(&self, context: &ToolContext, arguments: Arguments) -> Result<Output, ToolError> {

@@ -10,6 +10,7 @@ mod questions;
 mod receipts;
 mod skills;
 mod support;
+mod tags;
 mod worth;
 
 /// Not a test: child processes start here.

@@ -24,10 +24,16 @@ pub(super) struct Categories<'a> {
     labels: HashMap<String, Label>,
     /// Most of the file's labels are in a bank's words, so the others are likely a bank's too.
     has_banks_labels: bool,
+    /// The file's group for each folded name. Only a new category takes it.
+    groups: HashMap<String, String>,
 }
 
 impl<'a> Categories<'a> {
-    pub fn new(draft: &'a mut Draft, file_labels: HashSet<&str>) -> Self {
+    pub fn new(
+        draft: &'a mut Draft,
+        file_labels: HashSet<&str>,
+        groups: HashMap<String, String>,
+    ) -> Self {
         let mut own_names = HashMap::new();
         for former in &draft.catalog().former_names {
             own_names.insert(fold(&former.name), former.category_id);
@@ -54,6 +60,7 @@ impl<'a> Categories<'a> {
             by_starter: HashMap::new(),
             labels,
             has_banks_labels,
+            groups,
         }
     }
 
@@ -116,9 +123,18 @@ impl<'a> Categories<'a> {
     }
 
     fn own_or_new(&mut self, name: &str) -> Result<Option<CategoryId>> {
-        match self.own_names.get(&fold(name)) {
-            Some(id) => Ok(*id),
-            None => Ok(self.draft.category(name)?),
+        let folded = fold(name);
+        // Some apps also write "Group: Category", which earlier imports may have taken.
+        let group = self.groups.get(&folded);
+        let long_name = group.map(|group| fold(&format!("{group}: {name}")));
+        let own = long_name.and_then(|long_name| self.own_names.get(&long_name));
+        if let Some(id) = own.or_else(|| self.own_names.get(&folded)) {
+            return Ok(*id);
         }
+        let id = self.draft.category(name)?;
+        if let Some((id, group)) = id.zip(self.groups.get(&folded)) {
+            self.draft.set_group(id, group)?;
+        }
+        Ok(id)
     }
 }

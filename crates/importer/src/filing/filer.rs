@@ -1,8 +1,9 @@
 //! A row's category comes from the first of these that has one: the user's own label in the file,
 //! their rules, how they filed that payee before, the merchant, and the bank's label.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use ledger::text::fold;
 use ledger::{
     Account, AccountKind, CategoryId, Draft, Rules, Ruling, Source, Transaction, TransactionType,
     cleaned_text, merchant_of,
@@ -51,14 +52,20 @@ impl<'a> Filer<'a> {
         let habits = Habits::learn(draft.catalog(), stored, &rules);
         let mut file_labels = HashSet::new();
         let mut has_escrow = false;
+        let mut groups = HashMap::new();
         for (row, labels) in rows {
             file_labels.extend(labels.categories.iter().map(String::as_str));
+            for (category, group) in &labels.groups {
+                groups
+                    .entry(fold(category))
+                    .or_insert_with(|| group.clone());
+            }
             has_escrow |= labels.is_implied
                 && merchants::trade_in(&row.bank_text) == Some(Category::Mortgage);
         }
         file_labels.remove("");
         Self {
-            categories: Categories::new(draft, file_labels),
+            categories: Categories::new(draft, file_labels, groups),
             rules,
             habits,
             has_escrow,
@@ -75,6 +82,7 @@ impl<'a> Filer<'a> {
     ) -> Result<()> {
         let ruling = self.rules.apply(row);
         self.name(row, labels, &ruling);
+        row.tags = row.tags.with_fitting(&ruling.tags);
         row.sources.kind = Source::File;
         if row.is_split() {
             row.sources.category = labels.source;

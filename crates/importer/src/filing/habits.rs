@@ -54,6 +54,7 @@ impl Habits {
                 }
             } else if let Some(category_id) = row.category_id
                 && row.sources.category.may_be_by_hand()
+                && row.pays_back.is_none()
             {
                 let payee = rules.apply(row).name().to_owned();
                 if payee != row.payee {

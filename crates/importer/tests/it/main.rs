@@ -18,4 +18,5 @@ mod review;
 mod rules;
 mod stored;
 mod support;
+mod tags;
 mod transfers;

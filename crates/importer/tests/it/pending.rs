@@ -194,6 +194,7 @@ async fn the_parts_of_a_split_share_the_tip() {
         kind: TransactionType::Expense,
         category_id: None,
         note: String::new(),
+        tags: Tags::default(),
     };
     let split = Transaction {
         parts: vec![part(-2000), part(-1000)],

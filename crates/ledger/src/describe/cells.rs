@@ -102,6 +102,17 @@ impl Names {
         text(self.catalog.category_name(id))
     }
 
+    /// Its own, then each part's with its amount.
+    fn tags(&self, row: &Transaction) -> CellValue {
+        let mut lists = vec![row.tags.to_string()];
+        for part in row.parts.iter().filter(|part| !part.tags.is_empty()) {
+            let amount = Money::new(part.flow * row.kind.sign(), row.currency);
+            lists.push(format!("{} on {}", part.tags, self.money(amount)));
+        }
+        lists.retain(|list| !list.is_empty());
+        text(lists.join("; "))
+    }
+
     /// Its category, or each part's with its amount.
     fn filing(&self, row: &Transaction) -> CellValue {
         let part_in_words = |part: &Part| {
@@ -140,11 +151,13 @@ impl Shown for FormerName {}
 
 impl Shown for Transaction {
     const HEADINGS: &[&str] = &[
-        "Date", "Payee", "Category", "Account", "Type", "Amount", "Member", "Note", "File",
+        "Date", "Payee", "Category", "Account", "Type", "Amount", "Member", "Tags", "Note", "File",
     ];
 
     fn values(&self, names: &Names) -> Vec<CellValue> {
-        let kind = if self.is_refund() {
+        let kind = if self.pays_back.is_some() {
+            "payback"
+        } else if self.is_refund() {
             "refund"
         } else if self.is_linked() {
             "linked transfer"
@@ -159,6 +172,7 @@ impl Shown for Transaction {
             text(kind),
             names.money(self.amount()),
             text(names.catalog.member_of(self)),
+            names.tags(self),
             text(&self.note),
             text(if self.file_id.is_some() {
                 "attached"
@@ -234,7 +248,7 @@ impl Shown for Category {
 }
 
 impl Shown for Rule {
-    const HEADINGS: &[&str] = &["For", "Category", "Rename to", "Type"];
+    const HEADINGS: &[&str] = &["For", "Category", "Rename to", "Type", "Tags"];
 
     fn values(&self, names: &Names) -> Vec<CellValue> {
         vec![
@@ -243,6 +257,7 @@ impl Shown for Rule {
                 .map_or(text(""), |id| names.category(Some(id))),
             text(self.payee.as_deref().unwrap_or_default()),
             text(self.kind.map_or("", TransactionType::as_str)),
+            text(&self.tags),
         ]
     }
 }

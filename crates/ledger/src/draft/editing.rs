@@ -13,7 +13,7 @@ use crate::ids::{CategoryId, TransactionId};
 use crate::invalid;
 use crate::links::bears_on_link;
 use crate::money::{Currency, Money};
-use crate::rows::{Part, Transaction, TransactionType};
+use crate::rows::{Part, Tags, Transaction, TransactionType};
 use crate::text::{filled, tidy};
 
 /// `None` leaves a field as it is, and empty text clears it.
@@ -36,11 +36,14 @@ pub struct TransactionEdit {
     pub date: Option<Date>,
     /// Cleared, it is the cardholder or the account's holder again.
     pub member: Option<String>,
+    /// Taken off before `add_tags` are put on.
+    pub remove_tags: Tags,
+    pub add_tags: Tags,
 }
 
 impl Draft {
-    /// Takes ids of transactions or of parts of splits. A part has its own category, note and
-    /// type; other fields belong to its transaction.
+    /// Takes ids of transactions or of parts of splits. A part has its own category, note, tags
+    /// and type; other fields belong to its transaction.
     pub async fn edit(&mut self, ids: &[TransactionId], edit: &TransactionEdit) -> Result<()> {
         let all_chosen = self.choose(ids).await?;
         self.edit_chosen(all_chosen, edit).await
@@ -65,9 +68,11 @@ impl Draft {
         edit.check_category(&all_chosen)?;
         let new_account = edit.account.as_deref().and_then(filled);
         let mut disturbed_links = Vec::new();
+        let mut refiled = Vec::new();
         for chosen in all_chosen {
             let mut row = chosen.row.clone();
             edit.change_kind_and_words(&mut row, &chosen);
+            edit.change_tags(&mut row, &chosen);
             if let Some(name) = &edit.category {
                 let is_transfer = row.kind == TransactionType::Transfer && chosen.is_by_own_id();
                 let category = if is_transfer {
@@ -82,12 +87,16 @@ impl Draft {
             if let Some(name) = &new_account {
                 row.account_id = self.account_for(name, row.currency)?;
             }
+            if row.entries() != chosen.row.entries() {
+                refiled.push((chosen.row.clone(), row.clone()));
+            }
             let row_edit = Edit::update(chosen.row.clone(), row.credited_to_user(&chosen.row));
             if bears_on_link(&row_edit) {
                 disturbed_links.push(chosen.row);
             }
             self.record(row_edit)?;
         }
+        self.update_paybacks(&refiled).await?;
         self.relink_where_possible(&disturbed_links).await
     }
 
@@ -117,6 +126,14 @@ impl Draft {
 }
 
 impl TransactionEdit {
+    /// An edit that only adds tags.
+    pub fn tagging(tags: Tags) -> Self {
+        Self {
+            add_tags: tags,
+            ..Self::default()
+        }
+    }
+
     /// Refuses a category that none of the rows would take.
     fn check_category(&self, all_chosen: &[Chosen]) -> Result<()> {
         let Some(name) = &self.category else {
@@ -166,6 +183,27 @@ impl TransactionEdit {
         }
     }
 
+    fn change_tags(&self, row: &mut Transaction, chosen: &Chosen) {
+        let edited = |tags: &Tags| tags.without(&self.remove_tags).with(&self.add_tags);
+        if chosen.is_whole() {
+            row.tags = edited(&row.tags);
+            for part in &mut row.parts {
+                part.tags = part.tags.without(&self.remove_tags).without(&self.add_tags);
+            }
+            return;
+        }
+        // A tag of the whole that one part loses stays on the others.
+        let still_shared = row.tags.without(&self.remove_tags);
+        let handed_down = row.tags.without(&still_shared);
+        for part in &mut row.parts {
+            part.tags = part.tags.with(&handed_down);
+            if chosen.part_ids.contains(&part.id) {
+                part.tags = edited(&part.tags).without(&still_shared);
+            }
+        }
+        row.tags = still_shared;
+    }
+
     fn change_money(&self, row: &mut Transaction) -> Result<()> {
         let flow = match (self.amount, self.currency) {
             (Some(amount), _) => Money::new(amount.minor * row.kind.sign(), amount.currency),
@@ -190,7 +228,7 @@ fn became_transfer(before: &Transaction, after: &Transaction) -> bool {
 fn refile(row: &mut Transaction, chosen: &Chosen, category: Option<CategoryId>) {
     if chosen.is_by_own_id() {
         row.category_id = category;
-        row.parts.clear();
+        row.join_parts();
     }
     let keeps_categories = would_flatten(chosen);
     for part in &mut row.parts {

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::ids::TransactionId;
 use crate::invalid;
 use crate::money::Money;
-use crate::rows::{Import, Transaction, TransactionType};
+use crate::rows::{Import, Tags, Transaction, TransactionType};
 use crate::text::{filled, same_name, tidy};
 
 /// Text may be empty.
@@ -30,6 +30,7 @@ pub struct NewTransaction {
     pub file_id: Option<String>,
     /// With none, the account's holder.
     pub member: String,
+    pub tags: Tags,
 }
 
 impl NewTransaction {
@@ -45,6 +46,7 @@ impl NewTransaction {
             date: None,
             file_id: None,
             member: String::new(),
+            tags: Tags::default(),
         }
     }
 }
@@ -86,6 +88,7 @@ impl Draft {
         row.note = tidy(&new.note);
         row.file_id = new.file_id.clone();
         row.member = filled(&new.member);
+        row.tags = new.tags.clone();
         if new.kind != TransactionType::Transfer {
             row.category_id = self.category(&new.category)?;
         }

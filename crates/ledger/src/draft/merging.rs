@@ -8,7 +8,7 @@ use crate::invalid;
 use crate::rows::{Source, Transaction};
 
 impl Draft {
-    /// The bank's date, account and text stay, with the payee, category, note, split and receipt
+    /// The bank's date, account and text stay, with the payee, category, note, tags, split and receipt
     /// that the user gave to either row. Returns the id of the row that remains.
     pub async fn merge(&mut self, a: TransactionId, b: TransactionId) -> Result<TransactionId> {
         let mut rows = [self.transaction(a).await?, self.transaction(b).await?];
@@ -33,7 +33,9 @@ impl Draft {
 
         let id = kept.id;
         self.delete(&[removed.id]).await?;
-        self.replace(kept, merged)?;
+        self.replace(kept.clone(), merged.clone())?;
+        self.update_paybacks(&[(kept, merged.clone()), (removed, merged)])
+            .await?;
         if let Some(other_side) = link_to_take_over {
             self.link(id, other_side).await?;
         }
@@ -71,7 +73,7 @@ pub fn merged_row(a: &Transaction, b: &Transaction) -> Transaction {
         worded.sources.kind = other.sources.kind;
         worded.sources.category = other.sources.category;
     }
-    Transaction {
+    let mut merged = Transaction {
         payee: worded.payee,
         note: worded.note,
         file_id: worded.file_id,
@@ -82,8 +84,12 @@ pub fn merged_row(a: &Transaction, b: &Transaction) -> Transaction {
         parts: worded.parts,
         counterpart_id: worded.counterpart_id,
         sources: worded.sources,
+        pays_back: preferred.pays_back.or(other.pays_back),
         ..kept.clone()
-    }
+    };
+    merged.take_tags_of(kept);
+    merged.take_tags_of(removed);
+    merged.without_lapsed_payback()
 }
 
 /// The bank's row is kept, else the earlier one.

@@ -13,6 +13,7 @@ mod lookup;
 mod memories;
 mod merging;
 mod past_rows;
+mod paybacks;
 mod payees;
 mod rates;
 mod recurring;

@@ -41,11 +41,13 @@ impl Draft {
     pub async fn apply_rule(&mut self, rule: &Rule) -> Result<usize> {
         let mut matches = self.matches_of(rule).await?;
         matches.retain(RuleMatch::changes);
-        let count = matches.len();
+        let mut changed = Vec::new();
         for found in matches {
-            self.record(Edit::update(found.before, found.after))?;
+            self.record(Edit::update(found.before.clone(), found.after.clone()))?;
+            changed.push((found.before, found.after));
         }
-        Ok(count)
+        self.update_paybacks(&changed).await?;
+        Ok(changed.len())
     }
 
     async fn matches_of(&self, rule: &Rule) -> Result<Vec<RuleMatch>> {
@@ -87,7 +89,7 @@ fn match_of(rule: &Rule, ruling: Ruling, before: Transaction, sources: Sources) 
         .is_some_and(|name| name != ruling.name())
         || (rule.category_id.is_some() && rule.category_id != ruling.category.map(|(_, id)| id))
         || (rule.kind.is_some() && rule.kind != ruling.kind.map(|(_, kind)| kind));
-    let ruling = ruling.only_of(rule.id);
+    let ruling = ruling.only_of(rule);
     let applied_with = |sources: Sources| {
         ruling.applied_to(&Transaction {
             sources,

@@ -8,7 +8,7 @@ use crate::change::Edit;
 use crate::error::Result;
 use crate::ids::CategoryId;
 use crate::invalid;
-use crate::rows::{FlowDirection, Matching, Rule, Source, Transaction, TransactionType};
+use crate::rows::{FlowDirection, Matching, Rule, Source, Tags, Transaction, TransactionType};
 use crate::rules::{Rules, cleaned_text};
 use crate::tables::TransactionFilter;
 use crate::text::{MAX_LABEL_CHARS, clip, filled, fold, same_name, tidy};
@@ -55,15 +55,22 @@ impl Draft {
         check_known(edits, &by_payee)?;
 
         let earlier_rules = Rules::new(&self.catalog().rules);
-        let edit_one = |edit| self.edit_payee(edit, &mut by_payee, &earlier_rules);
-        edits.iter().map(edit_one).collect()
+        let mut outcomes = Vec::new();
+        let mut refiled = Vec::new();
+        for edit in edits {
+            outcomes.push(self.edit_payee(edit, &mut by_payee, &earlier_rules, &mut refiled)?);
+        }
+        self.update_paybacks(&refiled).await?;
+        Ok(outcomes)
     }
 
+    /// Adds to `refiled` each row whose category or type changes, as it was and as it is.
     fn edit_payee(
         &mut self,
         edit: &PayeeEdit,
         by_payee: &mut RowsByPayee,
         earlier_rules: &Rules,
+        refiled: &mut Vec<(Transaction, Transaction)>,
     ) -> Result<PayeeOutcome> {
         let name = filled(&edit.name);
         let category = self.category(&edit.category)?;
@@ -102,6 +109,9 @@ impl Draft {
                 after.payee.clone_from(name);
             }
             let after = after.credited_to_user(&before);
+            if (after.category_id, after.kind) != (before.category_id, before.kind) {
+                refiled.push((before.clone(), after.clone()));
+            }
             if after != before {
                 changed += 1;
                 self.record(Edit::update(before, after.clone()))?;
@@ -151,10 +161,12 @@ impl Draft {
                 rule.category_id = from.category_id;
                 rule.kind = from.kind;
             }
+            rule.tags = rule.tags.with_fitting(&from.tags);
         })?;
         self.amend_rule(from, |rule| {
             rule.category_id = None;
             rule.kind = None;
+            rule.tags = Tags::default();
         })
     }
 

@@ -6,7 +6,7 @@ use super::state::Draft;
 use crate::error::Result;
 use crate::ids::{AccountId, CategoryId, RuleId, new_id};
 use crate::invalid;
-use crate::rows::{AmountRange, FlowDirection, Matching, Rule, Transaction, TransactionType};
+use crate::rows::{AmountRange, FlowDirection, Matching, Rule, Tags, Transaction, TransactionType};
 use crate::rules::Rules;
 use crate::text::{filled, fold, tidy};
 
@@ -27,6 +27,7 @@ pub struct NewRule {
     pub category: String,
     pub payee: String,
     pub kind: Option<TransactionType>,
+    pub tags: Tags,
 }
 
 impl Draft {
@@ -126,6 +127,7 @@ impl Draft {
             category_id: self.category(&new.category)?,
             payee: filled(&new.payee),
             kind: new.kind,
+            tags: new.tags.clone(),
             ..self.test_of(new)?
         };
         if let Some(earlier) = self.rule_with_test_of(&rule) {

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::ids::{TransactionId, new_id};
 use crate::invalid;
 use crate::money::Money;
-use crate::rows::{MAX_SPLIT_PARTS, Part, Transaction, TransactionType};
+use crate::rows::{MAX_SPLIT_PARTS, Part, Tags, Transaction, TransactionType};
 use crate::text::tidy;
 
 #[derive(Clone, Debug, Default)]
@@ -19,11 +19,15 @@ pub struct NewPart {
     /// A name; created if new.
     pub category: String,
     pub note: String,
+    /// Unless given, those of the earlier split's part in the same category.
+    pub tags: Option<Tags>,
 }
 
 impl NewPart {
     fn is_blank(&self) -> bool {
-        self.amount.is_none() && self.category.trim().is_empty() && self.note.trim().is_empty()
+        let has_text = !self.category.trim().is_empty() || !self.note.trim().is_empty();
+        let has_tags = self.tags.as_ref().is_some_and(|tags| !tags.is_empty());
+        self.amount.is_none() && !has_text && !has_tags
     }
 }
 
@@ -53,30 +57,41 @@ impl Draft {
             parts: Vec::new(),
             ..before.clone()
         };
+        let mut earlier = before.parts.clone();
         for part in parts {
+            let category_id = self.category(&part.category)?;
+            let replaced = earlier
+                .iter()
+                .position(|old| old.category_id == category_id);
+            let earlier_tags = replaced.map(|index| earlier.remove(index).tags);
             after.parts.push(Part {
                 id: new_id(),
                 flow: part.amount.unwrap_or(rest.amount).minor * before.kind.sign(),
                 kind: part.kind.unwrap_or(before.kind),
-                category_id: self.category(&part.category)?,
+                category_id,
                 note: tidy(&part.note),
+                tags: part.tags.clone().or(earlier_tags).unwrap_or_default(),
             });
         }
-        let after = after.credited_to_user(&before);
-        self.record(Edit::update(before, after))
+        self.record_division(before, after).await
     }
 
-    /// The transaction keeps its first part's category.
+    /// The transaction keeps its first part's category, and takes the tags of all.
     pub async fn end_split(&mut self, id: TransactionId) -> Result<()> {
         let before = self.transaction(id).await?;
         let category_id = before.category_ids().next();
-        let after = Transaction {
+        let mut after = Transaction {
             category_id,
-            parts: Vec::new(),
             ..before.clone()
         };
+        after.join_parts();
+        self.record_division(before, after).await
+    }
+
+    async fn record_division(&mut self, before: Transaction, after: Transaction) -> Result<()> {
         let after = after.credited_to_user(&before);
-        self.record(Edit::update(before, after))
+        self.record(Edit::update(before.clone(), after.clone()))?;
+        self.update_paybacks(&[(before, after)]).await
     }
 
     fn check_rest(&self, rest: &Rest, parts: &[&NewPart]) -> Result<()> {

@@ -10,6 +10,7 @@ use strum::{AsRefStr, VariantArray};
 
 use super::column::{Column, parsed};
 use super::row::{Row, row};
+use super::tags::Tags;
 use super::transaction::{Transaction, TransactionType};
 use crate::error::{Error, Result};
 use crate::ids::{AccountId, CategoryId, RuleId, new_id};
@@ -19,7 +20,7 @@ use crate::rules::spaced_words;
 use crate::text::{MAX_LABEL_CHARS, check_label, check_length, fold, parse_choice, same_name};
 
 row! {
-    /// The last three fields are its actions, and those before them its test.
+    /// The last four fields are its actions, and those before them its test.
     pub struct Rule in rules {
         pub id: RuleId,
         /// Empty for a rule that tests no text.
@@ -32,6 +33,8 @@ row! {
         pub category_id: Option<CategoryId>,
         pub payee: Option<String>,
         pub kind: Option<TransactionType>,
+        #[serde(default, skip_serializing_if = "Tags::is_empty")]
+        pub tags: Tags,
     }
 }
 
@@ -81,11 +84,15 @@ impl Rule {
             category_id: None,
             payee: None,
             kind: None,
+            tags: Tags::default(),
         }
     }
 
     pub fn has_action(&self) -> bool {
-        self.category_id.is_some() || self.payee.is_some() || self.kind.is_some()
+        self.category_id.is_some()
+            || self.payee.is_some()
+            || self.kind.is_some()
+            || !self.tags.is_empty()
     }
 
     pub fn tests_payee(&self) -> bool {
@@ -144,7 +151,7 @@ impl Row for Rule {
     fn check(&self) -> Result<()> {
         if !self.has_action() {
             return Err(invalid!(
-                "A rule needs a category, a payee name or a type to give."
+                "A rule needs a category, a payee name, a type or a tag to give."
             ));
         }
         if self.kind == Some(TransactionType::Transfer) && self.category_id.is_some() {
@@ -153,6 +160,7 @@ impl Row for Rule {
             ));
         }
         check_label("A payee", self.payee.as_deref())?;
+        self.tags.check()?;
         self.check_test()
     }
 

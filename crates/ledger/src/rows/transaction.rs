@@ -12,6 +12,7 @@ use strum::{AsRefStr, Display, IntoStaticStr, VariantArray};
 use super::column::{Column, parsed};
 use super::row::{Row, row};
 use super::source::{Source, Sources};
+use super::tags::Tags;
 use crate::calendar::check_date;
 use crate::error::{Error, Result};
 use crate::ids::{AccountId, CategoryId, TransactionId, new_id};
@@ -57,6 +58,12 @@ row! {
         /// Set by a user. [`Catalog::member_of`](crate::Catalog::member_of) gives any row's.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub member: Option<String>,
+        /// On a split, these hold for every part.
+        #[serde(default, skip_serializing_if = "Tags::is_empty")]
+        pub tags: Tags,
+        /// The purchase, or the part of one, that this refund pays back. It may have been deleted.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub pays_back: Option<TransactionId>,
     }
 }
 
@@ -69,6 +76,9 @@ pub struct Part {
     pub kind: TransactionType,
     pub category_id: Option<CategoryId>,
     pub note: String,
+    /// Besides those of its transaction.
+    #[serde(default, skip_serializing_if = "Tags::is_empty")]
+    pub tags: Tags,
 }
 
 impl Transaction {
@@ -93,6 +103,8 @@ impl Transaction {
             sources: Sources::default(),
             cardholder: None,
             member: None,
+            tags: Tags::default(),
+            pays_back: None,
         }
     }
 
@@ -159,6 +171,7 @@ impl Transaction {
     pub fn link_to(&mut self, other: TransactionId) {
         self.kind = TransactionType::Transfer;
         self.counterpart_id = Some(other);
+        self.pays_back = None;
         self.category_id = None;
         self.sources.category = Source::Unknown;
     }
@@ -173,6 +186,14 @@ impl Transaction {
         }
         if self.kind != before.kind {
             self.sources.kind = Source::User;
+        }
+        self.without_lapsed_payback()
+    }
+
+    /// Only a whole refund pays back a purchase.
+    pub(crate) fn without_lapsed_payback(mut self) -> Self {
+        if !self.is_refund() || self.is_split() {
+            self.pays_back = None;
         }
         self
     }
@@ -216,7 +237,7 @@ impl Transaction {
         } else {
             logged
         };
-        Self {
+        let mut worded = Self {
             payee: named.payee.clone(),
             sources: Sources {
                 payee: named.sources.payee,
@@ -230,8 +251,12 @@ impl Transaction {
             category_id: filed.category_id,
             parts: filed.parts.clone(),
             counterpart_id: filed.counterpart_id,
+            pays_back: logged.pays_back.or(self.pays_back),
             ..self.clone()
-        }
+        };
+        worded.take_tags_of(logged);
+        worded.take_tags_of(self);
+        worded.without_lapsed_payback()
     }
 
     fn check_split(&self) -> Result<()> {
@@ -252,6 +277,7 @@ impl Transaction {
         for part in &self.parts {
             sum += Money::new(part.flow, self.currency).checked()?.minor;
             check_length("A note", &part.note, MAX_NOTE_CHARS)?;
+            part.tags.check()?;
         }
         if sum != self.flow {
             return Err(invalid!(
@@ -278,6 +304,7 @@ impl Row for Transaction {
         check_label("A file's id", self.file_id.as_deref())?;
         check_person("A cardholder's name", self.cardholder.as_deref())?;
         check_person("A member's name", self.member.as_deref())?;
+        self.tags.check()?;
         if self.is_split() {
             self.check_split()?;
         }

@@ -112,6 +112,7 @@ impl Rules {
         let all = matches.by_text.iter().chain(&matches.by_payee);
         Ruling {
             merchant,
+            tags: all.clone().flat_map(|rule| rule.tags.iter()).collect(),
             matched: all.map(|rule| rule.id).collect(),
             payee: naming.and_then(|rule| Some((rule.id, rule.payee.clone()?))),
             category: filing.and_then(|rule| Some((rule.id, rule.category_id?))),

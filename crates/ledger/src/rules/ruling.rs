@@ -3,7 +3,7 @@
 use merchants::Merchant;
 
 use crate::ids::{CategoryId, RuleId};
-use crate::rows::{Source, Transaction, TransactionType};
+use crate::rows::{Rule, Source, Tags, Transaction, TransactionType};
 
 /// Each action comes with the rule that decided it, and they may be different rules.
 pub struct Ruling {
@@ -13,6 +13,8 @@ pub struct Ruling {
     pub payee: Option<(RuleId, String)>,
     pub category: Option<(RuleId, CategoryId)>,
     pub kind: Option<(RuleId, TransactionType)>,
+    /// Those of every rule that matches.
+    pub tags: Tags,
 }
 
 impl Ruling {
@@ -24,11 +26,12 @@ impl Ruling {
     }
 
     /// Without what other rules decide.
-    pub(crate) fn only_of(self, rule: RuleId) -> Self {
+    pub(crate) fn only_of(self, rule: &Rule) -> Self {
         Self {
-            payee: self.payee.filter(|(id, _)| *id == rule),
-            category: self.category.filter(|(id, _)| *id == rule),
-            kind: self.kind.filter(|(id, _)| *id == rule),
+            tags: rule.tags.clone(),
+            payee: self.payee.filter(|(id, _)| *id == rule.id),
+            category: self.category.filter(|(id, _)| *id == rule.id),
+            kind: self.kind.filter(|(id, _)| *id == rule.id),
             ..self
         }
     }
@@ -36,6 +39,7 @@ impl Ruling {
     /// A stored row as the rules would have it. What the user chose stays, as do splits and links.
     pub fn applied_to(&self, row: &Transaction) -> Transaction {
         let mut ruled = row.clone();
+        ruled.tags = row.tags.with_fitting(&self.tags);
         if let Some((_, name)) = &self.payee
             && *name != row.payee
             && row.sources.payee != Source::User

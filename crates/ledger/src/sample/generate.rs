@@ -5,8 +5,9 @@ use jiff::civil::{Date, Weekday};
 use store::User;
 
 use super::holdings;
+use super::payback;
 use super::prices::price;
-use super::story::{BILLS, BUDGETS, CANCELLED, HABITS, ONE_OFFS, TRIP_DAYS};
+use super::story::{BILLS, BUDGETS, CANCELLED, HABITS, ONE_OFFS, TRIP_DAYS, TRIP_TAG, tag_of};
 use crate::calendar::{Month, days_between};
 use crate::change::ChangeSet;
 use crate::draft::{
@@ -18,7 +19,7 @@ use crate::invalid;
 use crate::ledger::Ledger;
 use crate::money::{Currency, Money, RateValue};
 use crate::rate_table::RateTable;
-use crate::rows::{AccountKind, KnownBalance, TransactionType};
+use crate::rows::{AccountKind, KnownBalance, Tags, TransactionType};
 use crate::text::counted;
 
 pub(super) const CHECKING: &str = "Sample Checking";
@@ -57,6 +58,7 @@ impl Ledger {
             sample.live_through(date).await?;
         }
         sample.split_purchase().await?;
+        payback::add(&mut sample.draft, CHECKING, today).await?;
         sample.trip_rates().await?;
         sample.budgets()?;
         holdings::add(&mut sample.draft, first, today).await?;
@@ -224,6 +226,7 @@ impl Sample {
             kind: None,
             category: category.into(),
             note: note.into(),
+            tags: None,
         };
         self.date = self.today - 9.days();
         let total = Money::new(groceries.minor + lamp.minor, self.home);
@@ -290,6 +293,7 @@ impl Sample {
             category: category.into(),
             date: Some(self.date),
             member: self.member(account, category).into(),
+            tags: Tags::parse(tag_of(payee)),
             ..NewTransaction::new(amount, TransactionType::Expense)
         }
     }
@@ -317,7 +321,7 @@ impl Sample {
     fn spend_abroad(&mut self, payee: &str, category: &str, cents: i64) -> Result<()> {
         self.owed += price(cents, self.home).minor;
         let mut new = self.expense(CARD, payee, category, price(cents, self.abroad));
-        new.note = "Trip abroad".into();
+        new.tags = Tags::parse(TRIP_TAG);
         self.draft.log(&new)?;
         Ok(())
     }

@@ -2,5 +2,6 @@
 
 mod generate;
 mod holdings;
+mod payback;
 mod prices;
 mod story;

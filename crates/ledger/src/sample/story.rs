@@ -33,6 +33,17 @@ pub(super) struct MonthlyBudget {
 /// How many days ago the trip abroad was.
 pub(super) const TRIP_DAYS: RangeInclusive<i64> = 130..=140;
 
+pub(super) const TRIP_TAG: &str = "Trip abroad";
+
+/// Empty for most payees.
+pub(super) fn tag_of(payee: &str) -> &'static str {
+    match payee {
+        "Skylark Airways" => TRIP_TAG,
+        "Quillfeather Print Co" | "Vaultleaf Backup" => "Tax",
+        _ => "",
+    }
+}
+
 /// The payee and price of a subscription that they have just cancelled.
 pub(super) const CANCELLED: (&str, i64) = ("Cloudcrate Storage", 299);
 
@@ -131,6 +142,8 @@ pub(super) const ONE_OFFS: &[OneOff] = &[
     one_off(520, "Thread & Thimble", "Shopping", 8900),
     one_off(511, "Thread & Thimble", "Shopping", -8900),
     one_off(410, "Torque & Tread Garage", "Transport", 61_250),
+    one_off(380, "Harborlight Food Bank", "Charity", 7500),
+    one_off(290, "Wildmeadow Trust", "Charity", 4000),
     one_off(260, "Clearwater Dental Studio", "Health", 24_000),
     one_off(185, "Skylark Airways", "Travel", 118_400),
     one_off(48, "Parcelbird", "Shopping", 12_900),

@@ -21,6 +21,7 @@ pub struct TransactionFilter {
     pub is_linked: Option<bool>,
     pub is_split: Option<bool>,
     pub is_imported: Option<bool>,
+    pub is_payback: Option<bool>,
 }
 
 impl TransactionFilter {
@@ -64,6 +65,9 @@ impl TransactionFilter {
             && self
                 .is_imported
                 .is_none_or(|wanted| row.is_imported() == wanted)
+            && self
+                .is_payback
+                .is_none_or(|wanted| row.pays_back.is_some() == wanted)
     }
 
     /// Selects every row that matches, and also splits of other categories. It holds no user's text.
@@ -93,6 +97,7 @@ impl TransactionFilter {
             is(self.is_linked, "counterpart_id IS NOT NULL"),
             is(self.is_split, "parts IS NOT NULL"),
             is(self.is_imported, "import_key IS NOT NULL"),
+            is(self.is_payback, "pays_back IS NOT NULL"),
         ];
         let mut sql = String::from("1 = 1");
         for condition in conditions.into_iter().flatten() {

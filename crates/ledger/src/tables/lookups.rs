@@ -27,6 +27,7 @@ pub struct Filing {
 
 impl Reader<'_> {
     /// Every way in which a payee's spending or income has been filed.
+    /// A payback is left out: its category is its purchase's, and says nothing of its payee.
     pub async fn filings(&mut self) -> Result<Vec<Filing>> {
         #[derive(FromRow)]
         struct FilingRow {
@@ -39,7 +40,7 @@ impl Reader<'_> {
         let rows: Vec<FilingRow> = sqlx::query_as(
             "SELECT payee, kind, category_id, sources, MAX(date) AS last_date FROM transactions \
              WHERE ledger_id = $1 AND category_id IS NOT NULL AND kind <> 'transfer' AND payee <> '' \
-             GROUP BY payee, kind, category_id, sources",
+             AND pays_back IS NULL GROUP BY payee, kind, category_id, sources",
         )
         .bind(self.ledger_id())
         .fetch_all(self.connection())

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 use ledger::{
-    Account, AccountKind, BalanceHistory, Catalog, Currency, Money, Part, Rate, RateTable,
-    Transaction,
+    Account, AccountKind, BalanceHistory, Catalog, Currency, Money, Rate, RateTable, Transaction,
 };
 
 use crate::investing::{Effect, InvestmentRow};
@@ -36,7 +35,7 @@ impl Books {
             .filter(|row| row.account_id == account.id && self.effect(row) != Effect::Trade)
         {
             // Part by part, so that it rounds as the query tables do.
-            for part in parts_of(row) {
+            for part in row.entries() {
                 let flow = Money::new(part.flow, row.currency);
                 let booked = self.rates.convert(flow, account.currency, row.date);
                 sum = sum.saturating_add(booked.map_or(0, |money| money.minor));
@@ -65,18 +64,4 @@ impl Books {
         used.extend(self.rates.rates().flat_map(|rate| [rate.base, rate.quote]));
         used
     }
-}
-
-/// A transaction that is not split is its own one part, with no note of its own.
-pub(super) fn parts_of(row: &Transaction) -> Vec<Part> {
-    if row.is_split() {
-        return row.parts.clone();
-    }
-    vec![Part {
-        id: row.id,
-        flow: row.flow,
-        kind: row.kind,
-        category_id: row.category_id,
-        note: String::new(),
-    }]
 }

@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use jiff::civil::Date;
 use ledger::text::tidy;
 use ledger::{
-    AccountId, CategoryId, Money, Part, StepKind, Transaction, TransactionType, UNCATEGORIZED,
+    AccountId, CategoryId, Money, Part, StepKind, Tags, Transaction, TransactionType, UNCATEGORIZED,
 };
 
-use super::books::{Books, parts_of};
+use super::books::Books;
 use crate::investing::Effect;
 
 const OPENING: &str = "equity:opening balances";
@@ -156,9 +156,7 @@ impl<'a> Journal<'a> {
         self.entries += &format!("\n{}\n", line.trim_end());
         let member = self.books.catalog.member_of(row);
         if !member.is_empty() {
-            // A comma would end the tag.
-            let name = tidy(&safe_comment(member).replace(',', " "));
-            self.entries += &format!("    ; member: {name}\n");
+            self.entries += &format!("    ; member: {}\n", tag_value(member));
         }
     }
 
@@ -191,10 +189,10 @@ impl<'a> Journal<'a> {
     fn transaction(&mut self, row: &Transaction) {
         self.begin(row);
         let mut total = self.booked(row, 0);
-        for part in parts_of(row) {
+        for part in row.entries() {
             let booked = self.booked(row, part.flow);
             total.minor += booked.minor;
-            let note = safe_comment(&part.note);
+            let note = with_tags(safe_comment(&part.note), &part.tags);
             let amount = Money::new(-part.flow, row.currency);
             match self.books.effect(row) {
                 Effect::Moved => self.post(self.other_side(&part), amount, Some(booked), &note),
@@ -239,8 +237,9 @@ impl<'a> Journal<'a> {
         if second.date != first.date {
             own.push(format!("date:{}", second.date));
         }
-        let comment = own.join(", ");
-        self.post(self.account(first.account_id), out, None, "");
+        let comment = with_tags(own.join(", "), &second.tags);
+        let first_comment = with_tags(String::new(), &first.tags);
+        self.post(self.account(first.account_id), out, None, &first_comment);
         self.post(self.account(second.account_id), back, Some(out), &comment);
     }
 }
@@ -252,6 +251,19 @@ fn description(row: &Transaction) -> String {
         return safe(&row.payee);
     }
     format!("{} | {}", safe(&row.payee), safe(&row.note))
+}
+
+/// A posting's comment, followed by one `tag:` for each of `tags`.
+fn with_tags(comment: String, tags: &Tags) -> String {
+    let mut items = vec![comment];
+    items.extend(tags.iter().map(|tag| format!("tag: {}", tag_value(tag))));
+    items.retain(|item| !item.is_empty());
+    items.join(", ")
+}
+
+/// A comma would end the tag.
+fn tag_value(text: &str) -> String {
+    tidy(&safe_comment(text).replace(',', " "))
 }
 
 /// Without the marks that would make tags and dates in a posting's comment.

@@ -2,11 +2,12 @@
 
 use ledger::{Category, Money, Part, Transaction};
 
-use super::books::{Books, parts_of};
+use super::books::Books;
 use crate::spreadsheet::{inert, new_file};
 
-const HEADER: [&str; 10] = [
-    "Date", "Account", "Payee", "Category", "Type", "Amount", "Currency", "Note", "Group", "Member",
+const HEADER: [&str; 11] = [
+    "Date", "Account", "Payee", "Category", "Type", "Amount", "Currency", "Note", "Group",
+    "Member", "Tags",
 ];
 
 pub(super) fn write(books: &Books) -> Vec<u8> {
@@ -15,18 +16,30 @@ pub(super) fn write(books: &Books) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(new_file());
-    // The last column is left out where no row has a member.
+    // Each of the last two columns is left out where no row has anything for it.
     let has_member = |row| !catalog.member_of(row).is_empty();
     let has_members = books.transactions.iter().any(has_member);
-    let width = HEADER.len() - usize::from(!has_members);
-    let mut write = |cells: [&str; 10]| {
+    let has_tags = books
+        .transactions
+        .iter()
+        .any(|row| !row.all_tags().is_empty());
+    let is_written = |heading: &str| match heading {
+        "Member" => has_members,
+        "Tags" => has_tags,
+        _ => true,
+    };
+    let mut write = |cells: [&str; 11]| {
+        let written = HEADER
+            .into_iter()
+            .zip(cells)
+            .filter(|(heading, _)| is_written(heading));
         writer
-            .write_record(&cells[..width])
+            .write_record(written.map(|(_, cell)| cell))
             .expect("memory takes any write")
     };
     write(HEADER);
     for row in &books.transactions {
-        for part in parts_of(row) {
+        for part in row.entries() {
             let category = part.category_id.and_then(|id| catalog.category(id));
             write([
                 &row.date.to_string(),
@@ -39,6 +52,7 @@ pub(super) fn write(books: &Books) -> Vec<u8> {
                 &inert(&both_notes(row, &part)),
                 &inert(category.and_then(Category::group).unwrap_or_default()),
                 &inert(catalog.member_of(row)),
+                &inert(&part.tags.to_string()),
             ]);
         }
     }

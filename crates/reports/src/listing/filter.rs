@@ -8,11 +8,16 @@ use ledger::{Catalog, TransactionId, TransactionType, UNCATEGORIZED};
 
 /// The name under which rows with no member are listed.
 pub const NO_MEMBER: &str = "Unassigned";
+/// The name under which rows with no tag are listed.
+pub const NO_TAG: &str = "Untagged";
+
+/// The commas keep it from matching a part of a tag. The empty name matches a row with none.
+const HAS_TAG: &str = "instr(lower(', ' || tags || ', '), lower(', ' || ? || ', ')) > 0";
 
 /// A row must meet all that is given. Names match in any letter case.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    /// Words in the payee, the note or the bank's text, or an amount.
+    /// Words in the payee, the note, the tags or the bank's text, or an amount.
     pub text: String,
     pub from: Option<Date>,
     pub to: Option<Date>,
@@ -24,6 +29,8 @@ pub struct Filter {
     pub payee: Option<String>,
     /// A name, or [`NO_MEMBER`].
     pub member: Option<String>,
+    /// A tag, or [`NO_TAG`].
+    pub tag: Option<String>,
     pub kind: Option<TransactionType>,
     /// Of transactions, or of parts of splits.
     pub ids: Option<HashSet<TransactionId>>,
@@ -42,6 +49,10 @@ impl Filter {
             .member
             .as_deref()
             .map(|name| if same_name(name, NO_MEMBER) { "" } else { name });
+        let tag = self
+            .tag
+            .as_deref()
+            .map(|name| if same_name(name, NO_TAG) { "" } else { name });
         let candidates = [
             ("date >= ?", self.from.map(|date| date.to_string())),
             ("date <= ?", self.to.map(|date| date.to_string())),
@@ -50,6 +61,7 @@ impl Filter {
             ("category = ?", self.category.clone()),
             ("payee = ?", self.payee.clone()),
             ("member = ?", member.map(str::to_owned)),
+            (HAS_TAG, tag.map(str::to_owned)),
         ];
         let mut tests = vec!["TRUE"];
         let mut values = Vec::new();

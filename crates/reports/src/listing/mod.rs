@@ -5,6 +5,6 @@ mod pages;
 mod scan;
 mod search;
 
-pub use filter::{Filter, NO_MEMBER};
+pub use filter::{Filter, NO_MEMBER, NO_TAG};
 pub use pages::{LINES_PER_PAGE, Line, Listing, Order};
 pub use scan::{Entry, Sum};

@@ -15,7 +15,7 @@ use crate::source::{Source, minor_at, parsed_at, text_at};
 const COLUMNS: &str =
     "id, transaction_id, date, type, amount_minor, original_flow_minor, original_currency";
 /// Read only for a search.
-const TEXT_COLUMNS: &str = ", payee, note, bank_text";
+const TEXT_COLUMNS: &str = ", payee, note, bank_text, tags";
 const ID: usize = 0;
 const TRANSACTION_ID: usize = 1;
 const DATE: usize = 2;
@@ -26,6 +26,7 @@ const CURRENCY: usize = 6;
 const PAYEE: usize = 7;
 const NOTE: usize = 8;
 const BANK_TEXT: usize = 9;
+const TAGS: usize = 10;
 
 /// One row of the `transactions` query table.
 #[derive(Clone, Copy, Debug)]
@@ -126,10 +127,16 @@ fn scan(source: &Source, filter: &Filter, mut search: Search) -> rusqlite::Resul
 }
 
 fn is_found(search: &mut Search, row: &Row, split_total: Option<i64>) -> rusqlite::Result<bool> {
+    // So that "#trip" finds a tag, as "trip" does.
+    let hashtags = match text_at(row, TAGS)? {
+        "" => String::new(),
+        tags => format!("#{}", tags.replace(", ", " #")),
+    };
     let texts = [
         text_at(row, PAYEE)?,
         text_at(row, NOTE)?,
         text_at(row, BANK_TEXT)?,
+        &hashtags,
     ];
     let flow = minor_at(row, FLOW)?;
     let amounts = [flow, split_total.unwrap_or(flow)];

@@ -23,6 +23,8 @@ const INDEXES: &str = "
     CREATE INDEX by_month ON entries (type, month, amount, amount_minor, flow);
     CREATE INDEX by_category_id ON entries (category_id, type, amount_minor);
     CREATE UNIQUE INDEX category_names ON stored_categories (name);
+    CREATE INDEX tags_by_id ON stored_tags (id);
+    CREATE INDEX tagged ON entries (tags) WHERE length(tags) > 0;
     CREATE INDEX by_date ON entries (date);
     CREATE INDEX by_type_and_date ON entries (type, date);
     CREATE INDEX unconverted ON entries (original_currency) WHERE amount IS NULL;
@@ -33,6 +35,8 @@ const INDEXES: &str = "
         ('entries', 'by_category_id', '100000 3000 3000 2'),
         ('stored_categories', 'category_names', '30 1'),
         ('entries', 'by_type_and_date', '100000 100000 40'),
+        ('stored_tags', 'tags_by_id', '3000 1'),
+        ('entries', 'tagged', '3000 100'),
         ('entries', 'by_date', '100000 40'),
         ('entries', 'unconverted', '100 50');
     ANALYZE sqlite_schema;";

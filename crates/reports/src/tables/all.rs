@@ -1,9 +1,10 @@
 //! The list of query tables.
 
 use super::table::{DerivedTable, QueryTable};
-use super::{accounts, budgets, lists, loans, outlook, questions, recurring, transactions};
+use super::{accounts, budgets, lists, loans, outlook, questions, recurring, tags, transactions};
 
 pub(crate) const DERIVED: &[DerivedTable] = &[
+    tags::TAGS,
     lists::CATEGORIES,
     accounts::ACCOUNTS,
     lists::RATES,

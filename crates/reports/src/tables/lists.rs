@@ -86,6 +86,7 @@ pub(super) const RULES: DerivedTable = DerivedTable {
             Column::text("min_amount"),
             Column::text("max_amount"),
             Column::word("currency").means("of min_amount and max_amount"),
+            Column::label("tags").means("the tags it adds"),
         ],
     },
     rows: rules,
@@ -110,6 +111,7 @@ fn rules(source: &Source) -> Rows {
             decimal(rule.amounts.and_then(AmountRange::least)),
             decimal(rule.amounts.and_then(AmountRange::most)),
             rule.amounts.map_or(Value::Null, |it| text(it.currency)),
+            text(rule.tags.to_string()),
         ]
     });
     Ok(rows.collect())

@@ -11,6 +11,7 @@ mod outlook;
 mod questions;
 mod recurring;
 mod table;
+mod tags;
 pub(crate) mod transactions;
 
 pub(crate) use all::DERIVED;

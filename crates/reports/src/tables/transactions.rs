@@ -1,7 +1,9 @@
 //! The `transactions` table, stored as `entries`: one for each transaction, or for each part of a
 //! split. A new column is one line in [`TABLE`] and one in [`Writer::insert_entry`].
 
-use ledger::{Catalog, CategoryId, Money, RateTable, Transaction, TransactionId, TransactionType};
+use ledger::{
+    Catalog, CategoryId, Money, RateTable, Tags, Transaction, TransactionId, TransactionType,
+};
 use rusqlite::{Connection, Statement, params};
 
 use super::column::{Column, HOME_MONEY, ROW_MONEY};
@@ -44,6 +46,8 @@ pub(crate) const TABLE: QueryTable = QueryTable {
         Column::word("filed_by")
             .means("who chose the category: user, rule, history, merchant, file or ''"),
         Column::label("member").means("who spent or earned it; '' if joint or unknown"),
+        Column::label("tags").means("as one text; to filter or total by tag, join the tags table"),
+        Column::integer("pays_back").means("the id of the purchase that this refund pays back"),
     ],
 };
 
@@ -53,6 +57,7 @@ struct Entry<'a> {
     kind: TransactionType,
     category_id: Option<CategoryId>,
     note: &'a str,
+    tags: &'a Tags,
     /// Minor units of the transaction's currency.
     flow: i64,
     /// Minor units of the home currency, if there is a rate.
@@ -87,6 +92,7 @@ impl<'a> Writer<'a> {
             kind: row.kind,
             category_id: row.category_id,
             note: &row.note,
+            tags: &row.tags,
             flow: row.flow,
             home_flow: self.in_home_currency(row, row.flow),
         };
@@ -109,6 +115,7 @@ impl<'a> Writer<'a> {
                 } else {
                     &part.note
                 },
+                tags: &row.tags.with(&part.tags),
                 flow: part.flow,
                 home_flow: home_after
                     .zip(home_before)
@@ -152,6 +159,8 @@ impl<'a> Writer<'a> {
                 .category_id
                 .map_or("", |_| row.sources.category.as_str()),
             self.catalog.member_of(row),
+            entry.tags.to_string(),
+            row.pays_back.map(i64::from),
         ])?;
         Ok(())
     }

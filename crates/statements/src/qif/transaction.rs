@@ -107,6 +107,7 @@ impl QifTransaction<'_> {
             payee: tidy(texts.next().unwrap_or_default()),
             note: tidy(texts.next_back().unwrap_or_default()),
             category: filing.category,
+            tags: filing.classes,
             transfer: filing.transfer.or_else(|| is_trade.then(Transfer::default)),
             ..Row::default()
         };
@@ -122,10 +123,13 @@ fn add_splits(row: &mut Row, mut splits: Vec<Split>, builder: &mut StatementBuil
         1 => {
             let only = splits.remove(0);
             row.category = row.category.take().or(only.category);
+            row.tags.extend(only.tags);
             row.transfer = row.transfer.take().or(only.transfer);
         }
         _ if sum == row.amount => {
             row.category = None;
+            // The category line of a split only repeats that of its first part.
+            row.tags.retain(|tag| !splits[0].tags.contains(tag));
             row.transfer = None;
             row.splits = splits;
         }
@@ -158,6 +162,7 @@ fn splits(record: &QifRecord<'_>, mark: Mark) -> Vec<Split> {
             SPLIT_CATEGORY => {
                 let filing = Filing::parse(field.value);
                 split.category = filing.category;
+                split.tags = filing.classes;
                 split.transfer = filing.transfer;
             }
             SPLIT_AMOUNT => {
@@ -175,21 +180,30 @@ fn splits(record: &QifRecord<'_>, mark: Mark) -> Vec<Split> {
 struct Filing {
     category: Option<String>,
     transfer: Option<Transfer>,
+    classes: Vec<String>,
 }
 
 impl Filing {
-    /// `Food:Groceries/Class` is a category, and `[Savings]` is a transfer.
+    /// `Food:Groceries/Class` is a category, and `[Savings]` is a transfer. Colons separate
+    /// the classes, which Quicken now calls tags.
     fn parse(text: &str) -> Self {
-        if let Some((account, _)) = text.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        let classes_in = |filing: &str| {
+            let classes = filing.split_once('/').map_or("", |(_, classes)| classes);
+            classes.split(':').filter_map(non_empty).collect()
+        };
+        if let Some((account, rest)) = text.strip_prefix('[').and_then(|rest| rest.split_once(']'))
+        {
             let account = non_empty(account);
             return Self {
                 category: None,
                 transfer: Some(Transfer { account }),
+                classes: classes_in(rest),
             };
         }
         Self {
             category: text.split('/').next().and_then(non_empty),
             transfer: None,
+            classes: classes_in(text),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Makes a [`Row`] of a table's transaction: its payee, its note, and whether it is a transfer.
 
+use super::apps::groups::GroupColumn;
+use super::apps::tags::TagColumn;
 use super::apps::transfers::TransferMarks;
 use super::cardholder::CardholderColumn;
 use super::codes::CodeCache;
@@ -19,6 +21,8 @@ pub struct Describer<'a> {
     /// The account holder's own name, which is never the payee.
     holder: Option<&'a str>,
     cardholder: Option<CardholderColumn>,
+    tags: Option<TagColumn<'a>>,
+    groups: Option<GroupColumn<'a>>,
     /// The columns that give a row's type or category.
     kind_columns: Vec<usize>,
     transfer_marks: TransferMarks<'a>,
@@ -38,6 +42,8 @@ impl<'a> Describer<'a> {
             order: transactions.order,
             holder: holder(transactions),
             cardholder: CardholderColumn::find(layout),
+            tags: TagColumn::find(transactions),
+            groups: GroupColumn::find(transactions),
             kind_columns: kind_columns.collect(),
             transfer_marks: TransferMarks::new(transactions),
             codes: CodeCache::default(),
@@ -67,13 +73,23 @@ impl<'a> Describer<'a> {
         }
 
         let is_filed_by_app = is_from_app && layout.has(Role::Category);
+        let category = layout.cell(record, Role::Category);
+        let group = self.groups.as_ref().filter(|_| is_from_app);
         Row {
             line: record.line,
             date: row.date.read(self.order),
             amount,
             payee,
             note,
-            category: non_empty(layout.cell(record, Role::Category)),
+            category: group
+                .and_then(|column| column.longer_name(record, category))
+                .or_else(|| non_empty(category)),
+            category_group: group.and_then(|column| non_empty(column.group(record))),
+            tags: self
+                .tags
+                .as_ref()
+                .map(|column| column.read(record, is_from_app))
+                .unwrap_or_default(),
             merchant_code: merchant_codes::of_record(layout, record),
             bank_id: non_empty(layout.cell(record, Role::BankId)),
             cardholder: self.cardholder.and_then(|column| column.name(record)),
@@ -94,6 +110,8 @@ impl<'a> Describer<'a> {
         Split {
             amount,
             category: row.category,
+            category_group: row.category_group,
+            tags: row.tags,
             note: row.note,
             transfer: row.transfer,
         }

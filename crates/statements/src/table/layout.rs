@@ -48,6 +48,12 @@ impl<'a> Layout<'a> {
         Some(&self.profiles[column])
     }
 
+    /// The index of the first column that has no role, and one of these folded headers.
+    pub fn unused_column(&self, names: &[&str]) -> Option<usize> {
+        let mut unused = self.columns(Role::Ignore).iter().copied();
+        unused.find(|&column| names.contains(&self.profiles[column].name.as_str()))
+    }
+
     /// What the header of this role's column means. Nothing, if there is no such column.
     pub fn header(&self, role: Role) -> Sense {
         self.profile(role)

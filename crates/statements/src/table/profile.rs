@@ -8,7 +8,7 @@ use super::header::{Header, Initials};
 use crate::currency::Currency;
 use crate::direction::Direction;
 use crate::number::{Number, is_nonzero};
-use crate::text::count_digits;
+use crate::text::{count_digits, fold};
 use crate::words::VALUES;
 use crate::words::sense::*;
 use crate::{Decimal, date};
@@ -24,6 +24,8 @@ pub struct Profile {
     pub index: usize,
     /// What its header means.
     pub header: Sense,
+    /// Its header, folded.
+    pub name: String,
     pub header_currency: Option<Currency>,
     pub header_initials: Initials,
     pub heads_merchant_codes: bool,
@@ -73,6 +75,7 @@ impl Profile {
         let mut profile = Self {
             index,
             header: sense,
+            name: fold(name),
             header_currency: currency,
             heads_merchant_codes: super::merchant_codes::is_header(name),
             rows: sample.len(),

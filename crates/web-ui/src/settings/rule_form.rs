@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::response::Html;
 use ledger::text::counted;
 use ledger::{
-    AmountRange, Catalog, Currency, Draft, Locale, Money, NewRule, Rule, RuleId, RuleMatch,
+    AmountRange, Catalog, Currency, Draft, Locale, Money, NewRule, Rule, RuleId, RuleMatch, Tags,
     TransactionType,
 };
 use tokio::runtime::Handle;
@@ -59,6 +59,7 @@ pub fn fields_of(rule: &Rule, catalog: &Catalog, locale: &Locale) -> Fields {
         ("category", category_field(catalog, rule.category_id)),
         ("payee", rule.payee.as_deref().unwrap_or_default()),
         ("type", rule.kind.map_or("", TransactionType::as_str)),
+        ("tags", &rule.tags.to_string()),
     ])
 }
 
@@ -91,6 +92,7 @@ pub fn read<'a>(field: impl Fn(&str) -> &'a str, draft: &Draft) -> ledger::Resul
         amounts: AmountRange::between(amount("least")?, amount("most")?)?,
         category: field("category").into(),
         payee: field("payee").into(),
+        tags: Tags::parse(field("tags")),
         kind: given(field("type")).map(str::parse).transpose()?,
     })
 }

@@ -40,6 +40,7 @@ impl Line {
             rule.category_id
                 .map(|id| format!("File under {}", category_field(catalog, Some(id)))),
             rule.kind.map(|kind| format!("Count as {kind}")),
+            (!rule.tags.is_empty()).then(|| format!("Tag with {}", rule.tags)),
         ];
         let actions: Vec<String> = actions.into_iter().flatten().collect();
         Self {

@@ -6,8 +6,8 @@ use axum::response::{Html, Response};
 use axum::routing::get;
 use axum::{Extension, Form};
 use ledger::{
-    Catalog, Draft, Money, NewTransaction, NewTransfer, TransactionId, TransactionType,
-    TransferSide, new_id,
+    Catalog, Draft, Money, NewTransaction, NewTransfer, Tags, TransactionEdit, TransactionId,
+    TransactionType, TransferSide, new_id,
 };
 use store::User;
 use strum::VariantArray;
@@ -88,6 +88,7 @@ async fn add(
         note: form.get("note").into(),
         category: form.get("category").into(),
         member: form.get("member").into(),
+        tags: Tags::parse(form.get("tags")),
         account: form.get("account").into(),
         date: Some(date(form.get("date"))?),
         ..NewTransaction::new(amount, movement.kind())
@@ -127,6 +128,8 @@ async fn log_transfer(
         date: Some(date(form.get("date"))?),
     };
     let [sent, received] = draft.log_transfer(&transfer).await?;
+    let tagging = TransactionEdit::tagging(Tags::parse(form.get("tags")));
+    draft.edit(&[sent.id, received.id], &tagging).await?;
     Ok(format!(
         "Transfer {} from {} to {}",
         draft.locale().money(amount.abs()),

@@ -27,6 +27,7 @@ pub struct Address {
     pub group: String,
     pub payee: String,
     pub member: String,
+    pub tag: String,
     #[serde(rename = "type")]
     pub kind: String,
     pub ids: String,
@@ -61,6 +62,7 @@ impl Address {
             group: name(&self.group),
             payee: name(&self.payee),
             member: name(&self.member),
+            tag: name(&self.tag),
             kind: given(&self.kind).map(str::parse).transpose()?,
             ids: self.chosen_ids(app, user).await?,
         })
@@ -101,6 +103,7 @@ impl Address {
             ("group", &self.group),
             ("payee", &self.payee),
             ("member", &self.member),
+            ("tag", &self.tag),
             ("type", &self.kind),
             ("ids", &self.ids),
             ("change", &self.change),

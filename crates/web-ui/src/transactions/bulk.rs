@@ -9,7 +9,7 @@ use axum::response::Response;
 use axum::routing::post;
 use axum_extra::extract::Form;
 use ledger::text::{counted, filled};
-use ledger::{Draft, TransactionEdit, TransactionId, TransactionType};
+use ledger::{Draft, Tags, TransactionEdit, TransactionId, TransactionType};
 use reports::listing::{Entry, Filter};
 use serde::Deserialize;
 use store::User;
@@ -36,6 +36,7 @@ struct BulkForm {
     all: Option<String>,
     category: String,
     payee: String,
+    tags: String,
     #[serde(rename = "type")]
     kind: String,
     always: Option<String>,
@@ -47,6 +48,7 @@ enum Action {
     #[default]
     #[serde(alias = "categorize")]
     Edit,
+    Untag,
     Link,
     Merge,
     Delete,
@@ -68,6 +70,7 @@ async fn act(
     match form.action {
         Action::Link => link_pair(&app, &user, chosen.pair()?).await,
         Action::Merge => merge_pair(&app, &user, chosen.pair()?).await,
+        Action::Untag => untag(&app, &user, chosen, &form).await,
         Action::Delete => delete(&app, &user, chosen).await,
         Action::Edit => edit(&app, &user, chosen, &form).await,
     }
@@ -141,6 +144,21 @@ async fn delete(app: &App, user: &User, chosen: Chosen) -> Result<Response> {
     save_as(app, user, draft, format!("Delete {deleted}")).await
 }
 
+async fn untag(app: &App, user: &User, chosen: Chosen, form: &BulkForm) -> Result<Response> {
+    let edit = TransactionEdit {
+        remove_tags: Tags::parse(&form.tags),
+        ..TransactionEdit::default()
+    };
+    if edit.remove_tags.is_empty() {
+        return Err(Error::refused("Name the tags to remove."));
+    }
+    let mut draft = app.ledger.draft(user).await?;
+    draft.edit(&chosen.ids(), &edit).await?;
+    let edited = in_words(chosen.transaction_ids().len());
+    let summary = format!("Remove {} from {edited}", edit.remove_tags);
+    save_as(app, user, draft, summary).await
+}
+
 /// A field that is left empty stays as it is.
 async fn edit(app: &App, user: &User, mut chosen: Chosen, form: &BulkForm) -> Result<Response> {
     let category = given(&form.category);
@@ -152,8 +170,9 @@ async fn edit(app: &App, user: &User, mut chosen: Chosen, form: &BulkForm) -> Re
     let mut settings = Vec::new();
     settings.extend(edit.payee.iter().map(|name| format!("the payee to {name}")));
     settings.extend(edit.kind.map(|kind| format!("the type to {kind}")));
-    if category.is_none() && settings.is_empty() {
-        return Err(Error::refused("Give a category, a payee or a type."));
+    let tags = Tags::parse(&form.tags);
+    if category.is_none() && settings.is_empty() && tags.is_empty() {
+        return Err(Error::refused("Give a category, a payee, a type or a tag."));
     }
     if category.is_none() && form.always.is_some() {
         return Err(Error::refused("Name the category to always use."));
@@ -165,6 +184,13 @@ async fn edit(app: &App, user: &User, mut chosen: Chosen, form: &BulkForm) -> Re
         draft.edit(&chosen.ids(), &edit).await?;
         let edited = in_words(chosen.transaction_ids().len());
         steps.push(format!("Set {} on {edited}", settings.join(" and ")));
+    }
+    if !tags.is_empty() {
+        let tagged = in_words(chosen.transaction_ids().len());
+        steps.push(format!("Tag {tagged} with {tags}"));
+        draft
+            .edit(&chosen.ids(), &TransactionEdit::tagging(tags))
+            .await?;
     }
     if let Some(category) = category {
         for entry in &mut chosen.0 {

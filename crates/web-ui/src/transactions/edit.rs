@@ -6,7 +6,7 @@ use axum::response::{Html, Response};
 use axum::routing::get;
 use axum::{Extension, Form};
 use ledger::{
-    Catalog, Draft, Locale, Transaction, TransactionEdit, TransactionId, TransactionType,
+    Catalog, Draft, Locale, Tags, Transaction, TransactionEdit, TransactionId, TransactionType,
 };
 use store::User;
 use strum::VariantArray;
@@ -35,6 +35,7 @@ fn fields_of(row: &Transaction, catalog: &Catalog, locale: &Locale) -> Fields {
         ("amount", &number_field(row.money().abs(), locale)),
         ("currency", row.currency.code()),
         ("note", &row.note),
+        ("tags", &row.tags.to_string()),
         ("member", row.member.as_deref().unwrap_or_default()),
     ])
 }
@@ -105,12 +106,18 @@ fn read_edit(draft: &Draft, row: &Transaction, edits: &Edits) -> Result<Transact
     let movement = Movement::from_field(edits.latest("type"))?;
     let currency = edits.latest("currency").parse()?;
     let text = |name| edits.changed(name).map(str::to_owned);
+    let (remove_tags, add_tags) = match edits.changed("tags") {
+        Some(typed) => (row.tags.clone(), Tags::parse(typed)),
+        None => (Tags::default(), Tags::default()),
+    };
     Ok(TransactionEdit {
         amount: Some(movement.amount(edits.latest("amount"), currency, draft.locale())?),
         kind: Some(movement.kind()).filter(|kind| *kind != row.kind),
         payee: text("payee"),
         note: text("note"),
         member: text("member"),
+        remove_tags,
+        add_tags,
         category: text("category"),
         account: text("account"),
         date: edits.changed("date").map(date).transpose()?,

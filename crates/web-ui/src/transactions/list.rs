@@ -5,8 +5,10 @@ use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use ledger::text::same_name;
-use ledger::{Catalog, Money, Part, Transaction, TransactionId, TransactionType, UNCATEGORIZED};
-use reports::listing::{LINES_PER_PAGE, Line, Listing, NO_MEMBER, Sum};
+use ledger::{
+    Catalog, Money, Part, Tags, Transaction, TransactionId, TransactionType, UNCATEGORIZED,
+};
+use reports::listing::{LINES_PER_PAGE, Line, Listing, NO_MEMBER, NO_TAG, Sum};
 
 use super::address::{Address, PATH};
 use super::names::{account_names, category_names};
@@ -26,6 +28,8 @@ struct ListPage {
     catalog: Catalog,
     /// The names that rows have.
     members: Vec<String>,
+    /// Those in use.
+    tags: Tags,
     address: Address,
     listing: Listing,
     /// The other sides of the linked transfers on this page.
@@ -55,6 +59,7 @@ async fn show(
         counterparts: app.ledger.by_ids(user.id, &counterpart_ids).await?,
         catalog: app.reports.snapshot(user).await?.catalog().clone(),
         members: app.reports.row_members(user).await?,
+        tags: app.reports.tags(user).await?,
         pager: Pager::new(&page, &url, listing.page, LINES_PER_PAGE, listing.count),
         page,
         address,
@@ -110,6 +115,13 @@ impl ListPage {
     fn member_choices(&self) -> Vec<Choice<'_>> {
         let names = self.members.iter().map(String::as_str);
         choices(names.chain([NO_MEMBER]).collect(), &self.address.member)
+    }
+
+    fn tag_choices(&self) -> Vec<Choice<'_>> {
+        choices(
+            self.tags.iter().chain([NO_TAG]).collect(),
+            &self.address.tag,
+        )
     }
 
     /// The parts of a split that match the filters.

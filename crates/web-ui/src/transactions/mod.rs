@@ -10,6 +10,7 @@ mod list;
 mod members;
 mod movement;
 mod names;
+mod paybacks;
 mod reasons;
 mod review;
 mod split;
@@ -29,6 +30,7 @@ pub fn routes() -> Routes {
         .merge(edit::routes())
         .merge(split::routes())
         .merge(links::routes())
+        .merge(paybacks::routes())
         .merge(bulk::routes())
         .merge(review::routes())
         .merge(unfiled::routes())

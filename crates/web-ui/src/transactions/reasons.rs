@@ -59,6 +59,7 @@ fn of_category(row: &Transaction) -> Option<&'static str> {
     }
     let is_filed = row.category_id.is_some() || row.is_split();
     Some(match row.sources.category {
+        _ if row.pays_back.is_some() => "It pays back a purchase, and lowers that spending.",
         Source::User if is_filed => "You filed this.",
         Source::User => "You left this uncategorized.",
         _ if !is_filed && row.is_imported() => {
@@ -79,6 +80,7 @@ fn of_type(row: &Transaction) -> Option<&'static str> {
     }
     let is_transfer = row.kind == TransactionType::Transfer;
     match row.sources.kind {
+        _ if row.pays_back.is_some() => None,
         Source::User if row.is_imported() => Some("You chose the type."),
         Source::History if is_transfer => Some("A transfer, as you made this payee's before."),
         Source::History if row.is_refund() => Some("A refund of an earlier purchase."),

@@ -6,7 +6,9 @@ use axum::extract::{Path, State};
 use axum::response::{Html, Response};
 use axum::routing::get;
 use axum_extra::extract::Form;
-use ledger::{CategoryId, Locale, Money, NewPart, Transaction, TransactionId, TransactionType};
+use ledger::{
+    CategoryId, Locale, Money, NewPart, Tags, Transaction, TransactionId, TransactionType,
+};
 use serde::Deserialize;
 use store::User;
 use strum::VariantArray;
@@ -52,23 +54,35 @@ async fn show(
 ) -> Result<Html<String>> {
     let row: Transaction = stored(&app, page.user.id, id).await?;
     let catalog = app.ledger.catalog(page.user.id).await?;
-    let line = |amount: &str, category: Option<CategoryId>, kind: TransactionType, note: &str| {
+    let line = |amount: &str,
+                category: Option<CategoryId>,
+                kind: TransactionType,
+                note: &str,
+                tags: &str| {
         Fields::of([
             ("amount", amount),
             ("category", category_field(&catalog, category)),
             ("type", kind.as_str()),
             ("note", note),
+            ("tags", tags),
         ])
     };
     let mut parts = Vec::new();
     for part in &row.parts {
         let amount = Money::new(part.flow * direction(&row), row.currency);
         let amount = number_field(amount, &page.locale);
-        parts.push(line(&amount, part.category_id, part.kind, &part.note));
+        let tags = part.tags.to_string();
+        parts.push(line(
+            &amount,
+            part.category_id,
+            part.kind,
+            &part.note,
+            &tags,
+        ));
     }
     if parts.is_empty() {
-        parts.push(line("", row.category_id, row.kind, ""));
-        parts.push(line("", None, row.kind, ""));
+        parts.push(line("", row.category_id, row.kind, "", ""));
+        parts.push(line("", None, row.kind, "", ""));
     }
     html(SplitForm {
         title: format!("Split {}", named(&row, &page.locale)),
@@ -86,6 +100,7 @@ struct SplitFields {
     amount: Vec<String>,
     category: Vec<String>,
     note: Vec<String>,
+    tags: Vec<String>,
     #[serde(rename = "type")]
     kind: Vec<String>,
 }
@@ -97,6 +112,7 @@ impl SplitFields {
             Ok(Money::new(flow * row.kind.sign(), row.currency))
         };
         let words = self.category.into_iter().zip(self.note);
+        let mut tags = self.tags.iter().map(|typed| Tags::parse(typed));
         let mut parts = Vec::new();
         for ((amount, kind), (category, note)) in self.amount.iter().zip(&self.kind).zip(words) {
             parts.push(NewPart {
@@ -104,6 +120,7 @@ impl SplitFields {
                 kind: Some(kind.parse()?),
                 category,
                 note,
+                tags: tags.next(),
             });
         }
         Ok(parts)

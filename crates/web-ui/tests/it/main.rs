@@ -23,6 +23,7 @@ mod same_edits;
 mod sharing;
 mod skills;
 mod support;
+mod tags;
 mod tasks;
 mod transactions;
 mod unfiled;

@@ -375,7 +375,7 @@ impl<'a> Resident<'a> {
             "accounts" | "balances" | "categories" | "rates" | "rules" => {
                 self.newest(previous).await
             }
-            "transactions" | "link" | "merge" => self.newest("transactions").await,
+            "transactions" | "link" | "merge" | "payback" => self.newest("transactions").await,
             "recurring" => self.newest("recurring_items").await,
             "memory" => self.newest("memories").await,
             "export" => Common("csv"),

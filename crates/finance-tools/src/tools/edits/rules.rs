@@ -35,6 +35,8 @@ pub(crate) struct SaveRule {
     payee: Option<String>,
     #[serde(default, rename = "type", deserialize_with = "choice")]
     kind: Option<Type>,
+    /// Tags to add
+    tags: Option<Vec<String>>,
     /// Also change past rows, except what the user set on them
     apply_to_past: Option<bool>,
     /// Delete the rule with this pattern and these conditions
@@ -85,6 +87,7 @@ impl SaveRule {
             category: self.category.unwrap_or_default(),
             payee: self.payee.unwrap_or_default(),
             kind: self.kind.map(Into::into),
+            tags: self.tags.iter().flatten().collect(),
         })
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Part {
     amount: Option<String>,
     category: String,
     note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<Vec<String>>,
 }
 
 impl Change for SplitTransactions {
@@ -68,6 +70,7 @@ pub(crate) fn read_parts(parts: &[Part], currency: Currency) -> Result<Vec<NewPa
             kind: None,
             category: part.category.clone(),
             note: part.note.clone().unwrap_or_default(),
+            tags: part.tags.as_ref().map(|names| names.iter().collect()),
         });
     }
     Ok(new_parts)

@@ -33,6 +33,8 @@ pub(crate) struct EditTransactions {
     member: Option<String>,
     /// True goes back to the cardholder or the account's holder
     clear_member: Option<bool>,
+    add_tags: Option<Vec<String>>,
+    remove_tags: Option<Vec<String>>,
 }
 
 impl Change for EditTransactions {
@@ -57,6 +59,8 @@ impl Change for EditTransactions {
             account: given(self.account),
             date: date(self.date)?,
             member: given(self.member).or(cleared_member),
+            add_tags: self.add_tags.iter().flatten().collect(),
+            remove_tags: self.remove_tags.iter().flatten().collect(),
         };
         let ids = chosen_ids(reports, context, self.query).await?;
         match given(self.amount) {

@@ -3,7 +3,7 @@
 use agent::{Card, Section, ToolContext};
 use jiff::civil::Date;
 use ledger::text::counted;
-use ledger::{Catalog, Ledger, Locale, Money, NewTransaction, Transaction};
+use ledger::{Catalog, Ledger, Locale, Money, NewTransaction, Tags, Transaction};
 
 use super::document::{Document, Receipt, Work};
 use super::matcher::Matcher;
@@ -84,6 +84,7 @@ fn read(
         date: Some(date(receipt.date.clone())?.unwrap_or(today)),
         file_id: Some(call.file.clone()),
         member: String::new(),
+        tags: Tags::default(),
     })
 }
 

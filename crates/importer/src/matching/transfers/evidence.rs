@@ -70,6 +70,7 @@ impl<'a> Evidence<'a> {
     pub fn may_be_side(&self, index: usize) -> bool {
         let row = self.rows[index];
         match self.account_kind(index) {
+            _ if row.pays_back.is_some() => false,
             Some(AccountKind::Investment) => !self.wording(index).stays_invested(),
             Some(AccountKind::Card) => {
                 let names_no_purchase =

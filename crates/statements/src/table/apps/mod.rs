@@ -4,6 +4,8 @@
 //! `source`.
 
 pub mod destinations;
+pub mod groups;
 pub mod splits;
 pub mod starting_balances;
+pub mod tags;
 pub mod transfers;

@@ -2,6 +2,7 @@
 
 use super::assignment::Assignment;
 use crate::Role;
+use crate::table::apps::groups;
 use crate::table::profile::Profile;
 use crate::words::sense::*;
 
@@ -55,6 +56,7 @@ pub fn assign(columns: &mut Assignment<'_>) {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct CategoryRank {
     is_plainly_named: bool,
+    is_not_group: bool,
 }
 
 impl CategoryRank {
@@ -62,6 +64,7 @@ impl CategoryRank {
         let is_named = column.header.any(CATEGORY) && !column.header.any(NUMBER | ID);
         (is_named && column.is_text()).then_some(Self {
             is_plainly_named: column.header == CATEGORY,
+            is_not_group: !groups::names_group(&column.name),
         })
     }
 }
