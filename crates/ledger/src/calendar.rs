@@ -51,10 +51,7 @@ impl Month {
 
     /// Its days up to and including `last`. For a later month, a period with no days.
     pub fn days_until(self, last: Date) -> Period {
-        Period {
-            from: self.first(),
-            to: self.last().min(last),
-        }
+        self.days().up_to(last)
     }
 
     /// Its first `count` days, or all of them if it is shorter.
@@ -110,6 +107,18 @@ impl Period {
             from: FIRST_DATE,
             to,
         }
+    }
+
+    /// Without its days after `last`.
+    pub fn up_to(self, last: Date) -> Self {
+        Self {
+            to: self.to.min(last),
+            ..self
+        }
+    }
+
+    pub fn is_whole_months(self) -> bool {
+        self.from == self.from.first_of_month() && self.to == self.to.last_of_month()
     }
 
     pub fn contains(self, date: Date) -> bool {

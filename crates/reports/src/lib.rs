@@ -13,6 +13,7 @@ pub mod listing;
 mod members;
 mod near_matches;
 mod overview;
+pub mod period_report;
 mod plain_text;
 mod query;
 mod query_gaps;

@@ -15,6 +15,7 @@ use crate::insights::{
     BalanceBreakdown, BudgetMonth, Finding, Forecast, History, MonthReport, NetWorth, Recurring,
     Series, Unfiled,
 };
+use crate::period_report::{PeriodReport, ReportRequest};
 use crate::query::{Query, QueryResult};
 use crate::questions::WaitForQuestions;
 use crate::sandbox::{Caller, Sandbox};
@@ -142,6 +143,10 @@ impl Snapshot {
 
     pub fn month_report(&self, month: Month) -> Result<MonthReport> {
         self.read(|source| source.month_report(month))
+    }
+
+    pub fn period_report(&self, request: &ReportRequest) -> Result<PeriodReport> {
+        self.read(|source| source.period_report(request))
     }
 
     /// At the end of `month`.

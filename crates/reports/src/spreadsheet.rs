@@ -17,16 +17,18 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Starts with the byte-order mark, which makes Excel read it as UTF-8.
-pub(crate) fn new_file() -> Vec<u8> {
-    "\u{feff}".into()
+/// Starts with the byte-order mark, which makes Excel read it as UTF-8. Text is quoted so that a
+/// spreadsheet which splits at semicolons finds no cell inside it.
+pub(crate) fn new_file() -> csv::Writer<Vec<u8>> {
+    csv::WriterBuilder::new()
+        .flexible(true)
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(Vec::from("\u{feff}"))
 }
 
-/// A query's result.
+/// A query's result, or a report's table.
 pub fn table_csv(columns: &[String], rows: &[Vec<Value>]) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new()
-        .flexible(true)
-        .from_writer(new_file());
+    let mut writer = new_file();
     let header: Vec<Value> = columns.iter().map(|name| name.as_str().into()).collect();
     for row in [&header].into_iter().chain(rows) {
         writer

@@ -61,10 +61,10 @@ impl FromRequestParts<App> for Page {
 
 impl Page {
     pub fn is_in(&self, section: &str) -> bool {
-        if section == "/" {
-            self.path == "/" || self.path.starts_with("/chat") || self.path == "/tasks"
-        } else {
-            self.path.starts_with(section)
+        match section {
+            "/" => self.path == "/" || self.path.starts_with("/chat") || self.path == "/tasks",
+            "/overview" => self.path == "/overview" || self.path == "/reports",
+            _ => self.path.starts_with(section),
         }
     }
 

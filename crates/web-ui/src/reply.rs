@@ -89,3 +89,15 @@ pub fn event_stream(events: impl Stream<Item = Event> + Send + 'static) -> Respo
 pub fn encoded(text: &str) -> String {
     url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
+
+/// `path` with these fields as its query.
+pub fn link<T: AsRef<str>>(path: &str, pairs: impl IntoIterator<Item = (T, T)>) -> String {
+    let query = url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(pairs)
+        .finish();
+    if query.is_empty() {
+        path.into()
+    } else {
+        format!("{path}?{query}")
+    }
+}

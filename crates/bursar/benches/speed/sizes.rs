@@ -15,9 +15,11 @@ use crate::{files, generated, model};
 const ROWS_PER_FILE: usize = 250_000;
 const TOP_PAYEES: &str = "SELECT payee, SUM(amount) FROM transactions WHERE type = 'expense' \
     GROUP BY 1 ORDER BY 2 DESC LIMIT 10";
-const PAGES: [&str; 23] = [
+const PAGES: [&str; 25] = [
     "/",
     "/overview",
+    "/reports",
+    "/reports?period=all&by=payee",
     "/budgets",
     "/recurring",
     "/transactions",

@@ -6,9 +6,11 @@ use serde_json::{Value, json};
 use crate::support::text::up_to;
 use crate::support::{Browser, Install};
 
-const PAGES: [&str; 24] = [
+const PAGES: [&str; 26] = [
     "/",
     "/overview",
+    "/reports",
+    "/reports?by=time",
     "/transactions",
     "/transactions/review",
     "/budgets",

@@ -12,10 +12,7 @@ const HEADER: [&str; 11] = [
 
 pub(super) fn write(books: &Books) -> Vec<u8> {
     let catalog = &books.catalog;
-    // Text is quoted so that a spreadsheet which splits at semicolons finds no cell inside it.
-    let mut writer = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(new_file());
+    let mut writer = new_file();
     // Each of the last two columns is left out where no row has anything for it.
     let has_member = |row| !catalog.member_of(row).is_empty();
     let has_members = books.transactions.iter().any(has_member);

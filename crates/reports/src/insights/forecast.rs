@@ -127,7 +127,7 @@ impl Source<'_> {
         let mut flow = balances.flow(account, recent);
         for payment in series.iter().flat_map(|series| &series.charges) {
             if recent.contains(payment.date) {
-                flow = flow + -self.booked(payment.flow, account, payment.date);
+                flow += -self.booked(payment.flow, account, payment.date);
             }
         }
         let days = (days_between(recent.from, recent.to) + 1).max(MIN_EVERYDAY_DAYS);

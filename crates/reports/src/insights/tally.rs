@@ -31,7 +31,7 @@ impl Tally {
             let indexes = indexes_in(days, period);
             let sum = sum_of(&days[..indexes.end]) - sum_of(&days[..indexes.start]);
             let sum = sum.clamp((-i64::MAX).into(), i64::MAX.into());
-            total = total + Money::new(sum as i64, *currency);
+            total += Money::new(sum as i64, *currency);
         }
         total
     }

@@ -1,6 +1,6 @@
 //! Sums that keep what cannot be converted in sight.
 
-use std::ops::{Add, Neg, Sub};
+use std::ops::{Add, AddAssign, Neg, Sub};
 
 use jiff::civil::Date;
 use ledger::{Currency, Money, RateTable};
@@ -59,16 +59,22 @@ impl From<Money> for Total {
     }
 }
 
-impl Add<Money> for Total {
-    type Output = Self;
-
-    fn add(mut self, money: Money) -> Self {
+impl AddAssign<Money> for Total {
+    fn add_assign(&mut self, money: Money) {
         let mut parts = std::iter::once(&mut self.money).chain(&mut self.unconverted);
         match parts.find(|part| part.currency == money.currency) {
             Some(part) => part.minor = part.minor.saturating_add(money.minor).max(-i64::MAX),
             None => self.unconverted.push(money),
         }
         self.unconverted.retain(|part| part.minor != 0);
+    }
+}
+
+impl Add<Money> for Total {
+    type Output = Self;
+
+    fn add(mut self, money: Money) -> Self {
+        self += money;
         self
     }
 }

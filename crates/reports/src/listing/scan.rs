@@ -6,6 +6,7 @@ use ledger::text::{MAX_LABEL_CHARS, check_length};
 use ledger::{Currency, Locale, Money, TransactionId, TransactionType};
 use rusqlite::{Connection, Row, params_from_iter};
 
+use super::dimension::OthersTest;
 use super::filter::Filter;
 use super::search::Search;
 use crate::error::Result;
@@ -74,12 +75,16 @@ fn scan(source: &Source, filter: &Filter, mut search: Search) -> rusqlite::Resul
         HashMap::new()
     };
     let text_columns = if search.is_empty() { "" } else { TEXT_COLUMNS };
+    let others = filter.others.as_ref();
+    let others_column = others.map_or("''", |others| others.dimension.column());
+    let mut others_test = others.map(|others| OthersTest::new(others, source.catalog));
     let condition = filter.condition(source.catalog);
     // No index covers these columns, and one that most rows pass is slower than the table.
     let mut statement = source.connection.prepare(&format!(
-        "SELECT {COLUMNS}{text_columns} FROM entries NOT INDEXED WHERE {}",
+        "SELECT {COLUMNS}{text_columns}, {others_column} FROM entries NOT INDEXED WHERE {}",
         condition.sql
     ))?;
+    let last_column = statement.column_count() - 1;
     let mut rows = statement.query(params_from_iter(condition.values))?;
 
     let mut entries = Vec::new();
@@ -88,6 +93,11 @@ fn scan(source: &Source, filter: &Filter, mut search: Search) -> rusqlite::Resul
         let id = TransactionId(row.get(ID)?);
         let transaction_id = TransactionId(row.get(TRANSACTION_ID)?);
         if !filter.allows_ids(id, transaction_id) {
+            continue;
+        }
+        if let Some(test) = &mut others_test
+            && !test.passes(text_at(row, last_column)?)
+        {
             continue;
         }
         if !search.is_empty() {

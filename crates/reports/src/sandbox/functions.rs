@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ledger::text::compare_folded;
+use ledger::text::{compare_folded, same_name};
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Error, Result};
@@ -53,6 +53,7 @@ fn register_for_text(connection: &Connection, watch: &Watch) -> Result<()> {
     connection.create_scalar_function("upper", 1, PURE, |call| {
         Ok(text(call.get_raw(0)).map(|text| text.to_uppercase()))
     })?;
+    connection.create_scalar_function("has_tag", 2, PURE, has_tag)?;
     for arguments in [2, 3] {
         let watch = watch.clone();
         connection.create_scalar_function("like", arguments, PURE, move |call| {
@@ -61,6 +62,13 @@ fn register_for_text(connection: &Connection, watch: &Watch) -> Result<()> {
         })?;
     }
     searches::register(connection, PURE, watch)
+}
+
+/// Whether a row's `tags` hold this one, in any letter case.
+fn has_tag(call: &mut Context) -> Result<bool> {
+    let tags = text(call.get_raw(0)).unwrap_or_default();
+    let wanted = text(call.get_raw(1)).unwrap_or_default();
+    Ok(tags.split(", ").any(|tag| same_name(tag, &wanted)))
 }
 
 /// Folding is slow, and SQLite cannot interrupt a sort. So once the query must stop, all texts are

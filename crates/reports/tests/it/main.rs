@@ -1,4 +1,5 @@
 mod analysis;
+mod baselines;
 mod child;
 mod corrections;
 mod coverage;

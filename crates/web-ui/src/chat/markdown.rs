@@ -8,10 +8,11 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Pars
 const FIGURE_START: char = '\u{E000}';
 const FIGURE_END: char = '\u{E001}';
 /// The only addresses that become links. With no query, they cannot carry data or do anything.
-const PAGES: [&str; 9] = [
+const PAGES: [&str; 10] = [
     "/settings",
     "/import",
     "/overview",
+    "/reports",
     "/transactions",
     "/budgets",
     "/recurring",

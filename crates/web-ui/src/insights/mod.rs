@@ -1,4 +1,4 @@
-//! The Overview, Accounts, Budgets and Recurring pages, and what they share.
+//! The Overview, Reports, Accounts, Budgets and Recurring pages, and what they share.
 
 mod accounts;
 mod bar;
@@ -12,6 +12,7 @@ mod overview;
 mod plot;
 mod recurring;
 mod recurring_form;
+mod report;
 mod wording;
 mod worth;
 
@@ -23,6 +24,7 @@ use crate::Routes;
 pub fn routes() -> Routes {
     Routes::new()
         .merge(overview::routes())
+        .merge(report::routes())
         .merge(accounts::routes())
         .merge(budgets::routes())
         .merge(budget_form::routes())

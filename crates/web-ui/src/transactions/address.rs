@@ -10,9 +10,12 @@ use serde::Deserialize;
 use store::UserId;
 
 use crate::fields::{date, given};
+use crate::reply::link;
 use crate::{App, Error, Result};
 
 pub const PATH: &str = "/transactions";
+/// The `type` that stands for both income and spending.
+pub const NO_TRANSFERS: &str = "no-transfers";
 
 /// An empty field is not given.
 #[derive(Default, Deserialize)]
@@ -28,6 +31,8 @@ pub struct Address {
     pub payee: String,
     pub member: String,
     pub tag: String,
+    /// The rows that a report sums up after its largest names.
+    pub other: String,
     #[serde(rename = "type")]
     pub kind: String,
     pub ids: String,
@@ -53,6 +58,8 @@ impl Address {
         self.to = to.map(|day| day.to_string()).unwrap_or_default();
 
         let name = |text: &str| given(text).map(str::to_owned);
+        let without_transfers = self.kind.trim().eq_ignore_ascii_case(NO_TRANSFERS);
+        let kind = given(&self.kind).filter(|_| !without_transfers);
         Ok(Filter {
             text: self.q.clone(),
             from,
@@ -63,7 +70,9 @@ impl Address {
             payee: name(&self.payee),
             member: name(&self.member),
             tag: name(&self.tag),
-            kind: given(&self.kind).map(str::parse).transpose()?,
+            kind: kind.map(str::parse).transpose()?,
+            without_transfers,
+            others: given(&self.other).map(str::parse).transpose()?,
             ids: self.chosen_ids(app, user).await?,
         })
     }
@@ -104,6 +113,7 @@ impl Address {
             ("payee", &self.payee),
             ("member", &self.member),
             ("tag", &self.tag),
+            ("other", &self.other),
             ("type", &self.kind),
             ("ids", &self.ids),
             ("change", &self.change),
@@ -133,17 +143,6 @@ fn first_of(month: &str) -> Result<Date> {
         let month = clip(month, 40);
         Error::refused(format!("{month:?} is not a month. Write it like 2026-03."))
     })
-}
-
-fn link<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    let query = url::form_urlencoded::Serializer::new(String::new())
-        .extend_pairs(pairs)
-        .finish();
-    if query.is_empty() {
-        path.into()
-    } else {
-        format!("{path}?{query}")
-    }
 }
 
 /// The address of the page with one filter.

@@ -17,7 +17,7 @@ mod split;
 mod unfiled;
 mod wording;
 
-pub use address::filtered;
+pub use address::{NO_TRANSFERS, filtered};
 pub use members::member_names;
 pub use names::{category_names, open_account_names};
 

@@ -55,7 +55,7 @@ async fn import_and_undo_that_are_sent_again_show_where_the_file_stands() {
 }
 
 #[tokio::test]
-async fn the_overview_budgets_and_chat_say_when_a_statement_is_late() {
+async fn the_overview_budgets_reports_and_chat_say_when_a_statement_is_late() {
     let site = Site::offline().await;
     site.set_clock("2026-12-20T12:00Z");
     let owner = site.member("owner").await;
@@ -76,6 +76,15 @@ async fn the_overview_budgets_and_chat_say_when_a_statement_is_late() {
         assert!(owner.get(page).await.text.contains(late), "{page}");
         let covered = owner.get(&format!("{page}?month=2026-10")).await.text;
         assert!(!covered.contains(late), "{page}");
+    }
+    for (query, is_short) in [
+        ("period=this-month", true),
+        ("period=this-month&account=amex", true),
+        ("period=this-month&account=Cash", false),
+        ("from=2026-11-10&to=2026-11-19", false),
+    ] {
+        let report = owner.page(&format!("/reports?{query}")).await;
+        assert_eq!(report.contains(late), is_short, "{query}");
     }
     for question in [
         "How much did I spend this month?",

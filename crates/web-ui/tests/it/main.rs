@@ -16,6 +16,7 @@ mod model_settings;
 mod people;
 mod profile;
 mod recurring;
+mod report;
 mod retries;
 mod router_walk;
 mod rules;
