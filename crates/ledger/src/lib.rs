@@ -69,5 +69,5 @@ pub const MIGRATIONS: &[Migration] = &[
     Migration::sql(18, include_str!("../migrations/0018_rule_conditions.sql")),
     Migration::sql(19, include_str!("../migrations/0019_recurring_items.sql")),
     Migration::sql(21, include_str!("../migrations/0021_earlier_imports.sql")),
-    Migration::sql(22, include_str!("../migrations/0022_tags.sql")),
+    Migration::sql(23, include_str!("../migrations/0023_tags.sql")),
 ];
