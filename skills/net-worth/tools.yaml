@@ -21,5 +21,5 @@
     SELECT name, kind, currency,
       iif(missing_currency IS NULL OR missing_currency = currency, balance, NULL) AS balance,
       balance_known, balance_date,
-      iif(kind IN ('investment', 'asset'), julianday('now') - julianday(balance_date), NULL) AS days_old
+      iif(kind IN ('investment', 'asset', 'loan'), julianday('now') - julianday(balance_date), NULL) AS days_old
     FROM accounts WHERE closed_on IS NULL OR balance <> 0 ORDER BY kind, name

@@ -3,7 +3,8 @@
 //! Each known balance, less the transactions up to its day, implies an opening balance. The earliest
 //! sets it. Where a later one implies another, the balance has taken a step with no transaction.
 //!
-//! A market value says nothing of earlier days, so there even the earliest is a step.
+//! A market value says nothing of earlier days, so there even the earliest is a step. Nor does a
+//! loan's typed balance with no transactions before it: the money may have been borrowed that day.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -13,7 +14,7 @@ use crate::calendar::{Period, add_days};
 use crate::catalog::Catalog;
 use crate::ids::ImportId;
 use crate::money::Money;
-use crate::rows::{Account, KnownBalance};
+use crate::rows::{Account, AccountKind, KnownBalance};
 
 /// The balance on a day is `opening`, plus the transactions and the steps up to that day.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ pub enum StepKind {
     /// Transactions should explain it, and do not.
     #[strum(serialize = "Unexplained")]
     Gap,
-    /// From here on an investment or an asset counts in full. It is no gain.
+    /// From here on an investment, an asset or a loan counts in full. It is no gain or loss.
     #[strum(serialize = "First value")]
     FirstValue,
     #[strum(serialize = "Change in value")]
@@ -57,16 +58,19 @@ impl BalanceHistory {
         } else {
             Self::of_balances(account, &known, &openings)
         };
+        if let Some((&date, first)) = openings.first_key_value() {
+            let is_loan = account.kind == AccountKind::Loan;
+            let has_no_past = account.opening_balance == 0 && flow_until(date) == 0;
+            if is_loan && first.is_typed && has_no_past {
+                history.count_opening_from(date);
+            }
+        }
         // A later statement knows better.
         if let Some(date) = account.closed_on
             && known.iter().all(|balance| balance.date <= date)
         {
             let left = history.base_on(date).minor.saturating_add(flow_until(date));
-            let days = Period {
-                from: date,
-                to: date,
-            };
-            history.add_step(days, left.saturating_neg(), StepKind::Closing);
+            history.add_step(one_day(date), left.saturating_neg(), StepKind::Closing);
         }
         history
     }
@@ -135,6 +139,14 @@ impl BalanceHistory {
         }
     }
 
+    /// `date` is before every step.
+    fn count_opening_from(&mut self, date: Date) {
+        let later_steps = std::mem::take(&mut self.steps);
+        let amount = std::mem::take(&mut self.opening.minor);
+        self.add_step(one_day(date), amount, StepKind::FirstValue);
+        self.steps.extend(later_steps);
+    }
+
     fn add_step(&mut self, days: Period, minor: i64, kind: StepKind) {
         if minor != 0 {
             let amount = Money::new(minor, self.opening.currency);
@@ -148,6 +160,13 @@ impl BalanceHistory {
         let amounts = taken.map(|step| step.amount.minor);
         let sum = amounts.fold(self.opening.minor, i64::saturating_add);
         Money::new(sum, self.opening.currency)
+    }
+}
+
+fn one_day(date: Date) -> Period {
+    Period {
+        from: date,
+        to: date,
     }
 }
 

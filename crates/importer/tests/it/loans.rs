@@ -100,3 +100,11 @@ async fn a_month_missing_from_a_loans_file_is_a_gap() {
     books.import("Mortgage", text).await;
     assert_eq!(owed(&books).await, json!([[-98000, 400]]));
 }
+
+#[tokio::test]
+async fn charges_that_may_hold_escrow_give_no_interest_and_no_rate() {
+    let books = Books::new().await;
+    books.import("Mortgage", &history(&HISTORY)).await;
+    let sql = "SELECT principal_paid, interest_paid, charges_paid, apr FROM loans";
+    assert_eq!(books.rows(sql).await, json!([[805, 0, 2195, null]]));
+}

@@ -3,7 +3,8 @@
 use jiff::civil::Date;
 use ledger::text::fold;
 use ledger::{
-    Account, AccountId, BalanceStep, KnownBalance, Money, Month, Period, StepKind, days_between,
+    Account, AccountId, AccountKind, BalanceStep, KnownBalance, Money, Month, Period, StepKind,
+    days_between,
 };
 
 use super::balances::Balances;
@@ -45,7 +46,9 @@ pub struct AccountStanding {
     pub covered: Vec<Period>,
     /// Closed by then, with nothing in it.
     pub is_closed: bool,
-    /// Of an investment or an asset that had been given a value by then.
+    /// An investment, an asset, or a loan that has no transactions: the user keeps it up to date.
+    pub is_kept_by_hand: bool,
+    /// Of such an account, if it had been given a balance by then.
     pub valued: Option<Valued>,
     pub loan: Option<LoanPayments>,
 }
@@ -74,7 +77,7 @@ impl AccountStanding {
     /// Whether there are balances of two days, and the transactions lead from each to the next.
     pub fn reconciles(&self) -> bool {
         let has_two_days = self.known.windows(2).any(|two| two[0].date != two[1].date);
-        has_two_days && self.gaps.is_empty() && !self.account.kind.has_market_value()
+        has_two_days && self.gaps.is_empty() && !self.is_kept_by_hand
     }
 }
 
@@ -155,6 +158,9 @@ impl Source<'_> {
         });
         let is_closed = account.closed_on.is_some_and(|day| day <= last_day) && balance.is_zero();
         let has_market_value = account.kind.has_market_value();
+        let is_bare_loan =
+            account.kind == AccountKind::Loan && balances.known(account.id).is_none();
+        let is_kept_by_hand = has_market_value || is_bare_loan;
         let is_known = if has_market_value {
             valued.is_some() || account.opening_balance != 0
         } else {
@@ -169,7 +175,8 @@ impl Source<'_> {
             gaps: balances.gaps(account),
             covered: self.coverage.periods(account.id),
             is_closed,
-            valued: valued.filter(|_| has_market_value),
+            is_kept_by_hand,
+            valued: valued.filter(|_| is_kept_by_hand),
             loan: self.loan_payments(balances, account, last_day)?,
         })
     }

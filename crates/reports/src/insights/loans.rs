@@ -25,6 +25,8 @@ const INTEREST_WORDS: [&str; 9] = [
     "odsetki",
     "利息",
 ];
+/// An import's row for all of a payment that was not principal, which may hold escrow.
+const INTEREST_WITH_CHARGES: &str = "interest and charges";
 /// Between two charges of interest that is added monthly.
 const MONTH_DAYS: std::ops::RangeInclusive<i64> = 25..=35;
 
@@ -36,7 +38,7 @@ pub struct LoanPayments {
     /// The payments, less interest and charges.
     pub principal: Total,
     pub interest: Total,
-    /// Escrow and fees.
+    /// Escrow and fees, and interest that the lender does not give apart from them.
     pub charges: Total,
     pub last_payment: Money,
     /// The charges since the payment before the last.
@@ -109,7 +111,7 @@ impl Source<'_> {
                 if flow.minor > 0 {
                     loan.payments.push((date, flow));
                 }
-            } else if INTEREST_WORDS.iter().any(|word| text.contains(word)) {
+            } else if is_only_interest(&text) {
                 loan.interest.push((date, -flow));
             } else {
                 loan.charges.push((date, -flow));
@@ -117,6 +119,10 @@ impl Source<'_> {
         }
         Ok(loan)
     }
+}
+
+fn is_only_interest(text: &str) -> bool {
+    INTEREST_WORDS.iter().any(|word| text.contains(word)) && !text.contains(INTEREST_WITH_CHARGES)
 }
 
 fn yearly_rate(interest: &[(Date, Money)], balances: &Balances, account: &Account) -> Option<f64> {

@@ -20,7 +20,8 @@ pub(super) const LOANS: DerivedTable = DerivedTable {
             Column::text("since"),
             Column::total("principal_paid", ACCOUNT_MONEY),
             Column::total("interest_paid", ACCOUNT_MONEY),
-            Column::total("charges_paid", ACCOUNT_MONEY).means("escrow and fees"),
+            Column::total("charges_paid", ACCOUNT_MONEY)
+                .means("escrow, fees, and interest not given apart"),
             Column::total("last_payment", ACCOUNT_MONEY),
             Column::total("last_charges", ACCOUNT_MONEY).means("part of last_payment"),
             Column::real("apr", Unit::Percentage).means("implied by the latest interest"),

@@ -111,7 +111,9 @@ async fn record_balance(
 ) -> Result<Response> {
     let account: Account = stored(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
-    let amount = Money::parse_in(form.get("amount"), account.currency, draft.locale())?;
+    let typed = Money::parse_in(form.get("amount"), account.currency, draft.locale())?;
+    let asks_owed = form.is("owed", "yes");
+    let amount = if asks_owed { -typed.abs() } else { typed };
     let date = date(form.get("date"))?;
     draft.record_balance(id, date, amount).await?;
     let summary = draft.balance_summary(id, date, amount);

@@ -113,3 +113,35 @@ async fn a_ledger_of_values_alone_has_an_overview_and_a_sold_house_stays_in_its_
         json!([[299_000], [299_000], [299_000]])
     );
 }
+
+#[tokio::test]
+async fn a_loan_that_is_kept_by_hand_counts_from_its_day_and_stays_a_debt() {
+    let site = Site::new().await;
+    site.set_clock("2026-08-20T12:00:00Z");
+    let owner = site.member("owner").await;
+    owner.spend("2026-01-10", "12", "Lantern").await;
+    let loan = [
+        ("name", "Lender"),
+        ("kind", "loan"),
+        ("currency", "USD"),
+        ("amount", "8000"),
+        ("date", "2026-02-15"),
+    ];
+    owner.submit("/accounts", &loan).await.accepted();
+    assert!(owner.page("/accounts").await.contains("name=\"owed\""));
+
+    let ids = owner
+        .rows("SELECT id FROM accounts WHERE kind = 'loan'")
+        .await;
+    let record = format!("/accounts/{}/balance", ids[0][0]);
+    let later = [("date", "2026-03-15"), ("amount", "7500"), ("owed", "yes")];
+    owner.submit(&record, &later).await.accepted();
+    let worth = "SELECT amount, other_change FROM net_worth WHERE month <= '2026-03'";
+    let expected = json!([[-12, 0], [-8012, -8000], [-7512, 500]]);
+    assert_eq!(owner.rows(worth).await, expected);
+    for path in ["/accounts", "/overview"] {
+        let page = owner.page(path).await;
+        assert!(page.contains("5 months old"), "{page}");
+        assert!(!page.contains("statement may be missing") && !page.contains("Does not reconcile"));
+    }
+}
