@@ -214,3 +214,70 @@ async fn one_dear_season_does_not_set_the_pace_of_the_whole_year() {
     assert_eq!(books.balance_on("2026-07-09").await, in_90_days);
     assert_eq!(books.balance_on("2027-04-10").await, in_90_days - 275 * 18);
 }
+
+#[tokio::test]
+async fn an_added_item_is_not_taken_for_a_listed_one_of_the_same_price() {
+    let books = gym().await;
+    books
+        .change(async |draft| {
+            draft.add_recurring(&NewRecurring {
+                payee: "Choir".into(),
+                account_id: draft.existing_account("Main")?,
+                amount: money("30"),
+                is_income: false,
+                frequency: Frequency::Monthly,
+                first_due: day(TODAY),
+                ends_on: None,
+            })
+        })
+        .await;
+    let both = "SELECT payee, charges FROM recurring ORDER BY payee";
+    assert_eq!(books.rows(both).await, json!([["Choir", 0], ["Gym", 4]]));
+
+    let in_may = [("2026-05-05", "Gym", "30"), ("2026-05-10", "Parish", "30")];
+    books.pay(&in_may).await;
+    let after = books.rows_on("2026-05-11", both).await;
+    assert_eq!(after, json!([["Choir", 1], ["Gym", 5]]));
+}
+
+#[tokio::test]
+async fn cancelling_a_wallets_bill_stops_what_the_wallet_draws_for_it() {
+    let books = Books::new().await;
+    books.on(TODAY).await;
+    books
+        .change(async |draft| draft.create_account("Purse", AccountKind::Wallet, money("0")))
+        .await;
+    let side = |account: &str| TransferSide {
+        account: account.into(),
+        amount: Some(money("20")),
+    };
+    for date in ["2026-01-05", "2026-02-05", "2026-03-05", "2026-04-05"] {
+        let drawn = NewTransfer {
+            from: side("Main"),
+            to: side("Purse"),
+            payee: "Bank deposit".into(),
+            note: String::new(),
+            date: Some(day(date)),
+        };
+        books
+            .change(async |draft| draft.log_transfer(&drawn).await)
+            .await;
+        books
+            .log(NewTransaction {
+                account: "Purse".into(),
+                payee: "Reelhouse".into(),
+                date: Some(day(date)),
+                ..NewTransaction::new(money("20"), TransactionType::Expense)
+            })
+            .await;
+    }
+    let in_a_year = "SELECT balance FROM forecast WHERE date = '2027-04-10' ORDER BY account";
+    assert_eq!(books.rows(in_a_year).await, json!([[-320], [0]]));
+
+    let all = books.snapshot().await.recurring(0).unwrap().series;
+    let bill = all.iter().find(|it| it.payee == "Reelhouse").unwrap();
+    books
+        .change(async |draft| draft.correct_recurring(bill.to_item(), Correction::Cancel))
+        .await;
+    assert_eq!(books.rows(in_a_year).await, json!([[-80], [0]]));
+}

@@ -1,7 +1,9 @@
 //! Items that the user added. Each takes up its payments as they arrive, so none counts twice.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
-use ledger::{Money, RecurringItem, TransactionType, days_between};
+use ledger::{Money, RecurringItem, TransactionId, TransactionType, days_between};
 
 use super::cadence::Cadence;
 use super::plan::NEW_PRICE;
@@ -28,7 +30,7 @@ pub(super) fn add_items(
             cadence: Cadence::of(item.frequency),
             payee_key: charges::key(&item.payee),
         };
-        let paid = added.payments(by_payee);
+        let paid = added.payments(by_payee, &added.charges_of_other_bills(all));
         match all
             .iter_mut()
             .find(|series| added.is_found_as(series, &paid))
@@ -47,14 +49,34 @@ struct Added<'a> {
 }
 
 impl Added<'_> {
+    /// Those of series under other names that were listed already when the user added this item.
+    /// They would not have added one of those, even at the same price.
+    fn charges_of_other_bills(&self, all: &[Series]) -> HashSet<TransactionId> {
+        let was_listed = |series: &Series| {
+            // Ids grow with time.
+            let earlier = series.ids().filter(|id| id.0 < self.item.id.0);
+            earlier.count() >= series.cadence.min_charges
+        };
+        all.iter()
+            .filter(|series| was_listed(series) && !self.is_named(&series.payee))
+            .flat_map(Series::ids)
+            .collect()
+    }
+
     /// In date order, and one for each day that was due.
-    fn payments<'c>(&self, by_payee: &'c [Vec<Charge>]) -> Vec<&'c Charge> {
+    fn payments<'c>(
+        &self,
+        by_payee: &'c [Vec<Charge>],
+        of_other_bills: &HashSet<TransactionId>,
+    ) -> Vec<&'c Charge> {
         let all = by_payee.iter().flatten();
         let mut paid: Vec<&Charge> = all.filter(|charge| self.is_paid_by(charge)).collect();
-        paid.sort_by_key(|charge| {
+        paid.retain(|charge| !of_other_bills.contains(&charge.id));
+        paid.sort_by_cached_key(|charge| {
             (
                 self.period_of(charge.date),
                 charge.flow.minor.abs_diff(self.item.flow),
+                !self.is_named(&charge.name),
             )
         });
         paid.dedup_by_key(|charge| self.period_of(charge.date));

@@ -132,6 +132,7 @@ impl Source<'_> {
         loans::show_whole_payments(&mut found, self.catalog);
         corrections::attach(&mut found, &self.catalog.recurring_items);
         added::add_items(&mut found, &by_payee, self, &balances);
+        corrections::share_with_funding(&mut found, self.catalog);
         corrections::share(&mut found);
         corrections::stop_in_closed_accounts(&mut found, self.catalog);
         for series in &mut found {

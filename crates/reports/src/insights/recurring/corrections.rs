@@ -1,7 +1,7 @@
 //! What the user has said of a series, and the status and cost that follow.
 
 use jiff::civil::Date;
-use ledger::{Catalog, RecurringItem, TransactionType, Verdict, days_between};
+use ledger::{AccountKind, Catalog, RecurringItem, TransactionType, Verdict, days_between};
 
 use super::schedule::last_day_ahead;
 use super::series::{LoanRole, Series, Status};
@@ -44,6 +44,24 @@ fn give(all: &mut [Series], item: &RecurringItem, fits: impl Fn(&Series) -> bool
     true
 }
 
+/// A wallet draws each payment from a bank or a card, so a bill's correction holds for that too.
+pub(super) fn share_with_funding(all: &mut [Series], catalog: &Catalog) {
+    let is_wallet = |id| {
+        let account = catalog.account(id);
+        account.is_some_and(|it| it.kind == AccountKind::Wallet)
+    };
+    let is_corrected_bill = |it: &&Series| {
+        it.item.is_some() && it.kind == TransactionType::Expense && is_wallet(it.account_id)
+    };
+    let bills: Vec<Series> = all.iter().filter(is_corrected_bill).cloned().collect();
+    for bill in bills {
+        let mut free = all.iter_mut().filter(|it| it.item.is_none());
+        if let Some(funding) = free.find(|series| series.funds(&bill)) {
+            funding.item = bill.item;
+        }
+    }
+}
+
 /// A correction of a transfer or of a loan's payment holds in both accounts.
 pub(super) fn share(all: &mut [Series]) {
     let corrected: Vec<Series> = all.iter().filter(|it| it.item.is_some()).cloned().collect();
@@ -77,6 +95,13 @@ pub(super) fn stop_in_closed_accounts(all: &mut [Series], catalog: &Catalog) {
 impl Series {
     fn is_other_side_of(&self, other: &Self) -> bool {
         [self.kind, other.kind] == [TransactionType::Transfer; 2] && self.mirrors(other)
+    }
+
+    fn funds(&self, bill: &Self) -> bool {
+        let last_payments = self.charges.last().zip(bill.charges.last());
+        let covers_last = last_payments
+            .is_some_and(|(drawn, paid)| drawn.date == paid.date && drawn.flow == -paid.flow);
+        self.kind == TransactionType::Transfer && self.account_id == bill.account_id && covers_last
     }
 
     /// Drops the payments that will not come, and works out its status, next day and cost.
