@@ -36,6 +36,7 @@ struct BulkForm {
     all: Option<String>,
     category: String,
     payee: String,
+    member: String,
     tags: String,
     #[serde(rename = "type")]
     kind: String,
@@ -164,15 +165,23 @@ async fn edit(app: &App, user: &User, mut chosen: Chosen, form: &BulkForm) -> Re
     let category = given(&form.category);
     let edit = TransactionEdit {
         payee: filled(&form.payee),
+        member: filled(&form.member),
         kind: given(&form.kind).map(str::parse).transpose()?,
         ..TransactionEdit::default()
     };
     let mut settings = Vec::new();
     settings.extend(edit.payee.iter().map(|name| format!("the payee to {name}")));
+    settings.extend(
+        edit.member
+            .iter()
+            .map(|name| format!("the member to {name}")),
+    );
     settings.extend(edit.kind.map(|kind| format!("the type to {kind}")));
     let tags = Tags::parse(&form.tags);
     if category.is_none() && settings.is_empty() && tags.is_empty() {
-        return Err(Error::refused("Give a category, a payee, a type or a tag."));
+        return Err(Error::refused(
+            "Give a category, a payee, a type, a tag or a member.",
+        ));
     }
     if category.is_none() && form.always.is_some() {
         return Err(Error::refused("Name the category to always use."));

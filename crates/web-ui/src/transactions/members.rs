@@ -13,7 +13,13 @@ pub async fn member_names(app: &App, user: &User) -> Result<Vec<String>> {
     let mut others: Vec<String> = snapshot.catalog().holders().map(str::to_owned).collect();
     let members = app.ledger.members(user).await?;
     if members.len() > 1 {
-        others.extend(members.into_iter().map(|member| member.name));
+        // To offer "ana" beside "Ana Silva" would make two people of one.
+        let is_in_use = |sign_in: &str| {
+            let mut words = names.iter().flat_map(|name| name.split(' '));
+            words.any(|word| same_name(word, sign_in))
+        };
+        let sign_ins = members.into_iter().map(|member| member.name);
+        others.extend(sign_ins.filter(|name| !is_in_use(name)));
     }
     for other in others {
         if !names.iter().any(|name| same_name(name, &other)) {

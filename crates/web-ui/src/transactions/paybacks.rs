@@ -1,6 +1,7 @@
 //! Marking money from someone as paying back a purchase.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use askama::Template;
 use axum::Extension;
@@ -49,17 +50,18 @@ impl Candidate {
 
     /// First those with a tag that names the payer, then those of the same amount, then larger ones.
     fn likelihood(&self, payment: &Transaction) -> (bool, bool, bool) {
-        let payer = fold(&payment.payee);
-        let names_payer = |tag: &str| {
-            let name = fold(tag.rsplit(' ').next().unwrap_or(tag));
-            payer.split(' ').any(|word| word == name)
-        };
         (
-            self.entry.tags.iter().any(names_payer),
+            self.entry.tags.iter().any(|tag| names_payer(tag, payment)),
             self.amount() == payment.money(),
             self.amount().minor >= payment.flow,
         )
     }
+}
+
+/// As "owed by Robin" names Robin Ashdown.
+fn names_payer(tag: &str, payment: &Transaction) -> bool {
+    let name = fold(tag.rsplit(' ').next().unwrap_or(tag));
+    fold(&payment.payee).split(' ').any(|word| word == name)
 }
 
 #[derive(Template)]
@@ -72,7 +74,8 @@ struct Candidates {
     candidates: Vec<Candidate>,
 }
 
-/// Lists the latest purchases before the payment, or of all time those that a search finds.
+/// Lists the latest purchases before the payment and those that are tagged for the payer, or of
+/// all time those that a search finds.
 async fn show(
     State(app): State<App>,
     page: Page,
@@ -90,19 +93,18 @@ async fn show(
         kind: Some(TransactionType::Expense),
         ..Filter::default()
     };
-    let listing = app
-        .reports
-        .list(&page.user, &filter, Order::Newest, 0)
-        .await?;
-    let mut candidates = Vec::new();
-    for line in listing.lines {
-        for entry in line.transaction.entries() {
-            if entry.is_purchase() && line.ids.contains(&entry.id) {
-                let row = line.transaction.clone();
-                candidates.push(Candidate { row, entry });
-            }
-        }
+    let mut candidates = purchases(&app, &page.user, &filter).await?;
+    let tags = app.reports.tags(&page.user).await?;
+    let for_payer = tags.iter().filter(|tag| names_payer(tag, &payment));
+    for tag in for_payer.take(MAX_CANDIDATES) {
+        let tagged = Filter {
+            tag: Some(tag.to_owned()),
+            ..filter.clone()
+        };
+        candidates.extend(purchases(&app, &page.user, &tagged).await?);
     }
+    let mut seen = HashSet::new();
+    candidates.retain(|candidate| seen.insert(candidate.entry.id));
     candidates.sort_by_cached_key(|candidate| Reverse(candidate.likelihood(&payment)));
     candidates.truncate(MAX_CANDIDATES);
     html(Candidates {
@@ -112,6 +114,21 @@ async fn show(
         id,
         candidates,
     })
+}
+
+/// The newest page of them.
+async fn purchases(app: &App, user: &User, filter: &Filter) -> Result<Vec<Candidate>> {
+    let listing = app.reports.list(user, filter, Order::Newest, 0).await?;
+    let mut candidates = Vec::new();
+    for line in listing.lines {
+        for entry in line.transaction.entries() {
+            if entry.is_purchase() && line.ids.contains(&entry.id) {
+                let row = line.transaction.clone();
+                candidates.push(Candidate { row, entry });
+            }
+        }
+    }
+    Ok(candidates)
 }
 
 async fn pay_back(

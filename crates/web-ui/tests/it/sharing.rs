@@ -363,6 +363,10 @@ async fn a_rows_member_is_edited_filtered_and_exported() {
             .contains("; member: Kit")
     );
 
+    let both = [("all", "2"), ("member", "Kit")];
+    ana.submit("/transactions/bulk", &both).await;
+    assert_eq!(ana.rows(each).await, json!([["Kit", 14]]));
+
     let edit = json!({ "query": "SELECT id FROM transactions", "clearMember": true });
     site.model.then([
         calls("load_skill", json!({ "name": "edit-ledger" })),
@@ -371,4 +375,16 @@ async fn a_rows_member_is_edited_filtered_and_exported() {
     ]);
     ana.approve(&ana.say("They are all mine").await).await;
     assert_eq!(owner.rows(each).await, json!([["Ana", 14]]));
+}
+
+#[tokio::test]
+async fn a_member_whom_rows_name_in_full_is_offered_once() {
+    let site = Site::new().await;
+    let (_, ana) = couple(&site).await;
+    let by_sign_in = "<option value=\"ana\">";
+    assert!(ana.page("/transactions/new").await.contains(by_sign_in));
+    let in_full = [("all", "1"), ("member", "Ana Silva")];
+    ana.submit("/transactions/bulk", &in_full).await;
+    let form = ana.page("/transactions/new").await;
+    assert!(form.contains("Ana Silva") && !form.contains(by_sign_in));
 }

@@ -1,5 +1,6 @@
 //! Tags and paybacks on the Transactions and Rules pages.
 
+use reports::listing::LINES_PER_PAGE;
 use serde_json::json;
 
 use crate::support::Site;
@@ -72,7 +73,9 @@ async fn the_purchase_that_names_the_payer_is_offered_first_and_can_be_paid_back
     let tickets = owner.spend("2026-03-01", "60", "Bandshell").await;
     let owed = [("tags", "owed by Robin"), ("category", "Concerts")];
     owner.edit(&format!("/transactions/{tickets}"), &owed).await;
-    owner.spend("2026-03-02", "25", "Market").await;
+    for _ in 0..LINES_PER_PAGE {
+        owner.spend("2026-03-02", "25", "Market").await;
+    }
     let payment = owner.spend("2026-03-03", "25", "Robin Ashdown").await;
     let editor = format!("/transactions/{payment}");
     owner.edit(&editor, &[("type", "income")]).await;
