@@ -18,9 +18,14 @@
       items: { type: string }
       description: Categories
       default: [Childcare, Child Care, Daycare, Babysitter & Daycare]
+    carers:
+      type: array
+      items: { type: string }
+      description: Payees who give childcare, whatever their category
+      default: []
   sql: >-
     WITH care(word) AS (VALUES ('daycare'), ('day care'), ('childcare'), ('child care'), ('preschool'),
-      ('nursery'), ('montessori'), ('after school'), ('early learning'), ('babysit'), ('nanny'),
+      ('nursery'), ('montessori'), ('after school'), ('early learning'), ('babysit'), ('sitter'), ('nanny'),
       ('kindergarten'), ('kita '), ('creche')),
     spent AS (
       SELECT payee, category, note, rate_missing, iif(rate_missing, 0, amount) AS amount,
@@ -28,11 +33,17 @@
         account_id IN (SELECT id FROM accounts WHERE kind = 'loan') AS is_on_loan,
         category LIKE '%mortgage%' OR account LIKE '%mortgage%' AS names_mortgage
       FROM transactions WHERE type = 'expense' AND date BETWEEN :first_day AND :last_day),
+    carers AS MATERIALIZED (
+      SELECT payee FROM spent WHERE lower(category) IN ('kids', 'children') AND payee <> ''
+        AND EXISTS (SELECT 1 FROM care WHERE words LIKE '%' || word || '%')),
     headed AS (
       SELECT payee, amount, rate_missing, CASE
         WHEN category IN (SELECT value FROM json_each(:charity)) THEN 'charity'
         WHEN category IN (SELECT value FROM json_each(:medical)) THEN 'medical'
         WHEN category IN (SELECT value FROM json_each(:childcare)) THEN 'childcare'
+        WHEN payee IN (SELECT value FROM json_each(:carers)) THEN 'childcare'
+        WHEN lower(category) IN ('kids', 'children', 'uncategorized') AND payee IN carers
+          THEN 'childcare'
         WHEN lower(category) IN ('kids', 'children') THEN
           iif(EXISTS (SELECT 1 FROM care WHERE words LIKE '%' || word || '%'),
             'childcare', 'other spending on children')

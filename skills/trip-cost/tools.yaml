@@ -23,7 +23,9 @@
       AND date BETWEEN date(:first_day, '-9 months') AND date(:last_day, '+14 days')
       AND (lower(category) IN ('travel', 'vacation', 'holidays', 'flights', 'air travel', 'hotel', 'hotels')
         OR (date BETWEEN :first_day AND :last_day
-          AND payee NOT IN (SELECT payee FROM recurring WHERE type = 'expense' AND cadence <> 'weekly')))
+          AND (payee, original_currency) NOT IN (
+            SELECT payee, original_currency FROM recurring
+            WHERE type = 'expense' AND cadence <> 'weekly' AND status <> 'dismissed')))
     ORDER BY date, id
 
 - name: trip_total

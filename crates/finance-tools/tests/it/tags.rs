@@ -245,3 +245,27 @@ async fn tax_totals_keep_to_the_year_and_take_only_a_mortgages_interest() {
     let tagged = columns(&app, "tagged_totals", year, &["category", "tag_total"]).await;
     assert_eq!(tagged, json!([["Shopping", 469], ["Charity", 469]]));
 }
+
+#[tokio::test]
+async fn childcare_takes_a_known_sitters_other_rows_and_the_payees_that_are_named() {
+    let app = App::new().await;
+    let evening = spent("2025-02-01", "70", "Kim Aldous", "Kids", &[]);
+    app.log(json!([
+        with(evening, "note", "babysitting"),
+        spent("2025-03-01", "60", "Kim Aldous", "", &[]),
+        spent("2025-04-01", "900", "Foxglove School", "Kids", &[]),
+    ]))
+    .await;
+    let year = json!({ "first_day": "2025-01-01", "last_day": "2025-12-31" });
+    let names = ["heading", "spent"];
+    let found = json!([["childcare", 130], ["other spending on children", 900]]);
+    assert_eq!(
+        columns(&app, "tax_totals", year.clone(), &names).await,
+        found
+    );
+
+    let mut named = year;
+    named["carers"] = json!(["foxglove school"]);
+    let all = json!([["childcare", 900], ["childcare", 130]]);
+    assert_eq!(columns(&app, "tax_totals", named, &names).await, all);
+}
