@@ -18,6 +18,8 @@ pub(crate) struct FilePart<'a> {
     pub number: Option<&'a str>,
     /// The file itself shows it, and with it which way the money went.
     pub is_loan: bool,
+    /// The file itself shows it, and names no account.
+    pub is_wallet: bool,
 }
 
 /// Gives a row that seems new the verdict `Corrects`, if an old line has its day and text.

@@ -25,15 +25,16 @@ pub(super) fn add_unless_repeated(
     let stored = &plan.rows.stored;
     let number = number_of(&part);
     let is_loan = part.kind == Some(statements::AccountKind::Loan);
+    let is_wallet = part.kind == Some(statements::AccountKind::Wallet) && part.name.is_none();
     let rows = convert_rows(part.rows, account, &plan.context.locale)?;
-    let layout = &plan.record.contents.layout;
-    let mut verdicts = duplicates::find(&rows, account, layout, &plan.context, stored);
     let file_part = FilePart {
         record: &plan.record,
         account,
         number: number.as_deref(),
         is_loan,
+        is_wallet,
     };
+    let mut verdicts = duplicates::find(&rows, &file_part, &plan.context, stored);
     misread::claim(&rows, &file_part, &plan.context, stored, &mut verdicts);
     let is_repeat = |verdict: &&Verdict| verdict.earlier_line().is_some();
     let repeat_count = verdicts.iter().filter(is_repeat).count();

@@ -442,3 +442,27 @@ async fn a_wallets_funding_is_known_in_other_languages() {
         assert_eq!(books.rows(transfers).await, json!([[4]]), "{funding}");
     }
 }
+
+pub const WALLET_WITH_SOURCES: &str = "Date,Transaction Type,Amount,Notes,Name of receiver,Account
+2026-03-02,Cash in,100.00,,,Visa Debit 2051
+2026-03-03,Card purchase,-12.50,,Taco Comet,Your Cash
+2026-03-14,Sent P2P,-40.00,Lesson,Keystone Music,Visa Debit 2051";
+
+#[tokio::test]
+async fn a_wallets_account_column_gives_the_sources_of_its_payments() {
+    let bank = csv(&[
+        "2026-03-03,CASH APP*ADD CASH,-100.00",
+        "2026-03-15,CASH APP*KEYSTONE MUSIC,-40.00",
+    ]);
+    let mut files = [("Main", bank.as_str()), ("Pocket", WALLET_WITH_SOURCES)];
+    for _ in 0..2 {
+        let books = Books::new().await;
+        for (account, text) in files {
+            books.import(account, text).await;
+        }
+        assert_eq!(books.totals().await, json!([52.5, 0.0]));
+        let accounts = "SELECT kind, balance FROM accounts WHERE name <> 'Main'";
+        assert_eq!(books.rows(accounts).await, json!([["wallet", 87.5]]));
+        files.reverse();
+    }
+}

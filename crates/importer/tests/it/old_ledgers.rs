@@ -1,5 +1,6 @@
 //! What an earlier version imported: Review's corrections, and importing its files again.
 
+use crate::meaning::WALLET_WITH_SOURCES;
 use crate::review::{answer, asked};
 use crate::support::*;
 
@@ -416,4 +417,17 @@ async fn a_file_whose_accounts_were_put_into_one_is_not_added_again() {
 
     let again = books.try_import("export.csv", file, &options).await;
     assert!(matches!(again, Err(Error::ImportedDifferently { .. })));
+}
+
+#[tokio::test]
+async fn a_wallet_that_got_an_account_for_each_source_is_not_added_again() {
+    let books = Books::new().await;
+    let as_accounts = WALLET_WITH_SOURCES.replace("Your Cash", "Own");
+    let changes = books.preview(&as_accounts, &into("Pocket")).await.changes;
+    assert_eq!(changes.accounts.len(), 2);
+    apply_as_old_version(&books, changes).await;
+
+    let report = books.import("Pocket Own", WALLET_WITH_SOURCES).await;
+    assert_eq!((report.implied, report.added), (1, 1));
+    assert_eq!(books.totals().await[0], json!(52.5));
 }

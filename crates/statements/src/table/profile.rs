@@ -66,6 +66,7 @@ pub fn profiles(names: &[String], sample: &[Record<'_>]) -> Vec<Profile> {
         .map(|(index, name)| Profile::new(index, name, sample))
         .collect();
     mark_foreign(&mut profiles);
+    super::wallet::mark_funding_source(&mut profiles, sample);
     profiles
 }
 

@@ -11,8 +11,24 @@ use super::profile::Profile;
 use super::transactions::Transactions;
 use crate::text::tidy;
 use crate::words::OWN_MONEY;
-use crate::words::sense::{BALANCE, FUNDING, Sense, TRANSFER, TYPE, WALLET};
+use crate::words::sense::{
+    ACCOUNT, BALANCE, CATEGORY, FUNDING, OTHER, SOURCE, Sense, TRANSFER, TYPE, WALLET,
+};
 use crate::{AccountKind, AccountStatement, Role, Row, Transfer};
+
+/// A wallet may head the sources of its payments "Account", and name its own balance among them.
+/// A finance app's export, whose accounts those would be, has categories.
+pub fn mark_funding_source(profiles: &mut [Profile], sample: &[Record<'_>]) {
+    if profiles.iter().any(|column| column.header.any(CATEGORY)) {
+        return;
+    }
+    for column in profiles.iter_mut().filter(|it| it.header.any(ACCOUNT)) {
+        let mut cells = sample.iter().map(|record| record.cell(column.index));
+        if cells.any(|cell| OWN_MONEY.sense(cell).any(FUNDING)) {
+            column.header = OTHER | SOURCE | FUNDING;
+        }
+    }
+}
 
 /// Marks the rows that move the holder's own money, and adds the funding that a column implies.
 /// `indexes` are those of the statement's rows among `transactions`.
