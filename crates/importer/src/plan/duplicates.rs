@@ -91,6 +91,7 @@ pub(super) fn add_unless_repeated(
         opening: None,
         lines,
         doubts: Vec::new(),
+        overlap: Vec::new(),
     });
     Ok(())
 }

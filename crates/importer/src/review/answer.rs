@@ -10,7 +10,13 @@ use crate::error::Result;
 impl ReviewQuestion {
     /// Writes the answer into `draft`, and returns a summary of the change.
     pub async fn answer(&self, answer: Answer, draft: &mut Draft) -> Result<String> {
-        draft.dismiss(&self.pattern.key_of(answer))?;
+        if self.kind != QuestionKind::Overlap {
+            draft.dismiss(&self.pattern.key_of(answer))?;
+        } else if answer == Answer::No {
+            for pair in &self.pairs {
+                draft.dismiss(&pair.key)?;
+            }
+        }
         if answer == Answer::Yes {
             self.say_yes(draft).await?;
         }
@@ -24,7 +30,7 @@ impl ReviewQuestion {
                     draft.link(pair.first.id, pair.second.id).await?;
                 }
             }
-            QuestionKind::Duplicate => {
+            QuestionKind::Duplicate | QuestionKind::Overlap => {
                 for pair in &self.pairs {
                     draft.merge(pair.first.id, pair.second.id).await?;
                 }
@@ -48,6 +54,12 @@ impl ReviewQuestion {
                 format!("Merge {duplicates}, and later ones too: {subject}")
             }
             (QuestionKind::Duplicate, Answer::No) => format!("Never merge {subject}"),
+            (QuestionKind::Overlap, Answer::Yes) => {
+                format!("Merge {}: {subject}", count("duplicate", "duplicates"))
+            }
+            (QuestionKind::Overlap, Answer::No) => {
+                format!("Keep {}: {subject}", count("pair", "pairs"))
+            }
             (QuestionKind::Corrections, Answer::Yes) => {
                 let rows = count("transaction", "transactions");
                 format!("Correct {rows} that an earlier version imported")

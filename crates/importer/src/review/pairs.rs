@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::civil::Date;
 use ledger::{
-    Catalog, Currency, Dismissal, Draft, Import, Ledger, NEAR_DAYS, RateTable, Reader, Source,
-    Transaction, TransactionFilter, TransactionId, TransactionType, add_days,
+    Catalog, Currency, Dismissal, Draft, Import, ImportedPart, Ledger, NEAR_DAYS, RateTable,
+    Reader, Source, Transaction, TransactionFilter, TransactionId, TransactionType, add_days,
 };
 use store::UserId;
 use tokio::task::spawn_blocking;
@@ -23,6 +23,8 @@ pub struct Suggestions {
     pub transfers: Vec<Suggestion>,
     /// The logged or earlier row, then the bank's. [`Draft::merge`] takes one.
     pub duplicates: Vec<Suggestion>,
+    /// Likewise, for the history that two merged accounts both had.
+    pub overlaps: Vec<Suggestion>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +67,7 @@ struct Candidates {
     bank: Vec<Transaction>,
     /// Pairs that an import could not tell apart.
     doubts: Vec<(Transaction, Transaction)>,
+    overlaps: Vec<(Transaction, Transaction)>,
 }
 
 impl Candidates {
@@ -91,7 +94,8 @@ impl Candidates {
             rates: RateTable::new(ledger.rates_among(&currencies).await?),
             answers: Answers::new(dismissals, &catalog),
             sides: possible_sides(ledger, currencies.len() > 1).await?,
-            doubts: doubted_pairs(ledger, &imports).await?,
+            doubts: recorded_pairs(ledger, &imports, |part| &part.doubts).await?,
+            overlaps: recorded_pairs(ledger, &imports, |part| &part.overlap).await?,
             catalog,
             logged,
             bank,
@@ -111,9 +115,11 @@ impl Candidates {
             .into_iter()
             .map(|found| (logged[found.logged], bank[found.bank]));
         let doubts = self.doubts.iter().map(|(earlier, later)| (earlier, later));
+        let overlaps = self.overlaps.iter().map(|(row, twin)| (row, twin));
         Suggestions {
             transfers: self.list("transfer", Pattern::of_transfer, transfers),
             duplicates: self.list("duplicate", Pattern::of_duplicate, merges.chain(doubts)),
+            overlaps: self.list("duplicate", Pattern::of_overlap, overlaps),
         }
     }
 
@@ -187,12 +193,13 @@ async fn possible_sides(
 }
 
 /// Those of which both rows still exist, with the same amount and account.
-async fn doubted_pairs(
+async fn recorded_pairs(
     ledger: &mut Reader<'_>,
     imports: &[Import],
+    of_part: fn(&ImportedPart) -> &Vec<(TransactionId, TransactionId)>,
 ) -> Result<Vec<(Transaction, Transaction)>> {
     let parts = imports.iter().flat_map(|import| &import.contents.parts);
-    let doubts: Vec<_> = parts.flat_map(|part| &part.doubts).collect();
+    let doubts: Vec<_> = parts.flat_map(of_part).collect();
     let ids: Vec<TransactionId> = doubts
         .iter()
         .flat_map(|&&(earlier, later)| [earlier, later])

@@ -36,6 +36,11 @@ impl Pattern {
         Self(format!("{kind}:{}:{}", side(earlier), side(later)))
     }
 
+    /// Whatever their payees. No answer is kept under it, since it says nothing of later imports.
+    pub fn of_overlap(row: &Transaction, _twin: &Transaction) -> Self {
+        Self(format!("overlap:{}", row.account_id))
+    }
+
     pub fn of_corrections() -> Self {
         Self("corrections".into())
     }

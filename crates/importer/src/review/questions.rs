@@ -20,6 +20,8 @@ const ID_BYTES: usize = 6;
 pub enum QuestionKind {
     Transfer,
     Duplicate,
+    /// The rows that two merged accounts both had.
+    Overlap,
     /// Of what an earlier version imported.
     Corrections,
 }
@@ -29,6 +31,7 @@ impl QuestionKind {
         match self {
             Self::Transfer => "transfer",
             Self::Duplicate => "duplicate",
+            Self::Overlap => "overlap",
             Self::Corrections => "corrections",
         }
     }
@@ -71,7 +74,8 @@ pub async fn questions(ledger: &Ledger, user: &User) -> Result<Vec<ReviewQuestio
     let asker = Asker::load(ledger, user).await?;
     let transfers = grouped(found.transfers).map(|pairs| asker.about_transfers(pairs));
     let duplicates = grouped(found.duplicates).map(|pairs| asker.about_duplicates(pairs));
-    let mut questions: Vec<ReviewQuestion> = transfers.chain(duplicates).collect();
+    let overlaps = grouped(found.overlaps).map(|pairs| asker.about_overlap(pairs));
+    let mut questions = Vec::from_iter(transfers.chain(duplicates).chain(overlaps));
     if !corrections.is_empty() {
         questions.push(asker.about_corrections(corrections));
     }
@@ -156,6 +160,15 @@ impl Asker {
             tally.add(&merged_row(&pair.first, &pair.second));
         }
         self.about_pairs(QuestionKind::Duplicate, pairs, tally.effect)
+    }
+
+    fn about_overlap(&self, pairs: Vec<Suggestion>) -> ReviewQuestion {
+        let account = self.catalog.account_name(pairs[0].first.account_id);
+        ReviewQuestion {
+            kind: QuestionKind::Overlap,
+            subject: format!("Transactions of both {account} and an account merged into it"),
+            ..self.about_duplicates(pairs)
+        }
     }
 
     fn about_pairs(

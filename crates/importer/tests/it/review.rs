@@ -146,3 +146,75 @@ async fn a_merged_accounts_name_and_answers_pass_to_the_account_that_took_it_in(
     books.change(reopen).await;
     assert_eq!(import_month(&books, 3).await.accounts[0].name, "Joint");
 }
+
+const BANKS_DAYS: [&str; 5] = [
+    "2026-01-05,DOGEAR BOOKS 12,-60.00",
+    "2026-01-09,CITY TRANSIT,-3.00",
+    "2026-01-09,SLOW POUR,-3.00",
+    "2026-01-14,NINEPIN LANES,-90.00",
+    "2026-01-20,PAYROLL,900.00",
+];
+
+/// Imports `lines` into an account of their own and merges that into Main. Returns the summary.
+async fn merge_into_main(books: &Books, account: &str, lines: &[&str]) -> String {
+    books.import(account, &csv(lines)).await;
+    let mut draft = books.draft().await;
+    let [from, into] = [account, "Main"].map(|name| draft.existing_account(name).unwrap());
+    let summary = draft.account_merge_summary(from, into).await.unwrap();
+    draft.merge_accounts(from, into).await.unwrap();
+    books.apply(&draft.finish()).await.unwrap();
+    summary
+}
+
+#[tokio::test]
+async fn the_history_that_merged_accounts_share_is_one_question_though_its_dates_differ() {
+    let books = Books::new().await;
+    books.import("Main", &csv(&BANKS_DAYS)).await;
+    let apps_days = [
+        "2026-01-03,Dogear,-60.00",
+        "2026-01-09,SLOW POUR,-3.00",
+        "2026-01-09,CITY TRANSIT,-3.00",
+        "2026-01-12,Bowling,-90.00",
+        "2026-01-20,Work,900.00",
+    ];
+    // The second time, the rows of the first copy are gone, and must take no row's place.
+    for account in ["App", "Other app"] {
+        let summary = merge_into_main(&books, account, &apps_days).await;
+        assert!(summary.ends_with("5 transactions that both had for Review"));
+        let open = asked(&books).await;
+        assert_eq!((open.len(), open[0].kind), (1, QuestionKind::Overlap));
+        assert_eq!(open[0].effect.spending, dollars("-156"));
+        let mut small = open[0].pairs.iter().filter(|it| it.first.flow == -300);
+        assert!(small.all(|pair| pair.first.bank_text == pair.second.bank_text));
+        answer(&books, &open[0], Answer::Yes).await;
+        assert_eq!(books.totals().await, json!([156.0, 900.0]));
+    }
+}
+
+#[tokio::test]
+async fn keeping_a_shared_history_says_nothing_of_the_next_merge() {
+    let books = Books::new().await;
+    books.import("Main", &csv(&BANKS_DAYS)).await;
+    merge_into_main(&books, "Copy", &BANKS_DAYS).await;
+    answer(&books, &asked(&books).await[0], Answer::No).await;
+    assert!(asked(&books).await.is_empty());
+    assert_eq!(books.totals().await, json!([312.0, 1800.0]));
+
+    let march = BANKS_DAYS.map(|line| line.replace("-01-", "-03-"));
+    let march = march.each_ref().map(String::as_str);
+    books.import("Main", &csv(&march)).await;
+    merge_into_main(&books, "Third", &march).await;
+    assert_eq!(asked(&books).await.len(), 1);
+}
+
+#[tokio::test]
+async fn equal_fares_in_statements_that_follow_each_other_are_no_shared_history() {
+    let books = Books::new().await;
+    let fares = |days: [&str; 3]| days.map(|day| format!("2026-01-{day},CITY TRANSIT,-3.00"));
+    let [earlier, later] = [fares(["10", "11", "12"]), fares(["13", "14", "15"])];
+    let [earlier, later] = [&earlier, &later].map(|it| it.each_ref().map(String::as_str));
+    books.import("Main", &csv(&earlier)).await;
+    let summary = merge_into_main(&books, "Next", &later).await;
+    assert_eq!(summary, "Merge the account Next into Main");
+    assert!(asked(&books).await.is_empty());
+}

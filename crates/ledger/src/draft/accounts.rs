@@ -2,7 +2,7 @@
 
 use super::balances::check_currency;
 use super::state::Draft;
-use super::twins::Twins;
+use super::twins::{Side, Twins};
 use crate::change::{ChangeSet, Edit};
 use crate::error::Result;
 use crate::ids::{AccountId, new_id};
@@ -140,6 +140,20 @@ impl Draft {
         })
     }
 
+    /// For [`merge_accounts`](Self::merge_accounts), before it is called.
+    pub async fn account_merge_summary(&self, from: AccountId, into: AccountId) -> Result<String> {
+        let [from_name, into_name] = [from, into].map(|id| self.catalog().account_name(id));
+        let summary = format!("Merge the account {from_name} into {into_name}");
+        let imports: Vec<Import> = self.saved().await?;
+        Ok(match self.twins(from, into, &imports).await?.of.len() {
+            0 => summary,
+            count => {
+                let rows = counted(count, "transaction", "transactions");
+                format!("{summary}, leaving {rows} that both had for Review")
+            }
+        })
+    }
+
     /// Moves the transactions, balances and imports of `from` into `into`, and deletes `from`.
     /// Transfers between the two stay transfers, but are no longer linked.
     pub async fn merge_accounts(&mut self, from: AccountId, into: AccountId) -> Result<()> {
@@ -173,7 +187,8 @@ impl Draft {
         }
         let imports: Vec<Import> = self.saved().await?;
         target.opening_balance = self.merge_balances(&source, &target, &imports).await?;
-        self.move_imports(imports, from, into)?;
+        let twins = self.twins(from, into, &imports).await?;
+        self.move_imports(imports, from, into, twins)?;
         self.move_rules(from, Some(into))?;
         self.move_recurring(from, Some(into))?;
 
@@ -240,15 +255,24 @@ impl Draft {
         }
     }
 
-    /// So that the next download of either account is recognised as the merged one's. Rows that both
-    /// accounts imported become doubts, which Review asks about.
+    async fn twins(&self, from: AccountId, into: AccountId, imports: &[Import]) -> Result<Twins> {
+        let side = |account, rows: Vec<Transaction>| {
+            Side::new(account, rows.iter().map(|row| row.id).collect(), imports)
+        };
+        let first = side(into, self.transactions_of(into).await?);
+        let second = side(from, self.transactions_of(from).await?);
+        Ok(Twins::between(first, second))
+    }
+
+    /// So that the next download of either account is recognised as the merged one's. The twins go
+    /// on record, for Review to ask about.
     fn move_imports(
         &mut self,
         imports: Vec<Import>,
         from: AccountId,
         into: AccountId,
+        mut twins: Twins,
     ) -> Result<()> {
-        let mut twins = Twins::among(&imports, into);
         for import in imports {
             if import.parts_in(from).next().is_none() {
                 continue;
@@ -257,8 +281,13 @@ impl Draft {
             for part in &mut moved.contents.parts {
                 if part.account_id == from {
                     part.account_id = into;
-                    let doubts = part.lines.iter().filter_map(|line| twins.take(line));
-                    part.doubts.extend(doubts);
+                    let ids = part.lines.iter().map(|line| line.transaction_id);
+                    let pairs = ids.filter_map(|id| Some((twins.of.remove(&id)?, id)));
+                    if twins.is_overlap {
+                        part.overlap.extend(pairs);
+                    } else {
+                        part.doubts.extend(pairs);
+                    }
                 }
             }
             self.record(Edit::update(import, moved))?;

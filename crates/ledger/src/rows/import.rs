@@ -70,6 +70,9 @@ pub struct ImportedPart {
     pub lines: Vec<ImportedLine>,
     /// Earlier transactions, each with one that was added though it may be the same.
     pub doubts: Vec<(TransactionId, TransactionId)>,
+    /// Likewise, where its account was merged into one that had imported the same history.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overlap: Vec<(TransactionId, TransactionId)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,6 +32,7 @@ async fn import(books: &Books, account: &str, first: &str, last: &str, step: i64
         opening: None,
         lines,
         doubts: Vec::new(),
+        overlap: Vec::new(),
     };
     let record = Import {
         id: ledger::new_id(),

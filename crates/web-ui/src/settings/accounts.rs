@@ -145,12 +145,11 @@ async fn merge(
     Path(id): Path<AccountId>,
     Form(form): Form<Fields>,
 ) -> Result<Response> {
-    let from: Account = stored(&app, user.id, id).await?;
+    stored::<Account>(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
     let into = draft.existing_account(form.get("into"))?;
+    let summary = draft.account_merge_summary(id, into).await?;
     draft.merge_accounts(id, into).await?;
-    let into_name = draft.catalog().account_name(into);
-    let summary = format!("Merge the account {} into {into_name}", from.name);
     save_as(&app, &user, draft, summary).await
 }
 

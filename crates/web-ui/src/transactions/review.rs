@@ -69,6 +69,13 @@ fn words(question: &ReviewQuestion) -> Words {
             hint: "Merging keeps the bank’s date, with your payee, category, split and receipt. \
                    Your answer holds for later imports too.",
         },
+        QuestionKind::Overlap => Words {
+            title: "The same history twice?",
+            yes: "Merge all",
+            no: "Keep all",
+            hint: "They count twice until you merge them. Merging keeps your payee, category, \
+                   split and receipt from either row.",
+        },
         QuestionKind::Corrections => Words {
             title: "Correct your earlier imports?",
             yes: "Correct all",

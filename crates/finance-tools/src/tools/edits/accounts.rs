@@ -74,8 +74,9 @@ impl Change for EditAccount {
                 let to = required_to(self.to.as_deref())?;
                 let from = draft.existing_account(&name)?;
                 let into = draft.existing_account(&to)?;
+                let summary = draft.account_merge_summary(from, into).await?;
                 draft.merge_accounts(from, into).await?;
-                format!("Merge the account {name} into {to}")
+                summary
             }
             Action::Delete => {
                 let id = draft.existing_account(&name)?;
