@@ -1,7 +1,8 @@
 //! Which days each account's statements cover, and where one seems to be missing.
 //!
 //! A file does not say which days it was made for, so it covers those from its first row to its
-//! last. A silence outside any file is a gap only if it is long for that account.
+//! last. A silence outside any file is a gap if it is long for that account, or if the balance
+//! changed during it.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -115,8 +116,8 @@ impl Coverage {
     }
 
     /// The days that its statements cover, in order. Only a gap or a time out of use parts them.
-    pub fn periods(&self, account: AccountId) -> Vec<Period> {
-        let stretches = self.record_of(account).map(|record| record.stretches);
+    pub fn periods(&self, account: AccountId, catalog: &Catalog) -> Vec<Period> {
+        let stretches = self.record_of(account, catalog).map(|it| it.stretches);
         let stretches = stretches.unwrap_or_default().into_iter();
         stretches.map(|it| period(it.first, it.last)).collect()
     }
@@ -128,7 +129,7 @@ impl Coverage {
         let latest = last_days.max().unwrap_or(today).min(today);
         let mut gaps = Vec::new();
         for account in catalog.accounts.iter().filter(|it| needs_statements(it)) {
-            if let Some(record) = self.record_of(account.id) {
+            if let Some(record) = self.record_of(account.id, catalog) {
                 gaps.extend(record.holes(account));
                 if account.is_open() {
                     gaps.extend(record.late_statement(account, latest, today));
@@ -148,11 +149,16 @@ impl Coverage {
         self.statements().filter(move |it| it.account == account)
     }
 
-    fn record_of(&self, account: AccountId) -> Option<Record> {
+    fn record_of(&self, account: AccountId, catalog: &Catalog) -> Option<Record> {
         let statements: Vec<&Statement> = self.statements_of(account).collect();
         let rhythm = Rhythm::of(&statements);
-        let stretches = stretches(&statements, &rhythm);
-        (!stretches.is_empty()).then_some(Record { rhythm, stretches })
+        let balances = StatedBalances::of(account, catalog);
+        let stretches = stretches(&statements, &rhythm, &balances);
+        (!stretches.is_empty()).then_some(Record {
+            rhythm,
+            balances,
+            stretches,
+        })
     }
 }
 
@@ -213,6 +219,24 @@ impl Rhythm {
     }
 }
 
+/// Those that an account's statements give, by day.
+struct StatedBalances(HashMap<Day, i64>);
+
+impl StatedBalances {
+    fn of(account: AccountId, catalog: &Catalog) -> Self {
+        let stated = catalog.balances_of(account).filter(|it| !it.is_typed());
+        let by_day = stated.map(|it| (ImportedLine::day_of(it.date), it.amount));
+        Self(by_day.collect())
+    }
+
+    /// Whether `later` starts from another balance than `earlier` ends on, with days between them.
+    fn differ_between(&self, earlier: &Stretch, later: &Stretch) -> bool {
+        let eve = later.first - 1;
+        let both = self.0.get(&earlier.last).zip(self.0.get(&eve));
+        eve > earlier.last && both.is_some_and(|(closing, opening)| closing != opening)
+    }
+}
+
 /// Covered days, with both ends included.
 struct Stretch {
     first: Day,
@@ -220,14 +244,20 @@ struct Stretch {
 }
 
 /// Joins statements that overlap, or that have only an ordinary silence between them.
-fn stretches(statements: &[&Statement], rhythm: &Rhythm) -> Vec<Stretch> {
+fn stretches(
+    statements: &[&Statement],
+    rhythm: &Rhythm,
+    balances: &StatedBalances,
+) -> Vec<Stretch> {
     let mut apart: Vec<Stretch> = statements.iter().filter_map(|it| it.stretch()).collect();
     apart.sort_by_key(|stretch| stretch.first);
     let ordinary = rhythm.tolerated.max(rhythm.longest_proven);
     let mut joined: Vec<Stretch> = Vec::new();
     for next in apart {
         match joined.last_mut() {
-            Some(open) if next.first - open.last <= ordinary => {
+            Some(open)
+                if next.first - open.last <= ordinary && !balances.differ_between(open, &next) =>
+            {
                 open.last = open.last.max(next.last);
             }
             _ => joined.push(next),
@@ -239,6 +269,7 @@ fn stretches(statements: &[&Statement], rhythm: &Rhythm) -> Vec<Stretch> {
 /// All of one account's statements together.
 struct Record {
     rhythm: Rhythm,
+    balances: StatedBalances,
     /// In order.
     stretches: Vec<Stretch>,
 }
@@ -247,8 +278,11 @@ impl Record {
     fn holes(&self, account: &Account) -> Vec<Gap> {
         let mut holes = Vec::new();
         for (earlier, later) in self.stretches.iter().zip(&self.stretches[1..]) {
-            if !self.is_out_of_use(later.first - earlier.last) {
-                let edge = self.rhythm.typical;
+            let is_proven = self.balances.differ_between(earlier, later);
+            if is_proven || !self.is_out_of_use(later.first - earlier.last) {
+                // However short the silence, its middle is missed.
+                let half = (later.first - earlier.last) / 2;
+                let edge = self.rhythm.typical.min(half);
                 holes.push(Gap {
                     account: account.name.clone(),
                     after: ImportedLine::date_of(earlier.last),

@@ -254,3 +254,34 @@ async fn a_lone_balance_in_a_title_counts_unless_it_may_be_owed() {
         assert_eq!(figures(&books).await, json!([expected]));
     }
 }
+
+#[tokio::test]
+async fn a_short_silence_between_statements_is_a_gap_only_if_their_balances_differ() {
+    let books = Books::new().await;
+    let statement =
+        |lines: [&str; 2]| format!("Date,Description,Amount,Balance\n{}", lines.join("\n"));
+    let statements = [
+        [
+            "2026-01-02,Kiosk,-5.00,995.00",
+            "2026-01-09,Kiosk,-5.00,990.00",
+        ],
+        [
+            "2026-01-13,Deli,-9.00,981.00",
+            "2026-01-20,Deli,-9.00,972.00",
+        ],
+        [
+            "2026-01-24,Bakery,-2.00,370.00",
+            "2026-01-31,Bakery,-2.00,368.00",
+        ],
+    ];
+    for lines in statements {
+        books.import("Main", &statement(lines)).await;
+    }
+    let reports = reports::Reports::new(books.ledger.clone());
+    let snapshot = reports.snapshot(&books.user).await.unwrap();
+    let gaps = snapshot.gaps(ledger::Period::until(day("2026-01-31")));
+    assert_eq!(
+        Vec::from_iter(gaps.iter().map(reports::Gap::in_words)),
+        ["Main has nothing between 20 January 2026 and 24 January 2026"]
+    );
+}

@@ -173,7 +173,7 @@ impl Source<'_> {
             is_known: is_known || is_closed,
             known,
             gaps: balances.gaps(account),
-            covered: self.coverage.periods(account.id),
+            covered: self.coverage.periods(account.id, self.catalog),
             is_closed,
             is_kept_by_hand,
             valued: valued.filter(|_| is_kept_by_hand),
