@@ -81,11 +81,13 @@ impl FiledPayees {
         first_if_agreed(self.of_kind(kind).filter(is_variant))
     }
 
-    /// As "Hill Road Nursery" for "Acorn Nursery". The word for the trade tends to come last.
+    /// As "Hill Road Nursery" for "Acorn Nursery". The word for the trade comes last or first. One
+    /// in the middle is as likely the town's.
     fn with_same_word(&self, words: &[String], kind: TransactionType) -> Option<&FiledPayee> {
         let may_name_trade = |word: &&String| is_telling(word) && !is_place_or_filler(word);
-        let mut telling = words.iter().rev().filter(may_name_trade);
-        telling.find_map(|word| {
+        let mut telling = words.iter().filter(may_name_trade);
+        let outer = [telling.next_back(), telling.next()];
+        outer.into_iter().flatten().find_map(|word| {
             let with_word = self.of_kind(kind).filter(|it| it.words.contains(word));
             let with_word: Vec<&FiledPayee> = with_word.collect();
             // Variants of one name are no second witness.

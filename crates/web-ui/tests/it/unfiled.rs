@@ -56,6 +56,7 @@ async fn payees_come_largest_first_with_what_the_history_suggests() {
         ("Tarn Chandlers", "1"),
         ("Firth Chandlers", "1"),
         ("Blue Zorvex", "30"),
+        ("Quay Chandlers Zorvex", "28"),
         ("Blue Quillon Harbour", "20"),
         ("Skerry Chandlers", "12"),
         ("skerry chandlers", "13"),
@@ -68,6 +69,7 @@ async fn payees_come_largest_first_with_what_the_history_suggests() {
     owner.spend("2026-03-02", "2", "Blue Quillon").await;
     let expected = [
         "Blue Zorvex: ",
+        "Quay Chandlers Zorvex: ",
         "skerry chandlers: Boat",
         "Blue Quillon Harbour: Boat",
         "Blue Quillon: Boat",
