@@ -222,6 +222,24 @@ function isDone(form) {
   return form.querySelector(".receipt") !== null;
 }
 
+/** @param {HTMLFormElement} form */
+function isReady(form) {
+  return form.querySelector("button[name=apply]") !== null;
+}
+
+/** @param {HTMLFormElement} form */
+function firstDate(form) {
+  return form.querySelector("footer")?.dataset.firstDate ?? "";
+}
+
+/** @param {HTMLFormElement} form */
+function refresh(form) {
+  enqueue(form, async () => {
+    // Asked in its turn, since it may be imported before that.
+    if (!isImported(form)) await exchange(form, {});
+  });
+}
+
 /**
  * Previews the file again, after those before it, and imports it unless it has a question.
  * @param {HTMLFormElement} form
@@ -248,7 +266,10 @@ async function importAll() {
   // A later file may settle what an earlier one asks, so those go round again.
   do {
     countBefore = waiting.length;
-    for (const form of waiting) enqueue(form, () => importAfresh(form));
+    // Out of order, a statement would warn that the one before it is missing.
+    const ready = waiting.filter(isReady).sort((a, b) => firstDate(a).localeCompare(firstDate(b)));
+    for (const form of ready) enqueue(form, () => importAfresh(form));
+    for (const form of waiting.filter((form) => !isReady(form))) refresh(form);
     await queue;
     waiting = waiting.filter((form) => !isDone(form) && !undoneForms.has(form));
   } while (waiting.length < countBefore);
@@ -313,10 +334,6 @@ list.addEventListener("click", ({ target }) => {
   press(button.form, button);
   // The other files may now have fewer new rows, or a transfer to link.
   for (const other of list.querySelectorAll("form")) {
-    if (other === button.form || !isUploaded(other)) continue;
-    enqueue(other, async () => {
-      // Asked in its turn, since Import all may get to it first.
-      if (!isImported(other)) await exchange(other, {});
-    });
+    if (other !== button.form && isUploaded(other)) refresh(other);
   }
 });

@@ -120,3 +120,33 @@ async fn browser_import_all_imports_a_pile_once_and_leaves_what_still_asks() {
     browser.screenshot("overview-gaps").await;
     browser.assert_no_errors().await;
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn browser_import_all_takes_the_oldest_first_and_names_unknown_balances() {
+    let install = with_pile().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.visit("/import").await;
+    for (month, balance) in [(1, 990), (3, 950), (2, 970)] {
+        let name = format!("quayside-{month}.csv");
+        let rows = format!(
+            "Date,Description,Amount,Balance\n2026-0{month}-02,Kiosk,-10.00,{balance}.00\n\
+             2026-0{month}-27,Deli,-10.00,{}.00\n",
+            balance - 10
+        );
+        install.write(&name, rows);
+        let path = install.folder().join(name);
+        browser.pick_file("#picker", &path).await;
+    }
+    let without_balance = install.folder().join("harbor.csv");
+    browser.pick_file("#picker", &without_balance).await;
+    browser.sees_count("[name=apply]", 4).await;
+    browser.click("#import-all").await;
+    browser.sees("#pile", "All 4 files are done").await;
+    browser.sees_count(".notice", 0).await;
+    browser
+        .sees(".statement > .hint", "The balance of Harbor is unknown")
+        .await;
+    browser.assert_no_errors().await;
+}

@@ -111,6 +111,7 @@ async fn a_new_account_is_named_by_what_tells_it() {
         ("export_9f3ab27c.csv", "Checking"),
         ("activity_4417.csv", "Checking 4417"),
         ("statement_for_HARBOR.csv", "Harbor"),
+        ("Quayside_PaymentHistory.csv", "Quayside"),
         ("HSB_MyPocket4417_ytd.csv", "HSB MyPocket 4417"),
     ] {
         assert_eq!(accounts_of(&[(file, &march)]).await, [account], "{file}");
