@@ -6,8 +6,8 @@ use crate::wording::words;
 
 /// Words for a download. Banks run them together, as in `accountactivity`.
 const DOWNLOAD_WORDS: &str = "account accounts acct activity csv data detail details download \
-    downloaded export exported extract file history list ofx payment payments qfx qif report statement statements \
-    stmt summary trans transaction transactions txn txns \
+    downloaded export exported extract file history list ofx payment payments qfx qif report \
+    statement statements stmt summary trans transaction transactions txn txns \
     auszug buchungen konto kontoauszug umsaetze umsatz umsatze umsätze umsatzanzeige umsatzliste \
     compte historique operations opérations releve relevé cuenta extracto movimientos conta extrato \
     conto estratto lista movimenti afschrift mutaties transacties kontoutdrag kontoutskrift \

@@ -19,7 +19,6 @@ use ledger::{
     Account, AccountKind, Day, Import, ImportedLine, ImportedPart, NEAR_DAYS, TransactionId,
 };
 
-use super::misread::FilePart;
 use super::pairing::{self, Candidate, Pair};
 use super::payees::Payees;
 use super::pending;
@@ -55,15 +54,16 @@ impl Verdict {
     }
 }
 
-/// A verdict for each of `rows`, which are those of `file_part`.
+/// A verdict for each of `rows`, which are one part of a file with this `layout`.
 pub(crate) fn find(
     rows: &[ConvertedRow],
-    file_part: &FilePart<'_>,
+    account: &Account,
+    layout: &str,
     context: &Context,
     stored: &Stored,
 ) -> Vec<Verdict> {
     let days = DaySpan::of(rows.iter().map(|row| row.line.day));
-    let earlier = earlier_lines(file_part, days, context, stored);
+    let earlier = earlier_lines(account, layout, days, context, stored);
     if earlier.is_empty() {
         return vec![Verdict::New; rows.len()];
     }
@@ -71,8 +71,7 @@ pub(crate) fn find(
     matcher.claim_identical();
     if matcher.claimed.len() < rows.len() {
         let has_identical_rows = !matcher.claimed.is_empty();
-        let layout = &file_part.record.contents.layout;
-        let downloads = earlier_downloads(file_part.account, layout, days, context, stored);
+        let downloads = earlier_downloads(account, layout, days, context, stored);
         pending::claim(
             rows,
             downloads,
@@ -98,19 +97,19 @@ struct EarlierLine {
 /// The account's lines near the file's days. The latest come first, so a row that was deleted and
 /// then brought back is known by its latest line.
 fn earlier_lines(
-    file_part: &FilePart<'_>,
+    account: &Account,
+    layout: &str,
     days: DaySpan,
     context: &Context,
     stored: &Stored,
 ) -> Vec<EarlierLine> {
-    let account = file_part.account;
     let near_days = days.widened(NEAR_DAYS);
     let mut seen = HashSet::new();
     let mut lines = Vec::new();
     for EarlierPart { import, part } in context.earlier_parts().rev() {
-        let is_same_layout = import.contents.layout == file_part.record.contents.layout;
+        let is_same_layout = import.contents.layout == layout;
         let was_imported_here = part.account_id == account.id
-            || (is_same_layout && was_split_up(import, file_part, context));
+            || (is_same_layout && is_bill_split_by_card(import, account, context));
         let near = part
             .lines
             .iter()
@@ -129,18 +128,8 @@ fn earlier_lines(
     lines
 }
 
-/// What is read as one account now may be on record as several: one for each card of a bill, or for
-/// each source of a wallet's payments.
-fn was_split_up(import: &Import, file_part: &FilePart<'_>, context: &Context) -> bool {
-    let account = file_part.account;
-    if file_part.is_wallet {
-        let parts = &import.contents.parts;
-        let has_currency = |part: &ImportedPart| {
-            let earlier = context.catalog.account(part.account_id);
-            earlier.is_some_and(|it| it.currency == account.currency)
-        };
-        return parts.len() > 1 && parts.iter().all(has_currency);
-    }
+/// A bill with several cards may be on record as an account for each, though it is read as one now.
+fn is_bill_split_by_card(import: &Import, account: &Account, context: &Context) -> bool {
     account.kind == AccountKind::Card && is_split_by_card(import, &context.catalog)
 }
 

@@ -1,9 +1,10 @@
-//! Finding the rows that an earlier version read with another amount than this one does: a loan's
-//! payments with the wrong sign, or a card's foreign purchase in an account of its own.
+//! Finding the rows that an earlier version read with another amount or account than this one does: a
+//! loan's payments with the wrong sign, a card's foreign purchase in an account of its own, or a
+//! wallet's payments in an account for each card that funded them.
 
 use std::collections::HashSet;
 
-use ledger::{Account, Import, ImportedLine, TransactionId};
+use ledger::{Account, Import, ImportedLine, ImportedPart, TransactionId};
 
 use super::duplicates::Verdict;
 use super::pairing::{self, Candidate};
@@ -68,6 +69,9 @@ impl FilePart<'_> {
             return false;
         }
         if earlier.part.account_id != self.account.id {
+            if self.is_wallet && self.was_split_by_source(earlier.import, context) {
+                return true;
+            }
             let account = context.catalog.account(earlier.part.account_id);
             let is_foreign = account.is_some_and(|it| it.currency != self.account.currency);
             let came_with_account = earlier.import.parts_in(self.account.id).next().is_some();
@@ -80,6 +84,16 @@ impl FilePart<'_> {
             && options.positive_is != contents.answers.positive_is)
             || (options.columns.is_some() && options.columns != contents.answers.columns);
         self.is_loan || (earlier.import.sha256 == self.record.sha256 && !has_new_answer)
+    }
+
+    /// A wallet has only one part in each currency.
+    fn was_split_by_source(&self, import: &Import, context: &Context) -> bool {
+        let has_currency = |part: &ImportedPart| {
+            let account = context.catalog.account(part.account_id);
+            account.is_some_and(|it| it.currency == self.account.currency)
+        };
+        let parts = &import.contents.parts;
+        parts.len() > 1 && parts.iter().all(has_currency)
     }
 }
 

@@ -27,6 +27,8 @@ pub(super) fn add_unless_repeated(
     let is_loan = part.kind == Some(statements::AccountKind::Loan);
     let is_wallet = part.kind == Some(statements::AccountKind::Wallet) && part.name.is_none();
     let rows = convert_rows(part.rows, account, &plan.context.locale)?;
+    let layout = &plan.record.contents.layout;
+    let mut verdicts = duplicates::find(&rows, account, layout, &plan.context, stored);
     let file_part = FilePart {
         record: &plan.record,
         account,
@@ -34,7 +36,6 @@ pub(super) fn add_unless_repeated(
         is_loan,
         is_wallet,
     };
-    let mut verdicts = duplicates::find(&rows, &file_part, &plan.context, stored);
     misread::claim(&rows, &file_part, &plan.context, stored, &mut verdicts);
     let is_repeat = |verdict: &&Verdict| verdict.earlier_line().is_some();
     let repeat_count = verdicts.iter().filter(is_repeat).count();

@@ -420,7 +420,7 @@ async fn a_file_whose_accounts_were_put_into_one_is_not_added_again() {
 }
 
 #[tokio::test]
-async fn a_wallet_that_got_an_account_for_each_source_is_not_added_again() {
+async fn a_wallet_that_got_an_account_for_each_source_becomes_one() {
     let books = Books::new().await;
     let as_accounts = WALLET_WITH_SOURCES.replace("Your Cash", "Own");
     let changes = books.preview(&as_accounts, &into("Pocket")).await.changes;
@@ -429,5 +429,7 @@ async fn a_wallet_that_got_an_account_for_each_source_is_not_added_again() {
 
     let report = books.import("Pocket Own", WALLET_WITH_SOURCES).await;
     assert_eq!((report.implied, report.added), (1, 1));
-    assert_eq!(books.totals().await[0], json!(52.5));
+    assert_eq!(books.totals().await, json!([52.5, 0.0]));
+    let accounts = books.rows("SELECT name, balance FROM accounts").await;
+    assert_eq!(accounts, json!([["Pocket Own", 87.5]]));
 }
