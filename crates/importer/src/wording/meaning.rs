@@ -7,7 +7,7 @@ use ledger::Transaction;
 use ledger::text::fold;
 use merchants::{Category, Merchant, Region};
 
-use super::pots::moves_to_or_from_pot;
+use super::pots::{moves_to_or_from_pot, names_pot_by_currency};
 
 /// Only the start of a long text is read.
 const MAX_WORDS: usize = 40;
@@ -55,7 +55,10 @@ pub(crate) struct Wording {
 impl Wording {
     pub fn of(text: &str) -> Self {
         let text = fold(text);
-        let words: Vec<&str> = words(&text).collect();
+        Self::of_folded(&text, &Vec::from_iter(words(&text)))
+    }
+
+    fn of_folded(text: &str, words: &[&str]) -> Self {
         let mut found = Self::default();
         for (index, word) in words.iter().enumerate() {
             for phrase in LISTS.phrases_starting_with(word) {
@@ -64,7 +67,7 @@ impl Wording {
                 }
             }
         }
-        found.names_pot |= moves_to_or_from_pot(&words);
+        found.names_pot |= moves_to_or_from_pot(words);
         if text.contains(is_of_unspaced_script) {
             for (word, meaning) in &LISTS.unspaced_words {
                 if text.contains(word) {
@@ -82,10 +85,13 @@ impl Wording {
 
     /// For a caller that has the row's [`trade_of`] already.
     pub fn of_row_at(row: &Transaction, trade: Option<Category>) -> Self {
-        let of_text = Self::of(text_of(row));
+        let text = fold(text_of(row));
+        let words: Vec<&str> = words(&text).collect();
+        let mut of_text = Self::of_folded(&text, &words);
         // A pot may be named for a trade, as a "Travel Vault" is.
         let is_only_pot =
-            of_text.names_pot && moves_to_or_from_pot(&Vec::from_iter(words(&fold(text_of(row)))));
+            moves_to_or_from_pot(&words) || names_pot_by_currency(&words, row.currency.code());
+        of_text.names_pot |= is_only_pot;
         Self {
             names_shop: trade.is_some_and(Category::is_purchase) && !is_only_pot,
             ..of_text.and(Self::of(&row.note))

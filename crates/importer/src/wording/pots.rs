@@ -29,3 +29,14 @@ pub(super) fn moves_to_or_from_pot(words: &[&str]) -> bool {
     let name: Vec<&str> = words.collect();
     name.len() <= MAX_NAME_WORDS && name.last().is_some_and(|word| POTS.contains(word))
 }
+
+/// Whether folded `words` name a pot after the account's own `currency`, as "To pocket EUR Holiday"
+/// and "From EUR Holiday" do.
+pub(super) fn names_pot_by_currency(words: &[&str], currency: &str) -> bool {
+    let [direction, rest @ ..] = words else {
+        return false;
+    };
+    let first_of_name = rest.iter().find(|word| !POTS.contains(word));
+    DIRECTIONS.contains(direction)
+        && first_of_name.is_some_and(|word| word.eq_ignore_ascii_case(currency))
+}

@@ -394,9 +394,23 @@ async fn a_pot_that_the_user_named_is_own_money_and_a_shop_is_not() {
         "2026-03-06,Top-Up by *4411,300.00",
         "2026-03-07,The Wine Vault,-8.00",
         "2026-03-08,Card payment to Pita Pocket,-4.00",
+        "2026-03-09,To pocket USD Holiday from USD,-70.00",
+        "2026-03-10,From USD Holiday,25.00",
+        "2026-03-11,To EUR Bike Parts,-3.00",
     ];
     let books = books_of(&[("Main", csv(&lines))]).await;
-    assert_eq!(books.totals().await, json!([12.0, 0.0]));
+    assert_eq!(books.totals().await, json!([15.0, 0.0]));
+}
+
+#[tokio::test]
+async fn a_pot_that_only_the_reference_names_is_own_money() {
+    let file = "Date,Counter Party,Reference,Amount,Balance
+2026-03-01,Lumenworks,March salary,1500.00,1500.00
+2026-03-02,Holiday,Transfer into Space,-200.00,1300.00
+2026-03-14,Dogear Books,Payment release form,-12.00,1288.00
+2026-03-20,Holiday,Transfer from Space,50.00,1338.00";
+    let books = books_of(&[("Main", file.into())]).await;
+    assert_eq!(books.totals().await, json!([12.0, 1500.0]));
 }
 
 #[tokio::test]

@@ -12,7 +12,7 @@ use super::transactions::Transactions;
 use crate::text::tidy;
 use crate::words::OWN_MONEY;
 use crate::words::sense::{
-    ACCOUNT, BALANCE, CATEGORY, FUNDING, OTHER, SOURCE, Sense, TRANSFER, TYPE, WALLET,
+    ACCOUNT, BALANCE, CATEGORY, FUNDING, ID, OTHER, SOURCE, Sense, TRANSFER, TYPE, WALLET,
 };
 use crate::{AccountKind, AccountStatement, Role, Row, Transfer};
 
@@ -40,12 +40,16 @@ pub fn mark_own_money(
     let layout = transactions.layout;
     let records = || indexes.iter().map(|&index| transactions.rows[index].record);
     let mut types = TypeColumns::of(layout);
+    let is_reference = |column: &&Profile| column.header.any(ID) && column.is_mostly_words();
+    let reference = layout.profiles.iter().find(is_reference);
     let mut is_wallet = false;
     for (row, record) in statement.rows.iter_mut().zip(records()) {
         let sense = types.sense(record, layout);
         if moves_own_money(sense, record, layout) {
             row.transfer.get_or_insert_default();
             is_wallet |= sense.any(WALLET);
+        } else if reference.is_some_and(|column| names_pot(record.cell(column.index))) {
+            row.transfer.get_or_insert_default();
         }
     }
 
@@ -72,6 +76,12 @@ pub fn is_booked_though_pending(record: Record<'_>, layout: &Layout<'_>) -> bool
 
 fn moves_own_money(sense: Sense, record: Record<'_>, layout: &Layout<'_>) -> bool {
     sense.any(TRANSFER) || (sense.any(WALLET) && names_nobody(record, layout))
+}
+
+/// Some banks give a pot's name as the payee, and say what it is only in the reference. A payer writes
+/// that too, so a wallet's words do not count there.
+fn names_pot(reference: &str) -> bool {
+    OWN_MONEY.sense(reference) == TRANSFER
 }
 
 fn names_nobody(record: Record<'_>, layout: &Layout<'_>) -> bool {
