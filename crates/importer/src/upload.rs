@@ -6,6 +6,7 @@ use statements::{DateOrder, FeesAre, MAX_BYTES, PositiveIs, ReadError, Statement
 
 use crate::error::Result;
 use crate::pdf;
+use crate::plan::main_part;
 
 #[derive(Clone)]
 pub struct Upload {
@@ -46,8 +47,9 @@ impl Upload {
         }
     }
 
-    /// Whether an open file itself says what currency it is in. This reads all of it.
-    pub fn names_currency(&self) -> bool {
+    /// The code of the main currency that an open file itself names, and how many rows are in it. This
+    /// reads all of it.
+    pub fn named_currency(&self) -> Option<(String, usize)> {
         // Any answers will do, since none changes the currency.
         let options = statements::Options {
             date_order: Some(DateOrder::Dmy),
@@ -57,6 +59,8 @@ impl Upload {
         };
         let unaided = statements::Options::default();
         let statement = self.read(&unaided).or_else(|_| self.read(&options));
-        statement.is_ok_and(|it| it.accounts.iter().any(|part| part.currency.is_some()))
+        let parts = statement.ok()?.accounts;
+        let main = &parts[main_part(&parts)?];
+        Some((main.currency.clone()?, main.rows.len()))
     }
 }

@@ -30,7 +30,7 @@ pub struct Import {
     kind: Option<AccountKind>,
     /// The currency, where the file names none
     #[arg(long, value_name = "CODE")]
-    currency: Option<Currency>,
+    pub(super) currency: Option<Currency>,
     /// How to read a date such as 01/02/2026
     #[arg(long, value_name = "ORDER", ignore_case = true)]
     date_order: Option<DateOrderFlag>,

@@ -1,11 +1,12 @@
 //! `bursar import` with several files. Each is a change of its own, and one that fails stops no other.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use importer::{Outcome, Upload};
-use ledger::{Ledger, Locale};
+use ledger::{Currency, Ledger, Locale};
 use serde_json::json;
 use store::User;
 
@@ -30,10 +31,8 @@ pub async fn run(command: &Import, ledger: &Ledger, user: &User) -> Result<ExitC
         files.push(File::open(path, &mut password).await);
     }
     let mut waiting: Vec<&mut File> = files.iter_mut().collect();
-    // The first file chooses the home currency, which is then that of the files that name none.
     if ledger.draft(user).await?.catalog().chosen_home().is_none() {
-        waiting
-            .sort_by_cached_key(|file| !file.upload.as_ref().is_some_and(Upload::names_currency));
+        waiting = home_currency_first(waiting, command.currency);
     }
     // A later file may settle what an earlier one asks, so those go round again.
     loop {
@@ -53,6 +52,25 @@ pub async fn run(command: &Import, ledger: &Ledger, user: &User) -> Result<ExitC
         print(lines(&files, command, &Locale::new(&user.locale)))?;
     }
     Ok(exit_code(&files))
+}
+
+/// The first file chooses the home currency, which is then that of the files that name none. It should
+/// be the `given` one, else the one that most rows name.
+fn home_currency_first(files: Vec<&mut File>, given: Option<Currency>) -> Vec<&mut File> {
+    let given = given.map(|currency| currency.code().to_owned());
+    let mut rows_in: BTreeMap<String, usize> = BTreeMap::new();
+    let mut with_currency = Vec::new();
+    for file in files {
+        let named = file.upload.as_ref().and_then(Upload::named_currency);
+        if let Some((code, rows)) = &named {
+            *rows_in.entry(code.clone()).or_default() += rows;
+        }
+        with_currency.push((file, named.map(|(code, _)| code).or(given.clone())));
+    }
+    let most_named = rows_in.into_iter().max_by_key(|&(_, rows)| rows);
+    let home = given.or(most_named.map(|(code, _)| code));
+    with_currency.sort_by_key(|(_, currency)| *currency != home);
+    with_currency.into_iter().map(|(file, _)| file).collect()
 }
 
 impl File {

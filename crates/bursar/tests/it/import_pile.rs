@@ -78,6 +78,23 @@ async fn a_file_that_names_its_currency_chooses_it_for_the_first_pile() {
 }
 
 #[tokio::test]
+async fn a_trips_file_does_not_choose_the_currency_by_coming_first() {
+    let header = "Date,Description,Debit,Credit,Currency\n";
+    let trip = format!("{header}2026-03-01,Kiosk,4.00,,EUR\n");
+    let pounds = format!("{header}2026-03-02,Deli,5.00,,GBP\n2026-03-03,Deli,6.00,,GBP\n");
+    for last in ["pounds.csv", "--currency=GBP"] {
+        let install = with_pile().await;
+        install.write("trip.csv", trip.as_str());
+        install.write("pounds.csv", pounds.as_str());
+        install
+            .run(&["import", "trip.csv", "harbor.csv", last])
+            .await;
+        let sql = "SELECT original_currency, amount FROM transactions WHERE account = 'Harbor'";
+        assert_eq!(install.rows(sql).await, json!([["GBP", 20]]), "{last}");
+    }
+}
+
+#[tokio::test]
 async fn rows_that_a_file_only_implies_are_explained() {
     let install = Install::new().await;
     let loan = "Date,Description,Amount,Principal,Interest,Escrow,Principal Balance\n\

@@ -17,4 +17,5 @@ mod summary;
 mod transfers;
 mod write;
 
+pub(crate) use steps::main_part;
 pub(crate) use steps::plan;

@@ -116,7 +116,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
 
 /// The index of the first of the parts with the most rows. A wallet passes a foreign purchase through
 /// a currency of which nothing is left, and such a part comes last.
-fn main_part(parts: &[AccountStatement]) -> Option<usize> {
+pub(crate) fn main_part(parts: &[AccountStatement]) -> Option<usize> {
     let weight = |part: &AccountStatement| (!part.net().is_zero(), part.rows.len());
     let heaviest = parts.iter().map(weight).max()?;
     parts.iter().position(|part| weight(part) == heaviest)
