@@ -38,6 +38,12 @@ impl Worth {
             .any(|month| month.total().exact().is_none())
     }
 
+    /// Such as "2 accounts", if any lack a known balance.
+    pub fn unknown_accounts(&self) -> Option<String> {
+        let count = self.open.iter().filter(|it| !it.is_known).count();
+        (count > 0).then(|| ledger::text::counted(count, "account", "accounts"))
+    }
+
     /// The open accounts under their headings.
     pub fn groups(&self) -> [(&'static str, Vec<&AccountStanding>); 2] {
         let (debts, assets) = self.open.iter().partition(|it| it.is_debt());

@@ -13,6 +13,8 @@ async fn an_unknown_balance_is_asked_for_and_a_gap_is_named() {
     for page in ["/accounts", "/overview", "/settings/accounts"] {
         assert!(owner.page(page).await.contains("Balance unknown"), "{page}");
     }
+    let caveat = "no balance is known for 1 account below";
+    assert!(owner.page("/accounts").await.contains(caveat));
 
     let id = &owner.rows("SELECT id FROM accounts").await[0][0];
     let record = format!("/accounts/{id}/balance");
@@ -22,6 +24,7 @@ async fn an_unknown_balance_is_asked_for_and_a_gap_is_named() {
     }
     let list = owner.page("/accounts").await;
     assert!(!list.contains("Balance unknown"), "{list}");
+    assert!(!list.contains(caveat), "{list}");
     assert!(list.contains("No transaction explains -$8.00"), "{list}");
     let breakdown = owner.page(&format!("/accounts/{id}")).await;
     for line in ["$100.00", "-$12.00", "Unexplained", "$80.00"] {
