@@ -23,10 +23,12 @@ pub(crate) enum Reading {
 type Attempt = Result<Statement, ReadError>;
 
 /// What is taken from the account where a file is silent.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Hints {
     /// For amounts that are bare, or have a sign such as `$` that several currencies share.
     currency: Currency,
+    /// Neither the user nor the account gave it.
+    is_currency_guessed: bool,
     is_card: bool,
 }
 
@@ -40,6 +42,7 @@ impl Hints {
         let kind = known_kind.unwrap_or_else(|| AccountKind::guess(name));
         Self {
             currency: currency.unwrap_or(context.catalog.home()),
+            is_currency_guessed: currency.is_none(),
             is_card: kind == AccountKind::Card,
         }
     }
@@ -80,7 +83,13 @@ pub(crate) fn read_upload(context: &Context, upload: &Upload) -> Result<Reading>
     if uses_remembered_columns {
         answers.columns = remembered.columns.clone();
     }
-    if uses_remembered_columns || hints != first_hints {
+    let is_foreign =
+        |part: &AccountStatement| part.currency.as_deref() != Some(hints.currency.code());
+    let has_better_hints = hints.currency != first_hints.currency
+        || hints.is_card != first_hints.is_card
+        || (hints.is_currency_guessed != first_hints.is_currency_guessed
+            && first_part.is_some_and(is_foreign));
+    if uses_remembered_columns || has_better_hints {
         // A statement may be large, so two are never held at once.
         drop(attempt);
         attempt = read_once(upload, &answers, hints);
@@ -204,6 +213,7 @@ fn read_once(upload: &Upload, answers: &Answers, hints: Hints) -> Attempt {
         columns: answers.columns.clone(),
         fees: answers.fees,
         currency: Some(hints.currency.code().into()),
+        is_currency_guessed: hints.is_currency_guessed,
         account_kind: hints.account_kind(),
     };
     upload.read(&options)

@@ -22,6 +22,8 @@ const LONGEST_NAME: usize = 16;
 pub struct Currency(&'static str);
 
 impl Currency {
+    pub const USD: Self = Self("USD");
+
     /// The currency with this code, sign or name, in any letter case.
     pub fn named(text: &str) -> Option<Self> {
         if text.len() > LONGEST_NAME {
@@ -65,6 +67,11 @@ impl Currency {
 
     pub fn code(self) -> &'static str {
         self.0
+    }
+
+    pub fn has_dollar_sign(self) -> bool {
+        iso_currency::Currency::from_code(self.0)
+            .is_some_and(|currency| currency.symbol().symbol.contains('$'))
     }
 
     pub fn has_three_decimals(self) -> bool {

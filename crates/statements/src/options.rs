@@ -19,6 +19,8 @@ pub struct Options {
     pub columns: Option<Columns>,
     /// The ISO 4217 code to use where the file names none.
     pub currency: Option<String>,
+    /// `currency` is only the usual one, so it gives way to US dollars if the amounts have a `$` and it has none.
+    pub is_currency_guessed: bool,
     /// The kind of account, where the file names none.
     pub account_kind: Option<AccountKind>,
 }
@@ -26,5 +28,11 @@ pub struct Options {
 impl Options {
     pub(crate) fn chosen_currency(&self) -> Option<Currency> {
         self.currency.as_deref().and_then(Currency::named)
+    }
+
+    /// What a bare `$` means, where that cannot be the chosen currency.
+    pub(crate) fn foreign_dollar(&self) -> Option<Currency> {
+        let is_ruled_out = self.is_currency_guessed && !self.chosen_currency()?.has_dollar_sign();
+        is_ruled_out.then_some(Currency::USD)
     }
 }

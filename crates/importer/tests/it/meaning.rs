@@ -480,3 +480,16 @@ async fn a_wallets_account_column_gives_the_sources_of_its_payments() {
         files.reverse();
     }
 }
+
+#[tokio::test]
+async fn a_dollar_sign_is_the_home_currency_only_if_that_has_one() {
+    let file = csv(&["2026-03-01,Payroll,$900.00", "2026-03-14,Kiosk,-$4.00"]);
+    for (home, expected) in [("EUR", "USD"), ("CAD", "CAD"), ("MXN", "MXN")] {
+        let books = Books::new().await;
+        let home: Currency = home.parse().unwrap();
+        books.change(async |draft| draft.default_home(home)).await;
+        books.import("Main", &file).await;
+        let currencies = books.rows("SELECT currency FROM accounts").await;
+        assert_eq!(currencies, json!([[expected]]));
+    }
+}

@@ -16,7 +16,7 @@ use crate::builder::StatementBuilder;
 use crate::currency::Currency;
 use crate::text::tidy;
 use crate::words::sense::{MEASURE, NUMBER, SECURITY};
-use crate::{AccountKind, AccountStatement, Decimal, Role};
+use crate::{AccountKind, AccountStatement, Decimal, Options, Role};
 
 /// One account in one currency.
 pub struct TableAccount {
@@ -34,10 +34,10 @@ struct AccountLabel<'a> {
     currency: Option<Currency>,
 }
 
-pub fn group(transactions: &Transactions<'_>) -> Vec<TableAccount> {
+pub fn group(transactions: &Transactions<'_>, options: &Options) -> Vec<TableAccount> {
     let mut accounts = Vec::new();
     let mut account_indexes = HashMap::new();
-    let mut labels = labels(transactions).enumerate().peekable();
+    let mut labels = labels(transactions, options).enumerate().peekable();
     while let Some((row, label)) = labels.next() {
         let index = *account_indexes.entry(label).or_insert_with(|| {
             accounts.push(TableAccount::new(label));
@@ -52,10 +52,17 @@ pub fn group(transactions: &Transactions<'_>) -> Vec<TableAccount> {
     accounts
 }
 
-fn labels<'a>(transactions: &Transactions<'a>) -> impl Iterator<Item = AccountLabel<'a>> {
+fn labels<'a>(
+    transactions: &Transactions<'a>,
+    options: &Options,
+) -> impl Iterator<Item = AccountLabel<'a>> {
     let layout = transactions.layout;
     let header_currency = layout.header_currency();
-    let usual_currency = usual_currency(transactions.rows);
+    let usual_currency = usual_currency(transactions.rows).or_else(|| {
+        options
+            .foreign_dollar()
+            .filter(|_| is_in_dollars(transactions))
+    });
     let column_holds_names = layout
         .profile(Role::Account)
         .is_some_and(Profile::is_mostly_words);
@@ -90,6 +97,14 @@ fn usual_currency(rows: &[TableRow<'_>]) -> Option<Currency> {
         return None;
     }
     Currency::if_all_same(named)
+}
+
+fn is_in_dollars(transactions: &Transactions<'_>) -> bool {
+    let has_sign = |row: &&TableRow<'_>| {
+        let mut cells = transactions.layout.amount_cells(row.record);
+        cells.any(|cell| cell.contains('$'))
+    };
+    transactions.rows.iter().filter(has_sign).count() * 2 > transactions.rows.len()
 }
 
 pub fn add_all(

@@ -172,7 +172,7 @@ fn add_rows(
     builder.prove_order(transactions.order, dates);
 
     let is_card = signs::is_credit_card(&clues, &amounts);
-    let accounts = accounts::group(&transactions);
+    let accounts = accounts::group(&transactions, options);
     let fees = fees::charge(
         &transactions,
         &accounts,
