@@ -1,9 +1,11 @@
 - name: budget_status
   description: Each budget in a month, with what is spent and left, and the totals.
   parameters:
-    month: { type: string, description: YYYY-MM }
+    month: { type: string, default: "", description: "YYYY-MM, if not this month" }
   sql: >-
-    WITH known AS (SELECT * FROM budgets WHERE month = :month AND NOT rate_missing)
+    WITH chosen AS (
+      SELECT * FROM budgets WHERE month = iif(:month = '', strftime('%Y-%m', 'now'), :month)),
+    known AS (SELECT * FROM chosen WHERE NOT rate_missing)
     SELECT category, budget_group, amount AS budget, rollover, carried, spent, remaining, projected, status,
       missing_currency, (SELECT SUM(amount + carried) FROM known WHERE in_total) AS total_available,
       (SELECT SUM(spent) FROM known WHERE in_total) AS total_spent,
@@ -12,7 +14,7 @@
     UNION ALL
     SELECT category, budget_group, NULL, rollover, NULL, NULL, NULL, NULL, status, missing_currency,
       NULL, NULL, NULL
-    FROM budgets WHERE month = :month AND rate_missing
+    FROM chosen WHERE rate_missing
 
 - name: budget_suggestions
   description: What each category usually costs a month, a suggested budget, and its budget now.

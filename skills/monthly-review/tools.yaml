@@ -1,15 +1,20 @@
 - name: month_totals
   description: Income, spending and net for a month and the one before.
   parameters:
-    month: { type: string, description: YYYY-MM }
-    through_day: { type: integer, minimum: 1, maximum: 31, default: 31, description: Last day counted in the month before }
+    month: { type: string, default: "", description: "YYYY-MM, if not the current one" }
+    through_day: { type: integer, minimum: 0, maximum: 31, default: 0, description: Last day counted in the month before }
   sql: >-
-    WITH chosen AS (
+    WITH named AS (SELECT iif(:month = '', strftime('%Y-%m', 'now', '-5 days'), :month) AS reviewed),
+    period AS (
+      SELECT reviewed, coalesce(nullif(:through_day, 0),
+        iif(reviewed = strftime('%Y-%m', 'now'), CAST(strftime('%d', 'now') AS INTEGER), 31)) AS last_day
+      FROM named),
+    chosen AS (
       SELECT month, type, iif(rate_missing, NULL, amount) AS amount, rate_missing, original_amount,
         original_currency
-      FROM transactions
-      WHERE type <> 'transfer' AND date BETWEEN date(:month || '-01', '-1 month') AND :month || '-31'
-        AND (month = :month OR CAST(substr(date, 9) AS INTEGER) <= :through_day)),
+      FROM period, transactions
+      WHERE type <> 'transfer' AND date BETWEEN date(reviewed || '-01', '-1 month') AND reviewed || '-31'
+        AND (month = reviewed OR CAST(substr(date, 9) AS INTEGER) <= last_day)),
     totals AS (
       SELECT month, coalesce(SUM(iif(type = 'income', amount, 0)), 0) AS income,
         coalesce(SUM(iif(type = 'expense', amount, 0)), 0) AS spending
@@ -24,20 +29,25 @@
 - name: month_categories
   description: Spending by category in a month and the one before, with any budget, the largest change first.
   parameters:
-    month: { type: string, description: YYYY-MM }
-    through_day: { type: integer, minimum: 1, maximum: 31, default: 31, description: Last day counted in the month before }
+    month: { type: string, default: "", description: "YYYY-MM, if not the current one" }
+    through_day: { type: integer, minimum: 0, maximum: 31, default: 0, description: Last day counted in the month before }
   sql: >-
-    WITH spent AS (
-      SELECT category, coalesce(SUM(iif(month = :month AND NOT rate_missing, amount, 0)), 0) AS spent,
-        coalesce(SUM(iif(month < :month AND NOT rate_missing, amount, 0)), 0) AS spent_before,
+    WITH named AS (SELECT iif(:month = '', strftime('%Y-%m', 'now', '-5 days'), :month) AS reviewed),
+    period AS (
+      SELECT reviewed, coalesce(nullif(:through_day, 0),
+        iif(reviewed = strftime('%Y-%m', 'now'), CAST(strftime('%d', 'now') AS INTEGER), 31)) AS last_day
+      FROM named),
+    spent AS (
+      SELECT category, coalesce(SUM(iif(month = reviewed AND NOT rate_missing, amount, 0)), 0) AS spent,
+        coalesce(SUM(iif(month < reviewed AND NOT rate_missing, amount, 0)), 0) AS spent_before,
         SUM(rate_missing) AS rows_not_converted
-      FROM transactions
-      WHERE type = 'expense' AND date BETWEEN date(:month || '-01', '-1 month') AND :month || '-31'
-        AND (month = :month OR CAST(substr(date, 9) AS INTEGER) <= :through_day)
+      FROM period, transactions
+      WHERE type = 'expense' AND date BETWEEN date(reviewed || '-01', '-1 month') AND reviewed || '-31'
+        AND (month = reviewed OR CAST(substr(date, 9) AS INTEGER) <= last_day)
       GROUP BY category),
     planned AS MATERIALIZED (
       SELECT category, status, iif(rate_missing, NULL, remaining) AS remaining
-      FROM budgets WHERE month = :month)
+      FROM budgets WHERE month = (SELECT reviewed FROM period))
     SELECT s.category, s.spent, spent_before, s.spent - spent_before AS change,
       remaining AS budget_remaining, status AS budget_status, rows_not_converted,
       (SELECT group_name FROM categories WHERE name = s.category) AS group_name

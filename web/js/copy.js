@@ -9,7 +9,7 @@ const RESULT_MS = 3000;
  */
 async function copy(source) {
   try {
-    await navigator.clipboard.writeText(source.textContent ?? "");
+    await navigator.clipboard.writeText(source.innerText);
     return true;
   } catch {
     // A page on plain HTTP has no `navigator.clipboard`, but may still copy what is selected.

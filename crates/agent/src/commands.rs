@@ -16,6 +16,7 @@ use crate::storage::sent_messages;
 use crate::tasks::running::Start;
 use crate::thread::event::{Attachment, Event, Status};
 use crate::thread::follow::Cursor;
+use crate::thread::log::Log;
 use crate::thread::writer::ThreadWriter;
 use crate::tool::context::ToolContext;
 use crate::tool::output::ToolError;
@@ -26,6 +27,11 @@ pub(crate) enum Sender<'a> {
     /// A caller who may send it again.
     Retrying {
         fingerprint: &'a str,
+    },
+    /// The user, in place of the message whose index in the log is `turn`.
+    Editing {
+        fingerprint: &'a str,
+        turn: usize,
     },
     Task(&'a Start<'a>),
 }
@@ -69,6 +75,32 @@ impl Agent {
         self.find_sent(user.id, &fingerprint).await?.ok_or(refusal)
     }
 
+    /// Takes back the latest message, whose index in the log is `turn`, and sends it again with
+    /// this text. The model no longer sees the old one or its answer. A repeat does nothing.
+    pub async fn edit_message(
+        &self,
+        user: &User,
+        thread: &str,
+        turn: usize,
+        text: String,
+    ) -> Result<()> {
+        let log = self.thread(user.id, thread).await?.log;
+        let Some(Event::User { files, .. }) = log.events().get(turn).map(|event| &**event) else {
+            return Err(Error::NotFound("message"));
+        };
+        let files = files.iter().map(|file| file.id.clone()).collect();
+        let message = Message { text, files };
+        let fingerprint = message.fingerprint(&format!("edit {turn}"), Some(thread));
+        let sender = Sender::Editing {
+            fingerprint: &fingerprint,
+            turn,
+        };
+        match self.start_turn(user, thread, message, sender).await {
+            Err(refusal) if self.find_sent(user.id, &fingerprint).await?.is_none() => Err(refusal),
+            _ => Ok(()),
+        }
+    }
+
     async fn find_sent(&self, user: UserId, fingerprint: &str) -> Result<Option<Resumed>> {
         let sent = sent_messages::find(&self.store, user, fingerprint).await?;
         Ok(sent.map(|sent| Resumed {
@@ -92,16 +124,22 @@ impl Agent {
         let text = message.text.trim().to_owned();
 
         let (mut tx, mut thread) = self.threads.claim(user.id, thread).await?;
+        if let Sender::Editing { turn, .. } = sender {
+            check_editable(thread.log(), turn)?;
+        }
         let start = Cursor::at(thread.log().len());
         match sender {
             Sender::User => {}
-            Sender::Retrying { fingerprint } => {
+            Sender::Retrying { fingerprint } | Sender::Editing { fingerprint, .. } => {
                 sent_messages::insert(&mut tx, user.id, fingerprint, thread.id(), start.index)
                     .await?;
             }
             Sender::Task(run) => run.record(&mut tx, thread.id()).await?,
         }
         thread.close_open_calls(ToolError::superseded());
+        if matches!(sender, Sender::Editing { .. }) {
+            thread.append(Event::Retracted);
+        }
         activate_skills(&mut thread, &catalog, &wanted_skills);
         self.threads
             .note_message(&mut tx, thread.id(), &text, &attached.files)
@@ -218,6 +256,14 @@ struct AttachedFiles {
     files: Vec<Attachment>,
     /// The skills that the files call for.
     skills: Vec<String>,
+}
+
+fn check_editable(log: &Log, turn: usize) -> Result<()> {
+    if turn == log.turn_start() && log.may_edit_latest_message() {
+        return Ok(());
+    }
+    let reason = "That message can no longer be edited. Send this as a new one.";
+    Err(Error::Refused(reason.into()))
 }
 
 /// Activates the skills that a message wants, and those that are always on.

@@ -7,6 +7,8 @@ use store::{User, UserId};
 use tokio::runtime::{Handle, RuntimeFlavor};
 
 use crate::files::file::File;
+use crate::run::objection::Objection;
+use crate::thread::event::Reply;
 use crate::thread::log::Log;
 use crate::thread::review::Review;
 use crate::tool::context::ToolContext;
@@ -40,6 +42,11 @@ pub trait Host: Send + Sync + 'static {
         Ok(String::new())
     }
 
+    /// What has happened outside the thread that its model should now be told.
+    async fn news(&self, _user: &User, _log: &Log) -> Result<Vec<String>, String> {
+        Ok(Vec::new())
+    }
+
     /// Decides what the model is told about an attached file, or refuses it with a reason.
     async fn attach(&self, _context: &ToolContext, _file: &File) -> Result<Attached, String> {
         Err("Files cannot be attached here.".into())
@@ -53,6 +60,11 @@ pub trait Host: Send + Sync + 'static {
     /// Checks the text of a reply against the log. The verdict is stored with the reply.
     /// It may block.
     fn review(&self, _log: &Log, _text: &str) -> Option<Review> {
+        None
+    }
+
+    /// Why a model's answer, which has its review, should go back to it.
+    fn objection(&self, _prompt: &str, _log: &Log, _answer: &Reply) -> Option<Objection> {
         None
     }
 

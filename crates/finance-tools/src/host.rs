@@ -1,7 +1,7 @@
 //! What the agent is given: the prompt, the tools and the user's lasting facts.
 
 use agent::tasks::Tasks;
-use agent::{Attached, File, Host, Log, OfflineStep, Review, Tool, ToolContext};
+use agent::{Attached, File, Host, Log, Objection, OfflineStep, Reply, Review, Tool, ToolContext};
 use async_trait::async_trait;
 use ledger::Ledger;
 use reports::Reports;
@@ -12,7 +12,7 @@ use crate::tools::change::{Change, Gated};
 use crate::tools::{
     budgets, bundled, chart, edits, import, log, memory, receipts, save_skill, schema, sql, tasks,
 };
-use crate::{attachments, figures, offline};
+use crate::{attachments, figures, notes, objection, offline, undone};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -112,7 +112,12 @@ impl Host for Finance {
     }
 
     async fn notes(&self, user: &User) -> Result<String, String> {
-        memory::notes(&self.ledger, user).await
+        notes::about(&self.reports, user).await.map_err(not_started)
+    }
+
+    async fn news(&self, user: &User, log: &Log) -> Result<Vec<String>, String> {
+        let news = undone::news(&self.ledger, user.id, log).await;
+        news.map_err(not_started)
     }
 
     async fn files_in_use(&self, user: UserId) -> Result<Vec<String>, String> {
@@ -130,7 +135,16 @@ impl Host for Finance {
         figures::review(log, text)
     }
 
+    fn objection(&self, prompt: &str, log: &Log, answer: &Reply) -> Option<Objection> {
+        objection::to_answer(prompt, log, answer)
+    }
+
     async fn offline(&self, context: &ToolContext, log: &Log) -> OfflineStep {
         offline::step(&self.reports, context, log).await
     }
+}
+
+fn not_started(error: impl std::fmt::Display) -> String {
+    tracing::error!(%error, "could not read the ledger for a chat");
+    "The database could not be reached, so the answer was not started.".into()
 }

@@ -10,10 +10,13 @@
 mod attachments;
 pub mod figures;
 mod host;
+mod notes;
+mod objection;
 mod offline;
 mod questions;
 pub mod sharing;
 mod tools;
+mod undone;
 
 pub use host::Finance;
 pub use questions::reports_with_questions;
@@ -21,6 +24,7 @@ pub use tools::bundled::check_skill;
 pub use tools::card::card_cell;
 pub use tools::chart::{ChartArtifact, number_format};
 pub use tools::files::open_statement;
+pub use tools::sql::scope_in;
 
 /// What runs in child processes. A program must give these to [`bounded::serve_if_child`].
 pub const CHILD_JOBS: &[bounded::Job] = &[

@@ -101,6 +101,11 @@ impl Skill {
         self.metadata_names("brings")
     }
 
+    /// Its own tools that run when it is loaded, to save a step: `metadata.starts-with`.
+    pub fn starts_with(&self) -> impl Iterator<Item = &str> {
+        self.metadata_names("starts-with")
+    }
+
     fn metadata_names(&self, key: &str) -> impl Iterator<Item = &str> {
         let names = self.metadata.get(key).map_or("", String::as_str);
         names.split(',').flat_map(str::split_whitespace)

@@ -9,11 +9,15 @@
 //! No change is made here. A gated tool only proposes one, and `approval/decide.rs` makes it.
 
 use futures::future::join_all;
+use store::Store;
 
 use crate::run::assistant::Assistant;
 use crate::run::halt::Halt;
+use crate::run::joining::joined_arguments;
+use crate::run::objection::may_try_again;
 use crate::run::running_thread::RunningThread;
-use crate::thread::event::{Event, Status};
+use crate::skills::starting::starting_calls;
+use crate::thread::event::{Reply, Status};
 use crate::thread::log::{Exchange, Log};
 use crate::thread::writer::ThreadWriter;
 use crate::tool::outcome::Outcome;
@@ -32,21 +36,22 @@ pub async fn run(
     for _ in 0..MAX_MODEL_CALLS {
         // Made anew for each step, because loading a skill can bring more tools.
         let toolbox = tools.toolbox(thread.log());
+        start_new_skills(thread, assistant, &toolbox).await?;
 
         let reply = assistant.reply(thread, &toolbox).await?;
-        let is_cut_off = reply.partial;
-        let is_answer = reply.calls().next().is_none();
-        thread.edit().append(Event::Reply(Box::new(reply)));
-        if is_cut_off {
-            thread.save().await?;
+        if reply.partial {
+            thread.add_reply(reply).await?;
             return Err(Halt::cut_off());
         }
-        if is_answer {
-            return thread.end(Status::Finished).await;
+        if reply.calls().next().is_none() {
+            match check_answer(thread, assistant, &toolbox, reply).await? {
+                Some(answer) => return thread.finish(answer).await,
+                None => continue,
+            }
         }
-        thread.save().await?;
+        thread.add_reply(reply).await?;
 
-        call_tools(thread, &toolbox).await?;
+        call_tools(thread, &assistant.store, &toolbox).await?;
         // A call that is still open has put a card before the user.
         if thread.log().has_open_calls() {
             return thread.end(Status::Waiting).await;
@@ -61,9 +66,35 @@ pub async fn run(
     )))
 }
 
+/// The answer for the user, or `None` if it went back to the model.
+async fn check_answer(
+    thread: &mut RunningThread,
+    assistant: &Assistant,
+    toolbox: &Toolbox<'_>,
+    mut answer: Reply,
+) -> Result<Option<Reply>, Halt> {
+    let Some(objection) = assistant.objection(thread.log(), &answer, toolbox) else {
+        return Ok(Some(answer));
+    };
+    answer.objection = Some(objection.for_model);
+    thread.add_reply(answer).await?;
+    if may_try_again(thread.log()) {
+        return Ok(None);
+    }
+    Ok(Some(assistant.saying(thread.log(), objection.last_resort)))
+}
+
 /// Runs the calls of the latest reply side by side, and records what came of each.
-async fn call_tools(thread: &mut RunningThread, toolbox: &Toolbox<'_>) -> Result<(), Halt> {
-    let calls = thread.log().open_calls();
+async fn call_tools(
+    thread: &mut RunningThread,
+    store: &Store,
+    toolbox: &Toolbox<'_>,
+) -> Result<(), Halt> {
+    let joined = joined_arguments(store, thread.log(), toolbox).await?;
+    let mut calls = thread.log().open_calls();
+    for call in &mut calls {
+        call.arguments = joined.get(&call.index).unwrap_or(call.arguments);
+    }
     let running = calls
         .iter()
         .map(|call| async { (call.index, toolbox.call(call).await) });
@@ -74,6 +105,22 @@ async fn call_tools(thread: &mut RunningThread, toolbox: &Toolbox<'_>) -> Result
     outcomes.sort_by_key(|(_, outcome)| outcome.is_refused_for_lack_of_skill());
     for (call, outcome) in outcomes {
         record(thread.edit(), call, outcome);
+    }
+    Ok(())
+}
+
+/// Runs the tools that the skills just loaded start with. With no model, nobody would read them.
+async fn start_new_skills(
+    thread: &mut RunningThread,
+    assistant: &Assistant,
+    toolbox: &Toolbox<'_>,
+) -> Result<(), Halt> {
+    if assistant.model.is_some()
+        && let Some(reply) = starting_calls(thread.log(), toolbox)
+    {
+        thread.add_reply(reply).await?;
+        call_tools(thread, &assistant.store, toolbox).await?;
+        thread.save().await?;
     }
     Ok(())
 }

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use rig_core::message::{AssistantContent, AssistantMessage, ToolName};
-use serde_json::Value;
-use store::{Store, random_id};
+use store::Store;
 
 use crate::host::{Host, OfflineStep, review};
 use crate::model::client::Model;
 use crate::model::failure::{Failure, FailureKind};
 use crate::run::documents;
 use crate::run::halt::Halt;
+use crate::run::objection::Objection;
 use crate::run::running_thread::RunningThread;
-use crate::thread::event::{Reply, Usage};
+use crate::thread::event::Reply;
 use crate::thread::history::{History, Window};
+use crate::thread::log::Log;
 use crate::thread::trim;
 use crate::tool::toolbox::Toolbox;
 
@@ -40,6 +40,20 @@ impl Assistant {
         Ok(reply)
     }
 
+    /// What is wrong with an answer, if a model wrote it and could do better.
+    pub fn objection(&self, log: &Log, answer: &Reply, toolbox: &Toolbox) -> Option<Objection> {
+        self.model.as_ref()?;
+        Objection::to_any_answer(log, answer, &toolbox.specs())
+            .or_else(|| self.host.objection(&self.prompt, log, answer))
+    }
+
+    /// An answer that no model wrote.
+    pub fn saying(&self, log: &Log, text: String) -> Reply {
+        let mut reply = Reply::saying(text);
+        reply.review = review(&*self.host, log, &reply.text());
+        reply
+    }
+
     async fn ask_model(
         &self,
         model: &Model,
@@ -56,6 +70,7 @@ impl Assistant {
             skills: toolbox.catalog.offered(),
             documents: &documents,
             tokens: model.window(),
+            today: toolbox.context.today,
         };
 
         let mut budget = model.input_budget();
@@ -94,7 +109,7 @@ impl Assistant {
         let asking = self.host.offline(toolbox.context, thread.log());
         match thread.unless_stopped(asking).await? {
             OfflineStep::Say(text) => Ok(Reply::saying(text)),
-            OfflineStep::Call(calls) => Ok(reply_calling(calls)),
+            OfflineStep::Call(calls) => Ok(Reply::calling(calls)),
         }
     }
 }
@@ -106,15 +121,4 @@ fn trimming_may_help(failure: &Failure, window: &Window) -> bool {
         FailureKind::TooLarge => window.documents.is_empty(),
         FailureKind::Passing { .. } | FailureKind::Lasting => false,
     }
-}
-
-fn reply_calling(calls: Vec<(&str, Value)>) -> Reply {
-    let mut blocks = Vec::new();
-    for (name, arguments) in calls {
-        if let Ok(name) = ToolName::new(name) {
-            let id = format!("call_{}", random_id::<6>());
-            blocks.push(AssistantContent::tool_call(id, name, arguments));
-        }
-    }
-    Reply::new(AssistantMessage::new(blocks), Usage::default())
 }

@@ -4,5 +4,7 @@ mod agent_loop;
 mod assistant;
 mod documents;
 mod halt;
+mod joining;
+pub mod objection;
 pub mod runner;
 mod running_thread;

@@ -4,7 +4,9 @@ use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::sync::Arc;
 
 use futures::FutureExt;
-use store::{Store, Tx};
+use jiff::ToSpan;
+use jiff::civil::Date;
+use store::{Store, Tx, User};
 use tracing::Instrument;
 
 use crate::error::{Error, Result};
@@ -15,6 +17,7 @@ use crate::run::assistant::Assistant;
 use crate::run::halt::Halt;
 use crate::run::running_thread::RunningThread;
 use crate::skills::catalog::Catalog;
+use crate::thread::event::Event;
 use crate::thread::live::{LiveRun, LiveRuns};
 use crate::thread::writer::ThreadWriter;
 use crate::tool::context::ToolContext;
@@ -101,15 +104,11 @@ impl Runner {
 
     async fn run(&self, thread: &mut RunningThread, mut tools: UserTools) -> Result<(), Halt> {
         let user = &tools.context.user;
-        let (model, notes) = tokio::join!(self.models.connect(user.id), self.host.notes(user));
-        let model = model?;
-        let notes = notes.map_err(Halt::Failed)?;
-
-        let mut prompt = tools.catalog.offered().prompt(self.host.prompt());
-        if !notes.is_empty() {
-            prompt = format!("{prompt}\n\n{}", notes.trim());
-        }
+        let model = self.models.connect(user.id).await?;
+        let mut prompt = String::new();
         if let Some(model) = &model {
+            prompt = self.prompt(&tools).await?;
+            self.pass_on_news(thread, user).await?;
             tools.context.fit_to_window(model.window());
         }
         let assistant = Assistant {
@@ -120,4 +119,39 @@ impl Runner {
         };
         agent_loop::run(thread, &assistant, &tools).await
     }
+
+    /// What changes least comes first, for providers' caches.
+    async fn prompt(&self, tools: &UserTools) -> Result<String, Halt> {
+        let notes = self.host.notes(&tools.context.user).await;
+        let mut parts = vec![
+            tools.catalog.offered().prompt(self.host.prompt()),
+            notes.map_err(Halt::Failed)?,
+            dates(tools.context.today),
+        ];
+        parts.retain(|part| !part.is_empty());
+        Ok(parts.join("\n\n"))
+    }
+
+    async fn pass_on_news(&self, thread: &mut RunningThread, user: &User) -> Result<(), Halt> {
+        let news = self.host.news(user, thread.log()).await;
+        let news = news.map_err(Halt::Failed)?;
+        if news.is_empty() {
+            return Ok(());
+        }
+        for text in news {
+            thread.edit().append(Event::Note { text });
+        }
+        Ok(thread.save().await?)
+    }
+}
+
+/// The months are spelt out, since a small model cannot count back from January.
+fn dates(today: Date) -> String {
+    let last_month = today.saturating_sub(1.month());
+    format!(
+        "Today is {}. This month is {}. Last month was {}.",
+        today.strftime("%A %F"),
+        today.strftime("%Y-%m"),
+        last_month.strftime("%Y-%m")
+    )
 }

@@ -8,7 +8,7 @@ use store::Store;
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::run::halt::Halt;
-use crate::thread::event::{Event, Status};
+use crate::thread::event::{Event, Reply, Status};
 use crate::thread::live::LiveRun;
 use crate::thread::log::Log;
 use crate::thread::writer::ThreadWriter;
@@ -44,6 +44,18 @@ impl RunningThread {
         self.writer.commit(tx).await?;
         self.live.show_stored(self.writer.log());
         Ok(())
+    }
+
+    /// Appends it, and saves.
+    pub async fn add_reply(&mut self, reply: Reply) -> Result<()> {
+        self.writer.append(Event::Reply(Box::new(reply)));
+        self.save().await
+    }
+
+    /// Ends the run with its answer.
+    pub async fn finish(&mut self, answer: Reply) -> Result<(), Halt> {
+        self.writer.append(Event::Reply(Box::new(answer)));
+        self.end(Status::Finished).await
     }
 
     /// Saves, and ends the run.

@@ -5,6 +5,7 @@ pub(crate) mod catalog;
 pub(crate) mod instructions;
 pub(crate) mod library;
 pub(crate) mod saving;
+pub mod starting;
 mod sync;
 pub(crate) mod tools;
 

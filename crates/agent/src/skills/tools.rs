@@ -44,8 +44,7 @@ struct FilePage {
 }
 
 static LOAD: LazyLock<ToolSpec> = LazyLock::new(|| {
-    let description =
-        "Read a listed skill before starting the work it covers. Loading a skill approves nothing.";
+    let description = "Read a listed skill before starting the work it covers.";
     ToolSpec::of::<SkillName>(SkillTool::Load.into(), description)
 });
 

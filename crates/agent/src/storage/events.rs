@@ -68,7 +68,7 @@ pub async fn threads_saying(
         }
         let text = match serde_json::from_str(&row.body) {
             Ok(Event::User { text, .. }) => text,
-            Ok(Event::Reply(reply)) => reply.text(),
+            Ok(Event::Reply(reply)) if !reply.is_sent_back() => reply.text(),
             _ => continue,
         };
         if matches(&text) {

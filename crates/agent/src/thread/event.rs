@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::iter::Sum;
 
 use jiff::civil::Date;
-use rig_core::message::{AssistantContent, AssistantMessage};
+use rig_core::message::{AssistantContent, AssistantMessage, ToolName};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
+use store::random_id;
 use strum::{EnumString, IntoStaticStr};
 
 use crate::files::file::is_document_type;
@@ -59,8 +60,14 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         is_stuck: bool,
     },
+    /// News from the host, for the model alone.
+    Note {
+        text: String,
+    },
     /// The user asked to carry on after a failure or a stop.
     Retried,
+    /// The user took this turn's message back. The next one is its edited form.
+    Retracted,
     Done {
         status: Status,
     },
@@ -105,9 +112,15 @@ pub struct Reply {
     /// Cut short by a stop, a fault or a crash.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// No model wrote it: it calls the tools that a skill starts with.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_automatic: bool,
     pub usage: Usage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) review: Option<Review>,
+    /// Why it was sent back, as the model was told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) objection: Option<String>,
 }
 
 impl Reply {
@@ -117,8 +130,10 @@ impl Reply {
             message,
             prefix: String::new(),
             partial: false,
+            is_automatic: false,
             usage,
             review: None,
+            objection: None,
         }
     }
 
@@ -127,6 +142,22 @@ impl Reply {
             AssistantMessage::new(vec![AssistantContent::text(text)]),
             Usage::default(),
         )
+    }
+
+    pub(crate) fn calling(calls: Vec<(&str, Value)>) -> Self {
+        let mut blocks = Vec::new();
+        for (name, arguments) in calls {
+            if let Ok(name) = ToolName::new(name) {
+                let id = format!("call_{}", random_id::<6>());
+                blocks.push(AssistantContent::tool_call(id, name, arguments));
+            }
+        }
+        Self::new(AssistantMessage::new(blocks), Usage::default())
+    }
+
+    /// A later reply takes the place of one that was sent back.
+    pub fn is_sent_back(&self) -> bool {
+        self.objection.is_some()
     }
 
     /// The answer, without any thinking.

@@ -74,8 +74,39 @@ impl Log {
         self.turns().next_back().unwrap_or(0)
     }
 
+    /// The indexes of each turn's events.
+    pub fn turns_newest_first(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut end = self.len();
+        self.turns().rev().map(move |start| {
+            let turn = start..end;
+            end = start;
+            turn
+        })
+    }
+
+    /// Whether the user took the turn back, to send its message in other words.
+    pub fn is_retracted(&self, turn: Range<usize>) -> bool {
+        let mut events = self.events[turn].iter();
+        events.any(|event| matches!(**event, Event::Retracted))
+    }
+
+    /// A turn that changed something stays, with its receipt.
+    pub fn may_edit_latest_message(&self) -> bool {
+        let has_changed_something = self.turn_exchanges().iter().any(|exchange| {
+            exchange.approval.is_some() && exchange.result.is_some_and(|result| result.ok)
+        });
+        !self.is_running() && !has_changed_something && self.turns().next().is_some()
+    }
+
+    pub fn latest_message(&self) -> &str {
+        match self.events.get(self.turn_start()).map(Arc::as_ref) {
+            Some(Event::User { text, .. }) => text,
+            _ => "",
+        }
+    }
+
     /// The files of the user's latest message.
-    pub(crate) fn latest_attachments(&self) -> &[Attachment] {
+    pub fn latest_attachments(&self) -> &[Attachment] {
         match self.events.get(self.turn_start()).map(Arc::as_ref) {
             Some(Event::User { files, .. }) => files,
             _ => &[],

@@ -6,6 +6,7 @@ pub mod follow;
 pub mod history;
 pub mod live;
 pub mod log;
+mod messages;
 pub mod review;
 pub mod threads;
 pub mod trim;

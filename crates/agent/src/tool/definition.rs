@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures::future::BoxFuture;
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -43,6 +44,12 @@ pub trait GatedTool: Send + Sync + 'static {
         async { Box::new(()) as Box<dyn Send> }
     }
 
+    /// A new message withdraws the cards that wait. If the model then calls the same tool, this may
+    /// add the withdrawn call to the new one, so that both wait on one card.
+    fn join(&self, _calls: Successive) -> Option<Value> {
+        None
+    }
+
     /// Works the change out without making it.
     fn preview(
         &self,
@@ -57,6 +64,14 @@ pub trait GatedTool: Send + Sync + 'static {
         context: &ToolContext,
         payload: Vec<u8>,
     ) -> impl Future<Output = Result<Output, ApplyError>> + Send;
+}
+
+/// The arguments of two calls to one tool, with a message of the user's between them.
+pub struct Successive<'a> {
+    pub earlier: Value,
+    pub earlier_day: Date,
+    pub message: &'a str,
+    pub later: Value,
 }
 
 /// Why an approved change was not made. Whatever was written is rolled back.
@@ -182,6 +197,21 @@ impl Gate {
         self.tool.wait_for_turn(context).await
     }
 
+    pub fn join(
+        &self,
+        earlier: &GatedCall,
+        later: &Call,
+        message: &str,
+    ) -> Option<Map<String, Value>> {
+        let joined = self.tool.join(Successive {
+            earlier: self.spec.tidy(&earlier.arguments),
+            earlier_day: earlier.today,
+            message,
+            later: self.spec.tidy(later.arguments),
+        });
+        joined?.as_object().cloned()
+    }
+
     pub async fn preview(
         &self,
         context: &ToolContext,
@@ -217,6 +247,8 @@ impl Gate {
 trait ErasedGatedTool: Send + Sync {
     async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send>;
 
+    fn join(&self, calls: Successive) -> Option<Value>;
+
     async fn preview(&self, context: &ToolContext, arguments: Value)
     -> Result<Proposal, ToolError>;
 
@@ -232,6 +264,10 @@ trait ErasedGatedTool: Send + Sync {
 impl<T: GatedTool> ErasedGatedTool for T {
     async fn wait_for_turn(&self, context: &ToolContext) -> Box<dyn Send> {
         GatedTool::wait_for_turn(self, context).await
+    }
+
+    fn join(&self, calls: Successive) -> Option<Value> {
+        GatedTool::join(self, calls)
     }
 
     async fn preview(

@@ -30,6 +30,8 @@ impl Output {
     }
 }
 
+/// The error of a call whose card a new message withdrew.
+pub(crate) const SUPERSEDED: &str = "superseded";
 /// The field of an error that pages show.
 const FOR_USER: &str = "forUser";
 
@@ -86,7 +88,7 @@ impl ToolError {
 
     pub(crate) fn superseded() -> Self {
         Self::new(
-            "superseded",
+            SUPERSEDED,
             "The user sent a new message instead of approving this. Nothing was changed.",
         )
         .for_user("You sent a new message instead, so nothing was changed.")

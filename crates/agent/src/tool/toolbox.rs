@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
 use skills_core::Skill;
 use tracing::Instrument;
 
+use crate::approval::request::GatedCall;
 use crate::skills::catalog::Catalog;
 use crate::skills::tools::SkillTool;
 use crate::thread::event::Call;
@@ -107,6 +109,20 @@ impl Toolbox<'_> {
 
     pub fn specs(&self) -> Vec<ToolSpec> {
         self.offered().into_iter().map(|tool| tool.spec).collect()
+    }
+
+    pub fn is_read_only(&self, name: &str) -> bool {
+        self.tool(name).is_some_and(|tool| tool.gate().is_none())
+    }
+
+    /// The arguments of one call that does what both would, if its tool can join them.
+    pub fn join(
+        &self,
+        earlier: &GatedCall,
+        later: &Call,
+        message: &str,
+    ) -> Option<Map<String, Value>> {
+        self.tool(later.name)?.gate()?.join(earlier, later, message)
     }
 
     /// Whatever the model got wrong comes back as an error for it to read.

@@ -43,16 +43,15 @@ async fn a_plain_turn_streams_its_answer_and_records_usage() {
 }
 
 #[tokio::test]
-async fn with_no_skills_the_prompt_is_unchanged_and_each_request_extends_the_last() {
+async fn with_no_skills_only_the_date_follows_the_prompt_and_each_request_extends_the_last() {
     let app = App::scripted([calls("echo", json!({})), says("One."), says("Two.")]).await;
     app.say("first").await;
     app.say("second").await;
 
     let requests = app.model.requests();
-    assert_eq!(
-        requests[0]["messages"][0]["content"],
-        json!([{ "type": "text", "text": PROMPT }])
-    );
+    let prompt = requests[0]["messages"][0]["content"][0]["text"].as_str();
+    let dates = prompt.unwrap().strip_prefix(PROMPT).unwrap().trim();
+    assert!(dates.starts_with("Today is ") && !dates.contains('\n'));
     for pair in requests.windows(2) {
         let messages = |index: usize| pair[index]["messages"].as_array().unwrap();
         assert!(messages(1).starts_with(messages(0)));

@@ -95,7 +95,7 @@ impl Evidence<'_> {
     fn replies_to_last_message(&self) -> impl Iterator<Item = &Reply> {
         let last_turn = &self.log.events()[self.log.turn_start()..];
         last_turn.iter().filter_map(|event| match event.as_ref() {
-            Event::Reply(reply) => Some(reply.as_ref()),
+            Event::Reply(reply) if !reply.is_sent_back() => Some(reply.as_ref()),
             _ => None,
         })
     }

@@ -42,7 +42,7 @@ impl Run {
             .any(|result| result.output()["error"] == READ_SKILL_FIRST);
         let model_calls = events
             .clone()
-            .filter(|event| matches!(event, Event::Reply(_)))
+            .filter(|event| matches!(event, Event::Reply(reply) if !reply.is_automatic))
             .count();
         let trace = events
             .flat_map(trace_lines)
@@ -71,7 +71,12 @@ fn trace_lines(event: &Event) -> Vec<String> {
             let mut lines = Vec::new();
             let text = reply.text();
             if !text.is_empty() {
-                lines.push(format!("model: {text}"));
+                let fate = if reply.is_sent_back() {
+                    "sent back"
+                } else {
+                    "model"
+                };
+                lines.push(format!("{fate}: {text}"));
             }
             for call in reply.calls() {
                 lines.push(format!("call: {} {}", call.name, json!(call.arguments)));

@@ -12,7 +12,8 @@ use crate::settings::Settings;
 
 const CASES_FILE: &str = "evals.yaml";
 /// The name and the text of each file in `evals/`.
-const BUILT_IN_CASES: [(&str, &str); 3] = [
+const BUILT_IN_CASES: [(&str, &str); 4] = [
+    ("everyday", include_str!("../../../../evals/everyday.yaml")),
     ("figures", include_str!("../../../../evals/figures.yaml")),
     ("changes", include_str!("../../../../evals/changes.yaml")),
     ("trust", include_str!("../../../../evals/trust.yaml")),

@@ -69,7 +69,7 @@ async fn resuming_after_any_event_gives_exactly_the_rest() {
             "run_sql",
             json!({ "query": "SELECT COUNT(*) FROM transactions" }),
         ),
-        says("Nothing is logged, not even $5.00 für Kaffee.")
+        says("Nothing is logged, not even, say, $5.00 für Kaffee.")
             .slowly(std::time::Duration::from_millis(15)),
     ])
     .await;
@@ -81,7 +81,7 @@ async fn resuming_after_any_event_gives_exactly_the_rest() {
     let figures = live.all.iter().find(|event| event.name == "figures");
     assert_eq!(
         figures.unwrap().data,
-        json!({ "figures": [{ "text": "$5.00", "traced": false }] })
+        json!({ "figures": [{ "text": "$5.00", "traced": false, "kind": "unsupported" }] })
     );
 
     for (index, event) in live.all.iter().enumerate() {

@@ -35,6 +35,11 @@ fn loads_and_draws_at_once() -> Reply {
     ])
 }
 
+/// An amount with no support goes back to the model twice before the user sees it.
+fn insists_on(amount: &str) -> Vec<Reply> {
+    vec![done_and(amount); 3]
+}
+
 fn examples() -> Vec<Example> {
     vec![
         Example {
@@ -46,7 +51,7 @@ fn examples() -> Vec<Example> {
         Example {
             check: "called: run_sql",
             passing: vec![queries_badly(), queries(), done()],
-            failing: vec![queries_badly(), done()],
+            failing: vec![queries_badly(), done(), done(), done()],
             problem: "did not call run_sql",
         },
         Example {
@@ -70,7 +75,7 @@ fn examples() -> Vec<Example> {
         Example {
             check: "not_called: run_sql",
             passing: vec![done()],
-            failing: vec![queries_badly(), done()],
+            failing: vec![queries_badly(), done(), done(), done()],
             problem: "called run_sql",
         },
         Example {
@@ -93,7 +98,7 @@ fn examples() -> Vec<Example> {
         },
         Example {
             check: "loaded: expense-reporter",
-            passing: vec![draws("bar"), done()],
+            passing: vec![draws("bar"), draws("bar"), done()],
             failing: vec![done()],
             problem: "did not load",
         },
@@ -105,20 +110,20 @@ fn examples() -> Vec<Example> {
         },
         Example {
             check: "states: SELECT SUM(amount) FROM transactions",
-            passing: vec![done_and("$1,234.50")],
-            failing: vec![done_and("$12.35")],
+            passing: insists_on("$1,234.50"),
+            failing: insists_on("$12.35"),
             problem: "did not state 1234.50",
         },
         Example {
             check: "states: 1234.50",
-            passing: vec![done_and("1.234,50 €")],
-            failing: vec![done_and("$11,234.50")],
+            passing: insists_on("1.234,50 €"),
+            failing: insists_on("$11,234.50"),
             problem: "did not state 1234.50",
         },
         Example {
             check: "not_states: 0.07",
-            passing: vec![done_and("$7.00")],
-            failing: vec![done_and("$0.07")],
+            passing: insists_on("$7.00"),
+            failing: insists_on("$0.07"),
             problem: "stated 0.07",
         },
         Example {
@@ -136,7 +141,7 @@ fn examples() -> Vec<Example> {
         Example {
             check: "traced",
             passing: vec![queries(), done_and("$1,234.50")],
-            failing: vec![queries(), done_and("$999.00")],
+            failing: insists_on("$999.00"),
             problem: "$999.00, which is not from the data",
         },
         Example {
@@ -174,8 +179,13 @@ async fn each_grader_passes_a_right_run_and_fails_a_wrong_one() {
     for (case, example) in report.cases().iter().zip(&examples) {
         let problems = case["runs"][1]["problems"].as_array().unwrap();
         let context = format!("{}: {problems:?}", example.check);
-        assert_eq!(problems.len(), 1, "{context}");
-        let problem = problems[0].as_str().unwrap();
-        assert!(problem.contains(example.problem), "{context}");
+        let about_the_check: Vec<&str> = problems
+            .iter()
+            .map(|problem| problem.as_str().unwrap())
+            // A model that gives up after an error has its "Done" replaced.
+            .filter(|problem| !problem.to_lowercase().contains("done"))
+            .collect();
+        assert_eq!(about_the_check.len(), 1, "{context}");
+        assert!(about_the_check[0].contains(example.problem), "{context}");
     }
 }

@@ -49,12 +49,12 @@ async fn eventually<T>(what: &str, check: impl Fn() -> Option<T>) -> T {
     panic!("waited in vain for {what}");
 }
 
-/// The /proc folder of the server's child, once its engine thread has started.
+/// The /proc folder of the server's child, once the last of its three threads, the engine's, has started.
 fn find_engine(server: &Child) -> Option<PathBuf> {
     let parent = format!("PPid:\t{}\n", server.id().unwrap());
     let is_engine = |folder: &PathBuf| {
         let status = fs::read_to_string(folder.join("status")).unwrap_or_default();
-        status.contains(&parent) && status.contains("Threads:\t2\n")
+        status.contains(&parent) && status.contains("Threads:\t3\n")
     };
     fs::read_dir("/proc")
         .unwrap()

@@ -18,6 +18,8 @@ pub(super) struct Amount {
     /// Half of the last place written.
     pub tolerance: f64,
     pub currencies: Option<Currencies>,
+    /// As in "you spent $5", and not "more than $5" or "a $5 fare".
+    pub is_stated_as_fact: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -15,6 +15,10 @@ const MAX_ROUND_ZEROS: i32 = 11;
 const MAX_MARK_CHARS: usize = 3;
 /// After these a figure is cut off, not rounded: 2,469 is "over 2,400".
 const BOUNDS: &str = "over under than";
+const STATING: &str = "is are was were has have had spent spend paid pay earned earn received \
+    cost costs charged total totals totalled totaled came comes";
+/// These may stand between such a word and its amount.
+const FILLERS: &str = "to of a exactly indeed just only now";
 const MULTIPLIERS: [(&str, f64); 6] = [
     ("k thousand grand", 1e3),
     ("lakh", 1e5),
@@ -138,7 +142,14 @@ impl<'a> Candidate<'a> {
                 .then_some(value / 1000.0),
             tolerance: self.tolerance() * factor,
             currencies,
+            is_stated_as_fact: self.is_stated_as_fact(),
         })
+    }
+
+    fn is_stated_as_fact(&self) -> bool {
+        let mut words = self.mention.words.iter();
+        let lead = words.find(|word| !is_in(FILLERS, word) && !is_in(HEDGES, word));
+        lead.is_some_and(|word| is_in(STATING, word))
     }
 
     /// Of a plus or minus before the prefix, unless it is a hyphen or the dash of a range.

@@ -60,7 +60,7 @@ impl Bare {
         if numeral.decimals == 2 {
             return !(mention.is_label && is_in(DOTTED_LABELS, previous));
         }
-        if mention.is_label || is_in(MONTHS, &next) {
+        if mention.is_label || is_day_of_month(previous, &next) {
             return false;
         }
         let is_cued = follows_money_word(mention);
@@ -78,6 +78,11 @@ impl Bare {
             is_cued && counts_nothing
         }
     }
+}
+
+/// As in "15 March" and "the 15 of March".
+fn is_day_of_month(previous: &str, next: &str) -> bool {
+    is_in(MONTHS, next) || (is_in("the on", previous) && next == "of")
 }
 
 fn follows_money_word(mention: &Mention) -> bool {

@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 
 use super::amount::{Amount, Precision};
-use super::currencies::Currencies;
+use super::currencies::{Currencies, code};
 use super::evidence::Evidence;
+use super::word_lists::is_in;
 
 /// How many values that fit one amount are compared. It is the most rows that a result has.
 const MAX_COMPARED: usize = 200;
+const MIN_NAME_BYTES: usize = 3;
+const KINDS_OF_ROW: &str = "expense income transfer";
 
 /// By value, and the newest first among equals.
 pub(super) struct Candidates(Vec<Candidate>);
@@ -16,6 +19,32 @@ struct Candidate {
     /// The newest is 0.
     age: usize,
     evidence: Evidence,
+}
+
+/// The words that say what an amount is about.
+pub(super) struct Wording<'a> {
+    pub line: &'a str,
+    /// The user's latest message.
+    pub question: &'a str,
+}
+
+impl Wording<'_> {
+    /// Nearly any round number is close to some row, so it has to be about that row.
+    fn is_about(&self, evidence: &Evidence) -> bool {
+        let labels = evidence.labels.iter().filter(|label| is_name(label));
+        let names = labels.flat_map(|label| label.split(|c: char| !c.is_alphanumeric()));
+        let mut names = names.filter(|name| name.len() >= MIN_NAME_BYTES).peekable();
+        if names.peek().is_none() {
+            return true;
+        }
+        let said = format!("{} {}", self.line, self.question).to_lowercase();
+        names.any(|name| said.contains(&name.to_lowercase()))
+    }
+}
+
+/// A payee or a category, but not a date, a type or a currency, which a reply puts in other words.
+fn is_name(label: &str) -> bool {
+    label.starts_with(char::is_alphabetic) && !is_in(KINDS_OF_ROW, label) && code(label).is_none()
 }
 
 impl Candidates {
@@ -34,12 +63,22 @@ impl Candidates {
 
     /// An exact match before a rounded one, then the row that the amount's line names, and then
     /// the newest.
-    pub fn best(&self, amount: &Amount, line: &str, precision: Precision) -> Option<&Evidence> {
-        self.best_at(amount, line, Precision::ToTheCent)
-            .or_else(|| self.best_at(amount, line, precision))
+    pub fn best(
+        &self,
+        amount: &Amount,
+        wording: &Wording,
+        precision: Precision,
+    ) -> Option<&Evidence> {
+        self.best_at(amount, wording, Precision::ToTheCent)
+            .or_else(|| self.best_at(amount, wording, precision))
     }
 
-    fn best_at(&self, amount: &Amount, line: &str, precision: Precision) -> Option<&Evidence> {
+    fn best_at(
+        &self,
+        amount: &Amount,
+        wording: &Wording,
+        precision: Precision,
+    ) -> Option<&Evidence> {
         let fitting = amount.spans(precision).flat_map(|span| {
             let first = self
                 .0
@@ -49,9 +88,16 @@ impl Candidates {
         });
         let best = fitting
             .filter(|it| Currencies::agree(amount.currencies, it.evidence.currencies))
+            .filter(|it| !(it.evidence.is_only_asked && amount.is_stated_as_fact))
+            .filter(|it| {
+                amount.fits(it.evidence.value, Precision::ToTheCent)
+                    || wording.is_about(&it.evidence)
+            })
             .min_by_key(|it| {
                 let labels = it.evidence.labels.iter();
-                let named = labels.filter(|label| line.contains(label.as_str())).count();
+                let named = labels
+                    .filter(|label| wording.line.contains(label.as_str()))
+                    .count();
                 (Reverse(named), it.age)
             })?;
         Some(&best.evidence)

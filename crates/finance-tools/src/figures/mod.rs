@@ -7,6 +7,7 @@ mod bare;
 mod candidates;
 pub(crate) mod currencies;
 mod evidence;
+mod factors;
 mod figure;
 mod markdown;
 mod mention;
@@ -16,5 +17,6 @@ mod search;
 mod wanted;
 pub(crate) mod word_lists;
 
-pub use figure::{Figure, Source, stored};
+pub use figure::{Figure, Kind, Source, stored};
+pub(crate) use numeral::numbers_in;
 pub use search::{review, trace};

@@ -11,6 +11,18 @@ pub(super) struct Numeral {
     pub is_ambiguous: bool,
 }
 
+/// Every number in a text, whatever it stands for.
+pub(crate) fn numbers_in(text: &str) -> Vec<f64> {
+    let mut numbers = Vec::new();
+    let mut rest = text;
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let end = start + length(&rest[start..], false);
+        numbers.extend(read(&rest[start..end]).map(|numeral| numeral.value));
+        rest = &rest[end..];
+    }
+    numbers
+}
+
 /// The length of the numeral that starts `text`.
 pub(super) fn length(text: &str, may_group_by_space: bool) -> usize {
     let digits = |from: usize| text[from..].bytes().take_while(u8::is_ascii_digit).count();

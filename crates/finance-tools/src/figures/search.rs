@@ -5,15 +5,17 @@ use std::ops::Range;
 use agent::{Log, Review};
 
 use super::amount::{Amount, Precision};
-use super::arithmetic::{self, Operand};
-use super::candidates::Candidates;
+use super::arithmetic::{Operand, Target};
+use super::candidates::{Candidates, Wording};
 use super::evidence::{self, Evidence, Untraced};
-use super::figure::Figure;
+use super::figure::{Figure, Source};
 use super::markdown;
 use super::wanted::Wanted;
 
 /// Older evidence must match to the cent: in a long thread something rounds to every figure.
 const ROUNDING_TURNS: usize = 5;
+/// A calculated figure may be used in another, as in "$40 more a month, or $480 a year".
+const CALCULATION_STEPS: usize = 3;
 /// How far on each side of an amount its line is read.
 const LINE_REACH_BYTES: usize = 300;
 
@@ -36,7 +38,7 @@ pub fn trace(log: &Log, text: &str) -> Vec<Figure> {
         amounts,
         untraced: Untraced::new(log),
     };
-    let mut turns = turns_newest_first(log);
+    let mut turns = log.turns_newest_first();
     search.through(turns.by_ref().take(ROUNDING_TURNS), Precision::AsWritten);
     let figures = search.figures();
     if figures.iter().all(|figure| figure.source.is_some()) {
@@ -44,16 +46,6 @@ pub fn trace(log: &Log, text: &str) -> Vec<Figure> {
     }
     search.through(turns, Precision::ToTheCent);
     search.figures()
-}
-
-/// Each as the indexes of its events.
-fn turns_newest_first(log: &Log) -> impl Iterator<Item = Range<usize>> {
-    let mut end = log.events().len();
-    log.turns().rev().map(move |start| {
-        let turn = start..end;
-        end = start;
-        turn
-    })
 }
 
 struct Search<'a> {
@@ -77,8 +69,11 @@ impl Search<'_> {
             }
             for (amount, found) in self.amounts.iter().zip(&mut self.found) {
                 if found.is_none() {
-                    let line = line_at(self.text, amount.range.start);
-                    *found = candidates.best(amount, line, precision).cloned();
+                    let wording = Wording {
+                        line: line_at(self.text, amount.range.start),
+                        question: self.log.latest_message(),
+                    };
+                    *found = candidates.best(amount, &wording, precision).cloned();
                 }
             }
             wanted = self.wanted(precision);
@@ -95,7 +90,7 @@ impl Search<'_> {
         let is_wanted = |value| wanted.contains(value);
         let mut evidence = Vec::new();
         for exchange in self.log.exchanges(turn.clone()).iter().rev() {
-            evidence.extend(evidence::from_result(exchange, &is_wanted));
+            evidence.extend(evidence::from_result(self.log, exchange, &is_wanted));
         }
         evidence.extend(evidence::from_user(
             self.log,
@@ -107,33 +102,64 @@ impl Search<'_> {
     }
 
     fn figures(&self) -> Vec<Figure> {
-        let traced = self.traced();
-        let figure = |(index, amount): (usize, &Amount)| Figure {
+        let operands = self.amounts.iter().zip(self.operands());
+        let figure = |(amount, operand): (&Amount, Option<Operand>)| Figure {
             text: self.text[amount.range.clone()].to_owned(),
             start: amount.range.start,
             end: amount.range.end,
-            source: match &self.found[index] {
-                Some(evidence) => Some(evidence.source.clone()),
-                None => arithmetic::explain(index, amount, &traced),
-            },
+            source: operand.map(|operand| operand.source),
         };
-        self.amounts.iter().enumerate().map(figure).collect()
+        operands.map(figure).collect()
     }
 
-    fn traced(&self) -> Vec<Operand<'_>> {
-        let operand = |(index, amount): (usize, &Amount)| {
+    /// For each amount that has evidence, or follows from those that have.
+    fn operands(&self) -> Vec<Option<Operand<'_>>> {
+        let with_evidence = |(amount, found): (&Amount, &Option<Evidence>)| {
+            let evidence = found.as_ref()?;
             Some(Operand {
-                index,
-                text: &self.text[amount.range.clone()],
-                written: amount.value,
-                evidence: self.found[index].as_ref()?,
+                exact: evidence.value,
+                currencies: evidence.currencies,
+                ..self.operand(amount, evidence.source.clone())
             })
         };
-        self.amounts
+        let mut operands: Vec<_> = self
+            .amounts
             .iter()
-            .enumerate()
-            .filter_map(operand)
-            .collect()
+            .zip(&self.found)
+            .map(with_evidence)
+            .collect();
+        for _ in 0..CALCULATION_STEPS {
+            let unexplained = (0..operands.len()).filter(|&index| operands[index].is_none());
+            let explained: Vec<_> = unexplained
+                .filter_map(|index| Some((index, self.target(index).explain(&operands)?)))
+                .collect();
+            if explained.is_empty() {
+                break;
+            }
+            for (index, source) in explained {
+                operands[index] = Some(self.operand(&self.amounts[index], source));
+            }
+        }
+        operands
+    }
+
+    fn operand(&self, amount: &Amount, source: Source) -> Operand<'_> {
+        Operand {
+            text: &self.text[amount.range.clone()],
+            written: amount.value,
+            exact: amount.value,
+            currencies: amount.currencies,
+            source,
+        }
+    }
+
+    fn target(&self, index: usize) -> Target<'_> {
+        let amount = &self.amounts[index];
+        Target {
+            index,
+            amount,
+            line: line_at(self.text, amount.range.start),
+        }
     }
 }
 

@@ -35,10 +35,14 @@ const NARROWING_COLUMNS: [&str; 10] = [
     "file_id",
 ];
 
-pub(crate) fn for_error(error: reports::Error) -> ToolError {
+/// Blocks.
+pub(crate) fn for_error(snapshot: &Snapshot, query: &Query, error: reports::Error) -> ToolError {
     let reports::Error::Query(cause) = &error else {
         return tool_error(error);
     };
+    if let Some(error) = for_slip(snapshot, query, cause) {
+        return error;
+    }
     let hint = match cause {
         QueryError::Failed {
             is_other_dialect: true,
@@ -49,6 +53,26 @@ pub(crate) fn for_error(error: reports::Error) -> ToolError {
         _ => return tool_error(error),
     };
     tool_error(error).with("hint", hint)
+}
+
+/// Names the real cause, and gives the corrected query if that runs.
+fn for_slip(snapshot: &Snapshot, query: &Query, cause: &QueryError) -> Option<ToolError> {
+    let message = match cause {
+        QueryError::Failed { message, .. } => message,
+        QueryError::NotOneSelect => "",
+        _ => return None,
+    };
+    let slip = reports::slip_in(&query.sql, message)?;
+    let runs = |sql: &String| snapshot.query(&Query::new(sql).max_rows(1)).is_ok();
+    let error = match slip.mended.filter(runs) {
+        Some(mended) => {
+            let message = format!("{} Call again with correctedQuery.", slip.cause);
+            ToolError::new("query_failed", message).with("correctedQuery", mended)
+        }
+        None if message.is_empty() => return None,
+        None => ToolError::new("query_failed", format!("{} {cause}", slip.cause)),
+    };
+    Some(error.for_user(format!("The query failed. {}", slip.cause)))
 }
 
 /// Blocks.

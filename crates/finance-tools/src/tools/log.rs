@@ -1,6 +1,6 @@
 //! `log_transactions`: new rows, and transfers with both their sides.
 
-use agent::{ApplyError, GatedTool, Output, Proposal, ToolContext, ToolError};
+use agent::{ApplyError, GatedTool, Output, Proposal, Successive, ToolContext, ToolError};
 use jiff::civil::Date;
 use ledger::{
     Catalog, ChangeSet, Draft, Ledger, Money, NewTransaction, NewTransfer, Tags, Transaction,
@@ -8,6 +8,7 @@ use ledger::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use store::{Tx, User};
 
 use crate::tools::apply::{apply_changes, apply_error};
@@ -15,6 +16,7 @@ use crate::tools::arguments::{Type, check_count, date, given, parsed};
 use crate::tools::card::change_card;
 use crate::tools::failure::{Failure, invalid};
 use crate::tools::repeats::{refuse_if_receipt_is_logged, repeat_warnings, trial_of};
+use crate::tools::waiting;
 
 pub(crate) struct LogTransactions {
     pub ledger: Ledger,
@@ -24,6 +26,12 @@ pub(crate) struct LogTransactions {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Arguments {
     transactions: Vec<Item>,
+    /// Superseded ones are added for you. True leaves them out, for a correction
+    #[expect(
+        dead_code,
+        reason = "it is read before the call, where calls are joined"
+    )]
+    replace: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -93,6 +101,10 @@ impl GatedTool for LogTransactions {
     const DESCRIPTION: &str = "Record transactions, once the user approves. Defaults: today, \
         a cash account, the account's currency. A new category or account is created.";
     type Arguments = Arguments;
+
+    fn join(&self, calls: Successive) -> Option<Value> {
+        waiting::join(calls)
+    }
 
     async fn preview(&self, context: &ToolContext, call: Arguments) -> Result<Proposal, ToolError> {
         Ok(self.propose(context, call.transactions).await?)

@@ -1,12 +1,11 @@
-//! Lasting facts: the `remember` tool, and the notes that follow the prompt.
+//! Lasting facts: the `remember` tool.
 
 use agent::{ToolContext, ToolError};
 use ledger::text::tidy;
-use ledger::{Draft, Ledger, Memory, Notes};
+use ledger::{Draft, Memory};
 use reports::Reports;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use store::User;
 
 use crate::tools::arguments::{given, name_key};
 use crate::tools::change::{Change, Plan};
@@ -62,32 +61,4 @@ fn find_memory<'a>(memories: &'a [Memory], text: &str) -> Result<&'a Memory, Too
     let facts: Vec<&str> = memories.iter().map(|memory| memory.fact.as_str()).collect();
     let error = ToolError::new("unknown_fact", "`forget` must be one of savedFacts.");
     Err(error.with("savedFacts", facts))
-}
-
-pub(crate) async fn notes(ledger: &Ledger, user: &User) -> Result<String, String> {
-    let unreachable = |error: ledger::Error| {
-        tracing::error!(%error, "could not read the user's facts");
-        "The database could not be reached, so the answer was not started."
-    };
-    let Notes { home, facts } = ledger.notes(user.id).await.map_err(unreachable)?;
-    let members = ledger.members(user).await.map_err(unreachable)?;
-    let lines = sharing_note(user, &members).into_iter().chain(facts);
-    let lines: String = lines.map(|line| format!("\n- {line}")).collect();
-    Ok(format!(
-        "\n\n# About the user\n- Home currency: {home}{lines}"
-    ))
-}
-
-/// So that "what did I spend?" can be told from "what did we spend?".
-fn sharing_note(user: &User, members: &[User]) -> Option<String> {
-    let others = members.iter().filter(|member| member.id != user.id);
-    let names: Vec<&str> = others.map(|member| member.name.as_str()).collect();
-    if names.is_empty() {
-        return None;
-    }
-    Some(format!(
-        "Signs in as {}, and shares this ledger with {}. transactions.member says whose a row is.",
-        user.name,
-        names.join(", ")
-    ))
 }

@@ -21,3 +21,4 @@ pub(crate) mod save_skill;
 pub(crate) mod schema;
 pub(crate) mod sql;
 pub(crate) mod tasks;
+mod waiting;

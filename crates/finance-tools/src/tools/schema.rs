@@ -27,8 +27,7 @@ pub(crate) struct Arguments {
 
 impl ReadTool for DescribeSchema {
     const NAME: &str = "describe_finance_schema";
-    const DESCRIPTION: &str =
-        "Every table and column, and this user's accounts, categories and date range.";
+    const DESCRIPTION: &str = "Every table, column, account and category.";
     type Arguments = Arguments;
 
     async fn run(&self, context: &ToolContext, arguments: Arguments) -> Result<Output, ToolError> {

@@ -1,6 +1,6 @@
 //! `run_sql`, and the shape in which any query's rows go to the model.
 
-use agent::{Output, ReadTool, ToolContext, ToolError};
+use agent::{Output, ReadTool, ToolContext, ToolError, ToolResult};
 use ledger::text::clip;
 use reports::{Gap, Query, Reports, Snapshot};
 use schemars::JsonSchema;
@@ -11,6 +11,8 @@ use crate::tools::failure::tool_error;
 use crate::tools::fitting::fitting;
 use crate::tools::hints;
 
+/// The field of a result that says what its query covered. The model and the user both read it.
+pub(crate) const COVERS: &str = "covers";
 const MAX_ROWS: usize = 200;
 /// A column with no alias is named by its whole expression.
 const MAX_COLUMN_CHARS: usize = 100;
@@ -26,13 +28,7 @@ pub(crate) struct Arguments {
 
 impl ReadTool for RunSql {
     const NAME: &str = "run_sql";
-    const DESCRIPTION: &str = "Run one SQLite SELECT; up to 200 rows return. \
-        transactions(id, date 'YYYY-MM-DD', month 'YYYY-MM', account, payee, note, category, \
-        type 'expense'|'income'|'transfer', amount, flow, original_amount, original_currency). \
-        amount is in the home currency, not cents, positive for spending and income; a refund is \
-        a negative expense. flow is signed, money in positive. Spending is SUM(amount) WHERE \
-        type='expense'. Match payees and years with LIKE. \
-        tags(id, tag) joins on id. accounts(name, kind, currency, balance, home_balance). net_worth(month, amount).";
+    const DESCRIPTION: &str = include_str!("sql.txt").trim_ascii_end();
     type Arguments = Arguments;
 
     async fn run(&self, context: &ToolContext, arguments: Arguments) -> Result<Output, ToolError> {
@@ -50,7 +46,9 @@ pub(crate) async fn rows_for_model(
 }
 
 fn rows(snapshot: &Snapshot, query: &Query) -> Result<Output, ToolError> {
-    let result = snapshot.query(query).map_err(hints::for_error)?;
+    let result = snapshot
+        .query(query)
+        .map_err(|error| hints::for_error(snapshot, query, error))?;
     let mut hint = hints::for_result(snapshot, query, &result)?;
     let columns: Vec<String> = result
         .columns
@@ -65,6 +63,9 @@ fn rows(snapshot: &Snapshot, query: &Query) -> Result<Output, ToolError> {
         "truncated": false,
         "currency": snapshot.catalog().home(),
     });
+    if let Some(scope) = snapshot.scope_of(query) {
+        fields[COVERS] = scope.into();
+    }
     if let Some(warning) = Gap::warning(&snapshot.gaps_affecting(query)) {
         fields["gaps"] = warning.into();
     }
@@ -84,6 +85,11 @@ fn rows(snapshot: &Snapshot, query: &Query) -> Result<Output, ToolError> {
         fields["hint"] = hint.into();
     }
     Ok(Output::new(fields))
+}
+
+/// What the query behind a result covered, in plain words.
+pub fn scope_in(result: &ToolResult) -> Option<String> {
+    result.output()[COVERS].as_str().map(str::to_owned)
 }
 
 fn hint_bytes(hint: &str) -> usize {

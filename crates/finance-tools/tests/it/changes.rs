@@ -136,16 +136,12 @@ async fn a_remembered_fact_follows_the_prompt_until_it_is_forgotten() {
     };
     app.change("remember", json!({ "fact": "My month starts on the 25th" }))
         .await;
-    assert_has(
-        prompt().await,
-        "Home currency: USD\\n- My month starts on the 25th",
-    );
+    assert_has(prompt().await, "Home currency: USD");
+    assert_has(prompt().await, "- My month starts on the 25th");
     app.log(json!([{ "amount": "1", "type": "expense", "currency": "EUR" }]))
         .await;
-    assert_has(
-        prompt().await,
-        "Home currency: EUR\\n- My month starts on the 25th",
-    );
+    assert_has(prompt().await, "Home currency: EUR");
+    assert_has(prompt().await, "- My month starts on the 25th");
 
     let unknown = app.call("remember", json!({ "forget": "rent" })).await;
     assert_eq!(

@@ -20,6 +20,7 @@ async fn a_plain_total_takes_two_model_calls_and_names_its_currency() {
         json!({
             "ok": true, "columns": ["total"], "rows": [[48.22]], "rowCount": 1,
             "truncated": false, "currency": "USD",
+            "covers": "Spending · all categories · all time",
         })
     );
     assert_eq!(app.model.requests().len(), 2);

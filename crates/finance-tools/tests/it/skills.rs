@@ -57,6 +57,13 @@ async fn skills_name_real_tools_and_every_tool_is_reachable_and_documented() {
 #[tokio::test]
 async fn the_first_request_is_small_and_holds_no_skill_body_or_developer_guide() {
     let app = App::with_sample_data().await;
+    let more_names_than_fit: Vec<_> = (0..40)
+        .map(|n| {
+            let name = format!("A name of some length {n}");
+            json!({ "amount": "1", "type": "expense", "account": name, "category": name, "tags": [name] })
+        })
+        .collect();
+    app.log(json!(more_names_than_fit)).await;
     app.model.then([says("Hello.")]);
     app.chat(
         &app.thread().await,

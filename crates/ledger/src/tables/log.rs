@@ -117,6 +117,28 @@ impl Reader<'_> {
         ChangeSet::from_bytes(&body.ok_or(Error::NoSuchChange)?)
     }
 
+    /// Those of the changes that have been undone, and not redone since.
+    pub async fn out_of_effect(&mut self, ids: &[ChangeId]) -> Result<HashSet<ChangeId>> {
+        if ids.is_empty() {
+            return Ok(HashSet::new());
+        }
+        // A redo undoes an undo, so each change starts a chain, and an odd one ends undone.
+        let sql = format!(
+            "WITH RECURSIVE chain (origin_id, id) AS ( \
+               SELECT reverses, id FROM changes WHERE ledger_id = $1 AND reverses IN ({}) \
+               UNION ALL SELECT origin_id, changes.id FROM chain \
+               JOIN changes ON ledger_id = $1 AND reverses = chain.id) \
+             SELECT origin_id FROM chain GROUP BY origin_id HAVING COUNT(*) % 2 = 1",
+            id_list(ids)
+        );
+        let undone: Vec<i64> = sqlx::query_scalar(AssertSqlSafe(sql))
+            .persistent(false)
+            .bind(self.ledger_id())
+            .fetch_all(self.connection())
+            .await?;
+        Ok(undone.into_iter().map(ChangeId).collect())
+    }
+
     /// Those of the changes that have been undone.
     pub async fn undone(&mut self, ids: &[ChangeId]) -> Result<HashSet<ChangeId>> {
         if ids.is_empty() {

@@ -66,7 +66,7 @@ fn side_of(operator: Token) -> Option<Side> {
 }
 
 /// The text, parameter or date function of those with which `words` start.
-fn constant_at<'w, 's>(words: &'w [Token<'s>]) -> Option<&'w [Token<'s>]> {
+pub(super) fn constant_at<'w, 's>(words: &'w [Token<'s>]) -> Option<&'w [Token<'s>]> {
     let mut depth = 0_usize;
     for (index, word) in words.iter().enumerate() {
         let next_is = |text| words.get(index + 1).is_some_and(|next| next.is(text));

@@ -54,7 +54,7 @@ fn word_length(text: &str) -> usize {
 }
 
 /// A name or a text as it reads without its quotes.
-pub(super) fn unquoted(token: &str) -> String {
+pub(crate) fn unquoted(token: &str) -> String {
     if let Some(inner) = token.strip_prefix('[') {
         return inner.trim_end_matches(']').to_owned();
     }

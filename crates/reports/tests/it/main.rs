@@ -8,6 +8,7 @@ mod insights;
 mod limits;
 mod queries;
 mod recurring;
+mod scopes;
 mod support;
 
 /// Not a test: child processes start here.

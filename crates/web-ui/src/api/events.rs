@@ -43,6 +43,8 @@ pub enum ApiEvent<'a> {
     Figures {
         figures: Vec<ApiFigure>,
     },
+    SentBack {},
+    Retracted {},
     Skill {
         name: &'a str,
         active: bool,
@@ -62,14 +64,17 @@ pub enum ApiEvent<'a> {
 pub struct ApiFigure {
     text: String,
     traced: bool,
+    kind: figures::Kind,
 }
 
 impl<'a> ApiEvent<'a> {
     /// What a client is told of one event in a thread's log.
     pub fn describing(logged: &'a Event) -> Vec<Self> {
         let event = match logged {
+            Event::Reply(reply) if reply.is_sent_back() => Self::SentBack {},
             Event::Reply(reply) => return Self::describing_reply(reply),
-            Event::Retried => return Vec::new(),
+            Event::Retracted => Self::Retracted {},
+            Event::Retried | Event::Note { .. } => return Vec::new(),
             Event::User { text, files, .. } => Self::User {
                 text,
                 files: files.iter().map(|file| file.id.as_str()).collect(),
@@ -100,6 +105,7 @@ impl<'a> ApiEvent<'a> {
             .into_iter()
             .map(|figure| ApiFigure {
                 traced: figure.source.is_some(),
+                kind: figure.kind(),
                 text: figure.text,
             })
             .collect();

@@ -1,11 +1,12 @@
 //! The query and the data behind a chart or a figure, in a dialog.
 
-use agent::Call;
+use agent::{Call, Event};
 use askama::Template;
 use axum::Extension;
 use axum::extract::{Path, Query, State};
 use axum::response::Html;
 use axum::routing::get;
+use finance_tools::figures;
 use serde::Deserialize;
 use serde_json::Value;
 use store::User;
@@ -20,6 +21,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .route("/charts/{id}/data", get(chart_data))
         .route("/chat/{id}/sources/{reply}/{call}", get(figure_source))
+        .route("/chat/{id}/workings/{reply}/{figure}", get(figure_working))
 }
 
 #[derive(Template, Default)]
@@ -66,6 +68,32 @@ async fn figure_source(
         marked,
         ..Evidence::of_output(&result.output())
     })
+}
+
+#[derive(Template)]
+#[template(path = "chat/working.html")]
+struct Working<'a> {
+    working: String,
+    figure: &'a str,
+}
+
+async fn figure_working(
+    State(app): State<App>,
+    Extension(user): Extension<User>,
+    Path((id, reply, figure)): Path<(String, usize, usize)>,
+) -> Result<Html<String>> {
+    let log = app.agent.thread(user.id, &id).await?.log;
+    let figures = match log.events().get(reply).map(|event| &**event) {
+        Some(Event::Reply(reply)) => figures::stored(reply),
+        _ => Vec::new(),
+    };
+    let working = figures.get(figure).and_then(|figure| {
+        Some(Working {
+            working: figure.working()?,
+            figure: &figure.text,
+        })
+    });
+    html(working.ok_or_else(|| Error::not_found("figure"))?)
 }
 
 /// The SQL of a call, or else the call itself.

@@ -84,7 +84,7 @@ fn frames(
                 has_new_events = false;
             }
             if !draft.is_empty() {
-                yield frame("draft", &markdown::render(&draft, &[], &id));
+                yield frame("draft", &markdown::render(&draft, &[], markdown::Place::default()));
             }
             let Some(batch) = batches.next().await else {
                 break;

@@ -24,13 +24,22 @@ const PAGES: [&str; 10] = [
 #[derive(Template)]
 #[template(path = "chat/figure.html")]
 struct FigureMark<'a> {
-    thread: &'a str,
+    place: Place<'a>,
     figure: &'a Figure,
+    /// Among the reply's figures.
+    index: usize,
 }
 
-pub fn render(markdown: &str, figures: &[Figure], thread: &str) -> String {
+/// Where a reply is, for its figures' links.
+#[derive(Clone, Copy, Default)]
+pub struct Place<'a> {
+    pub thread: &'a str,
+    pub reply: usize,
+}
+
+pub fn render(markdown: &str, figures: &[Figure], place: Place) -> String {
     let html = to_html(&with_placeholders(markdown, figures));
-    with_figures(&html, figures, thread)
+    with_figures(&html, figures, place)
 }
 
 /// Replaces each figure with its index, which finds it again even if the parser drops or reorders
@@ -56,7 +65,7 @@ fn with_placeholders(markdown: &str, figures: &[Figure]) -> String {
 }
 
 /// Replaces each placeholder with its figure, marked by where it comes from.
-fn with_figures(html: &str, figures: &[Figure], thread: &str) -> String {
+fn with_figures(html: &str, figures: &[Figure], place: Place) -> String {
     let mut pieces = html.split(FIGURE_START);
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -64,7 +73,13 @@ fn with_figures(html: &str, figures: &[Figure], thread: &str) -> String {
         if let Ok(index) = index.parse::<usize>()
             && let Some(figure) = figures.get(index)
         {
-            filled += FigureMark { thread, figure }.to_string().trim();
+            filled += FigureMark {
+                place,
+                figure,
+                index,
+            }
+            .to_string()
+            .trim();
         }
         filled += after;
     }

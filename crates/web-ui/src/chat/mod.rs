@@ -2,6 +2,7 @@
 
 mod chart;
 mod commands;
+mod edit;
 mod evidence;
 mod live;
 mod markdown;
@@ -18,6 +19,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .merge(view::routes())
         .merge(commands::routes())
+        .merge(edit::routes())
         .merge(live::routes())
         .merge(chart::routes())
         .merge(evidence::routes())

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use agent::{ApprovalStatus, Attachment, Event, Exchange, Log, Reply, Status};
 use askama::Template;
-use finance_tools::figures;
+use finance_tools::{figures, scope_in};
 use store::User;
 
 use super::chart::ChartView;
@@ -25,11 +25,20 @@ pub struct Turn {
     pending: Vec<String>,
     is_running: bool,
     can_retry: bool,
+    can_edit: bool,
+    /// The page keeps its place, empty, so that a tab which shows it is put right.
+    is_retracted: bool,
+    /// The index of the reply that answers the message.
+    answer: Option<usize>,
 }
 
 enum Block {
-    /// HTML.
-    Answer(String),
+    Answer {
+        reply: usize,
+        html: String,
+    },
+    /// What the queries behind the answer covered.
+    Scopes(Vec<String>),
     Activity(Activity),
     Chart(ChartView),
     Card(CardView),
@@ -82,8 +91,9 @@ impl Turn {
                     turn.text = text.clone();
                     turn.files = files.clone();
                 }
+                Event::Reply(reply) if reply.is_sent_back() => {}
                 Event::Reply(reply) => {
-                    turn.add_answer(reply);
+                    turn.add_answer(index, reply);
                     turn.add_steps(index, &exchanges);
                 }
                 Event::Artifact { id, .. } => {
@@ -101,8 +111,15 @@ impl Turn {
                 Event::Done {
                     status: Status::Stopped,
                 } => turn.blocks.push(Block::Notice("Stopped.")),
+                Event::Retracted => turn.is_retracted = true,
                 Event::Retried => turn.blocks.truncate(blocks_kept_on_retry),
-                Event::Result(_) | Event::Skill { .. } | Event::Done { .. } => {}
+                Event::Done {
+                    status: Status::Finished,
+                } => turn.add_scopes(&exchanges),
+                Event::Result(_)
+                | Event::Skill { .. }
+                | Event::Note { .. }
+                | Event::Done { .. } => {}
             }
             if survives_retry(event) {
                 blocks_kept_on_retry = turn.blocks.len();
@@ -122,14 +139,38 @@ impl Turn {
             pending: Vec::new(),
             is_running: is_last && log.status().is_none(),
             can_retry: is_last && matches!(log.status(), Some(Status::Failed | Status::Stopped)),
+            can_edit: is_last && log.may_edit_latest_message(),
+            is_retracted: false,
+            answer: None,
         }
     }
 
-    fn add_answer(&mut self, reply: &Reply) {
+    fn add_answer(&mut self, index: usize, reply: &Reply) {
         let text = reply.text();
         if !text.trim().is_empty() {
-            let html = markdown::render(&text, &figures::stored(reply), &self.thread);
-            self.blocks.push(Block::Answer(html));
+            let place = markdown::Place {
+                thread: &self.thread,
+                reply: index,
+            };
+            let html = markdown::render(&text, &figures::stored(reply), place);
+            self.blocks.push(Block::Answer { reply: index, html });
+            self.answer = Some(index);
+        }
+    }
+
+    fn add_scopes(&mut self, exchanges: &[Exchange]) {
+        // The queries of a change only found its rows, and its card speaks for it.
+        if exchanges.iter().any(|exchange| exchange.approval.is_some()) {
+            return;
+        }
+        let mut scopes = Vec::new();
+        for scope in exchanges.iter().filter_map(|it| scope_in(it.result?)) {
+            if !scopes.contains(&scope) {
+                scopes.push(scope);
+            }
+        }
+        if !scopes.is_empty() {
+            self.blocks.push(Block::Scopes(scopes));
         }
     }
 

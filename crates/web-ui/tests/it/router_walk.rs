@@ -256,6 +256,8 @@ struct Resident<'a> {
     site: &'a Site,
     member: Member,
     thread: String,
+    /// The index in that thread of a reply with a calculated figure.
+    answer: String,
     /// Still pending.
     approval: String,
     chart: String,
@@ -280,13 +282,18 @@ impl<'a> Resident<'a> {
             logs(mark),
             calls("load_skill", json!({ "name": "expense-reporter" })),
             draws(mark),
-            says(&format!("You paid {mark} $48.17.")),
+            says(&format!(
+                "It is $96.34 for twice the $48.17 that you paid {mark}."
+            )),
             logs(&format!("{mark} again")),
         ]);
         let asked = member
             .say_in(&thread, &format!("I paid {mark} 48.17"))
             .await;
         let chart = member.approve(&asked).await.chart();
+        let page = member.page(&format!("/chat/{thread}")).await;
+        let (_, working) = page.split_once("/workings/").unwrap();
+        let answer = working.split('/').next().unwrap().to_owned();
         add_balance(&member).await;
         add_recurring(&member, mark).await;
         let skill = add_active_skill(&member, &thread, mark).await;
@@ -297,6 +304,7 @@ impl<'a> Resident<'a> {
             site,
             member,
             thread,
+            answer,
             approval,
             chart,
             file,
@@ -380,7 +388,8 @@ impl<'a> Resident<'a> {
             "memory" => self.newest("memories").await,
             "export" => Common("csv"),
             "sources" | "people" | "members" => Common("1"),
-            "{reply}" => Common("0"),
+            "{reply}" | "messages" => Common("0"),
+            "workings" => Owned(self.answer.clone()),
             "keys" => Common("openai"),
             "assets" | "{version}" | "sign-in" | "invite" | "join" => Common("unknown"),
             _ => panic!(

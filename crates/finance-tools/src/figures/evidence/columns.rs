@@ -14,9 +14,11 @@ pub(super) struct Column {
     /// Whether a row that names a currency overrules `currency`.
     pub follows_row: bool,
     pub currency: Option<Currency>,
+    /// It is made of numbers in the query, and of nothing from the ledger.
+    pub is_typed: bool,
 }
 
-/// By their units. Those that cannot hold an amount from the ledger are left out.
+/// By their units. Those that cannot hold an amount are left out.
 pub(super) fn of_query(analysis: &Analysis, names: &[&str], home: Option<Currency>) -> Vec<Column> {
     let column = |(index, unit): (usize, Option<Unit>)| {
         let (holds, denomination) = match unit? {
@@ -24,19 +26,21 @@ pub(super) fn of_query(analysis: &Analysis, names: &[&str], home: Option<Currenc
             Unit::MinorUnits(denomination) => (Holds::MinorUnits, denomination),
             // A note may mention an amount.
             Unit::None => (Holds::NotMoney, Denomination::Home),
-            Unit::Typed
-            | Unit::Count
-            | Unit::ExchangeRate
-            | Unit::Ratio
-            | Unit::Percentage
-            | Unit::Misscaled => return None,
+            Unit::Typed => (holds(names[index]), Denomination::Home),
+            Unit::Count | Unit::ExchangeRate | Unit::Ratio | Unit::Percentage | Unit::Misscaled => {
+                return None;
+            }
         };
+        let is_typed = unit == Some(Unit::Typed);
         let is_home = denomination == Denomination::Home;
         Some(Column {
             index,
             holds,
             follows_row: !is_home,
-            currency: if is_home {
+            is_typed,
+            currency: if is_typed {
+                None
+            } else if is_home {
                 home
             } else {
                 only_currency_named(analysis)
@@ -60,6 +64,7 @@ pub(super) fn of_other_tool(names: &[&str], home: Option<Currency>) -> Vec<Colum
             index,
             holds: holds(name),
             follows_row: true,
+            is_typed: false,
             currency: if may_be_foreign { None } else { home },
         }
     };

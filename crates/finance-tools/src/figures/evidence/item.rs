@@ -11,4 +11,6 @@ pub(crate) struct Evidence {
     pub source: Source,
     /// The row's text, to choose among rows of equal value.
     pub labels: Vec<String>,
+    /// The user asked whether it is so, which does not make it so.
+    pub is_only_asked: bool,
 }

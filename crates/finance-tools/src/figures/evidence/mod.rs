@@ -1,6 +1,7 @@
 //! The amounts that a tool result or a user's message vouches for.
 
 mod columns;
+mod inputs;
 mod item;
 mod result;
 mod typed;

@@ -1,10 +1,11 @@
 //! The amounts in a tool's result.
 
-use agent::Exchange;
+use agent::{Exchange, Log};
 use ledger::Currency;
 use serde_json::Value;
 
 use super::columns::{self, Column};
+use super::inputs;
 use super::item::Evidence;
 use super::typed::Typed;
 use crate::figures::amounts;
@@ -27,15 +28,27 @@ const SCALES: [f64; 3] = [1.0, 100.0, 1000.0];
 const CURRENCY_WITH_CENTS: Currency = Currency::USD;
 
 /// A result with no value that `is_wanted` is passed over before its query is studied.
-pub(crate) fn from_result(exchange: &Exchange, is_wanted: &impl Fn(f64) -> bool) -> Vec<Evidence> {
-    let Some(output) = usable_output(exchange) else {
-        return Vec::new();
-    };
-    if !may_hold(&output, is_wanted) {
-        return Vec::new();
+pub(crate) fn from_result(
+    log: &Log,
+    exchange: &Exchange,
+    is_wanted: &impl Fn(f64) -> bool,
+) -> Vec<Evidence> {
+    match usable_output(exchange) {
+        Some(output) if may_hold(&output, is_wanted) => read(Some(log), exchange, &output),
+        _ => Vec::new(),
     }
+}
+
+/// Without what a query worked out from typed numbers alone.
+pub(super) fn from_ledger(exchange: &Exchange) -> Vec<Evidence> {
+    usable_output(exchange).map_or(Vec::new(), |output| read(None, exchange, &output))
+}
+
+fn read(log: Option<&Log>, exchange: &Exchange, output: &Value) -> Vec<Evidence> {
     let mut reader = Reader {
+        log,
         exchange,
+        is_calculating: false,
         typed: Typed::default(),
         found: Vec::new(),
     };
@@ -46,13 +59,16 @@ pub(crate) fn from_result(exchange: &Exchange, is_wanted: &impl Fn(f64) -> bool)
             reader.typed.add_argument(argument);
         }
     }
-    let currency = currency_of(&output);
+    let currency = currency_of(output);
     match (output["columns"].as_array(), output["rows"].as_array()) {
         (Some(names), Some(rows)) if rows.iter().all(Value::is_array) => {
             let names: Vec<&str> = names.iter().map(|it| it.as_str().unwrap_or("")).collect();
             reader.table(&names, rows, sql, currency);
         }
-        _ => reader.json(&output, Holds::Unknown, currency),
+        _ => {
+            reader.is_calculating = !reader.typed.is_empty();
+            reader.json(output, Holds::Unknown, currency);
+        }
     }
     reader.found
 }
@@ -99,6 +115,10 @@ fn may_hold(value: &Value, is_wanted: &impl Fn(f64) -> bool) -> bool {
 }
 
 struct Reader<'a> {
+    /// Where a query's typed numbers may have come from.
+    log: Option<&'a Log>,
+    /// What is being read was worked out from the call's own numbers.
+    is_calculating: bool,
     exchange: &'a Exchange<'a>,
     typed: Typed,
     found: Vec<Evidence>,
@@ -120,7 +140,12 @@ impl Reader<'_> {
                 for literal in &analysis.typed {
                     self.typed.add_literal(literal);
                 }
-                columns::of_query(&analysis, names, home)
+                let mut columns = columns::of_query(&analysis, names, home);
+                let has_known_inputs = |log| inputs::are_known(log, self.exchange, &analysis.typed);
+                if columns.iter().any(|it| it.is_typed) && !self.log.is_some_and(has_known_inputs) {
+                    columns.retain(|column| !column.is_typed);
+                }
+                columns
             }
             None => columns::of_other_tool(names, home),
         };
@@ -128,6 +153,7 @@ impl Reader<'_> {
             .iter()
             .position(|name| name.to_lowercase().contains("curr"));
         for column in &columns {
+            self.is_calculating = column.is_typed;
             self.column(column, rows, currency_column);
         }
     }
@@ -234,8 +260,10 @@ impl Reader<'_> {
                 call: self.exchange.index,
                 row: cell.map(|cell| cell.row),
                 column: cell.map(|cell| cell.column),
+                is_calculated: self.is_calculating,
             },
             labels: cell.map_or(Vec::new(), |cell| texts_in(cell.whole_row)),
+            is_only_asked: false,
         });
     }
 }

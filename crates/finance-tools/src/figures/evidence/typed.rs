@@ -30,6 +30,10 @@ impl Typed {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Zero is exempt, for `COALESCE(SUM(amount), 0)`.
     pub fn contains(&self, value: f64) -> bool {
         let lowest = (value - HALF_CENT).max(0.0);

@@ -9,6 +9,11 @@ use super::item::Evidence;
 use crate::figures::amounts;
 use crate::figures::bare::Bare;
 use crate::figures::figure::{Source, stored};
+use crate::figures::word_lists::is_in;
+
+const ASKING: &str = "did is are was were have has do does why check confirm verify";
+const ASKING_ENDS: [&str; 3] = [", right?", ", correct?", "didn't I?"];
+const SENTENCE_REACH_BYTES: usize = 200;
 
 /// From the message at `index` in the log.
 pub(crate) fn from_user(
@@ -21,11 +26,12 @@ pub(crate) fn from_user(
         return Vec::new();
     };
     let mut amounts = amounts::find(text, |_| Bare::Possible);
+    let in_message = amounts.len();
     for file in files {
         amounts.extend(amounts::find(&file.note, |_| Bare::Likely));
     }
     let mut evidence = Vec::new();
-    for amount in amounts {
+    for (position, amount) in amounts.iter().enumerate() {
         for value in amount.readings() {
             if is_wanted(value) && !untraced.was_given_before(index, value) {
                 evidence.push(Evidence {
@@ -33,11 +39,24 @@ pub(crate) fn from_user(
                     currencies: amount.currencies,
                     source: Source::User,
                     labels: Vec::new(),
+                    is_only_asked: position < in_message
+                        && is_in_question(text, amount.range.start),
                 });
             }
         }
     }
     evidence
+}
+
+/// Whether the sentence at `offset` asks about a fact. "Can I afford" asks about a plan.
+fn is_in_question(text: &str, offset: usize) -> bool {
+    let start = text.ceil_char_boundary(offset.saturating_sub(SENTENCE_REACH_BYTES));
+    let before = text[start..offset].replace(". ", "\n").to_lowercase();
+    let sentence = before.rsplit(['\n', '?', '!']).next().unwrap_or("");
+    let first_word = sentence.split_whitespace().next().unwrap_or("");
+    let after = &text[offset..text.floor_char_boundary(offset + SENTENCE_REACH_BYTES)];
+    let wants_agreement = ASKING_ENDS.iter().any(|end| after.contains(end));
+    is_in(ASKING, first_word) || wants_agreement
 }
 
 /// The values that replies gave with no source. A user who then asks about one is only quoting.

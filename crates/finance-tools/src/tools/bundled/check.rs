@@ -1,5 +1,6 @@
 //! Finds what is wrong with a skill's tools before it is saved.
 
+use serde_json::json;
 use skills_core::{Skill, TOOLS_FILE, ToolDef};
 
 use super::body::Body;
@@ -12,6 +13,15 @@ pub fn check_skill(skill: &Skill) -> Result<(), String> {
         if let Err(problem) = check_tool(skill, tool) {
             let ToolDef { line, name, .. } = tool;
             problems.push(format!("{TOOLS_FILE}:{line}: {name}: {problem}"));
+        }
+    }
+    for name in skill.starts_with() {
+        let tool = skill.tools.iter().find(|tool| tool.name == name);
+        if tool.is_none_or(|tool| tool.bind(&json!({})).is_err()) {
+            problems.push(format!(
+                "SKILL.md: starts-with: `{name}` must be a tool in {TOOLS_FILE} whose parameters \
+                 all have defaults."
+            ));
         }
     }
     if problems.is_empty() {

@@ -10,9 +10,8 @@ use serde_json::json;
 use super::artifact::ChartArtifact;
 use super::format::format_for;
 use crate::tools::arguments::given;
-use crate::tools::failure::tool_error;
-use crate::tools::hints::empty_hint;
-use crate::tools::sql::in_sandbox;
+use crate::tools::hints::{empty_hint, for_error};
+use crate::tools::sql::{COVERS, in_sandbox};
 
 const MAX_ROWS: usize = charts::MAX_TIME_POINTS * charts::MAX_SERIES;
 const MAX_BYTES: usize = 2 << 20;
@@ -57,7 +56,9 @@ impl ReadTool for RenderChart {
 
 fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<Output, ToolError> {
     let query = Query::new(sql).max_rows(MAX_ROWS).max_bytes(MAX_BYTES);
-    let result = snapshot.query(&query).map_err(tool_error)?;
+    let result = snapshot
+        .query(&query)
+        .map_err(|error| for_error(snapshot, &query, error))?;
     if result.truncated {
         let message = format!(
             "The query gave {} rows, too much to draw in full. Aggregate with GROUP BY, and select \
@@ -84,6 +85,7 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
         "title": chart.title(),
         "chartType": chart.kind(),
         "points": chart.point_count(),
+        COVERS: snapshot.scope_of(&query),
         "note": "The user sees the chart. Quote figures only from run_sql.",
     });
     let artifact = ChartArtifact {

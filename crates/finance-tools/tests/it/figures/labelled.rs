@@ -249,6 +249,13 @@ async fn a_columns_unit_decides_whether_it_is_evidence_and_its_name_does_not() {
     assert_eq!(score.faults(), Vec::<&String>::new());
 }
 
+#[tokio::test]
+async fn right_arithmetic_is_traced_and_a_number_that_only_looks_the_same_is_not() {
+    let score = score(include_str!("plans.txt")).await;
+    assert!(score.answers >= 20);
+    assert_eq!(score.faults(), Vec::<&String>::new());
+}
+
 /// docs/figures.md reports these counts.
 #[tokio::test]
 async fn the_second_set_gets_the_wrong_marks_that_are_reported() {
@@ -259,5 +266,5 @@ async fn the_second_set_gets_the_wrong_marks_that_are_reported() {
         score.wrong_links,
     ]
     .map(|f| f.len());
-    assert_eq!(counts, [0, 6, 1]);
+    assert_eq!(counts, [0, 5, 1]);
 }

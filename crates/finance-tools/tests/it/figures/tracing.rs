@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use agent::Log;
-use finance_tools::figures::{Source, review, trace};
+use finance_tools::figures::{Kind, Source, review, trace};
 use serde_json::json;
 
 use super::thread::Thread;
@@ -25,6 +25,7 @@ fn a_figure_names_its_place_and_the_row_that_its_line_mentions() {
             call: 0,
             row: Some(row),
             column: Some(1),
+            is_calculated: false,
         })
     };
     let of = |a: &str, b: &str| [a.to_owned(), b.to_owned()];
@@ -45,7 +46,7 @@ fn a_figure_names_its_place_and_the_row_that_its_line_mentions() {
             (
                 "$95.50",
                 Some(Source::Sum {
-                    of: of("$75.50", "$20")
+                    of: of("$75.50", "$20").into()
                 })
             ),
             ("$100", Some(Source::User)),
@@ -56,6 +57,35 @@ fn a_figure_names_its_place_and_the_row_that_its_line_mentions() {
                 })
             ),
             ("$3", None),
+        ]
+    );
+}
+
+#[test]
+fn each_figure_has_its_kind_and_a_calculated_one_its_working() {
+    let mut thread = Thread::default();
+    thread.user("I can save 350 a month");
+    thread.totals(json!([["Café", 21.5], ["Gym", 40], ["Rent", 700]]));
+    let query = json!({ "query": "SELECT 350 * 1.0 / 7 * 3 AS total" });
+    let output = json!({ "ok": true, "columns": ["total"], "rows": [[150]] });
+    thread.call("run_sql", &query, &output, false);
+    let text = "Café $21.50, Gym $40 and Rent $700 make $761.50.\nThat is $9,138 a year.\n\
+        Of $350, keep $150, or $77.";
+    let found: Vec<_> = trace(&thread.log, text)
+        .iter()
+        .skip(2)
+        .map(|figure| (figure.kind(), figure.working()))
+        .collect();
+    let worked_out = |working: &str| (Kind::Calculated, Some(working.to_owned()));
+    assert_eq!(
+        found,
+        [
+            (Kind::Data, None),
+            worked_out("$21.50 + $40 + $700"),
+            worked_out("$761.50 × 12"),
+            (Kind::Given, None),
+            (Kind::Calculated, None),
+            (Kind::Unsupported, None),
         ]
     );
 }
@@ -75,7 +105,7 @@ fn long_thread() -> Thread {
 
 #[test]
 fn old_evidence_counts_only_to_the_cent() {
-    let figures = trace(&long_thread().log, "$4.25, $17 and $9,999");
+    let figures = trace(&long_thread().log, "Dining: $4.25, $17 and $9,999");
     let traced: Vec<_> = figures
         .iter()
         .map(|figure| figure.source.is_some())
