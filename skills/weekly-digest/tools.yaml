@@ -1,5 +1,5 @@
-# With no model, each result but the totals is shown as a table, with its columns' names as
-# headings. So every number here is an amount, and counts are written into text.
+# With no model, the offline provider's questions.yaml lays these results out, by their columns'
+# names. So every number here is an amount, and counts are written into text.
 
 # An account that has been silent for longer than this is in every result's `gaps`.
 - name: week_missing_days

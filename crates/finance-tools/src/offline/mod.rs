@@ -2,9 +2,8 @@
 //!
 //! It keeps no state. Each step reads the user's latest message again and looks at the calls made
 //! since. A message is acted on only if every word of it is understood. Start with `step.rs`, which
-//! offers the message to `importing/`, `digest.rs`, `logging/` and `questions/` in turn.
+//! offers the message to `importing/`, `logging/` and `questions/` in turn.
 
-mod digest;
 mod importing;
 mod language;
 mod logging;

@@ -13,6 +13,7 @@ const NOT_RUN: [&str; 3] = ["stopped", "interrupted", "read_skill_first"];
 
 pub struct Turn<'a> {
     pub log: &'a Log,
+    pub text: &'a str,
     pub words: Cursor<'a>,
     pub has_files: bool,
     pub today: Date,
@@ -23,6 +24,11 @@ pub struct Turn<'a> {
 impl<'a> Turn<'a> {
     pub fn result_of(&self, tool: &str) -> Option<&CallResult<'a>> {
         self.results.iter().find(|result| result.call.name == tool)
+    }
+
+    pub fn result_for(&self, tool: &str, arguments: &Value) -> Option<&CallResult<'a>> {
+        let mut results = self.results.iter().filter(|it| it.call.name == tool);
+        results.find(|it| Some(it.call.arguments) == arguments.as_object())
     }
 }
 

@@ -8,8 +8,14 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Pars
 const FIGURE_START: char = '\u{E000}';
 const FIGURE_END: char = '\u{E001}';
 /// The only addresses that become links. With no query, they cannot carry data or do anything.
-const PAGES: [&str; 10] = [
+const PAGES: &[&str] = &[
     "/settings",
+    "/settings/access",
+    "/settings/categories",
+    "/settings/data",
+    "/settings/profile",
+    "/settings/rules",
+    "/accounts",
     "/import",
     "/overview",
     "/reports",

@@ -9,7 +9,7 @@ const MAX_ACCOUNT_WORDS: usize = 4;
 /// With one of these in it, the text after "into" is more than a name.
 const NOT_IN_NAMES: [&str; 7] = ["and", "but", "except", "only", "then", "without", "from"];
 const FILLER: &str = "this|these|it|them|the|my|a|file|files|statement|statements|bank|csv|\
-    transactions|attached|here|here's|is|are|it's|they're|dates|date|amounts|amount|numbers|and";
+    transactions|attached|here|heres|is|are|its|theyre|dates|date|amounts|amount|numbers|and";
 const DATE_ORDERS: [(&str, &str); 2] = [
     (
         "day first|day-first|day comes first|day is first|dmy|dd/mm|dd/mm/yyyy|day/month",

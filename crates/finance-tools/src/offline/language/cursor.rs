@@ -98,9 +98,9 @@ impl<'a> Cursor<'a> {
     fn longest_of(self, phrases: &str) -> usize {
         let mut longest = 0;
         for phrase in phrases.split('|') {
-            let length = phrase.split(' ').count();
+            let length = phrase.split_whitespace().count();
             let next_words = self.rest.iter().take(length).map(|word| word.key.as_str());
-            if next_words.eq(phrase.split(' ')) {
+            if next_words.eq(phrase.split_whitespace()) {
                 longest = longest.max(length);
             }
         }

@@ -31,8 +31,8 @@ const WEEKDAYS: [(&str, Weekday); 7] = [
     ("sunday", Weekday::Sunday),
 ];
 const DAYS_AGO: [(&str, i64); 2] = [
-    ("today|today's|this morning|tonight", 0),
-    ("yesterday|yesterday's|last night", 1),
+    ("today|todays|this morning|tonight", 0),
+    ("yesterday|yesterdays|last night", 1),
 ];
 const YEARS: Range<i16> = 1970..2100;
 

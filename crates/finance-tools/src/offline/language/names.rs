@@ -98,8 +98,21 @@ fn shared_length(name: &str, words: Cursor) -> usize {
     (0..name.len()).map(shared_from).max().unwrap_or(0)
 }
 
-/// Makes "grocery" and "groceries" alike.
+/// Whether any word of the name is among these.
+pub fn shares_word(name: &str, words: Cursor) -> bool {
+    split(name).any(|part| {
+        words
+            .rest()
+            .iter()
+            .any(|it| stem(&it.key) == stem(&part.key))
+    })
+}
+
+/// Makes "grocery" and "groceries" alike, and "&" and "and".
 fn stem(word: &str) -> &str {
+    if word == "&" {
+        return "and";
+    }
     ["ies", "y", "s"]
         .iter()
         .find_map(|ending| word.strip_suffix(ending))

@@ -9,13 +9,13 @@ use super::day::{MONTHS, take_day, take_year};
 
 const UNITS: [(&str, Unit); 4] = [
     ("day|days", Unit::Day),
-    ("week|weeks|week's", Unit::Week),
-    ("month|months|month's", Unit::Month),
-    ("year|years|year's", Unit::Year),
+    ("week|weeks", Unit::Week),
+    ("month|months", Unit::Month),
+    ("year|years", Unit::Year),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Unit {
+enum Unit {
     Day,
     Week,
     Month,
@@ -61,7 +61,7 @@ enum Which {
 }
 
 const WHICH: [(&str, Which); 2] = [
-    ("this|the current", Which::This),
+    ("this|current|the current", Which::This),
     ("last|the previous|previous", Which::Last),
 ];
 

@@ -22,7 +22,9 @@ impl<'a> Sentence<'a> {
         rest.take("please");
         let courtesies = words.len() - rest.len();
         words.drain(..courtesies);
-        words.pop_if(|word| word.key == "please" || word.key == "thanks");
+        if words.len() > 1 {
+            words.pop_if(|word| word.key == "please" || word.key == "thanks");
+        }
         Self {
             words,
             is_question: text.contains('?') && !is_request,

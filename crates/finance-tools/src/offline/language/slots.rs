@@ -8,11 +8,3 @@ pub fn fill_once<T>(slot: &mut Option<T>, value: T) -> Option<()> {
     *slot = Some(value);
     Some(())
 }
-
-/// Fails only if the slot holds another value: "spending" and "spent" agree.
-pub fn fill_or_agree<T: PartialEq>(slot: &mut Option<T>, value: T) -> Option<()> {
-    if slot.as_ref() == Some(&value) {
-        return Some(());
-    }
-    fill_once(slot, value)
-}

@@ -7,7 +7,7 @@ const CLOSING_MARKS: [char; 9] = ['.', ',', '?', '!', ':', '"', '”', '’', '\
 
 pub struct Word<'a> {
     pub typed: &'a str,
-    /// In lower case, with plain apostrophes.
+    /// In lower case, without apostrophes, which people leave out.
     pub key: String,
 }
 
@@ -18,7 +18,7 @@ pub fn split(text: &str) -> impl Iterator<Item = Word<'_>> {
         .filter(|word| !word.is_empty())
         .map(|typed| Word {
             typed,
-            key: fold(typed).replace('’', "'"),
+            key: fold(typed).replace(['’', '\''], ""),
         })
 }
 

@@ -29,15 +29,16 @@ const PREPOSITIONS: &[Preposition] = &[
     Under, At, From, To, On, For, In, Into, With, Using, As, Via, By,
 ];
 /// A note or a name with one of these in it is a request of some other kind.
-const NOT_IN_LABELS: &str = "i i'm i'll me we you it that this is are was were be am do does did \
-    don't didn't not no never will would should could can may if or but then and plus minus except \
-    excluding without what what's how why when where who which show list find chart top total \
+const NOT_IN_LABELS: &str = "i im ill me we you it that this is are was were be am do does did \
+    dont didnt not no never will would should could can may if or but then and plus minus except \
+    excluding without what whats how why when where who which show list find chart top total \
     average delete remove undo cancel change edit update fix set make move split transfer \
     transferred refund refunded returned owe owes owed lent borrowed withdrew withdrawal save \
     convert budget limit goal balance rate remind each every per daily weekly monthly yearly \
     tomorrow next last ago about around over above below than more less half twice times \
     two three four five six seven eight nine ten hundred thousand million k cents percent \
-    spend spent spending paid yes option page number step value valued worth";
+    spend spent spending paid yes option page number step value valued worth \
+    biggest largest recent latest transactions afford";
 
 #[derive(Default)]
 pub struct Entry<'a> {
@@ -108,7 +109,7 @@ impl<'a> Reader<'a> {
         self.entry.date = take_day(&mut self.words, self.today);
         let is_command = self.words.take("log|add|record|track|enter");
         self.words.take("that|a|an|my");
-        self.words.take("i|i've|we");
+        self.words.take("i|ive|we");
         self.words.take("just");
         self.entry.kind = self.words.choose(&VERBS);
         is_command || self.entry.kind.is_some()

@@ -1,13 +1,15 @@
-//! Answers questions about totals, rankings and charts.
+//! Answers questions from two tables: `phrases.yaml` and `questions.yaml`.
 //!
-//! `reader.rs` makes a question of the words, `report.rs` writes its queries, and `answer.rs` puts
-//! their results into words.
+//! `reader.rs` makes terms of the words, `table.rs` finds the question that accounts for all of
+//! them, `values.rs` fills in its blanks, and `answer.rs` puts its queries' results into words.
+//! With no such question, `nearest.rs` says what was in the way.
 
 mod answer;
-mod phrases;
-mod question;
+mod nearest;
 mod reader;
-mod report;
 mod step;
+mod table;
+mod values;
 
-pub use step::step;
+pub use nearest::abilities;
+pub use step::{commanded, step};

@@ -1,232 +1,215 @@
-//! Reads a message as phrases and filters in any order, and sees if they add up to a question.
+//! Reads a message as terms: phrases, periods, names and numbers. The longest reading of the next
+//! words wins, so "Income Tax" can be a category. No word is dropped unless it is listed as filler.
 
-use jiff::civil::Date;
-use ledger::{Catalog, Period};
+use ledger::{Catalog, Money, Period};
 
-use super::phrases::{PHRASES, Phrase};
-use super::question::{ChartType, Group, Question};
-use crate::offline::language::Preposition::{self, *};
+use super::table::{KindOfName, PHRASES};
 use crate::offline::language::{
-    Cursor, fill_once, fill_or_agree, take_account, take_category, take_name, take_part_of_name,
-    take_period, take_preposition,
+    Cursor, Sentence, as_typed, take_account, take_amount, take_category, take_name,
+    take_part_of_name, take_period,
 };
+use crate::offline::turn::Turn;
 
-const USUAL_RANKED: u16 = 10;
-const MAX_RANKED: u16 = 50;
-const PREPOSITIONS: &[Preposition] = &[On, For, In, Under, At, To, From, With, Using, During, Over];
+pub const UNKNOWN: &str = "unknown";
+const FILLER: &str = "filler";
+const MAX_COUNT: u16 = 50;
+
+pub struct Term {
+    pub name: &'static str,
+    pub typed: String,
+    pub meaning: Meaning,
+}
+
+pub enum Meaning {
+    Phrase,
+    Period(Period),
+    /// A name as the ledger has it, or a number.
+    Text(String),
+    /// A name that was typed in part, or in other words. The answer says so.
+    Guess(String),
+}
+
+#[derive(Default)]
+pub struct Reading {
+    /// A question must account for each of these.
+    pub terms: Vec<Term>,
+    /// A question may ask for these, or ignore them.
+    pub facts: Vec<&'static str>,
+}
+
+impl Reading {
+    pub fn has(&self, choices: &str) -> bool {
+        let mut names = self.terms.iter().map(|term| &term.name).chain(&self.facts);
+        names.any(|name| suits(choices, name))
+    }
+
+    fn add(&mut self, term: Term) {
+        let is_phrase = matches!(term.meaning, Meaning::Phrase) && term.name != UNKNOWN;
+        if term.name == FILLER || (is_phrase && self.has(term.name)) {
+            return;
+        }
+        if PHRASES.optional.iter().any(|name| name == term.name) {
+            self.facts.push(term.name);
+        } else {
+            self.terms.push(term);
+        }
+    }
+}
+
+/// Whether the name is one of these, as in `spend/income`.
+pub fn suits(choices: &str, name: &str) -> bool {
+    choices.split('/').any(|choice| choice == name)
+}
 
 pub struct Reader<'a> {
+    pub turn: &'a Turn<'a>,
     pub catalog: &'a Catalog,
-    pub payees: &'a [String],
-    pub today: Date,
+    pub payees: &'a [&'a str],
+    /// The terms that win a tie with a phrase or a period.
+    pub preferred: &'a str,
 }
 
-enum Filter<'a> {
-    Period(Period),
-    Category(&'a str),
-    Payee(&'a str),
-    Account(&'a str),
-}
+/// One way to read the next words: a term's name, its meaning, and the words after it.
+type Candidate<'w> = (&'static str, Meaning, Cursor<'w>);
 
-/// One way to read the next words, and the words after them.
-struct Reading<'a, 'w> {
-    filter: Filter<'a>,
-    rest: Cursor<'w>,
-}
-
-impl<'a> Reader<'a> {
-    /// `None` unless every word is understood.
-    pub fn read(&self, mut words: Cursor) -> Option<Question> {
-        let mut question = Question::default();
-        let mut phrases = Vec::new();
+impl Reader<'_> {
+    pub fn read(&self) -> Reading {
+        let mut reading = Reading::default();
+        let mut words = self.turn.words;
         while !words.is_empty() {
-            let mut after_phrase = words;
-            let phrase = after_phrase.choose(PHRASES);
-            // The longer reading wins, so "Income Tax" can be a category and "total" a payee.
-            if let Some(reading) = self.longest_filter(words)
-                && reading.rest.len() < after_phrase.len()
-            {
-                add_filter(&mut question, reading.filter)?;
-                words = reading.rest;
-                continue;
-            }
-            let phrase = phrase?;
-            phrases.push(phrase);
-            words = after_phrase;
-            if phrase == Phrase::Top(None)
-                && let Some(count) = take_ranked_count(&mut words)
-            {
-                fill_once(&mut question.top, count)?;
-            }
-        }
-        add_phrases(&mut question, &phrases)?;
-        choose_chart(&mut question);
-        makes_sense(&question, &phrases).then_some(question)
-    }
-
-    /// A period or a name, with the preposition that says which kind of name it is.
-    fn longest_filter<'w>(&self, mut words: Cursor<'w>) -> Option<Reading<'a, 'w>> {
-        let preposition = take_preposition(&mut words, PREPOSITIONS);
-        let may_be_period = match preposition {
-            Bare | On | For | In | During | Over => true,
-            // "From March" may mean since March.
-            From => matches!(words.peek(), "this" | "last" | "the"),
-            _ => false,
-        };
-        if may_be_period && let Some(period) = take_period(&mut words, self.today) {
-            return Some(Reading {
-                filter: Filter::Period(period),
-                rest: words,
+            let mut rest = words;
+            let (name, meaning, after) = self.longest(words).unwrap_or_else(|| {
+                // "Blue Bottle" is one thing that is not known.
+                while !rest.is_empty() && self.longest(rest).is_none() {
+                    rest.take_word();
+                }
+                (UNKNOWN, Meaning::Phrase, rest)
+            });
+            let typed = as_typed(words.take_words(words.len() - after.len()));
+            // "What did I spend on?"
+            let is_open_ended = words.is_empty() && typed.eq_ignore_ascii_case("on");
+            let name = if is_open_ended { "on_what" } else { name };
+            reading.add(Term {
+                name,
+                typed,
+                meaning,
             });
         }
-        // An article may belong to the name, so both are tried.
-        let mut readings = self.names_at(words, preposition);
-        if preposition != Bare && words.take("my|the|our") {
-            readings.extend(self.names_at(words, preposition));
-        }
-        readings
-            .into_iter()
-            .min_by_key(|reading| reading.rest.len())
+        reading
     }
 
-    /// Each name that comes next and can follow this preposition, the likeliest first.
-    fn names_at<'w>(&self, words: Cursor<'w>, preposition: Preposition) -> Vec<Reading<'a, 'w>> {
-        let payees = || self.payees.iter().map(String::as_str);
-        let accounts = self
-            .catalog
-            .accounts
-            .iter()
-            .map(|account| account.name.as_str());
-        let mut readings = Vec::new();
-        if matches!(preposition, Bare | On | For | In | Under | From) {
-            readings.extend(reading(words, Filter::Category, |words| {
-                take_category(words, self.catalog)
-            }));
-        }
-        if matches!(preposition, On | For | In | From | With | Using) {
-            readings.extend(reading(words, Filter::Account, |words| {
-                take_account(words, self.catalog)
-            }));
-        }
-        if preposition == Bare {
-            readings.extend(reading(words, Filter::Account, |words| {
-                take_name(words, accounts)
-            }));
-        }
-        if matches!(preposition, Bare | On | For | At | To | From | With) {
-            readings.extend(reading(words, Filter::Payee, |words| {
-                take_name(words, payees())
-            }));
-        }
-        if preposition == At {
-            readings.extend(reading(words, Filter::Payee, |words| {
-                take_part_of_name(words, payees())
-            }));
-        }
-        readings
-    }
-}
-
-fn reading<'a, 'w>(
-    mut words: Cursor<'w>,
-    as_filter: fn(&'a str) -> Filter<'a>,
-    take: impl FnOnce(&mut Cursor<'w>) -> Option<&'a str>,
-) -> Option<Reading<'a, 'w>> {
-    let name = take(&mut words)?;
-    Some(Reading {
-        filter: as_filter(name),
-        rest: words,
-    })
-}
-
-/// In "top 2025", the number is left to be read as a year.
-fn take_ranked_count(words: &mut Cursor) -> Option<u16> {
-    words.attempt(|words| words.take_count().filter(|&count| count <= MAX_RANKED))
-}
-
-fn add_filter(question: &mut Question, filter: Filter) -> Option<()> {
-    match filter {
-        Filter::Period(period) => fill_once(&mut question.period, period),
-        Filter::Category(name) => fill_once(&mut question.category, name.to_owned()),
-        Filter::Payee(name) => fill_once(&mut question.payee, name.to_owned()),
-        Filter::Account(name) => fill_once(&mut question.account, name.to_owned()),
-    }
-}
-
-/// `None` if the phrases contradict each other.
-fn add_phrases(question: &mut Question, phrases: &[Phrase]) -> Option<()> {
-    let is_ranking = phrases
-        .iter()
-        .any(|phrase| matches!(phrase, Phrase::Top(_)));
-    question.wants_chart = phrases
-        .iter()
-        .any(|phrase| matches!(phrase, Phrase::Chart(_)));
-    let mut wants_trend = false;
-    for &phrase in phrases {
-        match phrase {
-            Phrase::Of(kind) => fill_or_agree(&mut question.kind, kind)?,
-            Phrase::Chart(Some(chart_type)) => fill_or_agree(&mut question.chart_type, chart_type)?,
-            Phrase::By(Group::Time(None)) => wants_trend = true,
-            Phrase::By(group) | Phrase::Top(Some(group)) => {
-                fill_or_agree(&mut question.group, group)?
+    fn longest<'w>(&self, words: Cursor<'w>) -> Option<Candidate<'w>> {
+        let mut candidates = Vec::from_iter(phrase(words));
+        candidates.extend(self.period(words));
+        let is_subject = matches!(self.word_before(words), "" | "my" | "from");
+        for KindOfName { kind, after, .. } in &PHRASES.names {
+            let mut rest = words;
+            let is_introduced = rest.take(after);
+            // An article may belong to the name, so both are tried.
+            candidates.extend(self.name(kind, rest, is_introduced || is_subject));
+            if is_introduced && rest.take("my|the|our") {
+                candidates.extend(self.name(kind, rest, true));
             }
-            Phrase::Ranked(group) if is_ranking => fill_or_agree(&mut question.group, group)?,
-            Phrase::Per(unit) if question.wants_chart => {
-                fill_or_agree(&mut question.group, Group::Time(Some(unit)))?
-            }
-            Phrase::Ranked(_) | Phrase::Per(_) => return None,
-            Phrase::AllTime if question.period.is_some() => return None,
-            Phrase::AllTime
-            | Phrase::Filler
-            | Phrase::Total
-            | Phrase::Chart(None)
-            | Phrase::Top(None) => {}
         }
+        candidates.extend(self.number(words));
+        let rank = |(name, _, rest): &Candidate| (rest.len(), !suits(self.preferred, name));
+        candidates.into_iter().min_by_key(rank)
     }
-    // In "monthly trend", the unit is known already.
-    if wants_trend && !question.is_over_time() {
-        fill_once(&mut question.group, Group::Time(None))?;
+
+    /// Empty at the start.
+    fn word_before(&self, words: Cursor) -> &str {
+        let index = (self.turn.words.len() - words.len()).checked_sub(1);
+        index.map_or("", |index| self.turn.words.after(index).peek())
     }
-    if is_ranking {
-        // "My biggest expenses" asks for single transactions.
-        if question.group.is_none() || question.is_over_time() {
+
+    fn period<'w>(&self, mut words: Cursor<'w>) -> Option<Candidate<'w>> {
+        // "From March" may mean since March.
+        let is_closed = matches!(words.after(1).peek(), "this" | "last" | "the" | "yesterday");
+        if words.peek() != "from" || is_closed {
+            words.take("from|on|for|in|during|over");
+        }
+        let today = self.turn.today;
+        let period = take_period(&mut words, today).or_else(|| {
+            let (usual, _) = PHRASES.periods.iter().find(|(_, it)| words.take(it))?;
+            take_period(&mut Sentence::new(usual).words(), today)
+        })?;
+        Some(("period", Meaning::Period(period), words))
+    }
+
+    /// Part of a payee's name counts only where a name is expected.
+    fn name<'w>(
+        &self,
+        kind: &'static str,
+        start: Cursor<'w>,
+        is_expected: bool,
+    ) -> Option<Candidate<'w>> {
+        let mut words = start;
+        let payees = || self.payees.iter().copied();
+        let name = match kind {
+            "category" => self.take_category_or_synonym(&mut words)?,
+            "group" => take_name(&mut words, self.catalog.groups().into_iter())?,
+            "account" => take_account(&mut words, self.catalog)?,
+            _ if is_expected => take_name(&mut words, payees())
+                .or_else(|| take_part_of_name(&mut words, payees()))?,
+            _ => take_name(&mut words, payees())?,
+        };
+        // "The" is part of many names.
+        if matches!(phrase(start), Some((FILLER, _, rest)) if rest.len() <= words.len()) {
             return None;
         }
-        question.top.get_or_insert(USUAL_RANKED);
-    }
-    Some(())
-}
-
-/// A chart needs a grouping, and a grouping that is no ranking gets a chart.
-fn choose_chart(question: &mut Question) {
-    if question.wants_chart && question.group.is_none() {
-        let is_trend = match question.chart_type {
-            Some(ChartType::Line) => true,
-            Some(ChartType::Donut) => false,
-            Some(ChartType::Bar) | None => question.names_category_or_payee(),
-        };
-        question.group = Some(if is_trend {
-            Group::Time(None)
+        let meaning = if start.starts_with(|words| take_name(words, [name].into_iter())) {
+            Meaning::Text(name.into())
         } else {
-            Group::Category
-        });
+            Meaning::Guess(name.into())
+        };
+        Some((kind, meaning, words))
     }
-    if question.group.is_some() && question.top.is_none() {
-        question.wants_chart = true;
+
+    /// The longer of the two: "dining out" is more than Dining.
+    fn take_category_or_synonym(&self, words: &mut Cursor) -> Option<&str> {
+        let mut after_synonym = *words;
+        let synonym = self.take_synonym(&mut after_synonym);
+        let category = take_category(words, self.catalog);
+        if after_synonym.len() < words.len() {
+            *words = after_synonym;
+            return synonym;
+        }
+        category
+    }
+
+    /// A budget can be set for a usual category before the ledger has it.
+    fn take_synonym(&self, words: &mut Cursor) -> Option<&str> {
+        let is_about_budget = self.turn.words.rest().iter().any(|it| it.key == "budget");
+        PHRASES.categories.iter().find_map(|(usual, synonyms)| {
+            let mut names = synonyms.split('|').map(str::trim);
+            let own = names.find_map(|name| self.catalog.category_named(name));
+            let own = own.map(|category| category.name.as_str());
+            let name = own.or(is_about_budget.then_some(usual.as_str()))?;
+            words.take(synonyms).then_some(name)
+        })
+    }
+
+    fn number<'w>(&self, words: Cursor<'w>) -> Option<Candidate<'w>> {
+        let home = self.catalog.home();
+        let mut after_amount = words;
+        let amount = take_amount(&mut after_amount, home);
+        let is_price = amount.is_some_and(|it| it.currency.is_some())
+            || matches!(self.word_before(words), "of" | "for" | "to");
+        let mut rest = words;
+        if let Some(count) = rest.take_count().filter(|&it| it <= MAX_COUNT && !is_price) {
+            return Some(("count", Meaning::Text(count.to_string()), rest));
+        }
+        let amount = amount.filter(|it| it.currency.is_none_or(|currency| currency == home))?;
+        let money = Money::parse_in(amount.digits, home, &self.turn.locale).ok()?;
+        Some(("amount", Meaning::Text(money.decimal()), after_amount))
     }
 }
 
-fn makes_sense(question: &Question, phrases: &[Phrase]) -> bool {
-    let chart_fits = match question.chart_type {
-        Some(ChartType::Line) => question.is_over_time(),
-        Some(ChartType::Donut) => !question.is_over_time(),
-        Some(ChartType::Bar) | None => true,
-    };
-    if question.group.is_some() {
-        return chart_fits;
-    }
-    // "My Dining total" is a question, but "How much is in Savings?" asks for a balance.
-    let asks_total_of_name = question.names_category_or_payee() && phrases.contains(&Phrase::Total);
-    let is_only_a_verb = phrases.len() == 1 && !question.has_filter();
-    (question.kind.is_some() || asks_total_of_name) && !is_only_a_verb
+fn phrase(words: Cursor) -> Option<Candidate> {
+    let candidates = PHRASES.terms.iter().filter_map(|(name, phrases)| {
+        let mut rest = words;
+        rest.take(phrases)
+            .then_some((name.as_str(), Meaning::Phrase, rest))
+    });
+    candidates.min_by_key(|(_, _, rest)| rest.len())
 }

@@ -10,7 +10,7 @@ async fn a_message_with_any_part_not_understood_does_nothing() {
     let mut acted = Vec::new();
     for text in include_str!("declined.txt").lines().chain([long.as_str()]) {
         let log = ask(&app, text).await;
-        if !steps(&log).is_empty() || !answer(&log).contains("[Settings](/settings)") {
+        if !steps(&log).is_empty() || !answer(&log).contains("](/") {
             acted.push(text);
         }
     }

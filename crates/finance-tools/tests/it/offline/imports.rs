@@ -45,7 +45,7 @@ async fn each_files_question_is_asked_and_answered_in_turn() {
 
     assert_has(
         answer(&app.chat(&thread, "no idea").await),
-        "did not understand",
+        "I have not answered",
     );
     app.chat(&thread, "Day first.").await;
     assert_has(decide(&app, Decision::Approve).await, "“second”: ");

@@ -2,6 +2,7 @@
 
 mod conversation;
 mod digest;
+mod everyday;
 mod imports;
 mod logging;
 mod questions;

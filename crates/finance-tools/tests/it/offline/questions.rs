@@ -283,19 +283,18 @@ async fn rows_with_no_rate_stand_beside_the_total_in_the_users_locale() {
             .iter()
             .all(|exchange| exchange.result.unwrap().ok)
     );
-    assert_has(
-        answer(&log),
-        "**48,22\u{a0}$** in 3 transactions, plus 1.800\u{a0}¥ not converted",
-    );
+    assert_has(answer(&log), "**48,22\u{a0}$** in 3 transactions.");
+    assert_has(answer(&log), "not converted, as no rate is known");
+    assert_has(answer(&log), "| JPY | 1.800\u{a0}¥ |");
 }
 
 #[tokio::test]
 async fn names_stay_text_in_sql_and_in_markdown() {
     let app = offline(App::with_expenses().await).await;
-    let payee = "O'Neil' OR 1=1 -- *[x](/y)* | <b>";
+    let payee = "O'Neil' OR 1=1 -- {type} *[x](/y)* | <b>";
     app.log(json!([{ "amount": "99", "type": "expense", "payee": payee }]))
         .await;
-    let escaped = r"O'Neil' OR 1=1 -- \*\[x\](/y)\* \| \<b\>";
+    let escaped = r"O'Neil' OR 1=1 -- {type} \*\[x\](/y)\* \| \<b\>";
     assert_eq!(
         answer(&ask(&app, &format!("How much did I spend at {payee}?")).await),
         format!("Spending at {escaped}, over all time: **$99.00** in 1 transaction.")
