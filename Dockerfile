@@ -20,6 +20,7 @@ RUN apt-get update \
 COPY --from=build /bursar /usr/local/bin/bursar
 COPY crates/merchants/data/name-suggestion-index.LICENSE /usr/share/doc/bursar/
 ENV BURSAR_ADDR=0.0.0.0:3100 BURSAR_DATA_DIR=/data BURSAR_SKILLS_DIR=/skills
+ENV BURSAR_LOCAL_MODEL_URLS=http://host.docker.internal:11434,http://host.docker.internal:1234
 USER 10001:10001
 WORKDIR /data
 VOLUME /data

@@ -18,6 +18,7 @@ services:
       BURSAR_MODEL: ${BURSAR_MODEL:-}
       BURSAR_BASE_URL: ${BURSAR_BASE_URL:-}
       BURSAR_CONTEXT_TOKENS: ${BURSAR_CONTEXT_TOKENS:-}
+      BURSAR_LOCAL_MODEL_URLS: ${BURSAR_LOCAL_MODEL_URLS:-http://ollama:11434,http://host.docker.internal:11434,http://host.docker.internal:1234}
       ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
       OPENAI_API_KEY: ${OPENAI_API_KEY:-}
       GEMINI_API_KEY: ${GEMINI_API_KEY:-}

@@ -13,6 +13,8 @@ use url::Url;
 use crate::dotenv;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:3100";
+/// Where Ollama and LM Studio listen unless told otherwise.
+const DEFAULT_LOCAL_MODEL_URLS: &str = "http://127.0.0.1:11434,http://127.0.0.1:1234";
 
 pub struct Settings {
     values: HashMap<String, String>,
@@ -95,6 +97,23 @@ impl Settings {
             keys: self.provider_keys(),
             ..ServerSettings::new(choice, secret_key)
         }
+    }
+
+    /// Where Settings looks for model servers, each without a final slash.
+    pub fn local_model_urls(&self) -> Result<Vec<String>> {
+        let name = "BURSAR_LOCAL_MODEL_URLS";
+        let list = self.get(name).unwrap_or(DEFAULT_LOCAL_MODEL_URLS);
+        if list.eq_ignore_ascii_case("none") {
+            return Ok(Vec::new());
+        }
+        let origin = |text: &str| match Url::parse(text.trim()) {
+            Ok(url) if is_web_origin(&url) => Ok(url.origin().ascii_serialization()),
+            _ => bail!(
+                "{name} must be none, or look like {DEFAULT_LOCAL_MODEL_URLS}, with no paths, \
+                 not {text:?}"
+            ),
+        };
+        list.split(',').map(origin).collect()
     }
 
     pub fn model_choice(&self) -> Result<Choice> {

@@ -67,7 +67,8 @@ pub fn build_agent(settings: &Settings, reports: &Reports) -> Result<Agent> {
     for problem in problems {
         tracing::warn!("left a skill out: {problem}");
     }
-    let models = settings.models(settings.model_choice()?, load_secret_key(settings)?);
+    let mut models = settings.models(settings.model_choice()?, load_secret_key(settings)?);
+    models.local_addresses = settings.local_model_urls()?;
     let store = reports.ledger().store().clone();
     let host = Arc::new(Finance::new(reports.clone()));
     Ok(Agent::new(store, host, skills, models))

@@ -58,6 +58,8 @@ pub struct ServerSettings {
     /// Each is used only once its provider is chosen, and never with a user's base URL.
     pub keys: HashMap<Provider, String>,
     pub secret: SecretKey,
+    /// Where to look for local model servers when the owner asks. With none, nothing is looked at.
+    pub local_addresses: Vec<String>,
     /// How long a model may stay silent.
     pub patience: Duration,
     /// The first pause before a retry; it doubles.
@@ -70,6 +72,7 @@ impl ServerSettings {
             choice,
             keys: HashMap::new(),
             secret,
+            local_addresses: Vec::new(),
             patience: Duration::from_secs(300),
             backoff: Duration::from_millis(500),
         }

@@ -7,6 +7,7 @@ mod complaint;
 mod connection;
 pub(crate) mod failure;
 mod limits;
+mod local;
 pub(crate) mod models;
 pub(crate) mod provider;
 pub(crate) mod reasoning;
@@ -15,6 +16,7 @@ pub(crate) mod thinking;
 mod transport;
 
 pub use choice::{Choice, KeySource, Selection, ServerSettings};
+pub use local::{Found, LocalModel, LocalServer};
 pub use models::Models;
 pub use provider::Provider;
 pub use secret::SecretKey;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use futures::future::join_all;
 use rig_core::message::Message;
 use serde_json::json;
 use store::{Store, User, UserId};
@@ -12,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::model::choice::{ApiKey, Choice, KeySource, Selection, ServerSettings};
 use crate::model::client::Model;
 use crate::model::failure::Failure;
+use crate::model::local::{self, LocalServer};
 use crate::model::provider::Provider;
 use crate::storage::models::{self, SavedChoice};
 use crate::tool::spec::ToolSpec;
@@ -128,6 +130,25 @@ impl Models {
 
     pub async fn forget_key(&self, user: UserId, provider: Provider) -> Result<()> {
         models::delete_key(&self.store, user, provider).await
+    }
+
+    /// Only the owner can use an address, so only they learn what else runs beside this server.
+    pub fn may_find_local(&self, user: &User) -> bool {
+        user.is_owner() && !self.server.local_addresses.is_empty()
+    }
+
+    /// Asks each of the server's own list of addresses what models it has.
+    pub async fn find_local(&self, user: &User) -> Result<Vec<LocalServer>> {
+        if !self.may_find_local(user) {
+            let message = "Only the owner of this server can look for local models, and only at \
+                the addresses in its settings.";
+            return Err(Error::Refused(message.into()));
+        }
+        let http = self
+            .http()
+            .map_err(|failure| Error::Refused(failure.message))?;
+        let addresses = self.server.local_addresses.iter();
+        Ok(join_all(addresses.map(|address| local::look_at(address, http))).await)
     }
 
     /// Sends one short request with a tool in it and none of the user's data.

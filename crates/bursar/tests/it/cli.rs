@@ -67,6 +67,17 @@ async fn a_missing_skills_folder_stops_the_server_and_a_broken_skill_does_not() 
 }
 
 #[tokio::test]
+async fn a_bad_address_for_local_models_stops_the_server_and_names_the_setting() {
+    let install = Install::new().await;
+    let install = install.with("BURSAR_LOCAL_MODEL_URLS", "the attic");
+    let message = failure(&install, &[]).await;
+    assert!(
+        message.contains("BURSAR_LOCAL_MODEL_URLS must"),
+        "{message}"
+    );
+}
+
+#[tokio::test]
 async fn a_dotenv_is_read_as_windows_saves_it_and_a_bad_line_is_not_echoed() {
     let install = Install::new().await;
     let text = "\u{feff}# Settings\r\nexport BURSAR_PUBLIC_URL = \"https://money.example.org\" # ours\r\nBURSAR_MODEL=\r\n";

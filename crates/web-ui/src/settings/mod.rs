@@ -6,6 +6,7 @@ mod balances;
 mod categories;
 mod data;
 mod export;
+mod local_models;
 mod locale_tag;
 mod memory;
 mod model;
@@ -30,6 +31,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .merge(welcome::routes())
         .merge(model::routes())
+        .merge(local_models::routes())
         .merge(profile::routes())
         .merge(accounts::routes())
         .merge(categories::routes())

@@ -33,6 +33,7 @@ struct ModelPage {
     shown: Choice,
     defaults: Choice,
     keys: HashMap<Provider, KeySource>,
+    may_find_local: bool,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +63,7 @@ async fn show(
         shown,
         defaults: models.defaults(provider),
         keys: models.keys(page.user.id).await?,
+        may_find_local: models.may_find_local(&page.user),
         page,
     })
 }

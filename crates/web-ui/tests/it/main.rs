@@ -11,6 +11,7 @@ mod heavy_work;
 mod import;
 mod import_pdf;
 mod insights;
+mod local_models;
 mod mcp;
 mod model_settings;
 mod people;

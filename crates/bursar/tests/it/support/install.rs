@@ -81,6 +81,7 @@ impl Install {
             .stdin(std::process::Stdio::null())
             .env_clear()
             .env("BURSAR_DATA_DIR", self.folder())
+            .env("BURSAR_LOCAL_MODEL_URLS", "none")
             .env("BURSAR_ADDR", "127.0.0.1:0");
         if let Some(url) = self.database.postgres_url() {
             command.env("DATABASE_URL", url);

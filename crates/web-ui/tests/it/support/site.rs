@@ -41,22 +41,28 @@ impl Site {
             base_url: Some(model.url()),
             context_tokens: None,
         };
-        Self::start(model, choice).await
+        Self::start(model, choice, &[]).await
     }
 
     /// With no model connected, as Bursar is when it is first installed.
     pub async fn offline() -> Self {
-        Self::start(ScriptedModel::start([]).await, Choice::default()).await
+        Self::looking_for_models_at(&[]).await
     }
 
-    async fn start(model: ScriptedModel, choice: Choice) -> Self {
+    /// With no model connected. The addresses must be those of the test's own stand-ins.
+    pub async fn looking_for_models_at(addresses: &[String]) -> Self {
+        Self::start(ScriptedModel::start([]).await, Choice::default(), addresses).await
+    }
+
+    async fn start(model: ScriptedModel, choice: Choice, local_addresses: &[String]) -> Self {
         let database = TestDatabase::new().await;
         let store = database.open(schema::MIGRATIONS).await;
         store.clock().set(START.parse().unwrap());
         let ledger = Ledger::new(store.clone());
         let reports = reports_with_questions(ledger.clone());
         let host = Arc::new(Finance::new(reports.clone()));
-        let models = ServerSettings::new(choice, SecretKey::random());
+        let mut models = ServerSettings::new(choice, SecretKey::random());
+        models.local_addresses = local_addresses.to_vec();
         let router = web_ui::router(Services {
             store: store.clone(),
             agent: Agent::new(store.clone(), host, built_in_skills(), models),
