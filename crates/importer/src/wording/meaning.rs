@@ -7,6 +7,7 @@ use ledger::Transaction;
 use ledger::text::fold;
 use merchants::{Category, Merchant, Region};
 
+use super::notes::adds_nothing;
 use super::pots::{moves_to_or_from_pot, names_pot_by_currency};
 
 /// Only the start of a long text is read.
@@ -251,7 +252,9 @@ pub(super) fn names_nobody(word: &str) -> bool {
 
 /// The note only adds to what the payee says: "dinner" in a note does not outvote a shop's name.
 pub(crate) fn trade_of(row: &Transaction, merchant: &Merchant) -> Option<Category> {
-    merchant.category.or_else(|| merchants::trade_in(&row.note))
+    // A note that repeats the bank's text would bring back words that `merchant` has ruled out.
+    let note = || Some(&row.note).filter(|note| !adds_nothing(note, &row.bank_text));
+    merchant.category.or_else(|| merchants::trade_in(note()?))
 }
 
 /// The bank's text, or what the user typed.

@@ -281,6 +281,17 @@ async fn an_iban_settles_a_name_that_two_countries_use() {
 }
 
 #[tokio::test]
+async fn a_note_names_a_trade_only_if_it_adds_to_the_banks_text() {
+    let books = Books::new().await;
+    let file = "Date,Description,Amount,Memo\n\
+        2026-01-01,SQ *WRENS BARDENVER CO,-1.00,C8B3N7A11S6 0666741249 SQ *WRENS BAR DENVER CO\n\
+        2026-01-02,Zorvex,-2.00,C8B3N7A11S7 0666741250 Zorvex RESTAURANT\n";
+    books.import("Main", file).await;
+    let filed = books.rows("SELECT category FROM transactions ORDER BY date");
+    assert_eq!(filed.await, json!([["Uncategorized"], ["Dining"]]));
+}
+
+#[tokio::test]
 async fn a_note_is_kept_only_if_it_says_something() {
     let books = Books::new().await;
     let file = "Date,Description,Amount,Memo\n\
