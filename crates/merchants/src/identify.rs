@@ -5,6 +5,7 @@ use statements::clean_payee;
 use crate::brands::{self, Brand, Found};
 use crate::descriptor;
 use crate::details::without_details;
+use crate::people::starts_with_owner;
 use crate::places::{Name, ends_name, without_place};
 use crate::trades::{self, Trade};
 use crate::words::{is_number, words};
@@ -69,7 +70,7 @@ fn by_name(text: &str, region: Region) -> Merchant {
     let is_to_person = text_words
         .first()
         .is_some_and(|word| PERSON_SERVICES.contains(&word.as_str()));
-    let may_be_brand = !is_fee && !is_to_person;
+    let may_be_brand = !is_fee && !is_to_person && !starts_with_owner(&text_words);
 
     // Most purchases end here, which saves cleaning the text.
     let is_plain = brands::at_start(&text_words, region)
