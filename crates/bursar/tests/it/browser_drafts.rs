@@ -119,6 +119,24 @@ async fn a_dialog_shows_only_its_latest_problem() {
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
+async fn a_dialogs_problem_stays_in_sight_when_more_loads_above_it() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "sample").await;
+    browser.visit("/settings/categories").await;
+    browser.press("Edit Dining").await;
+    browser.fill("dialog [name=name]", "Groceries\n").await;
+    browser.sees("dialog .problem", "Groceries").await;
+    let is_in_sight = "const dialog = document.querySelector('dialog');
+        dialog.querySelector('form').style.height = '200vh';
+        dialog.scrollTop = 0;
+        const { bottom } = dialog.querySelector('.problem').getBoundingClientRect();
+        return bottom <= dialog.getBoundingClientRect().bottom;";
+    assert_eq!(browser.script(is_in_sight).await, true);
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
 async fn text_added_to_a_message_whose_response_is_cut_off_waits_for_its_turn() {
     let install = Install::new().await;
     let server = install.serve().await;

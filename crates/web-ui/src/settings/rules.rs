@@ -2,19 +2,19 @@
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
 use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Form};
 use ledger::text::{counted, fold};
 use ledger::{Catalog, Draft, NewRule, Rule, RuleId};
-use store::User;
+use store::{User, UserId};
 
 use super::rule_form::{self, fields_of};
 use super::search::{PAGE_SIZE, Search};
 use crate::fields::{Fields, category_field};
 use crate::page::{Page, html};
 use crate::pager::Pager;
-use crate::rows::stored;
 use crate::save::save_as;
 use crate::{App, Error, Result, Routes};
 
@@ -131,6 +131,13 @@ async fn save_rule(
     save_as(app, user, draft, summary).await
 }
 
+/// An edit makes a rule the newest, which gives it a new id. So one that is not found may still exist.
+async fn stored_rule(app: &App, user: UserId, id: RuleId) -> Result<Rule> {
+    let message = "That rule has since been edited or deleted. Reload the page to see it as it is.";
+    let rule = app.ledger.by_ids(user, &[id]).await?.pop();
+    rule.ok_or_else(|| Error::new(StatusCode::NOT_FOUND, message))
+}
+
 #[derive(Template)]
 #[template(path = "settings/rule.html")]
 struct RuleForm {
@@ -140,7 +147,7 @@ struct RuleForm {
 }
 
 async fn form(State(app): State<App>, page: Page, Path(id): Path<RuleId>) -> Result<Html<String>> {
-    let rule = stored(&app, page.user.id, id).await?;
+    let rule = stored_rule(&app, page.user.id, id).await?;
     let catalog = app.ledger.catalog(page.user.id).await?;
     html(RuleForm {
         id,
@@ -156,7 +163,7 @@ async fn edit(
     Form(form): Form<Fields>,
 ) -> Result<Response> {
     let mut draft = app.ledger.draft(&user).await?;
-    let mut rule = stored(&app, user.id, id).await?;
+    let mut rule = stored_rule(&app, user.id, id).await?;
     let edits = form.edits(fields_of(&rule, draft.catalog(), draft.locale()))?;
     if !edits.is_empty() {
         let new = rule_form::read(|name| edits.latest(name), &draft)?;
@@ -171,7 +178,7 @@ async fn delete(
     Extension(user): Extension<User>,
     Path(id): Path<RuleId>,
 ) -> Result<Response> {
-    let rule: Rule = stored(&app, user.id, id).await?;
+    let rule = stored_rule(&app, user.id, id).await?;
     let mut draft = app.ledger.draft(&user).await?;
     draft.delete_rule(id)?;
     let test = rule.test_in_words(draft.catalog(), draft.locale());

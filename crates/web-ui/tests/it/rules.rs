@@ -48,6 +48,23 @@ async fn a_rule_shows_its_matches_as_typed_and_then_explains_the_row() {
 }
 
 #[tokio::test]
+async fn an_old_tab_is_told_that_its_rule_may_have_been_edited() {
+    let site = Site::new().await;
+    let member = site.member("ada").await;
+    let was = r#"{"category": "Tea"}"#;
+    let filing = |category| [("text", "kettle"), ("category", category), ("was", was)];
+    member.submit("/settings/rules", &filing("Tea")).await;
+    let id = member.rows("SELECT id FROM rules").await[0][0].clone();
+    let address = format!("/settings/rules/{id}");
+    member.submit(&address, &filing("Home")).await;
+
+    let refusal = member.post(&address).form(&filing("Gifts")).await.text;
+    assert!(refusal.contains("edited or deleted"), "{refusal}");
+    let categories = member.rows("SELECT category FROM rules").await;
+    assert_eq!(categories, json!([["Home"]]));
+}
+
+#[tokio::test]
 async fn ticked_payees_are_merged() {
     let site = Site::new().await;
     let member = site.member("ada").await;
