@@ -107,7 +107,7 @@ async fn a_dialog_shows_only_its_latest_problem() {
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "sample").await;
     browser.visit("/settings/categories").await;
-    browser.press("Edit Dining").await;
+    browser.click("[aria-label='Edit Dining']").await;
     browser.fill("dialog [name=name]", "Groceries\n").await;
     browser.sees("dialog .problem", "Groceries").await;
     browser.hold_responses().await;
@@ -124,7 +124,7 @@ async fn a_dialogs_problem_stays_in_sight_when_more_loads_above_it() {
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "sample").await;
     browser.visit("/settings/categories").await;
-    browser.press("Edit Dining").await;
+    browser.click("[aria-label='Edit Dining']").await;
     browser.fill("dialog [name=name]", "Groceries\n").await;
     browser.sees("dialog .problem", "Groceries").await;
     let is_in_sight = "const dialog = document.querySelector('dialog');
