@@ -16,6 +16,7 @@ const OWN_CRATES: &[&str] = &[
     "finance_tools",
     "schema",
     "agent",
+    "feeds",
     "importer",
     "reports",
     "ledger",

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use agent::model::{Choice, Provider, SecretKey, ServerSettings};
 use anyhow::{Context, Result, anyhow, bail};
 use directories::ProjectDirs;
+use feeds::Endpoints;
 use url::Url;
 
 use crate::dotenv;
@@ -15,6 +16,8 @@ use crate::dotenv;
 const DEFAULT_ADDRESS: &str = "127.0.0.1:3100";
 /// Where Ollama and LM Studio listen unless told otherwise.
 const DEFAULT_LOCAL_MODEL_URLS: &str = "http://127.0.0.1:11434,http://127.0.0.1:1234";
+const ENABLE_BANKING_URL: &str = "https://api.enablebanking.com";
+const ECB_URL: &str = "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-hist.zip";
 
 pub struct Settings {
     values: HashMap<String, String>,
@@ -89,6 +92,18 @@ impl Settings {
     /// A folder of skills to use instead of those inside the binary.
     pub fn skills_dir(&self) -> Option<PathBuf> {
         self.path("BURSAR_SKILLS_DIR")
+    }
+
+    pub fn endpoints(&self) -> Result<Endpoints> {
+        let url = |name: &str, default: &str| {
+            let parsed = Url::parse(self.get(name).unwrap_or(default)).ok();
+            let usable = parsed.filter(|url| feeds::Reach::Private.check(url).is_ok());
+            usable.with_context(|| format!("{name} must look like {default}"))
+        };
+        Ok(Endpoints {
+            enable_banking: url("BURSAR_ENABLE_BANKING_URL", ENABLE_BANKING_URL)?,
+            ecb: url("BURSAR_ECB_URL", ECB_URL)?,
+        })
     }
 
     /// The model and the keys that a user gets until they choose their own.

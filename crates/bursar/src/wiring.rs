@@ -7,7 +7,9 @@ use std::sync::Arc;
 use agent::Agent;
 use agent::model::SecretKey;
 use anyhow::{Context, Result, anyhow, bail};
+use feeds::Feeds;
 use finance_tools::Finance;
+use ledger::Ledger;
 use reports::Reports;
 use skills_core::Mode;
 use store::Store;
@@ -72,6 +74,15 @@ pub fn build_agent(settings: &Settings, reports: &Reports) -> Result<Agent> {
     let store = reports.ledger().store().clone();
     let host = Arc::new(Finance::new(reports.clone()));
     Ok(Agent::new(store, host, skills, models))
+}
+
+pub fn build_feeds(settings: &Settings, ledger: &Ledger) -> Result<Feeds> {
+    let endpoints = settings.endpoints()?;
+    Ok(Feeds::new(
+        ledger.clone(),
+        load_secret_key(settings)?,
+        endpoints,
+    ))
 }
 
 /// The data folder. If it is new, only its owner can open it.

@@ -104,6 +104,11 @@ async fn end_work_in_ledger(tx: &mut Tx, user: UserId) -> Result<()> {
 
 async fn finish_leaving(ledger: &Ledger, mut tx: Tx, user: UserId) -> Result<()> {
     leave_files_behind(ledger, &mut tx, user).await?;
+    // A ledger's last member takes it along, and its connections wait there.
+    if ledger.is_shared(user).await? {
+        let left = ledger.revision(user).await?.ledger;
+        feeds::disconnect_all_in(&mut tx, user, left).await?;
+    }
     ledger.leave_in(&mut tx, user).await?;
     Ok(tx.commit().await?)
 }

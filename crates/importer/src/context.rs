@@ -9,6 +9,7 @@ use store::{User, UserId};
 use crate::error::Result;
 use crate::input::Options;
 use crate::review::Answers;
+use crate::sync::SyncedPart;
 
 /// Every step reads this, and none changes it.
 pub(crate) struct Context {
@@ -22,6 +23,8 @@ pub(crate) struct Context {
     pub imports: Vec<Import>,
     /// To Review's questions.
     pub answers: Answers,
+    /// One for each part of a sync. Empty for a file.
+    pub synced: Vec<SyncedPart>,
 }
 
 /// The rows that an earlier import brought into one account.
@@ -49,6 +52,7 @@ impl Context {
             catalog: draft.catalog().clone(),
             imports: ledger.all(user.id).await?,
             answers: Answers::new(ledger.all(user.id).await?, draft.catalog()),
+            synced: Vec::new(),
         };
         Ok((Arc::new(context), draft))
     }

@@ -26,7 +26,7 @@ pub async fn preview(
     options: &Options,
 ) -> Result<Outcome> {
     if statements::is_ecb_rates(&upload.bytes) {
-        let preview = plan_rates(ledger, user, upload).await?;
+        let preview = plan_rates(ledger, user, upload, |_| true).await?;
         return Ok(Outcome::Ready(Box::new(preview)));
     }
     let mut upload = upload.clone();

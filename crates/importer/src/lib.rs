@@ -41,6 +41,7 @@ mod read;
 mod report;
 mod review;
 mod stored;
+mod sync;
 mod upload;
 mod wording;
 
@@ -51,6 +52,7 @@ pub use offer::{Brief, Offer, OfferKind};
 pub use pdf::PDF_JOB;
 pub use pdf_text::PdfError;
 pub use preview::{Outcome, Preview};
+pub use rates::preview_needed_rates;
 pub use report::{AccountReport, Question, Report};
 pub use review::{
     AccountCorrection, Answer, Correction, Corrections, Effect, QuestionKind, ReviewQuestion,
@@ -61,4 +63,5 @@ pub use statements::{
     MAX_BYTES, Need, PositiveIs, ReadError, Role, Row as StatementRow, Skipped, TableView,
     Transfer, wording as row_wording,
 };
+pub use sync::{BankList, preview_sync, recognize_accounts, synced_days};
 pub use upload::Upload;

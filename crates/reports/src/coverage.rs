@@ -1,8 +1,8 @@
 //! Which days each account's statements cover, and where one seems to be missing.
 //!
 //! A file does not say which days it was made for, so it covers those from its first row to its
-//! last. A silence outside any file is a gap if it is long for that account, or if the balance
-//! changed during it.
+//! last. A sync does say. A silence outside them all is a gap if it is long for that account, or if
+//! the balance changed during it.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 use ledger::text::counted;
 use ledger::{
-    Account, AccountId, AccountKind, Catalog, Day, Edit, Import, ImportId, ImportedLine,
+    Account, AccountId, AccountKind, Catalog, Covers, Day, Edit, Import, ImportId, ImportedLine,
     ImportedPart, Period,
 };
 
@@ -34,6 +34,7 @@ struct Statement {
     account: AccountId,
     /// Those that have a row, in order.
     days: Vec<Day>,
+    covers: Covers,
     gives_balance: bool,
 }
 
@@ -175,19 +176,24 @@ impl Statement {
         Self {
             account: part.account_id,
             days: distinct(part.lines.iter().map(|line| line.day)),
+            covers: part.covers,
             gives_balance: part.opening.is_some(),
         }
     }
 
     fn last(&self) -> Option<Day> {
-        self.days.last().copied()
+        Some(self.stretch()?.last)
     }
 
     fn stretch(&self) -> Option<Stretch> {
-        Some(Stretch {
-            first: *self.days.first()?,
-            last: self.last()?,
-        })
+        match self.covers {
+            Covers::DaysOfLines => Some(Stretch {
+                first: *self.days.first()?,
+                last: *self.days.last()?,
+            }),
+            Covers::Days { first, last } => Some(Stretch { first, last }),
+            Covers::Nothing => None,
+        }
     }
 }
 

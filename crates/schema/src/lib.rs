@@ -8,6 +8,7 @@ use store::Migration;
 
 pub const MIGRATIONS: &[&[Migration]] = &[
     agent::MIGRATIONS,
+    feeds::MIGRATIONS,
     ledger::MIGRATIONS,
     &[Migration::rewrite(8, named_fields::migrate)],
     &[Migration::rewrite(16, private_changes::migrate)],

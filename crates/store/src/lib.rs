@@ -21,6 +21,7 @@ pub mod passwords;
 mod pool;
 pub mod preferences;
 mod scratch;
+mod secret_key;
 mod users;
 
 pub use backup::Backup;
@@ -34,4 +35,5 @@ pub use jobs::Job;
 pub use migration::{Migration, Rewrite};
 pub use pool::{Store, Tx};
 pub use scratch::{Scratch, discard_scratch_files};
+pub use secret_key::SecretKey;
 pub use users::{OWNER, User, UserId};

@@ -1,5 +1,6 @@
-//! A scripted model server and throwaway databases, for tests and benchmarks.
+//! A scripted model server, stand-ins for bank feeds and throwaway databases, for tests and benchmarks.
 
+pub mod banks;
 mod database;
 mod model;
 

@@ -83,6 +83,7 @@ impl ActivityPage {
             Origin::Cli => "Command line",
             Origin::Mcp => "MCP",
             Origin::Api => "API",
+            Origin::Sync => "Sync",
         }
     }
 }

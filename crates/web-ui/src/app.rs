@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use agent::Agent;
+use feeds::Feeds;
 use ledger::Ledger;
 use reports::Reports;
 use store::Store;
@@ -15,6 +16,7 @@ pub struct Services {
     pub ledger: Ledger,
     pub reports: Reports,
     pub agent: Agent,
+    pub feeds: Feeds,
     /// The address that people open.
     pub public_url: Url,
     /// `None` if it could not be given without a secret.

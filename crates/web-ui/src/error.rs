@@ -151,6 +151,19 @@ impl From<importer::Error> for Error {
     }
 }
 
+impl From<feeds::Error> for Error {
+    fn from(error: feeds::Error) -> Self {
+        use feeds::Error::*;
+        match error {
+            Importer(cause) => cause.into(),
+            Database(cause) => cause.into(),
+            NotFound => Self::not_found("connection"),
+            Changed => Self::new(StatusCode::CONFLICT, error),
+            Refused(_) | Unavailable(_) | OverQuota { .. } => Self::refused(error),
+        }
+    }
+}
+
 impl From<reports::Error> for Error {
     fn from(error: reports::Error) -> Self {
         match error {

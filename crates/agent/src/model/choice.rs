@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use reqwest::Url;
 
+use crate::model::SecretKey;
 use crate::model::provider::Provider;
-use crate::model::secret::SecretKey;
 
 const MIN_CONTEXT_TOKENS: usize = 4000;
 const MAX_CONTEXT_TOKENS: usize = 100_000_000;

@@ -11,7 +11,6 @@ mod local;
 pub(crate) mod models;
 pub(crate) mod provider;
 pub(crate) mod reasoning;
-mod secret;
 pub(crate) mod thinking;
 mod transport;
 
@@ -19,4 +18,4 @@ pub use choice::{Choice, KeySource, Selection, ServerSettings};
 pub use local::{Found, LocalModel, LocalServer};
 pub use models::Models;
 pub use provider::Provider;
-pub use secret::SecretKey;
+pub use store::SecretKey;

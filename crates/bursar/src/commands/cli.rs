@@ -9,8 +9,8 @@ use clap_complete::Shell;
 
 use super::invocation::Invocation;
 use super::{
-    backup, balance, export, health, import, mcp, restore, sample_data, serve, skills, sql, token,
-    undo, users,
+    backup, balance, connect, export, health, import, mcp, restore, sample_data, serve, skills,
+    sql, sync, token, undo, users,
 };
 use crate::eval::Eval;
 use crate::settings::Settings;
@@ -49,6 +49,11 @@ enum Command {
     SampleData,
     /// Import a bank statement, as one undoable change
     Import(import::Import),
+    /// Connect to your banks
+    #[command(subcommand)]
+    Connect(connect::Connect),
+    /// Sync every connection now, each as one undoable change
+    Sync(sync::SyncNow),
     /// Record what an account held at the end of a day
     Balance(balance::Balance),
     /// Run a read-only query on the ledger
@@ -111,6 +116,8 @@ impl Cli {
             Command::Completions { shell } => print_completions(shell),
             // These choose their own exit code.
             Command::Import(command) => return command.run(invocation).await,
+            Command::Connect(command) => return command.run(invocation).await,
+            Command::Sync(command) => return command.run(invocation).await,
             Command::Skills(command) => return command.run(settings),
             Command::Eval(command) => return command.run(settings).await,
         }

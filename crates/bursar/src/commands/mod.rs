@@ -3,6 +3,7 @@
 mod backup;
 mod balance;
 mod cli;
+mod connect;
 mod export;
 mod health;
 mod import;
@@ -15,6 +16,7 @@ mod sample_data;
 mod serve;
 mod skills;
 mod sql;
+mod sync;
 mod token;
 mod undo;
 mod users;

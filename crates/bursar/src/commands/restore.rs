@@ -29,8 +29,8 @@ pub async fn run(settings: &Settings, file: &Path) -> Result<()> {
     println!("Restored {}", describe_data(&users));
     eprintln!(
         "What was here before is saved in {}\n\
-         Passwords, API tokens and the members of each ledger are as they were in the backup. \
-         Stored provider keys work only with the same secret key; otherwise enter them again in Settings.",
+         Passwords, API tokens, bank connections and the members of each ledger are as they were in the backup. \
+         Stored keys and connections work only with the same secret key; otherwise enter them again in Settings.",
         safety_copy.display()
     );
     Ok(())

@@ -15,7 +15,7 @@ use super::mcp::local_command;
 use crate::connections::{HttpServer, listen};
 use crate::settings::Settings;
 use crate::signals;
-use crate::wiring::{build_agent, open_store};
+use crate::wiring::{build_agent, build_feeds, open_store};
 
 /// Within the ten seconds that Docker allows.
 const SHUTDOWN_WAIT: Duration = Duration::from_secs(5);
@@ -31,6 +31,7 @@ pub async fn run(settings: &Settings) -> Result<()> {
     let ledger = Ledger::new(store.clone());
     let reports = reports_with_questions(ledger.clone());
     let agent = build_agent(settings, &reports)?;
+    let feeds = build_feeds(settings, &ledger)?;
     agent.release_dead_runs().await?;
 
     log_built_in_skills(&agent);
@@ -38,12 +39,15 @@ pub async fn run(settings: &Settings) -> Result<()> {
     print_greeting(&store, &public_url).await?;
 
     tokio::spawn(store.clone().run_jobs(agent.jobs()));
+    // Apart from the others, so that a slow bank holds none of them up.
+    tokio::spawn(store.clone().run_jobs(feeds.jobs()));
     tokio::spawn(departures::watch(reports.clone(), agent.clone()));
     let router = web_ui::router(Services {
         store: store.clone(),
         ledger,
         reports,
         agent: agent.clone(),
+        feeds,
         local_command: local_command(settings, &public_url),
         public_url,
     });

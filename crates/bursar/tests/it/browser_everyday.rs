@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::text::up_to;
 use crate::support::{Browser, Install};
 
-const PAGES: [&str; 26] = [
+const PAGES: [&str; 27] = [
     "/",
     "/overview",
     "/reports",
@@ -25,6 +25,7 @@ const PAGES: [&str; 26] = [
     "/settings?provider=anthropic",
     "/settings/profile",
     "/settings/accounts",
+    "/settings/connections",
     "/settings/categories",
     "/settings/payees",
     "/settings/rules",

@@ -33,5 +33,6 @@ mod scripts;
 mod site;
 mod skills;
 mod support;
+mod sync;
 mod transaction_edits;
 mod transaction_list;

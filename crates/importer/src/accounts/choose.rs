@@ -22,6 +22,9 @@ pub(crate) fn choose_accounts(
     draft: &mut Draft,
     statement: &mut ReadStatement,
 ) -> Result<Vec<Account>> {
+    if !context.synced.is_empty() {
+        return Ok(context.synced.iter().map(|it| it.account.clone()).collect());
+    }
     if statement.parts.len() > MAX_ACCOUNTS {
         return Err(Error::TooManyAccounts {
             limit: MAX_ACCOUNTS,

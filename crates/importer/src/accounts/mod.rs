@@ -13,4 +13,4 @@ mod savings;
 
 pub(crate) use choose::{choose_accounts, is_split_by_card};
 pub(crate) use naming::stated_kind;
-pub(crate) use recognize::likely_account;
+pub(crate) use recognize::{account_of_part, likely_account};

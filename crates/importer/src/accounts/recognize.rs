@@ -41,6 +41,21 @@ pub(crate) fn likely_account<'a>(
     recognize(context, &clues, |_| true)
 }
 
+/// By its number or its rows, for a part that came from no file.
+pub(crate) fn account_of_part<'a>(
+    context: &'a Context,
+    part: &AccountStatement,
+    currency: ledger::Currency,
+) -> Option<&'a Account> {
+    let clues = Clues {
+        file: &SourceFile::default(),
+        layout: "",
+        part: Some(part),
+        is_only_account: false,
+    };
+    recognize(context, &clues, |account| account.currency == currency)
+}
+
 /// One of the accounts that `may_take` the part, by the strongest evidence first.
 pub(super) fn recognize<'a>(
     context: &'a Context,

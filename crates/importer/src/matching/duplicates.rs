@@ -12,6 +12,8 @@
 //! Each earlier row is claimed once, so two equal coffees stay two. A row that still resembles an
 //! unclaimed one is a doubt, for the user to settle.
 
+mod synced;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
@@ -69,7 +71,9 @@ pub(crate) fn find(
     }
     let mut matcher = Matcher::new(rows, days, earlier, stored);
     matcher.claim_identical();
-    if matcher.claimed.len() < rows.len() {
+    if let Some(synced) = context.synced.iter().find(|it| it.account.id == account.id) {
+        matcher.claim_synced(synced.covered);
+    } else if matcher.claimed.len() < rows.len() {
         let has_identical_rows = !matcher.claimed.is_empty();
         let downloads = earlier_downloads(account, layout, days, context, stored);
         pending::claim(

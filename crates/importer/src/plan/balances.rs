@@ -62,7 +62,7 @@ pub(super) fn note_stated(plan: &mut Plan, part_index: usize, stated: &StatedBal
 
 /// How much more of the statement's lines comes before `day` in the ledger than in the statement.
 /// Another file may have dated a payment differently, and a balance must go by the ledger's dates.
-fn flow_moved_before(plan: &Plan, part_index: usize, day: Day) -> i64 {
+pub(super) fn flow_moved_before(plan: &Plan, part_index: usize, day: Day) -> i64 {
     let stored = &plan.rows.stored;
     let moved = |line: &ImportedLine| {
         let index = stored.index_of(line.transaction_id)?;
@@ -77,7 +77,7 @@ fn flow_moved_before(plan: &Plan, part_index: usize, day: Day) -> i64 {
     lines.filter_map(moved).sum()
 }
 
-fn note(plan: &mut Plan, part_index: usize, day: Day, amount: i64) {
+pub(super) fn note(plan: &mut Plan, part_index: usize, day: Day, amount: i64) {
     let balance = KnownBalance {
         id: ledger::new_id(),
         account_id: plan.accounts[part_index].id,
@@ -163,7 +163,7 @@ fn base_before(plan: &Plan, account: &Account, flows: &DailyFlows, day: Day) -> 
     history.base_on(date_of(day)).minor
 }
 
-fn flows_after_import(plan: &Plan, part_index: usize) -> DailyFlows {
+pub(super) fn flows_after_import(plan: &Plan, part_index: usize) -> DailyFlows {
     let stored = &plan.rows.stored;
     let mut flows = stored.daily_flows[part_index].clone();
     for (&index, row) in &plan.rows.edited {

@@ -93,6 +93,7 @@ pub(super) fn add_unless_repeated(
         lines,
         doubts: Vec::new(),
         overlap: Vec::new(),
+        covers: ledger::Covers::DaysOfLines,
     });
     Ok(())
 }

@@ -14,6 +14,7 @@ mod rows;
 mod state;
 mod steps;
 mod summary;
+mod sync;
 mod transfers;
 mod write;
 

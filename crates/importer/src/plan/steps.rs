@@ -8,7 +8,8 @@ use tokio::task::spawn_blocking;
 
 use super::state::Plan;
 use super::{
-    balances, duplicates, file, merge, notes, old_rows, pending, refunds, summary, transfers, write,
+    balances, duplicates, file, merge, notes, old_rows, pending, refunds, summary, sync, transfers,
+    write,
 };
 use crate::accounts::choose_accounts;
 use crate::context::Context;
@@ -18,6 +19,7 @@ use crate::error::Result;
 use crate::input::ReadStatement;
 use crate::preview::Preview;
 use crate::stored::Stored;
+use crate::sync::SyncedPart;
 
 /// A statement may be long, so everything but the queries runs on a blocking thread.
 pub(crate) async fn plan(
@@ -56,7 +58,8 @@ impl Start {
             draft.default_home(accounts[main].currency)?;
         }
         let rows = statement.parts.iter().flat_map(|part| &part.rows);
-        let days = DaySpan::of(rows.map(|row| day_of(row.date)));
+        let synced_days = context.synced.iter().flat_map(SyncedPart::days);
+        let days = DaySpan::of(rows.map(|row| day_of(row.date)).chain(synced_days));
         Ok(Self {
             context,
             draft,
@@ -110,6 +113,7 @@ fn run_steps(mut start: Start, stored: Stored) -> Result<Plan> {
     old_rows::report_corrected(&mut plan);
     plan.accounts_left = old_rows::accounts_left(&plan.rows);
     summary::sum_up(&mut plan);
+    sync::record_news(&mut plan);
     write::write_draft(&mut plan)?;
     Ok(plan)
 }

@@ -26,7 +26,7 @@ pub(super) fn write_draft(plan: &mut Plan) -> Result<()> {
     let mut imports = plan.context.imports.iter();
     let on_record = imports.find(|earlier| is_same_import(earlier, &plan.record));
     let earlier_id = on_record.map(|earlier| earlier.id);
-    if earlier_id.is_none() {
+    if earlier_id.is_none() && !plan.record.contents.parts.is_empty() {
         plan.draft.record_import(plan.record.clone())?;
     }
     record_balances(plan, earlier_id.unwrap_or(plan.record.id))

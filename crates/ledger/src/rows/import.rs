@@ -73,6 +73,27 @@ pub struct ImportedPart {
     /// Likewise, where its account was merged into one that had imported the same history.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overlap: Vec<(TransactionId, TransactionId)>,
+    #[serde(default, skip_serializing_if = "Covers::is_of_a_file")]
+    pub covers: Covers,
+}
+
+/// The days for which a part shows that no row is missing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Covers {
+    /// A file's: from its first line to its last.
+    #[default]
+    DaysOfLines,
+    /// A sync's. It records only the lines that no earlier sync has.
+    Days { first: Day, last: Day },
+    /// The bank said that its list is incomplete.
+    Nothing,
+}
+
+impl Covers {
+    fn is_of_a_file(&self) -> bool {
+        *self == Self::DaysOfLines
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

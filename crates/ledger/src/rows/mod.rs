@@ -21,7 +21,9 @@ pub use account::{Account, AccountKind, MergedAccount};
 pub use balance::KnownBalance;
 pub use budget::{Budget, BudgetScope, BudgetTarget};
 pub use category::{Category, FormerName};
-pub use import::{Answers, Day, Import, ImportContents, ImportedLine, ImportedPart, NEAR_DAYS};
+pub use import::{
+    Answers, Covers, Day, Import, ImportContents, ImportedLine, ImportedPart, NEAR_DAYS,
+};
 pub use rate::{Rate, RateSource};
 pub use recurring::{Frequency, RecurringItem, Verdict};
 pub use row::{Row, Stored};

@@ -32,6 +32,7 @@ pub enum Origin {
     Cli,
     Mcp,
     Api,
+    Sync,
 }
 
 /// A change that is now in the log.

@@ -1,6 +1,6 @@
 //! Questions that SQL answers without loading every row.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 use sqlx::{AssertSqlSafe, FromRow};
@@ -82,6 +82,24 @@ impl Reader<'_> {
             by_day.insert(ImportedLine::day_of(stored_date(&row.date)?), row.flow);
         }
         Ok(DailyFlows::new(account, by_day))
+    }
+
+    /// For each currency that has a transaction.
+    pub async fn first_date_by_currency(&mut self) -> Result<HashMap<Currency, Date>> {
+        #[derive(FromRow)]
+        struct FirstRow {
+            currency: String,
+            date: String,
+        }
+        let rows: Vec<FirstRow> = sqlx::query_as(
+            "SELECT currency, MIN(date) AS date FROM transactions \
+             WHERE ledger_id = $1 GROUP BY currency",
+        )
+        .bind(self.ledger_id())
+        .fetch_all(self.connection())
+        .await?;
+        let read = |row: FirstRow| Ok((row.currency.parse()?, stored_date(&row.date)?));
+        rows.into_iter().map(read).collect()
     }
 
     /// The rates between these currencies, or through the euro.

@@ -33,6 +33,7 @@ async fn import(books: &Books, account: &str, first: &str, last: &str, step: i64
         lines,
         doubts: Vec::new(),
         overlap: Vec::new(),
+        covers: ledger::Covers::DaysOfLines,
     };
     let record = Import {
         id: ledger::new_id(),

@@ -17,6 +17,9 @@ use crate::rows::stored;
 use crate::save::save_as;
 use crate::{App, Error, Result, Routes};
 
+/// A synced account has one for each day.
+const LATEST_BALANCES: usize = 24;
+
 pub fn routes() -> Routes {
     Routes::new()
         .route("/accounts", get(list).post(add))
@@ -33,6 +36,7 @@ struct AccountsPage {
     page: Page,
     months: Months,
     worth: Worth,
+    sync_problems: Vec<feeds::Problem>,
 }
 
 async fn list(
@@ -45,6 +49,7 @@ async fn list(
     let snapshot = app.reports.snapshot(&page.user).await?;
     let worth = snapshot.run(move |it| it.accounts(month)).await??;
     html(AccountsPage {
+        sync_problems: app.feeds.problems(&page.user).await?,
         page,
         months,
         worth: worth.into(),
@@ -79,6 +84,15 @@ struct AccountPage {
 }
 
 impl AccountPage {
+    fn latest_balances(&self) -> &[KnownBalance] {
+        let known = &self.breakdown.standing.known;
+        &known[..known.len().min(LATEST_BALANCES)]
+    }
+
+    fn earlier_balances(&self) -> &[KnownBalance] {
+        &self.breakdown.standing.known[self.latest_balances().len()..]
+    }
+
     fn amount_of(&self, balance: &KnownBalance) -> Money {
         Money::new(balance.amount, self.breakdown.opening.currency)
     }

@@ -44,6 +44,7 @@ struct OverviewPage {
     budgets: BudgetMonth,
     recurring: Recurring,
     gaps: Vec<Gap>,
+    sync_problems: Vec<feeds::Problem>,
     notes: Vec<Note>,
     finding_count: usize,
 }
@@ -56,17 +57,33 @@ async fn show(
     let months = Months::new(&field, &page)?.up_to_today();
     let has_model = has_model(&app, &page.user).await?;
     let snapshot = app.reports.snapshot(&page.user).await?;
+    let sync_problems = app.feeds.problems(&page.user).await?;
     snapshot
-        .run(move |snapshot| html(OverviewPage::load(snapshot, page, months, has_model)?))
+        .run(move |snapshot| {
+            html(OverviewPage::load(
+                snapshot,
+                page,
+                months,
+                has_model,
+                sync_problems,
+            )?)
+        })
         .await?
 }
 
 impl OverviewPage {
-    fn load(snapshot: &Snapshot, page: Page, months: Months, has_model: bool) -> Result<Self> {
+    fn load(
+        snapshot: &Snapshot,
+        page: Page,
+        months: Months,
+        has_model: bool,
+        sync_problems: Vec<feeds::Problem>,
+    ) -> Result<Self> {
         let findings = snapshot.findings()?;
         let most_pressing = findings.iter().take(MAX_FINDINGS);
         Ok(Self {
             has_model,
+            sync_problems,
             report: snapshot.month_report(months.shown)?,
             worth: snapshot.accounts(months.shown)?.into(),
             budgets: snapshot.budget_month(months.shown)?,

@@ -4,6 +4,7 @@ mod access;
 mod accounts;
 mod balances;
 mod categories;
+mod connections;
 mod data;
 mod export;
 mod local_models;
@@ -34,6 +35,7 @@ pub fn routes() -> Routes {
         .merge(local_models::routes())
         .merge(profile::routes())
         .merge(accounts::routes())
+        .merge(connections::routes())
         .merge(categories::routes())
         .merge(payees::routes())
         .merge(rules::routes())

@@ -1,10 +1,11 @@
 //! The tabs along the top of Settings.
 
 /// Each tab's address and name.
-pub const TABS: [(&str, &str); 10] = [
+pub const TABS: [(&str, &str); 11] = [
     ("/settings", "Model"),
     ("/settings/profile", "Profile"),
     ("/settings/accounts", "Accounts"),
+    ("/settings/connections", "Connections"),
     ("/settings/categories", "Categories"),
     ("/settings/payees", "Payees"),
     ("/settings/rules", "Rules"),

@@ -5,6 +5,7 @@ mod api;
 mod approvals;
 mod chat;
 mod chat_list;
+mod connections;
 mod groups;
 mod guards;
 mod heavy_work;

@@ -26,7 +26,8 @@ const OPEN: [&str; 6] = [
 ];
 
 /// The segments of a path that come before the id of something personal.
-const PERSONAL: [&str; 10] = [
+const PERSONAL: [&str; 11] = [
+    "connections",
     "threads",
     "chat",
     "approvals",
@@ -137,6 +138,7 @@ async fn a_member_finds_all_that_is_the_ledgers_and_nothing_personal() {
         "/api/tasks",
         "/settings/memory",
         "/settings/access",
+        "/settings/connections",
     ] {
         assert!(!partner.page(list).await.contains(MARK), "{list}");
     }
@@ -295,6 +297,7 @@ impl<'a> Resident<'a> {
         let (_, working) = page.split_once("/workings/").unwrap();
         let answer = working.split('/').next().unwrap().to_owned();
         add_balance(&member).await;
+        add_connection(site, &member, mark).await;
         add_recurring(&member, mark).await;
         let skill = add_active_skill(&member, &thread, mark).await;
         let approval = member.say_in(&thread, "Once more").await.approval();
@@ -386,6 +389,7 @@ impl<'a> Resident<'a> {
             "transactions" | "link" | "merge" | "payback" => self.newest("transactions").await,
             "recurring" => self.newest("recurring_items").await,
             "memory" => self.newest("memories").await,
+            "connections" => self.newest("connections").await,
             "export" => Common("csv"),
             "sources" | "people" | "members" => Common("1"),
             "{reply}" | "messages" => Common("0"),
@@ -406,7 +410,7 @@ impl<'a> Resident<'a> {
 
     /// Of this member's rows in a table, in order.
     async fn ids(&self, table: &str) -> Vec<String> {
-        let membership = if ["threads", "memories"].contains(&table) {
+        let membership = if ["connections", "threads", "memories"].contains(&table) {
             ""
         } else {
             "JOIN ledger_members USING (ledger_id)"
@@ -458,6 +462,21 @@ async fn add_recurring(member: &Member, mark: &str) {
         ("first_due", "2026-01-01"),
     ];
     member.submit("/recurring/new", &fields).await.accepted();
+}
+
+/// Only the server's owner could reach a stand-in, so it is written directly.
+async fn add_connection(site: &Site, member: &Member, mark: &str) {
+    sqlx::query(
+        "INSERT INTO connections (id, user_id, ledger_id, provider, sealed, state, version, due_at) \
+         SELECT $1, user_id, ledger_id, 'simplefin', $2, $3, 0, 0 FROM ledger_members WHERE user_id = $4",
+    )
+    .bind(store::ordered_id())
+    .bind(vec![0_u8])
+    .bind(json!({ "messages": [mark] }).to_string())
+    .bind(member.user.id.0)
+    .execute(site.store.writer())
+    .await
+    .unwrap();
 }
 
 /// Returns its name.

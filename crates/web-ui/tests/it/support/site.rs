@@ -8,12 +8,14 @@ use std::sync::Arc;
 use agent::Agent;
 use agent::model::{Choice, Provider, SecretKey, ServerSettings};
 use axum::Router;
+use feeds::{Endpoints, Feeds};
 use finance_tools::{Finance, reports_with_questions};
 use ledger::{Draft, Ledger, Origin};
 use skills_core::{Mode, Registry};
 use sqlx::AssertSqlSafe;
 use store::credentials::{self, Kind};
 use store::{Backup, Store};
+use testkit::banks::Banks;
 use testkit::{ScriptedModel, TestDatabase};
 use web_ui::Services;
 
@@ -27,6 +29,8 @@ pub struct Site {
     pub store: Store,
     /// It has no replies until a test adds some with `then`.
     pub model: ScriptedModel,
+    /// Every bank feed that the site calls.
+    pub banks: Banks,
     router: Router,
     database: TestDatabase,
 }
@@ -63,9 +67,15 @@ impl Site {
         let host = Arc::new(Finance::new(reports.clone()));
         let mut models = ServerSettings::new(choice, SecretKey::random());
         models.local_addresses = local_addresses.to_vec();
+        let banks = Banks::start(store.clock().clone()).await;
+        let endpoints = Endpoints {
+            enable_banking: banks.enable_banking_url().parse().unwrap(),
+            ecb: banks.ecb_url().parse().unwrap(),
+        };
         let router = web_ui::router(Services {
             store: store.clone(),
             agent: Agent::new(store.clone(), host, built_in_skills(), models),
+            feeds: Feeds::new(ledger.clone(), SecretKey::random(), endpoints),
             ledger,
             reports,
             public_url: format!("http://{HOST}").parse().unwrap(),
@@ -74,6 +84,7 @@ impl Site {
         Self {
             store,
             model,
+            banks,
             router,
             database,
         }

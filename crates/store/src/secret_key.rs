@@ -1,4 +1,4 @@
-//! Encrypts the API keys that users store.
+//! Encrypts the keys and tokens that users store.
 
 use std::str::FromStr;
 
@@ -24,13 +24,13 @@ impl FromStr for SecretKey {
 
 impl SecretKey {
     pub fn random() -> Self {
-        store::random_id::<32>()
+        crate::ids::random_id::<32>()
             .parse()
             .expect("32 bytes make 64 hex digits")
     }
 
     /// The result opens only for the same `purpose`, so it is useless in another row.
-    pub(super) fn seal(&self, secret: &str, purpose: &str) -> Vec<u8> {
+    pub fn seal(&self, secret: &str, purpose: &str) -> Vec<u8> {
         let mut nonce = [0; NONCE_BYTES];
         getrandom::fill(&mut nonce).expect("the operating system has a random source");
         let payload = Payload {
@@ -45,7 +45,7 @@ impl SecretKey {
     }
 
     /// `None` if it was sealed with another key, or for another purpose.
-    pub(super) fn open(&self, sealed: &[u8], purpose: &str) -> Option<String> {
+    pub fn open(&self, sealed: &[u8], purpose: &str) -> Option<String> {
         let (nonce, encrypted) = sealed.split_first_chunk::<NONCE_BYTES>()?;
         let payload = Payload {
             msg: encrypted,

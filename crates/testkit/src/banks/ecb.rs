@@ -1,0 +1,27 @@
+//! The European Central Bank's file of all its rates.
+
+use axum::Router;
+use axum::extract::State;
+use axum::routing::get;
+use jiff::civil::Weekday;
+
+use super::server::Banks;
+
+const HISTORY_DAYS: i64 = 400;
+
+pub(super) fn routes() -> Router<Banks> {
+    Router::new().route("/ecb/eurofxref-hist.csv", get(history))
+}
+
+/// Working days, the newest first. A euro always buys 1.25 dollars, 160 yen and 0.80 pounds.
+async fn history(State(banks): State<Banks>) -> String {
+    let world = banks.world();
+    let mut file = "Date,USD,JPY,CYP,GBP,\n".to_owned();
+    for days in world.rates_lag_days..HISTORY_DAYS {
+        let day = world.days_ago(days);
+        if !matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday) {
+            file += &format!("{day},1.25,160,N/A,0.8,\n");
+        }
+    }
+    file
+}
