@@ -87,6 +87,8 @@ pub struct Link {
     pub as_of: Option<Date>,
     /// A sync ended before it had all the days that it wanted.
     pub(crate) is_behind: bool,
+    /// Its account was created because none matched, and its history has not been seen yet.
+    pub(crate) is_provisional: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,10 +119,11 @@ impl Link {
 }
 
 impl Connection {
-    /// Such as `SimpleFIN (Harbor Bank, Larch Credit Union)`.
+    /// Such as `SimpleFIN (Harbor Bank, Larch Credit Union)`. Every member sees it, so it names only the
+    /// banks that feed the ledger.
     pub fn name(&self) -> String {
         const MAX_BANKS: usize = 3;
-        let links = self.state.links.iter().filter(|link| link.is_listed);
+        let links = self.state.links.iter().filter(|it| it.account().is_some());
         let mut banks: Vec<&str> = links.map(|link| link.identity.bank.as_str()).collect();
         banks.retain(|bank| !bank.is_empty());
         banks.sort_unstable();
@@ -131,6 +134,10 @@ impl Connection {
             1..=MAX_BANKS => format!("{provider} ({})", banks.join(", ")),
             count => format!("{provider} ({count} banks)"),
         }
+    }
+
+    pub fn feeds_any(&self) -> bool {
+        self.state.links.iter().any(|it| it.account().is_some())
     }
 
     pub(crate) fn feeds(&self, account: AccountId) -> bool {

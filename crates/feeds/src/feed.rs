@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use ledger::text::{clip, tidy};
 use ledger::{AccountId, AccountKind, Currency, Money, Period, add_days};
 use serde::{Deserialize, Serialize};
-use statements::{DatedBalance, Decimal, Row};
+use statements::{AccountStatement, DatedBalance, Decimal, Row};
 
 use crate::error::Result;
 
@@ -52,10 +52,32 @@ pub(crate) struct Fetched {
     pub messages: Vec<String>,
 }
 
+impl Fetched {
+    pub fn account(&self, key: &str) -> Option<&BankAccount> {
+        self.accounts.iter().find(|it| it.identity.key == key)
+    }
+}
+
 pub(crate) struct BankAccount {
     pub identity: Identity,
     /// `None` if it was not read.
     pub listing: Option<Listing>,
+}
+
+impl BankAccount {
+    pub fn rows(&self) -> &[Row] {
+        self.listing.as_ref().map_or(&[], |listing| &listing.rows)
+    }
+
+    /// For the importer to recognise it by.
+    pub fn as_statement(&self) -> AccountStatement {
+        AccountStatement {
+            number: self.identity.number.clone(),
+            currency: Some(self.identity.currency.code().to_owned()),
+            rows: self.rows().to_vec(),
+            ..AccountStatement::default()
+        }
+    }
 }
 
 /// An account as its provider describes it.
@@ -88,10 +110,22 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// A decimal string or a number, if it is an amount that the ledger can hold.
 pub(crate) fn amount(value: &serde_json::Value, currency: Currency) -> Option<Decimal> {
-    let amount: Decimal = text_of(value)?.trim().parse().ok()?;
-    let minor = amount.to_minor(currency.exponent())?;
-    Money::new(minor, currency).checked().ok()?;
-    Some(amount)
+    decimal(value).filter(|&amount| fits(amount, currency))
+}
+
+/// As [`amount`], but rounded if need be: a broker's may have fractions of a cent.
+pub(crate) fn balance(value: &serde_json::Value, currency: Currency) -> Option<Decimal> {
+    let rounded = decimal(value)?.rounded_to_cents();
+    amount(value, currency).or(fits(rounded, currency).then_some(rounded))
+}
+
+fn decimal(value: &serde_json::Value) -> Option<Decimal> {
+    text_of(value)?.trim().parse().ok()
+}
+
+fn fits(amount: Decimal, currency: Currency) -> bool {
+    let minor = amount.to_minor(currency.exponent());
+    minor.is_some_and(|minor| Money::new(minor, currency).checked().is_ok())
 }
 
 /// Servers differ in whether they put a number in quotes.

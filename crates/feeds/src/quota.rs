@@ -5,9 +5,7 @@ use store::Store;
 
 use crate::connection::Connection;
 use crate::error::{Error, Result};
-
-pub(crate) const HOUR_MS: i64 = 60 * 60 * 1000;
-pub(crate) const DAY_MS: i64 = 24 * HOUR_MS;
+use crate::schedule::{DAY_MS, HOUR_MS};
 
 pub(crate) struct Quota<'a> {
     pub store: &'a Store,

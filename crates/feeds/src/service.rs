@@ -9,7 +9,7 @@ use url::Url;
 use crate::connection::{Connection, Provider, State};
 use crate::error::{Error, Result, retrying};
 use crate::http::Http;
-use crate::quota::DAY_MS;
+use crate::schedule::{DAY_MS, SOON_MS};
 use crate::storage;
 
 const MAX_CONNECTIONS: usize = 30;
@@ -121,7 +121,7 @@ impl Feeds {
         Ok(connection)
     }
 
-    /// It keeps its links, and is due at once.
+    /// It keeps its links, and is due soon.
     pub(crate) async fn replace_secret(
         &self,
         user: UserId,
@@ -137,7 +137,7 @@ impl Feeds {
             connection.state.messages.clear();
             let mut tx = self.begin_for(&connection).await?;
             storage::save(&mut tx, &mut connection).await?;
-            storage::set_due(&mut tx, id, self.now_ms()).await?;
+            storage::set_due(&mut tx, id, self.now_ms() + SOON_MS).await?;
             tx.commit().await?;
             Ok(connection)
         })

@@ -6,6 +6,10 @@ use store::{Store, Tx, UserId};
 
 use crate::connection::Connection;
 use crate::error::{Error, Result};
+use crate::schedule::{DAY_MS, RETRY_MS};
+
+/// A connection that is due later than this was scheduled by a clock that ran ahead.
+const MAX_AHEAD_MS: i64 = 2 * DAY_MS;
 
 #[derive(FromRow)]
 struct ConnectionRow {
@@ -58,26 +62,21 @@ pub(crate) async fn of_user(store: &Store, user: UserId) -> Result<Vec<Connectio
     select(store, "user_id = $1", &[user.0]).await
 }
 
-/// One that is due after `latest` was scheduled by a clock that ran ahead.
-pub(crate) async fn due(store: &Store, now: i64, latest: i64) -> Result<Vec<Connection>> {
-    select(store, "due_at <= $1 OR due_at > $2", &[now, latest]).await
+pub(crate) async fn due(store: &Store, now: i64) -> Result<Vec<Connection>> {
+    let values = [now, now + MAX_AHEAD_MS];
+    select(store, "due_at <= $1 OR due_at > $2", &values).await
 }
 
-/// Moves a connection that is [`due`] on to `next`. Only one of any number of callers gets `true`.
-pub(crate) async fn claim(
-    store: &Store,
-    id: i64,
-    now: i64,
-    latest: i64,
-    next: i64,
-) -> Result<bool> {
+/// Moves a connection that is [`due`] on to when it is tried again, should its sync be killed. Only
+/// one of any number of callers gets `true`.
+pub(crate) async fn claim(store: &Store, id: i64, now: i64) -> Result<bool> {
     let claimed = sqlx::query(
         "UPDATE connections SET due_at = $4 WHERE id = $1 AND (due_at <= $2 OR due_at > $3)",
     )
     .bind(id)
     .bind(now)
-    .bind(latest)
-    .bind(next)
+    .bind(now + MAX_AHEAD_MS)
+    .bind(now + RETRY_MS)
     .execute(store.writer())
     .await?;
     Ok(claimed.rows_affected() > 0)

@@ -15,8 +15,7 @@ use crate::connection::{Connection, Link, Provider};
 use crate::enable_banking::EnableBanking;
 use crate::error::{Error, Result, retrying};
 use crate::feed::{Feed, Fetched, Listing, Wanted, WantedAccount};
-use crate::quota::DAY_MS;
-use crate::schedule::RETRY_MS;
+use crate::schedule::{DAY_MS, RETRY_MS};
 use crate::service::Feeds;
 use crate::simplefin::SimpleFin;
 use crate::storage;
@@ -125,6 +124,7 @@ impl Feeds {
             wanted = now_wanted;
             fetched = self.fetch(user, connection, &wanted).await?;
         }
+        self.recheck_links(user, connection, &fetched).await?;
         retrying(|| self.import(user, connection, &wanted, &fetched)).await
     }
 
@@ -289,23 +289,26 @@ impl Feeds {
     }
 }
 
-/// `None` also if the user has linked it elsewhere since it was asked for.
+/// If the link has moved since it was asked for, only a whole history will do.
 fn listing_for<'a>(
     link: &Link,
     wanted: &Wanted,
     fetched: &'a Fetched,
 ) -> Option<(AccountId, &'a Listing)> {
     let key = &link.identity.key;
-    let id = wanted.accounts.get(key)?.id;
-    let account = fetched.accounts.iter().find(|it| it.identity.key == *key)?;
-    let listing = account.listing.as_ref()?;
-    (link.account() == Some(id)).then_some((id, listing))
+    let asked = wanted.accounts.get(key)?;
+    let id = link.account()?;
+    let listing = fetched.account(key)?.listing.as_ref()?;
+    (id == asked.id || asked.synced_through.is_none()).then_some((id, listing))
 }
 
 fn note_progress(link: &mut Link, listing: &Listing) {
     let read_through = listing.complete.map(|days| days.to);
     let balance_day = listing.balance.map(|balance| balance.date);
     link.as_of = link.as_of.max(read_through).max(balance_day);
+    if !listing.rows.is_empty() || listing.complete.is_some() {
+        link.is_provisional = false;
+    }
     if listing.complete.is_some() {
         link.is_behind = listing.is_cut_short;
     }

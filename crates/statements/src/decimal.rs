@@ -56,7 +56,7 @@ impl Decimal {
     }
 
     /// To two decimals, with halves away from zero.
-    pub(crate) fn rounded_to_cents(self) -> Self {
+    pub fn rounded_to_cents(self) -> Self {
         let cent = ONE / 100;
         let half_cent_outwards = self.0.signum() * cent / 2;
         Self((self.0 + half_cent_outwards) / cent * cent)

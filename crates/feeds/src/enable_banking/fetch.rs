@@ -20,8 +20,8 @@ const READS_A_DAY: usize = 4;
 const HISTORY_DAYS: i64 = 729;
 /// Tried in turn when a bank refuses a period.
 const SHORTER_DAYS: [i64; 2] = [89, 29];
-/// Enough rows to recognise an account by.
-const SAMPLE_DAYS: i64 = 89;
+/// To recognise an account by. No bank refuses it, which leaves a first sync a read for each period.
+const SAMPLE_DAYS: i64 = 29;
 const MAX_PAGES: usize = 300;
 const MAX_ROWS: usize = 50_000;
 

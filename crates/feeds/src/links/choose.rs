@@ -8,6 +8,7 @@ use store::{Tx, User};
 use super::new_account::create_account;
 use crate::connection::{Connection, Link, Target};
 use crate::error::{Error, Result, retrying};
+use crate::schedule::SOON_MS;
 use crate::service::Feeds;
 use crate::storage;
 
@@ -19,7 +20,7 @@ pub enum Choice {
 }
 
 impl Feeds {
-    /// `choices` are by [`Identity::key`](crate::Identity::key). The connection is then due.
+    /// `choices` are by [`Identity::key`](crate::Identity::key). The connection is then due soon.
     pub async fn link(
         &self,
         user: &User,
@@ -38,13 +39,17 @@ impl Feeds {
         let mut connection = self.connection(user.id, id).await?;
         let mut draft = self.ledger.draft(user).await?;
         for link in &mut connection.state.links {
-            link.target = match choices.get(&link.identity.key) {
-                None => link.target,
-                Some(Choice::Skip) => Target::Skipped,
-                Some(&Choice::New(kind)) => {
+            let Some(&choice) = choices.get(&link.identity.key) else {
+                continue;
+            };
+            let had_no_match = link.target == Target::Undecided { suggested: None };
+            link.is_provisional = had_no_match && matches!(choice, Choice::New(_));
+            link.target = match choice {
+                Choice::Skip => Target::Skipped,
+                Choice::New(kind) => {
                     Target::Account(create_account(&mut draft, &link.identity, kind)?)
                 }
-                Some(&Choice::Existing(account)) => {
+                Choice::Existing(account) => {
                     check_currency(link, account, draft.catalog())?;
                     Target::Account(account)
                 }
@@ -55,7 +60,7 @@ impl Feeds {
         let others = self.other_connections(&connection).await?;
         check_fed_once(&connection, &others, draft.catalog())?;
         self.save_links(&mut tx, &mut connection, draft).await?;
-        storage::set_due(&mut tx, id, self.now_ms()).await?;
+        storage::set_due(&mut tx, id, self.now_ms() + SOON_MS).await?;
         Ok(tx.commit().await?)
     }
 

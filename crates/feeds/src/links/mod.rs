@@ -3,6 +3,7 @@
 mod choose;
 mod first;
 mod new_account;
+mod recheck;
 mod update;
 
 pub use choose::Choice;

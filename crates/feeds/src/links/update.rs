@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use ledger::text::same_name;
 use ledger::{Account, AccountId, Draft, Period, Transaction, TransactionFilter};
-use statements::{AccountStatement, Row};
+use statements::Row;
 use store::User;
 
 use super::new_account::create_account;
@@ -47,7 +47,7 @@ impl Feeds {
         let unplaced = linker.refresh_known();
         if !unplaced.is_empty() {
             linker.recent_rows = self.rows_beside(user, &unplaced).await?;
-            let parts = unplaced.iter().map(|it| as_statement(it)).collect();
+            let parts = unplaced.iter().map(|it| it.as_statement()).collect();
             let recognized = importer::recognize_accounts(&self.ledger, user, parts).await?;
             linker.place(unplaced.into_iter().zip(recognized).collect())?;
         }
@@ -60,12 +60,7 @@ impl Feeds {
         for mut other in linker.others {
             if linker.replaced.contains(&other.id) {
                 storage::save(&mut tx, &mut other).await?;
-                if other
-                    .state
-                    .links
-                    .iter()
-                    .all(|link| link.account().is_none())
-                {
+                if !other.feeds_any() {
                     storage::delete(&mut tx, other.id).await?;
                 }
             }
@@ -80,7 +75,7 @@ impl Feeds {
         user: &User,
         accounts: &[&BankAccount],
     ) -> Result<Vec<Transaction>> {
-        let Some(days) = days_of(accounts.iter().flat_map(|account| rows_of(account))) else {
+        let Some(days) = days_of(accounts.iter().flat_map(|account| account.rows())) else {
             return Ok(Vec::new());
         };
         let mut reader = self.ledger.read(user.id).await?;
@@ -147,13 +142,15 @@ impl<'a> Linker<'a> {
         // What is recognised comes first, so that a mere namesake does not take its account.
         strangers.sort_by_key(|(_, recognized)| recognized.is_none());
         for (identity, recognized) in strangers {
-            let target = self.first_target(identity, recognized)?;
+            let suggested = recognized.or_else(|| self.free_namesake(identity));
+            let target = self.first_target(identity, suggested)?;
             self.connection.state.links.push(Link {
                 identity: identity.clone(),
                 target,
                 is_listed: true,
                 as_of: None,
                 is_behind: false,
+                is_provisional: suggested.is_none() && matches!(target, Target::Account(_)),
             });
         }
         Ok(())
@@ -222,7 +219,7 @@ impl<'a> Linker<'a> {
     /// Whether the ledger's account has rows from a bank on these days, and none of them is listed.
     /// Two people may each have a "Checking" at one bank.
     fn has_other_rows(&self, id: AccountId, account: &BankAccount) -> bool {
-        let listed = rows_of(account);
+        let listed = account.rows();
         let Some(days) = days_of(listed.iter()) else {
             return false;
         };
@@ -242,9 +239,8 @@ impl<'a> Linker<'a> {
     fn first_target(
         &mut self,
         identity: &Identity,
-        recognized: Option<AccountId>,
+        suggested: Option<AccountId>,
     ) -> Result<Target> {
-        let suggested = recognized.or_else(|| self.free_namesake(identity));
         let undecided = Target::Undecided { suggested };
         if self.connection.state.linking == Linking::ByUser {
             return Ok(undecided);
@@ -283,26 +279,10 @@ fn are_alike(a: &Identity, b: &Identity) -> bool {
     a.currency == b.currency && same_name(&a.bank, &b.bank) && has_same_name
 }
 
-fn rows_of(account: &BankAccount) -> &[Row] {
-    account
-        .listing
-        .as_ref()
-        .map_or(&[], |listing| &listing.rows)
-}
-
 fn days_of<'a>(rows: impl Iterator<Item = &'a Row>) -> Option<Period> {
     let dates: Vec<_> = rows.map(|row| row.date).collect();
     Some(Period {
         from: *dates.iter().min()?,
         to: *dates.iter().max()?,
     })
-}
-
-fn as_statement(account: &BankAccount) -> AccountStatement {
-    AccountStatement {
-        number: account.identity.number.clone(),
-        currency: Some(account.identity.currency.code().to_owned()),
-        rows: rows_of(account).to_vec(),
-        ..AccountStatement::default()
-    }
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use statements::{DatedBalance, Decimal, Row};
 
 use super::wire::{self, AccountSet, Trouble};
-use crate::feed::{BankAccount, Identity, Listing, Wanted, amount, quoted, text_of};
+use crate::feed::{BankAccount, Identity, Listing, Wanted, amount, balance, quoted, text_of};
 
 pub(super) struct Reading {
     pub identity: Identity,
@@ -32,7 +32,7 @@ impl Reading {
     pub fn new(set: &AccountSet, account: &wire::Account) -> Option<Self> {
         let currency = account.currency.as_deref()?.parse().ok()?;
         let name = name_of(account);
-        let balance = amount(&account.balance, currency);
+        let balance = balance(&account.balance, currency);
         Some(Self {
             identity: Identity {
                 key: account.key(),

@@ -8,8 +8,8 @@ const RATES: &str = "SELECT quote, MIN(date), MAX(date) FROM rates GROUP BY 1 OR
 async fn with_dollars_and_pounds() -> Books {
     let books = Books::new().await;
     let file = "Date,Description,Amount\n2026-03-09,Tram Pass,-8.00\n";
-    books.import("Home", "USD", file).await;
-    books.import("Abroad", "GBP", file).await;
+    books.import(Some("Home"), "USD", file).await;
+    books.import(Some("Abroad"), "GBP", file).await;
     books
 }
 
@@ -45,7 +45,7 @@ async fn each_day_brings_its_rates_and_those_of_older_rows_and_keeps_a_typed_one
     books.sync().await;
 
     let older = "Date,Description,Amount\n2026-02-09,Noodles,-900\n";
-    books.import("Tokyo", "JPY", older).await;
+    books.import(Some("Tokyo"), "JPY", older).await;
     books.wait_hours(24);
     books.run_jobs().await;
     let days = |code| json!([code, "2026-02-02", "2026-03-16"]);

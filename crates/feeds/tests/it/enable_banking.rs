@@ -59,10 +59,7 @@ async fn a_return_counts_once_and_only_for_the_user_who_left() {
         .unwrap();
     let again = books.feeds.return_from_bank(&books.user, &address).await;
     assert_says(refusal(again), "used already");
-    assert_eq!(
-        books.connection().await.name(),
-        "Enable Banking (Harbor Bank)"
-    );
+    assert_eq!(books.connection().await.state.links.len(), 1);
 }
 
 #[tokio::test]
@@ -161,8 +158,9 @@ async fn a_period_that_is_too_long_is_shortened() {
         (90, "WRONG_TRANSACTIONS_PERIOD", 30),
         (30, "PERIOD_INVALID", 10),
     ] {
-        let books = connected(200).await;
+        let books = Books::with_history(200).await;
         books.banks.world().enable_banking.longest_period = Some((days, code));
+        books.connect(Provider::EnableBanking).await;
         assert_eq!(books.sync().await.added, rows);
         assert!(books.banks.world().peak_reads <= 4);
 

@@ -133,3 +133,79 @@ async fn a_link_follows_a_merge_and_says_when_its_account_is_deleted() {
     assert_eq!(books.try_sync().await.added, 0);
     assert_says(books.problems().await, "is gone");
 }
+
+#[tokio::test]
+async fn files_that_ended_long_ago_are_not_doubled_in_a_new_account() {
+    for way in ["SimpleFIN", "Enable Banking", "the command line"] {
+        let books = Books::with_history(60).await;
+        books.import_download("Everyday", 0).await;
+        books.wait_hours(120 * 24);
+        books.banks.book("Checking", 1, -999, "Hardware Hut");
+        match way {
+            "SimpleFIN" => _ = books.connect(Provider::SimpleFin).await,
+            "Enable Banking" => _ = books.connect(Provider::EnableBanking).await,
+            _ => {
+                let token = books.banks.setup_token();
+                let connecting =
+                    books
+                        .feeds
+                        .connect_simplefin(&books.user, &token, Linking::Automatic);
+                connecting.await.unwrap();
+            }
+        }
+        assert_eq!(books.sync().await.added, 1, "{way}");
+        books.assert_equals_bank().await;
+        let names = books.rows("SELECT name FROM accounts").await;
+        assert_eq!(names, json!([["Everyday"]]));
+    }
+}
+
+#[tokio::test]
+async fn a_new_account_that_is_chosen_over_a_suggested_one_is_kept() {
+    let books = Books::with_history(20).await;
+    books.import_download("Everyday", 0).await;
+    let connection = books.start_connecting(Provider::SimpleFin).await;
+    let key = connection.state.links[0].identity.key.clone();
+    let choices = HashMap::from([(key, Choice::New(AccountKind::Checking))]);
+    let linking = books.feeds.link(&books.user, connection.id, &choices);
+    linking.await.unwrap();
+    books.sync().await;
+    let expected = json!([["Checking", 7], ["Everyday", 7]]);
+    assert_eq!(books.rows(COUNTS).await, expected);
+}
+
+#[tokio::test]
+async fn an_account_is_known_by_rows_that_were_synced_one_a_day() {
+    let books = Books::new().await;
+    books.connect(Provider::SimpleFin).await;
+    for day in 1..=6 {
+        books.wait_hours(24);
+        books.banks.book("Checking", 0, -100 * day, "Corner Grocer");
+        books.sync().await;
+    }
+    let file = books.download(books.banks.days_ago(4), 0);
+    assert_eq!(books.import(None, "USD", &file).await, 0);
+
+    books.banks.world().account("Checking").name = "Everyday 2222".to_owned();
+    books.banks.world().change_ids();
+    books.sync().await;
+    assert_eq!(books.rows(COUNTS).await, json!([["Checking", 6]]));
+}
+
+#[tokio::test]
+async fn a_bank_that_is_not_synced_is_not_named_in_the_ledger() {
+    let books = Books::with_history(20).await;
+    books.banks.world().open("Larch", "Savings", "USD");
+    let connection = books.start_connecting(Provider::SimpleFin).await;
+    let keys = connection
+        .state
+        .links
+        .iter()
+        .map(|it| it.identity.key.clone());
+    let choices = keys
+        .zip([Choice::New(AccountKind::Checking), Choice::Skip])
+        .collect();
+    let linking = books.feeds.link(&books.user, connection.id, &choices);
+    linking.await.unwrap();
+    assert_eq!(books.sync().await.name, "SimpleFIN (Harbor Bank)");
+}

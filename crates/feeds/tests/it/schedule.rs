@@ -1,7 +1,9 @@
 //! The daily sync and the quotas, across restarts and servers.
 
-use feeds::Provider;
-use testkit::banks::Outage;
+use std::time::Duration;
+
+use feeds::{Linking, Provider};
+use testkit::banks::{Banks, Outage};
 
 use crate::support::{Books, PROVIDERS, assert_says};
 
@@ -16,6 +18,12 @@ async fn two_servers_sync_once_a_day_between_them_and_once_after_downtime() {
     for provider in PROVIDERS {
         let books = Books::with_history(20).await;
         books.connect(provider).await;
+        // The page is syncing it now.
+        reads(&books);
+        books.run_jobs().await;
+        assert_eq!(reads(&books), 0);
+
+        books.wait_hours(1);
         books.run_jobs().await;
         books.assert_equals_bank().await;
         reads(&books);
@@ -89,7 +97,7 @@ async fn a_provider_that_hangs_holds_up_no_change_to_the_ledger() {
     books.banks.world().outage = Some(Outage::Hang);
     let meanwhile = async {
         while reads(&books) == 0 {
-            tokio::time::sleep(std::time::Duration::from_millis(5)).await;
+            tokio::time::sleep(Duration::from_millis(5)).await;
         }
         books.import_download("Everyday", 0).await
     };
@@ -97,4 +105,29 @@ async fn a_provider_that_hangs_holds_up_no_change_to_the_ledger() {
         synced = books.try_sync() => panic!("{synced:?}"),
         added = meanwhile => assert_eq!(added, 7),
     }
+}
+
+#[tokio::test]
+async fn a_provider_that_hangs_holds_up_no_other() {
+    let books = Books::with_history(20).await;
+    let slow = Banks::start(books.store().clock().clone()).await;
+    let token = slow.setup_token();
+    let connecting = books
+        .feeds
+        .connect_simplefin(&books.user, &token, Linking::Automatic);
+    connecting.await.unwrap();
+    slow.world().outage = Some(Outage::Hang);
+    books.connect(Provider::EnableBanking).await;
+
+    books.wait_hours(1);
+    let arrival = async {
+        while books.transactions().await.is_empty() {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::select! {
+        () = books.run_jobs() => panic!("it did not hang"),
+        arrived = tokio::time::timeout(Duration::from_secs(60), arrival) => arrived.unwrap(),
+    }
+    books.assert_equals_bank().await;
 }

@@ -29,7 +29,7 @@ async fn a_token_is_claimed_once_and_a_used_one_is_called_compromised() {
     let wrapped = format!(" {}\n{}\n", &token[..20], &token[20..]);
     connect(&wrapped).await.unwrap();
     assert_says(refusal(connect(&token).await), "may be compromised");
-    assert_eq!(books.connection().await.name(), "SimpleFIN (Harbor Bank)");
+    assert_eq!(books.connection().await.state.links.len(), 1);
 }
 
 #[tokio::test]
@@ -177,4 +177,12 @@ async fn points_are_left_out_and_a_row_that_cannot_be_held_is_reported() {
     assert_eq!(books.try_sync().await.added, 7);
     assert_eq!(books.connection().await.state.left_out, ["Miles"]);
     assert_says(books.problems().await, "Left out 1 transaction of Checking");
+}
+
+#[tokio::test]
+async fn a_balance_with_fractions_of_a_cent_is_rounded() {
+    let books = connected(20).await;
+    books.banks.world().simplefin.sends_fractions = true;
+    books.sync().await;
+    books.assert_equals_bank().await;
 }

@@ -183,19 +183,30 @@ impl Books {
 
     /// Imports Checking's booked rows as a download would give them. Returns how many were new.
     pub async fn import_download(&self, account: &str, days_sooner: i64) -> usize {
+        let file = self.download(Date::MIN, days_sooner);
+        self.import(Some(account), "USD", &file).await
+    }
+
+    /// Checking's booked rows from a day on, each dated so much sooner.
+    pub fn download(&self, since: Date, days_sooner: i64) -> String {
         let mut file = "Date,Description,Amount\n".to_owned();
-        for row in self.banks.world().account("Checking").booked() {
+        let mut world = self.banks.world();
+        for row in world
+            .account("Checking")
+            .booked()
+            .filter(|row| row.date >= since)
+        {
             let date = ledger::add_days(row.date, -days_sooner);
             let amount = Money::new(row.cents, ledger::Currency::USD).decimal();
             file += &format!("{date},{},{amount}\n", row.text);
         }
-        self.import(account, "USD", &file).await
+        file
     }
 
-    pub async fn import(&self, account: &str, currency: &str, file: &str) -> usize {
+    pub async fn import(&self, account: Option<&str>, currency: &str, file: &str) -> usize {
         let upload = Upload::new("download.csv", file.into());
         let options = Options {
-            account: Some(account.to_owned()),
+            account: account.map(str::to_owned),
             currency: Some(currency.parse().unwrap()),
             positive_is: Some(PositiveIs::Income),
             ..Options::default()

@@ -128,13 +128,14 @@ async fn undoing_a_sync_takes_out_only_what_it_brought() {
         books.banks.book("Checking", 0, -999, "Hardware Hut");
         let change = books.sync().await.change.unwrap();
 
-        books
-            .ledger
-            .undo(books.user.id, change, Origin::Page)
-            .await
-            .unwrap();
+        let undo = async |change| books.ledger.undo(books.user.id, change, Origin::Page).await;
+        let undone = undo(change).await.unwrap();
         assert_eq!(books.transactions().await, before);
         books.sync().await;
+        assert!(
+            undo(undone.id).await.is_err(),
+            "a redo would double its row"
+        );
         books.assert_equals_bank().await;
     }
 }

@@ -1,8 +1,9 @@
 //! Recognising which of the user's accounts a file belongs to.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
-use ledger::{Account, AccountId, AccountKind};
+use ledger::{Account, AccountId, AccountKind, Covers, Import, ImportedPart};
 use statements::AccountStatement;
 
 use super::evidence::{Evidence, Finding};
@@ -83,9 +84,12 @@ pub(super) fn recognize<'a>(
         let evidence = Evidence::of(part, clues.layout);
         let mut continued = Vec::new();
         let mut ruled_out = HashSet::new();
-        for earlier in candidates.earlier_parts() {
-            let id = earlier.part.account_id;
-            match evidence.weigh(earlier) {
+        for (import, part) in join_syncs(candidates.earlier_parts()) {
+            let id = part.account_id;
+            match evidence.weigh(EarlierPart {
+                import,
+                part: &part,
+            }) {
                 Finding::SameRows => return candidates.get(id),
                 Finding::NextBalance => continued.push(id),
                 Finding::OtherAccount => {
@@ -114,6 +118,27 @@ pub(super) fn recognize<'a>(
         .named_in_file_name(clues)
         .or_else(|| candidates.with_same_layout(clues))
         .or_else(|| candidates.with_usual_payees(clues))
+}
+
+/// A sync records only its news, which is too little to tell by. So all of an account's count as one.
+fn join_syncs<'a>(
+    parts: impl Iterator<Item = EarlierPart<'a>>,
+) -> Vec<(&'a Import, Cow<'a, ImportedPart>)> {
+    let mut joined: Vec<(&Import, Cow<'_, ImportedPart>)> = Vec::new();
+    let mut first_sync = HashMap::new();
+    for EarlierPart { import, part } in parts {
+        let index = match part.covers {
+            Covers::DaysOfLines => joined.len(),
+            Covers::Days { .. } | Covers::Nothing => {
+                *first_sync.entry(part.account_id).or_insert(joined.len())
+            }
+        };
+        match joined.get_mut(index) {
+            Some((_, first)) => first.to_mut().lines.extend(&part.lines),
+            None => joined.push((import, Cow::Borrowed(part))),
+        }
+    }
+    joined
 }
 
 /// The accounts that nothing has ruled out.

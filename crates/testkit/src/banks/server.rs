@@ -135,7 +135,7 @@ impl Banks {
     }
 
     pub fn ecb_url(&self) -> String {
-        format!("{}/ecb/eurofxref-hist.csv", self.world().root)
+        format!("{}/ecb/eurofxref-hist.zip", self.world().root)
     }
 }
 

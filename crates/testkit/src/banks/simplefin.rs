@@ -26,6 +26,8 @@ pub struct SimpleFinQuirks {
     pub sends_pending: bool,
     /// It answers a claim, and then fails to list the accounts.
     pub fails_to_list: bool,
+    /// Its balances have two more decimals.
+    pub sends_fractions: bool,
     /// An error about nothing in particular: its code and message.
     pub error: Option<(&'static str, String)>,
     unclaimed: HashSet<String>,
@@ -187,6 +189,14 @@ impl Listing<'_> {
     fn account(&self, account: &BankAccount) -> Value {
         let read_at = account.frozen_at.unwrap_or(self.world.clock.now());
         let balance = account.balance_on(day_of(read_at));
+        let mut stated = decimal(if account.flips_balance {
+            -balance
+        } else {
+            balance
+        });
+        if self.world.simplefin.sends_fractions {
+            stated += "42";
+        }
         let is_listed = |&(index, row): &(usize, &BankRow)| {
             let is_withheld = account.is_locked || (account.is_incomplete && index % 2 == 1);
             let is_known = row.date <= day_of(read_at) && self.world.is_in_history(row.date);
@@ -199,7 +209,7 @@ impl Listing<'_> {
             "id": self.account_id(account),
             "name": account.name,
             "currency": account.currency,
-            "balance": decimal(if account.flips_balance { -balance } else { balance }),
+            "balance": stated,
             "available-balance": decimal(balance + 50_000),
             "balance-date": read_at.as_second(),
             "transactions": rows.map(|(_, row)| transaction(row)).collect::<Vec<_>>(),

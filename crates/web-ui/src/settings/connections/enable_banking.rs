@@ -206,12 +206,7 @@ async fn finish_visit(app: App, user: User, address: String) -> Result<String> {
     let returning = async move { feeds.return_from_bank(&visitor, &address).await };
     let mut connection = to_the_end(returning).await?;
     // A renewed one has its links already.
-    if connection
-        .state
-        .links
-        .iter()
-        .any(|it| it.account().is_some())
-    {
+    if connection.feeds_any() {
         sync_now(app.clone(), user.clone(), connection.id).await?;
         connection = app.feeds.connection(user.id, connection.id).await?;
     }

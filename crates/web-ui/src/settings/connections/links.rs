@@ -13,7 +13,7 @@ use store::User;
 use strum::VariantArray;
 
 use super::PATH;
-use super::list::sync_now;
+use super::list::{outcome, sync_now};
 use crate::fields::Fields;
 use crate::page::{Page, html};
 use crate::reply::go_to;
@@ -153,6 +153,10 @@ async fn save(
         }
     }
     app.feeds.link(&user, id, &choices).await?;
-    sync_now(app, user, id).await?;
+    let synced = sync_now(app, user, id).await?;
+    if synced.error.is_some() {
+        // The list would not show that the quota is used up.
+        return Ok(outcome(&synced));
+    }
     Ok(go_to(PATH))
 }
