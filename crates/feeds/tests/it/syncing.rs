@@ -1,5 +1,6 @@
 //! What holds for every provider.
 
+use feeds::Provider;
 use ledger::Origin;
 use serde_json::json;
 use store::SecretKey;
@@ -229,4 +230,19 @@ async fn disconnecting_keeps_the_rows_and_calls_nothing_more() {
         assert!(books.banks.world().requests.is_empty());
         assert_eq!(books.transactions().await.len(), 7);
     }
+}
+
+#[tokio::test]
+async fn a_files_row_that_is_not_booked_yet_is_added_and_the_sync_then_finds_it() {
+    let books = Books::with_history(20).await;
+    books.banks.book("Checking", 2, -350, "Bean There");
+    books.connect(Provider::SimpleFin).await;
+    books.sync().await;
+    let file = "Date,Description,Amount\n2026-03-15,Bean There,-3.50\n";
+    assert_eq!(books.import(Some("Checking"), "USD", file).await, 1);
+
+    books.wait_hours(48);
+    books.banks.book("Checking", 0, -350, "Bean There");
+    books.sync().await;
+    assert_eq!(books.transactions().await.len(), 9);
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use ledger::{Account, AccountId, AccountKind, Covers, Import, ImportedPart};
+use ledger::{Account, AccountId, AccountKind, Import, ImportedPart};
 use statements::AccountStatement;
 
 use super::evidence::{Evidence, Finding};
@@ -127,11 +127,10 @@ fn join_syncs<'a>(
     let mut joined: Vec<(&Import, Cow<'_, ImportedPart>)> = Vec::new();
     let mut first_sync = HashMap::new();
     for EarlierPart { import, part } in parts {
-        let index = match part.covers {
-            Covers::DaysOfLines => joined.len(),
-            Covers::Days { .. } | Covers::Nothing => {
-                *first_sync.entry(part.account_id).or_insert(joined.len())
-            }
+        let index = if part.is_synced() {
+            *first_sync.entry(part.account_id).or_insert(joined.len())
+        } else {
+            joined.len()
         };
         match joined.get_mut(index) {
             Some((_, first)) => first.to_mut().lines.extend(&part.lines),

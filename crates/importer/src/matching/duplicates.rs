@@ -8,6 +8,7 @@
 //! 3. The same bank id, with the day or the payee.
 //! 4. Another layout, which dates the same rows a few days earlier or later.
 //! 5. The same day, with the payee or with most of the period repeated.
+//! 6. On a day that a sync has covered, a synced row of that day, or a later one with the payee.
 //!
 //! Each earlier row is claimed once, so two equal coffees stay two. A row that still resembles an
 //! unclaimed one is a doubt, for the user to settle.
@@ -87,6 +88,7 @@ pub(crate) fn find(
         matcher.claim_by_bank_id();
         matcher.claim_dated_differently();
         matcher.claim_same_day(has_identical_rows);
+        matcher.claim_on_synced_days(&synced::covered_days(account, context));
         matcher.note_resemblances();
     }
     matcher.verdicts
@@ -96,6 +98,7 @@ struct EarlierLine {
     line: ImportedLine,
     /// Its file had the layout of this one, and so words and dates its rows in the same way.
     is_same_layout: bool,
+    is_synced: bool,
 }
 
 /// The account's lines near the file's days. The latest come first, so a row that was deleted and
@@ -125,6 +128,7 @@ fn earlier_lines(
                 lines.push(EarlierLine {
                     line,
                     is_same_layout,
+                    is_synced: part.is_synced(),
                 });
             }
         }

@@ -124,6 +124,10 @@ impl Import {
 }
 
 impl ImportedPart {
+    pub fn is_synced(&self) -> bool {
+        !self.covers.is_of_a_file()
+    }
+
     /// From its earliest line to its latest.
     pub fn days(&self) -> Option<RangeInclusive<Day>> {
         let days = self.lines.iter().map(|line| line.day);

@@ -173,7 +173,8 @@ async fn a_partner_sees_trouble_and_a_member_who_leaves_feeds_the_ledger_no_long
     let partner = site.member("partner").await;
     let address = visit_bank(&site, &partner).await;
     let paste = format!("{SETUP}/return");
-    partner.submit(&paste, &[("address", &address)]).await;
+    let back = partner.submit(&paste, &[("address", &address)]).await;
+    link_to_a_new_account(&partner, back.header("hx-redirect").unwrap()).await;
     partner.join(&owner).await;
     assert!(partner.page(LIST).await.contains("Paused"));
 

@@ -1,13 +1,42 @@
 //! Matching the rows of a sync. It lists whole days, so less evidence will do than for a file: an
 //! earlier row of a day that it covers is somewhere in the list, whatever its id or wording now.
+//! Likewise, a later file's row of such a day is somewhere among the synced ones.
 
-use ledger::{ImportedLine, NEAR_DAYS};
+use ledger::{Account, Covers, ImportedLine, NEAR_DAYS};
 
 use super::{EarlierLine, Matcher, Verdict, amount};
+use crate::context::Context;
 use crate::days::DaySpan;
 use crate::matching::pairing::{self, Pair};
 
+/// The days of each of the account's syncs.
+pub(super) fn covered_days(account: &Account, context: &Context) -> Vec<DaySpan> {
+    let imports = context.imports.iter();
+    let parts = imports.flat_map(|import| import.parts_in(account.id));
+    let spans = parts.filter_map(|part| match part.covers {
+        Covers::Days { first, last } => Some(DaySpan { first, last }),
+        Covers::DaysOfLines | Covers::Nothing => None,
+    });
+    spans.collect()
+}
+
 impl Matcher<'_> {
+    /// For a file, which may give the day of purchase where the sync gave that of booking.
+    pub(super) fn claim_on_synced_days(&mut self, covered: &[DaySpan]) {
+        if covered.is_empty() {
+            return;
+        }
+        let mut rows = self.unmatched(amount);
+        rows.retain(|row| covered.iter().any(|days| days.contains(row.day)));
+        let earlier = self.unclaimed(amount, |old| old.is_synced);
+        let is_same_row = |left: usize, right: usize| {
+            let booked = self.earlier[right].line.day;
+            let day = self.rows[left].line.day;
+            booked == day || (booked > day && self.payees_agree(left, right))
+        };
+        self.claim(pairing::nearest(rows, earlier, NEAR_DAYS, is_same_row));
+    }
+
     /// For the rows that are not identical to an earlier line.
     pub(super) fn claim_synced(&mut self, covered: Option<DaySpan>) {
         let was_synced = |old: &EarlierLine| old.is_same_layout;
