@@ -104,8 +104,15 @@ pub(crate) struct Listing {
 }
 
 /// A provider's own words, as one line of bounded length.
-pub(crate) fn quoted(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     clip(&tidy(text), MAX_QUOTED_CHARS)
+}
+
+/// The same in quotation marks, as a sentence that another can follow.
+pub(crate) fn quotation(text: &str) -> String {
+    let text = one_line(text);
+    let has_ending = text.ends_with(['.', '!', '?', '…']);
+    format!("“{text}{}”", if has_ending { "" } else { "." })
 }
 
 /// A decimal string or a number, if it is an amount that the ledger can hold.

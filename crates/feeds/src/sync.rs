@@ -258,8 +258,6 @@ impl Feeds {
             tracing::error!(%error, provider, "a sync failed");
             INTERNAL.to_owned()
         } else {
-            // A provider's words may name an account.
-            tracing::warn!(provider, "a sync failed; Settings > Connections says why");
             error.to_string()
         };
         let wait_ms = match error {
@@ -268,6 +266,8 @@ impl Feeds {
             Error::Refused(_) => DAY_MS,
             Error::Unavailable(_) | Error::Importer(_) | Error::Database(_) => RETRY_MS,
         };
+        // A provider's words may name an account.
+        tracing::warn!(provider, "a sync failed; Settings > Connections says why");
         if let Err(error) = retrying(|| self.save_failure(connection, &message, wait_ms)).await {
             tracing::warn!(%error, provider, "could not record that a sync failed");
         }

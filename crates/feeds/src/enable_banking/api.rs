@@ -14,7 +14,7 @@ use url::Url;
 use super::application::Application;
 use crate::connection::Provider;
 use crate::error::{Error, Result};
-use crate::feed::quoted;
+use crate::feed::quotation;
 use crate::http::{Answer, Http, Reach};
 use crate::service::Feeds;
 
@@ -90,9 +90,9 @@ pub(super) fn read<T: DeserializeOwned>(answer: Answer, advice: &str) -> Result<
         && !may_pass.contains(&answer.status)
         && let Ok(refusal) = answer.json::<Refusal>()
     {
-        let said = quoted(&refusal.message);
+        let said = quotation(&refusal.message);
         return Err(Error::Refused(format!(
-            "Enable Banking says: “{said}” {advice}"
+            "Enable Banking says: {said} {advice}"
         )));
     }
     answer.successful()?.json()

@@ -13,7 +13,7 @@ use super::session::{Bank, Session, SessionAccount, name_of};
 use super::wire::{Authorization, Balances, BankList, ListedBank, NewSession};
 use crate::connection::{Connection, Provider, State};
 use crate::error::{Error, Result};
-use crate::feed::{MAX_ACCOUNTS, quoted};
+use crate::feed::{MAX_ACCOUNTS, quotation};
 use crate::http::Reach;
 use crate::service::Feeds;
 
@@ -86,7 +86,7 @@ impl Feeds {
         let Some(code) = field("code") else {
             self.set_visit(user.id, None).await?;
             let reason = field("error_description").or_else(|| field("error"));
-            let reason = reason.map(|it| format!(" “{}”", quoted(&it)));
+            let reason = reason.map(|it| format!(" {}", quotation(&it)));
             return Err(Error::Refused(format!(
                 "The bank gave no access.{} {START_AGAIN}",
                 reason.unwrap_or_default()

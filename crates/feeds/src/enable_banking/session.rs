@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::wire;
 use crate::connection::Connection;
 use crate::error::{Error, Result};
-use crate::feed::{Identity, quoted};
+use crate::feed::{Identity, one_line};
 use crate::service::Feeds;
 
 const ENDING_CHARS: usize = 4;
@@ -50,9 +50,9 @@ impl SessionAccount {
             identity: Identity {
                 // One account number may hold several currencies.
                 key: format!("{lasting_id}/{currency}"),
-                bank: quoted(&bank.name),
+                bank: one_line(&bank.name),
                 name: name_of(account, bank),
-                number: account.number().map(quoted),
+                number: account.number().map(one_line),
                 currency,
                 kind,
             },
@@ -68,7 +68,7 @@ pub(super) fn name_of(account: &wire::Account, bank: &Bank) -> String {
     let number: Vec<char> = account.number().unwrap_or_default().chars().collect();
     let ending = String::from_iter(&number[number.len().saturating_sub(ENDING_CHARS)..]);
     let name = described.as_deref().unwrap_or(&bank.name);
-    quoted(&format!("{name} {ending}"))
+    one_line(&format!("{name} {ending}"))
 }
 
 impl Feeds {

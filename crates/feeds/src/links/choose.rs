@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ledger::{AccountId, AccountKind, Catalog, Draft, Origin};
+use ledger::{AccountId, AccountKind, Catalog, ChangeSet, Origin};
 use store::{Tx, User};
 
 use super::new_account::create_account;
@@ -59,22 +59,22 @@ impl Feeds {
         let mut tx = self.begin_for(&connection).await?;
         let others = self.other_connections(&connection).await?;
         check_fed_once(&connection, &others, draft.catalog())?;
-        self.save_links(&mut tx, &mut connection, draft).await?;
+        self.save_links(&mut tx, &mut connection, &draft.finish())
+            .await?;
         storage::set_due(&mut tx, id, self.now_ms() + SOON_MS).await?;
         Ok(tx.commit().await?)
     }
 
-    /// With the accounts that `draft` creates for them, as one change.
+    /// With the accounts that `changes` creates or deletes for them.
     pub(super) async fn save_links(
         &self,
         tx: &mut Tx,
         connection: &mut Connection,
-        draft: Draft,
+        changes: &ChangeSet,
     ) -> Result<()> {
-        let changes = draft.finish();
         if !changes.is_empty() {
             self.ledger
-                .apply_in(tx, connection.user, &changes, Origin::Sync)
+                .apply_in(tx, connection.user, changes, Origin::Sync)
                 .await?;
         }
         storage::save(tx, connection).await

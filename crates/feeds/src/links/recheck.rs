@@ -55,8 +55,10 @@ impl Feeds {
                 move_link(links, &account.identity.key, older, &mut draft).await?;
             }
         }
+        let changes = draft
+            .finish_as("Sync into an account that has the bank's earlier rows, and not a new one");
         let mut tx = self.begin_for(&connection).await?;
-        self.save_links(&mut tx, &mut connection, draft).await?;
+        self.save_links(&mut tx, &mut connection, &changes).await?;
         Ok(tx.commit().await?)
     }
 }

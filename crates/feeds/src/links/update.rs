@@ -55,7 +55,7 @@ impl Feeds {
         let mut connection = linker.connection;
         connection.state.left_out.clone_from(&fetched.left_out);
         let mut tx = self.begin_for(&connection).await?;
-        self.save_links(&mut tx, &mut connection, linker.draft)
+        self.save_links(&mut tx, &mut connection, &linker.draft.finish())
             .await?;
         for mut other in linker.others {
             if linker.replaced.contains(&other.id) {

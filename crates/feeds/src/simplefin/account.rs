@@ -11,7 +11,7 @@ use serde_json::Value;
 use statements::{DatedBalance, Decimal, Row};
 
 use super::wire::{self, AccountSet, Trouble};
-use crate::feed::{BankAccount, Identity, Listing, Wanted, amount, balance, quoted, text_of};
+use crate::feed::{BankAccount, Identity, Listing, Wanted, amount, balance, one_line, text_of};
 
 pub(super) struct Reading {
     pub identity: Identity,
@@ -154,7 +154,7 @@ impl Reading {
 }
 
 pub(super) fn name_of(account: &wire::Account) -> String {
-    let name = filled(&quoted(account.name.as_deref().unwrap_or_default()));
+    let name = filled(&one_line(account.name.as_deref().unwrap_or_default()));
     name.unwrap_or_else(|| "Account".to_owned())
 }
 

@@ -73,7 +73,7 @@ impl<'a> SimpleFin<'a> {
             _ => {
                 let set: AccountSet = answer.successful()?.json()?;
                 match set.refusal() {
-                    Some(said) => Err(Error::Refused(format!("“{said}” {REVOKED}"))),
+                    Some(said) => Err(Error::Refused(format!("{said} {REVOKED}"))),
                     None => Ok(set),
                 }
             }

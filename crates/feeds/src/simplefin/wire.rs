@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::feed::{quoted, text_of};
+use crate::feed::{one_line, quotation, text_of};
 
 #[derive(Deserialize)]
 pub(super) struct AccountSet {
@@ -103,7 +103,7 @@ impl AccountSet {
             .or(account.conn_name.as_deref())
             .or_else(|| org?.name.as_deref())
             .or_else(|| org?.domain.as_deref());
-        quoted(name.unwrap_or_default())
+        one_line(name.unwrap_or_default())
     }
 
     fn bank_with(&self, conn_id: &Value) -> Option<&str> {
@@ -115,7 +115,7 @@ impl AccountSet {
     /// The server's words, if it does not accept the access URL.
     pub fn refusal(&self) -> Option<String> {
         let error = self.coded().find(|error| error.code == "gen.auth")?;
-        Some(quoted(&error.msg))
+        Some(quotation(&error.msg))
     }
 
     pub fn trouble_with(&self, account: &Account) -> Trouble {
@@ -150,15 +150,15 @@ impl AccountSet {
                 "act.failed" | "act.missingdata" => WAIT,
                 _ => LOOK,
             };
-            let said = quoted(&error.msg);
+            let said = quotation(&error.msg);
             messages.push(match self.subject_of(error) {
-                Some(subject) => format!("{}: “{said}” {advice}", quoted(subject)),
-                None => format!("“{said}” {advice}"),
+                Some(subject) => format!("{}: {said} {advice}", one_line(subject)),
+                None => format!("{said} {advice}"),
             });
         }
         messages.extend(
             self.plain()
-                .map(|text| format!("“{}” {LOOK}", quoted(text))),
+                .map(|text| format!("{} {LOOK}", quotation(text))),
         );
         messages
     }

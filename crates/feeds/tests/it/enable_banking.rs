@@ -68,7 +68,7 @@ async fn saying_no_at_the_bank_connects_nothing() {
     books.banks.world().enable_banking.is_denied = true;
     let address = books.consent().await;
     let returned = books.feeds.return_from_bank(&books.user, &address).await;
-    assert_says(refusal(returned), "“Cancelled by user”");
+    assert_says(refusal(returned), "“Cancelled by user.”");
     assert!(
         books
             .feeds

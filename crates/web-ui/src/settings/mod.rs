@@ -24,7 +24,7 @@ mod sharing;
 mod tabs;
 mod welcome;
 
-pub use tabs::TABS;
+pub use tabs::{TABS, is_on_tab};
 
 use crate::Routes;
 

@@ -14,3 +14,8 @@ pub const TABS: [(&str, &str); 11] = [
     ("/settings/access", "Access"),
     ("/settings/data", "Data"),
 ];
+
+/// Also for a page below the tab's own. Every tab is below the first.
+pub fn is_on_tab(path: &str, tab: &str) -> bool {
+    path == tab || (tab != TABS[0].0 && path.starts_with(tab))
+}

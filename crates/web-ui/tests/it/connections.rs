@@ -125,6 +125,20 @@ async fn a_bank_sends_the_user_back_or_they_paste_the_address() {
 }
 
 #[tokio::test]
+async fn saving_the_links_says_when_the_quota_is_used_up() {
+    let (site, owner) = site_with_a_bank().await;
+    let address = visit_bank(&site, &owner).await;
+    let back = owner
+        .submit(&format!("{SETUP}/return"), &[("address", &address)])
+        .await;
+    let links = back.header("hx-redirect").unwrap();
+    let connection = link_to_a_new_account(&owner, links).await;
+    owner.submit(&format!("{connection}/sync"), &[]).await;
+    let toast = owner.submit(links, &[]).await.text;
+    assert!(toast.contains("used up"), "{toast}");
+}
+
+#[tokio::test]
 async fn the_rates_are_turned_on_and_off() {
     let (site, owner) = site_with_a_bank().await;
     assert!(owner.page(LIST).await.contains("Turn on"));
