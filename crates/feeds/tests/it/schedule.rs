@@ -131,3 +131,14 @@ async fn a_provider_that_hangs_holds_up_no_other() {
     }
     books.assert_equals_bank().await;
 }
+
+#[tokio::test]
+async fn two_servers_share_one_quota() {
+    let books = Books::with_history(20).await;
+    let id = books.connect(Provider::EnableBanking).await;
+    let (_, other) = books.another_server().await;
+    let servers = [&books.feeds, &other].into_iter().cycle().take(8);
+    futures::future::join_all(servers.map(|feeds| feeds.sync(&books.user, id))).await;
+    assert_eq!(books.banks.world().peak_reads, 4);
+    books.assert_equals_bank().await;
+}
