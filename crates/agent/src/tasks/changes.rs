@@ -48,14 +48,18 @@ impl Tasks {
     /// Refuses if the user can have no more tasks, or has this one. A person who asks twice, as
     /// from a second tab, does not mean to pay for each run twice.
     pub async fn check_new(&self, user: UserId, definition: &Definition) -> Result<()> {
-        let tasks = self.list(user).await?;
-        if let Some(same) = tasks.iter().find(|task| task.definition == *definition) {
-            let state = if same.is_paused() { ", paused" } else { "" };
-            return Err(Error::Refused(format!(
-                "You already have this task{state}."
-            )));
-        }
-        check_room(&tasks)
+        check_new(&self.list(user).await?, definition)
+    }
+
+    /// [`Self::check_new`] again, for a card that has waited.
+    pub async fn check_new_in(
+        &self,
+        tx: &mut Tx,
+        user: UserId,
+        definition: &Definition,
+    ) -> Result<()> {
+        tasks::lock_all(tx, user).await?;
+        check_new(&tasks::of_user(&mut **tx, user).await?, definition)
     }
 
     /// Returns the task's id.
@@ -108,6 +112,16 @@ impl Tasks {
             }
         }
     }
+}
+
+fn check_new(tasks: &[Task], definition: &Definition) -> Result<()> {
+    if let Some(same) = tasks.iter().find(|task| task.definition == *definition) {
+        let state = if same.is_paused() { ", paused" } else { "" };
+        return Err(Error::Refused(format!(
+            "You already have this task{state}."
+        )));
+    }
+    check_room(tasks)
 }
 
 fn check_room(tasks: &[Task]) -> Result<()> {

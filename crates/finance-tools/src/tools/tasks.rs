@@ -158,6 +158,10 @@ impl GatedTool for ScheduleTask {
                 return Err(ApplyError::Stale);
             }
         }
+        if let TaskChange::Add(definition) = &payload.change {
+            let checking = self.tasks.check_new_in(tx, context.user.id, definition);
+            checking.await.map_err(not_applied)?;
+        }
         let applying = self.tasks.apply_in(tx, &context.user, payload.change);
         let id = applying.await.map_err(not_applied)?;
         Ok(Output::new(json!({ "id": id, "summary": payload.summary })))

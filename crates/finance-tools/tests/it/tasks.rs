@@ -55,6 +55,16 @@ async fn a_task_exists_only_once_its_card_is_approved() {
 }
 
 #[tokio::test]
+async fn two_waiting_cards_for_one_task_add_it_once() {
+    let app = App::new().await;
+    let first = app.propose("schedule_task", on_mondays()).await;
+    let second = app.propose("schedule_task", on_mondays()).await;
+    app.approve(&first).await;
+    app.approve(&second).await;
+    assert_eq!(tasks(&app).await.len(), 1);
+}
+
+#[tokio::test]
 async fn a_task_is_changed_by_a_card_that_shows_it_as_it_is() {
     let app = App::new().await;
     app.change("schedule_task", on_mondays()).await;
