@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use text::{Line, Phrase, Span, Word};
 
+const END_MARKER: &[u8] = b"%%EOF";
 const MAX_PAGES: usize = 500;
 const MAX_LINES: usize = 50_000;
 /// Scanners and faxes stamp a few words on each page.
@@ -42,6 +43,7 @@ pub fn is_pdf(bytes: &[u8]) -> bool {
 
 /// Every page's lines, from the top. Slanted and outsize text, such as a watermark, is left out.
 pub fn read(bytes: Vec<u8>, password: &str) -> Result<Vec<Line>, PdfError> {
+    let is_cut_short = !has_end_marker(&bytes);
     let pdf = Pdf::new_with_password(bytes, password).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) if password.is_empty() => {
             PdfError::NeedsPassword
@@ -63,9 +65,20 @@ pub fn read(bytes: Vec<u8>, password: &str) -> Result<Vec<Line>, PdfError> {
     }
     let mut pages = lines.chunk_by(|a, b| a.page == b.page);
     if pages.all(|page| count_words(page) <= MAX_WORDS_ON_SCAN) {
-        return Err(PdfError::NoText);
+        return Err(if is_cut_short {
+            PdfError::Damaged
+        } else {
+            PdfError::NoText
+        });
     }
     Ok(lines)
+}
+
+fn has_end_marker(bytes: &[u8]) -> bool {
+    bytes
+        .windows(END_MARKER.len())
+        .rev()
+        .any(|part| part == END_MARKER)
 }
 
 fn count_words(lines: &[Line]) -> usize {

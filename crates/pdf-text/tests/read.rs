@@ -56,4 +56,8 @@ fn a_scan_is_told_from_a_damaged_file() {
         Err(PdfError::NoText)
     );
     assert_eq!(read(b"%PDF-1.7\n1 0 obj", ""), Err(PdfError::Damaged));
+    let whole = include_bytes!("fixtures/statement.pdf");
+    for length in (100..whole.len()).step_by(50) {
+        assert_ne!(read(&whole[..length], ""), Err(PdfError::NoText));
+    }
 }

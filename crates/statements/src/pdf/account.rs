@@ -5,10 +5,13 @@ use super::signs::Signed;
 use crate::currency::Currency;
 use crate::text::{count_digits, is_capitals};
 use crate::words::sense::*;
-use crate::words::{HEADERS, PRINTED, WORDING};
+use crate::words::{HEADERS, LABELS, PRINTED, WORDING};
 
 const MAX_WORDS_IN_LABEL: usize = 6;
 const MIN_DIGITS_IN_NUMBER: usize = 4;
+const MIN_DIGITS_IN_WHOLE_NUMBER: usize = 8;
+/// In font sizes, from a label down to its number.
+const MAX_GAP_TO_NUMBER: f32 = 2.0;
 /// A card's statement is named for the card in its first lines.
 const TITLE_LINES: usize = 6;
 
@@ -40,16 +43,25 @@ fn labels(line: &Line) -> impl Iterator<Item = &str> {
     texts.filter(|text| text.split(' ').count() <= MAX_WORDS_IN_LABEL)
 }
 
-/// The number that follows a label such as "Account number" or "IBAN".
-pub fn number(line: &Line) -> Option<String> {
+/// The numbers that stand after or under a label such as "Account number" or "IBAN".
+pub fn numbers(lines: &[&Line]) -> impl DoubleEndedIterator<Item = String> {
+    (0..lines.len()).filter_map(|index| number(lines[index], lines.get(index + 1).copied()))
+}
+
+fn number(line: &Line, next_line: Option<&Line>) -> Option<String> {
+    let line_below = next_line.filter(|next| next.gap_from(line) <= MAX_GAP_TO_NUMBER);
     line.items.iter().enumerate().find_map(|(index, item)| {
-        let next = line.items.get(index + 1).filter(|next| next.is_text());
-        let mut parts = item.text.split(" | ").flat_map(|part| part.split(" • "));
-        parts.find_map(|part| labelled_number(part, next.map(|next| next.text.as_str())))
+        let mut cells_below = line_below.iter().flat_map(|below| &below.items);
+        let below = cells_below.find(|cell| cell.span.overlaps(item.span));
+        let cells = [line.items.get(index + 1), below]
+            .map(|cell| cell.filter(|it| it.is_text()).map(|it| it.text.as_str()));
+        let parts = item.text.split(['|', ',']);
+        let mut parts = parts.flat_map(|part| part.split(" • "));
+        parts.find_map(|part| cells.iter().find_map(|&cell| labelled_number(part, cell)))
     })
 }
 
-/// The number is in the text after its label, or else in the next cell.
+/// The number is in the text after its label, or else in a cell next to it.
 fn labelled_number(text: &str, next_cell: Option<&str>) -> Option<String> {
     let is_in_number =
         |word: &&str| count_digits(word) > 0 || word.chars().all(|c| "Xx*•".contains(c));
@@ -58,13 +70,17 @@ fn labelled_number(text: &str, next_cell: Option<&str>) -> Option<String> {
         .filter(|word| !word.is_empty())
         .collect();
     let label_length = words.iter().position(is_in_number).unwrap_or(words.len());
-    if label_length > MAX_WORDS_IN_LABEL || !labels_number(&words[..label_length].join(" ")) {
+    let label = words[..label_length].join(" ");
+    if label_length > MAX_WORDS_IN_LABEL || !labels_number(&label) {
         return None;
     }
     let value: Vec<&str> = if label_length < words.len() {
         words[label_length..].to_vec()
     } else {
-        next_cell?.split(' ').collect()
+        next_cell?
+            .trim_start_matches([':', ' '])
+            .split(' ')
+            .collect()
     };
     // An IBAN may have the bank's letters among its digits.
     let is_bank_code = |word: &&str| word.len() == 4 && is_capitals(word);
@@ -73,7 +89,11 @@ fn labelled_number(text: &str, next_cell: Option<&str>) -> Option<String> {
         .take_while(|word| is_in_number(word) || is_bank_code(word))
         .collect();
     let number = number.join(" ");
-    (count_digits(&number) >= MIN_DIGITS_IN_NUMBER).then_some(number)
+    let digits = count_digits(&number);
+    // "Kontoauszug 2/2026" numbers the statement, and would make a new account each month.
+    let is_serial = LABELS.sense(&label).any(BILL)
+        && (number.contains('/') || digits < MIN_DIGITS_IN_WHOLE_NUMBER);
+    (digits >= MIN_DIGITS_IN_NUMBER && !is_serial).then_some(number)
 }
 
 fn labels_number(label: &str) -> bool {

@@ -9,10 +9,14 @@ use super::header::Header;
 use super::line::{Item, Line, join};
 use crate::currency::Currency;
 use crate::text::{append, count_digits};
+use crate::words::HEADERS;
 use crate::words::sense::*;
 
 /// In font sizes, between two lines of one description.
 const MAX_LINE_GAP: f32 = 1.9;
+/// The same, in a table that has no narrower gap under any amount.
+const MAX_EVEN_GAP: f32 = 2.5;
+const GAP_TOLERANCE: f32 = 0.05;
 /// In font sizes. Only a description that is centred on its amount is this near above it.
 const CENTRED_GAP: f32 = 1.0;
 /// How many times wider than the other gaps the one between two rows must be to be trusted.
@@ -36,8 +40,19 @@ impl Description {
 }
 
 /// The lines of each anchor, which is the index of a line with an amount.
-pub fn share_lines(lines: &[&Line], anchors: &[usize], columns: &Columns) -> Vec<Range<usize>> {
-    let sharer = Sharer::new(lines, anchors, columns);
+/// If `amounts_come_last`, the date is on a description's first line and the amount on its last.
+pub fn share_lines(
+    lines: &[&Line],
+    anchors: &[usize],
+    columns: &Columns,
+    amounts_come_last: bool,
+) -> Vec<Range<usize>> {
+    let sharer = Sharer {
+        lines,
+        columns,
+        amounts_come_last,
+        max_line_gap: max_line_gap(lines, anchors),
+    };
     let mut ranges: Vec<Range<usize>> = Vec::new();
     for (position, &anchor) in anchors.iter().enumerate() {
         let free_from = ranges.last().map_or(0, |range| range.end);
@@ -54,34 +69,43 @@ pub fn share_lines(lines: &[&Line], anchors: &[usize], columns: &Columns) -> Vec
     ranges
 }
 
+/// How many rows start with their date and end, some lines further down, with their amount.
+pub fn count_amounts_last(lines: &[&Line], anchors: &[usize], columns: &Columns) -> usize {
+    let is_dated = |line: &Line| columns.date_on(line).is_some();
+    let ends_row_begun_above = |&&anchor: &&usize| {
+        let pairs = lines[..=anchor].windows(2).rev();
+        let mut block = pairs
+            .take(MAX_LINES_IN_DESCRIPTION)
+            .take_while(|pair| pair[1].gap_from(pair[0]) <= MAX_LINE_GAP && !pair[0].has_amount())
+            .map(|pair| pair[0]);
+        !is_dated(lines[anchor])
+            && block.any(|line| is_dated(line) && line.items.iter().any(Item::is_text))
+    };
+    anchors.iter().filter(ends_row_begun_above).count()
+}
+
+/// A table that sets all its lines far apart does so within a description too.
+fn max_line_gap(lines: &[&Line], anchors: &[usize]) -> f32 {
+    let pairs = anchors
+        .iter()
+        .filter_map(|&anchor| lines.get(anchor..anchor + 2));
+    let gaps = pairs.map(|pair| pair[1].gap_from(pair[0]));
+    let narrowest = gaps.fold(f32::INFINITY, f32::min);
+    if narrowest <= MAX_EVEN_GAP {
+        MAX_LINE_GAP.max(narrowest + GAP_TOLERANCE)
+    } else {
+        MAX_LINE_GAP
+    }
+}
+
 struct Sharer<'a> {
     lines: &'a [&'a Line],
     columns: &'a Columns,
-    /// The date is on a description's first line and the amount on its last.
     amounts_come_last: bool,
+    max_line_gap: f32,
 }
 
-impl<'a> Sharer<'a> {
-    fn new(lines: &'a [&'a Line], anchors: &[usize], columns: &'a Columns) -> Self {
-        let mut sharer = Self {
-            lines,
-            columns,
-            amounts_come_last: false,
-        };
-        let starts_row = |index: usize| {
-            let is_described = lines[index].items.iter().any(Item::is_text);
-            sharer.is_dated(index) && is_described && !lines[index].has_amount()
-        };
-        let ends_row_begun_above = |&&anchor: &&usize| {
-            anchor > 0
-                && !sharer.is_dated(anchor)
-                && starts_row(anchor - 1)
-                && sharer.is_close(anchor)
-        };
-        sharer.amounts_come_last = anchors.iter().filter(ends_row_begun_above).count() >= 2;
-        sharer
-    }
-
+impl Sharer<'_> {
     fn is_dated(&self, index: usize) -> bool {
         self.columns.date_on(self.lines[index]).is_some()
     }
@@ -91,7 +115,7 @@ impl<'a> Sharer<'a> {
     }
 
     fn is_close(&self, index: usize) -> bool {
-        self.gap_above(index) <= MAX_LINE_GAP
+        self.gap_above(index) <= self.max_line_gap
     }
 
     /// The first line of an anchor, among those from `free_from` that the one above did not take.
@@ -101,6 +125,9 @@ impl<'a> Sharer<'a> {
             && self.lines[dated].page == self.lines[anchor].page
         {
             return dated;
+        }
+        if self.amounts_come_last && !self.is_dated(anchor) {
+            return self.top_of_block(free_from, anchor);
         }
         let is_first = free_from == 0;
         let has_no_text = !self.lines[anchor].items.iter().any(Item::is_text);
@@ -157,7 +184,7 @@ impl<'a> Sharer<'a> {
 pub fn describe(lines: &[&Line], columns: &Columns, header: Option<&Header>) -> Description {
     let mut description = Description::default();
     let mut payee_lines = 0;
-    for line in lines {
+    for line in lines.iter().filter(|line| !names_amounts(line, columns)) {
         let (details, main): (Vec<&Item>, Vec<&Item>) = line
             .items
             .iter()
@@ -179,6 +206,16 @@ pub fn describe(lines: &[&Line], columns: &Columns, header: Option<&Header>) -> 
         description.payee = std::mem::take(&mut description.note);
     }
     description
+}
+
+/// Whether it is a header that names too few columns to be known for one.
+fn names_amounts(line: &Line, columns: &Columns) -> bool {
+    let is_name = |item: &Item| {
+        let mut money = columns.money.iter();
+        money.any(|column| column.span.overlaps(item.span))
+            && HEADERS.sense_if_all_known(&item.text) == Some(AMOUNT)
+    };
+    line.is_words() && line.items.iter().any(is_name)
 }
 
 fn is_description(item: &Item, columns: &Columns) -> bool {

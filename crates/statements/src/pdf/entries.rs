@@ -7,8 +7,9 @@ use pdf_text::Span;
 use super::amount::{Amount, Notation, Sign};
 use super::beside;
 use super::columns::{Columns, Role};
-use super::describe::{Description, describe, share_lines};
+use super::describe::{Description, count_amounts_last, describe, share_lines};
 use super::figures::{names_an_end, names_day_balance, states_figure};
+use super::header::Header;
 use super::line::{Item, Line};
 use super::sections::Section;
 use crate::words::sense::*;
@@ -48,27 +49,66 @@ pub enum Standing {
 }
 
 pub fn find(sections: &[Section<'_>], notation: Notation) -> Vec<Entry> {
+    let tables: Vec<Table<'_>> = sections
+        .iter()
+        .filter(|section| !section.heading.all(BALANCE | DAY))
+        .map(|section| Table::of(section, notation))
+        .collect();
+    // One page may have too few rows to show where their amounts stand.
+    let mut amounts_last_by_header: HashMap<Option<String>, usize> = HashMap::new();
+    for table in &tables {
+        *amounts_last_by_header.entry(table.header()).or_default() +=
+            count_amounts_last(&table.lines(), &table.anchors, &table.columns);
+    }
     let mut finder = Finder::default();
-    for section in sections {
-        let lists_balances = section.heading.all(BALANCE | DAY);
-        if lists_balances {
-            continue;
-        }
-        let header = section.header.as_ref();
-        let mut lines = section.lines.clone();
-        let stacked = beside::stack_lists(&lines);
-        if let Some(stacked) = &stacked {
-            lines = stacked.iter().collect();
-        }
-        let columns = Columns::of(&lines, header, notation);
-        let trimmed = header.and_then(|header| beside::without_box(&lines, header, &columns));
-        if let Some(trimmed) = &trimmed {
-            lines = trimmed.iter().collect();
-        }
-        finder.add_section(section, &lines, &columns);
+    for table in &tables {
+        finder.add_table(table, amounts_last_by_header[&table.header()] >= 2);
     }
     finder.place_day_balances();
     finder.entries
+}
+
+/// A section without what stands beside it, and its columns.
+struct Table<'a> {
+    section: &'a Section<'a>,
+    lines: Vec<Line>,
+    columns: Columns,
+    /// The indexes of the lines with an amount in those columns.
+    anchors: Vec<usize>,
+}
+
+impl<'a> Table<'a> {
+    fn of(section: &'a Section<'a>, notation: Notation) -> Self {
+        let header = section.header.as_ref();
+        let stacked = beside::stack_lists(&section.lines);
+        let lines = match &stacked {
+            Some(stacked) => stacked.iter().collect(),
+            None => section.lines.clone(),
+        };
+        let columns = Columns::of(&lines, header, notation);
+        let lines = header
+            .and_then(|header| beside::without_box(&lines, header, &columns))
+            .unwrap_or_else(|| lines.into_iter().cloned().collect());
+        let is_anchor = |&index: &usize| {
+            let mut money = columns.money.iter();
+            money.any(|column| columns.amount_on(&lines[index], column.span).is_some())
+        };
+        let anchors = (0..lines.len()).filter(is_anchor).collect();
+        Self {
+            section,
+            lines,
+            columns,
+            anchors,
+        }
+    }
+
+    fn lines(&self) -> Vec<&Line> {
+        self.lines.iter().collect()
+    }
+
+    fn header(&self) -> Option<String> {
+        self.section.header.as_ref().map(Header::text)
+    }
 }
 
 #[derive(Default)]
@@ -82,17 +122,20 @@ struct Finder {
 }
 
 impl Finder {
-    fn add_section(&mut self, section: &Section<'_>, lines: &[&Line], columns: &Columns) {
-        let is_anchor = |&index: &usize| {
-            let mut money = columns.money.iter();
-            money.any(|column| columns.amount_on(lines[index], column.span).is_some())
-        };
-        let anchors: Vec<usize> = (0..lines.len()).filter(is_anchor).collect();
+    fn add_table(&mut self, table: &Table<'_>, amounts_come_last: bool) {
+        let Table {
+            section,
+            columns,
+            anchors,
+            ..
+        } = table;
+        let lines = table.lines();
+        let ranges = share_lines(&lines, anchors, columns, amounts_come_last);
         let first_entry = self.entries.len();
         // The last line that is known to be in the table.
         let mut table_end = section.has_own_header.then(|| lines.first()).flatten();
 
-        for (&anchor, range) in anchors.iter().zip(share_lines(lines, &anchors, columns)) {
+        for (&anchor, range) in anchors.iter().zip(ranges) {
             let line = lines[anchor];
             let own_lines = &lines[range];
             let mut dated_lines = [line].into_iter().chain(own_lines.iter().copied());

@@ -35,6 +35,8 @@ pub enum Kind {
     Total,
     /// Any other sum of rows, such as "Purchases".
     Sum,
+    /// Its label says nothing that is known.
+    Unknown,
 }
 
 /// The figures on the lines that are not transactions.
@@ -51,11 +53,13 @@ pub fn find(lines: &[Line], is_transaction: impl Fn(&Line) -> bool) -> Vec<Figur
             };
             let beside = label_before(&line.items[..position]);
             let labels = [join(beside), label_above(item, &lines[..=index])];
-            let Some((kind, label)) = labels
+            let known = labels
                 .iter()
-                .find_map(|label| Some((kind(label, line)?, label)))
-            else {
-                continue;
+                .find_map(|label| Some((kind(label, line)?, label)));
+            let (kind, label) = match known {
+                Some(known) => known,
+                None if sense(&labels[0]).is_empty() => (Kind::Unknown, &labels[0]),
+                None => continue,
             };
             if amount.sign == Sign::None {
                 amount.sign = stated_sign(label);
@@ -88,6 +92,12 @@ pub fn states_figure(words: &str, is_dated: bool) -> bool {
 pub fn names_an_end(words: &str) -> bool {
     let sense = sense(words);
     sense.any(BALANCE) && sense.any(OPENING | CLOSING)
+}
+
+/// Whether any of the words is one for a balance.
+pub fn hints_at_balance(words: &str) -> bool {
+    let sense = sense(words);
+    sense.any(BALANCE) && !sense.any(MEASURE)
 }
 
 /// As does "Saldo do dia".

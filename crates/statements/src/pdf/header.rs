@@ -2,7 +2,7 @@
 
 use pdf_text::Span;
 
-use super::line::Line;
+use super::line::{Item, Line};
 use crate::words::HEADERS;
 use crate::words::sense::*;
 
@@ -46,7 +46,7 @@ impl Header {
             let is_heading =
                 line.items.len() == 1 && line.items[0].span.left < margin + line.font_size;
             let is_close = length == 0 || line.gap_from(&nearby[length - 1]) <= MAX_LINE_GAP;
-            if !line.is_words() || is_heading || !is_close {
+            if !line.is_words() || is_heading || !is_close || header.has_description_on(line) {
                 break;
             }
             header.add(line);
@@ -59,6 +59,19 @@ impl Header {
             name.sense = HEADERS.sense(&name.text);
         }
         header.names_a_table().then_some((header, length))
+    }
+
+    /// Whether a line has words only in the column of descriptions, and they are no more of its name.
+    fn has_description_on(&self, line: &Line) -> bool {
+        let names_text = |text: &str| HEADERS.sense(text).any(TEXT | PAYEE);
+        let is_description = |item: &Item| {
+            let mut above = self
+                .names
+                .iter()
+                .filter(|name| name.span.overlaps(item.span));
+            above.any(|name| names_text(&name.text)) && !names_text(&item.text)
+        };
+        line.items.iter().all(is_description)
     }
 
     fn add(&mut self, line: &Line) {

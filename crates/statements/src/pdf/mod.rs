@@ -10,6 +10,7 @@
 //! | A line with an amount, and the lines around it, make an entry | `entries`, `describe` |
 //! | Other amounts are balances and totals | `figures` |
 //! | Each entry gets its likeliest sign, which the figures confirm or correct | `signs`, `proof` |
+//! | Where the balances cannot show that no page is missing, the page numbers are asked | `pages` |
 //! | Dates get their year and order | `dates` |
 //!
 //! `read` takes a file through these steps, and `account` finds what it says about the account.
@@ -24,6 +25,7 @@ mod entries;
 mod figures;
 mod header;
 mod line;
+mod pages;
 mod proof;
 mod read;
 mod scan;

@@ -9,7 +9,7 @@ use super::line::Line;
 use super::proof::{Disagreement, Proof, Reading};
 use super::sections::Section;
 use super::signs::{Basis, Signed};
-use super::{account, entries, figures, proof, scan, sections, signs};
+use super::{account, entries, figures, pages, proof, scan, sections, signs};
 use crate::builder::StatementBuilder;
 use crate::date::PossibleOrders;
 use crate::limits::MAX_ROWS;
@@ -61,6 +61,12 @@ pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Stateme
         .all(|reading| matches!(reading.proof, Proof::Balances(_)));
     if !has_balances && row_lines.len() < MIN_UNPROVEN_ROWS {
         return Err(ReadError::NotAStatement);
+    }
+
+    if !readings.iter().all(Reading::is_whole)
+        && let Some(how) = pages::missing(&lines, &row_lines)
+    {
+        return Err(ReadError::Disagrees(how));
     }
 
     let layout = layout(&sections, &entries);
@@ -181,7 +187,7 @@ fn accounts(
         let above: Vec<&Line> = other_lines.iter().copied().filter(is_above).collect();
         previous_end = reading.rows.last().map_or(0, |row| row.entry.line);
 
-        let mut numbers = above.iter().filter_map(|line| account::number(line));
+        let mut numbers = account::numbers(&above);
         let mut account = AccountStatement {
             // Above the first of several accounts, a summary may list them all.
             number: if readings.len() > 1 {

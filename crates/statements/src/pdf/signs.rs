@@ -143,7 +143,7 @@ impl Custom {
                 Some(repayment) => repayment.amount.sign == Sign::Minus,
                 None => !is_mostly_minus(rows.clone()),
             };
-            let is_purchase = is_card && minus_is_credit;
+            let is_purchase = (is_card && minus_is_credit) || heads_minus_as_credit(entries);
             (
                 if is_purchase {
                     Direction::Out
@@ -173,6 +173,21 @@ impl Custom {
         };
         (direction, self.basis)
     }
+}
+
+/// Whether charges are listed with no sign, and all payments and credits with a minus, as on a card.
+fn heads_minus_as_credit(entries: &[Entry]) -> bool {
+    let is_row = |entry: &&Entry| entry.standing == Standing::Dated;
+    let rows = entries.iter().filter(is_row);
+    let charges = rows
+        .clone()
+        .filter(|entry| entry.heading.direction() == Some(Direction::Out));
+    let mut credits = rows
+        .filter(|entry| entry.heading.any(IN | REPAYMENT) && !entry.heading.any(OUT))
+        .peekable();
+    credits.peek().is_some()
+        && credits.all(|entry| entry.amount.sign == Sign::Minus)
+        && !is_mostly_minus(charges)
 }
 
 fn is_repayment(entry: &Entry) -> bool {

@@ -3,6 +3,7 @@
 mod ends;
 mod running;
 mod totals;
+mod unlabelled;
 
 use super::amount::Sign;
 use super::entries::Standing;
@@ -25,6 +26,13 @@ pub enum Proof {
     Totals,
     /// The statement prints no balances or totals.
     Nothing,
+}
+
+impl Reading<'_> {
+    /// Whether the rows lead from one stated balance to another, so that none can be missing.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.proof, Proof::Balances(balances) if balances.are_stated)
+    }
 }
 
 /// Money owed is negative.
@@ -88,6 +96,7 @@ impl<'f> Evidence<'f> {
     fn prove<'a>(&self, entries: &[Signed<'a>]) -> Result<Reading<'a>, Disagreement> {
         running::prove(entries, self)
             .or_else(|| ends::prove(entries, self))
+            .or_else(|| unlabelled::prove(entries, self).map(Ok))
             .or_else(|| totals::prove(entries, self))
             .unwrap_or_else(|| {
                 Ok(Reading {
@@ -110,7 +119,7 @@ impl<'f> Evidence<'f> {
         let mut start = 0;
         for end in cuts.chain([entries.len()]) {
             if let Ok(reading) = self.prove(&entries[start..end])
-                && matches!(reading.proof, Proof::Balances(balances) if balances.are_stated)
+                && reading.is_whole()
                 && !reading.rows.is_empty()
             {
                 parts.push(reading);

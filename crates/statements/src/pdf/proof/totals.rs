@@ -53,10 +53,8 @@ pub(super) fn prove<'a>(entries: &[Signed<'a>], evidence: &Evidence<'_>) -> Atte
 /// Whether it prints what came in and what went out, or their difference, or each list's total.
 fn agree(rows: &[Signed<'_>], evidence: &Evidence<'_>) -> bool {
     let is_printed = |sum: Decimal| {
-        evidence
-            .figures
-            .iter()
-            .any(|figure| figure.amount.size == sum.abs())
+        let mut figures = evidence.figures.iter();
+        figures.any(|figure| figure.kind != Kind::Unknown && figure.amount.size == sum.abs())
     };
     let is_accounted_for = |rows: &[Signed<'_>]| {
         let (money_in, money_out) = in_and_out(rows);
