@@ -14,7 +14,7 @@ use crate::words::sense::*;
 
 /// In font sizes, between two lines of one description.
 const MAX_LINE_GAP: f32 = 1.9;
-/// The same, in a table that has no narrower gap under any amount.
+/// The same, in a table that has no narrower gap under any dated amount.
 const MAX_EVEN_GAP: f32 = 2.5;
 const GAP_TOLERANCE: f32 = 0.05;
 /// In font sizes. Only a description that is centred on its amount is this near above it.
@@ -86,9 +86,10 @@ pub fn count_amounts_last(lines: &[&Line], anchors: &[usize], columns: &Columns)
 
 /// A table that sets all its lines far apart does so within a description too.
 fn max_line_gap(lines: &[&Line], anchors: &[usize]) -> f32 {
-    let pairs = anchors
+    let dated = anchors
         .iter()
-        .filter_map(|&anchor| lines.get(anchor..anchor + 2));
+        .filter(|&&anchor| lines[anchor].has_date_cell());
+    let pairs = dated.filter_map(|&anchor| lines.get(anchor..anchor + 2));
     let gaps = pairs.map(|pair| pair[1].gap_from(pair[0]));
     let narrowest = gaps.fold(f32::INFINITY, f32::min);
     if narrowest <= MAX_EVEN_GAP {
@@ -184,7 +185,9 @@ impl Sharer<'_> {
 pub fn describe(lines: &[&Line], columns: &Columns, header: Option<&Header>) -> Description {
     let mut description = Description::default();
     let mut payee_lines = 0;
-    for line in lines.iter().filter(|line| !names_amounts(line, columns)) {
+    let mut blocks = lines.split(|line| names_amounts(line, columns));
+    let own_block = blocks.find(|block| block.iter().any(|line| !line.is_words()));
+    for line in own_block.unwrap_or(lines) {
         let (details, main): (Vec<&Item>, Vec<&Item>) = line
             .items
             .iter()

@@ -354,12 +354,20 @@ Date         Details          Amount    Balance
 2026-03-03   Birch Kiosk       -1.00      95.00
 2026-03-04   Cedar             -7.00      88.00
              Gym";
+    let next_page = "
+~
+Overdraft limit                 0.00
+Branch Ripon
+
+
+2026-03-05   Dogwood           -8.00      80.00";
     check(
-        &text.replace('\n', "\n\n"),
+        &(text.replace('\n', "\n\n") + next_page),
         &[
             "2026-03-02 -4 Alder Books",
             "2026-03-03 -1 Birch Kiosk",
             "2026-03-04 -7 Cedar Gym",
+            "2026-03-05 -8 Dogwood",
         ],
     );
 }
@@ -370,6 +378,7 @@ fn a_header_with_no_date_is_not_part_of_a_description() {
         "
 Total of the period                             -60.00
 
+Detail continued
                            Foreign Spend        Amount
 2026-03-16   Alder Books                        -45.00
 2026-03-17   Cedar Gym                           -5.00
