@@ -95,7 +95,8 @@ async fn a_stuck_script_ends_at_its_deadline_on_stop_and_with_the_server() {
 
     let timed_out = start().await;
     model.then([says("It failed.")]);
-    assert_eq!(fs::read(timed_out.engine.join("environ")).unwrap(), b"");
+    let environment = fs::read_to_string(timed_out.engine.join("environ")).unwrap();
+    assert_eq!(environment, "MIMALLOC_ARENA_EAGER_COMMIT=0\0");
     Events::read(timed_out.stream).await;
     assert!(model.last_request().to_string().contains("script_timeout"));
     ends(&timed_out.engine).await;
