@@ -718,7 +718,8 @@
 
 - when: [bank]
   advice: >-
-    You can [import](/import) the files that your bank lets you download, or attach one here.
+    Connect your bank, or sync it now, in [Connections](/settings/connections). You can also
+    [import](/import) the files that your bank lets you download, or attach one here.
 
 - when: [import]
   advice: >-
