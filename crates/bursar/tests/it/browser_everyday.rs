@@ -173,3 +173,38 @@ async fn every_page_is_accessible_and_fits_a_phone_with_and_without_data() {
     assert_eq!(found, Vec::<String>::new());
     browser.assert_no_errors().await;
 }
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_reports_choice_is_kept_when_the_next_is_made_before_it_loads() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "sample").await;
+    browser.visit("/reports").await;
+    let delay = "const realFetch = window.fetch;
+        window.fetch = async (...request) => {
+            await new Promise((resolve) => setTimeout(resolve, 1500));
+            return realFetch(...request);
+        };";
+    browser.script(delay).await;
+    let sees_report = async |query: &str| {
+        let download = format!("#report a[download][href*='{query}']");
+        browser.find(&download).await;
+    };
+
+    browser.select("#report-period", "last-year").await;
+    browser.click("#report .tabs [href*='by=payee']").await;
+    sees_report("period=last-year&compare=previous&by=payee").await;
+
+    browser.click("#report .tabs [href*='by=group']").await;
+    browser.select("#report-period", "custom").await;
+    sees_report("-12-31&compare=previous&by=group").await;
+
+    let earlier_start = "document.querySelector('#report-from').value = '2020-02-03'";
+    browser.script(earlier_start).await;
+    browser.press("Show").await;
+    browser.select("#report-compare", "none").await;
+    sees_report("-12-31&compare=none&by=group").await;
+    sees_report("from=2020-02-03").await;
+    browser.assert_no_errors().await;
+}

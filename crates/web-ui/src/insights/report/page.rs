@@ -101,19 +101,16 @@ impl ReportPage {
         selects
     }
 
-    /// What the form of selects carries unseen. With the dates, "Choose dates" starts from those on
-    /// show.
-    fn hidden_beside_selects(&self) -> Vec<(String, String)> {
-        let selects = self.selects();
-        let mut pairs = self.hidden_beside_dates();
-        pairs.retain(|(field, _)| selects.iter().all(|select| select.field != field.as_str()));
-        pairs.extend(date_pairs(self.loaded.address.period.days));
-        pairs
-    }
-
-    fn hidden_beside_dates(&self) -> Vec<(String, String)> {
-        let mut pairs = self.loaded.address.pairs();
-        pairs.retain(|(field, _)| field != "from" && field != "to");
+    /// What the form has no control for. With the dates, "Choose dates" starts from those on show.
+    fn hidden_fields(&self) -> Vec<(String, String)> {
+        let address = &self.loaded.address;
+        let mut shown = vec!["from", "to"];
+        shown.extend(self.selects().iter().map(|select| select.field));
+        let mut pairs = address.pairs();
+        pairs.retain(|(field, _)| !shown.contains(&field.as_str()));
+        if !self.has_dates() {
+            pairs.extend(date_pairs(address.period.days));
+        }
         pairs
     }
 
