@@ -1,10 +1,12 @@
 //! Where each account's balance is heading.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 use ledger::{Account, Period, add_days, days_between};
 
 use super::balances::Balances;
-use super::recurring::{Series, Status, last_day_ahead};
+use super::recurring::{Payment, Series, Status, last_day_ahead};
 use super::total::Total;
 use crate::source::Source;
 
@@ -73,7 +75,8 @@ impl Source<'_> {
         if with_rows.is_none() && series.is_empty() {
             return None;
         }
-        let average = |known, days| self.everyday_flow(account, balances, &series, known, days);
+        let recurring = recurring_payments(account, all_series);
+        let average = |known, days| self.everyday_flow(account, balances, &recurring, known, days);
         let everyday = match with_rows {
             Some(known) => average(known, EVERYDAY_DAYS),
             None => Total::zero(account.currency),
@@ -116,7 +119,7 @@ impl Source<'_> {
         &self,
         account: &Account,
         balances: &Balances,
-        series: &[&Series],
+        recurring: &[&Payment],
         known: Period,
         days: i64,
     ) -> Total {
@@ -125,7 +128,7 @@ impl Source<'_> {
             to: known.to,
         };
         let mut flow = balances.flow(account, recent);
-        for payment in series.iter().flat_map(|series| &series.charges) {
+        for payment in recurring {
             if recent.contains(payment.date) {
                 flow += -self.booked(payment.flow, account, payment.date);
             }
@@ -158,4 +161,15 @@ impl Source<'_> {
         }
         due
     }
+}
+
+/// Those made in this account. Each is listed once, though two added items may both take it up.
+fn recurring_payments<'a>(account: &Account, all_series: &'a [Series]) -> Vec<&'a Payment> {
+    let mut seen = HashSet::new();
+    all_series
+        .iter()
+        .filter(|series| series.status != Status::Dismissed)
+        .flat_map(|series| &series.charges)
+        .filter(|payment| payment.account_id == account.id && seen.insert(payment.id))
+        .collect()
 }

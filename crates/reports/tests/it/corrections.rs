@@ -281,3 +281,54 @@ async fn cancelling_a_wallets_bill_stops_what_the_wallet_draws_for_it() {
         .await;
     assert_eq!(books.rows(in_a_year).await, json!([[-80], [0]]));
 }
+
+async fn expect_monthly(books: &Books, payee: &str, amount: &str) {
+    books
+        .change(async |draft| {
+            draft.add_recurring(&NewRecurring {
+                payee: payee.into(),
+                account_id: draft.existing_account("Main")?,
+                amount: money(amount),
+                is_income: false,
+                frequency: Frequency::Monthly,
+                first_due: day(TODAY),
+                ends_on: None,
+            })
+        })
+        .await;
+}
+
+#[tokio::test]
+async fn an_added_bill_that_another_account_paid_is_no_everyday_flow_in_either() {
+    let books = Books::new().await;
+    books
+        .pay(&[("2025-01-01", "Key", "1"), (TODAY, "Bolt", "90")])
+        .await;
+    books.on(TODAY).await;
+    expect_monthly(&books, "Tutor", "180").await;
+    books
+        .log(NewTransaction {
+            account: "Visa".into(),
+            payee: "Tutor".into(),
+            date: Some(day(TODAY)),
+            ..NewTransaction::new(money("180"), TransactionType::Expense)
+        })
+        .await;
+    let in_60_days = "SELECT account, balance FROM forecast WHERE date = '2026-06-09' ORDER BY 1";
+    // 1 a day, and the tutor in May.
+    let expected = json!([["Main", -91 - 60 - 180], ["Visa", -180]]);
+    assert_eq!(books.rows(in_60_days).await, expected);
+}
+
+#[tokio::test]
+async fn a_payment_that_fits_two_added_bills_is_no_everyday_income() {
+    let books = Books::new().await;
+    books
+        .pay(&[("2025-01-01", "Key", "1"), (TODAY, "Parish", "90")])
+        .await;
+    books.on(TODAY).await;
+    expect_monthly(&books, "Choir", "90").await;
+    expect_monthly(&books, "Scouts", "90").await;
+    let tonight = books.balance_on(TODAY).await;
+    assert_eq!(books.balance_on("2026-05-09").await, tonight);
+}

@@ -81,6 +81,8 @@ pub(super) enum LoanRole {
 #[derive(Clone, Debug)]
 pub struct Payment {
     pub id: TransactionId,
+    /// An added item may be paid from another account than its own.
+    pub account_id: AccountId,
     pub date: Date,
     pub flow: Money,
 }
@@ -89,6 +91,7 @@ impl From<&Charge> for Payment {
     fn from(charge: &Charge) -> Self {
         Self {
             id: charge.id,
+            account_id: charge.account_id,
             date: charge.date,
             flow: charge.flow,
         }
