@@ -21,6 +21,9 @@ const MOVING: &str = "transfer transferred xfer deposit withdrawal withdraw with
     retrait transferencia traspaso aportación bonifico storting opname insättning uttag";
 /// These outweigh a word in a fund's name.
 const PLAINLY_MOVING: &str = "contribution contributions transfer";
+/// In the bank's own text these rule out a trade, whatever the user writes in the note.
+const CASH_ONLY: &str = "withdrawal withdraw withdrawn deposit wire ach eft moneylink einzahlung \
+    auszahlung überweisung entnahme virement versement retrait";
 const SECURITIES: &str = "fund fd fds etf index idx trust shares stock inc corp plc ucits";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,15 +63,18 @@ impl InvestmentRow<'_> {
             return Effect::Moved;
         }
         let text = fold(&format!("{} {}", self.bank_text, self.note));
-        let words: Vec<&str> = text.split(|c: char| !c.is_alphabetic()).collect();
-        let says = |list: &str| list.split(' ').any(|word| words.contains(&word));
+        let says = |list: &str| has_any(&text, list);
         let is_out = self.flow < 0;
         let (trading, returning) = if is_out {
             (BUYING, COSTING)
         } else {
             (SELLING, EARNING)
         };
-        if says(trading) {
+        let bank_text = fold(self.bank_text);
+        let is_cash = has_any(&bank_text, CASH_ONLY) || bank_text.contains("funds transfer");
+        let may_be_trade =
+            !is_cash || has_any(&bank_text, trading) || has_any(&bank_text, SECURITIES);
+        if says(trading) && may_be_trade {
             Effect::Trade
         } else if says(returning) && !says(PLAINLY_MOVING) {
             Effect::Return
@@ -81,6 +87,11 @@ impl InvestmentRow<'_> {
             Effect::Moved
         }
     }
+}
+
+fn has_any(text: &str, list: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphabetic());
+    words.any(|word| list.split(' ').any(|listed| listed == word))
 }
 
 #[cfg(test)]
@@ -112,6 +123,26 @@ mod tests {
                 flow,
                 bank_text,
                 note: "",
+            };
+            assert_eq!(row.effect(), expected, "{bank_text}");
+        }
+    }
+
+    #[test]
+    fn a_note_names_a_trade_only_where_the_bank_does_not_say_that_cash_moved() {
+        use Effect::{Moved, Trade};
+        for (bank_text, note, flow, expected) in [
+            ("Withdrawal", "For the house purchase", -1, Moved),
+            ("Electronic Funds Transfer Received", "Car sale", 1, Moved),
+            ("Larkspur Bank AG", "Kauf", -1, Trade),
+            ("Larkspur Wire Corp", "Sell", 1, Trade),
+        ] {
+            let row = InvestmentRow {
+                kind: TransactionType::Transfer,
+                is_linked_or_split: false,
+                flow,
+                bank_text,
+                note,
             };
             assert_eq!(row.effect(), expected, "{bank_text}");
         }
