@@ -1,8 +1,12 @@
 - name: debt_accounts
   description: The cards and loans on which money is owed, with what has been paid on each loan.
+  # Where no row is interest alone, it is among the charges, and a payment less those is only principal.
   sql: >-
     SELECT name, kind, -balance AS owed, accounts.currency, balance_known, since, principal_paid,
-      interest_paid, last_payment, last_payment - last_charges AS payment_without_charges, apr
+      iif(interest_paid = 0 AND charges_paid > 0, NULL, interest_paid) AS interest_paid, last_payment,
+      iif(interest_paid = 0 AND last_charges > 0, NULL, last_payment - last_charges)
+        AS payment_without_charges,
+      apr
     FROM accounts LEFT JOIN loans ON loans.account = accounts.name
     WHERE kind IN ('card', 'loan') AND balance < 0 ORDER BY owed DESC
 

@@ -61,6 +61,24 @@ async fn recurring_items_are_corrected_and_a_payoff_starts_from_the_loans_rows()
     assert_eq!(app.rows(tutor).await, json!([[id, "cancelled", 0]]));
 }
 
+#[tokio::test]
+async fn a_payoff_gets_no_interest_or_payment_where_interest_is_among_the_charges() {
+    let app = App::new().await;
+    let loan = json!({
+        "action": "create", "name": "House", "kind": "loan", "openingBalance": "-90000",
+    });
+    app.change("edit_account", loan).await;
+    app.log(json!([
+        { "amount": "1500", "type": "transfer", "account": "Main", "toAccount": "House" },
+        { "amount": "1100", "type": "expense", "account": "House", "payee": "Interest and charges" },
+    ]))
+    .await;
+    let debts = app.call("debt_accounts", json!({})).await;
+    let columns = ["principal_paid", "interest_paid", "payment_without_charges"];
+    let figures = columns.map(|column| first(&debts, column));
+    assert_eq!(json!(figures), json!([400, null, null]));
+}
+
 fn first(result: &Value, column: &str) -> Value {
     let mut columns = result["columns"].as_array().unwrap().iter();
     result["rows"][0][columns.position(|name| name == column).unwrap()].clone()
