@@ -13,6 +13,7 @@ cases:
       transactions:
         - { months_ago: 1, amount: 2800.00, type: income, payee: Lumenworks Payroll, category: Salary }
         - { months_ago: 1, amount: 2360.00, payee: Alder Court Lettings, category: Rent }
+        - { amount: 6.20, payee: Slow Pour Coffee, category: Coffee }
     say: At my usual pace, how long would it take me to save up for a $2,200 bike?
     expect:
       - loaded: what-if

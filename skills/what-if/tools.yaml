@@ -3,18 +3,21 @@
   sql: >-
     WITH recent AS (
       SELECT month, type, iif(rate_missing, NULL, amount) AS amount, rate_missing FROM transactions
-      WHERE type <> 'transfer'
-        AND date >= date('now', 'start of month', '-6 months') AND date < date('now', 'start of month')),
+      WHERE type <> 'transfer' AND month IN (SELECT month FROM whole_months)),
+    counted AS (SELECT COUNT(*) AS months FROM whole_months),
     usual AS (
-      SELECT COUNT(DISTINCT month) AS months, SUM(rate_missing) AS rows_not_converted,
-        round(SUM(iif(type = 'income', amount, 0)) / COUNT(DISTINCT month), 2) AS income,
-        round(SUM(iif(type = 'expense', amount, 0)) / COUNT(DISTINCT month), 2) AS spending
-      FROM recent),
-    held AS (SELECT kind, iif(rate_missing, NULL, home_balance) AS amount FROM accounts)
+      SELECT months, SUM(rate_missing) AS rows_not_converted,
+        round(SUM(iif(type = 'income', amount, 0)) / months, 2) AS income,
+        round(SUM(iif(type = 'expense', amount, 0)) / months, 2) AS spending
+      FROM counted LEFT JOIN recent ON 1),
+    held AS (
+      SELECT name, kind, balance_known AND NOT rate_missing AS is_known,
+        iif(rate_missing, NULL, home_balance) AS amount
+      FROM accounts WHERE kind IN ('savings', 'checking', 'cash', 'wallet', 'card'))
     SELECT months, income, spending, income - spending AS left_over,
       (SELECT SUM(amount) FROM held WHERE kind = 'savings') AS in_savings,
-      (SELECT SUM(amount) FROM held WHERE kind IN ('checking', 'cash', 'wallet', 'card')) AS at_hand_after_cards,
-      rows_not_converted
+      (SELECT SUM(amount) FROM held WHERE kind <> 'savings') AS at_hand_after_cards,
+      rows_not_converted, (SELECT group_concat(name, ', ') FROM held WHERE NOT is_known) AS unknown_balances
     FROM usual
 
 - name: savings_plan

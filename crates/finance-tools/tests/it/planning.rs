@@ -17,6 +17,7 @@ async fn app_in_march() -> App {
 async fn the_usual_month_is_an_average_of_whole_months() {
     let app = app_in_march().await;
     app.log(json!([
+        { "amount": "7", "type": "expense", "date": "2025-12-29" },
         { "amount": "1000", "type": "income", "date": "2026-02-27" },
         { "amount": "99", "type": "expense", "date": "2026-03-02" },
     ]))
@@ -24,7 +25,7 @@ async fn the_usual_month_is_an_average_of_whole_months() {
     let usual = app.call("usual_month", json!({})).await;
     assert_eq!(
         usual["rows"],
-        json!([[2, 500, 24.11, 475.89, null, 852.78, 0]])
+        json!([[2, 500, 24.11, 475.89, null, 845.78, 0, "Cash"]])
     );
 }
 

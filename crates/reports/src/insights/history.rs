@@ -58,7 +58,7 @@ impl Source<'_> {
     }
 
     /// The latest months before `before` that have ended and that the ledger covers.
-    pub(super) fn whole_months(&self, spending: &ByCategory, before: Month) -> Vec<Month> {
+    pub(crate) fn whole_months(&self, spending: &ByCategory, before: Month) -> Vec<Month> {
         let Some(extent) = spending.extent(self.today) else {
             return Vec::new();
         };

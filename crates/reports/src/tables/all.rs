@@ -11,6 +11,7 @@ pub(crate) const DERIVED: &[DerivedTable] = &[
     lists::RULES,
     budgets::BUDGETS,
     budgets::TYPICAL_SPENDING,
+    budgets::WHOLE_MONTHS,
     recurring::RECURRING,
     outlook::FORECAST,
     outlook::FINDINGS,

@@ -1,4 +1,4 @@
-//! The `budgets` and `typical_spending` tables.
+//! The `budgets`, `typical_spending` and `whole_months` tables.
 
 use ledger::{FIRST_DATE, Money, Month};
 
@@ -101,4 +101,19 @@ fn typical_spending(source: &Source) -> Rows {
         ]);
     }
     Ok(rows)
+}
+
+pub(super) const WHOLE_MONTHS: DerivedTable = DerivedTable {
+    table: QueryTable {
+        name: "whole_months",
+        singular: "whole_month",
+        stored: "stored_whole_months",
+        columns: &[Column::text("month").means("up to 6 recent ones, to average over")],
+    },
+    rows: whole_months,
+};
+
+fn whole_months(source: &Source) -> Rows {
+    let months = source.whole_months(&source.totals()?.spending, Month::of(source.today));
+    Ok(months.into_iter().map(|month| vec![text(month)]).collect())
 }

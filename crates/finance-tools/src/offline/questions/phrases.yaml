@@ -252,7 +252,8 @@ terms:
     where most of my money goes | where has my money been going | where does my money usually go |
     where do my expenses go | where is my spending going | where does my paycheck go |
     where does my salary go | spending patterns | spending pattern | habits | where money goes |
-    where does money go | where did money go | what did i spend money on |
+    where the money goes | where the money went | where does money go | where did money go |
+    what did i spend money on |
     what did i spend my money on | what do i spend money on | what do i spend my money on |
     what am i spending money on | what am i spending my money on | what have i spent my money on
   by_payee: >-

@@ -46,13 +46,12 @@
   reply:
     - &average
       sql: >-
-        WITH recent AS (SELECT * FROM transactions
-          WHERE date >= date('now', 'start of month', '-6 months') AND date < date('now', 'start of month'))
-        SELECT round(SUM(amount) / (SELECT COUNT(DISTINCT month) FROM recent), 2) AS average,
-          (SELECT COUNT(DISTINCT month) FROM recent) AS months
-        FROM recent WHERE type = '{type}' AND rate_missing = 0{and_names} GROUP BY type
-      say: ["{subject}, on average over {months} before this one: **{average}** a month."]
-      none: &no_average "{subject} has no average, as nothing matches in the six months before this one."
+        SELECT round(SUM(amount) / (SELECT COUNT(*) FROM whole_months), 2) AS average,
+          (SELECT COUNT(*) FROM whole_months) AS months
+        FROM transactions WHERE type = '{type}' AND rate_missing = 0{and_names}
+          AND month IN (SELECT month FROM whole_months) GROUP BY type
+      say: ["{subject}, on average over the latest {months} that your ledger covers in full: **{average}** a month."]
+      none: &no_average "{subject} has no average, as nothing matches in a recent month that your ledger covers in full."
     - *total
     - *unconverted
 
@@ -63,13 +62,12 @@
   page: *overview
   reply:
     - sql: >-
-        WITH recent AS (SELECT * FROM transactions
-          WHERE date >= date('now', 'start of month', '-6 months') AND date < date('now', 'start of month')),
-        span AS (SELECT COUNT(DISTINCT month) AS months,
-          julianday('now', 'start of month') - julianday(MIN(month) || '-01') AS length FROM recent)
+        WITH span AS (SELECT COUNT(*) AS months,
+          julianday(MAX(month) || '-01', '+1 month') - julianday(MIN(month) || '-01') AS length FROM whole_months)
         SELECT round(SUM(amount) * 7 / length, 2) AS a_week, round(SUM(amount) / length, 2) AS a_day, months
-        FROM recent, span WHERE type = '{type}' AND rate_missing = 0{and_names} GROUP BY type
-      say: ["{subject}, on average over {months} before this one: **{a_week}** a week, or **{a_day}** a day."]
+        FROM transactions, span WHERE type = '{type}' AND rate_missing = 0{and_names}
+          AND month IN (SELECT month FROM whole_months) GROUP BY type
+      say: ["{subject}, on average over the latest {months} that your ledger covers in full: **{a_week}** a week, or **{a_day}** a day."]
       none: *no_average
     - *unconverted
 
@@ -751,6 +749,11 @@
   advice: >-
     I have changed nothing. Edits, splits, transfers and refunds need [a model](/settings), or the
     [Transactions](/transactions) page.
+
+- when: [change_by]
+  advice: >-
+    I have changed nothing. Give the new amount, as in `Set a budget of 400 for Groceries`, or use
+    [Budgets](/budgets).
 
 - when: [log, set spend/purchases/transactions/income]
   advice: >-

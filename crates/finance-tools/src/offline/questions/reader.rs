@@ -125,7 +125,9 @@ impl Reader<'_> {
     fn period<'w>(&self, mut words: Cursor<'w>) -> Option<Candidate<'w>> {
         // "From March" may mean since March.
         let is_closed = matches!(words.after(1).peek(), "this" | "last" | "the" | "yesterday");
-        if words.peek() != "from" || is_closed {
+        // "Over 2000" is an amount.
+        let is_bound = words.peek() == "over" && words.after(1).peek().parse::<u16>().is_ok();
+        if (words.peek() != "from" || is_closed) && !is_bound {
             words.take("from|on|for|in|during|over");
         }
         let today = self.turn.today;

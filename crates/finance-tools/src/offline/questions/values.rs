@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use jiff::civil::Date;
 use ledger::{Month, Period, days_between};
 
-use super::reader::{Meaning, Reading, Term};
+use super::reader::{Meaning, Reading, Term, suits};
 use super::table::{KindOfName, PHRASES, Question};
 
 /// A trend over at most this many days is drawn day by day.
@@ -24,7 +24,23 @@ fn periods(reading: &Reading) -> Vec<Period> {
     periods
 }
 
+/// "Add 50 to my budget" gives a change, and "raise my budget to 50" the new amount.
+fn gives_change_of_budget(reading: &Reading) -> bool {
+    let [verb, next, ..] = &reading.terms[..] else {
+        return false;
+    };
+    let gives_change = match verb.typed.to_lowercase().as_str() {
+        "add" => suits("amount/count", next.name),
+        "raise" => reading.has("amount/count") && !reading.has("to"),
+        _ => false,
+    };
+    gives_change && reading.has("budget")
+}
+
 pub fn add_facts(reading: &mut Reading, today: Date) {
+    if gives_change_of_budget(reading) {
+        reading.terms[0].name = "change_by";
+    }
     let this_month = Month::of(today);
     // "Am I spending more than last month?"
     if reading.has("compare/more_than") && periods(reading) == [this_month.plus(-1).days()] {

@@ -94,14 +94,15 @@ async fn the_figures_are_those_worked_out_by_hand() {
             "how much did i spend at total",
             "**$61.00** in 1 transaction",
         ),
+        // The ledger starts on 20 December, so that month does not count.
         (
             "how much do i spend eating out",
-            "over 3 months before this one: **$50.00**",
+            "2 months that your ledger covers in full: **$75.00**",
         ),
-        // $150 over the 90 days of December to February.
+        // $150 over the 59 days of January and February.
         (
             "average weekly restaurant spending",
-            "**$11.67** a week, or **$1.67** a day",
+            "**$17.80** a week, or **$2.54** a day",
         ),
         (
             "am i spending more than usual on restaurants",
