@@ -35,6 +35,7 @@ pub use error::{Error, QueryError, Result};
 pub use near_matches::NearMatch;
 pub use overview::Overview;
 pub use query::{Query, QueryResult};
+pub use query_scope::Scope;
 pub use questions::{FindQuestions, FoundQuestions, OpenQuestion};
 pub use reports::Reports;
 pub use sandbox::{QUERY_JOB, check_query};

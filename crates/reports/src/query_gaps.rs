@@ -99,7 +99,7 @@ impl Snapshot {
 }
 
 /// Of a day, a month or a year, also as the start of a pattern: `2026-03%`.
-pub(crate) fn days_named(text: &str) -> Option<Period> {
+fn days_named(text: &str) -> Option<Period> {
     let text = text.trim_end_matches(['%', '*', '-']);
     let month = |text: &str| text.parse::<Month>().ok();
     if let Ok(day) = text.parse::<Date>() {

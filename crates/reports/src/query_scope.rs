@@ -1,24 +1,32 @@
 //! What a query covers, in plain words: "Spending · all categories · December 2026". A figure can
 //! be in the data and still answer another question, and this lets the reader see that.
 
+use jiff::ToSpan;
 use jiff::civil::Date;
 use ledger::text::clip;
-use ledger::{FIRST_DATE, LAST_DATE, Month, Period, add_days};
+use ledger::{FIRST_DATE, LAST_DATE, Month, Period, days_between};
 use serde_json::Value;
 
 use crate::query::Query;
-use crate::query_gaps::days_named;
 use crate::snapshot::Snapshot;
-use crate::sql::filters::{Condition, Operator, Reading, Test, readings};
+use crate::sql::filters::{
+    Condition, DATE_PARTS, Operator, Reading, Test, chooses_elsewhere, readings,
+};
 use crate::sql::tokens::{unquoted, words};
 
 const MAX_READINGS: usize = 4;
+/// In a reading, and alternatives in a condition.
 const MAX_CONDITIONS: usize = 12;
 const MAX_CHARS: usize = 240;
-const DATE_COLUMNS: [&str; 2] = ["date", "month"];
-/// With one of these, rows may be chosen outside the `WHERE` that reads the table.
-const CHOOSING_WORDS: [&str; 5] = ["case", "iif", "filter", "join", "having"];
+const ALL_TIME: &str = "all time";
+const WITH_RATE: &str = "with a known rate";
 const OTHER_CONDITIONS: &str = "further conditions";
+
+pub struct Scope {
+    pub words: String,
+    /// False if the query also chooses rows in a way that the words do not tell.
+    pub is_complete: bool,
+}
 
 /// A [`Test`] with its constant worked out.
 struct Known<'a> {
@@ -29,62 +37,80 @@ struct Known<'a> {
 
 impl Snapshot {
     /// `None` for a query that reads no table. Blocks.
-    pub fn scope_of(&self, query: &Query) -> Option<String> {
-        let mut scopes: Vec<String> = Vec::new();
-        for reading in readings(&query.sql).iter().take(MAX_READINGS) {
-            let scope = self.describe(reading, query).join(" · ");
-            if !scopes.contains(&scope) {
-                scopes.push(scope);
+    pub fn scope_of(&self, query: &Query) -> Option<Scope> {
+        let readings = readings(&query.sql, MAX_READINGS);
+        let has_others = chooses_elsewhere(&query.sql, &readings);
+        let mut each: Vec<String> = Vec::new();
+        let mut is_complete = true;
+        for reading in &readings {
+            let scope = self.describe(reading, query, has_others);
+            is_complete &= scope.is_complete;
+            if !each.contains(&scope.words) {
+                each.push(scope.words);
             }
         }
-        (!scopes.is_empty()).then(|| clip(&scopes.join("; "), MAX_CHARS))
+        (!each.is_empty()).then(|| Scope {
+            words: clip(&each.join("; "), MAX_CHARS),
+            is_complete,
+        })
     }
 
-    fn describe(&self, reading: &Reading, query: &Query) -> Vec<String> {
-        let mut title = title_of(reading.table);
+    fn describe(&self, reading: &Reading, query: &Query, mut has_others: bool) -> Scope {
+        let is_of_transactions = reading.table == "transactions";
+        let mut types = None;
         let mut parts = Vec::new();
         let mut days = Days::default();
-        let mut has_others = reading.conditions.len() > MAX_CONDITIONS;
+        has_others |= reading.conditions.len() > MAX_CONDITIONS;
         for condition in reading.conditions.iter().take(MAX_CONDITIONS) {
             let Some(tests) = self.known(condition, query) else {
                 has_others = true;
                 continue;
             };
-            if tests.iter().any(|test| DATE_COLUMNS.contains(&test.column)) {
+            if tests.iter().any(|test| date_length(test.column).is_some()) {
                 has_others |= days.narrow(&tests).is_none();
-            } else if let Some(kinds) = types_in(&tests).filter(|_| reading.table == "transactions")
+            } else if is_of_transactions
+                && types.is_none()
+                && let Some(title) = types_in(&tests)
             {
-                title = kinds;
+                types = Some(title);
             } else {
                 parts.push(either(&tests));
             }
         }
 
-        let is_whole = |columns: &[&str]| {
-            reading.table == "transactions" && !has_others && !may_narrow(query, reading, columns)
-        };
-        if parts.is_empty() && is_whole(&["category", "category_id", "group_name"]) {
-            parts.push("all categories".into());
+        let is_whole = is_of_transactions && !has_others;
+        if is_whole && parts.iter().all(|part| part == WITH_RATE) {
+            parts.insert(0, "all categories".into());
         }
-        parts.extend(days.in_words());
-        if is_whole(&DATE_COLUMNS) {
-            parts.push("all time".into());
-        }
+        parts.extend(days.in_words().or(is_whole.then(|| ALL_TIME.into())));
         if has_others {
             parts.push(OTHER_CONDITIONS.into());
         }
-        [vec![title], parts].concat()
+        parts.insert(0, types.unwrap_or_else(|| title_of(reading.table)));
+        Scope {
+            words: parts.join(" · "),
+            is_complete: !has_others,
+        }
     }
 
     fn known<'a>(&self, condition: &'a Condition, query: &Query) -> Option<Vec<Known<'a>>> {
-        let Condition::AnyOf(tests) = condition else {
-            return None;
+        let tests = match condition {
+            Condition::AnyOf(tests) if tests.len() <= MAX_CONDITIONS => tests,
+            _ => return None,
         };
         let known = |test: &'a Test| {
+            let value = if test.constant.parse::<f64>().is_err() {
+                self.value_of(&test.constant, query)?
+            } else if date_length(&test.column).is_none() {
+                test.constant.clone()
+            } else {
+                // Dates are text, so `strftime('%Y', date) = 2026` is not what it seems.
+                return None;
+            };
             Some(Known {
                 column: &test.column,
                 operator: test.operator,
-                value: self.value_of(&test.constant, query)?,
+                value,
             })
         };
         tests.iter().map(known).collect()
@@ -108,15 +134,26 @@ impl Snapshot {
     }
 }
 
-/// Whether anything in the query may choose rows by one of these columns.
-fn may_narrow(query: &Query, reading: &Reading, columns: &[&str]) -> bool {
-    let is_tested = reading.conditions.iter().any(|condition| match condition {
-        Condition::AnyOf(tests) => tests.iter().any(|it| columns.contains(&it.column.as_str())),
-        Condition::Other => true,
-    });
-    let count = |wanted: &[&str]| words(&query.sql).filter(|it| it.is_any(wanted)).count();
-    let chooses_elsewhere = count(&["select"]) > 1 || count(&CHOOSING_WORDS) > 0;
-    is_tested || (chooses_elsewhere && count(columns) > 0)
+/// How much of a date the column holds, if it holds one.
+fn date_length(column: &str) -> Option<usize> {
+    let (_, _, length) = DATE_PARTS.iter().find(|(name, _, _)| *name == column)?;
+    Some(*length)
+}
+
+/// The first day of those that pass a test which all later days pass too.
+fn first_day_that(passes: impl Fn(&str) -> bool, length: usize) -> Date {
+    let day = |number: i64| FIRST_DATE.saturating_add(number.days());
+    let mut low = 0_i64;
+    let mut high = days_between(FIRST_DATE, LAST_DATE) + 1;
+    while low < high {
+        let middle = low.midpoint(high);
+        if passes(&day(middle).to_string()[..length]) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    day(low)
 }
 
 fn title_of(table: &str) -> String {
@@ -152,7 +189,10 @@ impl Known<'_> {
         let value = &self.value;
         let part = value.trim_matches('%');
         match (self.column, self.operator) {
-            ("rate_missing", Operator::Is) if value == "0" => "with a known rate".into(),
+            ("rate_missing", Operator::Is) if value == "0" => WITH_RATE.into(),
+            ("rate_missing", Operator::Is) if value == "1" => "with no known rate".into(),
+            (_, Operator::Is) if value.is_empty() => format!("no {column}"),
+            (_, Operator::IsNot) if value.is_empty() => format!("with a {column}"),
             ("category", Operator::Is) => value.clone(),
             (_, Operator::Is) => format!("{column} {value}"),
             (_, Operator::IsNot) => format!("{column} not {value}"),
@@ -165,24 +205,32 @@ impl Known<'_> {
         }
     }
 
-    /// The days that pass this test, if they are one stretch.
+    /// The days that pass this test, if they are one stretch. They are compared as text, as the
+    /// query compares them: `date = '2026-03'` is no day, and `month >= '2026-03-01'` starts in April.
     fn days(&self) -> Option<Period> {
-        let named = days_named(&self.value)?;
-        let since = |from| Period {
-            from,
-            to: LAST_DATE,
+        let length = date_length(self.column)?;
+        let value = self.value.as_str();
+        let at_least = |value: &str| first_day_that(|text| text >= value, length);
+        let over = first_day_that(|text| text > value, length);
+        let never = LAST_DATE.tomorrow().ok()?;
+        let (from, end) = match self.operator {
+            Operator::Is => (at_least(value), over),
+            Operator::AtLeast => (at_least(value), never),
+            Operator::Over => (over, never),
+            Operator::Under => (FIRST_DATE, at_least(value)),
+            Operator::AtMost => (FIRST_DATE, over),
+            Operator::Like if !value.contains(['%', '_']) => (at_least(value), over),
+            Operator::Like => {
+                let start = value
+                    .strip_suffix('%')
+                    .filter(|it| !it.contains(['%', '_']))?;
+                let is_past = |text: &str| text > start && !text.starts_with(start);
+                (at_least(start), first_day_that(is_past, length))
+            }
+            Operator::IsNot | Operator::NotLike => return None,
         };
-        let is_coarser_than_column = self.column == "date" && named.from != named.to;
-        match self.operator {
-            Operator::Is | Operator::Like => Some(named),
-            Operator::AtLeast => Some(since(named.from)),
-            Operator::Under => Some(Period::until(add_days(named.from, -1))),
-            // As text, '2026-03-05' is after '2026-03'.
-            _ if is_coarser_than_column => None,
-            Operator::Over => Some(since(add_days(named.to, 1))),
-            Operator::AtMost => Some(Period::until(named.to)),
-            Operator::IsNot | Operator::NotLike => None,
-        }
+        let to = end.yesterday().ok()?;
+        Some(Period { from, to })
     }
 }
 
@@ -193,9 +241,6 @@ struct Days(Option<Vec<Period>>);
 impl Days {
     /// `None` if the tests are not all of dates that can be read.
     fn narrow(&mut self, tests: &[Known]) -> Option<()> {
-        if !tests.iter().all(|test| DATE_COLUMNS.contains(&test.column)) {
-            return None;
-        }
         let allowed: Vec<Period> = tests.iter().map(Known::days).collect::<Option<_>>()?;
         let so_far = self.0.take().unwrap_or(vec![Period::until(LAST_DATE)]);
         let overlaps = so_far.iter().flat_map(|earlier| {
@@ -223,7 +268,9 @@ fn period_in_words(&Period { from, to }: &Period) -> String {
     let first_month = Month::of(from);
     let last_month = Month::of(to);
     let is_whole_months = from == first_month.first() && to == last_month.last();
-    if to == LAST_DATE {
+    if from == FIRST_DATE && to == LAST_DATE {
+        ALL_TIME.into()
+    } else if to == LAST_DATE {
         format!("since {}", day(from))
     } else if from == FIRST_DATE {
         format!("up to {}", day(to))

@@ -32,20 +32,31 @@ impl ReadTool for RunSql {
     type Arguments = Arguments;
 
     async fn run(&self, context: &ToolContext, arguments: Arguments) -> Result<Output, ToolError> {
-        rows_for_model(&self.0, context, Query::new(arguments.query)).await
+        rows_for_model(&self.0, context, Query::new(arguments.query), Author::Model).await
     }
+}
+
+/// Who wrote a query.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Author {
+    Model,
+    Skill,
 }
 
 pub(crate) async fn rows_for_model(
     reports: &Reports,
     context: &ToolContext,
     query: Query,
+    author: Author,
 ) -> Result<Output, ToolError> {
     let query = query.max_rows(MAX_ROWS).max_bytes(context.result_bytes);
-    in_sandbox(reports, context, move |snapshot| rows(snapshot, &query)).await
+    in_sandbox(reports, context, move |snapshot| {
+        rows(snapshot, &query, author)
+    })
+    .await
 }
 
-fn rows(snapshot: &Snapshot, query: &Query) -> Result<Output, ToolError> {
+fn rows(snapshot: &Snapshot, query: &Query, author: Author) -> Result<Output, ToolError> {
     let result = snapshot
         .query(query)
         .map_err(|error| hints::for_error(snapshot, query, error))?;
@@ -63,8 +74,11 @@ fn rows(snapshot: &Snapshot, query: &Query) -> Result<Output, ToolError> {
         "truncated": false,
         "currency": snapshot.catalog().home(),
     });
-    if let Some(scope) = snapshot.scope_of(query) {
-        fields[COVERS] = scope.into();
+    // Even part of a model's query is a check on it. Pieces of a skill's would only confuse.
+    if let Some(scope) = snapshot.scope_of(query)
+        && (scope.is_complete || author == Author::Model)
+    {
+        fields[COVERS] = scope.words.into();
     }
     if let Some(warning) = Gap::warning(&snapshot.gaps_affecting(query)) {
         fields["gaps"] = warning.into();

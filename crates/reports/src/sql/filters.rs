@@ -15,10 +15,26 @@ const AFTER_WHERE: [&str; 9] = [
     "except",
     ";",
 ];
-/// These leave a column's meaning as it is, or give the start of a date.
-const SEE_THROUGH: [&str; 6] = ["lower", "upper", "trim", "date", "strftime", "substr"];
+/// With one of these, rows may be chosen outside the `WHERE` that reads the table.
+const CHOOSING: [&str; 7] = [
+    "case",
+    "iif",
+    "filter",
+    "join",
+    "having",
+    "except",
+    "intersect",
+];
+/// These leave a column's meaning as it is.
+const SEE_THROUGH: [&str; 3] = ["lower", "upper", "trim"];
+/// Each start of a date: its name, its format and its length.
+pub(crate) const DATE_PARTS: [(&str, &str, usize); 3] = [
+    ("year", "'%Y'", 4),
+    ("month", "'%Y-%m'", 7),
+    ("date", "'%Y-%m-%d'", 10),
+];
 
-/// One `FROM` that starts with a query table.
+/// One `FROM` that names a query table.
 pub(crate) struct Reading {
     pub table: &'static str,
     /// All must hold.
@@ -34,7 +50,7 @@ pub(crate) enum Condition {
 
 /// A column against a constant.
 pub(crate) struct Test {
-    /// In lower case.
+    /// In lower case. The start of a date has its name in [`DATE_PARTS`].
     pub column: String,
     pub operator: Operator,
     /// An expression that names no column.
@@ -53,22 +69,38 @@ pub(crate) enum Operator {
     AtMost,
 }
 
-pub(crate) fn readings(sql: &str) -> Vec<Reading> {
+/// The first `limit` of them.
+pub(crate) fn readings(sql: &str, limit: usize) -> Vec<Reading> {
     let words: Vec<Token> = words(sql).collect();
-    let mut readings = Vec::new();
-    for (index, pair) in words.windows(2).enumerate() {
-        if !pair[0].is("from") {
-            continue;
-        }
-        let name = unquoted(pair[1].text);
-        if let Some(table) = query_tables().find(|table| table.is_called(&name)) {
-            readings.push(Reading {
-                table: table.name,
-                conditions: conditions(where_clause(&words[index..])),
-            });
-        }
-    }
-    readings
+    let starts = (0..words.len()).filter(|&index| words[index].is("from"));
+    let readings = starts.filter_map(|start| reading(&words[start..]));
+    readings.take(limit).collect()
+}
+
+/// Whether anything but the conditions of these readings may choose among the rows.
+pub(crate) fn chooses_elsewhere(sql: &str, readings: &[Reading]) -> bool {
+    let count = |wanted: &[&str]| words(sql).filter(|word| word.is_any(wanted)).count();
+    let filtered = readings.iter().filter(|it| !it.conditions.is_empty());
+    let has_other_filter = count(&["where"]) > filtered.count();
+    let may_limit_a_subquery = count(&["limit"]) > 0 && count(&["select"]) > 1;
+    count(&CHOOSING) > 0 || has_other_filter || may_limit_a_subquery
+}
+
+/// Of several tables, it is the transactions that an answer is about.
+fn reading(from: &[Token]) -> Option<Reading> {
+    let (sources, filter) = clauses(from);
+    let outside = outside_brackets(sources);
+    let names = outside
+        .windows(2)
+        .filter(|pair| pair[0].1.is_any(&["from", "join", ","]))
+        .map(|pair| unquoted(pair[1].1.text));
+    let table = names
+        .filter_map(|name| query_tables().find(|table| table.is_called(&name)))
+        .min_by_key(|table| table.name != "transactions")?;
+    Some(Reading {
+        table: table.name,
+        conditions: conditions(filter),
+    })
 }
 
 /// The words that are outside all brackets, with their indexes, up to a bracket that closes an
@@ -91,7 +123,8 @@ fn outside_brackets<'s>(words: &[Token<'s>]) -> Vec<(usize, Token<'s>)> {
     outside
 }
 
-fn where_clause<'w, 's>(from: &'w [Token<'s>]) -> &'w [Token<'s>] {
+/// The `FROM` clause with which the words start, and what its `WHERE` says.
+fn clauses<'w, 's>(from: &'w [Token<'s>]) -> (&'w [Token<'s>], &'w [Token<'s>]) {
     let outside = outside_brackets(from);
     let position = |wanted: &dyn Fn(Token) -> bool| {
         let found = outside.iter().find(|(_, word)| wanted(*word));
@@ -99,8 +132,8 @@ fn where_clause<'w, 's>(from: &'w [Token<'s>]) -> &'w [Token<'s>] {
     };
     let end = position(&|word| word.is(")") || word.is_any(&AFTER_WHERE)).unwrap_or(from.len());
     match position(&|word| word.is("where")) {
-        Some(start) if start < end => &from[start + 1..end],
-        _ => &[],
+        Some(start) if start < end => (&from[..start], &from[start + 1..end]),
+        _ => (&from[..end], &[]),
     }
 }
 
@@ -214,6 +247,15 @@ fn operator_of(word: Token, is_negated: bool) -> Option<Operator> {
 }
 
 fn column_of(words: &[Token]) -> Option<String> {
+    match words {
+        [function, arguments @ ..] if arguments.first().is_some_and(|it| it.is("(")) => {
+            column_in_call(*function, &split(unbracketed(arguments), ","))
+        }
+        _ => plain_column(words),
+    }
+}
+
+fn plain_column(words: &[Token]) -> Option<String> {
     let is_name = |word: &Token| {
         word.text
             .starts_with(|c: char| c.is_alphabetic() || c == '"')
@@ -222,18 +264,25 @@ fn column_of(words: &[Token]) -> Option<String> {
         [name] | [_, Token { text: ".", .. }, name] if is_name(name) => {
             Some(unquoted(name.text).to_lowercase())
         }
-        [function, arguments @ ..] if function.is_any(&SEE_THROUGH) => {
-            let arguments = split(unbracketed(arguments), ",");
-            let is = |argument: &[Token], start: &str| matches!(argument, [only] if only.text.starts_with(start));
-            match arguments[..] {
-                [only @ ([_] | [_, _, _])] => column_of(only),
-                [format, date @ ([_] | [_, _, _])] if is(format, "'%Y") => column_of(date),
-                [text @ ([_] | [_, _, _]), [start], _] if start.is("1") => column_of(text),
-                _ => None,
-            }
-        }
         _ => None,
     }
+}
+
+fn column_in_call(function: Token, arguments: &[&[Token]]) -> Option<String> {
+    let is_date = |words: &[Token]| plain_column(words).is_some_and(|name| name == "date");
+    let mut parts = DATE_PARTS.iter();
+    let part = match *arguments {
+        [text] if function.is_any(&SEE_THROUGH) => return plain_column(text),
+        [date] if function.is("date") && is_date(date) => parts.next_back(),
+        [[format], date] if function.is("strftime") && is_date(date) => {
+            parts.find(|(_, known, _)| format.text == *known)
+        }
+        [date, [start], [length]] if function.is("substr") && is_date(date) && start.is("1") => {
+            parts.find(|(_, _, known)| length.text.parse() == Ok(*known))
+        }
+        _ => None,
+    };
+    part.map(|(name, _, _)| (*name).to_owned())
 }
 
 fn constant_in(words: &[Token]) -> Option<String> {

@@ -10,7 +10,7 @@ use skills_core::{Skill, ToolDef};
 use super::body::Body;
 use super::script::{self, Call};
 use crate::tools::failure::{invalid, tool_error};
-use crate::tools::sql::rows_for_model;
+use crate::tools::sql::{Author, rows_for_model};
 
 pub(crate) fn tool(reports: &Reports, skill: &Skill, definition: &ToolDef) -> Option<Tool> {
     let bundled = Arc::new(BundledTool {
@@ -47,7 +47,7 @@ impl BundledTool {
                     parameters,
                     ..Query::new(sql)
                 };
-                rows_for_model(&self.reports, &context, query).await
+                rows_for_model(&self.reports, &context, query, Author::Skill).await
             }
             Body::Script(script) => {
                 let snapshot = self.reports.snapshot(&context.user).await;

@@ -85,7 +85,7 @@ fn render(snapshot: &Snapshot, sql: String, spec: Spec, locale: &str) -> Result<
         "title": chart.title(),
         "chartType": chart.kind(),
         "points": chart.point_count(),
-        COVERS: snapshot.scope_of(&query),
+        COVERS: snapshot.scope_of(&query).map(|scope| scope.words),
         "note": "The user sees the chart. Quote figures only from run_sql.",
     });
     let artifact = ChartArtifact {
