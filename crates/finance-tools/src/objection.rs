@@ -5,7 +5,8 @@ use agent::{Attachment, Log, Objection, Reply};
 use crate::figures::word_lists::is_in;
 use crate::figures::{self, Figure};
 
-const FIXABLE_ERRORS: [&str; 2] = ["query_failed", "rate_missing"];
+/// A message with one of these may well be answered with SQL.
+const ASKING_FOR_SQL: [&str; 6] = ["sql", "quer", "select", "skill", "did you", "your working"];
 /// In a sentence with one of these, an amount is an assumption or a suggestion. It keeps its mark.
 const SUPPOSING: &str = "assume assumes assuming assumed assumption suppose if say try aim \
     suggest consider could would might example target";
@@ -15,16 +16,23 @@ const UNCHECKED: &str =
     "I could not work that out from your data, so do not rely on the marked amounts.";
 
 pub(crate) fn to_answer(prompt: &str, log: &Log, answer: &Reply) -> Option<Objection> {
-    Objection::to_giving_up(log, &FIXABLE_ERRORS)
+    Objection::to_giving_up(log, answer, &["query_failed"])
+        .or_else(|| to_stopping_at_missing_rate(log, answer))
         .or_else(|| to_query_as_text(log, &answer.text()))
         .or_else(|| to_unsupported_amounts(prompt, log, answer))
 }
 
+/// The model could give the part that has a rate. If it only explains, that is still worth reading.
+fn to_stopping_at_missing_rate(log: &Log, answer: &Reply) -> Option<Objection> {
+    Some(Objection {
+        last_resort: answer.text(),
+        ..Objection::to_giving_up(log, answer, &["rate_missing"])?
+    })
+}
+
 fn to_query_as_text(log: &Log, text: &str) -> Option<Objection> {
     let asked = log.latest_message().to_lowercase();
-    let is_asked_for = ["sql", "quer", "select", "skill"]
-        .iter()
-        .any(|word| asked.contains(word));
+    let is_asked_for = ASKING_FOR_SQL.iter().any(|word| asked.contains(word));
     let has_query = text.contains("SELECT ") && text.contains("FROM ");
     let has_run_nothing = log.turn_exchanges().is_empty();
     (has_query && has_run_nothing && !is_asked_for).then(|| {
@@ -45,9 +53,9 @@ fn to_unsupported_amounts(prompt: &str, log: &Log, answer: &Reply) -> Option<Obj
     let unsupported = figures.iter().filter(|figure| figure.source.is_none());
     let text = answer.text();
     // The prompt holds the facts that the user asked to be remembered.
-    let remembered = figures::numbers_in(prompt);
+    let remembered = figures::amounts_in(prompt);
     let is_remembered = |figure: &Figure| {
-        figures::numbers_in(&figure.text)
+        figures::amounts_in(&figure.text)
             .iter()
             .any(|it| remembered.contains(it))
     };

@@ -1,6 +1,6 @@
 //! Lets the cards that a new message withdrew join the calls that the message leads to.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 use store::Store;
@@ -19,29 +19,25 @@ pub async fn joined_arguments(
     log: &Log,
     toolbox: &Toolbox<'_>,
 ) -> Result<HashMap<usize, Map<String, Value>>> {
-    let calls = log.open_calls();
-    let mut joined = HashMap::new();
-    // Each goes in front of those after it.
-    for earlier in withdrawn(store, log, toolbox).await?.iter().rev() {
-        let Some(call) = calls.iter().find(|call| call.name == earlier.tool) else {
-            continue;
-        };
-        let later = Call {
-            arguments: joined.get(&call.index).unwrap_or(call.arguments),
-            ..call.clone()
-        };
-        if let Some(arguments) = toolbox.join(earlier, &later, log.latest_message()) {
-            joined.insert(call.index, arguments);
-        }
-    }
-    Ok(joined)
+    let withdrawn = withdrawn(store, log, toolbox).await?;
+    let open = log.open_calls();
+    let tools: HashSet<&str> = withdrawn.iter().map(|call| call.tool.as_str()).collect();
+    let join = |tool: &str| {
+        let earlier: Vec<&GatedCall> = withdrawn.iter().filter(|it| it.tool == tool).collect();
+        let later: Vec<&Call> = open.iter().filter(|it| it.name == tool).collect();
+        let first = later.first()?.index;
+        let arguments = toolbox
+            .gate(tool)?
+            .join(&earlier, log.latest_message(), &later)?;
+        Some((first, arguments))
+    };
+    Ok(tools.into_iter().filter_map(join).collect())
 }
 
 /// The calls that the latest message withdrew, unless their tool has had a card since. They come
 /// from their cards, which hold whatever had joined them in turn.
 async fn withdrawn(store: &Store, log: &Log, toolbox: &Toolbox<'_>) -> Result<Vec<GatedCall>> {
-    let mut earlier_turns = log.turns_newest_first().skip(1);
-    let Some(turn) = earlier_turns.find(|turn| !log.is_retracted(turn.clone())) else {
+    let Some(turn) = log.standing_turns().nth(1) else {
         return Ok(Vec::new());
     };
     let since = log.turn_exchanges();

@@ -84,6 +84,12 @@ impl Log {
         })
     }
 
+    /// Newest first, without those that the user took back.
+    pub fn standing_turns(&self) -> impl Iterator<Item = Range<usize>> {
+        self.turns_newest_first()
+            .filter(|turn| !self.is_retracted(turn.clone()))
+    }
+
     /// Whether the user took the turn back, to send its message in other words.
     pub fn is_retracted(&self, turn: Range<usize>) -> bool {
         let mut events = self.events[turn].iter();

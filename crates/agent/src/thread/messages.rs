@@ -19,6 +19,7 @@ use crate::thread::history::{History, Window};
 const DROPPED_RESULT: &str =
     "This result was left out to fit the context window. If you need it, ask for less.";
 const AUTOMATIC_RESULTS: &str = "alreadyCalledForYou";
+const AUTOMATIC_NOTE: &str = "These are as of now. For a later message, call the tool again.";
 const TOKENS_PER_MESSAGE: usize = 8;
 const TOKENS_PER_DOCUMENT: usize = 1600;
 
@@ -77,12 +78,13 @@ impl<'a> Builder<'a> {
     /// Some chat templates refuse two user messages in a row, so they are joined.
     pub fn add_user_text(&mut self, text: String) {
         self.count_tokens(&text);
-        if let Some(Message::User { content }) = self.messages.last_mut()
-            && let Some(UserContent::Text(earlier)) = content.last_mut()
-        {
-            earlier.text += &format!("\n\n{text}");
-        } else {
-            self.messages.push(Message::user(text));
+        let Some(Message::User { content }) = self.messages.last_mut() else {
+            return self.messages.push(Message::user(text));
+        };
+        match content.last_mut() {
+            Some(UserContent::Text(earlier)) => earlier.text += &format!("\n\n{text}"),
+            Some(UserContent::ToolResult(_)) => self.messages.push(Message::user(text)),
+            _ => content.push(UserContent::text(text)),
         }
     }
 
@@ -144,12 +146,15 @@ impl<'a> Builder<'a> {
     /// Some providers refuse a call that their model did not sign, so the model is never shown
     /// these calls. The results that follow go with the skill's instructions instead.
     pub fn start_automatic_calls(&mut self) {
-        self.step.automatic_results = Some(Map::new());
+        self.step.automatic_results.get_or_insert_default();
     }
 
     pub fn add_result(&mut self, result: &ToolResult, offered: &Registry, is_before_cut: bool) {
         if let Some(results) = &mut self.step.automatic_results {
-            if !is_before_cut {
+            if is_before_cut {
+                results.insert(result.name.clone(), dropped(result));
+                self.add_to_prefix(&result.id);
+            } else {
                 results.insert(result.name.clone(), result.output());
             }
             return;
@@ -169,31 +174,35 @@ impl<'a> Builder<'a> {
             replacement.to_string()
         } else if is_before_cut && is_worth_dropping {
             self.add_to_prefix(&result.id);
-            json!({ "ok": result.ok, "omitted": DROPPED_RESULT }).to_string()
+            dropped(result).to_string()
         } else {
             stored.to_owned()
         };
         self.step.results.insert(result.call, text);
     }
 
-    /// Into the result that carries a skill, or after the message of a user who named it.
+    /// Into the result that carries a skill, or any other of the step. With none, after the message
+    /// of the user who named the skill.
     fn merge_automatic_results(&mut self) {
-        let automatic = self.step.automatic_results.take().unwrap_or_default();
+        let mut automatic = self.step.automatic_results.take().unwrap_or_default();
         if automatic.is_empty() {
             return;
         }
+        automatic.insert("note".into(), AUTOMATIC_NOTE.into());
         self.add_to_prefix(format!("automatic {}", self.messages.len()));
-        if self.step.results.is_empty() {
+        let step = &mut self.step;
+        let mut calls = step.skills_in_results.keys().chain(step.results.keys());
+        let carrier = calls.next().copied();
+        if let Some(text) = carrier.and_then(|call| step.results.get_mut(&call))
+            && let Ok(mut output) = serde_json::from_str::<Map<String, Value>>(text)
+        {
+            output.insert(AUTOMATIC_RESULTS.into(), automatic.into());
+            *text = Value::from(output).to_string();
+        } else {
             let results = json!({ AUTOMATIC_RESULTS: automatic });
             self.add_user_text(format!(
                 "[Results of tools, not the user's words: {results}]"
             ));
-        } else if let Some(call) = self.step.skills_in_results.keys().next()
-            && let Some(text) = self.step.results.get_mut(call)
-            && let Ok(mut output) = serde_json::from_str::<Value>(text)
-        {
-            output[AUTOMATIC_RESULTS] = automatic.into();
-            *text = output.to_string();
         }
     }
 
@@ -231,6 +240,10 @@ impl<'a> Builder<'a> {
             tokens: self.tokens,
         }
     }
+}
+
+fn dropped(result: &ToolResult) -> Value {
+    json!({ "ok": result.ok, "omitted": DROPPED_RESULT })
 }
 
 fn remove_thinking(text: &mut String) {

@@ -45,7 +45,7 @@ pub trait GatedTool: Send + Sync + 'static {
     }
 
     /// A new message withdraws the cards that wait. If the model then calls the same tool, this may
-    /// add the withdrawn call to the new one, so that both wait on one card.
+    /// give the first new call other arguments, so that it does the withdrawn calls' work too.
     fn join(&self, _calls: Successive) -> Option<Value> {
         None
     }
@@ -66,12 +66,13 @@ pub trait GatedTool: Send + Sync + 'static {
     ) -> impl Future<Output = Result<Output, ApplyError>> + Send;
 }
 
-/// The arguments of two calls to one tool, with a message of the user's between them.
+/// The arguments of calls to one tool, before and after a message of the user's.
 pub struct Successive<'a> {
-    pub earlier: Value,
-    pub earlier_day: Date,
+    /// Each with the day of its call.
+    pub earlier: Vec<(Value, Date)>,
     pub message: &'a str,
-    pub later: Value,
+    /// Of one reply.
+    pub later: Vec<Value>,
 }
 
 /// Why an approved change was not made. Whatever was written is rolled back.
@@ -199,15 +200,18 @@ impl Gate {
 
     pub fn join(
         &self,
-        earlier: &GatedCall,
-        later: &Call,
+        earlier: &[&GatedCall],
         message: &str,
+        later: &[&Call],
     ) -> Option<Map<String, Value>> {
+        let with_day = |call: &&GatedCall| (self.spec.tidy(&call.arguments), call.today);
         let joined = self.tool.join(Successive {
-            earlier: self.spec.tidy(&earlier.arguments),
-            earlier_day: earlier.today,
+            earlier: earlier.iter().map(with_day).collect(),
             message,
-            later: self.spec.tidy(later.arguments),
+            later: later
+                .iter()
+                .map(|it| self.spec.tidy(it.arguments))
+                .collect(),
         });
         joined?.as_object().cloned()
     }

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
 use skills_core::Skill;
 use tracing::Instrument;
 
-use crate::approval::request::GatedCall;
 use crate::skills::catalog::Catalog;
 use crate::skills::tools::SkillTool;
 use crate::thread::event::Call;
 use crate::thread::log::Log;
 use crate::tool::context::ToolContext;
-use crate::tool::definition::Tool;
+use crate::tool::definition::{Gate, Tool};
 use crate::tool::host_tools::HostTools;
 use crate::tool::naming::NamedTool;
 use crate::tool::outcome::Outcome;
@@ -115,14 +113,9 @@ impl Toolbox<'_> {
         self.tool(name).is_some_and(|tool| tool.gate().is_none())
     }
 
-    /// The arguments of one call that does what both would, if its tool can join them.
-    pub fn join(
-        &self,
-        earlier: &GatedCall,
-        later: &Call,
-        message: &str,
-    ) -> Option<Map<String, Value>> {
-        self.tool(later.name)?.gate()?.join(earlier, later, message)
+    /// `None` unless a gated tool of this name is offered.
+    pub fn gate(&self, name: &str) -> Option<&Gate> {
+        self.tool(name)?.gate()
     }
 
     /// Whatever the model got wrong comes back as an error for it to read.

@@ -32,6 +32,12 @@ const NATIONALITIES: &str = "US Canadian Australian Japanese Swiss British India
 /// Marks that count only beside a number that is written like money.
 const MARKS_THAT_ARE_WORDS: &str = "R ALL TOP CUP PEN";
 
+/// Every number in a text that may be money, and so no date.
+pub(crate) fn amounts_in(text: &str) -> Vec<f64> {
+    let amounts = find(text, |_| Bare::Possible);
+    amounts.iter().map(|amount| amount.value).collect()
+}
+
 /// `bare_at` gives the rule for the number at a byte offset.
 pub(super) fn find(text: &str, bare_at: impl Fn(usize) -> Bare) -> Vec<Amount> {
     let mut amounts: Vec<Amount> = Vec::new();

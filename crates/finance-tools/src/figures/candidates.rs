@@ -10,6 +10,10 @@ use super::word_lists::is_in;
 /// How many values that fit one amount are compared. It is the most rows that a result has.
 const MAX_COMPARED: usize = 200;
 const MIN_NAME_BYTES: usize = 3;
+/// "Grocery" and "groceries" agree this far.
+const STEM_CHARS: usize = 6;
+/// Many a payee's name has one, and so has any sentence.
+const COMMON_WORDS: &str = "the and for you your with from";
 const KINDS_OF_ROW: &str = "expense income transfer";
 
 /// By value, and the newest first among equals.
@@ -24,7 +28,7 @@ struct Candidate {
 /// The words that say what an amount is about.
 pub(super) struct Wording<'a> {
     pub line: &'a str,
-    /// The user's latest message.
+    /// The start of the user's latest message.
     pub question: &'a str,
 }
 
@@ -32,14 +36,27 @@ impl Wording<'_> {
     /// Nearly any round number is close to some row, so it has to be about that row.
     fn is_about(&self, evidence: &Evidence) -> bool {
         let labels = evidence.labels.iter().filter(|label| is_name(label));
-        let names = labels.flat_map(|label| label.split(|c: char| !c.is_alphanumeric()));
-        let mut names = names.filter(|name| name.len() >= MIN_NAME_BYTES).peekable();
-        if names.peek().is_none() {
-            return true;
-        }
-        let said = format!("{} {}", self.line, self.question).to_lowercase();
-        names.any(|name| said.contains(&name.to_lowercase()))
+        let names: Vec<String> = labels.flat_map(|label| stems(label)).collect();
+        let is_named_in = |text: &str| {
+            // Some scripts put no space between words.
+            let is_unspaced = |name: &String| !name.is_ascii() && text.contains(name.as_str());
+            stems(text).any(|word| names.contains(&word)) || names.iter().any(is_unspaced)
+        };
+        names.is_empty() || is_named_in(self.line) || is_named_in(self.question)
     }
+}
+
+/// The start of each telling word, in lower case.
+fn stems(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .map(str::to_lowercase)
+        .filter(|word| word.len() >= MIN_NAME_BYTES && !is_in(COMMON_WORDS, word))
+        .map(|word| {
+            word.trim_end_matches('s')
+                .chars()
+                .take(STEM_CHARS)
+                .collect()
+        })
 }
 
 /// A payee or a category, but not a date, a type or a currency, which a reply puts in other words.

@@ -24,6 +24,9 @@ const PERIODS: [(&str, f64); 5] = [
     ("day daily", 365.0),
 ];
 
+/// "Last month" says when, and not how often.
+const DATING: &str = "this last that previous";
+
 pub(super) struct Factor {
     pub value: f64,
     /// As in "× 12".
@@ -63,7 +66,10 @@ impl Factor {
 
 pub(super) fn in_line(line: &str) -> Vec<Factor> {
     let lower_case = line.to_lowercase();
-    let words: Vec<&str> = lower_case.split(|c: char| !c.is_alphabetic()).collect();
+    let all_words = || lower_case.split(|c: char| !c.is_alphabetic());
+    let with_previous = all_words().zip([""].into_iter().chain(all_words()));
+    let undated = with_previous.filter(|(_, previous)| !is_in(DATING, previous));
+    let words: Vec<&str> = undated.map(|(word, _)| word).collect();
     let has = |list| words.iter().any(|word| is_in_any_number(list, word));
 
     let mut factors = written_as_numbers(line);

@@ -17,6 +17,7 @@ mod search;
 mod wanted;
 pub(crate) mod word_lists;
 
+pub(crate) use amounts::amounts_in;
 pub use figure::{Figure, Kind, Source, stored};
 pub(crate) use numeral::numbers_in;
 pub use search::{review, trace};

@@ -18,6 +18,7 @@ const ROUNDING_TURNS: usize = 5;
 const CALCULATION_STEPS: usize = 3;
 /// How far on each side of an amount its line is read.
 const LINE_REACH_BYTES: usize = 300;
+const QUESTION_BYTES: usize = 600;
 
 /// [`trace`], as it is stored with the reply.
 pub fn review(log: &Log, text: &str) -> Option<Review> {
@@ -38,7 +39,7 @@ pub fn trace(log: &Log, text: &str) -> Vec<Figure> {
         amounts,
         untraced: Untraced::new(log),
     };
-    let mut turns = log.turns_newest_first();
+    let mut turns = log.standing_turns();
     search.through(turns.by_ref().take(ROUNDING_TURNS), Precision::AsWritten);
     let figures = search.figures();
     if figures.iter().all(|figure| figure.source.is_some()) {
@@ -59,6 +60,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn through(&mut self, mut turns: impl Iterator<Item = Range<usize>>, precision: Precision) {
+        let message = self.log.latest_message();
+        let question = &message[..message.floor_char_boundary(QUESTION_BYTES)];
         let mut wanted = self.wanted(precision);
         while self.found.iter().any(Option::is_none)
             && let Some(turn) = turns.next()
@@ -71,7 +74,7 @@ impl Search<'_> {
                 if found.is_none() {
                     let wording = Wording {
                         line: line_at(self.text, amount.range.start),
-                        question: self.log.latest_message(),
+                        question,
                     };
                     *found = candidates.best(amount, &wording, precision).cloned();
                 }

@@ -26,7 +26,7 @@ pub(crate) struct LogTransactions {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Arguments {
     transactions: Vec<Item>,
-    /// Superseded ones are added for you. True leaves them out, for a correction
+    /// Superseded ones are added for you. To fix one, set true and resend all
     #[expect(
         dead_code,
         reason = "it is read before the call, where calls are joined"

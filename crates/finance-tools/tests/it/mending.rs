@@ -43,6 +43,16 @@ async fn a_slip_in_a_query_is_named_and_corrected_where_that_is_certain() {
         ),
         (&TOTAL.replace('\'', "\""), "single quotes", json!(TOTAL)),
         (
+            r#"SELECT 1 FROM transactions WHERE category IN ("Rent", "Fees")"#,
+            "single quotes",
+            json!("SELECT 1 FROM transactions WHERE category IN ('Rent', 'Fees')"),
+        ),
+        (
+            r#"SELECT SUM("cost") FROM transactions"#,
+            "no such column",
+            Value::Null,
+        ),
+        (
             "SELECT balance FROM transactions",
             "These tables do: accounts",
             Value::Null,
@@ -71,6 +81,8 @@ async fn a_faulty_answer_goes_back_and_the_user_sees_only_the_mended_one() {
             "run_sql call failed",
         ),
         (vec![says("You spent $77.10.")], "No result supports $77.10"),
+        // The prompt has a 2, in the month 2026-02.
+        (vec![says("You spent $2.")], "No result supports $2"),
     ] {
         app.model.then(fault);
         app.model.then([query(TOTAL), says("$48.22"), says("Bye.")]);
@@ -98,6 +110,36 @@ async fn after_two_more_tries_the_user_is_told_that_it_could_not_be_worked_out()
     app.model.then([0, 1, 2].map(|_| says("It was $77.10.")));
     let log = app.chat(&app.thread().await, "What did I spend?").await;
     assert_has(&answers(&log)[0], "$77.10.\n\nI could not work that out");
+}
+
+#[tokio::test]
+async fn an_answer_that_rests_on_a_query_which_worked_is_never_thrown_away() {
+    let app = App::with_expenses().await;
+    let thread = app.thread().await;
+    app.model.then([query(TOTAL), query("SELECT nothing")]);
+    app.model.then([0, 1, 2].map(|_| says("You spent $48.22.")));
+    let log = app.chat(&thread, "What did I spend?").await;
+    assert_eq!(
+        answers(&log),
+        ["You spent $48.22.\n\nI could not work out all of that."]
+    );
+
+    let shown = format!("With `{TOTAL}`.");
+    app.model.then([says(&shown)]);
+    let log = app.chat(&thread, "How did you get that?").await;
+    assert_eq!(answers(&log)[1], shown);
+}
+
+#[tokio::test]
+async fn an_answer_that_only_explains_a_missing_rate_is_kept() {
+    let app = App::with_expenses().await;
+    app.log(json!([{ "amount": "900", "type": "expense", "currency": "JPY" }]))
+        .await;
+    app.model.then([query(TOTAL)]);
+    app.model
+        .then([0, 1, 2].map(|_| says("Add a rate for JPY.")));
+    let log = app.chat(&app.thread().await, "What did I spend?").await;
+    assert_eq!(answers(&log), ["Add a rate for JPY."]);
 }
 
 #[tokio::test]

@@ -1,8 +1,9 @@
 //! What saves the user, or the model, a step.
 
 use agent::Log;
+use finance_tools::figures::{Kind, trace};
 use serde_json::{Value, json};
-use testkit::{calls, says};
+use testkit::{calls, calls_all, says};
 
 use crate::support::*;
 
@@ -78,7 +79,7 @@ async fn a_skill_that_the_user_names_is_answered_in_one_call() {
 #[tokio::test]
 async fn purchases_typed_one_after_another_wait_on_one_card() {
     type Turn = (&'static str, &'static [&'static str], bool);
-    let cases: [(&[Turn], &str); 6] = [
+    let cases: [(&[Turn], &str); 8] = [
         (
             &[("lunch 12", &["12"], false), ("bus 2,75", &["2.75"], false)],
             "450 1200 275",
@@ -88,6 +89,8 @@ async fn purchases_typed_one_after_another_wait_on_one_card() {
         (&[("another for 4.50", &["4.50", "4.50"], false)], "450 450"),
         (&[("yes", &["4.50"], false)], "450"),
         (&[("no, 5.40", &["5.40"], true)], "540"),
+        (&[("no, 5.40", &["5.40"], false)], "540"),
+        (&[("same again", &["4.50"], false)], "450 450"),
     ];
     for (turns, logged) in cases {
         let app = App::new().await;
@@ -99,6 +102,80 @@ async fn purchases_typed_one_after_another_wait_on_one_card() {
             app.chat(&thread, message).await;
         }
         assert_eq!(approve_the_only_card(&app).await, logged, "{turns:?}");
+    }
+}
+
+/// One call for each list of notes and amounts.
+fn logs_noted(lists: &[&[(&str, &str)]]) -> testkit::Reply {
+    calls_all(lists.iter().map(|rows| {
+        let rows = rows.iter();
+        let rows =
+            rows.map(|(note, amount)| json!({ "note": note, "amount": amount, "type": "expense" }));
+        (
+            "log_transactions",
+            json!({ "transactions": Vec::from_iter(rows) }),
+        )
+    }))
+}
+
+#[tokio::test]
+async fn however_a_model_sends_them_no_waiting_purchase_is_doubled_or_lost() {
+    let coffee = ("coffee", "4");
+    let tea = ("tea", "4");
+    let lunch = ("lunch", "12");
+    for (message, reply, logged) in [
+        (
+            "lunch 12",
+            logs_noted(&[&[lunch]]),
+            "coffee 4, lunch 12, tea 4",
+        ),
+        (
+            "lunch 12",
+            logs_noted(&[&[lunch], &[coffee], &[tea]]),
+            "coffee 4, lunch 12, tea 4",
+        ),
+        (
+            "sorry, lunch 12",
+            logs_noted(&[&[lunch]]),
+            "coffee 4, lunch 12, tea 4",
+        ),
+        (
+            "sorry, the coffee was 5",
+            logs_noted(&[&[("coffee", "5")]]),
+            "coffee 5, tea 4",
+        ),
+        (
+            "oops, also a tea for 3",
+            logs_noted(&[&[("tea", "3")]]),
+            "coffee 4, tea 3, tea 4",
+        ),
+    ] {
+        let app = App::new().await;
+        let thread = app.thread().await;
+        app.model
+            .then([logs_noted(&[&[coffee], &[tea]]), reply, says("Logged.")]);
+        app.chat(&thread, "coffee 4, tea 4").await;
+        app.chat(&thread, message).await;
+        while let Some(card) = app.pending().await.first() {
+            app.approve(card).await;
+        }
+        let sql = "SELECT group_concat(printf('%s %d', note, amount_minor / 100), ', ' \
+            ORDER BY note, amount_minor) FROM transactions";
+        assert_eq!(app.rows(sql).await[0][0], logged, "{message}");
+    }
+}
+
+#[tokio::test]
+async fn a_skill_that_is_asked_for_again_starts_afresh() {
+    let app = App::with_expenses().await;
+    let thread = app.thread().await;
+    let loads = calls("load_skill", json!({ "name": "net-worth" }));
+    app.model
+        .then([says("One."), says("Two."), loads, says("Three.")]);
+    for (earlier, message) in ["/net-worth", "/net-worth", "And now?"].iter().enumerate() {
+        app.chat(&thread, message).await;
+        let request = app.model.last_request().to_string();
+        assert_eq!(request.matches("alreadyCalledForYou").count(), earlier + 1);
     }
 }
 
@@ -136,4 +213,15 @@ async fn an_edited_message_takes_the_place_of_its_turn_unless_that_changed_somet
 
     assert_eq!(approve_the_only_card(&app).await, "450 1200");
     assert!(edit(&app, &thread, "lunch 14").await.is_err());
+}
+
+#[tokio::test]
+async fn an_amount_that_was_edited_away_supports_nothing() {
+    let app = App::new().await;
+    let thread = app.thread().await;
+    app.model.then([says("Noted."), says("Try $900, or $600.")]);
+    app.chat(&thread, "My rent is $900").await;
+    let log = edit(&app, &thread, "My rent is $600").await.unwrap();
+    let kinds = trace(&log, "$900, or $600").into_iter().map(|it| it.kind());
+    assert_eq!(Vec::from_iter(kinds), [Kind::Unsupported, Kind::Given]);
 }

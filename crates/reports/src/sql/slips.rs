@@ -4,6 +4,9 @@ use super::tokens::{Token, tokens, unquoted, words};
 use crate::tables::{QueryTable, query_tables};
 
 const CLAUSES_AFTER_FROM: [&str; 5] = ["where", "group", "order", "limit", ";"];
+const COMPARING: [&str; 9] = ["=", "==", "<>", "!=", "<", ">", "<=", ">=", "like"];
+/// In the brackets after one of these, a word that names no column must be text.
+const TAKING_TEXTS: [&str; 3] = ["in", "date", "strftime"];
 /// How SQLite starts the message that ends with the name.
 const NO_SUCH_COLUMN: &str = "no such column: ";
 
@@ -65,13 +68,22 @@ fn with_from(sql: &str, table: &str) -> String {
     whole.trim_end().to_owned()
 }
 
-/// As in `category = "Dining"`.
+/// As in `category = "Dining"`. In `SUM("cost")` it is a wrong name, and as text would sum to 0.
 fn text_in_double_quotes(sql: &str) -> Option<Slip> {
     let mut mended = String::new();
     let mut previous = Token::default();
+    let mut before_open_brackets = Vec::new();
     for token in tokens(sql) {
+        if token.is("(") {
+            before_open_brackets.push(previous);
+        } else if token.is(")") {
+            before_open_brackets.pop();
+        }
         let text = unquoted(token.text);
-        let is_value = previous.is_any(&["=", "<>", "!=", "<", ">", "<=", ">=", "like", "(", ","]);
+        let opener = before_open_brackets.last();
+        let is_listed =
+            previous.is_any(&["(", ","]) && opener.is_some_and(|word| word.is_any(&TAKING_TEXTS));
+        let is_value = is_listed || previous.is_any(&COMPARING);
         if token.text.starts_with('"') && is_value && !is_column(&text) {
             mended += &format!("'{}'", text.replace('\'', "''"));
         } else {

@@ -16,6 +16,8 @@ pub(super) struct Column {
     pub currency: Option<Currency>,
     /// It is made of numbers in the query, and of nothing from the ledger.
     pub is_typed: bool,
+    /// Skills repeat a total of all rows in each of them.
+    pub is_grand_total: bool,
 }
 
 /// By their units. Those that cannot hold an amount are left out.
@@ -38,6 +40,7 @@ pub(super) fn of_query(analysis: &Analysis, names: &[&str], home: Option<Currenc
             holds,
             follows_row: !is_home,
             is_typed,
+            is_grand_total: false,
             currency: if is_typed {
                 None
             } else if is_home {
@@ -65,6 +68,7 @@ pub(super) fn of_other_tool(names: &[&str], home: Option<Currency>) -> Vec<Colum
             holds: holds(name),
             follows_row: true,
             is_typed: false,
+            is_grand_total: name.starts_with("total_"),
             currency: if may_be_foreign { None } else { home },
         }
     };

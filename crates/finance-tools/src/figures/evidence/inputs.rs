@@ -4,8 +4,7 @@ use agent::{Event, Exchange, Log};
 
 use super::result::from_ledger;
 use crate::figures::amount::HALF_CENT;
-use crate::figures::amounts;
-use crate::figures::bare::Bare;
+use crate::figures::amounts_in;
 use crate::figures::numeral::numbers_in;
 
 /// How many of the latest turns are looked through.
@@ -45,14 +44,13 @@ fn stands_for(input: f64, value: f64) -> bool {
 }
 
 fn known_before(log: &Log, exchange: &Exchange) -> Vec<f64> {
-    let turns = log.turns_newest_first();
+    let turns = log.standing_turns();
     let mut known = Vec::new();
     for turn in turns.filter(|turn| turn.start < exchange.reply).take(TURNS) {
         if let Event::User { text, .. } = &*log.events()[turn.start] {
             known.extend(numbers_in(text));
             // These know "5k".
-            let amounts = amounts::find(text, |_| Bare::Possible);
-            known.extend(amounts.iter().map(|amount| amount.value));
+            known.extend(amounts_in(text));
         }
         for earlier in log.exchanges(turn.start..turn.end.min(exchange.reply)) {
             known.extend(from_ledger(&earlier).iter().map(|evidence| evidence.value));

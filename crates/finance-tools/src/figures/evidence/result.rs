@@ -129,7 +129,8 @@ struct Reader<'a> {
 struct Cell<'a> {
     row: usize,
     column: usize,
-    whole_row: &'a Value,
+    /// The row, if its texts say what the value is about.
+    described_by: Option<&'a Value>,
 }
 
 impl Reader<'_> {
@@ -176,7 +177,7 @@ impl Reader<'_> {
             let cell = Cell {
                 row,
                 column: column.index,
-                whole_row,
+                described_by: (!column.is_grand_total).then_some(whole_row),
             };
             self.scalar(value, column.holds, stated.or(column.currency), Some(cell));
         }
@@ -262,7 +263,9 @@ impl Reader<'_> {
                 column: cell.map(|cell| cell.column),
                 is_calculated: self.is_calculating,
             },
-            labels: cell.map_or(Vec::new(), |cell| texts_in(cell.whole_row)),
+            labels: cell
+                .and_then(|cell| cell.described_by)
+                .map_or(Vec::new(), texts_in),
             is_only_asked: false,
         });
     }

@@ -12,6 +12,9 @@ use crate::figures::figure::{Source, stored};
 use crate::figures::word_lists::is_in;
 
 const ASKING: &str = "did is are was were have has do does why check confirm verify";
+/// "Do I have enough for a $450 bike?" gives the price, and asks something else.
+const WEIGHING: &str = "enough afford affordable can could should would if worth too realistic \
+    possible reasonable ok okay good room need";
 const ASKING_ENDS: [&str; 3] = [", right?", ", correct?", "didn't I?"];
 const SENTENCE_REACH_BYTES: usize = 200;
 
@@ -56,7 +59,11 @@ fn is_in_question(text: &str, offset: usize) -> bool {
     let first_word = sentence.split_whitespace().next().unwrap_or("");
     let after = &text[offset..text.floor_char_boundary(offset + SENTENCE_REACH_BYTES)];
     let wants_agreement = ASKING_ENDS.iter().any(|end| after.contains(end));
-    is_in(ASKING, first_word) || wants_agreement
+    let rest = after.split(['\n', '?', '!']).next().unwrap_or("");
+    let whole = format!("{sentence} {}", rest.to_lowercase());
+    let mut words = whole.split(|c: char| !c.is_alphabetic());
+    let weighs_a_plan = words.any(|word| is_in(WEIGHING, word));
+    (is_in(ASKING, first_word) || wants_agreement) && !weighs_a_plan
 }
 
 /// The values that replies gave with no source. A user who then asks about one is only quoting.
@@ -88,6 +95,10 @@ fn first_given(log: &Log) -> HashMap<u64, usize> {
         let Event::Reply(reply) = &**event else {
             continue;
         };
+        // The user never saw it, so cannot be quoting it.
+        if reply.is_sent_back() {
+            continue;
+        }
         for figure in stored(reply).iter().filter(|it| it.source.is_none()) {
             for amount in amounts::find(&figure.text, |_| Bare::Possible) {
                 first_given.entry(amount.value.to_bits()).or_insert(index);
