@@ -94,6 +94,10 @@ fn a_transfer_that_is_listed_on_both_sides_is_not_doubled() {
 2026-05-04,Everyday,Put by,-100.00,Nest egg
 2026-05-04,Nest egg,Put by,100.00,Everyday
 2026-05-05,Nest egg,Copper Pot,-4.00,",
+        "Date,Account,Payee,Amount,Transfer Account
+2026-05-02,Everyday,Put by,-100.00,Nest egg
+2026-05-04,Nest egg,Put by,100.00,Everyday
+2026-05-05,Nest egg,Copper Pot,-4.00,",
         "Date,Account,Payee,Category,Amount
 2026-05-04,Everyday,Put by,[Nest egg],-100.00
 2026-05-04,Nest egg,Everyday,,100.00
@@ -167,5 +171,87 @@ fn double_entry_gives_categories_splits_and_transfers() {
             "[Assets:Pension EUR]",
             "100 <Assets:Everyday>"
         ]
+    );
+}
+
+#[test]
+fn an_export_with_typed_sides_keeps_its_tags() {
+    let text = "date,amount,description,source_name,source_type,destination_name,destination_type,category,tags
+2026-05-03,-12.00,Atlas,Everyday,Asset account,Dogear Books,Expense account,Books,\"trip,gift\"";
+    assert_eq!(
+        read(text).unwrap().accounts[0].rows[0].tags,
+        ["trip", "gift"]
+    );
+}
+
+const JOURNAL: &str = "Date,Transaction ID,Description,Commodity/Currency,Full Account Name,Amount With Sym,Amount Num.,Value Num.
+2026-05-02,a1,Orchard Ltd,CURRENCY::USD,Assets:Everyday,$900.00,900.00,900.00
+,,,,Income:Pay,-$900.00,-900.00,-900.00
+2026-05-03,b2,Dogear Books,CURRENCY::USD,Assets:Everyday,-$12.00,-12.00,-12.00
+,,,,Expenses:Books,$12.00,12.00,12.00
+2026-05-04,c3,Odd one,CURRENCY::USD,";
+
+#[test]
+fn one_odd_transaction_does_not_make_accounts_of_a_journals_categories() {
+    let check = |postings: &[&str], expected: &[&str]| {
+        let listed = listing(&format!("{JOURNAL}{}", postings.join("\n,,,,")));
+        assert_eq!(
+            listed[..3],
+            ["[Assets:Everyday USD]", "900 Pay", "-12 Books"]
+        );
+        assert_eq!(listed[3..], *expected);
+    };
+    check(
+        &[
+            "Plastic,-$5.00,-5.00,-5.00",
+            "Expenses:Gifts,$5.00,5.00,5.00",
+        ],
+        &["[Plastic USD]", "-5 Gifts"],
+    );
+    check(
+        &[
+            "Expenses:Books,-$5.00,-5.00,-5.00",
+            "Expenses:Gifts,$5.00,5.00,5.00",
+        ],
+        &["[Between categories USD]", "5 Books", "-5 Gifts"],
+    );
+    let paid = "Assets:Everyday,-$100.00,-100.00,-100.00";
+    check(
+        &["Assets:Fund,2 FUND,2.00,100.00", paid],
+        &[
+            "-100 <Assets:Fund>",
+            "[Assets:Fund USD]",
+            "100 <Assets:Everyday>",
+        ],
+    );
+    check(
+        &[
+            "Assets:Travel,€90.00,90.00,100.00",
+            paid,
+            "Trading:CURRENCY:EUR,-€90.00,-90.00,-100.00",
+            "Trading:CURRENCY:USD,$100.00,100.00,100.00",
+        ],
+        &[
+            "-100 <Assets:Travel>",
+            "[Assets:Travel EUR]",
+            "90 <Assets:Everyday>",
+        ],
+    );
+    check(
+        &[
+            "Assets:Travel,-€9.00,-9.00,-10.00",
+            "Expenses:Gifts,$10.00,10.00,10.00",
+        ],
+        &["[Assets:Travel EUR]", "-9 Gifts"],
+    );
+}
+
+#[test]
+fn a_journal_with_a_transaction_that_does_not_balance_is_refused() {
+    let postings = "Assets:Everyday,-$100.00,-100.00,-100.00\n,,,,Assets:Fund,2 FUND,2.00,2.00";
+    let refusal = read(format!("{JOURNAL}{postings}")).unwrap_err();
+    assert!(
+        matches!(refusal, statements::ReadError::BadLine { line: 6, .. }),
+        "{refusal}"
     );
 }

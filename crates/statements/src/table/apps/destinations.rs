@@ -1,7 +1,8 @@
 //! A transfer that an app writes once, with the other account in a column of its own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use jiff::ToSpan;
 use jiff::civil::Date;
 
 use crate::builder::StatementBuilder;
@@ -14,6 +15,9 @@ use crate::table::transactions::Transactions;
 use crate::text::tidy;
 use crate::words::sense::*;
 use crate::{AccountStatement, Decimal, Role, Row, Transfer};
+
+/// How far apart the two sides of a transfer may be dated.
+const MAX_DAYS_IN_TRANSIT: i32 = 7;
 
 /// The columns that describe the other side of a transfer.
 #[derive(Clone, Copy)]
@@ -110,6 +114,7 @@ pub fn add_other_sides(
         return;
     }
     let mut listed = count_transfers(statements);
+    let named = named_transfers(statements);
     let mut currencies: HashMap<String, Option<String>> = statements
         .iter()
         .filter_map(|statement| Some((statement.name.clone()?, statement.currency.clone())))
@@ -123,6 +128,9 @@ pub fn add_other_sides(
         let key = (side.account.clone(), side.row.date, side.row.amount);
         if let Some(count @ 1..) = listed.get_mut(&key) {
             *count -= 1;
+            continue;
+        }
+        if side.is_listed_on_near_day(&named) {
             continue;
         }
         let known_currency = currencies
@@ -164,4 +172,46 @@ fn count_transfers(statements: &[AccountStatement]) -> HashMap<(String, Date, De
         }
     }
     counts
+}
+
+/// A listed transfer that names the other account.
+#[derive(PartialEq, Eq, Hash)]
+struct NamedTransfer {
+    account: String,
+    other_account: String,
+    amount: Decimal,
+    date: Date,
+}
+
+impl NamedTransfer {
+    fn of(account: &str, row: &Row) -> Option<Self> {
+        Some(Self {
+            account: account.to_owned(),
+            other_account: row.transfer.as_ref()?.account.clone()?,
+            amount: row.amount,
+            date: row.date,
+        })
+    }
+}
+
+fn named_transfers(statements: &[AccountStatement]) -> HashSet<NamedTransfer> {
+    let mut named = HashSet::new();
+    for statement in statements {
+        let account = statement.name.as_deref().unwrap_or_default();
+        let rows = statement.rows.iter();
+        named.extend(rows.filter_map(|row| NamedTransfer::of(account, row)));
+    }
+    named
+}
+
+impl OtherSide {
+    fn is_listed_on_near_day(&self, named: &HashSet<NamedTransfer>) -> bool {
+        let Some(mut wanted) = NamedTransfer::of(&self.account, &self.row) else {
+            return false;
+        };
+        (-MAX_DAYS_IN_TRANSIT..=MAX_DAYS_IN_TRANSIT).any(|days| {
+            wanted.date = self.row.date.saturating_add(days.days());
+            named.contains(&wanted)
+        })
+    }
 }

@@ -22,6 +22,8 @@ pub struct Line<'a> {
     /// "income", "expense" or nothing.
     pub filed_as: &'a str,
     pub note: &'a str,
+    /// With commas between.
+    pub tags: &'a str,
     pub currency: &'a str,
     pub direction: Direction,
     /// As written. Its sign is dropped.
@@ -33,7 +35,7 @@ impl Register {
     pub fn new(name: String, header_line: u32, date_name: &str) -> Result<Self, ReadError> {
         let header = [
             "Account", date_name, "Payee", "Category", "Type", "Memo", "Currency", "Outflow",
-            "Inflow",
+            "Inflow", "Tags",
         ];
         let mut grid = Grid::new(name);
         grid.push_row(header_line, header)?;
@@ -56,6 +58,7 @@ impl Register {
             line.currency,
             outflow,
             inflow,
+            line.tags,
         ];
         self.0.push_row(line.number, cells)
     }

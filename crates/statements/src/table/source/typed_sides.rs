@@ -76,6 +76,7 @@ struct SidedColumns {
     category: Option<usize>,
     description: Option<usize>,
     note: Option<usize>,
+    tags: Option<usize>,
 }
 
 impl SidedColumns {
@@ -104,6 +105,7 @@ impl SidedColumns {
             category: column(CATEGORY, ID),
             description,
             note: column(NOTE, Sense::NONE),
+            tags: header.cells().position(|name| fold(name) == "tags"),
         })
     }
 
@@ -155,6 +157,7 @@ impl SidedColumns {
             category: cell(self.category),
             filed_as: "",
             note: &note,
+            tags: cell(self.tags),
             currency: cell(currency),
             direction,
             amount: cell(amount),
