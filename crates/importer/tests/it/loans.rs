@@ -108,3 +108,15 @@ async fn charges_that_may_hold_escrow_give_no_interest_and_no_rate() {
     let sql = "SELECT principal_paid, interest_paid, charges_paid, apr FROM loans";
     assert_eq!(books.rows(sql).await, json!([[805, 0, 2195, null]]));
 }
+
+#[tokio::test]
+async fn interest_is_spent_though_only_the_principal_has_a_minus() {
+    let loan = "Date,Description,Principal,Interest,Balance
+2026-01-02,Payment,-400.00,1100.00,99600.00
+2026-02-02,Payment,-402.00,1098.00,99198.00
+2026-03-02,Payment,-403.00,1097.00,98795.00";
+    for books in with_payments(loan).await {
+        assert_eq!(books.totals().await, json!([3295.0, 0.0]));
+        assert_eq!(owed(&books).await[0][0], -98795);
+    }
+}

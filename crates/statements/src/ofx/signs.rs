@@ -56,7 +56,9 @@ impl Signs {
         if !only_credits_are_negative || !spending_is_positive {
             return Self::Usual;
         }
-        if count(&positives, is_incoming) >= count(&negatives, is_incoming).max(1) {
+        let credits_are_positive =
+            count(&positives, is_incoming) >= count(&negatives, is_incoming).max(1);
+        if negatives.is_empty() || credits_are_positive {
             Self::LeftOff
         } else {
             Self::Turned
@@ -80,8 +82,12 @@ impl Signs {
             !payments_are_money_in
         } else if self == Self::AllNegative {
             !is_incoming(row) && !reads_as_money_in(row)
+        } else if self == Self::Turned {
+            !is_incoming(row)
         } else {
-            is_outgoing(row)
+            let is_cards_interest =
+                account_kind == Some(AccountKind::Card) && row.fields.is_type(&["INT"]);
+            is_outgoing(row) || is_cards_interest
         };
         written.abs().negated_if(is_money_out)
     }

@@ -147,7 +147,7 @@ impl Payment {
 fn by_columns(transactions: &Transactions<'_>) -> Option<Vec<Payment>> {
     let layout = transactions.layout;
     let principal = amount_column(layout, PRINCIPAL)?;
-    amount_column(layout, INTEREST).filter(|column| column.nonzero > 0)?;
+    let interest = amount_column(layout, INTEREST).filter(|column| column.nonzero > 0)?;
     let charges = CHARGES.map(|(sense, payee)| Some((payee, amount_column(layout, sense)?)));
     let plain_balance = layout.profile(Role::Balance);
     let balance =
@@ -157,17 +157,23 @@ fn by_columns(transactions: &Transactions<'_>) -> Option<Vec<Payment>> {
     let is_most = |count: usize| count * 2 > transactions.rows.len();
     let principals = records().filter_map(|record| value(transactions, record, principal));
     let is_negated = is_most(principals.filter(|it| it.is_negative()).count());
+    // Some lenders put a minus on the principal alone, by which the debt falls.
+    let signs_differ = |record: &Record<'_>| {
+        let [principal, interest] = [principal, interest]
+            .map(|column| value(transactions, *record, column).unwrap_or_default());
+        principal.is_negative() && interest.is_positive()
+    };
+    let has_plain_charges = is_most(records().filter(signs_differ).count());
+    let are_charges_negated = is_negated && !has_plain_charges;
 
     let payment = |record| {
-        let paid_in = |column| {
-            let written = value(transactions, record, column).unwrap_or_default();
-            written.negated_if(is_negated)
-        };
+        let written = |column| value(transactions, record, column).unwrap_or_default();
         let columns = charges.into_iter().flatten();
-        let charges = columns.map(|(payee, column)| (payee, paid_in(column)));
+        let charges =
+            columns.map(|(payee, column)| (payee, written(column).negated_if(are_charges_negated)));
         let owed = balance.and_then(|column| value(transactions, record, column));
         let mut payment = Payment {
-            principal: paid_in(principal),
+            principal: written(principal).negated_if(is_negated),
             charges: charges.filter(|(_, amount)| !amount.is_zero()).collect(),
             owed_after: owed.map(Decimal::abs),
             lacks_balance_before: false,

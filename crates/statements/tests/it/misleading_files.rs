@@ -148,3 +148,19 @@ fn two_cardholders_on_one_bill_are_one_account() {
         assert_eq!(listing(&text), ["[]", "-30", "-8", "-2", "25"], "{holder}");
     }
 }
+
+#[test]
+fn a_cards_interest_is_spent_where_spending_is_positive() {
+    let card = |rows: &[(&str, &str, &str)]| amounts(&ofx(rows, "0").replace("STMTRS", "CCSTMTRS"));
+    let purchase = ("DEBIT", "20.00", "Deli");
+    let interest = ("INT", "7.00", "Interest");
+    let turned = [
+        purchase,
+        interest,
+        ("OTHER", "9.00", "Kiosk"),
+        ("CREDIT", "-50.00", "Payment"),
+    ];
+    assert_eq!(card(&turned), ["-20", "-7", "-9", "50"]);
+    assert_eq!(card(&[purchase, interest]), ["-20", "-7"]);
+    assert_eq!(amounts(&ofx(&[purchase, interest], "0")), ["-20", "7"]);
+}
