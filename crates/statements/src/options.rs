@@ -30,9 +30,11 @@ impl Options {
         self.currency.as_deref().and_then(Currency::named)
     }
 
-    /// What a bare `$` means, where that cannot be the chosen currency.
-    pub(crate) fn foreign_dollar(&self) -> Option<Currency> {
+    /// US dollars, if the chosen currency cannot be meant and most amounts have a `$`. `has_sign` tells
+    /// that of each.
+    pub(crate) fn foreign_dollar(&self, has_sign: impl Iterator<Item = bool>) -> Option<Currency> {
         let is_ruled_out = self.is_currency_guessed && !self.chosen_currency()?.has_dollar_sign();
-        is_ruled_out.then_some(Currency::USD)
+        let votes = has_sign.map(|has_sign| if has_sign { 1 } else { -1 });
+        (is_ruled_out && votes.sum::<i64>() > 0).then_some(Currency::USD)
     }
 }

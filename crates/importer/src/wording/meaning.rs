@@ -242,7 +242,7 @@ impl Wording {
 }
 
 /// Whether a folded word, such as "refund" or "purchase", is no part of a payee's name.
-pub(super) fn names_nobody(word: &str) -> bool {
+pub(crate) fn names_nobody(word: &str) -> bool {
     LISTS.phrases_starting_with(word).iter().any(|phrase| {
         let meaning = phrase.meaning;
         let is_filler = meaning.says_refund || meaning.says_payment || meaning.is_generic;

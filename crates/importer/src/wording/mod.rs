@@ -5,6 +5,6 @@ mod names;
 mod notes;
 mod pots;
 
-pub(crate) use meaning::{Wording, text_of, trade_of, words};
+pub(crate) use meaning::{Wording, names_nobody, text_of, trade_of, words};
 pub(crate) use names::{Names, are_alike, brand_key, payee_key};
 pub(crate) use notes::adds_nothing;

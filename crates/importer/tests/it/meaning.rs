@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use statements::{Columns, Role};
 
+use crate::review::{answer, asked};
 use crate::support::*;
 
 /// An account's name, and the text of its file.
@@ -417,7 +418,10 @@ async fn a_pot_that_only_the_reference_names_is_own_money() {
 async fn rows_are_linked_by_a_familys_name_and_not_by_any_last_word() {
     for (sent, received, total) in [
         ("A & B QUILL", "B QUILL", 0.0),
-        ("ADA QUILL", "BO QUILL", 0.0),
+        ("MR & MRS QUILL", "ADA QUILL", 0.0),
+        ("ADA M QUILL", "A QUILL", 0.0),
+        ("ADA QUILL", "ALAN QUILL", 450.0),
+        ("A QUILL", "B QUILL", 450.0),
         ("OAKLEY SERVICES", "BRAMBLE SERVICES", 450.0),
         ("J PATEL STANDING ORDER", "S OKAFOR STANDING ORDER", 450.0),
     ] {
@@ -483,13 +487,39 @@ async fn a_wallets_account_column_gives_the_sources_of_its_payments() {
 
 #[tokio::test]
 async fn a_dollar_sign_is_the_home_currency_only_if_that_has_one() {
-    let file = csv(&["2026-03-01,Payroll,$900.00", "2026-03-14,Kiosk,-$4.00"]);
-    for (home, expected) in [("EUR", "USD"), ("CAD", "CAD"), ("MXN", "MXN")] {
+    let table = csv(&["2026-03-01,Payroll,$900.00", "2026-03-14,Kiosk,-$4.00"]);
+    let qif = "!Type:Bank\nD03/01/2026\nT$900.00\nPPayroll\n^\nD03/14/2026\nT-$4.00\nPKiosk\n^";
+    // Here the sign only marks the amounts of a split.
+    let split = "!Type:Bank\nD03/14/2026\nT-4.00\nPKiosk\nSFood\n$-3.00\nSSoap\n$-1.00\n^";
+    for (file, home, expected) in [
+        (table.as_str(), "EUR", "USD"),
+        (&table, "CAD", "CAD"),
+        (&table, "MXN", "MXN"),
+        (qif, "EUR", "USD"),
+        (qif, "CAD", "CAD"),
+        (split, "EUR", "EUR"),
+    ] {
         let books = Books::new().await;
         let home: Currency = home.parse().unwrap();
         books.change(async |draft| draft.default_home(home)).await;
-        books.import("Main", &file).await;
+        books.import("Main", file).await;
         let currencies = books.rows("SELECT currency FROM accounts").await;
         assert_eq!(currencies, json!([[expected]]));
     }
+}
+
+#[tokio::test]
+async fn two_people_with_one_surname_are_asked_about_once() {
+    let books = Books::new().await;
+    let import_month = async |month: u8| {
+        let sent = csv(&[&format!("2026-0{month}-13,BO QUILL,-450.00")]);
+        let received = csv(&[&format!("2026-0{month}-14,ADA QUILL,450.00")]);
+        books.import("Main", &sent).await;
+        books.import("Joint", &received).await;
+    };
+    import_month(1).await;
+    assert_eq!(books.totals().await, json!([450.0, 450.0]));
+    answer(&books, &asked(&books).await[0], Answer::Yes).await;
+    import_month(2).await;
+    assert_eq!(books.totals().await, json!([0.0, 0.0]));
 }

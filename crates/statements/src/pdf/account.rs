@@ -1,7 +1,10 @@
 //! What a statement says about its account, outside the table.
 
+use std::collections::HashSet;
+
 use super::line::Line;
 use super::signs::Signed;
+use crate::Options;
 use crate::currency::Currency;
 use crate::text::{count_digits, is_capitals};
 use crate::words::sense::*;
@@ -123,4 +126,18 @@ pub fn currency(rows: &[Signed<'_>], lines_above: &[&Line]) -> Option<Currency> 
         Currency::if_all_same(items.filter_map(|item| item.amount()?.currency))
     };
     on_rows.or_else(labelled).or_else(on_figures)
+}
+
+/// By the rows' last amounts, or else by the summary above them, which often alone has the sign.
+pub fn foreign_dollar(
+    lines: &[Line],
+    row_lines: &HashSet<u32>,
+    options: &Options,
+) -> Option<Currency> {
+    let is_row = |line: &&Line| row_lines.contains(&line.number);
+    let has_sign = |line: &Line| Some(line.amount_cells().last()?.text.contains('$'));
+    let rows = lines.iter().filter(is_row);
+    let summary = lines.iter().take_while(|line| !is_row(line));
+    let by_rows = options.foreign_dollar(rows.filter_map(has_sign));
+    by_rows.or_else(|| options.foreign_dollar(summary.filter_map(has_sign)))
 }

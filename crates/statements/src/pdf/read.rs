@@ -97,7 +97,9 @@ pub fn read_pdf(printed: &[pdf_text::Line], options: &Options) -> Result<Stateme
     builder.prove_order(order, dates.cells.iter().map(|cell| cell.written));
     report_left_out(&entries, &rows, &mut builder);
     let mut days = dates.cells.iter().map(|cell| cell.read(order));
+    let dollar = account::foreign_dollar(&lines, &row_lines, options).map(String::from);
     for mut account in accounts(&readings, &other_lines, is_card) {
+        account.currency = account.currency.or_else(|| dollar.clone());
         for (row, day) in account.rows.iter_mut().zip(&mut days) {
             row.date = day;
         }

@@ -45,7 +45,7 @@ pub fn read(text: &str, options: &Options) -> Result<Statement, ReadError> {
     let order = require_order(dates, stated_order(text).or(options.date_order), LAYOUT)?;
 
     for account in accounts {
-        account.add_to(&mut builder, mark, order);
+        account.add_to(&mut builder, options, mark, order);
     }
     builder.finish(Format::Qif, LAYOUT.to_owned(), None)
 }
@@ -106,8 +106,19 @@ fn stated_order(text: &str) -> Option<DateOrder> {
 }
 
 impl QifAccount<'_> {
-    fn add_to(self, builder: &mut StatementBuilder<'_>, mark: Mark, order: DateOrder) {
-        let currency = self.transactions.iter().find_map(QifTransaction::currency);
+    fn add_to(
+        self,
+        builder: &mut StatementBuilder<'_>,
+        options: &Options,
+        mark: Mark,
+        order: DateOrder,
+    ) {
+        let dollar_signs = self
+            .transactions
+            .iter()
+            .map(QifTransaction::has_dollar_sign);
+        let named = self.transactions.iter().find_map(QifTransaction::currency);
+        let currency = named.or_else(|| options.foreign_dollar(dollar_signs));
         let mut account = AccountStatement {
             name: self.name,
             kind: self.kind,

@@ -92,6 +92,11 @@ impl QifTransaction<'_> {
         self.amounts.first()?.currency
     }
 
+    pub fn has_dollar_sign(&self) -> bool {
+        let amounts = written_amounts(self.record);
+        amounts.iter().any(|amount| amount.contains('$'))
+    }
+
     pub fn row(&self, mark: Mark, order: DateOrder, builder: &mut StatementBuilder<'_>) -> Row {
         let record = self.record;
         let total: Decimal = self.amounts.iter().map(|amount| amount.value(mark)).sum();

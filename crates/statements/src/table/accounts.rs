@@ -58,11 +58,12 @@ fn labels<'a>(
 ) -> impl Iterator<Item = AccountLabel<'a>> {
     let layout = transactions.layout;
     let header_currency = layout.header_currency();
-    let usual_currency = usual_currency(transactions.rows).or_else(|| {
-        options
-            .foreign_dollar()
-            .filter(|_| is_in_dollars(transactions))
+    let dollar_signs = transactions.rows.iter().map(|row| {
+        let mut cells = layout.amount_cells(row.record);
+        cells.any(|cell| cell.contains('$'))
     });
+    let usual_currency =
+        usual_currency(transactions.rows).or_else(|| options.foreign_dollar(dollar_signs));
     let column_holds_names = layout
         .profile(Role::Account)
         .is_some_and(Profile::is_mostly_words);
@@ -97,14 +98,6 @@ fn usual_currency(rows: &[TableRow<'_>]) -> Option<Currency> {
         return None;
     }
     Currency::if_all_same(named)
-}
-
-fn is_in_dollars(transactions: &Transactions<'_>) -> bool {
-    let has_sign = |row: &&TableRow<'_>| {
-        let mut cells = transactions.layout.amount_cells(row.record);
-        cells.any(|cell| cell.contains('$'))
-    };
-    transactions.rows.iter().filter(has_sign).count() * 2 > transactions.rows.len()
 }
 
 pub fn add_all(

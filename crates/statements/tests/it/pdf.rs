@@ -275,3 +275,20 @@ fn shuffled_lines_never_panic_or_pass_off_a_wrong_sum() {
         }
     }
 }
+
+#[test]
+fn dollars_are_not_taken_for_a_guessed_currency_without_that_sign() {
+    let in_dollars = DAILY_BALANCE
+        .replace("Opening balance   ", "Opening balance   $")
+        .replace("Closing balance   ", "Closing balance   $");
+    let one_purchase_abroad = DAILY_BALANCE.replace("Orchard Gym      ", "Orchard Gym $9.00");
+    let options = Options {
+        currency: Some("EUR".into()),
+        is_currency_guessed: true,
+        ..Options::default()
+    };
+    for (text, expected) in [(in_dollars, "USD"), (one_purchase_abroad, "EUR")] {
+        let statement = statements::read_pdf(&typed(&text), &options).unwrap();
+        assert_eq!(statement.accounts[0].currency.as_deref(), Some(expected));
+    }
+}

@@ -9,7 +9,7 @@ use ledger::{
     check_linkable,
 };
 
-use crate::wording::{Names, Wording, text_of, words};
+use crate::wording::{Names, Wording, names_nobody, text_of, words};
 
 /// How far a transfer's own rate may be from a known one.
 const RATE_TOLERANCE_PERCENT: i64 = 10;
@@ -33,6 +33,11 @@ const FIRM_ENDINGS: [&str; 16] = [
     "pty",
     "services",
     "solutions",
+];
+/// These may stand before a surname, and are no given names.
+const TITLES_AND_JOINERS: [&str; 14] = [
+    "mr", "mrs", "ms", "miss", "dr", "herr", "frau", "mme", "family", "familie", "to", "an", "von",
+    "und",
 ];
 
 /// Its methods take indexes into `rows`.
@@ -106,6 +111,20 @@ impl<'a> Evidence<'a> {
         };
         surname(from).is_some_and(|name| surname(to) == Some(name))
             && !self.only_end_in_one_phrase(from, to)
+    }
+
+    /// Of two rows with one surname, whether their given names leave room for one person. "Ada Quill" and
+    /// "Bo Quill" may be a couple or strangers, and nothing in a statement tells which.
+    pub fn may_name_one_person(&self, from: usize, to: usize) -> bool {
+        let [sent, received] = [from, to].map(|index| given_names(&self.rows[index].payee));
+        // Earlier words may be the bank's, so one of the two must be next to the surname.
+        let last_is_among = |names: &[String], others: &[String]| {
+            let Some(last) = names.last() else {
+                return true;
+            };
+            others.iter().any(|other| are_one_given_name(last, other))
+        };
+        last_is_among(&sent, &received) || last_is_among(&received, &sent)
     }
 
     /// As do "J Patel Standing Order" and "S Okafor Standing Order", where the last word is no surname.
@@ -303,6 +322,25 @@ impl<'a> Evidence<'a> {
         let account = self.catalog.account(self.rows[index].account_id)?;
         Some(account.kind)
     }
+}
+
+/// The words before the last that may be given names or initials.
+fn given_names(payee: &str) -> Vec<String> {
+    let payee = fold(payee);
+    let mut names: Vec<&str> = words(&payee).collect();
+    names.pop();
+    names.retain(|word| {
+        !TITLES_AND_JOINERS.contains(word)
+            && !names_nobody(word)
+            && !Wording::of(word).says_transfer
+    });
+    names.into_iter().map(str::to_owned).collect()
+}
+
+fn are_one_given_name(a: &str, b: &str) -> bool {
+    let is_initial_of =
+        |short: &str, name: &str| short.chars().count() == 1 && name.starts_with(short);
+    a == b || is_initial_of(a, b) || is_initial_of(b, a)
 }
 
 /// An account that was made before wallets had a kind is known by its name.

@@ -92,7 +92,11 @@ impl Finder<'_> {
             |from, to| self.evidence.name_one_household(from, to),
         );
         pairs.retain(|pair| pair.is_only);
-        self.keep(pairs, |_, _| true);
+        self.keep(pairs, |finder, pair| {
+            let evidence = &finder.evidence;
+            evidence.may_name_one_person(pair.left, pair.right)
+                || evidence.refer_to_each_other(pair.left, pair.right)
+        });
     }
 
     fn link_in_one_currency(&mut self) {
