@@ -44,6 +44,7 @@ pub use error::{Error, Result};
 pub use ids::*;
 pub use ledger::{Ledger, Notes};
 pub use links::{check_linkable, implied_rate};
+pub use merchants::is_way_of_paying;
 pub use money::{Currency, Locale, MAX_MINOR, Money, MoneyStyle, RateValue};
 pub use opening_balance::DailyFlows;
 pub use rate_table::RateTable;

@@ -15,6 +15,15 @@ const MIN_RUN_ON_LETTERS: usize = 8;
 const MIN_TELLING_LETTERS: usize = 5;
 /// A name that was cut short may lack one letter for this many that it has.
 const LETTERS_FOR_EACH_MISSING: usize = 5;
+/// Brands that are everyday words, though the directory does not say so.
+const ALSO_WORDS: [&str; 6] = [
+    "amazon",
+    "chevron",
+    "outback",
+    "progressive",
+    "prudential",
+    "speedway",
+];
 
 #[derive(Clone, Copy)]
 pub struct Brand {
@@ -54,6 +63,13 @@ pub fn at_start(words: &[String], region: Region) -> Vec<Found> {
     }
     found.reverse();
     found
+}
+
+/// Whether a brand's name is a word that other firms use too. The directory marks initials alike.
+pub fn is_everyday_word(word: &str) -> bool {
+    let mut listed = DIRECTORY.get(word).into_iter().flatten();
+    ALSO_WORDS.contains(&word)
+        || (word.len() >= MIN_TELLING_LETTERS && listed.any(|brand| brand.is_common_word))
 }
 
 /// A well-known name that runs on into the town or a reference, as in `STARBUCKSSEATTLE`.

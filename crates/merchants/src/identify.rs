@@ -5,6 +5,7 @@ use statements::clean_payee;
 use crate::brands::{self, Brand, Found};
 use crate::descriptor;
 use crate::details::without_details;
+use crate::namesakes::trade_of_namesake;
 use crate::people::starts_with_owner;
 use crate::places::{Name, ends_name, without_place};
 use crate::trades::{self, Trade};
@@ -78,6 +79,7 @@ fn by_name(text: &str, region: Region) -> Merchant {
         .is_some_and(Found::needs_no_evidence);
     if may_be_brand
         && is_plain
+        && trade_of_namesake(&text_words, region).is_none()
         && let Some(merchant) = brand_at_start(&text_words, text_trade, region)
     {
         return merchant;
@@ -115,6 +117,9 @@ fn by_name(text: &str, region: Region) -> Merchant {
         .iter()
         .position(|word| Some(word) == name_words.first());
     let from_name = name_start.map_or(&name_words[..], |start| &text_words[start..]);
+    if let Some(trade) = trade_of_namesake(from_name, region) {
+        return by_trade(Some(trade));
+    }
     let brand = brand_at_start(&text_words, name_trade, region)
         .or_else(|| brand_at_start(from_name, name_trade, region));
     if let Some(merchant) = brand {

@@ -10,10 +10,12 @@ mod descriptor;
 mod details;
 mod identify;
 mod labels;
+mod namesakes;
 mod people;
 mod places;
 mod region;
 mod trades;
+mod ways_of_paying;
 mod words;
 
 pub use category::Category;
@@ -23,3 +25,4 @@ pub use labels::Label;
 pub use places::is_place_or_filler;
 pub use region::Region;
 pub use trades::trade_in;
+pub use ways_of_paying::is_way_of_paying;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use crate::words::{keys, list_lines};
+use crate::words::listed_keys;
 
 /// A title may have an initial or a given name after it.
 const MAX_WORDS_AFTER_TITLE: usize = 2;
@@ -31,10 +31,5 @@ pub fn is_trade_and_surname(word: &str) -> bool {
 }
 
 fn listed(heading: &str) -> HashSet<String> {
-    let lines = list_lines(include_str!("../data/people.txt"));
-    lines
-        .filter(|line| line.0 == heading)
-        .flat_map(|(_, entries)| entries.split(' '))
-        .flat_map(keys)
-        .collect()
+    listed_keys(include_str!("../data/people.txt"), heading)
 }

@@ -1,5 +1,7 @@
 //! The form in which texts are compared with the lists.
 
+use std::collections::HashSet;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -45,6 +47,15 @@ pub fn is_number(word: &str) -> bool {
 pub fn list_lines(list: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let lines = list.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| line.split_once(": "))
+}
+
+/// The keys of the words that a list has under `heading`.
+pub fn listed_keys(list: &'static str, heading: &str) -> HashSet<String> {
+    list_lines(list)
+        .filter(|line| line.0 == heading)
+        .flat_map(|(_, entries)| entries.split(' '))
+        .flat_map(keys)
+        .collect()
 }
 
 /// The two halves of a heading such as "Fuel in au nz".

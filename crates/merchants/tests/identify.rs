@@ -1,4 +1,4 @@
-use merchants::{Category, Label, Region, category_of_code, code_in, identify};
+use merchants::{Category, Label, Region, category_of_code, code_in, identify, is_way_of_paying};
 
 #[test]
 fn bank_texts_give_a_name_and_a_category() {
@@ -59,4 +59,26 @@ fn an_iban_says_more_of_an_accounts_country_than_the_locale() {
     assert_eq!(euro.country_of_account(iban, "fr-FR"), german);
     assert_eq!(euro.country_of_account(Some("FR-1"), "de"), german);
     assert_eq!(euro.country_of_account(None, "en-US"), None);
+}
+
+#[test]
+fn a_way_of_paying_names_nobody() {
+    for text in [
+        "CHECK # 1044",
+        "CHECK PAID 1044",
+        "CHEQUE NO 000123",
+        "CHÈQUE N° 4410021",
+        "CASH DEPOSIT",
+        "MOBILE DEPOSIT",
+        "ATM WITHDRAWAL 03/04",
+        "STANDING ORDER",
+        "Überweisung",
+        "VENMO PAYMENT 1023456789",
+    ] {
+        let name = identify(text, Region::default()).name;
+        assert!(is_way_of_paying(&name), "{name}");
+    }
+    for name in ["", "Mobile", "Check Mate Games", "Zelle to Ada Quill"] {
+        assert!(!is_way_of_paying(name), "{name}");
+    }
 }

@@ -1,5 +1,6 @@
 //! How the user has filed each payee before. What a rule filed is no habit, or the rule would reach
-//! past its conditions and outlive its deletion.
+//! past its conditions and outlive its deletion. Nor is what was filed under a mere way of paying: one
+//! cheque says nothing of the next.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -8,9 +9,10 @@ use ledger::{
     Catalog, CategoryId, Filing, Rules, Source, Transaction, TransactionType, merchant_of,
     whole_name,
 };
-use merchants::Category;
+use merchants::{Category, is_way_of_paying};
 
 use crate::stored::Stored;
+use crate::wording::Wording;
 
 /// How many of the latest rows are searched for payees that the user renamed or made transfers.
 const ROWS_TO_LEARN_FROM: usize = 20_000;
@@ -50,7 +52,9 @@ impl Habits {
             if row.kind == TransactionType::Transfer {
                 if is_transfer_by_hand(row, stored) {
                     let payee = rules.apply(row).name().to_owned();
-                    transfers.insert((fold(&payee), row.flow.signum()));
+                    if !is_way_of_paying(&payee) || may_stand_for_account(&payee, row.flow) {
+                        transfers.insert((fold(&payee), row.flow.signum()));
+                    }
                 }
             } else if let Some(category_id) = row.category_id
                 && row.sources.category.may_be_by_hand()
@@ -102,6 +106,7 @@ impl Habits {
                 filing.category_id,
             );
         }
+        categories.retain(|key, _| !is_way_of_paying(&key.folded_payee));
         let payees = categories.keys().map(|key| key.folded_payee.clone());
         Self {
             payees: payees.collect(),
@@ -133,4 +138,15 @@ fn is_transfer_by_hand(transfer: &Transaction, stored: &Stored) -> bool {
     let imported_as = stored.imported_as.get(&transfer.id);
     let was_imported_otherwise = imported_as.is_some_and(|kind| *kind != TransactionType::Transfer);
     was_imported_otherwise && !transfer.is_linked() && transfer.sources.kind.may_be_by_hand()
+}
+
+/// Whether a way of paying may always lead to the same account of the user's, as a machine does to
+/// their cash.
+fn may_stand_for_account(way_of_paying: &str, flow: i64) -> bool {
+    let wording = Wording::of(way_of_paying);
+    if wording.says_cash {
+        flow < 0
+    } else {
+        wording.names_wallet || wording.says_transfer
+    }
 }

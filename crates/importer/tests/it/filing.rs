@@ -376,3 +376,38 @@ Joint,2026-01-09,Neighbour (Costco run),Favours,-30.00";
         ])
     );
 }
+
+#[tokio::test]
+async fn a_way_of_paying_teaches_nothing_but_where_cash_goes() {
+    let filed = TransactionEdit {
+        category: Some("Piano".into()),
+        ..TransactionEdit::default()
+    };
+    let renamed = TransactionEdit {
+        payee: Some("Keystone Music".into()),
+        ..filed.clone()
+    };
+    let moved = TransactionEdit {
+        kind: Some(TransactionType::Transfer),
+        ..TransactionEdit::default()
+    };
+    for (text, sign, edit, kind) in [
+        ("CHECK 104", "-", &filed, "expense"),
+        ("CHECK 104", "-", &renamed, "expense"),
+        ("CHECK 104", "-", &moved, "expense"),
+        ("CASH DEPOSIT 104", "", &filed, "income"),
+        ("CASH DEPOSIT 104", "", &moved, "income"),
+        ("ATM WITHDRAWAL 104", "-", &moved, "transfer"),
+    ] {
+        let books = Books::new().await;
+        let first = csv(&[&format!("2026-01-05,{text}1,{sign}500.00")]);
+        books.import("Main", &first).await;
+        let id = books.state().await.rows[0].id;
+        books.change(async |d| d.edit(&[id], edit).await).await;
+        let later = csv(&[&format!("2026-02-05,{text}2,{sign}90.00")]);
+        books.import("Main", &later).await;
+        let sql = "SELECT type, category FROM transactions WHERE date > '2026-02'";
+        let expected = json!([[kind, "Uncategorized"]]);
+        assert_eq!(books.rows(sql).await, expected, "{text}");
+    }
+}

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ledger::text::fold;
 use ledger::{CategoryId, TransactionType};
-use merchants::is_place_or_filler;
+use merchants::{is_place_or_filler, is_way_of_paying};
 
 use crate::source::{Source, parsed_at, text_at};
 
@@ -44,6 +44,9 @@ impl FiledPayees {
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
             let name = text_at(row, 0)?;
+            if is_way_of_paying(name) {
+                continue;
+            }
             let filed = FiledPayee {
                 name: name.to_owned(),
                 words: words_of(name),
@@ -55,6 +58,9 @@ impl FiledPayees {
     }
 
     pub fn suggest(&self, payee: &str, kind: TransactionType) -> Option<Suggestion> {
+        if is_way_of_paying(payee) {
+            return None;
+        }
         if let Some(same) = self.0.get(&(kind, fold(payee))) {
             return Some(Suggestion {
                 category_id: same.category_id,

@@ -6,7 +6,7 @@ use axum::response::Response;
 use axum::routing::post;
 use axum::{Extension, Form};
 use ledger::text::{counted, same_name};
-use ledger::{Catalog, CategoryId, TransactionId, UNCATEGORIZED};
+use ledger::{Catalog, CategoryId, TransactionId, UNCATEGORIZED, is_way_of_paying};
 use reports::insights::{Unfiled, UnfiledPayee};
 use reports::listing::Filter;
 use serde::Deserialize;
@@ -96,7 +96,8 @@ fn rows_link(unfiled: &UnfiledPayee) -> String {
     format!("/transactions?category={UNCATEGORIZED}&type={kind}&payee={payee}")
 }
 
-/// Later imports follow, since they file a payee as the user last did.
+/// Later imports follow, since they file a payee as the user last did. A mere way of paying is
+/// the exception.
 async fn file(
     State(app): State<App>,
     Extension(user): Extension<User>,
@@ -124,7 +125,7 @@ async fn file(
     let name = draft.catalog().category_name(Some(category_id));
     let filed = counted(ids.len(), "transaction", "transactions");
     let mut summary = format!("File {payee} under {name}: {filed}");
-    if has_other_habit(&app, &user, &filter, category_id).await? {
+    if !is_way_of_paying(payee) && has_other_habit(&app, &user, &filter, category_id).await? {
         let latest = draft.transactions(&ids[ids.len() - 1..]).await?;
         summary += &and_rules(&draft.always_file_payees(&latest, category)?);
     }

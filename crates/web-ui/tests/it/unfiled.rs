@@ -147,3 +147,15 @@ async fn the_list_is_bounded_and_goes_on_from_where_it_stopped() {
     let past_the_end = format!("{REVIEW}?skip={}", usize::MAX);
     assert_eq!(listed(&owner, &past_the_end).await[0], "Stall 26: ");
 }
+
+#[tokio::test]
+async fn filing_a_cheque_suggests_nothing_for_the_next_and_saves_no_rule() {
+    let site = Site::new().await;
+    let owner = site.member("owner").await;
+    for (month, category) in [(1, "Piano"), (2, "Roof"), (3, "Boat")] {
+        let cheque = format!("2026-0{month}-05,CHECK 104{month},-{month}0.00");
+        import(&site, &owner, &[&cheque]).await;
+        assert_eq!(listed(&owner, REVIEW).await, ["Check: "]);
+        owner.submit(FILE, &filing("Check", "1", category)).await;
+    }
+}
