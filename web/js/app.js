@@ -60,15 +60,23 @@ export async function upload(file) {
 }
 
 /**
+ * @param {HTMLInputElement} picker
+ * @param {(files: File[]) => void} take
+ */
+export function onPick(picker, take) {
+  picker.addEventListener("change", () => {
+    take([...(picker.files ?? [])]);
+    picker.value = "";
+  });
+}
+
+/**
  * Hands over the files that are chosen in `picker` or dropped anywhere on the page.
  * @param {HTMLInputElement} picker
  * @param {(files: File[]) => void} take
  */
 export function onDrop(picker, take) {
-  picker.addEventListener("change", () => {
-    take([...(picker.files ?? [])]);
-    picker.value = "";
-  });
+  onPick(picker, take);
   for (const name of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     document.addEventListener(name, (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;

@@ -1,13 +1,14 @@
 // @ts-check
 // The message box: sending, keeping a draft, attaching files, and completing /skill names.
 
-import { find, onDrop, showProblem, upload } from "./app.js";
+import { find, onDrop, onPick, showProblem, upload } from "./app.js";
 import { Draft } from "./drafts.js";
 import { fitForModels } from "./photos.js";
 
 const form = find("#composer", HTMLFormElement);
 const box = find("#message", HTMLTextAreaElement);
 const picker = find("#picker", HTMLInputElement);
+const camera = find("#camera", HTMLInputElement);
 const attached = find("#attached", HTMLElement);
 const completions = find("#completions", HTMLElement);
 const options = [...completions.querySelectorAll("li")];
@@ -211,6 +212,8 @@ function attach(files) {
 
 find("#attach", HTMLElement).addEventListener("click", () => picker.click());
 onDrop(picker, attach);
+find("#photograph", HTMLElement).addEventListener("click", () => camera.click());
+onPick(camera, attach);
 box.addEventListener("paste", ({ clipboardData }) => {
   // Text copied from a spreadsheet comes with a picture of itself.
   if (clipboardData && !clipboardData.types.includes("text/plain")) attach(clipboardData.files);

@@ -17,6 +17,9 @@ static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../web/js");
 const HTMX: &[u8] = include_bytes!("../../../web/vendor/htmx.min.js");
 const ICONS: &[u8] = include_bytes!("../../../web/icons.svg");
 const FAVICON: &[u8] = include_bytes!("../../../web/favicon.svg");
+/// With the icon, this lets a phone install Bursar.
+const MANIFEST: &[u8] = include_bytes!("../../../web/manifest.json");
+const APP_ICON: &[u8] = include_bytes!("../../../web/app-icon.png");
 
 /// One stylesheet, joined from the files of `web/css` in name order.
 static STYLESHEET: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -36,7 +39,14 @@ static FOLDER: LazyLock<String> = LazyLock::new(|| {
     for script in SCRIPTS.files() {
         hash.update(script.contents());
     }
-    for content in [STYLESHEET.as_slice(), HTMX, ICONS, FAVICON] {
+    for content in [
+        STYLESHEET.as_slice(),
+        HTMX,
+        ICONS,
+        FAVICON,
+        MANIFEST,
+        APP_ICON,
+    ] {
         hash.update(content);
     }
     format!("/assets/{}", hex::encode(&hash.finalize()[..5]))
@@ -63,6 +73,8 @@ async fn asset(Path((_version, name)): Path<(String, String)>) -> Result<impl In
         "bursar.css" => ("text/css; charset=utf-8", STYLESHEET.as_slice()),
         "icons.svg" => ("image/svg+xml", ICONS),
         "favicon.svg" => ("image/svg+xml", FAVICON),
+        "manifest.json" => ("application/manifest+json", MANIFEST),
+        "app-icon.png" => ("image/png", APP_ICON),
         "htmx.min.js" => ("text/javascript", HTMX),
         other => ("text/javascript; charset=utf-8", script(other)?),
     };
