@@ -34,10 +34,10 @@ async fn replay(case: &Value, bytes: &[u8], seed: u64) {
     };
     let status = case["status"].as_u64().unwrap() as u16;
     let recorded = Reply::raw(status, text("content_type"), cut_up(bytes, seed));
-    let setup = Setup::scripted([
-        recorded.slowly(Duration::from_micros(1)),
-        answer(provider, "Done."),
-    ]);
+    // The recorded calls are of unknown tools, so the answer after one is sent back twice.
+    let answers = vec![answer(provider, "Done."); 3];
+    let setup =
+        Setup::scripted([vec![recorded.slowly(Duration::from_micros(1))], answers].concat());
     let app = setup
         .await
         .provider(provider)

@@ -100,6 +100,8 @@ async fn an_answer_survives_a_reload_and_can_be_stopped_and_retried() {
             .hanging(),
         Reply::error(401, "invalid_api_key", "no"),
         says("You spent $99.00 on yachts."),
+        says("You spent $99.00 on yachts."),
+        says("You spent $99.00 on yachts."),
         says("I cannot find that."),
     ])
     .await;
@@ -126,7 +128,7 @@ async fn an_answer_survives_a_reload_and_can_be_stopped_and_retried() {
     browser.press("Retry").await;
     browser.sees(".figure.untraced", "$99.00").await;
     browser
-        .sees("#usage", "100 tokens in (40 cached), 10 out")
+        .sees("#usage", "300 tokens in (120 cached), 30 out")
         .await;
     browser.screenshot("untraced").await;
     browser.click(".figure.untraced").await;
