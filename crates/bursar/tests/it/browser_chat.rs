@@ -138,6 +138,19 @@ async fn an_answer_survives_a_reload_and_can_be_stopped_and_retried() {
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
+async fn a_figure_that_a_query_worked_out_is_underlined_as_calculated() {
+    let query = json!({ "query": "SELECT 450 * 12 AS yearly" });
+    let script = [calls("run_sql", query), says("That is $5,400 a year.")];
+    let model = ScriptedModel::start(script).await;
+    let install = Install::new().await.with_model(&model);
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.say("What is $450 a month over 12 months?").await;
+    browser.sees(".figure.traced.calculated", "$5,400").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
 async fn cards_are_denied_singly_approved_together_and_undone() {
     let three = [
         logs("1", "tea", "Dining"),
