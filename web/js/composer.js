@@ -87,6 +87,12 @@ form.addEventListener("htmx:config:request", (event) => {
   if (event.target !== form || event.defaultPrevented) return;
   keepDraft();
   const message = messageToSend();
+  if (form.hasAttribute("data-busy")) {
+    // A slow network leaves time to type another message, which `gestures.js` then holds back.
+    const isSecondEnter = box.value === draft.value.unconfirmed?.text || isBlank(message);
+    if (!isSecondEnter) showProblem("Your last message is still on its way. Send this after it.");
+    return;
+  }
   const isUploading = chips().some((chip) => !chip.dataset.id);
   if (isUploading) showProblem("A file is still uploading. Send the message when it is done.");
   if (isRunning() && !isBlank(message)) {

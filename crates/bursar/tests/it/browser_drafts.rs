@@ -40,6 +40,22 @@ async fn text_typed_just_after_enter_stays_in_a_new_chat_and_an_old_one() {
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
+async fn a_message_entered_while_the_last_is_on_its_way_is_said_to_wait() {
+    let install = Install::new().await;
+    let server = install.serve().await;
+    let browser = Browser::first_visit(&server, "empty").await;
+    browser.hold_responses().await;
+    browser.fill("#message", "Hello\n\n").await;
+    assert_eq!(browser.texts(".toast").await, [""; 0]);
+    browser.type_into("#message", "And then\n").await;
+    browser.sees(".toast.problem", "still on its way").await;
+    browser.release_responses().await;
+    browser.sees(".typed", "Hello").await;
+    browser.sees_value("#message", "And then").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
 async fn a_message_whose_response_is_cut_off_is_stored_once_when_sent_again() {
     let install = Install::new().await;
     let server = install.serve().await;
