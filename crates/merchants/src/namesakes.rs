@@ -12,12 +12,19 @@ pub fn trade_of_namesake(words: &[String], region: Region) -> Option<Trade> {
         return None;
     }
     let longest = brands::at_start(words, region).into_iter().next()?;
-    let of_brand = longest.brand.category.filter(|_| longest.word_count == 1)?;
+    let of_brand = longest.brand.category?;
+    let after_brand = longest.word_count;
+    // A second word confirms a brand, unless the two only spell its one, as "Shell Point" does.
+    if after_brand > 1 && words[..after_brand].concat() != longest.brand.name.to_lowercase() {
+        return None;
+    }
     let is_past_name = |&index: &usize| is_number(&words[index]) || ends_name(&words[index..]);
-    let name_length = (1..words.len()).find(is_past_name).unwrap_or(words.len());
-    (1..name_length).find_map(|index| {
+    let name_length = (after_brand..words.len())
+        .find(is_past_name)
+        .unwrap_or(words.len());
+    (after_brand..name_length).find_map(|index| {
         let trade = trades::at_start(&words[index..], region)?;
-        let follows_brand = index == 1;
+        let follows_brand = index == after_brand;
         // A word with other senses counts only at the end of a longer name.
         let is_telling = !trade.is_weak || (!follows_brand && index + 1 == name_length);
         let is_other =
@@ -57,7 +64,7 @@ fn may_house(of_brand: Category, trade: Trade, follows_brand: bool) -> bool {
         Groceries | Shopping => {
             follows_brand || trade.is_weak || is_food || trade.category == Health
         }
-        Utilities | Insurance => false,
+        Utilities | Insurance | Mortgage => false,
         _ => true,
     }
 }
