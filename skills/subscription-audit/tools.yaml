@@ -10,7 +10,8 @@
         ends_on, item_id
       FROM recurring WHERE type = 'expense')
     SELECT *, (SELECT SUM(yearly_cost) FROM paid) AS total_a_year,
-      (SELECT round(SUM(yearly_cost) / 12, 2) FROM paid) AS total_a_month
+      (SELECT round(SUM(yearly_cost) / 12, 2) FROM paid) AS total_a_month,
+      round(SUM(yearly_cost) OVER (PARTITION BY category) / 12, 2) AS category_a_month
     FROM paid ORDER BY status, yearly_cost DESC
 
 - name: balance_forecast

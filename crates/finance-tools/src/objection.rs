@@ -9,7 +9,7 @@ use crate::figures::{self, Figure};
 const ASKING_FOR_SQL: [&str; 6] = ["sql", "quer", "select", "skill", "did you", "your working"];
 /// In a sentence with one of these, an amount is an assumption or a suggestion. It keeps its mark.
 const SUPPOSING: &str = "assume assumes assuming assumed assumption suppose if say try aim \
-    suggest consider could would might example target";
+    suggest consider could would might example target cut cutting trim trimming";
 const SENTENCE_REACH_BYTES: usize = 200;
 const MAX_LISTED_AMOUNTS: usize = 8;
 const UNCHECKED: &str =

@@ -10,7 +10,7 @@ pub(crate) async fn news(ledger: &Ledger, user: UserId, log: &Log) -> ledger::Re
     if made.is_empty() {
         return Ok(Vec::new());
     }
-    let undone = ledger.read(user).await?.out_of_effect(&made).await?;
+    let standing = ledger.read(user).await?.in_effect(&made).await?;
     let mut news = Vec::new();
     for change in made {
         let undid = format!(
@@ -22,7 +22,8 @@ pub(crate) async fn news(ledger: &Ledger, user: UserId, log: &Log) -> ledger::Re
             _ => None,
         });
         let is_thought_undone = told == Some(&undid);
-        match (undone.contains(&change), is_thought_undone) {
+        let is_undone = !standing.contains_key(&change);
+        match (is_undone, is_thought_undone) {
             (true, false) => news.push(undid),
             (false, true) => news.push(redid),
             _ => {}

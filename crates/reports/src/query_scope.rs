@@ -255,12 +255,28 @@ impl Days {
     }
 
     fn in_words(&self) -> Option<String> {
-        let names: Vec<String> = self.0.as_ref()?.iter().map(period_in_words).collect();
+        let stretches = joined(self.0.clone()?);
+        let names: Vec<String> = stretches.iter().map(period_in_words).collect();
         if names.is_empty() {
             return Some("no day".into());
         }
         Some(names.join(" and "))
     }
+}
+
+/// In order, with those that touch or overlap as one.
+fn joined(mut periods: Vec<Period>) -> Vec<Period> {
+    periods.sort_by_key(|period| period.from);
+    let mut stretches: Vec<Period> = Vec::new();
+    for period in periods {
+        match stretches.last_mut() {
+            Some(last) if days_between(last.to, period.from) <= 1 => {
+                last.to = last.to.max(period.to)
+            }
+            _ => stretches.push(period),
+        }
+    }
+    stretches
 }
 
 fn period_in_words(&Period { from, to }: &Period) -> String {

@@ -30,7 +30,7 @@ pub fn routes() -> Routes {
 #[template(path = "card.html")]
 pub struct CardView {
     pub approval: Approval,
-    /// The ledger change that approving it made.
+    /// The ledger change that approving it made, or the redo that brought that back.
     change: Option<ChangeId>,
     is_undone: bool,
     locale: String,
@@ -45,11 +45,14 @@ struct Receipt {
 
 impl CardView {
     pub async fn new(app: &App, user: &User, approval: Approval) -> Result<Self> {
-        let change = approval.receipt().map(|receipt: Receipt| receipt.change_id);
+        let mut change = approval.receipt().map(|receipt: Receipt| receipt.change_id);
         let mut is_undone = false;
         if let Some(id) = change {
             let mut ledger = app.ledger.read(user.id).await?;
-            is_undone = ledger.undone(&[id]).await?.contains(&id);
+            match ledger.in_effect(&[id]).await?.remove(&id) {
+                Some(latest) => change = Some(latest),
+                None => is_undone = true,
+            }
         }
         Ok(Self {
             approval,
@@ -65,7 +68,7 @@ impl CardView {
             ApprovalStatus::Approved if self.is_undone => "Undone",
             ApprovalStatus::Approved => "Done",
             ApprovalStatus::Denied => "Denied",
-            ApprovalStatus::Withdrawn => "Withdrawn, nothing changed",
+            ApprovalStatus::Withdrawn => "Withdrawn, or joined to a later card",
             // It has a reason if the new preview was refused.
             ApprovalStatus::Stale if self.approval.reason().is_some() => "Out of date, so not done",
             ApprovalStatus::Stale => "Out of date, so previewed again further down",

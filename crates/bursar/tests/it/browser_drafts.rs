@@ -260,7 +260,7 @@ async fn a_draft_outlasts_a_reload_and_a_session_but_never_reaches_the_next_user
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn checking_a_figure_leaves_an_unfinished_draft_in_the_box() {
-    let model = ScriptedModel::start([says("You spent $99.00."), says("I was wrong.")]).await;
+    let model = ScriptedModel::start([says("Suppose it is $99.00."), says("I was wrong.")]).await;
     let install = Install::new().await.with_model(&model);
     let server = install.serve().await;
     let browser = Browser::first_visit(&server, "empty").await;

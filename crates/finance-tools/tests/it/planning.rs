@@ -25,7 +25,21 @@ async fn the_usual_month_is_an_average_of_whole_months() {
     let usual = app.call("usual_month", json!({})).await;
     assert_eq!(
         usual["rows"],
-        json!([[2, 500, 24.11, 475.89, null, 845.78, 0, "Cash"]])
+        json!([[2, 500, 24.11, 0, 475.89, null, 845.78, 0, "Cash"]])
+    );
+
+    let loan = json!({ "action": "create", "name": "Car", "kind": "loan" });
+    app.change("edit_account", loan).await;
+    app.log(json!([
+        { "amount": "220", "type": "transfer", "account": "Car", "date": "2026-02-03" },
+        { "amount": "20", "type": "expense", "account": "Car", "date": "2026-02-03" },
+    ]))
+    .await;
+    let usual = app.call("usual_month", json!({})).await;
+    let spending_principal_and_left = &usual["rows"][0].as_array().unwrap()[2..5];
+    assert_eq!(
+        json!(spending_principal_and_left),
+        json!([34.11, 100, 365.89])
     );
 }
 

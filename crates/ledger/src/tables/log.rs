@@ -1,6 +1,6 @@
 //! The change log: what was applied, when, and by whom.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use serde::Serialize;
 use sqlx::{AssertSqlSafe, FromRow};
@@ -118,43 +118,28 @@ impl Reader<'_> {
         ChangeSet::from_bytes(&body.ok_or(Error::NoSuchChange)?)
     }
 
-    /// Those of the changes that have been undone, and not redone since.
-    pub async fn out_of_effect(&mut self, ids: &[ChangeId]) -> Result<HashSet<ChangeId>> {
+    /// Those of the changes that stand, each with the one whose undoing would take it back: itself,
+    /// or its latest redo.
+    pub async fn in_effect(&mut self, ids: &[ChangeId]) -> Result<HashMap<ChangeId, ChangeId>> {
         if ids.is_empty() {
-            return Ok(HashSet::new());
+            return Ok(HashMap::new());
         }
-        // A redo undoes an undo, so each change starts a chain, and an odd one ends undone.
+        // A redo undoes an undo, so each change starts a chain, and an even one ends undone.
         let sql = format!(
             "WITH RECURSIVE chain (origin_id, id) AS ( \
-               SELECT reverses, id FROM changes WHERE ledger_id = $1 AND reverses IN ({}) \
+               SELECT id, id FROM changes WHERE ledger_id = $1 AND id IN ({}) \
                UNION ALL SELECT origin_id, changes.id FROM chain \
                JOIN changes ON ledger_id = $1 AND reverses = chain.id) \
-             SELECT origin_id FROM chain GROUP BY origin_id HAVING COUNT(*) % 2 = 1",
+             SELECT origin_id, MAX(id) FROM chain GROUP BY origin_id HAVING COUNT(*) % 2 = 1",
             id_list(ids)
         );
-        let undone: Vec<i64> = sqlx::query_scalar(AssertSqlSafe(sql))
+        let standing: Vec<(i64, i64)> = sqlx::query_as(AssertSqlSafe(sql))
             .persistent(false)
             .bind(self.ledger_id())
             .fetch_all(self.connection())
             .await?;
-        Ok(undone.into_iter().map(ChangeId).collect())
-    }
-
-    /// Those of the changes that have been undone.
-    pub async fn undone(&mut self, ids: &[ChangeId]) -> Result<HashSet<ChangeId>> {
-        if ids.is_empty() {
-            return Ok(HashSet::new());
-        }
-        let sql = format!(
-            "SELECT reverses FROM changes WHERE ledger_id = $1 AND reverses IN ({})",
-            id_list(ids)
-        );
-        let undone: Vec<i64> = sqlx::query_scalar(AssertSqlSafe(sql))
-            .persistent(false)
-            .bind(self.ledger_id())
-            .fetch_all(self.connection())
-            .await?;
-        Ok(undone.into_iter().map(ChangeId).collect())
+        let as_ids = |(origin, latest)| (ChangeId(origin), ChangeId(latest));
+        Ok(standing.into_iter().map(as_ids).collect())
     }
 
     /// The changes that lead from `earlier` to this revision, for [`ChangeSet::from_bytes`].

@@ -28,8 +28,8 @@ async fn undo_goes_further_back_each_time_and_never_redoes() {
     };
     assert_eq!(flags(&newest), [(Origin::Cli, true, false); 2]);
     assert_eq!(flags(&older), [(Origin::Page, false, true); 2]);
-    let undone = log.undone(&[newest[0].id, older[0].id]).await.unwrap();
-    assert_eq!(undone, [older[0].id].into());
+    let standing = log.in_effect(&[newest[0].id, older[0].id]).await.unwrap();
+    assert_eq!(standing, [(newest[0].id, newest[0].id)].into());
     drop(log);
     assert!(matches!(
         books.undo(older[0].id).await,

@@ -13,6 +13,7 @@ WHERE date BETWEEN '2026-03-01' AND '2026-05-31' AND payee LIKE '%deli%' => Tran
 WHERE date > '2026-03-09' AND date < '2026-04-01' AND amount >= 50 => Transactions · amount at least 50 · 10 March 2026 to 31 March 2026
 WHERE month IN ('2026-01', '2026-06') AND category NOT IN ('Rent', 'Fees') => Transactions · category not Rent · category not Fees · January 2026 and June 2026
 WHERE (category = 'Dining' OR lower(payee) = 'café') AND date >= date('now', '-7 days') => Transactions · Dining or payee café · since 29 December 2026
+WHERE month IN ('2026-03', '2026-01', '2026-02') => Transactions · all categories · January 2026 to March 2026
 WHERE month = '2026-01' AND month = '2026-02' => Transactions · all categories · no day
 WHERE type = 'expense' AND category = 'Rent' OR month = '2026-01' => Transactions · further conditions
 WHERE type = 'expense' AND strftime('%w', date) = '0' => Spending · further conditions

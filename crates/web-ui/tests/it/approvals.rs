@@ -57,6 +57,15 @@ async fn an_approval_from_mcp_stays_on_the_page_as_done_and_can_be_undone() {
     assert!(page.contains("aria-label=\"Undone: "), "{page}");
     assert_eq!(owner.rows("SELECT id FROM transactions").await, json!([]));
 
+    let redo = attribute(&owner.page("/activity").await, "hx-post", "/changes/");
+    owner.submit(&redo, &[]).await;
+    let page = owner.page(&address).await;
+    assert!(page.contains("aria-label=\"Done: "), "{page}");
+    owner
+        .submit(&attribute(&page, "hx-post", "/changes/"), &[])
+        .await;
+    assert_eq!(owner.rows("SELECT id FROM transactions").await, json!([]));
+
     let guest = site.member("guest").await;
     assert!(!guest.page(&address).await.contains("Kiosk"));
 }
