@@ -336,7 +336,9 @@ terms:
   edit: >-
     delete | remove | edit | fix | rename | recategorize | recategorise | split | transfer | move |
     refund | merge | correct | erase
-  undo: undo | revert
+  undo: >-
+    undo | revert | delete the sample data | delete sample data | remove the sample data |
+    remove sample data | clear the sample data | clear sample data
   categorize: categorize | categorise | rule | rules | categorizing | categorising | auto categorize
   cancel: cancel | unsubscribe
   preferences: currency | password | dark mode | time zone | timezone | language | settings
