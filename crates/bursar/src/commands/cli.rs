@@ -95,8 +95,8 @@ impl Cli {
         };
         let settings = &invocation.settings;
         let command = self.command.unwrap_or(Command::Serve);
-        // The server winds down by itself.
-        if !matches!(command, Command::Serve) {
+        // These wind down by themselves.
+        if !matches!(command, Command::Serve | Command::Eval(_)) {
             signals::clean_up_when_interrupted()?;
         }
         match command {

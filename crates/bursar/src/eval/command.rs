@@ -128,7 +128,7 @@ impl Eval {
                 anyhow::Ok((index, run))
             })
             .buffer_unordered(self.jobs.get().into())
-            .take_until(tokio::signal::ctrl_c());
+            .take_until(crate::signals::interruption()?);
         let mut finished_runs = pin!(finished_runs);
         let mut done = 0;
         while let Some((index, run)) = finished_runs.try_next().await? {

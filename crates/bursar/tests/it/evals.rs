@@ -1,6 +1,8 @@
 //! `bursar eval`. `eval_graders.rs` has each kind of check.
 
 use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use testkit::{Reply, ScriptedModel, calls, says};
@@ -199,4 +201,27 @@ async fn a_bad_case_is_refused_with_its_line_before_any_model_call() {
         );
     }
     assert_eq!(model.requests().len(), 0);
+}
+
+#[tokio::test]
+async fn ctrl_c_reports_the_runs_that_have_finished() {
+    let script = vec![says("Done."), says("Never").hanging()];
+    let (install, model) = scripted(&one_case("expect: [says: done]"), script).await;
+    let mut command = install.command(&["eval", "cases.yaml", "--json", "--runs=2"]);
+    let process = command.stdout(Stdio::piped()).spawn().unwrap();
+    let second_run = async {
+        while model.requests().len() < 2 {
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+    };
+    let waiting = tokio::time::timeout(Duration::from_secs(60), second_run);
+    waiting.await.unwrap();
+
+    let kill = format!("kill -INT {}", process.id().unwrap());
+    let mut shell = install.program("/bin/sh");
+    assert!(shell.args(["-c", &kill]).status().await.unwrap().success());
+    let output = process.wait_with_output().await.unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report["interrupted"], true);
+    assert_eq!(report["cases"][0]["runs"][0]["outcome"], "passed");
 }
