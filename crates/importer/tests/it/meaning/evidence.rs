@@ -175,11 +175,6 @@ async fn a_wallets_funding_is_known_in_other_languages() {
     }
 }
 
-pub const WALLET_WITH_SOURCES: &str = "Date,Transaction Type,Amount,Notes,Name of receiver,Account
-2026-03-02,Cash in,100.00,,,Visa Debit 2051
-2026-03-03,Card purchase,-12.50,,Taco Comet,Your Cash
-2026-03-14,Sent P2P,-40.00,Lesson,Keystone Music,Visa Debit 2051";
-
 #[tokio::test]
 async fn a_wallets_account_column_gives_the_sources_of_its_payments() {
     let bank = csv(&[

@@ -94,6 +94,11 @@ fn bank() -> File {
     ("Main", csv(&lines))
 }
 
+pub const WALLET_WITH_SOURCES: &str = "Date,Transaction Type,Amount,Notes,Name of receiver,Account
+2026-03-02,Cash in,100.00,,,Visa Debit 2051
+2026-03-03,Card purchase,-12.50,,Taco Comet,Your Cash
+2026-03-14,Sent P2P,-40.00,Lesson,Keystone Music,Visa Debit 2051";
+
 async fn books_of(files: &[File]) -> Books {
     let books = Books::new().await;
     books
