@@ -8,8 +8,8 @@ use store::User;
 
 use crate::tools::fitting::fitting;
 
-const MAX_CATEGORY_BYTES: usize = 400;
-const MAX_ACCOUNT_BYTES: usize = 180;
+const MAX_CATEGORY_BYTES: usize = 370;
+const MAX_ACCOUNT_BYTES: usize = 160;
 const MAX_TAG_BYTES: usize = 70;
 
 pub(crate) async fn about(reports: &Reports, user: &User) -> reports::Result<String> {

@@ -167,6 +167,7 @@ pub(crate) fn empty_hint(snapshot: &Snapshot, query: &Query) -> Result<String, T
         || analysis.tables.contains("categories");
     if !near_matches.is_empty() {
         hint += &format!(" Near matches: {}.", near_matches.join(", "));
+        hint += " Unless you have tried them, query again with the likeliest before you answer.";
     } else if is_about_categories {
         // "Food" is no misspelling of "Dining", so only the list can help.
         let names = category_names(snapshot.catalog());
